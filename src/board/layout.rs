@@ -1,0 +1,215 @@
+//! The map as it stands at one moment: what is adjacent, passable and how far.
+
+use super::sight::Sight;
+use super::{Compass, Edge, Grid, Position, Size, SpaceId};
+use std::sync::{Arc, OnceLock};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Terrain {
+    Open,
+    Difficult,
+    Impassable,
+    Blocking,
+}
+
+impl Terrain {
+    /// The mark for a place that has no space.
+    pub(crate) const NOTHING: char = '_';
+
+    pub(crate) fn mark(self) -> char {
+        ['.', '~', 'o', '#'][self as usize]
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        ["open", "difficult", "impassable", "blocking"][self as usize]
+    }
+
+    pub(crate) fn from_mark(mark: char) -> Option<Self> {
+        let all = [Self::Open, Self::Difficult, Self::Impassable, Self::Blocking];
+        all.into_iter().find(|terrain| terrain.mark() == mark.to_ascii_lowercase())
+    }
+}
+
+/// What lies along an edge, weakest first. A closed door is a wall.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Barrier {
+    None,
+    Impassable,
+    Blocking,
+    Wall,
+}
+
+/// A way of getting from space to space (R15).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Gait {
+    Walking,
+    /// Adjacency and distance, which pass over impassable terrain.
+    Counting,
+    /// Mobile and Massive figures, which only walls and doors stop.
+    Flying,
+}
+
+impl Gait {
+    fn crosses(self, barrier: Barrier) -> bool {
+        barrier <= [Barrier::None, Barrier::Impassable, Barrier::Blocking][self as usize]
+    }
+
+    fn enters(self, terrain: Terrain) -> bool {
+        terrain <= [Terrain::Difficult, Terrain::Impassable, Terrain::Blocking][self as usize]
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub grid: Arc<Grid>,
+    /// Nothing where the space's tile is not on the table.
+    terrain: Vec<Option<Terrain>>,
+    sides: Vec<[Barrier; 4]>,
+    /// For each gait, one bit for each of the eight steps that can be taken.
+    exits: Vec<[u8; 3]>,
+    distances: Vec<OnceLock<Box<[u16]>>>,
+    sight: OnceLock<Sight>,
+}
+
+impl Layout {
+    pub(crate) const NO_ROUTE: u16 = u16::MAX;
+
+    pub(super) fn new(
+        grid: Arc<Grid>,
+        terrain: Vec<Option<Terrain>>,
+        barriers: impl Iterator<Item = (Edge, Barrier)>,
+    ) -> Self {
+        let mut sides = vec![[Barrier::None; 4]; grid.len()];
+        for (edge, barrier) in barriers {
+            let facing = if edge.vertical { [Compass::East, Compass::West] } else { [Compass::South, Compass::North] };
+            for (flank, side) in edge.flanks().into_iter().zip(facing) {
+                if let Some(space) = grid.at(flank) {
+                    let slot = &mut sides[space.index()][side as usize];
+                    *slot = barrier.max(*slot);
+                }
+            }
+        }
+        let distances = grid.spaces().map(|_| OnceLock::new()).collect();
+        let mut layout = Self { grid, terrain, sides, exits: Vec::new(), distances, sight: OnceLock::new() };
+        let exits = |space| [Gait::Walking, Gait::Counting, Gait::Flying].map(|gait| layout.find_exits(space, gait));
+        layout.exits = layout.grid.spaces().map(exits).collect();
+        layout
+    }
+
+    fn find_exits(&self, from: SpaceId, gait: Gait) -> u8 {
+        // A figure can walk off terrain that appeared under it, but a blocking space is adjacent to nothing (R19).
+        if !self.contains(from) || gait == Gait::Counting && !self.admits(from, gait) {
+            return 0;
+        }
+        let step = |from: SpaceId, side: usize| {
+            let to = self.grid.neighbours[from.index()][side];
+            (to != from && gait.crosses(self.sides[from.index()][side]) && self.admits(to, gait)).then_some(to)
+        };
+        let route = |first, second| step(from, first).and_then(|middle| step(middle, second)).is_some();
+        (0..4).fold(0, |exits, side| {
+            let next = (side + 1) % 4;
+            // R18: a diagonal is open if either way round its corner is.
+            let diagonal = route(side, next) || route(next, side);
+            exits | u8::from(step(from, side).is_some()) << side | u8::from(diagonal) << (side + 4)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn terrain(&self, space: SpaceId) -> Option<Terrain> {
+        self.terrain[space.index()]
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, space: SpaceId) -> bool {
+        self.terrain(space).is_some()
+    }
+
+    #[inline]
+    pub(crate) fn admits(&self, space: SpaceId, gait: Gait) -> bool {
+        self.terrain(space).is_some_and(|terrain| gait.enters(terrain))
+    }
+
+    pub(crate) fn barrier(&self, space: SpaceId, side: Compass) -> Barrier {
+        self.sides[space.index()][side as usize]
+    }
+
+    /// The spaces one step away, orthogonal ones first.
+    #[inline]
+    pub(crate) fn steps(&self, from: SpaceId, gait: Gait) -> impl Iterator<Item = SpaceId> {
+        let neighbours = &self.grid.neighbours[from.index()];
+        let mut exits = self.exits[from.index()][gait as usize];
+        std::iter::from_fn(move || {
+            let step = neighbours.get(exits.trailing_zeros() as usize)?;
+            exits &= exits - 1;
+            Some(*step)
+        })
+    }
+
+    pub(crate) fn step(&self, from: SpaceId, side: Compass, gait: Gait) -> Option<SpaceId> {
+        let open = self.exits[from.index()][gait as usize] >> side as u8 & 1 == 1;
+        open.then(|| self.grid.neighbours[from.index()][side as usize])
+    }
+
+    /// Whether a base can rest here: wholly on spaces that it may enter, and across no barrier (R34).
+    pub(crate) fn fits(&self, position: Position, size: Size, gait: Gait) -> bool {
+        if !size.is_large() {
+            return self.admits(position.anchor, gait);
+        }
+        let spaces = self.grid.footprint(position, size);
+        let joined = |space: SpaceId, side: Compass| {
+            let next = self.grid.neighbours[space.index()][side as usize];
+            next == space || !spaces.contains(&next) || gait.crosses(self.barrier(space, side))
+        };
+        spaces.len() == size.area()
+            && spaces.iter().all(|&s| self.admits(s, gait) && joined(s, Compass::East) && joined(s, Compass::South))
+    }
+
+    /// The distance (R21) to every space, or [`Self::NO_ROUTE`].
+    #[inline]
+    pub(crate) fn distances(&self, from: SpaceId) -> &[u16] {
+        self.distances[from.index()].get_or_init(|| self.spread(&[from], Gait::Counting).into())
+    }
+
+    #[inline]
+    pub(crate) fn distance(&self, from: SpaceId, to: SpaceId) -> Option<u16> {
+        Some(self.distances(from)[to.index()]).filter(|&distance| distance != Self::NO_ROUTE)
+    }
+
+    /// The fewest steps from any of `sources` to each space, or [`Self::NO_ROUTE`].
+    pub(crate) fn spread(&self, sources: &[SpaceId], gait: Gait) -> Vec<u16> {
+        let mut steps = vec![Self::NO_ROUTE; self.grid.len()];
+        let mut queue = Vec::with_capacity(self.grid.len());
+        for &source in sources {
+            steps[source.index()] = 0;
+            queue.push(source);
+        }
+        let mut next = 0;
+        while let Some(&from) = queue.get(next) {
+            next += 1;
+            for to in self.steps(from, gait) {
+                if steps[to.index()] == Self::NO_ROUTE {
+                    steps[to.index()] = steps[from.index()] + 1;
+                    queue.push(to);
+                }
+            }
+        }
+        steps
+    }
+
+    /// Line of sight on the empty map.
+    #[inline]
+    pub(crate) fn sees(&self, from: SpaceId, to: SpaceId) -> bool {
+        self.sight().views(self, from, to) != 0
+    }
+
+    /// Line of sight past figures. `occupied` leaves out the viewer and the target.
+    #[inline]
+    pub(crate) fn sees_past(&self, from: SpaceId, to: SpaceId, occupied: impl Fn(SpaceId) -> bool) -> bool {
+        self.sight().sees_past(self, from, to, occupied)
+    }
+
+    #[inline]
+    fn sight(&self) -> &Sight {
+        self.sight.get_or_init(|| Sight::new(self))
+    }
+}

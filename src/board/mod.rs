@@ -1,0 +1,18 @@
+//! Spaces, edges, adjacency, paths and line of sight. Knows no mission.
+
+mod coord;
+mod grid;
+mod layout;
+mod paths;
+mod plan;
+mod shape;
+mod sight;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use coord::{Compass, Coord, Edge};
+pub(crate) use grid::{Footprint, Grid, Position, Size, SpaceId};
+pub(crate) use layout::{Barrier, Gait, Layout, Terrain};
+pub(crate) use paths::{Mover, Path, Routes};
+pub(crate) use plan::{Arrangement, Board, Partition, PartitionId, Patch, TileId};
+pub(crate) use shape::Shape;

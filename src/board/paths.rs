@@ -1,0 +1,134 @@
+//! Cheapest routes for a base of any size (R26, R28, R34, R35).
+
+use super::{Compass, Gait, Layout, Position, Size};
+use smallvec::{SmallVec, smallvec};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mover {
+    pub size: Size,
+    pub gait: Gait,
+    /// A large base turns only when it spends movement points.
+    pub may_turn: bool,
+}
+
+impl Mover {
+    pub(crate) const TOKEN: Self = Self { size: Size::SMALL, gait: Gait::Walking, may_turn: false };
+
+    /// Calls `visit` with each position that is one step or quarter turn away.
+    #[inline]
+    pub(crate) fn each_step(self, layout: &Layout, from: Position, mut visit: impl FnMut(Position)) {
+        if !self.size.is_large() {
+            return layout.steps(from.anchor, self.gait).for_each(|space| visit(space.into()));
+        }
+        let covered = layout.grid.footprint(from, self.size);
+        for side in Compass::ALL {
+            if let Some(anchor) = layout.step(from.anchor, side, self.gait)
+                && covered.iter().all(|&space| layout.step(space, side, self.gait).is_some())
+                && layout.fits(Position { anchor, ..from }, self.size, self.gait)
+            {
+                visit(Position { anchor, ..from });
+            }
+        }
+        if !self.may_turn || self.size.width == self.size.height {
+            return;
+        }
+        let origin = layout.grid.coord(from.anchor);
+        let (width, height) = self.size.extent(from.turned);
+        // The turned base is `height` wide and `width` tall.
+        let overlap = |offset: i32, old: i32, new: i32| (offset + new).min(old) - offset.max(0);
+        for dy in 1 - width..height {
+            for dx in 1 - height..width {
+                if 2 * overlap(dx, width, height) * overlap(dy, height, width) >= width * height
+                    && let Some(anchor) = layout.grid.at(origin.offset(dx, dy))
+                    && layout.fits(Position { anchor, turned: !from.turned }, self.size, self.gait)
+                {
+                    visit(Position { anchor, turned: !from.turned });
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Stop {
+    position: Position,
+    cost: u16,
+    previous: u16,
+}
+
+/// The steps of a route, last first, so that they can be popped as they are walked.
+pub(crate) type Path = SmallVec<[Position; 8]>;
+
+/// Every position within a budget, with the cheapest way there.
+#[derive(Debug)]
+pub(crate) struct Routes {
+    stops: SmallVec<[Stop; 96]>,
+}
+
+impl Routes {
+    /// `price` is what entering a position costs, at least 1, or nothing if it cannot be entered.
+    /// The search stops early when it finds `goal`.
+    pub(crate) fn search(
+        layout: &Layout,
+        mover: Mover,
+        start: Position,
+        budget: u16,
+        goal: Option<Position>,
+        price: impl Fn(Position) -> Option<u16>,
+    ) -> Self {
+        let mut stops: SmallVec<[Stop; 96]> = smallvec![Stop { position: start, cost: 0, previous: 0 }];
+        let mut seen: SmallVec<[u64; 16]> = smallvec![0; layout.grid.len().div_ceil(32)];
+        let seen = seen.as_mut_slice();
+        let mut first_visit = |position: Position| {
+            let key = 2 * position.anchor.index() + usize::from(position.turned);
+            let fresh = seen[key / 64] >> (key % 64) & 1 == 0;
+            seen[key / 64] |= 1 << (key % 64);
+            fresh
+        };
+        first_visit(start);
+        // A price depends only on the position entered, so the first way found, in order of cost, is the cheapest.
+        let (mut waiting, mut found) = (0, false);
+        for cost in 0..budget {
+            for index in waiting..stops.len() {
+                let from = stops[index];
+                if from.cost != cost {
+                    continue;
+                }
+                mover.each_step(layout, from.position, |position| {
+                    if first_visit(position)
+                        && let Some(total) = price(position).map(|price| cost.saturating_add(price))
+                        && total <= budget
+                    {
+                        stops.push(Stop { position, cost: total, previous: index as u16 });
+                        found |= goal == Some(position);
+                    }
+                });
+                if found {
+                    return Self { stops };
+                }
+            }
+            while stops.get(waiting).is_some_and(|stop| stop.cost <= cost) {
+                waiting += 1;
+            }
+            if waiting == stops.len() {
+                break;
+            }
+        }
+        Self { stops }
+    }
+
+    /// Each position and its cost, the start first.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Position, u16)> {
+        self.stops.iter().map(|stop| (stop.position, stop.cost))
+    }
+
+    pub(crate) fn path_to(&self, goal: Position) -> Option<Path> {
+        let mut index = self.stops.iter().rposition(|stop| stop.position == goal)?;
+        let mut path = Path::new();
+        while index != 0 {
+            path.push(self.stops[index].position);
+            index = usize::from(self.stops[index].previous);
+        }
+        Some(path)
+    }
+}

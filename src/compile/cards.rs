@@ -1,0 +1,100 @@
+//! Finding a card by its printed name.
+
+use super::{Compiler, Outcome};
+use crate::finding::{Finding, Kind, Span};
+use crate::model::{Card, CardId, Deck};
+use crate::syntax::{self, Node, Rule};
+use crate::words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Grade {
+    Regular,
+    Elite,
+    /// The regular card, or the only one.
+    Default,
+    Both,
+}
+
+/// The cards that a name stands for, among those that are `wanted`. Only [`Grade::Both`] gives more than one.
+pub(crate) fn find_cards<'c>(
+    cards: impl Iterator<Item = (CardId, &'c Card)> + Clone,
+    name: &str,
+    grade: Grade,
+    (what, wanted): (&str, &dyn Fn(&Card) -> bool),
+    span: Span,
+) -> Result<Vec<CardId>, Finding> {
+    let cards = cards.filter(|(_, card)| !card.is_wounded_side());
+    let named: Vec<(CardId, &Card)> = cards.clone().filter(|(_, card)| card.answers_to(name)).collect();
+    let mut found: Vec<(CardId, &Card)> = named.iter().copied().filter(|(_, card)| wanted(card)).collect();
+    if let (Some((_, other)), []) = (named.first(), found.as_slice()) {
+        let message = format!("\"{}\" is in the {} deck, and here {what} is needed", other.name, other.deck);
+        return Err(Kind::TypeMismatch.at(span, message).about(name).help("`holotable cards` lists every card"));
+    }
+    let Some(&(_, example)) = found.first() else {
+        let names = || cards.clone().filter(|(_, card)| wanted(card)).map(|(_, card)| card.name.as_str());
+        let folded = words::fold(name);
+        let graded = folded.split_once(' ').filter(|(grade, _)| ["elite", "regular"].contains(grade));
+        let partial = || names().find(|full| folded.len() > 2 && words::fold(full).contains(&folded));
+        let help = match (
+            graded.and_then(|(grade, rest)| Some((grade, words::nearest(rest, names())?))),
+            words::nearest(name, names()),
+        ) {
+            (Some((grade, meant)), _) => format!("`{grade}` stands outside the quotes: `{grade} \"{meant}\"`"),
+            (None, near) => match near.or_else(partial) {
+                Some(meant) => format!("did you mean \"{meant}\"?"),
+                None => "`holotable cards` lists every card, and `card \"Name\" { … }` makes a new one".to_owned(),
+            },
+        };
+        return Err(Kind::UnknownCard.at(span, format!("there is no card \"{name}\"")).about(name).help(help));
+    };
+    match grade {
+        Grade::Both => return Ok(found.into_iter().map(|(id, _)| id).collect()),
+        Grade::Default if found.iter().all(|(_, card)| card.is_elite()) => {}
+        Grade::Default | Grade::Regular => found.retain(|(_, card)| !card.is_elite()),
+        Grade::Elite => found.retain(|(_, card)| card.is_elite()),
+    }
+    match found.as_slice() {
+        [] => {
+            let word = if grade == Grade::Elite { "elite" } else { "regular" };
+            let missing = Kind::UnknownCard.at(span, format!("\"{}\" has no {word} card", example.name));
+            Err(missing.about(name).help(format!("leave out `{word}`")))
+        }
+        [(_, a), (_, b), ..] if a.subtitle != b.subtitle => {
+            let full =
+                |(_, card): &(CardId, &Card)| format!("\"{}, {}\"", card.name, card.subtitle.as_deref().unwrap_or(""));
+            let shared = Kind::UnknownCard.at(span, format!("several cards are called \"{}\"", example.name));
+            Err(shared.about(name).help(format!("write {}", words::list(found.iter().map(full), "or"))))
+        }
+        [(id, _), ..] => Ok(vec![*id]),
+    }
+}
+
+pub(super) type Wanted = (&'static str, &'static dyn Fn(&Card) -> bool);
+
+pub(super) const FIGURE: Wanted = ("a figure", &|card| card.figure.is_some());
+pub(super) const GROUP: Wanted = ("a Deployment card", &|card| card.deck == Deck::Deployment);
+pub(super) const HERO: Wanted = ("a hero", &|card| card.deck == Deck::Hero);
+pub(super) const PRIZE: Wanted =
+    ("a card that can be gained", &|card| card.upgrade.is_some() || card.deck == Deck::Deployment);
+pub(super) const ANY: Wanted = ("a card", &|_| true);
+
+impl Compiler<'_> {
+    /// `node` is a card's name with its grade, or the quoted name alone.
+    pub(super) fn cards(&self, node: &Node, unstated: Grade, wanted: Wanted) -> Outcome<Vec<CardId>> {
+        let grade = match node.first().rule {
+            Rule::k_elite => Grade::Elite,
+            Rule::k_regular => Grade::Regular,
+            _ => unstated,
+        };
+        let name = syntax::plain(node.last());
+        let (stock, all) = (self.catalog.cards.len(), self.catalog.cards.len() + self.own_cards.len());
+        // A mission's own card hides a stock one of the same name.
+        let first = if self.own_cards.iter().any(|own| own.card.answers_to(&name)) { stock } else { 0 };
+        let cards = (first..all).map(CardId::new).map(|id| (id, self.card(id)));
+        find_cards(cards, &name, grade, wanted, node.last().span)
+    }
+
+    pub(super) fn one_card(&self, node: &Node, wanted: Wanted) -> Outcome<CardId> {
+        self.cards(node, Grade::Default, wanted)?.first().copied().ok_or_else(super::already_reported)
+    }
+}

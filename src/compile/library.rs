@@ -1,0 +1,153 @@
+//! The content packs, with their cards' abilities compiled.
+
+use super::effects::misplaced;
+use super::{Compiler, Outcome};
+use crate::content::{self, PackFinding};
+use crate::finding::Finding;
+use crate::model::{Binding, Bonus, Card, Catalog, Kit, ModifierKind, Play, Role, Snippet, SourceFile};
+use crate::syntax::{self, Node, Rule};
+use std::sync::{Arc, OnceLock};
+
+#[derive(Debug)]
+pub(crate) struct Library {
+    pub catalog: Arc<Catalog>,
+    /// What is wrong with the packs.
+    pub findings: Vec<PackFinding>,
+    kits: OnceLock<Arc<[Kit]>>,
+}
+
+impl Library {
+    pub(crate) fn stock() -> Arc<Self> {
+        static STOCK: OnceLock<Arc<Library>> = OnceLock::new();
+        Arc::clone(STOCK.get_or_init(|| Arc::new(Self::with_packs(Vec::new()))))
+    }
+
+    pub(crate) fn with_packs(packs: Vec<SourceFile>) -> Self {
+        let (catalog, mut findings) = content::load(packs);
+        // The tests vouch for the stock abilities, so `check` need not spend time on them.
+        let from_fans = |snippet: &Snippet| snippet.file >= content::STOCK_FILES;
+        for card in catalog.cards.iter().filter(|card| !card.is_wounded_side() && snippets(card).any(from_fans)) {
+            findings.extend(kit(&catalog, card).1);
+        }
+        findings.sort_by_key(|(file, finding)| (*file, finding.span));
+        findings.dedup_by_key(|(file, finding)| (*file, finding.span));
+        Self { catalog: Arc::new(catalog), findings, kits: OnceLock::new() }
+    }
+
+    /// By card id.
+    pub(crate) fn kits(&self) -> Arc<[Kit]> {
+        Arc::clone(self.kits.get_or_init(|| self.catalog.cards.iter().map(|card| kit(&self.catalog, card).0).collect()))
+    }
+
+    /// Reads a surge ability such as `1: +2 damage`.
+    pub(crate) fn surge(&self, text: &str) -> Result<Vec<Bonus>, Finding> {
+        Compiler::new(&self.catalog).fragment(Rule::surge_text, text, 0)
+    }
+
+    /// Reads a list of bonuses such as `+1 damage, pierce 2`.
+    pub(crate) fn bonuses(&self, text: &str) -> Result<Vec<Bonus>, Finding> {
+        Compiler::new(&self.catalog).fragment(Rule::bonus_text, text, 0)
+    }
+}
+
+fn snippets(card: &Card) -> impl Iterator<Item = &Snippet> {
+    let rules = card.abilities.iter().filter_map(|ability| match &ability.play {
+        Play::Rules(rules) => Some(rules),
+        Play::BetweenMissions | Play::Unplayed(_) => None,
+    });
+    card.innate.iter().chain(&card.surges).chain(rules)
+}
+
+fn kit(catalog: &Catalog, card: &Card) -> (Kit, Vec<PackFinding>) {
+    let mut compiler = Compiler::new(catalog);
+    compiler.subject = card.name.clone();
+    let (mut kit, mut findings) = (Kit::default(), Vec::new());
+    let mut collect = |compiler: &mut Compiler, snippet: &Snippet| {
+        for mut finding in compiler.findings.drain(..).filter(Finding::is_error) {
+            // Escapes in the TOML shift the text, so only the whole string can be pointed at.
+            if !snippet.verbatim {
+                (finding.span, finding.reasons) = (snippet.span, Vec::new());
+            }
+            findings.push((snippet.file, finding));
+        }
+    };
+    for (entry, snippets) in [(Rule::bonus_text, &card.innate), (Rule::surge_text, &card.surges)] {
+        for snippet in snippets {
+            let bonuses = compiler.attempt(|this| this.fragment(entry, &snippet.text, snippet.span.start as usize));
+            kit.bonuses.extend(bonuses.unwrap_or_default());
+            collect(&mut compiler, snippet);
+        }
+    }
+    for ability in &card.abilities {
+        let Play::Rules(snippet) = &ability.play else { continue };
+        let mut tree = syntax::parse_fragment(Rule::ability_text, &snippet.text, snippet.span.start as usize);
+        tree.errors.drain(..).for_each(|error| compiler.report(error.about(&card.name)));
+        compiler.ability(&ability.name, &tree.items.iter().collect::<Vec<_>>());
+        collect(&mut compiler, snippet);
+    }
+    kit.rules = compiler.finish_rules();
+    fold_constant_grants(&mut kit);
+    (kit, findings)
+}
+
+/// `rule { grant self … }` is a plain bonus of the card, which costs nothing to look up in play.
+fn fold_constant_grants(kit: &mut Kit) {
+    for rule in kit.rules.iter_mut().filter(|rule| rule.guard.is_none() && !rule.nested) {
+        if let Role::Standing { each: None, modifiers } = &mut rule.role {
+            modifiers.retain(|modifier| match &modifier.kind {
+                ModifierKind::Grant(bonuses)
+                    if modifier.subject.is(Binding::Bearer) && modifier.subject.filters.is_empty() =>
+                {
+                    kit.bonuses.extend_from_slice(bonuses);
+                    false
+                }
+                _ => true,
+            });
+        }
+    }
+}
+
+impl Compiler<'_> {
+    /// Adds the rules of one ability to the book.
+    pub(super) fn ability(&mut self, name: &str, lines: &[&Node]) {
+        self.book.begin_ability(name);
+        self.scoped(|this| {
+            this.scope.in_card = true;
+            for line in lines {
+                this.attempt(|this| this.ability_rule(line));
+            }
+        });
+    }
+
+    fn ability_rule(&mut self, line: &Node) -> Outcome<()> {
+        if !matches!(line.rule, Rule::plain_rule | Rule::ability | Rule::action | Rule::interaction) {
+            return Err(misplaced(
+                line,
+                "an effect",
+                "put it in a `rule`, an `ability` or an `action`, which says when it happens",
+            ));
+        }
+        self.enrol_rules(line)?;
+        self.rule(line, false).map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stock_packs_have_no_fault() {
+        let library = Library::stock();
+        let catalog = &library.catalog;
+        let findings =
+            library.findings.iter().cloned().chain(catalog.cards.iter().flat_map(|card| kit(catalog, card).1));
+        let faults: Vec<String> = findings
+            .map(|(file, finding)| {
+                format!("{}: {}: {} ({})", catalog.files[file].name, finding.subject, finding.message, finding.help)
+            })
+            .collect();
+        assert_eq!(faults, Vec::<String>::new());
+        assert_eq!(catalog.tiles.len(), 276);
+    }
+}

@@ -1,0 +1,179 @@
+//! Triggers, and what they bind.
+
+use super::things::{FIGURES, noun_of};
+use super::{Compiler, Outcome, bounded, worded};
+use crate::finding::Kind;
+use crate::ids::Bits;
+use crate::limits;
+use crate::model::{Claim, Detail, Filter, Moment, Quantifier, Sort, State, Things, Timing, Trigger, TriggerKind};
+use crate::syntax::{self, Node, Rule};
+
+pub(super) const ATTACKABLE: &[Sort] = &[Sort::Figure, Sort::Door, Sort::Terminal, Sort::Crate, Sort::Token];
+const MOVABLE: &[Sort] = &[Sort::Figure, Sort::Terminal, Sort::Crate, Sort::Token];
+
+fn moment(timing: Timing, actor: Option<Things>, target: Option<Things>, detail: Detail) -> TriggerKind {
+    TriggerKind::Moment(Moment { timing, actor, target, detail })
+}
+
+impl Compiler<'_> {
+    /// Compiles a `triggers` or `during` node, and puts what it binds in scope. A `during` trigger's step of the roll
+    /// depends on the rule's effects, and is set later.
+    pub(super) fn triggers(&mut self, node: &Node) -> Outcome<Vec<Trigger>> {
+        let mut triggers = Vec::new();
+        for child in node.children.iter().filter(|child| matches!(child.rule, Rule::trigger | Rule::roll_of)) {
+            if triggers.len() == limits::TRIGGERS {
+                let message = format!("a rule has at most {} triggers", limits::TRIGGERS);
+                return Err(Kind::Limit.at(child.span, message).help("split it in two"));
+            }
+            let inner = child.first();
+            let (kind, first) = match (child.rule, inner.rule) {
+                (Rule::roll_of, _) => (self.roll_of(child)?, false),
+                (_, Rule::clock) => (clock(inner)?, false),
+                (_, Rule::happening) => (self.happening(inner)?, inner.has(Rule::k_first)),
+                _ => self.watch(inner)?,
+            };
+            triggers.push(Trigger { kind, first, span: child.span });
+        }
+        let bindings: Vec<_> = triggers.iter().map(|trigger| bindings(&trigger.kind)).collect();
+        let (actor, target) =
+            bindings.iter().fold((Bits::EMPTY, Bits::EMPTY), |all, one| (all.0 | one.0, all.1 | one.1));
+        let timings = || triggers.iter().filter_map(Trigger::moment).map(|moment| moment.timing);
+        self.scope.actor = if actor.is_empty() { self.scope.actor } else { actor };
+        self.scope.target = if target.is_empty() { self.scope.target } else { target };
+        self.scope.can_cancel |= timings().any(Timing::can_be_cancelled);
+        self.scope.in_contest |=
+            timings().any(|timing| timing as u8 >= Timing::DeclaresAttack as u8 || timing == Timing::Uses);
+        Ok(triggers)
+    }
+
+    fn happening(&mut self, node: &Node) -> Outcome<TriggerKind> {
+        let subject = node.get(Rule::things);
+        let deed: Vec<&Node> = node.children.iter().skip_while(|child| child.rule != Rule::things).skip(1).collect();
+        let object = deed.last().filter(|last| last.rule == Rule::things);
+        if node.has(Rule::k_all) {
+            let state = match deed[0].rule {
+                Rule::k_enters => format!("in {}", node.last().text),
+                Rule::k_opens => "open".to_owned(),
+                Rule::k_closes => "closed".to_owned(),
+                Rule::k_escapes => "escaped".to_owned(),
+                _ => "…".to_owned(),
+            };
+            let help = format!("write `all {} are {state}`, or begin with `any`", subject.text);
+            return Err(Kind::Syntax.at(node.span, "things do this one at a time, so `all` never fires").help(help));
+        }
+        let timing = match (deed[0].rule, deed.get(1).map(|word| word.rule)) {
+            (Rule::k_opens, _) => Timing::Opens,
+            (Rule::k_closes, _) => Timing::Closes,
+            (Rule::k_activates, _) => Timing::Activates,
+            (Rule::k_escapes, _) => Timing::Escapes,
+            (Rule::k_rests, _) => Timing::Rests,
+            (Rule::k_interacts, _) => Timing::Interacts,
+            (Rule::k_declares, _) => Timing::DeclaresAttack,
+            (Rule::k_attacks, _) => Timing::Attacks,
+            (Rule::k_enters, _) => Timing::Enters,
+            (Rule::k_ends, Some(Rule::k_activation)) => Timing::EndsActivation,
+            (Rule::k_ends, Some(Rule::k_action)) => Timing::EndsAction,
+            (Rule::k_ends, _) => Timing::EndsInteraction,
+            (Rule::k_suffers, _) => Timing::Suffers,
+            (Rule::k_would, Some(Rule::k_be)) => Timing::WouldBeDefeated,
+            (Rule::k_would, Some(Rule::k_damage)) => Timing::WouldDamage,
+            (Rule::k_would, _) => Timing::WouldPerformAttack,
+            (Rule::k_uses, _) => Timing::Uses,
+            _ => Timing::DrawsSupply,
+        };
+        let target = |things| Ok(moment(timing, None, Some(things), Detail::None));
+        let (actor, detail) = match timing {
+            Timing::Opens | Timing::Closes => {
+                return target(self.things_of(subject, &[Sort::Door], "open and close")?);
+            }
+            Timing::Suffers | Timing::WouldBeDefeated => {
+                return target(self.things_of(subject, ATTACKABLE, "be damaged")?);
+            }
+            Timing::Enters => (self.things_of(subject, MOVABLE, "move")?, Detail::Place(self.place(node.last())?)),
+            Timing::Uses => (self.things_of(subject, FIGURES, "act")?, Detail::Label(syntax::plain(node.last()))),
+            _ => (self.things_of(subject, FIGURES, "act")?, Detail::None),
+        };
+        let object = object.map(|object| match timing {
+            Timing::Interacts => self.things(object),
+            _ => self.things_of(object, ATTACKABLE, "be attacked"),
+        });
+        Ok(moment(timing, Some(actor), object.transpose()?, detail))
+    }
+
+    fn roll_of(&mut self, node: &Node) -> Outcome<TriggerKind> {
+        let mut sets = node.all(Rule::things);
+        let sorts = if node.has(Rule::k_defends) { ATTACKABLE } else { FIGURES };
+        let subject = Some(self.things_of(sets.next().unwrap_or(node), sorts, "roll dice")?);
+        if node.has(Rule::k_tests) {
+            let named = node
+                .find(Rule::attributes)
+                .map(|list| list.all(Rule::attribute).map(|a| worded(a, "an attribute")).collect());
+            return Ok(moment(Timing::Modify, subject, None, Detail::Test(named.transpose()?.unwrap_or(Bits::FULL))));
+        }
+        if node.has(Rule::k_defends) {
+            return Ok(moment(Timing::Modify, None, subject, Detail::Attack));
+        }
+        let target = sets.next().map(|target| self.things_of(target, ATTACKABLE, "be attacked")).transpose()?;
+        Ok(moment(Timing::Modify, subject, target, Detail::Attack))
+    }
+
+    /// A condition used as a trigger, and whether it begins with `first`.
+    fn watch(&mut self, conjunction: &Node) -> Outcome<(TriggerKind, bool)> {
+        let only = Some(conjunction.first())
+            .filter(|negation| conjunction.children.len() == 1 && negation.children.len() == 1);
+        let claim = only.and_then(|negation| negation.find(Rule::claim));
+        let Some(node) = claim.filter(|claim| claim.has(Rule::is_test) || claim.get(Rule::things).has(Rule::qualifier))
+        else {
+            return Ok((TriggerKind::Turns(self.condition(conjunction)?), false));
+        };
+        let (subject, first) = (node.get(Rule::things), node.has(Rule::k_first));
+        if (first || node.has(Rule::k_any)) && !node.has(Rule::is_test) {
+            let (noun, rest) = node.text.split_at((noun_of(subject).span.end - node.span.start) as usize);
+            let refused = Kind::Syntax.at(node.span, "as a trigger, this needs an `is`");
+            return Err(refused.help(format!("write `{noun} is{rest}`, which fires for each one as it gets there")));
+        }
+        if node.has(Rule::k_all) || node.has(Rule::k_no) || node.has(Rule::has_test) {
+            return Ok((TriggerKind::Turns(self.condition(conjunction)?), false));
+        }
+        let kind = match self.claim(node)? {
+            // A defeat is a moment: a hero meets it twice, and a card leaves play with its figure.
+            Claim { quantifier, things, test: Some(Filter::State(State::Defeated)), negated: false }
+                if quantifier == Quantifier::Any || self.scope.in_card =>
+            {
+                moment(Timing::Defeated, None, Some(things), Detail::None)
+            }
+            claim if claim.quantifier == Quantifier::Any => TriggerKind::Each(claim),
+            claim => TriggerKind::Last(claim),
+        };
+        Ok((kind, first))
+    }
+}
+
+fn clock(node: &Node) -> Outcome<TriggerKind> {
+    let timing = match (node.first().rule, node.has(Rule::k_starts)) {
+        (Rule::k_mission, true) => Timing::MissionStarts,
+        (Rule::k_mission, false) => Timing::MissionEnds,
+        (Rule::k_status, _) => Timing::StatusStarts,
+        (_, true) => Timing::RoundStarts,
+        (_, false) => Timing::RoundEnds,
+    };
+    let round = node.find(Rule::number).map(|number| bounded(number, 1..=i32::MAX, "a round")).transpose()?;
+    Ok(moment(timing, None, None, round.map_or(Detail::None, Detail::Round)))
+}
+
+/// What `actor` and `target` can be after this trigger.
+fn bindings(kind: &TriggerKind) -> (Bits<Sort>, Bits<Sort>) {
+    let moment = match kind {
+        TriggerKind::Moment(moment) => moment,
+        TriggerKind::Each(claim) | TriggerKind::Last(claim) => return (Bits::EMPTY, claim.things.sorts),
+        TriggerKind::Turns(_) => return (Bits::EMPTY, Bits::EMPTY),
+    };
+    let (actor, target): (&[Sort], &[Sort]) = match (moment.timing, &moment.detail) {
+        (Timing::Opens | Timing::Closes, _) => (FIGURES, &[]),
+        (Timing::DeclaresAttack | Timing::Attacks | Timing::Uses | Timing::EndsInteraction, _)
+        | (_, Detail::Attack) => (FIGURES, ATTACKABLE),
+        _ => (&[], &[]),
+    };
+    let sorts = |stated: &Option<Things>, implied| stated.as_ref().map_or(Bits::of(implied), |things| things.sorts);
+    (sorts(&moment.actor, actor), sorts(&moment.target, target))
+}

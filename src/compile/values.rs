@@ -1,0 +1,179 @@
+//! Numbers, counters, flags and text.
+
+use super::names::Meaning;
+use super::things::describe_sorts;
+use super::{Compiler, Outcome, integer};
+use crate::finding::{Kind, Span};
+use crate::model::{
+    Colour, Gauge, Icon, Operator, Property, Slot, Sort, Symbol, Text, TextPart, Value, VariableId, Worded,
+};
+use crate::syntax::{self, Node, Piece, Rule};
+use crate::words;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Read,
+    Write,
+}
+
+impl Compiler<'_> {
+    /// A `value` or `product` node.
+    pub(super) fn value(&mut self, node: &Node) -> Outcome<Value> {
+        let mut operator = Operator::Add;
+        let mut terms = Vec::new();
+        for child in &node.children {
+            let term = match (child.rule, child.text) {
+                (Rule::open_bracket | Rule::close_bracket, _) => continue,
+                (Rule::add_sign | Rule::times_sign, sign) => {
+                    operator = match sign {
+                        "+" => Operator::Add,
+                        "-" => Operator::Subtract,
+                        "*" => Operator::Multiply,
+                        _ => Operator::Divide,
+                    };
+                    continue;
+                }
+                (Rule::integer, _) => Value::Number(integer(child)?),
+                (Rule::count, _) => Value::Count(self.place(child)?),
+                (Rule::reading, _) => self.reading(child)?,
+                _ => self.value(child)?,
+            };
+            if operator == Operator::Divide && matches!(term, Value::Number(0)) {
+                return Err(Kind::TypeMismatch
+                    .at(child.span, "nothing can be divided by 0")
+                    .help("divide by another number"));
+            }
+            terms.push((operator, term));
+        }
+        let (_, first) = terms.remove(0);
+        Ok(if terms.is_empty() { first } else { Value::Chain(Box::new(first), terms) })
+    }
+
+    fn reading(&mut self, node: &Node) -> Outcome<Value> {
+        let (name, owner) = (node.first(), node.find(Rule::things));
+        if self.is_declared(name.text) {
+            return Ok(Value::Variable(self.slot(node, false, Access::Read)?));
+        }
+        let Some(owner) = owner else {
+            let gauge = Gauge::named(name.text).ok_or_else(|| match Property::named(name.text) {
+                Some(property) => {
+                    Kind::Syntax.at(name.span, format!("whose {property}?")).help(format!("write `{property} of …`"))
+                }
+                None => self.unknown_name(name.text, name.span, Gauge::words()),
+            })?;
+            return self.gauge(gauge, name.span);
+        };
+        if owner.text.eq_ignore_ascii_case("attack") && !self.is_declared(owner.text) {
+            let total =
+                Symbol::named(name.text).map(Value::OfAttack).or(Colour::named(name.text).map(Value::AttackDice));
+            return total.ok_or_else(|| self.unknown_name(name.text, name.span, Symbol::words()));
+        }
+        let property =
+            Property::named(name.text).ok_or_else(|| self.unknown_name(name.text, name.span, Property::words()))?;
+        let sorts = [Sort::Figure, Sort::Door, Sort::Terminal, Sort::Crate, Sort::Token];
+        Ok(Value::Property(property, self.things_of(owner, &sorts, &format!("have {property}"))?))
+    }
+
+    fn gauge(&self, gauge: Gauge, span: Span) -> Outcome<Value> {
+        let home = match gauge {
+            Gauge::RolledDamage | Gauge::RolledSurges | Gauge::RolledBlocks if !self.scope.in_roll_block => {
+                "a `roll … { }` block"
+            }
+            Gauge::RolledSuccesses if !self.scope.in_test_block => "the `pass` or `fail` of a test",
+            Gauge::CardTokens if !self.scope.in_card => "a card's ability",
+            _ => return Ok(Value::Gauge(gauge)),
+        };
+        Err(Kind::UnknownName.at(span, format!("`{gauge}` has no value here")).help(format!("use it inside {home}")))
+    }
+
+    fn variable(&mut self, name: &str, span: Span, flag: bool, access: Access) -> Outcome<VariableId> {
+        if !self.is_declared(name) {
+            return Err(self.unknown_name(name, span, ["threat"].into_iter()));
+        }
+        let meaning = self.names.get(name).map(|entry| {
+            entry.used |= access == Access::Read;
+            entry.meaning.clone()
+        });
+        match meaning {
+            Some(Meaning::Variable(id)) if self.variables[id.index()].is_flag == flag => Ok(id),
+            _ => {
+                let (wanted, help) = match (flag, access) {
+                    (true, Access::Read) => {
+                        ("a flag", format!("say what to ask of it, as in `{name} >= 1` or `{name} is open`"))
+                    }
+                    (true, Access::Write) => ("a flag", format!("only a counter takes a number: `set {name} to 1`")),
+                    (false, Access::Read) => {
+                        ("a number", "use a counter here; a flag stands alone as a condition".to_owned())
+                    }
+                    (false, Access::Write) => {
+                        ("a counter", "a flag is only `set` or `clear`; to count, declare a `counter`".to_owned())
+                    }
+                };
+                Err(self.wrong_meaning(name, span, wanted, &help))
+            }
+        }
+    }
+
+    /// A node that holds a name, and perhaps `of THINGS`.
+    pub(super) fn slot(&mut self, node: &Node, flag: bool, access: Access) -> Outcome<Slot> {
+        let name = node.first();
+        let variable = self.variable(name.text, name.span, flag, access)?;
+        let declared = &self.variables[variable.index()];
+        let (per, declared_at, word) = (declared.per, declared.span, name.text);
+        let mismatch = |message: String, help: String| {
+            Err(Kind::TypeMismatch.at(node.span, message).about(word).because(declared_at, "declared here").help(help))
+        };
+        match (per, node.find(Rule::things)) {
+            (None, None) => Ok(Slot { variable, owner: None }),
+            (None, Some(_)) => mismatch(
+                format!("the mission has only one `{word}`"),
+                "leave out `of …`, or declare it with `per`".to_owned(),
+            ),
+            (Some(sorts), None) => mismatch(
+                format!("each of the {} has its own `{word}`", describe_sorts(sorts)),
+                format!("say whose, as in `{word} of target`"),
+            ),
+            (Some(sorts), Some(owner)) => {
+                let sorts: Vec<Sort> = Sort::all().filter(|&sort| sorts.has(sort)).collect();
+                Ok(Slot { variable, owner: Some(self.things_of(owner, &sorts, &format!("have `{word}`"))?) })
+            }
+        }
+    }
+
+    /// The flag after `marked` or `unmarked`.
+    pub(super) fn mark(&mut self, name: &Node) -> Outcome<VariableId> {
+        let flag = self.variable(name.text, name.span, true, Access::Read)?;
+        if self.variables[flag.index()].per.is_some() {
+            return Ok(flag);
+        }
+        let help = format!("declare it as `flag {} per terminal`, or per whatever it marks", name.text);
+        Err(self.wrong_meaning(name.text, name.span, "a mark on things", &help))
+    }
+
+    pub(super) fn text(&mut self, string: &Node) -> Outcome<Text> {
+        let mut part = |piece| match piece {
+            Piece::Words(words) => Ok(TextPart::Words(words)),
+            Piece::Placeholder(name, span) => self.placeholder(&name, span),
+        };
+        Ok(Text(syntax::pieces(string)?.into_iter().map(&mut part).collect::<Outcome<_>>()?))
+    }
+
+    fn placeholder(&mut self, name: &str, span: Span) -> Outcome<TextPart> {
+        if let Some(icon) = Icon::named(name) {
+            return Ok(TextPart::Icon(icon));
+        }
+        if !self.is_declared(name) {
+            let mut unknown = self.unknown_name(name, span, Icon::words());
+            if !unknown.help.starts_with("did you mean") {
+                let icons = words::list(Icon::words().map(|icon| format!("`{{{icon}}}`")), "or");
+                unknown.help = format!("braces hold a counter or an icon: {icons}; write `\\{{` for the brace itself");
+            }
+            return Err(unknown);
+        }
+        let counter = self.variable(name, span, false, Access::Read)?;
+        match self.variables[counter.index()].per {
+            Some(_) => Err(self.wrong_meaning(name, span, "one number", "text can show only a counter with no `per`")),
+            None => Ok(TextPart::Counter(counter)),
+        }
+    }
+}

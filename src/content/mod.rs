@@ -1,0 +1,166 @@
+//! TOML packs to tiles, cards and dice. The stock packs are embedded.
+
+mod cards;
+mod schema;
+mod tiles;
+
+use crate::finding::{Finding, Kind, Span};
+use crate::model::{Catalog, Deck, FACES, Set, SourceFile, Symbol, Tally};
+use schema::{Pack, in_file_order};
+use std::collections::HashMap;
+
+macro_rules! embed {
+    ($($name:literal),+ $(,)?) => { &[$((concat!("content/", $name), include_str!(concat!("../../content/", $name)))),+] };
+}
+
+const STOCK: &[(&str, &str)] = embed![
+    "boxes.toml",
+    "dice.toml",
+    "conditions.toml",
+    "abilities.toml",
+    "tiles/core.toml",
+    "tiles/twin.toml",
+    "tiles/hoth.toml",
+    "tiles/bespin.toml",
+    "tiles/jabba.toml",
+    "tiles/empire.toml",
+    "tiles/lothal.toml",
+    "deployments/core.toml",
+    "deployments/twin-shadows.toml",
+    "deployments/return-to-hoth.toml",
+    "deployments/the-bespin-gambit.toml",
+    "deployments/jabbas-realm.toml",
+    "deployments/heart-of-the-empire.toml",
+    "deployments/tyrants-of-lothal.toml",
+    "deployments/figure-packs.toml",
+    "heroes/diala-passil.toml",
+    "heroes/fenn-signis.toml",
+    "heroes/gaarkhan.toml",
+    "heroes/gideon-argus.toml",
+    "heroes/jyn-odan.toml",
+    "heroes/mak-eshkarey.toml",
+    "heroes/expansions.toml",
+    "upgrades/items.toml",
+    "upgrades/supplies.toml",
+    "upgrades/rewards.toml",
+    "upgrades/imperial-classes.toml",
+];
+
+/// The files that come before a fan's own in [`Catalog::files`].
+pub(crate) const STOCK_FILES: usize = STOCK.len();
+
+/// A finding, and the index in [`Catalog::files`] of the file that it points into.
+pub(crate) type PackFinding = (usize, Finding);
+
+/// The stock content, with each of `packs` laid over it in turn. An entry with a fault is left out.
+pub(crate) fn load(packs: Vec<SourceFile>) -> (Catalog, Vec<PackFinding>) {
+    let stock = STOCK.iter().map(|&(name, text)| SourceFile { name: name.to_owned(), text: text.into() });
+    let files: Vec<SourceFile> = stock.chain(packs).collect();
+    let mut loader = Loader::default();
+    let mut parsed = Vec::new();
+    for (file, source) in files.iter().enumerate() {
+        match toml::from_str::<Pack>(&source.text) {
+            Ok(pack) => parsed.push((file, pack)),
+            Err(error) => loader.findings.push((file, toml_finding(&error))),
+        }
+    }
+    // A card may use an ability or a box from any file, so those come first.
+    for (file, pack) in &mut parsed {
+        loader.file = *file;
+        loader.read_shared(pack, &files[*file].text);
+    }
+    for (file, pack) in parsed {
+        loader.file = file;
+        loader.read_components(pack, &files[file].text);
+    }
+    loader.catalog.files = files;
+    (loader.catalog, loader.findings)
+}
+
+/// Rewords serde's messages, which speak of fields and variants.
+pub(crate) fn toml_finding(error: &toml::de::Error) -> Finding {
+    let span = error.span().map(Span::from).unwrap_or_default();
+    let message = error.message().trim().replace("field", "key").replace("variant", "value");
+    let message = ["u8", "u16", "i16", "i32", "usize"]
+        .iter()
+        .fold(message, |text, rust| text.replace(&format!("expected {rust}"), "expected a small whole number"));
+    let Some((problem, expected)) = message.split_once(", expected ").filter(|_| message.starts_with("unknown")) else {
+        return Kind::Syntax.at(span, message).help("docs/cards.md and docs/commands.md describe each key");
+    };
+    let word = problem.split('`').nth(1).unwrap_or_default();
+    let help = match crate::words::nearest(word, expected.split('`').skip(1).step_by(2)) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("write {expected}"),
+    };
+    Kind::UnknownName.at(span, problem).about(word).help(help)
+}
+
+#[derive(Default)]
+struct Loader {
+    catalog: Catalog,
+    shared: HashMap<String, crate::model::Snippet>,
+    /// Where each entry went, so that a later one with the same key replaces it.
+    keys: HashMap<(Deck, String), usize>,
+    file: usize,
+    findings: Vec<PackFinding>,
+}
+
+impl Loader {
+    fn read_shared(&mut self, pack: &mut Pack, text: &str) {
+        for (key, entry) in in_file_order(std::mem::take(&mut pack.boxes)) {
+            let set = Set { key: key.into_inner(), name: entry.name, tiles: entry.tiles, required: entry.required };
+            self.catalog.sets.retain(|known| known.key != set.key);
+            self.catalog.sets.push(set);
+        }
+        for (name, rules) in std::mem::take(&mut pack.abilities) {
+            self.shared.insert(name.into_inner(), self.snippet(rules, text));
+        }
+    }
+
+    fn read_components(&mut self, pack: Pack, text: &str) {
+        for (colour, faces) in pack.dice {
+            let tally = |face: &HashMap<Symbol, u8>| {
+                let mut tally = Tally::default();
+                face.iter().for_each(|(&symbol, &amount)| tally[symbol] = amount.into());
+                tally
+            };
+            match <[Tally; FACES]>::try_from(faces.get_ref().iter().map(tally).collect::<Vec<_>>()) {
+                Ok(tallies) => self.catalog.dice.0[colour as usize] = tallies,
+                Err(_) => {
+                    let wrong = Kind::TypeMismatch.at(faces.span().into(), "a die has six faces");
+                    self.report(colour.to_string(), Err(wrong.help("list exactly six")));
+                }
+            }
+        }
+        for (name, entry) in in_file_order(pack.tiles) {
+            let added = tiles::face(&name, entry).map(|face| {
+                match self.catalog.tiles.iter_mut().find(|known| known.name.eq_ignore_ascii_case(&face.name)) {
+                    Some(known) => *known = face,
+                    None => self.catalog.tiles.push(face),
+                }
+            });
+            self.report(name.into_inner(), added);
+        }
+        let decks = [
+            (Deck::Condition, pack.conditions),
+            (Deck::Deployment, pack.deployments),
+            (Deck::Hero, pack.heroes),
+            (Deck::Class, pack.class_cards),
+            (Deck::Item, pack.items),
+            (Deck::Supply, pack.supplies),
+            (Deck::Reward, pack.rewards),
+            (Deck::ImperialClass, pack.imperial_class_cards),
+        ];
+        for (deck, entries) in decks {
+            for (key, entry) in in_file_order(entries) {
+                let name = entry.name.clone();
+                let added = self.add_card(deck, &key, entry, text);
+                self.report(name, added);
+            }
+        }
+    }
+
+    fn report(&mut self, subject: String, outcome: Result<(), Finding>) {
+        self.findings.extend(outcome.err().map(|finding| (self.file, finding.about(subject))));
+    }
+}

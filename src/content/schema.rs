@@ -1,0 +1,120 @@
+//! The shape of a pack's TOML. `docs/cards.md` describes each key.
+
+use crate::model::{Affiliation, Colour, Gear, Keyword, Range, Side, Symbol};
+use serde::Deserialize;
+use std::collections::{BTreeMap, HashMap};
+use toml::Spanned;
+
+pub(super) type Table<T> = BTreeMap<Spanned<String>, T>;
+
+pub(super) fn in_file_order<T>(table: Table<T>) -> Vec<(Spanned<String>, T)> {
+    let mut entries: Vec<_> = table.into_iter().collect();
+    entries.sort_by_key(|(key, _)| key.span().start);
+    entries
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Pack {
+    pub boxes: Table<BoxEntry>,
+    pub dice: BTreeMap<Colour, Spanned<Vec<HashMap<Symbol, u8>>>>,
+    pub tiles: Table<TileEntry>,
+    pub abilities: Table<Spanned<String>>,
+    pub conditions: Table<CardEntry>,
+    pub deployments: Table<CardEntry>,
+    pub heroes: Table<CardEntry>,
+    pub class_cards: Table<CardEntry>,
+    pub items: Table<CardEntry>,
+    pub supplies: Table<CardEntry>,
+    pub rewards: Table<CardEntry>,
+    pub imperial_class_cards: Table<CardEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct BoxEntry {
+    pub name: String,
+    pub tiles: Option<String>,
+    #[serde(default)]
+    pub required: bool,
+}
+
+/// From one corner to another: `[x1, y1, x2, y2]`.
+pub(super) type Line = Spanned<[u8; 4]>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct TileEntry {
+    pub setting: String,
+    pub interior: bool,
+    pub copies: Option<u8>,
+    pub copies_confirmed: Option<bool>,
+    pub spaces: Vec<Spanned<String>>,
+    pub connectors: Vec<Line>,
+    pub impassable: Vec<Line>,
+    pub blocking: Vec<Line>,
+}
+
+/// Every deck has the same keys. `cards` says which of them each needs, and which it cannot have.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct CardEntry {
+    pub name: String,
+    pub subtitle: Option<String>,
+    #[serde(rename = "box")]
+    pub set: Option<Spanned<String>>,
+    pub copies: Option<u8>,
+    pub traits: Vec<String>,
+    pub keywords: Vec<Keyword>,
+    pub range: Option<Range>,
+    pub attack: Option<Spanned<Vec<Colour>>>,
+    pub innate: Vec<Spanned<String>>,
+    pub surges: Vec<Spanned<String>>,
+
+    pub shared: Vec<Spanned<String>>,
+    pub abilities: Table<Spanned<String>>,
+    pub unplayed: Table<String>,
+    pub between_missions: Vec<String>,
+    pub replaces: Vec<Spanned<String>>,
+
+    pub affiliation: Option<Affiliation>,
+    pub elite: bool,
+    pub unique: bool,
+    pub cost: Option<u8>,
+    pub reinforce: Option<u8>,
+    pub figures: Option<u8>,
+    pub size: Option<Spanned<String>>,
+    pub health: Option<u8>,
+    pub speed: Option<u8>,
+    pub defense: Option<Spanned<Vec<Colour>>>,
+    pub habitat: Option<String>,
+
+    pub healthy: Option<SideEntry>,
+    pub wounded: Option<SideEntry>,
+    pub healthy_only: Vec<Spanned<String>>,
+
+    pub kind: Option<Gear>,
+    pub side: Option<Side>,
+    pub owner: Option<String>,
+    pub xp: Option<u8>,
+    pub tier: Option<u8>,
+    pub credits: Option<u16>,
+    pub slots: u8,
+    pub attaches_to: Vec<String>,
+    pub party_size: Option<u8>,
+
+    pub keyword: Option<String>,
+    pub harmful: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SideEntry {
+    pub health: u8,
+    pub endurance: u8,
+    pub speed: u8,
+    pub defense: Option<Spanned<Vec<Colour>>>,
+    pub strength: Spanned<Vec<Colour>>,
+    pub insight: Spanned<Vec<Colour>>,
+    pub tech: Spanned<Vec<Colour>>,
+}

@@ -1,0 +1,176 @@
+//! What the compiler and the checks have to say about a file.
+
+use std::fmt;
+
+/// A range of bytes in a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    pub(crate) fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub(crate) fn contains(self, inner: Self) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+}
+
+impl From<std::ops::Range<usize>> for Span {
+    fn from(range: std::ops::Range<usize>) -> Self {
+        Self::new(range.start, range.end)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Severity {
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+macro_rules! kinds {
+    ($($severity:ident: $($kind:ident $name:literal),+;)+) => {
+        /// The stable name of a finding.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) enum Kind { $($($kind),+),+ }
+
+        impl Kind {
+            pub(crate) const ALL: &[Self] = &[$($(Self::$kind),+),+];
+
+            pub(crate) fn name(self) -> &'static str {
+                match self { $($(Self::$kind => $name),+),+ }
+            }
+
+            pub(crate) fn severity(self) -> Severity {
+                match self { $($(Self::$kind)|+ => Severity::$severity),+ }
+            }
+        }
+    };
+}
+
+kinds! {
+    Error:
+        Syntax "syntax", UnknownName "unknown-name", UnknownCard "unknown-card", UnknownTile "unknown-tile",
+        DuplicateName "duplicate-name", TypeMismatch "type-mismatch", Limit "limit", TileOverlap "tile-overlap",
+        DisconnectedMap "disconnected-map", BadPlacement "bad-placement", GroupSize "group-size",
+        ComponentLimit "component-limit", UnreachableEvent "unreachable-event",
+        UnreachableEnding "unreachable-ending", UnreachableInteraction "unreachable-interaction",
+        NoEnding "no-ending", Unwinnable "unwinnable", TooFewRounds "too-few-rounds", EventLoop "event-loop";
+    Warning:
+        SoftLock "soft-lock", TightClock "tight-clock", TiedEndings "tied-endings", MayRepeat "may-repeat",
+        AmbiguousSingular "ambiguous-singular", OpenConnector "open-connector",
+        UnreachableObject "unreachable-object", UnusedReserve "unused-reserve", UnusedName "unused-name",
+        NoRoom "no-room", NoRoundLimit "no-round-limit", ManualRule "manual-rule",
+        UnplayedAbility "unplayed-ability";
+}
+
+impl Kind {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn at(self, span: Span, message: impl Into<String>) -> Finding {
+        Finding(Box::new(Details {
+            kind: self,
+            severity: self.severity(),
+            subject: String::new(),
+            message: message.into(),
+            span,
+            label: String::new(),
+            reasons: Vec::new(),
+            notes: Vec::new(),
+            help: String::new(),
+        }))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Boxed, because it travels in the `Err` of every step of the compiler.
+#[derive(Clone, Debug)]
+pub(crate) struct Finding(Box<Details>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Details {
+    pub kind: Kind,
+    pub severity: Severity,
+    /// The title or name of the item that the finding is about.
+    pub subject: String,
+    pub message: String,
+    pub span: Span,
+    pub label: String,
+    /// Other places in the same file that explain it.
+    pub reasons: Vec<(Span, String)>,
+    /// What only follows from it.
+    pub notes: Vec<String>,
+    pub help: String,
+}
+
+impl std::ops::Deref for Finding {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Finding {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
+    }
+}
+
+impl Finding {
+    pub(crate) fn about(mut self, subject: impl Into<String>) -> Self {
+        self.subject = subject.into();
+        self
+    }
+
+    pub(crate) fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = label.into();
+        self
+    }
+
+    pub(crate) fn because(mut self, span: Span, reason: impl Into<String>) -> Self {
+        self.reasons.push((span, reason.into()));
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = help.into();
+        self
+    }
+
+    pub(crate) fn warning(mut self) -> Self {
+        self.severity = Severity::Warning;
+        self
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

@@ -1,0 +1,10 @@
+#![allow(dead_code, unused_imports)]
+mod board;
+mod compile;
+mod content;
+mod finding;
+mod ids;
+mod limits;
+mod model;
+mod syntax;
+mod words;

@@ -1,0 +1,23 @@
+//! The sizes past which a file is refused or a game is stopped. `docs/commands.md` lists them.
+
+pub(crate) const SOURCE_BYTES: usize = 4 << 20;
+pub(crate) const JSON_BYTES: usize = 32 << 20;
+pub(crate) const NESTING: usize = 64;
+pub(crate) const COLUMNS_OR_ROWS: i32 = 256;
+pub(crate) const SPACES: usize = 4096;
+pub(crate) const RULES: usize = 10_000;
+pub(crate) const FIGURES: usize = 256;
+pub(crate) const DICE: usize = 16;
+/// Of each: objects, tiles, names, groups, options and cards.
+pub(crate) const ITEMS: usize = 10_000;
+/// Names given with `as` that are in use at one point of a rule.
+pub(crate) const LOCALS: usize = 8;
+/// Triggers joined by `or` in one rule.
+pub(crate) const TRIGGERS: usize = 64;
+/// A bonus, or a figure printed on a card.
+pub(crate) const STAT: i32 = 999;
+pub(crate) const THREAT: i32 = 20;
+pub(crate) const ROUNDS: i32 = 100;
+pub(crate) const EFFECTS_BETWEEN_DECISIONS: u32 = 10_000;
+/// Stops a game in which a free action or a choice can be repeated for ever.
+pub(crate) const DECISIONS_IN_A_ROUND: u32 = 100_000;

@@ -1,0 +1,62 @@
+//! What a card, a surge or a `grant` adds.
+
+use super::{Colour, ConditionId, Symbol, Tally, worded};
+use crate::ids::Bits;
+
+worded! {
+    /// A number that belongs to a figure rather than to one attack.
+    Stat {
+        Health = "health", Speed = "speed", Endurance = "endurance", Cost = "cost",
+        /// Activation tokens.
+        Activations = "activation",
+        /// Supply cards looked at for each one kept.
+        SupplyChoice = "supply-choice",
+        /// How far from the figure its attacks may take their line of sight.
+        Vantage = "vantage",
+    }
+}
+
+worded! {
+    Keyword {
+        Mobile = "mobile", Massive = "massive",
+        /// Any number of attacks in an activation.
+        Assault = "assault",
+        /// Each surge ability can be bought twice.
+        Overload = "overload",
+        /// Difficult terrain costs nothing extra.
+        SureFooted = "sure-footed",
+        /// Hostile figures cost nothing extra.
+        Nimble = "nimble",
+        /// Figures do not block its attacks.
+        ClearShot = "clear-shot",
+        /// Of the dice that it chooses, at most two are of one colour.
+        VariedDice = "varied-dice",
+        /// Those who have it pass one extra activation token round (R83).
+        SharedActivation = "shared-activation",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Bonus {
+    Symbol(Symbol, i16),
+    /// Kept apart, since each Cleave picks its own victim (R64).
+    Cleave(i16),
+    /// A condition keyword such as Stun.
+    Inflict(ConditionId),
+    Stat(Stat, i16),
+    /// With no colour, the attacker picks each attack die.
+    Dice(Option<Colour>, i16),
+    Surge(Box<Surge>),
+    Keyword(Keyword),
+}
+
+/// What spending surges on an ability gives.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Surge {
+    pub cost: i16,
+    pub tally: Tally,
+    pub cleave: i16,
+    pub conditions: Bits<ConditionId>,
+    /// The gains as written, such as `+1 damage, stun`.
+    pub text: String,
+}

@@ -1,0 +1,279 @@
+//! What rules do.
+
+use super::{
+    Attribute, Bonus, CardId, Colour, Cond, ConditionId, Cost, Defense, GroupName, LocalId, Range, RuleId, Side, Slot,
+    Symbol, Text, Things, TraitId, Value, worded,
+};
+use crate::finding::Span;
+use crate::ids::{Bits, id};
+
+id!(
+    /// An `option … once`, numbered within its mission or card.
+    OnceId
+);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Effect {
+    pub kind: EffectKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum EffectKind {
+    Say(Text),
+    Manual(Text),
+    Change(Dial, Adjustment, Value),
+    Deploy(Deployment),
+    Reinforce(Recruits, Option<Things>),
+    OptionalDeployment(Option<Things>),
+    /// Done to the whole set at once.
+    Alter(Things, Alteration),
+    /// Done by or to each of the set in turn, since it takes decisions.
+    Direct(Things, Direction),
+    Place {
+        chooser: Option<Chooser>,
+        count: Option<usize>,
+        things: Things,
+        place: Things,
+    },
+    Roll(Vec<Colour>, Vec<Effect>),
+    Choose(Chooser, Vec<Alternative>),
+    May(Chooser, Box<Alternative>),
+    Pick(Chooser, Things, LocalId, Vec<Effect>),
+    If(Vec<(Cond, Vec<Effect>)>, Vec<Effect>),
+    ForEach(Things, LocalId, Vec<Effect>),
+    Trigger(RuleId),
+    /// Resolves the bearer's ability of this name, for free.
+    TriggerAbility(String),
+    /// Puts rules in force: `next time` and `from now on`.
+    Enact(Vec<RuleId>),
+    Cancel,
+    Redirect(Things),
+    Reward(Reward),
+    /// A change to the attack or test in progress.
+    Tweak(Tweak),
+    /// The Rebels see the Imperial hand and reserves.
+    ShowHand,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Dial {
+    Threat,
+    CardTokens,
+    Variable(Slot),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Adjustment {
+    Set,
+    Increase,
+    Decrease,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Deployment {
+    pub recruits: Recruits,
+    /// Figures, or waves.
+    pub count: Option<u8>,
+    pub place: Option<Things>,
+    pub name: Option<GroupName>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Recruits {
+    Group(GroupName),
+    Cards(Vec<CardId>),
+    Wave,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Chooser {
+    Side(Side),
+    Chance,
+    /// The player of this figure.
+    Owner(Things),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Alternative {
+    pub label: String,
+    pub once: Option<OnceId>,
+    pub costs: Vec<Cost>,
+    pub guard: Option<Cond>,
+    pub body: Vec<Effect>,
+    pub head: Span,
+}
+
+worded! {
+    /// An effect that is one verb and a set.
+    Verb {
+        Activate = "activate", Deactivate = "deactivate", Open = "open", Close = "close", Reveal = "reveal",
+        Conceal = "conceal", Discard = "discard", Destroy = "destroy", Defeat = "defeat", Remove = "remove",
+        Ready = "ready", Exhaust = "exhaust",
+    }
+}
+
+worded! {
+    Harm { Damage = "damage", Strain = "strain" }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Alteration {
+    Verb(Verb),
+    Lock(Bits<Side>),
+    Unlock(Bits<Side>),
+    Suffer(Value, Harm),
+    Recover(Value, Harm),
+    Become(ConditionId),
+    Lose(Bits<ConditionId>),
+    Escape,
+    Join(Side),
+    Grant(Vec<Bonus>),
+    Attackable { by: Option<Things>, health: Value, defense: Defense },
+    Retrievable { by: Things, limit: Option<usize> },
+    Take(Things),
+    Drop(Things),
+    Claim(Chooser),
+    GainActions(Value),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Direction {
+    GainMovement(Value),
+    PerformMove,
+    PerformAttack(Box<AttackOrder>),
+    /// Up to so many spaces. With no chooser the figure moves of its own will.
+    Shift(Option<Chooser>, Value),
+    Test(Box<Test>),
+    /// Its owner picks one of these that it has.
+    LoseOne(Bits<ConditionId>),
+    DrawSupply,
+    /// Looks at the top Supply card, and may put it at the bottom.
+    ScoutSupply,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct AttackOrder {
+    /// In place of the weapon's or figure's own.
+    pub range: Option<Range>,
+    pub targets: Option<Things>,
+    pub arms: Arms,
+    /// A name for the target, for the rest of the block.
+    pub victim: Option<LocalId>,
+    /// Run when the attack is declared.
+    pub extras: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Arms {
+    #[default]
+    Any,
+    Weapon(WeaponClass),
+    Dice(Vec<Colour>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum WeaponClass {
+    Range(Range),
+    Trait(TraitId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Test {
+    pub attributes: Vec<Attribute>,
+    pub successes: Option<Value>,
+    pub pass: Vec<Effect>,
+    pub fail: Vec<Effect>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Tweak {
+    Apply(Vec<Bonus>),
+    ApplyValue(Symbol, Value),
+    Reroll(Option<Chooser>, SomeDice),
+    Remove(SomeDice),
+    /// With no colour, the owner picks one.
+    Replace(SomeDice, Option<Colour>),
+    Convert(Amount, Symbol, Symbol),
+    /// Run once the attack has dealt its damage.
+    Afterwards(Vec<Effect>),
+    Miss,
+    /// The surge abilities of the attacker's other weapons of this class.
+    BorrowFromWeapons(WeaponClass),
+    BorrowFromFigures(Things),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SomeDice {
+    pub amount: Amount,
+    pub colours: Bits<Colour>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Amount {
+    Exactly(u8),
+    /// As many as the player likes.
+    Any,
+    All,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Reward {
+    Gain(Recipient, Prize),
+    UnlockMission(String),
+    ForceMission(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Recipient {
+    EachPlayer,
+    EachHero,
+    Heroes,
+    OneHero,
+    Imperial,
+    Figures(Things),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Prize {
+    Amount { resource: Resource, value: Value, per_hero: bool },
+    Card(CardId),
+}
+
+worded! {
+    Resource { Xp = "xp", Credits = "credits", Influence = "influence" }
+}
+
+impl Effect {
+    /// The blocks of effects directly inside this one.
+    pub(crate) fn blocks(&self) -> Vec<&[Effect]> {
+        match &self.kind {
+            EffectKind::Roll(_, body)
+            | EffectKind::Pick(.., body)
+            | EffectKind::ForEach(.., body)
+            | EffectKind::Tweak(Tweak::Afterwards(body)) => vec![body],
+            EffectKind::Choose(_, options) => options.iter().map(|option| option.body.as_slice()).collect(),
+            EffectKind::May(_, option) => vec![&option.body],
+            EffectKind::If(branches, otherwise) => {
+                branches.iter().map(|(_, body)| body.as_slice()).chain([otherwise.as_slice()]).collect()
+            }
+            EffectKind::Direct(_, Direction::Test(test)) => vec![&test.pass, &test.fail],
+            EffectKind::Direct(_, Direction::PerformAttack(order)) => vec![&order.extras],
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// Calls `visit` with every effect of a block, however deep.
+pub(crate) fn walk_effects<'m>(block: &'m [Effect], visit: &mut impl FnMut(&'m Effect)) {
+    for effect in block {
+        visit(effect);
+        effect.blocks().into_iter().for_each(|inner| walk_effects(inner, visit));
+    }
+}
+
+pub(crate) fn any_effect(block: &[Effect], test: impl Fn(&EffectKind) -> bool) -> bool {
+    let mut found = false;
+    walk_effects(block, &mut |effect| found |= test(&effect.kind));
+    found
+}

@@ -1,0 +1,204 @@
+//! Values, conditions and text.
+
+use super::{Colour, Filter, Range, RuleId, Symbol, Things, TraitId, VariableId, worded};
+use crate::finding::Span;
+
+worded! {
+    /// A number that the game keeps.
+    Gauge {
+        Round = "round", Threat = "threat", ThreatLevel = "threat-level", HeroCount = "hero-count",
+        RolledDamage = "rolled-damage", RolledSurges = "rolled-surges", RolledBlocks = "rolled-blocks",
+        RolledSuccesses = "rolled-successes",
+        // These give way to a mission's own names.
+        /// What the attack in progress deals to its target.
+        DamageDealt = "damage-dealt",
+        /// From the attacker to the target.
+        Distance = "attack-distance",
+        /// The blank faces among the defense dice.
+        Blanks = "defense-blanks",
+        /// On the card itself.
+        CardTokens = "card-tokens",
+    }
+}
+
+impl Gauge {
+    pub(crate) fn is_built_in(self) -> bool {
+        self <= Self::RolledSuccesses
+    }
+}
+
+worded! {
+    /// A number that a thing has. Of a set, it is the sum.
+    Property {
+        Damage = "damage", Strain = "strain",
+        // These give way to a mission's own names.
+        Health = "health", Speed = "speed", Endurance = "endurance", Cost = "cost",
+        ActivationTokens = "activation-tokens",
+        /// In the figure's own activation.
+        AttacksMade = "attacks-made", SpacesMoved = "spaces-moved",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Number(i32),
+    Gauge(Gauge),
+    Count(Things),
+    Variable(Slot),
+    Property(Property, Things),
+    /// The attack's total so far.
+    OfAttack(Symbol),
+    /// The dice of a colour in the attack.
+    AttackDice(Colour),
+    /// Worked left to right. It is flat, so that a long sum does not nest.
+    Chain(Box<Value>, Vec<(Operator, Value)>),
+}
+
+/// A counter or flag, and whose it is if it is kept `per` thing.
+#[derive(Clone, Debug)]
+pub(crate) struct Slot {
+    pub variable: VariableId,
+    pub owner: Option<Things>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+}
+
+impl Operator {
+    /// Nothing on overflow or division by zero. Division rounds down.
+    pub(crate) fn apply(self, a: i32, b: i32) -> Option<i32> {
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Subtract => a.checked_sub(b),
+            Self::Multiply => a.checked_mul(b),
+            Self::Divide => Some(a.checked_div(b)? - i32::from(a % b != 0 && (a < 0) != (b < 0))),
+        }
+    }
+}
+
+worded! {
+    Comparison { Equal = "==", Unequal = "!=", Less = "<", AtMost = "<=", More = ">", AtLeast = ">=" }
+}
+
+impl Comparison {
+    pub(crate) fn holds(self, a: i32, b: i32) -> bool {
+        match self {
+            Self::Equal => a == b,
+            Self::Unequal => a != b,
+            Self::Less => a < b,
+            Self::AtMost => a <= b,
+            Self::More => a > b,
+            Self::AtLeast => a >= b,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quantifier {
+    Any,
+    /// False of nothing.
+    All,
+    No,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cond {
+    pub kind: CondKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum CondKind {
+    Claim(Claim),
+    Compare(Value, Comparison, Value),
+    Flag(Slot),
+    /// At least once, or exactly so many times.
+    Fired(RuleId, Option<i32>),
+    /// The figure holds a card, or has an ability, of this name.
+    Has(Things, String),
+    Attack(AttackFact),
+    Not(Box<Cond>),
+    And(Vec<Cond>),
+    Or(Vec<Cond>),
+}
+
+/// `any heroes`, `all heroes are not wounded`.
+#[derive(Clone, Debug)]
+pub(crate) struct Claim {
+    pub quantifier: Quantifier,
+    pub things: Things,
+    pub test: Option<Filter>,
+    pub negated: bool,
+}
+
+impl Claim {
+    pub(crate) fn is_spatial(&self) -> bool {
+        self.things.is_spatial() || self.test.as_ref().is_some_and(Filter::is_spatial)
+    }
+
+    pub(crate) fn extent(&self) -> super::Extent {
+        match (&self.test, self.negated) {
+            (Some(Filter::State(super::State::Deployed)), true) => super::Extent::All,
+            (test, _) => test.as_ref().map_or(super::Extent::InPlay, Filter::extent),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum AttackFact {
+    Range(Range),
+    Missed,
+    WeaponRange(Range),
+    WeaponTrait(TraitId),
+    /// The ability of this name granted the attack, or was used in it.
+    Used(String),
+}
+
+impl Value {
+    pub(crate) fn is_spatial(&self) -> bool {
+        match self {
+            Self::Count(things) => things.is_spatial(),
+            Self::Property(property, things) => *property == Property::SpacesMoved || things.is_spatial(),
+            Self::Variable(slot) => slot.owner.as_ref().is_some_and(Things::is_spatial),
+            Self::Chain(first, rest) => first.is_spatial() || rest.iter().any(|(_, value)| value.is_spatial()),
+            Self::Number(_) | Self::Gauge(_) | Self::OfAttack(_) | Self::AttackDice(_) => false,
+        }
+    }
+}
+
+impl Cond {
+    /// Whether a step of movement alone can change it.
+    pub(crate) fn is_spatial(&self) -> bool {
+        match &self.kind {
+            CondKind::Claim(claim) => claim.is_spatial(),
+            CondKind::Compare(a, _, b) => a.is_spatial() || b.is_spatial(),
+            CondKind::Flag(slot) => slot.owner.as_ref().is_some_and(Things::is_spatial),
+            CondKind::Has(things, _) => things.is_spatial(),
+            CondKind::Fired(..) | CondKind::Attack(_) => false,
+            CondKind::Not(inner) => inner.is_spatial(),
+            CondKind::And(parts) | CondKind::Or(parts) => parts.iter().any(Self::is_spatial),
+        }
+    }
+}
+
+worded! {
+    Icon {
+        Damage = "damage", Surge = "surge", Block = "block", Evade = "evade", Dodge = "dodge", Strain = "strain",
+        Action = "action", Threat = "threat", Strength = "strength", Insight = "insight", Tech = "tech",
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Text(pub Vec<TextPart>);
+
+#[derive(Clone, Debug)]
+pub(crate) enum TextPart {
+    Words(String),
+    Icon(Icon),
+    Counter(VariableId),
+}

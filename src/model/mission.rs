@@ -1,0 +1,134 @@
+//! A whole mission.
+
+use super::{
+    Card, CardId, Catalog, Cond, Effect, Kit, Map, Playtest, Profile, Rule, RuleId, Side, Sort, Text, Things, worded,
+};
+use crate::board::Position;
+use crate::finding::Span;
+use crate::ids::{Bits, id};
+use std::sync::Arc;
+
+id!(VariableId);
+id!(
+    /// A name given to groups with `as`.
+    GroupName
+);
+
+worded! {
+    MissionKind {
+        Side = "side", Story = "story", Agenda = "agenda", Forced = "forced", Introduction = "introduction",
+        Finale = "finale", Tutorial = "tutorial", Skirmish = "skirmish",
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Mission {
+    pub title: String,
+    pub head: Span,
+    pub kind: MissionKind,
+    pub author: Option<String>,
+    pub threat_level: i32,
+    pub briefing: Text,
+    pub map: Map,
+    pub setup: Setup,
+    pub variables: Vec<Variable>,
+    pub group_names: Vec<String>,
+    /// In file order, nested ones included.
+    pub rules: Vec<Rule>,
+    pub rewards: Vec<Effect>,
+    pub playtests: Vec<Playtest>,
+    pub catalog: Arc<Catalog>,
+    /// Their ids follow the catalogue's.
+    pub own_cards: Vec<OwnCard>,
+}
+
+#[derive(Debug)]
+pub(crate) struct OwnCard {
+    pub card: Card,
+    /// The card whose bonuses and abilities it also has.
+    pub like: Option<CardId>,
+    pub kit: Kit,
+}
+
+/// A counter or a flag.
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub is_flag: bool,
+    pub secret: bool,
+    /// What has one each.
+    pub per: Option<Bits<Sort>>,
+    pub initial: i32,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Setup {
+    pub groups: Vec<Levy>,
+    pub open_groups: usize,
+    pub waves: usize,
+    pub wave_cost: i16,
+    pub hero_start: Option<Things>,
+    pub required: Vec<(CardId, Span)>,
+    pub banned: Vec<CardId>,
+    pub incapacitation: bool,
+    pub special: Vec<Effect>,
+}
+
+/// An initial or reserved group.
+#[derive(Debug)]
+pub(crate) struct Levy {
+    pub card: CardId,
+    pub name: Option<GroupName>,
+    /// Where its figures start. A reserved group has none.
+    pub positions: Option<Vec<Position>>,
+    pub condition: Option<Cond>,
+    pub span: Span,
+}
+
+impl Profile {
+    pub(crate) fn side(&self) -> Side {
+        match self.affiliation {
+            super::Affiliation::Rebel => Side::Rebel,
+            super::Affiliation::Imperial | super::Affiliation::Mercenary => Side::Imperial,
+            super::Affiliation::Neutral => Side::Neutral,
+        }
+    }
+}
+
+impl Mission {
+    #[inline]
+    pub(crate) fn card(&self, id: CardId) -> &Card {
+        match id.index().checked_sub(self.catalog.cards.len()) {
+            Some(own) => &self.own_cards[own].card,
+            None => self.catalog.card(id),
+        }
+    }
+
+    pub(crate) fn card_ids(&self) -> impl Iterator<Item = CardId> + use<> {
+        (0..self.catalog.cards.len() + self.own_cards.len()).map(CardId::new)
+    }
+
+    #[inline]
+    pub(crate) fn rule(&self, id: RuleId) -> &Rule {
+        &self.rules[id.index()]
+    }
+
+    pub(crate) fn rule_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
+        (0..self.rules.len()).map(RuleId::new)
+    }
+
+    pub(crate) fn variable(&self, id: VariableId) -> &Variable {
+        &self.variables[id.index()]
+    }
+
+    pub(crate) fn has_threat(&self) -> bool {
+        self.kind != MissionKind::Tutorial
+    }
+
+    /// Every block of effects that a game can run: the rules', the special set-up and the rewards.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &[Effect]> {
+        let played = self.rules.iter().filter(|rule| !self.playtests.iter().any(|test| test.span.contains(rule.span)));
+        [self.setup.special.as_slice(), &self.rewards].into_iter().chain(played.map(|rule| rule.body.as_slice()))
+    }
+}

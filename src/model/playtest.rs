@@ -1,0 +1,53 @@
+//! Scripted tests of a mission.
+
+use super::{Attribute, CardId, Colour, Cond, ConditionId, Effect, Face, RuleId, Things};
+use crate::board::SpaceId;
+use crate::finding::Span;
+
+#[derive(Debug, Default)]
+pub(crate) struct Playtest {
+    pub title: String,
+    pub span: Span,
+    pub head: Span,
+    /// Empty for the default party.
+    pub heroes: Vec<CardId>,
+    pub ally: Option<CardId>,
+    pub hand: Vec<CardId>,
+    pub waves: Vec<Vec<CardId>>,
+    pub threat_level: Option<i32>,
+    pub steps: Vec<(Step, Span)>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Step {
+    Effect(Effect),
+    Act(Things, PlayerAction),
+    EndRound,
+    NextRoll(Vec<Face>),
+    NextAnswer(Answer),
+    Expect(Cond),
+    ExpectEnding(Option<RuleId>),
+    ExpectIllegal(Things, PlayerAction),
+}
+
+#[derive(Debug)]
+pub(crate) enum PlayerAction {
+    MoveTo(SpaceId),
+    /// With this weapon, or the first that can.
+    Attack(Things, Option<CardId>),
+    Interact(Things),
+    Rest,
+    StrainToMove,
+    Remove(ConditionId),
+    Use(String),
+    EndActivation,
+}
+
+/// What `next choice` and `next pick` leave for a coming decision.
+#[derive(Debug)]
+pub(crate) enum Answer {
+    Label(String),
+    Thing(Things),
+    Attribute(Attribute),
+    Die(Colour),
+}

@@ -1,0 +1,210 @@
+//! Sets of things: `healthy heroes adjacent to payload`.
+
+use super::{CardId, ConditionId, GroupName, ObjectId, Side, TraitId, VariableId, worded};
+use crate::board::{SpaceId, TileId};
+use crate::finding::Span;
+use crate::ids::{Bits, id};
+use fixedbitset::FixedBitSet;
+
+id!(
+    /// A name given with `as`, by its depth in the rule.
+    LocalId
+);
+
+worded! {
+    /// The kinds of thing, as far as types go.
+    Sort {
+        Figure = "figure", Door = "door", Terminal = "terminal", Crate = "crate", Token = "token", Point = "point",
+        Barrier = "wall", Entrance = "entrance", Tile = "tile", Space = "space",
+    }
+}
+
+impl Sort {
+    /// What lies on a space and can be attacked, carried or discarded.
+    pub(crate) const PIECES: [Self; 3] = [Self::Terminal, Self::Crate, Self::Token];
+}
+
+worded! {
+    State {
+        Healthy = "healthy", Wounded = "wounded", Withdrawn = "withdrawn", Defeated = "defeated", Escaped = "escaped",
+        Deployed = "deployed", Elite = "elite", Regular = "regular", Open = "open", Closed = "closed",
+        Locked = "locked", Concealed = "concealed", Obscured = "obscured", Revealed = "revealed",
+        Discarded = "discarded", Destroyed = "destroyed", Carried = "carried", Claimed = "claimed",
+        Active = "active", Inactive = "inactive", Ready = "ready", Exhausted = "exhausted", Interior = "interior",
+        Exterior = "exterior",
+        // These give way to a mission's own names.
+        Friendly = "friendly", Hostile = "hostile", Other = "other", Small = "small", Large = "large",
+        Unique = "unique", Mercenary = "mercenary",
+        /// Damaged by the attack in progress.
+        Struck = "struck",
+        /// A space with no figure in it.
+        Empty = "empty",
+        /// Its group has an attachment.
+        Attached = "attached",
+        /// It has a harmful condition.
+        Harmed = "harmed",
+    }
+}
+
+/// How far beyond what is in play a set looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Extent {
+    InPlay,
+    /// Also figures that have left the map, though they stand nowhere.
+    Departed,
+    /// Also whatever is hidden or gone, where it last was. Groups that never deployed are left out.
+    Known,
+    /// Also figures that have yet to deploy.
+    All,
+}
+
+impl State {
+    /// What a set must take in for this state to be worth asking about.
+    pub(crate) fn extent(self) -> Extent {
+        match self {
+            Self::Healthy | Self::Wounded => Extent::Departed,
+            Self::Withdrawn | Self::Defeated | Self::Escaped | Self::Open | Self::Concealed | Self::Obscured => {
+                Extent::Known
+            }
+            Self::Revealed | Self::Discarded | Self::Destroyed | Self::Claimed => Extent::Known,
+            _ => Extent::InPlay,
+        }
+    }
+
+    pub(crate) fn is_built_in(self) -> bool {
+        self <= Self::Exterior
+    }
+
+    pub(crate) fn applies_to(self) -> Bits<Sort> {
+        let pieces = Bits::of(&Sort::PIECES);
+        match self {
+            Self::Open | Self::Closed | Self::Locked => Bits::of(&[Sort::Door]),
+            Self::Concealed | Self::Obscured | Self::Revealed | Self::Other | Self::Interior | Self::Exterior => {
+                Bits::FULL
+            }
+            Self::Discarded | Self::Destroyed => pieces | Bits::of(&[Sort::Door, Sort::Barrier, Sort::Point]),
+            Self::Carried | Self::Claimed => pieces,
+            Self::Struck => pieces | Bits::of(&[Sort::Figure, Sort::Door]),
+            Self::Active | Self::Inactive => Bits::of(&[Sort::Point]),
+            Self::Empty => Bits::of(&[Sort::Space]),
+            _ => Bits::of(&[Sort::Figure]),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Things {
+    pub noun: Noun,
+    pub filters: Vec<Filter>,
+    /// What its own states call for.
+    pub extent: Extent,
+    pub sorts: Bits<Sort>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Noun {
+    Figures(FigureClass),
+    Cards(Vec<CardId>),
+    Group(GroupName),
+    Objects(Vec<ObjectId>),
+    Tile(TileId),
+    /// Every object, tile or space of these sorts.
+    Every(Bits<Sort>),
+    Spaces(FixedBitSet),
+    Bound(Binding),
+    Union(Vec<Things>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FigureClass {
+    Any,
+    Hero,
+    Ally,
+    Of(Side),
+}
+
+/// One thing that the rule in progress has in hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binding {
+    Actor,
+    Target,
+    /// `self`: the figure that has the card.
+    Bearer,
+    /// The space that the attack in progress is aimed at.
+    TargetSpace,
+    Local(LocalId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Filter {
+    State(State),
+    Condition(ConditionId),
+    Trait(TraitId),
+    Side(Side),
+    Relation(Relation, Box<Things>),
+    ControlledBy(Side),
+    Marked(VariableId, bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relation {
+    In,
+    /// A thing is never adjacent to itself (R16).
+    Adjacent,
+    OnOrAdjacent,
+    Within(u16),
+    InSightOf,
+    Carrying,
+    CarriedBy,
+    Except,
+    GroupedWith,
+    /// `is THINGS`.
+    Among,
+}
+
+impl Relation {
+    pub(crate) fn is_spatial(self) -> bool {
+        matches!(self, Self::In | Self::Adjacent | Self::OnOrAdjacent | Self::Within(_) | Self::InSightOf)
+    }
+}
+
+impl Filter {
+    /// What a set must take in when this is asked of it.
+    pub(crate) fn extent(&self) -> Extent {
+        match self {
+            Self::State(state) => state.extent(),
+            Self::Relation(Relation::Among, things) => things.extent,
+            _ => Extent::InPlay,
+        }
+    }
+
+    /// Whether a step of movement alone can change it.
+    pub(crate) fn is_spatial(&self) -> bool {
+        match self {
+            Self::State(state) => matches!(state, State::Interior | State::Exterior | State::Empty),
+            Self::Relation(relation, things) => relation.is_spatial() || things.is_spatial(),
+            Self::ControlledBy(_) => true,
+            Self::Condition(_) | Self::Trait(_) | Self::Side(_) | Self::Marked(..) => false,
+        }
+    }
+}
+
+impl Things {
+    pub(crate) fn plain(noun: Noun, sorts: Bits<Sort>, span: Span) -> Self {
+        Self { noun, filters: Vec::new(), extent: Extent::InPlay, sorts, span }
+    }
+
+    pub(crate) fn is(&self, binding: Binding) -> bool {
+        matches!(self.noun, Noun::Bound(bound) if bound == binding)
+    }
+
+    pub(crate) fn is_spatial(&self) -> bool {
+        self.filters.iter().any(Filter::is_spatial)
+            || matches!(&self.noun, Noun::Union(parts) if parts.iter().any(Self::is_spatial))
+    }
+}
+
+pub(crate) fn spaces_in(set: &FixedBitSet) -> impl Iterator<Item = SpaceId> {
+    set.ones().map(SpaceId::new)
+}

@@ -1,0 +1,148 @@
+//! The right form for phrases that authors will try.
+
+use super::Rule;
+use super::scan::ITEM_WORDS;
+use crate::finding::{Finding, Kind, Span};
+use crate::words;
+
+const MAP_WORDS: [&str; 12] = [
+    "tile",
+    "grid",
+    "wall",
+    "impassable",
+    "blocking",
+    "door",
+    "entrance",
+    "crate",
+    "terminal",
+    "token",
+    "point",
+    "area",
+];
+const SETUP_WORDS: [&str; 9] =
+    ["initial", "reserved", "open", "waves", "heroes", "requires", "bans", "withdrawn", "special"];
+const CARD_WORDS: [&str; 7] = ["side", "health", "speed", "figures", "cost", "defense", "attack"];
+const EFFECT_WORDS: [&str; 34] = [
+    "say",
+    "manual",
+    "increase",
+    "decrease",
+    "set",
+    "clear",
+    "deploy",
+    "reinforce",
+    "optional",
+    "activate",
+    "deactivate",
+    "open",
+    "close",
+    "lock",
+    "unlock",
+    "reveal",
+    "conceal",
+    "discard",
+    "destroy",
+    "place",
+    "make",
+    "defeat",
+    "remove",
+    "ready",
+    "exhaust",
+    "grant",
+    "roll",
+    "trigger",
+    "cancel",
+    "redirect",
+    "expect",
+    "next",
+    "reroll",
+    "apply",
+];
+
+/// The finding for a line that goes wrong at its first word, or straight after it. An effect may begin with any name,
+/// so there a slip in the first word shows only at the second.
+pub(super) fn unknown_opening(entry: Rule, word: &str, next: &str, span: Span, at_first_word: bool) -> Option<Finding> {
+    let (what, known): (&str, &[&str]) = match entry {
+        Rule::lone_item if at_first_word => ("an item", &ITEM_WORDS),
+        Rule::lone_map if at_first_word => ("a line of the map", &MAP_WORDS),
+        Rule::lone_setup if at_first_word => ("a line of the set-up", &SETUP_WORDS),
+        Rule::lone_card if at_first_word => ("a line of a card", &CARD_WORDS),
+        Rule::lone_statement => ("an effect", &EFFECT_WORDS),
+        _ => return None,
+    };
+    let holds = |list: &[&str]| list.iter().any(|known| known.eq_ignore_ascii_case(word));
+    if holds(known) {
+        return None;
+    }
+    let homes: [(&[&str], &str); 4] = [
+        (&ITEM_WORDS[..12], "outside any block"),
+        (&MAP_WORDS, "inside `map { … }`"),
+        (&SETUP_WORDS[..2], "inside `setup { … }`"),
+        (&EFFECT_WORDS, "inside an event, a rule or `special { … }`"),
+    ];
+    let could_be_subject = !at_first_word && !next.starts_with('"');
+    let help = if let Some((_, home)) = homes.iter().find(|home| holds(home.0)).filter(|_| !could_be_subject) {
+        format!("`{word}` belongs {home}")
+    } else if let Some(meant) = words::nearest(word, known.iter().copied()).filter(|_| !holds(&MAP_WORDS)) {
+        format!("did you mean `{meant}`?")
+    } else if at_first_word {
+        format!(
+            "{what} begins with a word such as {}",
+            words::list(known.iter().take(12).map(|w| format!("`{w}`")), "or")
+        )
+    } else {
+        return None;
+    };
+    let shown: String = word.chars().take(40).collect();
+    Some(Kind::Syntax.at(span, format!("{what} cannot begin with `{shown}`")).help(help))
+}
+
+/// Better help than a list of words, where the broken line holds a known slip.
+pub(super) fn for_phrase(line: &str, found: &str) -> Option<String> {
+    let unquoted: String = line.split('"').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
+    let tokens: Vec<&str> = unquoted.split(|c: char| c.is_whitespace() || c == '{').filter(|t| !t.is_empty()).collect();
+    let position = |phrase: &[&str]| tokens.windows(phrase.len()).position(|window| window == phrase);
+    let holds = |word: &str| tokens.contains(&word);
+    let found = found.to_lowercase();
+    let numbered = |at: &usize| tokens[*at] == "round" && tokens.get(at + 1).is_some_and(|n| n.parse::<u32>().is_ok());
+    let round = (0..tokens.len()).find(numbered).map_or("each round".into(), |at| format!("round {}", tokens[at + 1]));
+
+    for (noun, verb) in [("end", "ends"), ("start", "starts"), ("beginning", "starts")] {
+        if position(&[noun, "of"]).is_some() && (holds("round") || holds("phase")) {
+            let clock = if holds("phase") { "status phase starts".into() } else { format!("{round} {verb}") };
+            return Some(format!("write `when {clock}`"));
+        }
+    }
+    let moments = ["starts", "ends", "opens", "closes", "enters", "activates", "interacts", "attacks", "escapes"];
+    if holds("when") && holds("and") && !holds("if") && moments.into_iter().any(holds) {
+        let example = if holds("round") { format!("{round} ends") } else { "gate opens".into() };
+        return Some(format!("a moment is not a condition, so put the rest in a guard: `when {example} if …`"));
+    }
+    let help = match found.as_str() {
+        "“" | "”" | "„" | "‘" | "’" | "'" => "text goes between straight double quotes: `\"like this\"`",
+        "–" | "—" | "−" => "write a plain hyphen, `-`",
+        "=" if holds("set") => "write `set alarm to 3`",
+        "=" if !holds("counter") && !holds("area") => "to compare, write `==`",
+        "+" | "-" if line.contains("+=") || line.contains("-=") => {
+            "write `increase alarm by 1` or `decrease alarm by 1`"
+        }
+        "-" => "a minus needs a space on each side",
+        "#" => "a comment begins with `//`",
+        "&" | "|" | "!" => "write `and`, `or` and `not` as words",
+        ";" => "write one statement a line, with nothing after it",
+        ":" | "then" | "do" => "the effects go between `{` and `}`",
+        "the" | "a" | "an" => "leave out `the`, `a` and `an`",
+        "else" => "`else` follows the `}` of an `if`",
+        "if" if tokens.first() == Some(&"ending") && !holds("when") => "an ending waits with `when`, not `if`",
+        "if" if tokens.first() == Some(&"event") && !holds("when") => {
+            "an event waits with `when`; `if` can follow that"
+        }
+        "once" if holds("when") => "`once` comes before `when`",
+        _ if holds("the") => "leave out `the`",
+        _ if holds("every") => "write `each` in place of `every`",
+        _ if holds("after") && holds("round") => return Some(format!("write `when {round} ends`")),
+        _ if holds("begins") => "write `starts` in place of `begins`",
+        _ => return None,
+    };
+    Some(help.to_owned())
+}

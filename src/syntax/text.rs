@@ -1,0 +1,76 @@
+//! Quoted text: indents, paragraphs, escapes and `{icons}`.
+
+use super::Node;
+use crate::finding::{Finding, Kind, Span};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Piece {
+    Words(String),
+    /// What stood between braces, and where.
+    Placeholder(String, Span),
+}
+
+/// What stands between the quotes, untouched, and its offset in the file.
+pub(crate) fn verbatim<'s>(string: &Node<'s>) -> (&'s str, usize) {
+    let quote = if string.text.len() >= 6 && string.text.starts_with("\"\"\"") { 3 } else { 1 };
+    let inner = string.text.get(quote..string.text.len().saturating_sub(quote)).unwrap_or_default();
+    (inner, string.span.start as usize + quote)
+}
+
+/// Lines are joined into paragraphs, which a blank line parts.
+pub(crate) fn pieces(string: &Node) -> Result<Vec<Piece>, Finding> {
+    let (whole, start) = verbatim(string);
+    let inner = if whole.contains('\n') { whole.trim() } else { whole };
+    let start = start + whole.find(inner).unwrap_or(0);
+    let (mut pieces, mut words) = (Vec::new(), String::new());
+    let mut rest = inner;
+    while let Some(next) = rest.chars().next() {
+        let at = start + inner.len() - rest.len();
+        let mut length = next.len_utf8();
+        match next {
+            '\\' => {
+                let escaped = rest[1..].chars().next().filter(|c| "\"{}\\".contains(*c));
+                words.push(escaped.ok_or_else(|| {
+                    let unknown = Kind::Syntax.at(Span::new(at, at + 1), "this `\\` escapes nothing");
+                    unknown.help("the escapes are `\\\"`, `\\{` and `\\\\`; a blank line starts a paragraph")
+                })?);
+                length = 2;
+            }
+            '{' => {
+                length = 1 + rest.find('}').ok_or_else(|| {
+                    let open = Kind::Syntax.at(Span::new(at, at + 1), "this `{` in the text is never closed");
+                    open.help("braces hold an icon or a counter, as in `{damage}`; write `\\{` for the brace itself")
+                })?;
+                pieces.push(Piece::Words(std::mem::take(&mut words)));
+                pieces.push(Piece::Placeholder(rest[1..length - 1].trim().to_owned(), Span::new(at, at + length)));
+            }
+            '\r' | '\n' => {
+                length = rest.len() - rest.trim_start().len();
+                words.truncate(words.trim_end_matches([' ', '\t']).len());
+                words.push_str(if rest[..length].matches('\n').count() > 1 { "\n\n" } else { " " });
+            }
+            // An author's text must not steer the reader's terminal.
+            _ if next.is_control() => words.push(' '),
+            _ => words.push(next),
+        }
+        rest = &rest[length..];
+    }
+    pieces.push(Piece::Words(words));
+    pieces.retain(|piece| !matches!(piece, Piece::Words(words) if words.is_empty()));
+    Ok(pieces)
+}
+
+/// A title, label or card name, in which braces are only braces.
+pub(crate) fn plain(string: &Node) -> String {
+    let mut chars = verbatim(string).0.chars();
+    let mut text = String::new();
+    while let Some(next) = chars.next() {
+        let escaped = if next == '\\' { chars.next() } else { None };
+        text.extend((next != '\\' || escaped.is_none_or(|c| !"\"{}\\".contains(c))).then_some(next));
+        text.extend(escaped);
+    }
+    text.split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,94 @@
+//! English: plurals, lists and near misses.
+
+use std::fmt::Display;
+
+/// The form in which names are compared.
+pub(crate) fn fold(word: &str) -> String {
+    word.to_lowercase().replace('’', "'")
+}
+
+/// A folded word, then each word that it could be the singular or the plural of.
+pub(crate) fn forms(word: &str) -> Vec<String> {
+    let hissing = |stem: &str| ["s", "x", "z", "ch", "sh", "o"].iter().any(|end| stem.ends_with(end));
+    let mut forms = vec![word.to_owned()];
+    forms.extend(word.strip_suffix('s').filter(|stem| !stem.ends_with('s')).map(str::to_owned));
+    forms.extend(word.strip_suffix("es").filter(|stem| hissing(stem)).map(str::to_owned));
+    forms.extend(word.strip_suffix("ies").map(|stem| format!("{stem}y")));
+    forms.extend((!word.ends_with('s')).then(|| format!("{word}s")));
+    forms.extend(hissing(word).then(|| format!("{word}es")));
+    forms.extend(word.strip_suffix('y').map(|stem| format!("{stem}ies")));
+    forms
+}
+
+/// Whether two words differ only in case or in number.
+pub(crate) fn same(a: &str, b: &str) -> bool {
+    a.eq_ignore_ascii_case(b) || forms(&fold(a)).contains(&fold(b))
+}
+
+/// Finds a word, in any case or number, in a table of lower-case words.
+pub(crate) fn look_up<T: Copy>(word: &str, table: &[(&str, T)]) -> Option<T> {
+    let find = |form: &str| table.iter().find(|entry| entry.0.eq_ignore_ascii_case(form)).map(|entry| entry.1);
+    find(word).or_else(|| forms(&fold(word)).iter().find_map(|form| find(form)))
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = fold(word).chars().take(64).collect();
+    let tolerance = word.chars().count().div_ceil(3).min(3);
+    let similar_length = |candidate: &&str| candidate.len().abs_diff(word.len()) <= 2 * tolerance;
+    let distance = |candidate: &'a str| (strsim::osa_distance(&word, &fold(candidate)), candidate);
+    let best = candidates.into_iter().filter(similar_length).map(distance).min()?;
+    (best.0 <= tolerance).then_some(best.1)
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.as_slice() {
+        [] => String::new(),
+        [only] => only.clone(),
+        [most @ .., last] => format!("{} {conjunction} {last}", most.join(", ")),
+    }
+}
+
+pub(crate) fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// `1 space`, `2 spaces`.
+pub(crate) fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
+        _ if number == "1" => format!("1 {noun}"),
+        Some(stem) => format!("{number} {stem}ies"),
+        None if noun.ends_with(['s', 'o']) => format!("{number} {noun}es"),
+        None => format!("{number} {noun}s"),
+    }
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn number_and_case_never_matter() {
+        for (a, b) in [("hero", "Heroes"), ("boss", "bosses"), ("ally", "ALLIES"), ("site", "sites"), ("Tür", "TÜR")]
+        {
+            assert!(same(a, b) && same(b, a), "{a} and {b}");
+        }
+        for (a, b) in [("sit", "sites"), ("bos", "boss"), ("plan", "plane")] {
+            assert!(!same(a, b) && !same(b, a), "{a} and {b}");
+        }
+    }
+
+    #[test]
+    fn only_a_close_word_is_suggested() {
+        assert_eq!(nearest("vualt", ["vault", "console"]), Some("vault"));
+        assert_eq!(nearest("alarm", ["vault", "console"]), None);
+    }
+}
