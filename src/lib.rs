@@ -1,5 +1,6 @@
 #![allow(dead_code, unused_imports)]
 mod board;
+mod check;
 mod compile;
 mod content;
 mod finding;
