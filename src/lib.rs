@@ -1,11 +1,15 @@
 #![allow(dead_code, unused_imports)]
 mod board;
 mod check;
+mod cli;
 mod compile;
 mod content;
 mod finding;
 mod ids;
 mod limits;
 mod model;
+mod render;
 mod syntax;
 mod words;
+
+pub use cli::run;

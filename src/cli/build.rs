@@ -1,0 +1,51 @@
+//! `holotable build`: a mission and its packs in one file.
+
+use super::bundle::{self, Bundle, Pack};
+use super::input::Input;
+use super::load::Loader;
+use super::{Console, Failure, Outcome, files};
+use crate::{limits, render};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A mission, or a shipped mission by name
+    file: PathBuf,
+    /// Where to write the bundle [default: the mission's name with .holo, beside it]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let input = Input::one(&arguments.file)?;
+    let output = output_path(arguments, &input)?;
+    let loaded = Loader::default().load(&input)?.without_errors()?;
+    // The folders on the author's machine are no business of whoever gets the bundle.
+    let packs = loaded.project.packs().iter().map(|pack| Pack {
+        name: Path::new(&pack.name).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        text: pack.text.to_string(),
+    });
+    let bundle = Bundle::new(loaded.report.file.text.to_string(), packs.collect(), loaded.project.boxes.clone());
+    let json = serde_json::to_string_pretty(&bundle).map_err(std::io::Error::from)? + "\n";
+    if json.len() > limits::JSON_BYTES {
+        let message = format!("the bundle would be larger than the limit of {} MiB", limits::JSON_BYTES >> 20);
+        return Err(Failure::usage(message, "name fewer packs in holotable.toml"));
+    }
+    files::write_whole(&output, &json)?;
+    console.print(&(render::one_line(&format!("Built \"{}\" as {}", loaded.mission.title, output.display())) + "\n"))
+}
+
+fn output_path(arguments: &Arguments, input: &Input) -> Outcome<PathBuf> {
+    let source = match input {
+        Input::File(path) => path.as_path(),
+        Input::Shipped { stem, .. } => Path::new(stem),
+    };
+    let output = arguments.output.clone().unwrap_or_else(|| source.with_extension(bundle::EXTENSION));
+    let is_source =
+        output.canonicalize().is_ok_and(|output| source.canonicalize().is_ok_and(|source| source == output));
+    if is_source || files::has_extension(&output, "mission") {
+        let message = format!("the bundle would take the place of a mission, {}", output.display());
+        return Err(Failure::usage(message, "give `-o` another name, ending in .holo"));
+    }
+    Ok(output)
+}

@@ -1,0 +1,92 @@
+//! `holotable check`: every finding in every file.
+
+use super::input::Input;
+use super::levels::{Level, Levels, Selector};
+use super::load::Loader;
+use super::project::Project;
+use super::{Console, Failure, Outcome, console};
+use crate::render::{self, Report};
+use crate::words;
+use rayon::prelude::*;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Missions, bundles, folders of missions, or shipped missions by name
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+    /// Count a warning as an error; `warnings` stands for them all
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Selector::parse)]
+    deny: Vec<Selector>,
+    /// Silence a warning
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Selector::parse)]
+    allow: Vec<Selector>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Each finding over its lines of source
+    Human,
+    /// One JSON object
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let inputs = Input::all(&arguments.paths)?;
+    let reports = gather(&inputs, &arguments.levels())?;
+    let findings = || reports.iter().flat_map(|report| &report.findings);
+    let errors = findings().filter(|finding| finding.is_error()).count();
+    let summary = summary(inputs.len(), errors, findings().count() - errors);
+    let printed = match arguments.format {
+        Format::Human => console.print(&(reports.par_iter().map(console::drawn).collect::<String>() + &summary)),
+        Format::Json => console.json(&render::json_report(&reports, inputs.len())),
+        Format::Github => console.print(&render::github_report(&reports)).map(|()| console::aside(&summary)),
+        Format::Sarif => console.json(&render::sarif_report(&reports, |kind| kind.to_string())),
+    };
+    // The verdict stands even if nobody read to the end.
+    if errors > 0 { Err(Failure::Reported) } else { printed }
+}
+
+impl Arguments {
+    fn levels(&self) -> Levels {
+        let allowed = self.allow.iter().map(|&selector| (selector, Level::Allow));
+        Levels(allowed.chain(self.deny.iter().map(|&selector| (selector, Level::Deny))).collect())
+    }
+}
+
+/// The files that have findings. A project's own faults come once, before its first mission.
+fn gather(inputs: &[Input], levels: &Levels) -> Outcome<Vec<Report>> {
+    let loader = Loader::default();
+    let check = |input| {
+        let mut loaded = loader.load(input)?;
+        levels.apply(&loaded.project.levels, &mut loaded.report.findings);
+        Ok((loaded.project, Some(loaded.report).filter(|report| !report.findings.is_empty())))
+    };
+    let checked: Vec<Outcome<_>> = match inputs {
+        [only] => vec![check(only)],
+        _ => inputs.par_iter().map(check).collect(),
+    };
+    let (mut reports, mut faulty) = (Vec::new(), Vec::<Arc<Project>>::new());
+    for outcome in checked {
+        let (project, report) = outcome?;
+        if !project.faults.is_empty() && !faulty.iter().any(|known| Arc::ptr_eq(known, &project)) {
+            reports.extend(project.faults.iter().cloned());
+            faulty.push(project);
+        }
+        reports.extend(report);
+    }
+    Ok(reports)
+}
+
+fn summary(files: usize, errors: usize, warnings: usize) -> String {
+    let counts = [(errors, "error"), (warnings, "warning")].into_iter().filter(|&(count, _)| count > 0);
+    let found = words::list(counts.map(|(count, noun)| words::count(count, noun)), "and");
+    format!("Checked {}: {}.\n", words::count(files, "mission"), if found.is_empty() { "all is well" } else { &found })
+}

@@ -1,0 +1,68 @@
+//! Standard output and standard error. Colour reaches them only on a terminal, and never with `NO_COLOR`.
+
+use super::Outcome;
+use crate::render::{self, Report};
+use anstream::{AutoStream, ColorChoice};
+use std::io::{self, Write};
+
+/// Past this, the rest of a file's findings are only counted.
+const MOST_SHOWN: usize = 200;
+
+/// Write results to it, coloured or not.
+pub(crate) struct Console {
+    out: AutoStream<io::Stdout>,
+}
+
+impl Console {
+    pub(crate) fn new() -> Self {
+        Self { out: AutoStream::auto(io::stdout()) }
+    }
+
+    /// No colour, even on a terminal.
+    pub(crate) fn plain() -> Self {
+        Self { out: AutoStream::new(io::stdout(), ColorChoice::Never) }
+    }
+
+    pub(crate) fn print(&mut self, text: &str) -> Outcome {
+        Ok(self.write_all(text.as_bytes())?)
+    }
+
+    pub(crate) fn json(&mut self, value: &impl serde::Serialize) -> Outcome {
+        let json = serde_json::to_string(value).map_err(io::Error::from)?;
+        self.print(&(render::harmless_json(&json) + "\n"))
+    }
+}
+
+impl Write for Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.out.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// Writes to standard error. If that fails there is nowhere left to say so.
+pub(crate) fn aside(text: &str) {
+    let _ = AutoStream::auto(io::stderr()).write_all(text.as_bytes());
+}
+
+/// Each finding with its lines of source, and a blank line after it.
+pub(crate) fn drawn(report: &Report) -> String {
+    if report.findings.is_empty() {
+        return String::new();
+    }
+    let lines = report.lines();
+    let shown = report.findings.iter().take(MOST_SHOWN);
+    let mut text: String = shown.map(|finding| render::diagnostic(&lines, finding) + "\n").collect();
+    if report.findings.len() > MOST_SHOWN {
+        let (rest, name) = (report.findings.len() - MOST_SHOWN, render::one_line(&report.file.name));
+        text += &format!("  … and {rest} more in {name}. `--format json` lists them all.\n\n");
+    }
+    text
+}

@@ -1,0 +1,109 @@
+//! Reading text as people save it, and writing it whole or not at all.
+
+use super::{Failure, Outcome};
+use crate::finding::{Finding, Kind, Span};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// The text, with `\n` between its lines. The inner error is for a file that is too large or is not text.
+pub(crate) fn read_text(path: &Path, limit: usize) -> Outcome<Result<String, Finding>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|error| Failure::file("read", path, &error))?;
+    let subject = path.file_name().unwrap_or_default().to_string_lossy();
+    if bytes.len() > limit {
+        let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
+        return Ok(Err(Kind::Limit.at(Span::default(), message).about(subject).help("split it into several files")));
+    }
+    Ok(decode(&bytes).ok_or_else(|| {
+        let foreign = Kind::Syntax.at(Span::default(), "this is not a plain text file").about(subject);
+        foreign.help("if it comes from a word processor, save it again as plain text (UTF-8)")
+    }))
+}
+
+fn decode(bytes: &[u8]) -> Option<String> {
+    // `decode` lets a byte order mark overrule the guess.
+    let text = guess_encoding(bytes).decode(bytes).0;
+    let is_document = text.contains('\0') || text.starts_with("{\\rtf") || text.starts_with("%PDF");
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    (!is_document).then(|| text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let sample = &bytes[..bytes.len().min(256)];
+    let mostly_zero = |first| sample.iter().skip(first).step_by(2).filter(|&&b| b == 0).count() * 4 > sample.len();
+    match (mostly_zero(0), mostly_zero(1)) {
+        (false, true) => UTF_16LE,
+        (true, false) => UTF_16BE,
+        _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
+/// A reader never sees half of it, and a failure leaves the old file as it was.
+pub(crate) fn write_whole(path: &Path, text: &str) -> Outcome {
+    let write = || -> io::Result<()> {
+        // A device or a pipe must be written to, not replaced.
+        if path.metadata().is_ok_and(|known| !known.is_file()) {
+            return std::fs::write(path, text);
+        }
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        // Made by hand, because a temporary file's usual permissions would keep other users from reading it.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&target).map(drop).map_err(|failed| failed.error)
+    };
+    write().map_err(|error| Failure::file("write", path, &error))
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// In the order of their names. Hidden files and folders are left out.
+pub(crate) fn files_under(folder: &Path, extension: &str) -> Outcome<Vec<PathBuf>> {
+    let visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible) {
+        let path = entry.map(walkdir::DirEntry::into_path).map_err(|error| {
+            let path = error.path().unwrap_or(folder).to_owned();
+            Failure::file("read", &path, &error.into())
+        })?;
+        if has_extension(&path, extension) && path.is_file() {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_common_encoding_gives_the_same_text() {
+        let text = "mission \"Tür\"\r\nkind side\r\n";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let saved = [
+            text.as_bytes().to_vec(),
+            text.replace('\n', "").into_bytes(),
+            [b"\xef\xbb\xbf", text.as_bytes()].concat(),
+            [b"\xff\xfe", little.as_slice()].concat(),
+            [b"\xfe\xff", big.as_slice()].concat(),
+            little,
+            big,
+            WINDOWS_1252.encode(text).0.into_owned(),
+        ];
+        for bytes in saved {
+            assert_eq!(decode(&bytes).as_deref(), Some("mission \"Tür\"\nkind side\n"));
+        }
+        assert_eq!(decode(b"PK\x03\x04\x14\0\x06\0\x08 and so on"), None);
+    }
+}

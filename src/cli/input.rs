@@ -1,0 +1,96 @@
+//! What a path on the command line stands for.
+
+use super::{Failure, Outcome, files};
+use crate::words;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+macro_rules! embed {
+    ($($stem:literal),+ $(,)?) => { &[$(($stem, include_str!(concat!("../../missions/", $stem, ".mission")))),+] };
+}
+
+/// Each stem and its source.
+pub(crate) const SHIPPED: &[(&str, &str)] = embed!["bunker-buster", "into-the-unknown", "tutorial"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Input {
+    /// A mission's source, or a bundle.
+    File(PathBuf),
+    Shipped {
+        stem: &'static str,
+        source: &'static str,
+    },
+}
+
+impl Input {
+    /// In the order given, with each folder's missions by name, and no file twice.
+    pub(crate) fn all(paths: &[PathBuf]) -> Outcome<Vec<Self>> {
+        let (mut inputs, mut seen) = (Vec::new(), HashSet::new());
+        for path in paths {
+            inputs.extend(Self::under(path)?);
+        }
+        if paths.len() > 1 {
+            inputs.retain(|input| match input {
+                Self::File(path) => seen.insert(Self::File(path.canonicalize().unwrap_or_else(|_| path.clone()))),
+                Self::Shipped { .. } => seen.insert(input.clone()),
+            });
+        }
+        Ok(inputs)
+    }
+
+    pub(crate) fn one(path: &Path) -> Outcome<Self> {
+        <[Self; 1]>::try_from(Self::under(path)?).map(|[only]| only).map_err(|all| {
+            Failure::usage(format!("{} holds {} missions", path.display(), all.len()), "name one of them")
+        })
+    }
+
+    fn under(path: &Path) -> Outcome<Vec<Self>> {
+        let found = match path.metadata() {
+            Ok(known) if known.is_dir() => files::files_under(path, "mission")?,
+            Ok(_) => vec![path.to_owned()],
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+            Err(error) => return Err(Failure::file("read", path, &error)),
+        };
+        if !found.is_empty() {
+            return Ok(found.into_iter().map(Self::File).collect());
+        }
+        match SHIPPED.iter().find(|(stem, _)| path.as_os_str().eq_ignore_ascii_case(stem)) {
+            Some(&(stem, source)) => Ok(vec![Self::Shipped { stem, source }]),
+            None => Err(missing(path)),
+        }
+    }
+
+    pub(crate) fn stem(&self) -> String {
+        match self {
+            Self::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            Self::Shipped { stem, .. } => (*stem).to_owned(),
+        }
+    }
+}
+
+fn missing(path: &Path) -> Failure {
+    if path.is_dir() {
+        let message = format!("there are no missions in {}", path.display());
+        return Failure::usage(message, "the name of a mission's file ends in `.mission`");
+    }
+    let stems = || SHIPPED.iter().map(|&(stem, _)| stem);
+    let extended = path.with_added_extension("mission");
+    let help = match words::nearest(&path.to_string_lossy(), stems()) {
+        _ if extended.is_file() => format!("did you mean {}?", extended.display()),
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("name a file, a folder or a shipped mission: {}", words::list(stems(), "or")),
+    };
+    Failure::usage(format!("there is no file or folder {}", path.display()), help)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_mission_in_the_folder_is_shipped() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("missions");
+        let stems: Vec<String> = Input::all(&[folder]).unwrap().iter().map(Input::stem).collect();
+        assert_eq!(stems, SHIPPED.iter().map(|&(stem, _)| stem).collect::<Vec<_>>());
+    }
+}

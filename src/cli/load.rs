@@ -1,0 +1,123 @@
+//! From an input to a compiled and checked mission.
+
+use super::bundle::{self, Bundle};
+use super::input::Input;
+use super::project::Project;
+use super::{Failure, Outcome, console, files};
+use crate::finding::Finding;
+use crate::model::{Mission, SourceFile};
+use crate::render::{self, Report};
+use crate::{check, compile, limits, words};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub(crate) struct Loaded {
+    /// The mission's name and source, and its findings before any level is applied.
+    pub report: Report,
+    /// The library and the boxes owned.
+    pub project: Arc<Project>,
+    /// With errors, it is fit to draw but not to play.
+    pub mission: Mission,
+}
+
+/// Reads each `holotable.toml` once, however many missions lie under it. Threads may share it.
+#[derive(Default)]
+pub(crate) struct Loader {
+    projects: Mutex<Projects>,
+}
+
+#[derive(Default)]
+struct Projects {
+    by_folder: HashMap<PathBuf, Option<PathBuf>>,
+    by_settings: HashMap<Option<PathBuf>, Arc<Project>>,
+}
+
+impl Loader {
+    pub(crate) fn load(&self, input: &Input) -> Outcome<Loaded> {
+        let path = match input {
+            Input::Shipped { stem, source } => {
+                let file = SourceFile { name: format!("{stem}.mission"), text: (*source).into() };
+                return Ok(Loaded::new(file, self.project(None)?));
+            }
+            Input::File(path) => path,
+        };
+        let name = path.display().to_string();
+        let is_bundle = files::has_extension(path, bundle::EXTENSION);
+        let loaded = match files::read_text(path, if is_bundle { limits::JSON_BYTES } else { limits::SOURCE_BYTES })? {
+            Ok(text) if is_bundle || Bundle::resembles(&text) => {
+                Bundle::parse(&text).map(|bundle| Loaded::unbundled(&name, bundle))
+            }
+            Ok(text) => {
+                Ok(Loaded::new(SourceFile { name: name.clone(), text: text.into() }, self.project(path.parent())?))
+            }
+            Err(finding) => Err(finding),
+        };
+        loaded.or_else(|finding| {
+            let mut empty = Loaded::new(SourceFile { name, text: "".into() }, self.project(None)?);
+            empty.report.findings = vec![finding.about(input.stem())];
+            Ok(empty)
+        })
+    }
+
+    fn project(&self, folder: Option<&Path>) -> Outcome<Arc<Project>> {
+        let mut projects = self.projects.lock().unwrap_or_else(PoisonError::into_inner);
+        let settings = folder.and_then(|folder| {
+            projects.by_folder.entry(folder.to_owned()).or_insert_with(|| Project::find(folder)).clone()
+        });
+        if let Some(known) = projects.by_settings.get(&settings) {
+            return Ok(Arc::clone(known));
+        }
+        let project = Arc::new(Project::read(settings.as_deref())?);
+        projects.by_settings.insert(settings, Arc::clone(&project));
+        Ok(project)
+    }
+}
+
+impl Loaded {
+    /// The one mission that a path stands for.
+    pub(crate) fn open(path: &Path) -> Outcome<Self> {
+        Loader::default().load(&Input::one(path)?)
+    }
+
+    pub(crate) fn new(file: SourceFile, project: Arc<Project>) -> Self {
+        let compiled = compile::compile(&file.text, &project.library.catalog);
+        let findings = check::findings(&file.text, &compiled);
+        Self { report: Report { file, findings }, project, mission: compiled.mission }
+    }
+
+    fn unbundled(name: &str, bundle: Bundle) -> Self {
+        let in_bundle =
+            |pack: bundle::Pack| SourceFile { name: format!("{name}/{}", pack.name), text: pack.text.into() };
+        let mut project = Project::with_packs(bundle.packs.into_iter().map(in_bundle).collect());
+        if let Some(boxes) = &bundle.boxes {
+            // A box that this version does not know holds nothing that it could use.
+            project.own(boxes.iter().map(String::as_str));
+        }
+        Self::new(SourceFile { name: name.to_owned(), text: bundle.source.into() }, Arc::new(project))
+    }
+
+    /// Prints the errors, if there are any, to standard error, and returns how many.
+    pub(crate) fn print_errors(&self) -> usize {
+        let mut count = 0;
+        for report in self.project.faults.iter().chain([&self.report]) {
+            let findings: Vec<Finding> = report.findings.iter().filter(|finding| finding.is_error()).cloned().collect();
+            if !findings.is_empty() {
+                count += findings.len();
+                console::aside(&console::drawn(&Report { file: report.file.clone(), findings }));
+            }
+        }
+        count
+    }
+
+    /// Prints the errors and refuses to go on, if there are any.
+    pub(crate) fn without_errors(self) -> Outcome<Self> {
+        let errors = self.print_errors();
+        if errors == 0 {
+            return Ok(self);
+        }
+        let name = render::one_line(&self.report.file.name);
+        console::aside(&format!("{name} cannot be used yet: {} to fix.\n", words::count(errors, "error")));
+        Err(Failure::Reported)
+    }
+}

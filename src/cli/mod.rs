@@ -1,0 +1,78 @@
+//! The command line: the one place that touches files, the terminal and the environment.
+
+mod build;
+mod bundle;
+mod check;
+mod console;
+mod failure;
+mod files;
+mod input;
+mod levels;
+mod load;
+mod map;
+mod project;
+
+use console::Console;
+use failure::{Failure, Outcome};
+
+use crate::render;
+use clap::Parser;
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+/// Write, check and playtest missions for Star Wars: Imperial Assault
+#[derive(Parser)]
+#[command(name = "holotable", bin_name = "holotable", version)]
+enum Command {
+    /// Find the mistakes in missions
+    Check(check::Arguments),
+    /// Put a mission and its content packs in one .holo file
+    Build(build::Arguments),
+    /// Draw a mission's map
+    Map(map::Arguments),
+}
+
+impl Command {
+    fn run(&self, console: &mut Console) -> Outcome {
+        match self {
+            Self::Check(arguments) => check::run(arguments, console),
+            Self::Build(arguments) => build::run(arguments, console),
+            Self::Map(arguments) => map::run(arguments, console),
+        }
+    }
+}
+
+const INPUT_IS_WRONG: u8 = 1;
+const CALL_IS_WRONG: u8 = 2;
+
+/// Runs the `holotable` command. The first argument is the program's own name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let command = match Command::try_parse_from(arguments) {
+        Ok(command) => command,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { CALL_IS_WRONG.into() } else { ExitCode::SUCCESS };
+        }
+    };
+    let mut console = Console::new();
+    match command.run(&mut console).and_then(|()| Ok(console.flush()?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => explain_failure(&failure),
+    }
+}
+
+fn explain_failure(failure: &Failure) -> ExitCode {
+    let (message, help) = match failure {
+        Failure::Reported => return INPUT_IS_WRONG.into(),
+        Failure::Console(error) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Failure::Console(error) => (error.to_string(), ""),
+        Failure::Usage { message, help } => (message.clone(), help.as_str()),
+    };
+    let style = anstyle::AnsiColor::Red.on_default().bold();
+    console::aside(&format!("{style}error:{style:#} {}\n", render::one_line(&message)));
+    if !help.is_empty() {
+        console::aside(&format!("  help: {}\n", render::one_line(help)));
+    }
+    CALL_IS_WRONG.into()
+}

@@ -1,0 +1,17 @@
+//! Model to words and pictures. Nothing here touches a file or the terminal.
+
+mod diagnostic;
+mod lines;
+mod reports;
+mod safe;
+mod setup_map;
+mod svg_map;
+mod text_map;
+
+pub(crate) use diagnostic::{diagnostic, titled};
+pub(crate) use lines::Lines;
+pub(crate) use reports::{Report, github_report, json_report, sarif_report};
+pub(crate) use safe::{harmless, harmless_json, one_line};
+pub(crate) use setup_map::SetupMap;
+pub(crate) use svg_map::svg_map;
+pub(crate) use text_map::{Mark, terrain_key, text_map};
