@@ -1,0 +1,86 @@
+//! The map at its most passable, which no game can better.
+
+use crate::board::{Barrier, Board, Edge, Layout, Patch, SpaceId, Terrain, TileId};
+use crate::model::{Map, Mission, Noun, ObjectId, Sort, Things, Visibility, spaces_in};
+use smallvec::SmallVec;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub(super) struct Floor {
+    /// Every tile in place, every door open and every named edge gone. Of alternative tiles, the gentlest counts.
+    pub layout: Layout,
+    /// By space.
+    pub tiles: Vec<SmallVec<[TileId; 2]>>,
+    /// The doors and named edges along each edge.
+    pub dividers: HashMap<Edge, SmallVec<[ObjectId; 2]>>,
+}
+
+impl Floor {
+    pub(super) fn new(mission: &Mission) -> Self {
+        let (map, grid) = (&mission.map, &mission.map.board.grid);
+        let mut tiles = vec![SmallVec::<[TileId; 2]>::new(); grid.len()];
+        let mut terrain = vec![Terrain::Blocking; grid.len()];
+        for (tile, patch) in map.tile_ids().zip(&map.board.patches) {
+            for &(space, kind) in &patch.spaces {
+                tiles[space.index()].push(tile);
+                terrain[space.index()] = kind.min(terrain[space.index()]);
+            }
+        }
+        let mut barriers = printed_barriers(map, &tiles);
+        let mut dividers: HashMap<Edge, SmallVec<[ObjectId; 2]>> = HashMap::new();
+        for id in map.object_ids() {
+            let object = map.object(id);
+            let Some(partition) = object.partition.map(|id| &map.board.partitions[id.index()]) else { continue };
+            if object.sort == Sort::Door || object.name.is_some() {
+                partition.edges.iter().for_each(|&edge| dividers.entry(edge).or_default().push(id));
+            } else {
+                barriers.extend(partition.edges.iter().map(|&edge| (edge, partition.barrier)));
+            }
+        }
+        let patch = Patch { spaces: grid.spaces().zip(terrain).collect(), barriers };
+        let board = Board::new(Arc::clone(grid), vec![patch], Vec::new());
+        Self { layout: board.fresh_layout(&board.whole()), tiles, dividers }
+    }
+
+    pub(super) fn starts_shown(&self, map: &Map, space: SpaceId) -> bool {
+        self.tiles[space.index()].iter().any(|&tile| map.tile(tile).visibility == Visibility::Shown)
+    }
+}
+
+/// A printed edge is certain only if every tile that can lie on one side of it has it.
+fn printed_barriers(map: &Map, tiles: &[SmallVec<[TileId; 2]>]) -> Vec<(Edge, Barrier)> {
+    let mut certain = Vec::new();
+    for (tile, patch) in map.tile_ids().zip(&map.board.patches) {
+        for &(edge, barrier) in &patch.barriers {
+            let has_it = |other: &TileId| {
+                let as_strong = |entry: &(Edge, Barrier)| entry.0 == edge && entry.1 >= barrier;
+                *other == tile || map.board.patches[other.index()].barriers.iter().any(as_strong)
+            };
+            let mut flanks = edge.flanks().into_iter().filter_map(|flank| map.board.grid.at(flank));
+            if flanks.any(|flank| tiles[flank.index()].iter().all(has_it)) {
+                certain.push((edge, barrier));
+            }
+        }
+    }
+    certain
+}
+
+/// The spaces that a place's noun covers at set-up, whatever its states and qualifiers. Nothing for figures.
+pub(super) fn fixed_spaces(map: &Map, place: &Things) -> Option<Vec<SpaceId>> {
+    let under = |id: ObjectId| map.object(id).spaces.iter().copied();
+    match &place.noun {
+        Noun::Spaces(spaces) => Some(spaces_in(spaces).collect()),
+        Noun::Tile(tile) => Some(spaces_in(&map.tile(*tile).spaces).collect()),
+        Noun::Objects(ids) => Some(ids.iter().copied().flat_map(under).collect()),
+        Noun::Every(sorts) if sorts.has(Sort::Tile) || sorts.has(Sort::Space) => {
+            Some(map.board.grid.spaces().collect())
+        }
+        Noun::Every(sorts) => {
+            Some(map.object_ids().filter(|&id| sorts.has(map.object(id).sort)).flat_map(under).collect())
+        }
+        Noun::Union(parts) => {
+            Some(parts.iter().map(|part| fixed_spaces(map, part)).collect::<Option<Vec<_>>>()?.concat())
+        }
+        Noun::Figures(_) | Noun::Cards(_) | Noun::Group(_) | Noun::Bound(_) => None,
+    }
+}

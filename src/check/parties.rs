@@ -1,0 +1,48 @@
+//! The party sizes and threat levels for which a group is set up.
+
+use crate::model::{Cond, CondKind, Gauge, Levy, Mission, Value};
+use std::ops::RangeInclusive;
+
+pub(super) const HERO_COUNTS: RangeInclusive<i32> = 2..=4;
+const CAMPAIGN_LEVELS: RangeInclusive<i32> = 2..=6;
+
+#[derive(Clone, Copy)]
+pub(super) struct Party {
+    heroes: i32,
+    threat_level: i32,
+}
+
+impl Party {
+    pub(super) fn all(mission: &Mission) -> impl Iterator<Item = Self> {
+        let own = Some(mission.threat_level).filter(|level| !CAMPAIGN_LEVELS.contains(level));
+        let levels = CAMPAIGN_LEVELS.chain(own);
+        levels.flat_map(|threat_level| HERO_COUNTS.map(move |heroes| Self { heroes, threat_level }))
+    }
+
+    /// False where the condition asks about anything else, so that no error rests on a guess.
+    pub(super) fn surely_meets(self, levy: &Levy) -> bool {
+        levy.condition.as_ref().is_none_or(|cond| self.holds(cond) == Some(true))
+    }
+
+    fn holds(self, cond: &Cond) -> Option<bool> {
+        match &cond.kind {
+            CondKind::Compare(a, comparison, b) => Some(comparison.holds(self.value(a)?, self.value(b)?)),
+            CondKind::Not(inner) => self.holds(inner).map(|holds| !holds),
+            CondKind::And(parts) => parts.iter().try_fold(true, |all, part| Some(all & self.holds(part)?)),
+            CondKind::Or(parts) => parts.iter().try_fold(false, |any, part| Some(any | self.holds(part)?)),
+            _ => None,
+        }
+    }
+
+    fn value(self, value: &Value) -> Option<i32> {
+        match value {
+            Value::Number(number) => Some(*number),
+            Value::Gauge(Gauge::HeroCount) => Some(self.heroes),
+            Value::Gauge(Gauge::ThreatLevel) => Some(self.threat_level),
+            Value::Chain(first, rest) => {
+                rest.iter().try_fold(self.value(first)?, |a, (operator, b)| operator.apply(a, self.value(b)?))
+            }
+            _ => None,
+        }
+    }
+}
