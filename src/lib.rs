@@ -8,6 +8,7 @@ mod finding;
 mod ids;
 mod limits;
 mod model;
+mod odds;
 mod render;
 mod syntax;
 mod words;

@@ -3,7 +3,7 @@
 use super::bundle::{self, Bundle};
 use super::input::Input;
 use super::project::Project;
-use super::{Failure, Outcome, console, files};
+use super::{Failure, Outcome, console, files, unowned};
 use crate::finding::Finding;
 use crate::model::{Mission, SourceFile};
 use crate::render::{self, Report};
@@ -82,7 +82,11 @@ impl Loaded {
 
     pub(crate) fn new(file: SourceFile, project: Arc<Project>) -> Self {
         let compiled = compile::compile(&file.text, &project.library.catalog);
-        let findings = check::findings(&file.text, &compiled);
+        let mut findings = check::findings(&file.text, &compiled);
+        if let Some(boxes) = &project.boxes {
+            findings.extend(unowned::findings(&compiled.mission, boxes));
+            findings.sort_by_key(|finding| finding.span);
+        }
         Self { report: Report { file, findings }, project, mission: compiled.mission }
     }
 

@@ -2,6 +2,7 @@
 
 mod build;
 mod bundle;
+mod cards;
 mod check;
 mod console;
 mod failure;
@@ -10,7 +11,10 @@ mod input;
 mod levels;
 mod load;
 mod map;
+mod odds;
 mod project;
+mod tiles;
+mod unowned;
 
 use console::Console;
 use failure::{Failure, Outcome};
@@ -31,6 +35,12 @@ enum Command {
     Build(build::Arguments),
     /// Draw a mission's map
     Map(map::Arguments),
+    /// Work out the exact odds of an attack
+    Odds(odds::Arguments),
+    /// List the cards, and which of their abilities are played
+    Cards(cards::Arguments),
+    /// List the map tiles, or draw one
+    Tiles(tiles::Arguments),
 }
 
 impl Command {
@@ -39,6 +49,9 @@ impl Command {
             Self::Check(arguments) => check::run(arguments, console),
             Self::Build(arguments) => build::run(arguments, console),
             Self::Map(arguments) => map::run(arguments, console),
+            Self::Odds(arguments) => odds::run(arguments, console),
+            Self::Cards(arguments) => cards::run(arguments, console),
+            Self::Tiles(arguments) => tiles::run(arguments, console),
         }
     }
 }

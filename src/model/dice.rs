@@ -1,7 +1,7 @@
 //! Dice, and the sums that they and bonuses add up to.
 
 use super::worded;
-use std::ops::{AddAssign, Index, IndexMut};
+use std::ops::{AddAssign, Index, IndexMut, SubAssign};
 
 worded! {
     Colour { Red = "red", Green = "green", Blue = "blue", Yellow = "yellow", Black = "black", White = "white" }
@@ -83,6 +83,13 @@ impl AddAssign for Tally {
     #[inline]
     fn add_assign(&mut self, other: Self) {
         self.0.iter_mut().zip(other.0).for_each(|(sum, amount)| *sum = sum.saturating_add(amount));
+    }
+}
+
+impl SubAssign for Tally {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(sum, amount)| *sum = sum.saturating_sub(amount));
     }
 }
 

@@ -1,17 +1,23 @@
 //! Model to words and pictures. Nothing here touches a file or the terminal.
 
+mod card_text;
 mod diagnostic;
 mod lines;
+mod odds_table;
 mod reports;
 mod safe;
 mod setup_map;
 mod svg_map;
 mod text_map;
+mod tile_text;
 
+pub(crate) use card_text::{ability_status, box_of, card_text, full_title, traits_of};
 pub(crate) use diagnostic::{diagnostic, titled};
 pub(crate) use lines::Lines;
+pub(crate) use odds_table::odds_table;
 pub(crate) use reports::{Report, github_report, json_report, sarif_report};
 pub(crate) use safe::{harmless, harmless_json, one_line};
 pub(crate) use setup_map::SetupMap;
 pub(crate) use svg_map::svg_map;
 pub(crate) use text_map::{Mark, terrain_key, text_map};
+pub(crate) use tile_text::{tile_row, tile_text};

@@ -54,6 +54,7 @@ impl Line {
 pub(super) struct Outline<'a> {
     layout: &'a Layout,
     doors: HashSet<Edge>,
+    openings: &'a [Edge],
     pub first: Coord,
     pub last: Coord,
 }
@@ -63,7 +64,12 @@ impl<'a> Outline<'a> {
         let present = || layout.grid.spaces().filter(|&s| layout.contains(s)).map(|s| layout.grid.coord(s));
         let first = Coord::new(present().map(|c| c.x).min()?, present().map(|c| c.y).min()?);
         let last = Coord::new(present().map(|c| c.x).max()?, present().map(|c| c.y).max()?);
-        Some(Self { layout, doors: doors.iter().copied().collect(), first, last })
+        Some(Self { layout, doors: doors.iter().copied().collect(), openings: &[], first, last })
+    }
+
+    /// Leaves out these parts of the wall round the map.
+    pub(super) fn with_openings(self, openings: &'a [Edge]) -> Self {
+        Self { openings, ..self }
     }
 
     pub(super) fn space(&self, at: Coord) -> Option<(SpaceId, Terrain)> {
@@ -83,7 +89,7 @@ impl<'a> Outline<'a> {
                     Barrier::Wall => Some(Line::Wall),
                 }
             }
-            _ => Some(Line::Wall),
+            _ => (!self.openings.contains(&edge)).then_some(Line::Wall),
         }
     }
 
@@ -92,6 +98,29 @@ impl<'a> Outline<'a> {
             .flat_map(|y| (self.first.x..=self.last.x + 1).map(move |x| Coord::new(x, y)));
         let edges = corners.flat_map(|start| [false, true].map(|vertical| Edge { start, vertical }));
         edges.filter_map(|edge| Some((edge, self.line(edge)?)))
+    }
+
+    pub(super) fn drawn(&self, mark: impl Fn(SpaceId) -> Option<Mark>) -> String {
+        let (first, last) = (self.first, self.last);
+        let margin = (last.y + 1).to_string().len();
+        let cell = |at: Coord| {
+            let Some((space, terrain)) = self.space(at) else { return "   ".to_owned() };
+            let mark = mark(space).unwrap_or_else(|| ground(terrain));
+            styled(&format!("{:^3.3}", one_line(&mark.text)), mark.style)
+        };
+        let letters: String = (first.x..=last.x).map(|x| format!(" {:^3}", Coord::column_name(x))).collect();
+        let mut rows = vec![format!("{:margin$} {letters}", "")];
+        for y in first.y..=last.y + 1 {
+            let across = || (first.x..=last.x + 1).map(|x| Coord::new(x, y));
+            let edges: String = across().map(|at| self.corner(at) + &self.edge(at, false)).collect();
+            rows.push(format!("{:margin$} {edges}", ""));
+            if y <= last.y {
+                let spaces: String = across().map(|at| self.edge(at, true) + &cell(at)).collect();
+                rows.push(format!("{:margin$} {} {}", y + 1, &spaces[..spaces.len() - 3], y + 1));
+            }
+        }
+        rows.push(rows[0].clone());
+        rows.iter().map(|row| format!("{}\n", row.trim_end())).collect()
     }
 
     fn edge(&self, start: Coord, vertical: bool) -> String {
@@ -131,27 +160,7 @@ fn ground(terrain: Terrain) -> Mark {
 
 /// Where `mark` gives nothing, the terrain shows.
 pub(crate) fn text_map(layout: &Layout, closed_doors: &[Edge], mark: impl Fn(SpaceId) -> Option<Mark>) -> String {
-    let Some(outline) = Outline::new(layout, closed_doors) else { return String::new() };
-    let (first, last) = (outline.first, outline.last);
-    let margin = (last.y + 1).to_string().len();
-    let cell = |at: Coord| {
-        let Some((space, terrain)) = outline.space(at) else { return "   ".to_owned() };
-        let mark = mark(space).unwrap_or_else(|| ground(terrain));
-        styled(&format!("{:^3.3}", one_line(&mark.text)), mark.style)
-    };
-    let letters: String = (first.x..=last.x).map(|x| format!(" {:^3}", Coord::column_name(x))).collect();
-    let mut rows = vec![format!("{:margin$} {letters}", "")];
-    for y in first.y..=last.y + 1 {
-        let across = || (first.x..=last.x + 1).map(|x| Coord::new(x, y));
-        let edges: String = across().map(|at| outline.corner(at) + &outline.edge(at, false)).collect();
-        rows.push(format!("{:margin$} {edges}", ""));
-        if y <= last.y {
-            let spaces: String = across().map(|at| outline.edge(at, true) + &cell(at)).collect();
-            rows.push(format!("{:margin$} {} {}", y + 1, &spaces[..spaces.len() - 3], y + 1));
-        }
-    }
-    rows.push(rows[0].clone());
-    rows.iter().map(|row| format!("{}\n", row.trim_end())).collect()
+    Outline::new(layout, closed_doors).map(|outline| outline.drawn(mark)).unwrap_or_default()
 }
 
 /// One line that explains the edges and terrain that this map has.

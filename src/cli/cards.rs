@@ -1,0 +1,95 @@
+//! `holotable cards`: the cards, and which of their abilities are played.
+
+use super::project::Project;
+use super::{Console, Failure, Outcome};
+use crate::model::{Card, Catalog, Play};
+use crate::{render, words};
+use serde_json::{Value, json};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Words to look for in a card's name, abilities, traits, owner, deck and box
+    query: Vec<String>,
+    /// Only the cards that have an ability which the engine does not play
+    #[arg(long)]
+    unplayed: bool,
+    /// Show the rules that each ability is played by
+    #[arg(long)]
+    rules: bool,
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let project = Project::here()?;
+    let catalog = &project.library.catalog;
+    let mut cards = search(catalog, &arguments.query.join(" "))?;
+    cards.retain(|card| !arguments.unplayed || card.unplayed().next().is_some());
+    match arguments.format {
+        Format::Json => console.json(&cards.iter().map(|card| json(card)).collect::<Vec<_>>()),
+        Format::Human => {
+            let text: String =
+                cards.iter().map(|card| render::card_text(catalog, card, arguments.rules) + "\n").collect();
+            console.print(&(text + &closing_count(&cards)))
+        }
+    }
+}
+
+/// The cards that have every word of the query. Any whose whole name it is come first.
+fn search<'c>(catalog: &'c Catalog, query: &str) -> Outcome<Vec<&'c Card>> {
+    let plain = |text: &str| words::fold(text).replace(['-', ',', '"'], " ");
+    let wanted: Vec<Vec<String>> = plain(query).split_whitespace().map(words::forms).collect();
+    let all = || catalog.cards.iter().filter(|card| !card.is_wounded_side());
+    let matches = |card: &&Card| {
+        let (title, deck) = (render::full_title(card), card.deck.to_string());
+        let owner = card.upgrade.as_ref().and_then(|upgrade| upgrade.owner.as_deref());
+        let abilities = card.abilities.iter().map(|ability| ability.name.as_str());
+        let fields = [title.as_str(), &deck].into_iter().chain(owner).chain(render::box_of(catalog, card));
+        let text = plain(&words::joined(fields.chain(abilities).chain(render::traits_of(catalog, card)), " "));
+        wanted
+            .iter()
+            .all(|forms| text.contains(&forms[0]) || text.split(' ').any(|word| forms.iter().any(|form| form == word)))
+    };
+    let mut cards: Vec<&Card> = all().filter(matches).collect();
+    cards.sort_by_key(|card| (!card.answers_to(query), card.deck));
+    if cards.is_empty() {
+        let help = match words::nearest(query, all().map(|card| card.name.as_str())) {
+            Some(meant) => format!("did you mean \"{meant}\"?"),
+            None => "`holotable cards` lists them all".to_owned(),
+        };
+        return Err(Failure::usage(format!("no card matches \"{query}\""), help));
+    }
+    Ok(cards)
+}
+
+fn closing_count(cards: &[&Card]) -> String {
+    let abilities = || cards.iter().flat_map(|card| &card.abilities);
+    let between = abilities().filter(|ability| matches!(ability.play, Play::BetweenMissions)).count();
+    let unplayed: usize = cards.iter().map(|card| card.unplayed().count()).sum();
+    let played = words::count(abilities().count() - between - unplayed, "ability");
+    format!(
+        "{}: {played} played, {between} between missions, {unplayed} unplayed.\n",
+        words::count(cards.len(), "card")
+    )
+}
+
+fn json(card: &Card) -> Value {
+    let abilities = card.abilities.iter().map(|ability| {
+        let (status, reason) = render::ability_status(ability);
+        json!({ "name": ability.name, "status": status, "reason": reason })
+    });
+    json!({
+        "name": card.name,
+        "subtitle": card.subtitle,
+        "elite": card.is_elite(),
+        "deck": card.deck.to_string(),
+        "box": card.set,
+        "abilities": abilities.collect::<Vec<_>>(),
+    })
+}

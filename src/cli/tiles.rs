@@ -1,0 +1,45 @@
+//! `holotable tiles`: the catalogue of map tiles.
+
+use super::project::Project;
+use super::{Console, Failure, Outcome};
+use crate::model::{Catalog, TileFace};
+use crate::{render, words};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A tile to draw, such as core-02B; or words to look for, such as hoth, forest, interior or 4x4
+    query: Vec<String>,
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let project = Project::here()?;
+    let catalog = &project.library.catalog;
+    let query = words::fold(&arguments.query.join(" "));
+    let named = |face: &&TileFace| [&face.name, face.tile()].iter().any(|name| words::fold(name) == query);
+    let mut faces: Vec<&TileFace> = catalog.tiles.iter().filter(named).collect();
+    let is_named = !faces.is_empty();
+    if !is_named {
+        faces.extend(catalog.tiles.iter().filter(|face| matches(catalog, face, &query)));
+    }
+    if faces.is_empty() {
+        let help = match words::nearest(&query, catalog.tiles.iter().map(|face| face.name.as_str())) {
+            Some(meant) => format!("did you mean {meant}?"),
+            None => "`holotable tiles` lists them all".to_owned(),
+        };
+        return Err(Failure::usage(format!("no tile matches \"{query}\""), help));
+    }
+    if is_named || faces.len() == 1 {
+        return console.print(&words::joined(faces.into_iter().map(render::tile_text), "\n"));
+    }
+    let rows: String = faces.iter().map(|face| render::tile_row(face)).collect();
+    console.print(&format!("{rows}\n{} faces. `holotable tiles NAME` draws one.\n", faces.len()))
+}
+
+fn matches(catalog: &Catalog, face: &TileFace, query: &str) -> bool {
+    let set = catalog.sets.iter().find(|set| set.tiles.as_deref() == Some(face.set()));
+    let set = set.map(|set| format!("{} {}", set.key, set.name)).unwrap_or_default();
+    let (width, height) = (face.shape.width, face.shape.height);
+    let side = if face.interior { "interior" } else { "exterior" };
+    let text = words::fold(&format!("{} {} {side} {set} {width}x{height} {height}x{width}", face.name, face.setting));
+    query.split_whitespace().all(|word| text.contains(word))
+}

@@ -1,0 +1,248 @@
+//! Exact odds of an attack's damage. It counts rolls in whole numbers, and samples nothing.
+
+use crate::model::{Colour, Dice, FACES, Symbol, Tally};
+use foldhash::{HashMap, HashMapExt};
+use smallvec::SmallVec;
+
+/// Past this many different states of the dice, an answer would take too long and too much memory.
+const MOST_STATES: usize = 2_000_000;
+/// What a surge can buy that bears on the damage, and whether more of it is better.
+const LEVERS: [(Symbol, bool); 5] = [
+    (Symbol::Damage, true),
+    (Symbol::Accuracy, true),
+    (Symbol::Pierce, true),
+    (Symbol::Block, false),
+    (Symbol::Dodge, false),
+];
+
+/// An attack before its dice are rolled. It has at most [`crate::limits::DICE`] of each kind of die.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Matchup {
+    pub attack: Vec<Colour>,
+    pub defense: Vec<Colour>,
+    /// Of both sides together.
+    pub bonus: Tally,
+    /// Each ability's cost and gain. Each is bought once at most.
+    pub surges: Vec<(i16, Tally)>,
+    /// Nothing for a melee attack.
+    pub distance: Option<u16>,
+    /// Attack dice that may be rolled again: one at a time, with every die in view, and none twice.
+    pub rerolls: u8,
+}
+
+/// The chance of each amount of damage, from none. A miss deals none.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Odds(pub Vec<f64>);
+
+impl Odds {
+    pub(crate) fn mean(&self) -> f64 {
+        self.0.iter().enumerate().map(|(damage, chance)| damage as f64 * chance).sum()
+    }
+
+    pub(crate) fn at_least(&self, damage: usize) -> f64 {
+        self.0.iter().skip(damage).sum()
+    }
+}
+
+/// The dice as they lie.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Roll {
+    total: Tally,
+    /// The colour and face of each die that may yet be rolled again, in order.
+    loose: SmallVec<[(Colour, u8); 8]>,
+    rerolls: u8,
+}
+
+/// Each roll, and the number of ways to it.
+type Ways = HashMap<Roll, u128>;
+
+impl Matchup {
+    /// With surges and rerolls spent for the most damage on average. Nothing if there are too many cases to count.
+    pub(crate) fn odds(&self, dice: &Dice) -> Option<Odds> {
+        let rerolls = self.rerolls.min(self.attack.len() as u8);
+        let mut solver = Solver { dice, distance: self.distance, buys: buys(&self.surges), worth: HashMap::new() };
+        let mut rolls = Ways::from_iter([(Roll { total: self.bonus, loose: SmallVec::new(), rerolls }, 1)]);
+        for &colour in self.attack.iter().chain(&self.defense) {
+            let mut next = Ways::with_capacity(rolls.len());
+            for (roll, ways) in &rolls {
+                solver.add_die(&mut next, roll, *ways, colour, rerolls > 0 && !colour.defends())?;
+            }
+            rolls = next;
+        }
+        // Each further reroll multiplies the states, so there is no sense in starting.
+        if rerolls > 1 && rolls.len() > MOST_STATES / 16 {
+            return None;
+        }
+        let mut counts: Vec<u128> = Vec::new();
+        while !rolls.is_empty() {
+            let mut next = Ways::new();
+            for (roll, ways) in &rolls {
+                if let (_, Some(die)) = solver.best(roll)? {
+                    let (rest, colour) = solver.pick_up(roll, die);
+                    solver.add_die(&mut next, &rest, *ways, colour, false)?;
+                } else {
+                    let damage = solver.damage(roll.total) as usize;
+                    counts.resize(counts.len().max(damage + 1), 0);
+                    counts[damage] += ways * (FACES as u128).pow(roll.rerolls.into());
+                }
+            }
+            rolls = next;
+        }
+        let all = counts.iter().sum::<u128>() as f64;
+        Some(Odds(counts.into_iter().map(|count| count as f64 / all).collect()))
+    }
+}
+
+/// Every set of surge abilities that no other beats for its cost, cheapest first.
+fn buys(surges: &[(i16, Tally)]) -> Vec<(i16, Tally)> {
+    let as_good = |a: &Tally, b: &Tally| LEVERS.iter().all(|&(s, more)| if more { a[s] >= b[s] } else { a[s] <= b[s] });
+    let mut buys = vec![(0_i16, Tally::default())];
+    for &(cost, gain) in surges {
+        let mut all = buys.clone();
+        all.extend(buys.drain(..).map(|(spent, mut total)| {
+            total += gain;
+            (spent.saturating_add(cost), total)
+        }));
+        all.sort_unstable_by_key(|&(cost, gain)| (cost, std::cmp::Reverse(gain)));
+        for (cost, gain) in all {
+            if !buys.iter().any(|(_, cheaper)| as_good(cheaper, &gain)) {
+                buys.push((cost, gain));
+            }
+        }
+    }
+    buys
+}
+
+struct Solver<'a> {
+    dice: &'a Dice,
+    distance: Option<u16>,
+    buys: Vec<(i16, Tally)>,
+    /// The worth of rolling one more die onto a roll.
+    worth: HashMap<(Roll, Colour), u64>,
+}
+
+impl Solver<'_> {
+    fn damage(&self, total: Tally) -> i16 {
+        let affordable = self.buys.iter().take_while(|(cost, _)| *cost <= total.spendable_surges());
+        let damage = |&(_, mut gain): &(i16, Tally)| {
+            gain += total;
+            gain.damage(self.distance)
+        };
+        affordable.map(damage).max().unwrap_or(0)
+    }
+
+    fn add_die(&self, rolls: &mut Ways, roll: &Roll, ways: u128, colour: Colour, loose: bool) -> Option<()> {
+        let faces = self.dice.faces(colour);
+        for face in faces {
+            let mut next = roll.clone();
+            next.total += *face;
+            if loose {
+                // Faces that show the same go by one number, so that their rolls merge.
+                let die = (colour, faces.iter().take_while(|other| *other != face).count() as u8);
+                next.loose.insert(next.loose.partition_point(|&other| other < die), die);
+            }
+            *rolls.entry(next).or_default() += ways;
+        }
+        (rolls.len() <= MOST_STATES).then_some(())
+    }
+
+    /// The roll without one of its dice.
+    fn pick_up(&self, roll: &Roll, die: usize) -> (Roll, Colour) {
+        let (colour, face) = roll.loose[die];
+        let mut rest = Roll { total: roll.total, loose: SmallVec::new(), rerolls: roll.rerolls - 1 };
+        rest.total -= self.dice.faces(colour)[usize::from(face)];
+        if rest.rerolls > 0 {
+            rest.loose.clone_from(&roll.loose);
+            rest.loose.remove(die);
+        }
+        (rest, colour)
+    }
+
+    /// The die to roll again, if any, and the roll's worth: its mean damage, times six for each reroll left.
+    fn best(&mut self, roll: &Roll) -> Option<(u64, Option<usize>)> {
+        let mut best = (self.damage(roll.total) as u64 * (FACES as u64).pow(roll.rerolls.into()), None);
+        for die in 0..roll.loose.len() {
+            let worth = self.worth_of(self.pick_up(roll, die))?;
+            if worth > best.0 {
+                best = (worth, Some(die));
+            }
+        }
+        Some(best)
+    }
+
+    fn worth_of(&mut self, key: (Roll, Colour)) -> Option<u64> {
+        if let Some(&known) = self.worth.get(&key) {
+            return Some(known);
+        }
+        let mut worth = 0;
+        for face in self.dice.faces(key.1) {
+            let mut next = key.0.clone();
+            next.total += *face;
+            worth += self.best(&next)?.0;
+        }
+        self.worth.insert(key, worth);
+        (self.worth.len() <= MOST_STATES).then_some(worth)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::Library;
+    use Colour::{Black, Blue, Green, Red, White, Yellow};
+
+    fn odds(matchup: &Matchup) -> Odds {
+        matchup.odds(&Library::stock().catalog.dice).unwrap()
+    }
+
+    #[test]
+    fn melee_ignores_accuracy() {
+        let mut bonus = Tally::of(Symbol::Pierce, 1);
+        bonus[Symbol::Accuracy] = -2;
+        let melee = Matchup { attack: vec![Red, Yellow], defense: vec![Black], bonus, ..Matchup::default() };
+        assert!((odds(&melee).0[0] - 5.0 / 72.0).abs() < 1e-12);
+        assert!(odds(&Matchup { distance: Some(1), ..melee }).0[0] > 0.5);
+    }
+
+    /// Tries every set of surge abilities and every order of rerolls.
+    fn mean_by_brute_force(matchup: &Matchup, lying: &[(Colour, Tally, bool)], rerolls: u8) -> f64 {
+        let library = Library::stock();
+        let with = |others: &[(Colour, Tally, bool)], colour, loose, rerolls| {
+            let mean = |&face| mean_by_brute_force(matchup, &[others, &[(colour, face, loose)]].concat(), rerolls);
+            library.catalog.dice.faces(colour).iter().map(mean).sum::<f64>() / 6.0
+        };
+        if let Some(&colour) = matchup.attack.iter().chain(&matchup.defense).nth(lying.len()) {
+            return with(lying, colour, !colour.defends(), rerolls);
+        }
+        let spend = |set: usize| {
+            let mut total = matchup.bonus;
+            lying.iter().for_each(|die| total += die.1);
+            let mut left = total.spendable_surges();
+            for (_, &(cost, gain)) in matchup.surges.iter().enumerate().filter(|(n, _)| set >> n & 1 == 1) {
+                left -= cost;
+                total += gain;
+            }
+            if left < 0 { 0.0 } else { f64::from(total.damage(matchup.distance)) }
+        };
+        let again = (0..lying.len()).filter(|&n| rerolls > 0 && lying[n].2);
+        let again = again.map(|n| with(&[&lying[..n], &lying[n + 1..]].concat(), lying[n].0, false, rerolls - 1));
+        (0..1 << matchup.surges.len()).map(spend).chain(again).fold(0.0, f64::max)
+    }
+
+    #[test]
+    fn the_mean_is_that_of_a_brute_force() {
+        let gains = [(1, Symbol::Accuracy, 2), (2, Symbol::Damage, 3), (1, Symbol::Pierce, 2), (1, Symbol::Dodge, -1)];
+        let surges: Vec<_> = gains.iter().map(|&(cost, symbol, amount)| (cost, Tally::of(symbol, amount))).collect();
+        for (attack, defense, rerolls) in [
+            (vec![Blue, Green, Yellow], vec![Black, White], 0),
+            (vec![Blue, Yellow, Yellow], vec![White], 1),
+            (vec![Green, Yellow], vec![Black], 2),
+            (vec![Blue], vec![], 3),
+        ] {
+            let surges = surges.clone();
+            let matchup = Matchup { attack, defense, surges, distance: Some(4), rerolls, ..Matchup::default() };
+            let (exact, brute) = (odds(&matchup).mean(), mean_by_brute_force(&matchup, &[], rerolls));
+            assert!((exact - brute).abs() < 1e-9, "{exact} against {brute} for {matchup:?}");
+        }
+    }
+}
