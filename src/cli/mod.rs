@@ -5,6 +5,7 @@ mod bundle;
 mod cards;
 mod check;
 mod console;
+mod explain;
 mod failure;
 mod files;
 mod input;
@@ -13,8 +14,10 @@ mod load;
 mod map;
 mod odds;
 mod project;
+mod test;
 mod tiles;
 mod unowned;
+mod watch;
 
 use console::Console;
 use failure::{Failure, Outcome};
@@ -31,8 +34,12 @@ use std::process::ExitCode;
 enum Command {
     /// Find the mistakes in missions
     Check(check::Arguments),
+    /// Say what a finding means, with a failing and a fixed example
+    Explain(explain::Arguments),
     /// Put a mission and its content packs in one .holo file
     Build(build::Arguments),
+    /// Run the playtests in missions
+    Test(test::Arguments),
     /// Draw a mission's map
     Map(map::Arguments),
     /// Work out the exact odds of an attack
@@ -47,7 +54,9 @@ impl Command {
     fn run(&self, console: &mut Console) -> Outcome {
         match self {
             Self::Check(arguments) => check::run(arguments, console),
+            Self::Explain(arguments) => explain::run(arguments, console),
             Self::Build(arguments) => build::run(arguments, console),
+            Self::Test(arguments) => test::run(arguments, console),
             Self::Map(arguments) => map::run(arguments, console),
             Self::Odds(arguments) => odds::run(arguments, console),
             Self::Cards(arguments) => cards::run(arguments, console),

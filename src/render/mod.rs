@@ -4,6 +4,7 @@ mod card_text;
 mod diagnostic;
 mod lines;
 mod odds_table;
+pub(crate) mod names;
 mod reports;
 mod safe;
 mod setup_map;

@@ -1,0 +1,64 @@
+//! `holotable test`: runs the `playtest` blocks of missions.
+
+use super::input::Input;
+use super::load::{Loaded, Loader};
+use super::{Console, Failure, Outcome};
+use crate::engine::Table;
+use crate::finding::Kind;
+use crate::playtest;
+use crate::render;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Missions, folders of them, or shipped missions by name
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let (loader, mut tally) = (Loader::default(), Tally::default());
+    for input in Input::all(&arguments.paths)? {
+        let loaded = loader.load(&input)?;
+        console.print(&format!("{}\n", render::one_line(&loaded.report.file.name)))?;
+        if loaded.print_errors() == 0 {
+            run_playtests(&loaded, &mut tally, console)?;
+        } else {
+            console.print("  FAILED  it has errors, so its playtests cannot run\n")?;
+            tally.failed += loaded.mission.playtests.len().max(1);
+        }
+    }
+    console.print(&format!("{} passed, {} failed\n", tally.passed, tally.failed))?;
+    if tally.failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+}
+
+fn run_playtests(loaded: &Loaded, tally: &mut Tally, console: &mut Console) -> Outcome {
+    let kits = loaded.project.library.kits();
+    let table = Table::new(&loaded.mission, &kits);
+    for test in &loaded.mission.playtests {
+        let title = render::one_line(&test.title);
+        let Err(failure) = playtest::run(&table, test) else {
+            tally.passed += 1;
+            console.print(&format!("  ok      {title}\n"))?;
+            continue;
+        };
+        tally.failed += 1;
+        // Only the drawing of a finding is wanted, so its kind is never shown.
+        let mut drawing = Kind::Syntax.at(failure.span, failure.message);
+        let mut facts = failure.facts.into_iter();
+        if let Some((span, fact)) = facts.next() {
+            (drawing.span, drawing.label, drawing.reasons) = (span, fact, facts.collect());
+        }
+        console.print(&format!(
+            "  FAILED  {title}\n\n{}\n",
+            render::titled(&loaded.report.lines(), &drawing, "playtest")
+        ))?;
+    }
+    Ok(())
+}

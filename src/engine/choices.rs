@@ -1,0 +1,83 @@
+//! `chooses`, `may` and `picks`.
+
+use super::frame::{Answer, Frame};
+use super::{Choice, Game, Question, Report, Scope};
+use crate::model::{Alternative, CardId, Effect, LocalId, OnceId, Side, Things};
+
+impl<'t> Game<'t> {
+    fn once_key(&self, option: &Alternative, scope: &Scope) -> Option<(Option<CardId>, OnceId)> {
+        Some((scope.source.and_then(|source| self.table.card_of(source.rule)), option.once?))
+    }
+
+    pub(super) fn is_on_offer(&self, option: &Alternative, scope: &Scope) -> bool {
+        self.once_key(option, scope).is_none_or(|key| !self.options_taken.contains(&key))
+            && self.allows(option.guard.as_ref(), scope)
+            && self.can_pay(&option.costs, scope)
+            && self.can_begin(&option.body, scope)
+    }
+
+    pub(super) fn choose(
+        &mut self,
+        side: Option<Side>,
+        options: &'t [Alternative],
+        optional: bool,
+        scope: Scope,
+        answer: Answer,
+    ) {
+        match answer {
+            None => {
+                let frame = Frame::Choose { side, options, optional, scope };
+                self.ask(frame, side, Question::Choose { options, scope }, |game, offers| {
+                    offers.extend(
+                        (0..)
+                            .zip(options)
+                            .filter(|(_, option)| game.is_on_offer(option, &scope))
+                            .map(|(n, _)| Choice::Option(n)),
+                    );
+                    offers.extend(optional.then_some(Choice::Done));
+                });
+            }
+            Some(Choice::Option(index)) => {
+                let option = &options[usize::from(index)];
+                self.report(|_| Report::Chose { side, label: &option.label });
+                self.options_taken.extend(self.once_key(option, &scope));
+                self.run_block(&option.body, scope);
+                self.pay(&option.costs, &scope);
+            }
+            Some(_) => {}
+        }
+    }
+
+    pub(super) fn pick(
+        &mut self,
+        side: Option<Side>,
+        things: &'t Things,
+        local: LocalId,
+        body: &'t [Effect],
+        scope: Scope,
+        answer: Answer,
+    ) {
+        let Some(Choice::Thing(thing)) = answer else {
+            let on_card = scope.source.is_some_and(|source| self.table.card_of(source.rule).is_some());
+            self.ask(
+                Frame::Pick { side, things, local, body, scope },
+                side,
+                Question::Pick { local, body, scope },
+                |game, offers| {
+                    let useful = |&thing: &super::Thing| !on_card || game.can_begin(body, &scope.with(local, thing));
+                    offers.extend(game.select(things, &scope).into_iter().filter(useful).map(Choice::Thing));
+                },
+            );
+            return;
+        };
+        for frame in self.stack.iter_mut().rev() {
+            if let Frame::Used(source, _, picked) = frame
+                && Some(*source) == scope.source
+            {
+                *picked = Some(thing);
+                break;
+            }
+        }
+        self.run_block(body, scope.with(local, thing));
+    }
+}

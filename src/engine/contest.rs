@@ -1,0 +1,305 @@
+//! The dice of an attack or test, and what abilities do to them (R52, R53).
+
+use super::attack::Attack;
+use super::frame::{Answer, Frame};
+use super::{Choice, FigureId, Game, Question, Report, Scope, Stall};
+use crate::ids::Bits;
+use crate::limits;
+use crate::model::{Amount, Bonus, Colour, FACES, Face, Side, SomeDice, Symbol, Tally, Tweak};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Die {
+    pub face: Face,
+    pub rerolled: bool,
+}
+
+/// An attack or an attribute test in progress.
+#[derive(Clone, Debug)]
+pub(crate) struct Contest<'t> {
+    pub roller: FigureId,
+    pub dice: SmallVec<[Die; 8]>,
+    pub rolled: bool,
+    /// All that is not on the dice.
+    pub bonus: Tally,
+    pub attack: Option<Attack<'t>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum DiceWork {
+    Reroll,
+    Remove,
+    Replace(Option<Colour>),
+    /// This die has been picked, and awaits its new colour.
+    Recolour(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct DiceJob {
+    work: DiceWork,
+    dice: SomeDice,
+    side: Option<Side>,
+    /// A bit for each die that has been replaced.
+    done: u64,
+}
+
+impl DiceJob {
+    fn new(work: DiceWork, dice: SomeDice, side: Option<Side>) -> Self {
+        Self { work, dice, side, done: 0 }
+    }
+}
+
+impl<'t> Game<'t> {
+    pub(crate) fn contest(&self) -> Option<&Contest<'t>> {
+        self.contests.last()
+    }
+
+    pub(crate) fn attack_contest(&self) -> Option<&Contest<'t>> {
+        self.contests.iter().rfind(|contest| contest.attack.is_some())
+    }
+
+    pub(crate) fn attack(&self) -> Option<&Attack<'t>> {
+        self.contests.iter().rev().find_map(|contest| contest.attack.as_ref())
+    }
+
+    pub(super) fn attack_mut(&mut self) -> Option<&mut Attack<'t>> {
+        self.contests.iter_mut().rev().find_map(|contest| contest.attack.as_mut())
+    }
+
+    #[inline]
+    pub(crate) fn symbols(&self, face: Face) -> Tally {
+        self.mission().catalog.dice.faces(face.colour)[usize::from(face.number)]
+    }
+
+    pub(crate) fn total(&self, contest: &Contest) -> Tally {
+        let mut total = contest.bonus;
+        contest.dice.iter().filter(|_| contest.rolled).for_each(|die| total += self.symbols(die.face));
+        total
+    }
+
+    pub(super) fn roll(&mut self, colour: Colour) -> Face {
+        match self.loaded_dice.iter().position(|face| face.colour == colour) {
+            Some(index) => self.loaded_dice.remove(index),
+            None => Face { colour, number: self.random_below(FACES) as u8 },
+        }
+    }
+
+    pub(super) fn roll_pool(&mut self) {
+        let Some(mut contest) = self.contests.pop() else { return };
+        contest.dice.iter_mut().for_each(|die| die.face = self.roll(die.face.colour));
+        contest.rolled = true;
+        self.report(|_| Report::Rolled(contest.dice.iter().map(|die| die.face).collect()));
+        self.contests.push(contest);
+    }
+
+    pub(super) fn add_die(&mut self, colour: Colour) {
+        let Some((rolled, count)) = self.contest().map(|contest| {
+            (contest.rolled, contest.dice.iter().filter(|die| die.face.colour.defends() == colour.defends()).count())
+        }) else {
+            return;
+        };
+        if count >= limits::DICE {
+            return self.give_up(Stall::TooManyDice);
+        }
+        let face = if rolled { self.roll(colour) } else { Face { colour, number: 0 } };
+        if rolled {
+            self.report(|_| Report::Rolled(vec![face]));
+        }
+        self.contests.last_mut().into_iter().for_each(|contest| contest.dice.push(Die { face, rerolled: false }));
+    }
+
+    pub(super) fn apply_bonus(&mut self, bonus: &'t Bonus) {
+        let Some(contest) = self.contests.last_mut() else { return };
+        match (bonus, &mut contest.attack) {
+            (&Bonus::Symbol(symbol, amount), _) => contest.bonus += Tally::of(symbol, amount),
+            (&Bonus::Dice(Some(colour), count), _) => {
+                for _ in count..0 {
+                    contest
+                        .dice
+                        .iter()
+                        .position(|die| die.face.colour == colour)
+                        .map(|index| contest.dice.remove(index));
+                }
+                (0..count).for_each(|_| self.add_die(colour));
+            }
+            (&Bonus::Dice(None, count), Some(attack)) => attack.free_dice = attack.free_dice.saturating_add(count),
+            (&Bonus::Cleave(amount), Some(attack)) => attack.cleaves.push(amount),
+            (&Bonus::Inflict(condition), Some(attack)) => attack.conditions.insert(condition),
+            (Bonus::Surge(surge), Some(attack)) => attack.surges.push((surge, 0)),
+            _ => {}
+        }
+    }
+
+    pub(super) fn tweak(&mut self, tweak: &'t Tweak, scope: &Scope) {
+        let side = self.owner(scope).map_or(Side::Imperial, Side::player);
+        let mut work = |work, dice: &SomeDice, side| self.stack.push(Frame::Dice(DiceJob::new(work, *dice, side)));
+        match tweak {
+            Tweak::Remove(dice) => work(DiceWork::Remove, dice, Some(side)),
+            Tweak::Replace(dice, colour) => work(DiceWork::Replace(*colour), dice, Some(side)),
+            Tweak::Reroll(chooser, dice) => {
+                let side = chooser.as_ref().map_or(Some(side), |chooser| self.decider(chooser, scope));
+                self.stack.push(Frame::Dice(DiceJob::new(DiceWork::Reroll, *dice, side)));
+            }
+            Tweak::Apply(bonuses) => bonuses.iter().for_each(|bonus| self.apply_bonus(bonus)),
+            Tweak::ApplyValue(symbol, value) => {
+                let gain = Tally::of(*symbol, self.value(value, scope).clamp(-limits::STAT, limits::STAT) as i16);
+                self.contests.last_mut().into_iter().for_each(|contest| contest.bonus += gain);
+            }
+            &Tweak::Convert(Amount::Any, from, to) => self.stack.push(Frame::Convert { side, from, to }),
+            &Tweak::Convert(Amount::All, from, to) => self.convert(i16::MAX, from, to),
+            &Tweak::Convert(Amount::Exactly(count), from, to) => self.convert(count.into(), from, to),
+            Tweak::Afterwards(block) => {
+                self.attack_mut().into_iter().for_each(|attack| attack.afterwards.push((block, *scope)))
+            }
+            Tweak::Miss => self.attack_mut().into_iter().for_each(|attack| attack.missed = true),
+            Tweak::BorrowFromWeapons(class) => {
+                let Some((roller, used)) =
+                    self.attack_contest().zip(self.attack()).map(|(contest, attack)| (contest.roller, attack.weapon))
+                else {
+                    return;
+                };
+                let others = self
+                    .weapons(roller)
+                    .into_iter()
+                    .flatten()
+                    .filter(|&held| Some(held) != used && self.is_of_class(held, *class));
+                let cards: Vec<_> = others.map(|held| self.held[held.index()].card).collect();
+                cards.into_iter().for_each(|card| self.borrow_surges(card));
+            }
+            Tweak::BorrowFromFigures(lenders) => {
+                for lender in self.select(lenders, scope).into_iter().filter_map(super::Thing::figure) {
+                    self.borrow_surges(self.figure(lender).card);
+                }
+            }
+        }
+    }
+
+    fn borrow_surges(&mut self, card: crate::model::CardId) {
+        self.table
+            .info(card)
+            .bonuses
+            .iter()
+            .filter(|bonus| matches!(bonus, Bonus::Surge(_)))
+            .for_each(|bonus| self.apply_bonus(bonus));
+    }
+
+    pub(super) fn can_tweak(&self, tweak: &Tweak) -> bool {
+        let any = |work, dice: &SomeDice| self.eligible_dice(DiceJob::new(work, *dice, None)).next().is_some();
+        match tweak {
+            Tweak::Reroll(_, dice) => any(DiceWork::Reroll, dice),
+            Tweak::Remove(dice) | Tweak::Replace(dice, _) => any(DiceWork::Remove, dice),
+            Tweak::Convert(_, from, _) => self.contest().is_some_and(|contest| self.total(contest)[*from] > 0),
+            _ => self.contest().is_some(),
+        }
+    }
+
+    fn eligible_dice(&self, job: DiceJob) -> impl Iterator<Item = (u8, Die)> {
+        let rerolling = matches!(job.work, DiceWork::Reroll);
+        let dice = self
+            .contest()
+            .filter(|contest| contest.rolled || !rerolling)
+            .into_iter()
+            .flat_map(|contest| (0..).zip(contest.dice.iter().copied()));
+        dice.filter(move |(index, die)| {
+            job.dice.colours.has(die.face.colour) && !(rerolling && die.rerolled) && job.done >> index & 1 == 0
+        })
+    }
+
+    pub(super) fn work_dice(&mut self, mut job: DiceJob, answer: Answer) {
+        let index = match (answer, job.work) {
+            (Some(Choice::Die(index)), _) | (Some(Choice::Colour(_)), DiceWork::Recolour(index)) => index,
+            (Some(_), _) => return,
+            (None, _) if job.dice.amount == Amount::All => {
+                let Some((index, _)) = self.eligible_dice(job).next() else { return };
+                index
+            }
+            (None, work) => {
+                let question = match work {
+                    DiceWork::Reroll => Question::Reroll,
+                    DiceWork::Remove => Question::RemoveDie,
+                    DiceWork::Replace(_) | DiceWork::Recolour(_) => Question::ReplaceDie,
+                };
+                self.ask(Frame::Dice(job), job.side, question, |game, offers| {
+                    let first_of_its_kind = |&(index, die): &(u8, Die)| {
+                        game.eligible_dice(job).find(|other| other.1 == die) == Some((index, die))
+                    };
+                    offers
+                        .extend(game.eligible_dice(job).filter(first_of_its_kind).map(|(index, _)| Choice::Die(index)));
+                    offers.extend((job.dice.amount == Amount::Any).then_some(Choice::Done));
+                });
+                return;
+            }
+        };
+        let Some(&Die { face: from, .. }) = self.contest().and_then(|contest| contest.dice.get(usize::from(index)))
+        else {
+            return;
+        };
+        let colour = match (job.work, answer) {
+            (DiceWork::Replace(None), _) => {
+                let palette: &[Colour] = if from.colour.defends() { &Colour::DEFENSE } else { &Colour::ATTACK };
+                let frame = Frame::Dice(DiceJob { work: DiceWork::Recolour(index), ..job });
+                self.ask(frame, job.side, Question::DieColour, |_, offers| {
+                    offers.extend(palette.iter().copied().map(Choice::Colour))
+                });
+                return;
+            }
+            (DiceWork::Recolour(_), Some(Choice::Colour(colour))) => {
+                job.work = DiceWork::Replace(None);
+                Some(colour)
+            }
+            (DiceWork::Replace(colour), _) => colour,
+            (DiceWork::Reroll, _) => Some(from.colour),
+            (DiceWork::Remove | DiceWork::Recolour(_), _) => None,
+        };
+        self.change_die(index, from, colour);
+        job.done |= u64::from(colour.is_some()) << index;
+        job.dice.amount = match job.dice.amount {
+            Amount::Exactly(1) => return,
+            Amount::Exactly(count) => Amount::Exactly(count - 1),
+            other => other,
+        };
+        self.stack.push(Frame::Dice(job));
+    }
+
+    /// Removes a die, or gives it a colour and, if the pool has been rolled, rolls it again.
+    fn change_die(&mut self, index: u8, from: Face, colour: Option<Colour>) {
+        let rolled = self.contest().is_some_and(|contest| contest.rolled);
+        let face = colour.map(|colour| if rolled { self.roll(colour) } else { Face { colour, number: 0 } });
+        if let Some(to) = face.filter(|_| rolled) {
+            self.report(|_| Report::Rerolled { from, to });
+        }
+        match (self.contests.last_mut(), face) {
+            (Some(contest), Some(face)) => contest.dice[usize::from(index)] = Die { face, rerolled: rolled },
+            (Some(contest), None) => _ = contest.dice.remove(usize::from(index)),
+            (None, _) => {}
+        }
+    }
+
+    fn convert(&mut self, most: i16, from: Symbol, to: Symbol) {
+        let count = self.contest().map_or(0, |contest| self.total(contest).net(from)).min(most);
+        if let Some(contest) = self.contests.last_mut() {
+            contest.bonus += Tally::of(from, -count);
+            contest.bonus += Tally::of(to, count);
+        }
+    }
+
+    pub(super) fn convert_some(&mut self, side: Side, from: Symbol, to: Symbol, answer: Answer) {
+        if let Some(Choice::Number(count)) = answer {
+            return self.convert(count.into(), from, to);
+        }
+        let most = self.contest().map_or(0, |contest| self.total(contest).net(from)).min(99) as u8;
+        self.ask(Frame::Convert { side, from, to }, Some(side), Question::Convert(from, to), |_, offers| {
+            offers.extend((1..=most).rev().map(Choice::Number))
+        });
+    }
+}
+
+impl Contest<'_> {
+    pub(super) fn new(roller: FigureId) -> Self {
+        Self { roller, dice: SmallVec::new(), rolled: false, bonus: Tally::default(), attack: None }
+    }
+
+    pub(super) fn remove_dice(&mut self, colours: Bits<Colour>) {
+        self.dice.retain(|die| !colours.has(die.face.colour));
+    }
+}

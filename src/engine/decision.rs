@@ -1,0 +1,142 @@
+//! What the engine asks, what can be answered, and why an answer may be refused.
+
+use super::{FigureId, GroupId, HeldId, Scope, Source, Thing};
+use crate::board::Position;
+use crate::model::{Alternative, Attribute, CardId, Colour, ConditionId, Deed, Effect, LocalId, Side, Symbol};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Decision<'t> {
+    /// With no side, it is left to chance. Only a scripted game waits for that.
+    pub side: Option<Side>,
+    pub question: Question<'t>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Question<'t> {
+    OpenGroup,
+    Wave {
+        number: u8,
+        budget: i16,
+    },
+    ExtraActivation,
+    Activate,
+    /// What the active figure does next.
+    Turn(FigureId),
+    /// `chooses`, or `may` with its one option.
+    Choose {
+        options: &'t [Alternative],
+        scope: Scope,
+    },
+    Pick {
+        local: LocalId,
+        body: &'t [Effect],
+        scope: Scope,
+    },
+    /// Which optional ability to use, if any.
+    Ability,
+    Place(Thing),
+    WhichToPlace,
+    /// Where to go, outside the figure's own movement.
+    Travel {
+        thing: Thing,
+        budget: u16,
+        pace: super::Pace,
+    },
+    /// Whom to attack, on an ability's or the mission's order.
+    Target(FigureId),
+    Reroll,
+    RemoveDie,
+    ReplaceDie,
+    DieColour,
+    Convert(Symbol, Symbol),
+    Surges,
+    Cleave(i16),
+    Attribute(FigureId),
+    LoseCondition(FigureId),
+    /// What to spend threat on.
+    Deploy,
+    WhichWave,
+    WhichToReinforce,
+    Point(GroupId),
+    Attach(GroupId),
+    KeepSupply(FigureId),
+    /// Whether to put this Supply card at the bottom of the deck.
+    BurySupply(CardId),
+    RewardHero,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Choice {
+    /// Declines, or stops.
+    Done,
+    Activate(FigureId),
+    /// The move action, which gains movement points.
+    Move,
+    /// One strain for one movement point.
+    Strain,
+    Attack {
+        target: Thing,
+        weapon: Option<HeldId>,
+    },
+    /// With no rule, in the built-in way.
+    Interact {
+        thing: Thing,
+        rule: Option<Source>,
+    },
+    Rest,
+    Use(Source),
+    /// Moves there by the cheapest path, or is placed there.
+    Go(Position),
+    Option(u16),
+    Thing(Thing),
+    Die(u8),
+    Colour(Colour),
+    Number(u8),
+    Surge(u8),
+    /// A hero's surge for one strain (R55).
+    CatchBreath,
+    Attribute(Attribute),
+    Condition(ConditionId),
+    Card(CardId),
+    Deploy(GroupId),
+    Reinforce(GroupId),
+    Attach(HeldId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Refusal {
+    GameOver,
+    NotOnOffer,
+    Exhausted,
+    NotInPlay,
+    NoActionLeft,
+    Incapacitated,
+    OnlyHeroes,
+    /// A rule says that it cannot.
+    Banned(Deed, Source),
+    StrainedTwice,
+    TooMuchStrain,
+    AlreadyThere,
+    Occupied,
+    NoRoute,
+    TooFar {
+        needs: u16,
+        has: u16,
+    },
+    Halted,
+    NoAttack,
+    OneAttackOnly,
+    NotHostile,
+    NotAttackable,
+    NotAdjacent,
+    NotInSight,
+    NothingToDo,
+    Locked,
+    AlreadyOpen,
+    HandsFull,
+    UsedUp,
+    CannotPay,
+    ConditionUnmet,
+    /// Its first effect would do nothing.
+    Pointless,
+}

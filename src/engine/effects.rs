@@ -1,0 +1,252 @@
+//! Runs a block, one effect at a time.
+
+use super::frame::Frame;
+use super::movement::{Journey, Pace};
+use super::watches::Change;
+use super::{Game, Lasting, Report, RuleKey, Scope, Source, Stall, Thing, Zone};
+use crate::limits;
+use crate::model::{
+    Adjustment, Chooser, Deed, Dial, Direction, Effect, EffectKind, Face, Operator, RuleId, Side, Stat, Symbol, Tally,
+};
+
+impl<'t> Game<'t> {
+    pub(super) fn run_next_effect(&mut self, block: &'t [Effect], scope: Scope) {
+        let Some((effect, rest)) = block.split_first() else { return };
+        self.run_block(rest, scope);
+        self.count_effect();
+        match &effect.kind {
+            EffectKind::Say(text) => self.report(|game| Report::Say(text, game.counters_in(text))),
+            EffectKind::Manual(text) => self.report(|game| Report::Manual(text, game.counters_in(text))),
+            EffectKind::Change(dial, adjustment, value) => {
+                self.adjust(dial, *adjustment, self.value(value, &scope), &scope)
+            }
+            EffectKind::Deploy(deployment) => self.deploy(deployment, &scope),
+            EffectKind::Reinforce(recruits, place) => {
+                self.stack.push(Frame::Reinforce(self.reinforceable(recruits), self.site(place.as_ref(), &scope)));
+            }
+            EffectKind::OptionalDeployment(place) => {
+                self.stack.push(Frame::OptionalDeployment(self.site(place.as_ref(), &scope)))
+            }
+            EffectKind::Alter(things, alteration) => self.alter(things, alteration, &scope),
+            EffectKind::Direct(things, direction) => {
+                let each =
+                    self.select(things, &scope).into_iter().rev().map(|thing| Frame::Direct(thing, direction, scope));
+                self.stack.extend(each);
+            }
+            EffectKind::Place { chooser, count, things, place } => {
+                self.put(chooser.as_ref(), *count, things, place, &scope)
+            }
+            EffectKind::Roll(colours, body) => {
+                let faces: smallvec::SmallVec<[Face; 4]> = colours.iter().map(|&colour| self.roll(colour)).collect();
+                self.report(|_| Report::Rolled(faces.to_vec()));
+                let mut sum = Tally::default();
+                faces.iter().for_each(|&face| sum += self.symbols(face));
+                let rolled = [sum[Symbol::Damage], sum[Symbol::Surge], sum[Symbol::Block], scope.rolled[3]];
+                self.run_block(body, Scope { rolled, ..scope });
+            }
+            EffectKind::Choose(chooser, options) => {
+                self.stack.push(Frame::Choose { side: self.decider(chooser, &scope), options, optional: false, scope });
+            }
+            EffectKind::May(chooser, option) => {
+                let options = std::slice::from_ref(&**option);
+                self.stack.push(Frame::Choose { side: self.decider(chooser, &scope), options, optional: true, scope });
+            }
+            EffectKind::Pick(chooser, things, local, body) => {
+                self.stack.push(Frame::Pick {
+                    side: self.decider(chooser, &scope),
+                    things,
+                    local: *local,
+                    body,
+                    scope,
+                });
+            }
+            EffectKind::If(branches, otherwise) => {
+                let taken = branches.iter().find(|(condition, _)| self.holds(condition, &scope));
+                self.run_block(taken.map_or(otherwise, |(_, body)| body), scope);
+            }
+            EffectKind::ForEach(things, local, body) => {
+                self.select(things, &scope)
+                    .into_iter()
+                    .rev()
+                    .for_each(|thing| self.run_block(body, scope.with(*local, thing)));
+            }
+            EffectKind::Trigger(id) => self.trigger(Source::plain(RuleKey::of_mission(*id)), &scope),
+            EffectKind::TriggerAbility(name) => self.trigger_ability(name, &scope),
+            EffectKind::Enact(rules) => self.enact(rules, &scope),
+            EffectKind::Cancel => self.imminent.last_mut().into_iter().for_each(|cancelled| *cancelled = true),
+            EffectKind::Redirect(victims) => {
+                self.select(victims, &scope).first().into_iter().for_each(|&victim| self.redirect(victim))
+            }
+            EffectKind::Reward(reward) => self.reward(reward, &scope),
+            EffectKind::Tweak(tweak) => self.tweak(tweak, &scope),
+            EffectKind::ShowHand => self.report(|game| {
+                let cards =
+                    |zone| game.groups.iter().filter(|group| group.zone == zone).map(|group| group.card).collect();
+                Report::Hand { hand: cards(Zone::Hand), reserves: cards(Zone::Reserved) }
+            }),
+        }
+    }
+
+    /// Nothing for chance.
+    pub(super) fn decider(&self, chooser: &Chooser, scope: &Scope) -> Option<Side> {
+        match chooser {
+            Chooser::Side(side) => Some(*side),
+            Chooser::Chance => None,
+            Chooser::Owner(things) => {
+                Some(self.select(things, scope).first().map_or(Side::Imperial, |&thing| self.player_of(thing)))
+            }
+        }
+    }
+
+    pub(crate) fn player_of(&self, thing: Thing) -> Side {
+        self.side_of(thing).map_or(Side::Imperial, Side::player)
+    }
+
+    fn adjust(&mut self, dial: &Dial, adjustment: Adjustment, amount: i32, scope: &Scope) {
+        let adjusted = |game: &Self, before: i32| {
+            let after = match adjustment {
+                Adjustment::Set => Some(amount),
+                Adjustment::Increase => Operator::Add.apply(before, amount),
+                Adjustment::Decrease => Operator::Subtract.apply(before, amount),
+            };
+            after.unwrap_or_else(|| {
+                game.give_up(Stall::Arithmetic);
+                before
+            })
+        };
+        match dial {
+            Dial::Threat => self.set_threat(adjusted(self, self.threat)),
+            Dial::CardTokens => {
+                if let Some(held) = scope.source.and_then(|source| source.held) {
+                    self.held[held.index()].tokens =
+                        adjusted(self, self.held[held.index()].tokens.into()).clamp(0, limits::STAT) as i16;
+                }
+            }
+            Dial::Variable(slot) => {
+                for owner in self.owners(slot, scope) {
+                    self.set_variable(slot.variable, owner, adjusted(self, self.variable(slot.variable, owner)));
+                }
+            }
+        }
+    }
+
+    /// R97.
+    pub(super) fn set_threat(&mut self, threat: i32) {
+        let now = threat.clamp(0, limits::THREAT);
+        if self.mission().has_threat() && now != self.threat {
+            self.report(|game| Report::Threat { change: now - game.threat, now });
+            (self.threat, self.change) = (now, Change::Anything);
+        }
+    }
+
+    /// Subject to the rule's limit, but not its guard or costs.
+    fn trigger(&mut self, source: Source, caller: &Scope) {
+        let scope = Scope { source: Some(source), locals: Default::default(), ..*caller };
+        if self.within_limit(source, &scope) && self.outcome.is_none() {
+            self.count_use(source, &scope);
+            self.run_rule(source, scope);
+        }
+    }
+
+    fn trigger_ability(&mut self, name: &str, scope: &Scope) {
+        let Some(bearer) = scope.bearer() else { return };
+        let sources = self.cards_of(bearer).flat_map(|(card, held)| {
+            self.table.info(card).rules.iter().map(move |&rule| Source {
+                rule,
+                bearer: Some(bearer),
+                held,
+                enactment: None,
+            })
+        });
+        let found = { sources }.find(|source| {
+            self.table.rule(source.rule).title.eq_ignore_ascii_case(name) && !self.is_superseded(source)
+        });
+        found.into_iter().for_each(|source| self.trigger(source, scope));
+    }
+
+    fn enact(&mut self, rules: &[RuleId], scope: &Scope) {
+        self.enactments += 1;
+        for &id in rules {
+            let rule = self.table.sibling(scope.source.map(|source| source.rule), id);
+            let source =
+                Source { rule, enactment: Some(self.enactments), ..scope.source.unwrap_or(Source::plain(rule)) };
+            self.lasting
+                .push(Lasting { source, scope: Scope { interacting: false, in_special_action: false, ..*scope } });
+            self.shared_interest |= self.table.entries[rule.index()].interest;
+            self.start_watching(source, self.running);
+        }
+        self.change = Change::Anything;
+        if self.lasting.len() > limits::RULES {
+            self.give_up(Stall::TooManyRules);
+        }
+    }
+
+    pub(super) fn direct(&mut self, thing: Thing, direction: &'t Direction, scope: Scope) {
+        if !self.in_play(thing) {
+            return;
+        }
+        let journey = |game: &Self, budget: i16, pace| Journey {
+            thing,
+            budget: budget.unsigned_abs(),
+            pace,
+            side: Some(game.player_of(thing)),
+        };
+        if let Direction::Shift(chooser, spaces) = direction {
+            let own = journey(self, self.amount(spaces, &scope), Pace::Spaces);
+            let pushed = |chooser| Journey { pace: Pace::Pushed, side: self.decider(chooser, &scope), ..own };
+            return self.stack.push(Frame::Travel(chooser.as_ref().map_or(own, pushed)));
+        }
+        let Some(figure) = thing.figure().filter(|&id| self.figure(id).is_able()) else { return };
+        let points = match direction {
+            Direction::GainMovement(points) => self.amount(points, &scope),
+            Direction::PerformMove => self.stat(figure, Stat::Speed),
+            Direction::PerformAttack(order) => {
+                self.stack.push(Frame::Order(figure, order, scope));
+                return self.raise(crate::model::Timing::WouldPerformAttack, Some(thing), None);
+            }
+            Direction::Test(test) => return self.begin_test(figure, test, scope),
+            Direction::LoseOne(conditions) => return self.stack.push(Frame::LoseOne(figure, *conditions)),
+            Direction::DrawSupply => return self.stack.push(Frame::DrawSupply(figure)),
+            Direction::ScoutSupply => return self.stack.push(Frame::ScoutSupply),
+            Direction::Shift(..) => return,
+        };
+        self.report(|_| Report::GainsMovement { figure, points: points.unsigned_abs() });
+        // R29: points gained outside a figure's activation, or from a special action, are spent at once.
+        match self.activation.as_mut().filter(|turn| turn.figure == figure && !turn.ending && !scope.in_special_action)
+        {
+            Some(turn) => turn.movement = turn.movement.saturating_add(points.unsigned_abs()),
+            None => self.stack.push(Frame::Travel(journey(self, points, Pace::Points))),
+        }
+    }
+
+    /// Whether the first effect of a block would do anything. A mission's options are held only to their deployments.
+    pub(super) fn can_begin(&self, block: &[Effect], scope: &Scope) -> bool {
+        let Some(first) = block.first() else { return true };
+        let on_card = scope.source.is_some_and(|source| self.table.card_of(source.rule).is_some());
+        let any = |things, test: &dyn Fn(Thing) -> bool| {
+            self.select(things, scope).into_iter().any(|thing| self.in_play(thing) && test(thing))
+        };
+        let can_move = |thing| self.may(thing, Deed::Move).is_ok();
+        match &first.kind {
+            EffectKind::Deploy(deployment) => self.can_deploy(deployment, scope),
+            EffectKind::Reinforce(recruits, place) => {
+                !self.reinforceable(recruits).is_empty() && self.has_site(place.as_ref(), scope)
+            }
+            EffectKind::Alter(things, crate::model::Alteration::Escape) => any(things, &can_move),
+            _ if !on_card => true,
+            EffectKind::Direct(things, Direction::PerformAttack(order)) => {
+                any(things, &|thing| thing.figure().is_some_and(|id| self.can_obey(id, order, scope)))
+            }
+            EffectKind::Direct(things, Direction::PerformMove | Direction::Shift(None, _)) => any(things, &can_move),
+            EffectKind::Direct(things, Direction::LoseOne(conditions)) => {
+                any(things, &|thing| thing.figure().is_some_and(|id| self.figure(id).conditions.overlaps(*conditions)))
+            }
+            EffectKind::Pick(_, things, local, body) => {
+                any(things, &|thing| self.can_begin(body, &scope.with(*local, thing)))
+            }
+            EffectKind::Choose(_, options) => options.iter().any(|option| self.is_on_offer(option, scope)),
+            EffectKind::Tweak(tweak) => self.can_tweak(tweak),
+            _ => true,
+        }
+    }
+}

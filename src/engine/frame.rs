@@ -1,0 +1,219 @@
+//! The stack of work in progress, and the loop that runs it.
+
+use super::attack::AttackStep;
+use super::attribute::{TestStep, Trial};
+use super::contest::DiceJob;
+use super::deploy::{Muster, Site};
+use super::movement::{Journey, Walk};
+use super::round::Phase;
+use super::setup::SetupStep;
+use super::triggers::Firing;
+use super::{
+    Choice, Decision, FigureId, Game, GroupId, Outcome, Question, Report, Scope, Source, Stall, Thing, ThingList,
+};
+use crate::ids::Bits;
+use crate::limits;
+use crate::model::{Alternative, AttackOrder, ConditionId, Direction, Effect, LocalId, Prize, Side, Symbol, Things};
+
+/// One piece of work. A frame that asks a question stays on the stack, and is run again with the answer.
+#[derive(Clone, Debug)]
+pub(super) enum Frame<'t> {
+    Setup(SetupStep),
+    Round(Phase),
+    Turn,
+    EndAction(FigureId),
+    EndActivation,
+    CloseActivation,
+
+    Effects(&'t [Effect], Scope),
+    Direct(Thing, &'t Direction, Scope),
+    Choose {
+        side: Option<Side>,
+        options: &'t [Alternative],
+        optional: bool,
+        scope: Scope,
+    },
+    Pick {
+        side: Option<Side>,
+        things: &'t Things,
+        local: LocalId,
+        body: &'t [Effect],
+        scope: Scope,
+    },
+    Fire(Firing),
+    /// Neighbouring offers of one side and one window are a single decision.
+    Offer {
+        firing: Firing,
+        side: Side,
+        window: u32,
+    },
+    /// An ability has resolved. The thing is what it picked last.
+    Used(Source, Option<FigureId>, Option<Thing>),
+
+    Interact {
+        figure: FigureId,
+        thing: Thing,
+        rule: Option<Source>,
+    },
+    EndInteraction(FigureId, Thing),
+    Travel(Journey),
+    Walk(Walk),
+    /// Reveals the obscured tiles that Rebel figures stand next to.
+    Explore,
+    Place {
+        thing: Thing,
+        site: Site,
+        side: Option<Side>,
+    },
+    PlaceSome {
+        things: Box<ThingList>,
+        count: usize,
+        site: Site,
+        side: Option<Side>,
+    },
+
+    OptionalDeployment(Option<Site>),
+    Muster(Muster),
+    DeployWave {
+        count: u8,
+        site: Option<Site>,
+        name: Option<crate::model::GroupName>,
+    },
+    Reinforce(Vec<GroupId>, Option<Site>),
+    Attach(GroupId),
+
+    Order(FigureId, &'t AttackOrder, Scope),
+    Attack(AttackStep),
+    Test(Trial<'t>, TestStep),
+    Dice(DiceJob),
+    Convert {
+        side: Side,
+        from: Symbol,
+        to: Symbol,
+    },
+    Doom(Thing),
+    Defeat(Thing),
+    LoseOne(FigureId, Bits<ConditionId>),
+
+    DrawSupply(FigureId),
+    KeepSupply(super::HeldId),
+    ScoutSupply,
+    RewardHero(&'t Prize, Scope),
+    Settlement,
+    Finish,
+}
+
+pub(super) type Answer = Option<Choice>;
+
+impl<'t> Game<'t> {
+    /// Runs until a decision is pending or the game is over.
+    pub(super) fn resume(&mut self) {
+        (self.pending, self.effects_since_decision) = (None, 0);
+        while self.pending.is_none() {
+            // The figures of one effect go down together, before any rule looks at them.
+            if !matches!(self.stack.last(), Some(Frame::Place { .. } | Frame::PlaceSome { .. })) {
+                self.settle();
+            }
+            if let Some(stall) = self.stall.get() {
+                return self.abandon(stall);
+            }
+            let Some(frame) = self.stack.pop() else { return };
+            self.step(frame, None);
+        }
+    }
+
+    pub(super) fn answer(&mut self, choice: Choice) {
+        if let Some(frame) = self.stack.pop() {
+            self.step(frame, Some(choice));
+        }
+    }
+
+    fn abandon(&mut self, stall: Stall) {
+        self.stack.clear();
+        self.running = false;
+        let outcome = *self.outcome.get_or_insert(Outcome::Unfinished(stall));
+        self.report(|_| Report::Ended(outcome));
+    }
+
+    pub(super) fn count_effect(&mut self) {
+        self.effects_since_decision += 1;
+        if self.effects_since_decision > limits::EFFECTS_BETWEEN_DECISIONS {
+            self.give_up(Stall::EndlessEffects);
+        }
+    }
+
+    /// Asks, unless there is nothing to offer but declining. Says whether it did.
+    pub(super) fn ask(
+        &mut self,
+        frame: Frame<'t>,
+        side: Option<Side>,
+        question: Question<'t>,
+        fill: impl FnOnce(&Self, &mut Vec<Choice>),
+    ) -> bool {
+        let mut offers = std::mem::take(&mut self.offers);
+        offers.clear();
+        fill(self, &mut offers);
+        self.offers = offers;
+        if self.offers.iter().all(|&offer| offer == Choice::Done) {
+            return false;
+        }
+        if side.is_none() && !self.lineup.scripted {
+            let index = self.random_below(self.offers.len());
+            self.step(frame, Some(self.offers[index]));
+        } else {
+            self.stack.push(frame);
+            self.pending = Some(Decision { side, question });
+        }
+        true
+    }
+
+    pub(super) fn run_block(&mut self, block: &'t [Effect], scope: Scope) {
+        if !block.is_empty() {
+            self.stack.push(Frame::Effects(block, scope));
+        }
+    }
+
+    fn step(&mut self, frame: Frame<'t>, answer: Answer) {
+        match frame {
+            Frame::Setup(step) => self.set_up(step, answer),
+            Frame::Round(phase) => self.play_phase(phase, answer),
+            Frame::Turn => self.offer_turn(),
+            Frame::EndAction(figure) => self.end_action(figure),
+            Frame::EndActivation => self.end_activation(),
+            Frame::CloseActivation => self.close_activation(),
+            Frame::Effects(block, scope) => self.run_next_effect(block, scope),
+            Frame::Direct(thing, direction, scope) => self.direct(thing, direction, scope),
+            Frame::Choose { side, options, optional, scope } => self.choose(side, options, optional, scope, answer),
+            Frame::Pick { side, things, local, body, scope } => self.pick(side, things, local, body, scope, answer),
+            Frame::Fire(firing) => self.fire(firing),
+            Frame::Offer { firing, side, window } => self.offer_abilities(firing, side, window, answer),
+            Frame::Used(source, figure, picked) => self.announce_use(source, figure, picked),
+            Frame::Interact { figure, thing, rule } => self.resolve_interaction(figure, thing, rule),
+            Frame::EndInteraction(figure, thing) => self.end_interaction(figure, thing),
+            Frame::Travel(journey) => self.travel(journey, answer),
+            Frame::Walk(walk) => self.walk(walk),
+            Frame::Explore => self.explore(),
+            Frame::Place { thing, site, side } => self.place(thing, site, side, answer),
+            Frame::PlaceSome { things, count, site, side } => self.place_some(things, count, site, side, answer),
+            Frame::OptionalDeployment(site) => self.optional_deployment(site, answer),
+            Frame::Muster(muster) => self.muster(muster, answer),
+            Frame::DeployWave { count, site, name } => self.deploy_wave(count, site, name, answer),
+            Frame::Reinforce(groups, site) => self.reinforce_one_of(groups, site, answer),
+            Frame::Attach(group) => self.attach(group, answer),
+            Frame::Order(figure, order, scope) => self.carry_out_order(figure, order, scope, answer),
+            Frame::Attack(step) => self.advance_attack(step, answer),
+            Frame::Test(trial, step) => self.advance_test(trial, step, answer),
+            Frame::Dice(job) => self.work_dice(job, answer),
+            Frame::Convert { side, from, to } => self.convert_some(side, from, to, answer),
+            Frame::Doom(thing) => self.doom(thing),
+            Frame::Defeat(thing) => self.resolve_defeat(thing),
+            Frame::LoseOne(figure, conditions) => self.lose_one(figure, conditions, answer),
+            Frame::DrawSupply(figure) => self.draw_supply(figure, answer),
+            Frame::KeepSupply(held) => self.keep_supply(held),
+            Frame::ScoutSupply => self.scout_supply(answer),
+            Frame::RewardHero(prize, scope) => self.reward_one_hero(prize, scope, answer),
+            Frame::Settlement => self.settle_accounts(),
+            Frame::Finish => self.finish(),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Cards that figures and sides hold: upgrades, attachments and supplies (R95, R96, R110, R116).
+
+use super::frame::{Answer, Frame};
+use super::{Choice, FigureId, Game, GroupId, Held, HeldId, Holder, Question, Report, Stall};
+use crate::limits;
+use crate::model::{CardId, Deck, Gear, Side, Stat, Timing};
+
+impl Game<'_> {
+    pub(super) fn give(&mut self, card: CardId, holder: Holder) -> HeldId {
+        if self.held.len() > limits::ITEMS {
+            self.give_up(Stall::TooManyRules);
+        }
+        let fits = self.mission().card(card).upgrade.as_ref().and_then(|upgrade| upgrade.fits);
+        let takes_it = |&weapon: &HeldId| {
+            let arms = self.mission().card(self.held[weapon.index()].card);
+            let mut fitted =
+                self.held.iter().filter(|held| held.weapon == Some(weapon)).map(|held| self.mission().card(held.card));
+            arms.attack.as_ref().map(|attack| attack.range) == fits
+                && arms.upgrade.as_ref().is_some_and(|upgrade| fitted.clone().count() < upgrade.slots.into())
+                && !fitted.any(|other| other.traits.overlaps(self.mission().card(card).traits))
+        };
+        let weapon = match holder {
+            Holder::Figure(id) => self.weapons(id).into_iter().flatten().rfind(takes_it),
+            _ => None,
+        };
+        let id = HeldId::new(self.held.len().min(limits::ITEMS + 1));
+        self.held.truncate(id.index());
+        self.held.push(Held { card, holder: Holder::Nobody, weapon, exhausted: false, depleted: false, tokens: 0 });
+        // A modification that fits no weapon does nothing.
+        if fits.is_none() || weapon.is_some() {
+            self.hand_over(id, holder);
+        }
+        id
+    }
+
+    /// An attachment waits for a group.
+    pub(super) fn give_to_side(&mut self, card: CardId) {
+        match self.mission().card(card).upgrade.as_ref() {
+            Some(upgrade) if upgrade.gear == Gear::Attachment => _ = self.give(card, Holder::Nobody),
+            Some(upgrade) => _ = self.give(card, Holder::Side(upgrade.side)),
+            None => {}
+        }
+    }
+
+    pub(super) fn hand_over(&mut self, id: HeldId, holder: Holder) {
+        let before = std::mem::replace(&mut self.held[id.index()].holder, holder);
+        if matches!(holder, Holder::Side(_)) {
+            self.shared_interest |= self.table.info(self.held[id.index()].card).summary.own;
+        }
+        [before, holder].into_iter().for_each(|holder| self.refresh_holder(holder));
+    }
+
+    fn refresh_holder(&mut self, holder: Holder) {
+        match holder {
+            Holder::Figure(id) => self.refresh(id),
+            Holder::Group(group) => self.group(group).figures.clone().into_iter().for_each(|id| self.refresh(id)),
+            Holder::Side(_) | Holder::Nobody => {}
+        }
+    }
+
+    pub(super) fn deplete(&mut self, id: HeldId) {
+        self.held[id.index()].depleted = true;
+        self.refresh_holder(self.held[id.index()].holder);
+    }
+
+    pub(super) fn attach(&mut self, group: GroupId, answer: Answer) {
+        match answer {
+            Some(Choice::Attach(held)) => {
+                self.hand_over(held, Holder::Group(group));
+                self.report(|game| Report::Attached(group, game.held[held.index()].card));
+                self.stack.push(Frame::Attach(group));
+            }
+            None if self.group(group).side == Side::Imperial => {
+                self.ask(Frame::Attach(group), Some(Side::Imperial), Question::Attach(group), |game, offers| {
+                    let traits = game.mission().card(game.group(group).card).traits;
+                    let suits = |held: &Held| {
+                        let card = game.mission().card(held.card).upgrade.as_ref();
+                        card.is_some_and(|card| {
+                            card.gear == Gear::Attachment
+                                && (card.attaches_to.is_empty() || card.attaches_to.overlaps(traits))
+                        })
+                    };
+                    let free = game
+                        .held
+                        .iter()
+                        .enumerate()
+                        .filter(|(_, held)| held.holder == Holder::Nobody && !held.depleted && suits(held));
+                    offers.extend(free.map(|(index, _)| Choice::Attach(HeldId::new(index))).chain([Choice::Done]));
+                });
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn detach_all(&mut self, group: GroupId) {
+        for id in (0..self.held.len()).map(HeldId::new) {
+            if self.held[id.index()].holder == Holder::Group(group) {
+                self.hand_over(id, Holder::Nobody);
+            }
+        }
+    }
+
+    pub(super) fn shuffle_supplies(&mut self) {
+        let mission = self.mission();
+        let cards = mission
+            .catalog
+            .ids()
+            .filter(|&id| mission.card(id).deck == Deck::Supply && !mission.setup.banned.contains(&id));
+        self.supplies = cards.flat_map(|id| std::iter::repeat_n(id, mission.card(id).copies.into())).collect();
+        for last in (1..self.supplies.len()).rev() {
+            let other = self.random_below(last + 1);
+            self.supplies.swap(last, other);
+        }
+    }
+
+    /// Of several cards looked at, one is kept and the rest go to the bottom.
+    pub(super) fn draw_supply(&mut self, figure: FigureId, answer: Answer) {
+        let seen =
+            self.supplies.len().saturating_sub(1 + usize::from(self.stat(figure, Stat::SupplyChoice).unsigned_abs()));
+        let Some(Choice::Card(card)) = answer else {
+            self.ask(
+                Frame::DrawSupply(figure),
+                Some(self.figure(figure).side.player()),
+                Question::KeepSupply(figure),
+                |game, offers| {
+                    offers.extend(game.supplies[seen..].iter().rev().map(|&card| Choice::Card(card)));
+                },
+            );
+            return;
+        };
+        self.supplies.iter().rposition(|&other| other == card).map(|index| self.supplies.remove(index));
+        let rest = self.supplies.len() - seen;
+        self.supplies.rotate_right(rest);
+        self.receive_supply(figure, card);
+    }
+
+    pub(super) fn receive_supply(&mut self, figure: FigureId, card: CardId) {
+        self.report(|_| Report::Draws(figure, card));
+        let held = self.give(card, Holder::Figure(figure));
+        self.imminent.push(false);
+        self.stack.push(Frame::KeepSupply(held));
+        self.raise(Timing::DrawsSupply, Some(figure.into()), None);
+    }
+
+    pub(super) fn keep_supply(&mut self, held: HeldId) {
+        if self.imminent.pop() == Some(true) {
+            self.hand_over(held, Holder::Nobody);
+        }
+    }
+
+    pub(super) fn scout_supply(&mut self, answer: Answer) {
+        match (answer, self.supplies.last()) {
+            (Some(Choice::Card(_)), _) => self.supplies.rotate_right(1),
+            (None, Some(&top)) => {
+                self.ask(Frame::ScoutSupply, Some(Side::Rebel), Question::BurySupply(top), |_, offers| {
+                    offers.extend([Choice::Card(top), Choice::Done])
+                });
+            }
+            _ => {}
+        }
+    }
+}

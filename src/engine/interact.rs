@@ -1,0 +1,148 @@
+//! Interacting: the mission's own interactions, and doors, crates and retrieving (R41, R89, R91, R95).
+
+use super::frame::Frame;
+use super::{Choice, FigureId, Game, Refusal, Scope, Source, Thing, Whereabouts};
+use crate::model::{Deed, Extent, ObjectId, Role, Side, Sort, Timing, Verb};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BuiltIn {
+    Open(ObjectId),
+    Loot(ObjectId),
+    Retrieve(ObjectId),
+}
+
+impl Game<'_> {
+    pub(crate) fn interaction_scope(&self, id: FigureId, thing: Thing, source: Source) -> Scope {
+        Scope { target: Some(thing), interacting: true, ..self.action_scope(id, source) }
+    }
+
+    /// Whether an interaction is about this thing, and has a use left whose `if` holds.
+    pub(crate) fn applies_to(&self, id: FigureId, thing: Thing, source: Source) -> Result<(), Refusal> {
+        let (rule, scope) = (self.table.rule(source.rule), self.interaction_scope(id, thing, source));
+        match &rule.role {
+            Role::Interaction { with, .. }
+                if thing != id.into() && self.in_play(thing) && self.includes(with, thing, &scope, Extent::InPlay) => {}
+            _ => return Err(Refusal::NothingToDo),
+        }
+        if !self.allows(rule.guard.as_ref(), &scope) {
+            return Err(Refusal::ConditionUnmet);
+        }
+        if self.within_limit(source, &scope) { Ok(()) } else { Err(Refusal::UsedUp) }
+    }
+
+    pub(crate) fn built_in_meaning(&self, id: FigureId, thing: Thing) -> Result<BuiltIn, Refusal> {
+        let object = thing.object().ok_or(Refusal::NothingToDo)?;
+        let (state, figure) = (&self.objects[object.index()], self.figure(id));
+        let is_mine = |entry: &&super::Portability| {
+            entry.objects.contains(&thing) && self.includes(entry.by, id.into(), &entry.scope, Extent::InPlay)
+        };
+        match (self.portabilities.iter().find(is_mine), self.sort_of(thing)) {
+            _ if state.whereabouts != Whereabouts::Placed => Err(Refusal::NothingToDo),
+            (Some(entry), _) => {
+                let load = self.carried_by(id).filter(|&other| entry.objects.contains(&other.into())).count();
+                if entry.limit.is_some_and(|limit| load >= limit) {
+                    Err(Refusal::HandsFull)
+                } else {
+                    Ok(BuiltIn::Retrieve(object))
+                }
+            }
+            (None, Sort::Door) if state.on => Err(Refusal::AlreadyOpen),
+            (None, Sort::Door) if state.locked.has(figure.side) => Err(Refusal::Locked),
+            (None, Sort::Door) => Ok(BuiltIn::Open(object)),
+            (None, Sort::Crate) if figure.is_hero => Ok(BuiltIn::Loot(object)),
+            (None, Sort::Crate) => Err(Refusal::OnlyHeroes),
+            (None, _) => Err(Refusal::NothingToDo),
+        }
+    }
+
+    fn actions_for(&self, rule: Option<Source>) -> u8 {
+        match rule.map(|source| &self.table.rule(source.rule).role) {
+            Some(Role::Interaction { actions, .. }) => *actions,
+            _ => 1,
+        }
+    }
+
+    /// `deeds` are the rules open to the figure.
+    pub(super) fn can_interact(
+        &self,
+        id: FigureId,
+        thing: Thing,
+        rule: Option<Source>,
+        deeds: &[Source],
+    ) -> Result<(), Refusal> {
+        if !self.in_play(thing) {
+            return Err(Refusal::NotInPlay);
+        }
+        if !self.is_adjacent(id.into(), thing) {
+            return Err(Refusal::NotAdjacent);
+        }
+        match rule {
+            Some(source) if !deeds.contains(&source) => return Err(Refusal::NotOnOffer),
+            Some(source) => {
+                self.applies_to(id, thing, source)?;
+                self.can_use(source, &self.interaction_scope(id, thing, source))?;
+            }
+            None if deeds.iter().any(|&source| self.applies_to(id, thing, source).is_ok()) => {
+                return Err(Refusal::NotOnOffer);
+            }
+            None => _ = self.built_in_meaning(id, thing)?,
+        }
+        self.can_act(id, self.actions_for(rule))?;
+        self.may(id, Deed::Interact)
+    }
+
+    pub(super) fn interaction_options(&self, id: FigureId, deeds: &[Source], options: &mut Vec<Choice>) {
+        let mut offer = |thing, rule| {
+            options
+                .extend(self.can_interact(id, thing, rule, deeds).is_ok().then_some(Choice::Interact { thing, rule }))
+        };
+        for &source in deeds {
+            if let Role::Interaction { with, .. } = &self.table.rule(source.rule).role {
+                self.select(with, &self.action_scope(id, source))
+                    .into_iter()
+                    .for_each(|thing| offer(thing, Some(source)));
+            }
+        }
+        if self.can_act(id, 1).is_ok() {
+            let objects = self.mission().map.object_ids().map(Thing::Object);
+            objects.filter(|&thing| self.built_in_meaning(id, thing).is_ok()).for_each(|thing| offer(thing, None));
+        }
+    }
+
+    pub(super) fn begin_interaction(&mut self, figure: FigureId, thing: Thing, rule: Option<Source>) {
+        self.spend_actions(figure, self.actions_for(rule), false);
+        rule.into_iter().for_each(|source| {
+            self.pay(&self.table.rule(source.rule).costs, &self.interaction_scope(figure, thing, source))
+        });
+        self.imminent.push(false);
+        self.stack.push(Frame::Interact { figure, thing, rule });
+        self.raise(Timing::Interacts, Some(figure.into()), Some(thing));
+    }
+
+    pub(super) fn resolve_interaction(&mut self, figure: FigureId, thing: Thing, rule: Option<Source>) {
+        // R5, R79: what the interaction set off may have made it impossible.
+        let cancelled = self.imminent.pop() == Some(true);
+        if cancelled || self.activation.as_ref().is_none_or(|turn| turn.cut_short) || !self.in_play(thing) {
+            return self.report(|_| super::Report::Cancelled);
+        }
+        self.stack.push(Frame::EndInteraction(figure, thing));
+        match (rule, self.built_in_meaning(figure, thing)) {
+            (Some(source), _) => {
+                let scope = self.interaction_scope(figure, thing, source);
+                self.count_use(source, &scope);
+                self.run_rule(source, scope);
+            }
+            (None, Ok(BuiltIn::Open(door))) => self.alter_object(door, Verb::Open, Some(figure.into())),
+            (None, Ok(BuiltIn::Retrieve(object))) => self.pick_up(figure, object),
+            (None, Ok(BuiltIn::Loot(chest))) => {
+                self.stack.push(Frame::DrawSupply(figure));
+                self.claim(chest, Side::Rebel);
+            }
+            (None, Err(_)) => {}
+        }
+    }
+
+    pub(super) fn end_interaction(&mut self, figure: FigureId, thing: Thing) {
+        self.raise(Timing::EndsInteraction, Some(figure.into()), Some(thing));
+    }
+}

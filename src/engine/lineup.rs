@@ -1,0 +1,89 @@
+//! What the players bring to a mission.
+
+use crate::model::{Affiliation, CardId, Deck, Mission};
+
+/// The heroes of a game that names none.
+const DEFAULT_PARTY: [&str; 4] = ["Diala Passil", "Fenn Signis", "Gaarkhan", "Jyn Odan"];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Lineup {
+    pub heroes: Vec<Member>,
+    pub ally: Option<CardId>,
+    /// Class and reward cards that a side holds as a whole.
+    pub side_cards: Vec<CardId>,
+    /// The cards that open groups and waves are picked from.
+    pub recruits: Vec<CardId>,
+    pub hand: Vec<CardId>,
+    pub waves: Vec<Vec<CardId>>,
+    pub threat_level: i32,
+    pub credits: i32,
+    /// A playtest runs it: turn order is free, the hand and the waves are as given, and chance waits to be asked.
+    pub scripted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Member {
+    pub hero: CardId,
+    /// Besides the starting cards. A modification goes on the last weapon before it that it fits.
+    pub cards: Vec<CardId>,
+}
+
+impl Lineup {
+    /// `owned` holds the keys of the boxes that the players have. Without it they have those that the mission draws on.
+    pub(crate) fn new(mission: &Mission, heroes: &[CardId], owned: Option<&[String]>) -> Self {
+        Self {
+            heroes: heroes.iter().map(|&hero| Member { hero, cards: Vec::new() }).collect(),
+            recruits: recruits(mission, owned),
+            threat_level: mission.threat_level,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn default_heroes(mission: &Mission) -> Vec<CardId> {
+        let named = |name| all_heroes(mission).find(|&id| mission.card(id).name == name);
+        DEFAULT_PARTY.into_iter().filter_map(named).collect()
+    }
+
+    /// The default heroes, changed as little as `requires` and `bans` allow.
+    pub(crate) fn legal_party(mission: &Mission) -> Vec<CardId> {
+        let required = mission.setup.required.iter().map(|&(hero, _)| hero);
+        let allowed = Self::default_heroes(mission)
+            .into_iter()
+            .chain(all_heroes(mission))
+            .filter(|id| !mission.setup.banned.contains(id));
+        let mut party = Vec::new();
+        for hero in required.chain(allowed) {
+            party.extend((party.len() < DEFAULT_PARTY.len() && !party.contains(&hero)).then_some(hero));
+        }
+        party
+    }
+}
+
+fn all_heroes(mission: &Mission) -> impl Iterator<Item = CardId> {
+    mission.catalog.ids().filter(|&id| mission.card(id).deck == Deck::Hero && !mission.card(id).is_wounded_side())
+}
+
+/// R98, less the villains, which must be earned.
+fn recruits(mission: &Mission, owned: Option<&[String]>) -> Vec<CardId> {
+    let catalog = &mission.catalog;
+    let faces = || mission.map.tiles.iter().filter_map(|tile| catalog.tile(tile.face.as_ref()?));
+    let in_use = |set: &&crate::model::Set| match owned {
+        _ if set.required => true,
+        Some(owned) => owned.contains(&set.key),
+        None => {
+            faces().any(|face| set.tiles.as_deref() == Some(face.set()))
+                || mission.setup.groups.iter().any(|levy| mission.card(levy.card).set.as_ref() == Some(&set.key))
+        }
+    };
+    let sets: Vec<&str> = catalog.sets.iter().filter(in_use).map(|set| set.key.as_str()).collect();
+    let available = |&id: &CardId| {
+        let card = catalog.card(id);
+        card.figure.as_ref().is_some_and(|profile| {
+            matches!(profile.affiliation, Affiliation::Imperial | Affiliation::Mercenary)
+                && !profile.unique
+                && profile.habitat.as_ref().is_none_or(|habitat| faces().any(|face| face.setting == *habitat))
+        }) && card.set.as_deref().is_none_or(|set| sets.contains(&set))
+            && !mission.setup.banned.contains(&id)
+    };
+    catalog.ids().filter(available).collect()
+}

@@ -1,0 +1,255 @@
+//! The rules, as a state machine of decisions.
+//!
+//! A [`Game`] says which decision is pending, whose it is and what the options are. Applying one runs on to the next
+//! decision. Interrupted work waits on a stack of frames inside the state, so a game can be cloned at any decision.
+
+mod alterations;
+mod attack;
+mod attribute;
+mod choices;
+mod contest;
+mod costs;
+mod decision;
+mod deploy;
+mod effects;
+mod frame;
+mod geometry;
+mod harm;
+mod holdings;
+mod intents;
+mod interact;
+mod lineup;
+mod modifiers;
+mod movement;
+mod objects;
+mod placement;
+mod report;
+mod rewards;
+mod round;
+mod sets;
+mod setup;
+mod state;
+mod surges;
+mod table;
+mod targeting;
+mod triggers;
+mod turn;
+mod values;
+mod watches;
+
+pub(crate) use contest::Contest;
+pub(crate) use decision::{Choice, Decision, Question, Refusal};
+pub(crate) use lineup::{Lineup, Member};
+pub(crate) use movement::Pace;
+pub(crate) use report::{Award, Awardee, Fate, Report};
+pub(crate) use state::*;
+pub(crate) use table::{RuleKey, Table};
+
+use crate::board::{Arrangement, Layout};
+use crate::ids::Bits;
+use crate::limits;
+use crate::model::{Bonus, CardId, Effect, Face, GroupName, Mission, OnceId, Side, VariableId};
+use frame::Frame;
+use rand_core::Rng;
+use rand_pcg::Pcg64Mcg;
+use std::cell::Cell;
+use std::sync::Arc;
+use table::{Interest, Topic};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Game<'t> {
+    pub table: &'t Table<'t>,
+    pub lineup: &'t Lineup,
+
+    pub round: i32,
+    pub threat: i32,
+    pub credits: i32,
+    pub figures: Vec<Figure>,
+    pub groups: Vec<Group>,
+    pub objects: Vec<ObjectState>,
+    pub held: Vec<Held>,
+    pub activation: Option<Activation>,
+    /// How often each of the mission's rules has fired.
+    pub fired: Vec<u32>,
+    pub decisions: u32,
+    pub outcome: Option<Outcome>,
+    pub layout: Arc<Layout>,
+    pub arrangement: Arrangement,
+
+    /// For each space, the Rebel, Imperial, neutral and incapacitated figures in it.
+    crowd: Vec<[u8; 4]>,
+    group_names: Vec<(GroupName, GroupId)>,
+    variables: Vec<i32>,
+    variables_per_thing: Vec<(VariableId, Thing, i32)>,
+    /// Successes left on a thing (R86).
+    banked: Vec<(Thing, i16)>,
+    grants: Vec<(Thing, &'t Bonus)>,
+    vulnerabilities: Vec<Vulnerability<'t>>,
+    portabilities: Vec<Portability<'t>>,
+    lasting: Vec<Lasting>,
+    enactments: u32,
+    uses: Vec<costs::Use>,
+    options_taken: Vec<(Option<CardId>, OnceId)>,
+    watches: Vec<watches::Watch>,
+    spent_triggers: Vec<(Source, u64)>,
+    /// The top card is last.
+    supplies: Vec<CardId>,
+    turn: round::TurnOrder,
+    /// What rules other than a figure's own may care about. It only grows.
+    shared_interest: Interest,
+
+    stack: Vec<Frame<'t>>,
+    contests: Vec<Contest<'t>>,
+    /// For each thing about to happen, whether it has been cancelled.
+    imminent: Vec<bool>,
+    happenings: Vec<triggers::Happening>,
+    /// Those whose damage has reached their Health.
+    doomed: Vec<Thing>,
+    change: watches::Change,
+    /// Rules are looked for only between the set-up and an ending.
+    running: bool,
+    /// Counts what might make a walking figure think again.
+    surprises: u32,
+    effects_since_decision: u32,
+    decisions_before_round: u32,
+    /// The topics being worked out, so that modifiers that depend on each other come to an end.
+    considering: Cell<Bits<Topic>>,
+    stall: Cell<Option<Stall>>,
+
+    pending: Option<Decision<'t>>,
+    offers: Vec<Choice>,
+    rng: Pcg64Mcg,
+    loaded_dice: Vec<Face>,
+    reports: Option<Vec<Report<'t>>>,
+}
+
+impl<'t> Game<'t> {
+    #[inline]
+    pub(crate) fn mission(&self) -> &'t Mission {
+        self.table.mission
+    }
+
+    /// Nothing once the game is over.
+    pub(crate) fn decision(&self) -> Option<&Decision<'t>> {
+        self.pending.as_ref()
+    }
+
+    /// Fills `options` with every legal answer to the pending decision. Where it can be declined, that comes last.
+    pub(crate) fn options(&self, options: &mut Vec<Choice>) {
+        options.clear();
+        match self.pending.as_ref().map(|decision| &decision.question) {
+            Some(Question::Turn(figure)) => self.turn_options(*figure, options),
+            Some(_) => options.extend_from_slice(&self.offers),
+            None => {}
+        }
+    }
+
+    /// Runs on to the next decision. A refused choice changes nothing.
+    pub(crate) fn apply(&mut self, choice: Choice) -> Result<(), Refusal> {
+        match self.pending.as_ref().map(|decision| &decision.question).ok_or(Refusal::GameOver)? {
+            &Question::Turn(figure) => self.take_turn(figure, choice)?,
+            _ if self.offers.contains(&choice) => self.answer(choice),
+            _ => return Err(Refusal::NotOnOffer),
+        }
+        self.decisions += 1;
+        if self.decisions - self.decisions_before_round > limits::DECISIONS_IN_A_ROUND {
+            self.give_up(Stall::EndlessRound);
+        }
+        self.resume();
+        Ok(())
+    }
+
+    /// Answers a decision that is left to chance.
+    pub(crate) fn leave_to_chance(&mut self) -> Result<(), Refusal> {
+        let index = self.random_below(self.offers.len());
+        self.apply(*self.offers.get(index).ok_or(Refusal::NotOnOffer)?)
+    }
+
+    /// Resolves an effect at once and for free, between activations or between a figure's actions.
+    pub(crate) fn inject(&mut self, effect: &'t Effect) -> Result<(), Refusal> {
+        match self.pending.as_ref().map(|decision| &decision.question).ok_or(Refusal::GameOver)? {
+            Question::Activate | Question::Turn(_) => self.run_block(std::slice::from_ref(effect), Scope::default()),
+            _ => return Err(Refusal::NotOnOffer),
+        }
+        self.resume();
+        Ok(())
+    }
+
+    /// Fixes the next die of this colour.
+    pub(crate) fn load_die(&mut self, face: Face) {
+        self.loaded_dice.push(face);
+    }
+
+    pub(crate) fn loaded_dice(&self) -> &[Face] {
+        &self.loaded_dice
+    }
+
+    /// What has happened since the last call, if the game keeps reports.
+    pub(crate) fn take_reports(&mut self) -> Vec<Report<'t>> {
+        self.reports.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub(crate) fn winner(&self) -> Option<Side> {
+        match self.outcome? {
+            Outcome::Ending(id) => match self.mission().rule(id).role {
+                crate::model::Role::Ending(winner) => winner,
+                _ => None,
+            },
+            Outcome::Unfinished(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn figure(&self, id: FigureId) -> &Figure {
+        &self.figures[id.index()]
+    }
+
+    #[inline]
+    fn figure_mut(&mut self, id: FigureId) -> &mut Figure {
+        self.change = watches::Change::Anything;
+        &mut self.figures[id.index()]
+    }
+
+    pub(crate) fn figure_ids(&self) -> impl Iterator<Item = FigureId> + use<> {
+        (0..self.figures.len()).map(FigureId::new)
+    }
+
+    pub(crate) fn heroes(&self) -> impl Iterator<Item = FigureId> + use<> {
+        (0..self.lineup.heroes.len()).map(FigureId::new)
+    }
+
+    #[inline]
+    pub(crate) fn group(&self, id: GroupId) -> &Group {
+        &self.groups[id.index()]
+    }
+
+    fn group_mut(&mut self, id: GroupId) -> &mut Group {
+        self.change = watches::Change::Anything;
+        &mut self.groups[id.index()]
+    }
+
+    pub(crate) fn group_ids(&self) -> impl Iterator<Item = GroupId> + use<> {
+        (0..self.groups.len()).map(GroupId::new)
+    }
+
+    #[inline]
+    fn report(&mut self, report: impl FnOnce(&Self) -> Report<'t>) {
+        if self.reports.is_some() {
+            let report = report(self);
+            self.reports.iter_mut().for_each(|reports| reports.push(report.clone()));
+        }
+    }
+
+    fn give_up(&self, stall: Stall) {
+        self.stall.set(self.stall.get().or(Some(stall)));
+    }
+
+    fn random_below(&mut self, bound: usize) -> usize {
+        random_below(&mut self.rng, bound)
+    }
+}
+
+/// The same on every machine, whatever the width of `usize`.
+pub(crate) fn random_below(rng: &mut Pcg64Mcg, bound: usize) -> usize {
+    ((u128::from(rng.next_u64()) * bound as u128) >> 64) as usize
+}

@@ -1,0 +1,256 @@
+//! The rules in force, and what the standing ones add and forbid.
+
+use super::table::{Interest, Topic};
+use super::{FigureId, Game, HeldId, Holder, Refusal, Scope, Source, Thing};
+use crate::ids::Bits;
+use crate::model::{Ban, Bonus, CardId, Deed, Extent, Gear, Keyword, Modifier, ModifierKind, Role, Stat};
+
+impl<'t> Game<'t> {
+    /// The figure's own card, its conditions, and what it and its group hold.
+    pub(crate) fn cards_of(&self, id: FigureId) -> impl Iterator<Item = (CardId, Option<HeldId>)> {
+        let figure = self.figure(id);
+        let conditions =
+            figure.conditions.positions().map(|index| (self.mission().catalog.conditions[index].card, None));
+        let holds = move |held: &super::Held| {
+            !held.depleted && (held.holder == Holder::Figure(id) || held.holder == Holder::Group(figure.group))
+        };
+        let held = self
+            .held
+            .iter()
+            .enumerate()
+            .filter(move |(_, held)| holds(held))
+            .map(|(n, held)| (held.card, Some(HeldId::new(n))));
+        conditions.chain([(figure.card, None)]).chain(held)
+    }
+
+    /// Works a figure's summary out again, after its cards or conditions have changed.
+    pub(super) fn refresh(&mut self, id: FigureId) {
+        let mut summary = super::table::Summary::default();
+        if self.figure(id).incapacitated {
+            summary.stats = self.table.info(self.figure(id).card).summary.stats;
+        } else {
+            self.cards_of(id).for_each(|(card, _)| summary.merge(&self.table.info(card).summary));
+        }
+        self.grants.iter().filter(|grant| grant.0 == id.into()).for_each(|grant| summary.add_bonus(grant.1));
+        self.shared_interest |= summary.others;
+        self.figure_mut(id).summary = summary;
+    }
+
+    /// Visits the rules in force that `wanted` picks out, the mission's first. Of the figures' own rules, those that
+    /// speak only of their bearer are looked at only for the figures `concerned`.
+    #[inline]
+    pub(super) fn each_source(
+        &self,
+        concerned: [Option<FigureId>; 2],
+        wanted: impl Fn(&Interest) -> bool,
+        mut visit: impl FnMut(Source),
+    ) {
+        let table = self.table;
+        let picked = |key: &&super::RuleKey| wanted(&table.entries[key.index()].interest);
+        if wanted(&table.own.summary.own) {
+            table.own.rules.iter().filter(picked).for_each(|&key| visit(Source::plain(key)));
+        }
+        let shared = wanted(&self.shared_interest);
+        if shared {
+            self.lasting
+                .iter()
+                .filter(|lasting| picked(&&lasting.source.rule))
+                .for_each(|lasting| visit(lasting.source));
+        }
+        let mut of_card = |card: CardId, bearer: Option<FigureId>, held: Option<HeldId>| {
+            let info = table.info(card);
+            if wanted(&info.summary.own) {
+                let sources =
+                    info.rules.iter().filter(picked).map(|&rule| Source { rule, bearer, held, enactment: None });
+                sources.filter(|source| !self.is_superseded(source)).for_each(&mut visit);
+            }
+        };
+        let mut of_figure = |id: FigureId| self.cards_of(id).for_each(|(card, held)| of_card(card, Some(id), held));
+        let [first, second] = concerned;
+        for id in [first, second.filter(|_| second != first)].into_iter().flatten() {
+            if wanted(&self.figure(id).summary.own) {
+                of_figure(id);
+            }
+        }
+        if shared {
+            let bystander = |id: &FigureId| {
+                self.figure(*id).on_map() && wanted(&self.figure(*id).summary.others) && !concerned.contains(&Some(*id))
+            };
+            self.figure_ids().filter(bystander).for_each(of_figure);
+            for (index, held) in self.held.iter().enumerate() {
+                if matches!(held.holder, Holder::Side(_)) && !held.depleted {
+                    of_card(held.card, None, Some(HeldId::new(index)));
+                }
+            }
+        }
+    }
+
+    /// A class or reward card may take the place of an ability on the hero sheet, while the sheet has it.
+    pub(super) fn is_superseded(&self, source: &Source) -> bool {
+        let Some(bearer) = source.bearer.filter(|&bearer| self.figure(bearer).is_hero) else { return false };
+        let (mission, title) = (self.mission(), &self.table.rule(source.rule).title);
+        let replaces = |card: CardId| {
+            mission.card(card).abilities.iter().any(|ability| ability.replaces && ability.name == *title)
+        };
+        match source.held {
+            Some(held) => {
+                replaces(self.held[held.index()].card)
+                    && mission.card(self.figure(bearer).card).abilities.iter().all(|own| own.name != *title)
+            }
+            None => self.held.iter().any(|held| held.holder == Holder::Figure(bearer) && replaces(held.card)),
+        }
+    }
+
+    /// What a rule has in hand before its trigger binds anything.
+    pub(crate) fn scope_of(&self, source: Source) -> Scope {
+        let enacted = source.enactment.and_then(|_| self.lasting.iter().find(|lasting| lasting.source == source));
+        Scope { source: Some(source), ..enacted.map(|lasting| lasting.scope).unwrap_or_default() }
+    }
+
+    #[inline]
+    pub(super) fn is_at_issue(&self, topic: Topic, about: Option<FigureId>) -> bool {
+        (self.table.own.summary.own.topics | self.shared_interest.topics).has(topic)
+            || about.is_some_and(|id| self.figure(id).summary.own.topics.has(topic))
+    }
+
+    /// Visits the modifiers that hold now and may bear on `topic`.
+    pub(super) fn each_modifier(
+        &self,
+        topic: Topic,
+        about: Option<FigureId>,
+        mut visit: impl FnMut(&'t Modifier, &Scope),
+    ) {
+        let outer = self.considering.get();
+        if outer.has(topic) || !self.is_at_issue(topic, about) {
+            return;
+        }
+        // A modifier of the map is judged on the unmodified map.
+        let of_map = Bits::of(&[Topic::Terrain, Topic::Ignoring, Topic::Seeing]);
+        self.considering.set(outer | if of_map.has(topic) { of_map } else { Bits::of(&[topic]) });
+        self.each_source(
+            [about, None],
+            |interest| interest.topics.has(topic),
+            |source| {
+                let rule = self.table.rule(source.rule);
+                let Role::Standing { each, modifiers } = &rule.role else { return };
+                let scope = self.scope_of(source);
+                let mut apply = |scope: Scope| {
+                    if self.allows(rule.guard.as_ref(), &scope) {
+                        modifiers.iter().for_each(|modifier| visit(modifier, &scope));
+                    }
+                };
+                match each {
+                    Some((things, local)) => {
+                        self.select(things, &scope).into_iter().for_each(|thing| apply(scope.with(*local, thing)))
+                    }
+                    None => apply(scope),
+                }
+            },
+        );
+        self.considering.set(outer);
+    }
+
+    /// Visits the modifiers whose subject is `thing`, which may have yet to deploy.
+    #[inline]
+    pub(super) fn each_modifier_on(&self, thing: Thing, topic: Topic, mut visit: impl FnMut(&'t ModifierKind, &Scope)) {
+        if self.is_at_issue(topic, thing.figure()) {
+            self.each_modifier(topic, thing.figure(), |modifier, scope| {
+                if self.includes(&modifier.subject, thing, scope, Extent::All) {
+                    visit(&modifier.kind, scope);
+                }
+            });
+        }
+    }
+
+    #[inline]
+    fn each_standing_bonus(&self, thing: Thing, topic: Topic, mut visit: impl FnMut(&'t Bonus)) {
+        self.each_modifier_on(thing, topic, |kind, _| {
+            if let ModifierKind::Grant(bonuses) = kind {
+                bonuses.iter().for_each(&mut visit);
+            }
+        });
+    }
+
+    /// Visits what a thing adds to an attack that it makes with `weapon`, or defends against (R54).
+    pub(super) fn each_roll_bonus(&self, thing: Thing, weapon: Option<HeldId>, mut visit: impl FnMut(&'t Bonus)) {
+        for (card, held) in thing.figure().into_iter().flat_map(|id| self.cards_of(id)) {
+            if held.is_none_or(|held| self.serves(held, weapon)) {
+                self.table.info(card).bonuses.iter().copied().for_each(&mut visit);
+            }
+        }
+        self.grants.iter().filter(|grant| grant.0 == thing).for_each(|grant| visit(grant.1));
+        self.each_standing_bonus(thing, Topic::Rolls, visit);
+    }
+
+    /// A weapon and its modifications count only in attacks made with it.
+    pub(super) fn serves(&self, held: HeldId, weapon: Option<HeldId>) -> bool {
+        let card = &self.held[held.index()];
+        match self.mission().card(card.card).gear() {
+            Some(Gear::Weapon) => weapon == Some(held),
+            Some(Gear::Modification) => weapon.is_some() && card.weapon == weapon,
+            _ => true,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn stat(&self, id: FigureId, stat: Stat) -> i16 {
+        self.with_standing(id.into(), stat, self.figure(id).summary.stats[stat as usize])
+    }
+
+    #[inline]
+    fn with_standing(&self, thing: Thing, stat: Stat, mut total: i16) -> i16 {
+        self.each_standing_bonus(thing, Topic::Stats, |bonus| total = total.saturating_add(amount_of(bonus, stat)));
+        total.max(0)
+    }
+
+    /// Nothing for what cannot be damaged (R60, R94).
+    pub(crate) fn health(&self, thing: Thing) -> Option<i16> {
+        match (self.vulnerabilities.iter().find(|entry| entry.thing == thing), thing) {
+            (Some(entry), _) => {
+                let granted =
+                    self.grants.iter().filter(|grant| grant.0 == thing).map(|grant| amount_of(grant.1, Stat::Health));
+                Some(self.with_standing(thing, Stat::Health, granted.fold(entry.health, i16::saturating_add)))
+            }
+            (None, Thing::Figure(id)) => Some(self.stat(id, Stat::Health)),
+            (None, _) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn keywords(&self, id: FigureId) -> Bits<Keyword> {
+        let mut keywords = self.figure(id).summary.keywords;
+        self.each_standing_bonus(id.into(), Topic::Keywords, |bonus| {
+            if let Bonus::Keyword(keyword) = bonus {
+                keywords.insert(*keyword);
+            }
+        });
+        keywords
+    }
+
+    /// The rule, if any, with a ban on `thing` that `applies`.
+    #[inline]
+    pub(super) fn ban(&self, thing: Thing, topic: Topic, applies: impl Fn(&Ban, &Scope) -> bool) -> Option<Source> {
+        let mut found = None;
+        self.each_modifier_on(thing, topic, |kind, scope| {
+            if matches!(kind, ModifierKind::Cannot(ban) if applies(ban, scope)) {
+                found = scope.source;
+            }
+        });
+        found
+    }
+
+    /// Nothing overrides a "cannot" (R1).
+    #[inline]
+    pub(crate) fn may(&self, thing: impl Into<Thing>, deed: Deed) -> Result<(), Refusal> {
+        let ban =
+            self.ban(thing.into(), Topic::of_deed(deed), |ban, _| matches!(ban, Ban::Deed(banned) if *banned == deed));
+        ban.map_or(Ok(()), |source| Err(Refusal::Banned(deed, source)))
+    }
+}
+
+fn amount_of(bonus: &Bonus, stat: Stat) -> i16 {
+    match *bonus {
+        Bonus::Stat(given, amount) if given == stat => amount,
+        _ => 0,
+    }
+}

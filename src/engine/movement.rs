@@ -1,0 +1,323 @@
+//! Moving and pushing, a step at a time (R24 to R40).
+
+use super::frame::{Answer, Frame};
+use super::geometry::View;
+use super::triggers::Circumstance;
+use super::watches::Change;
+use super::{Choice, FigureId, Game, Question, Refusal, Report, Thing, Whereabouts};
+use crate::board::{Footprint, Gait, Mover, Path, Position, Routes, SpaceId, Terrain};
+use crate::model::{Deed, Keyword, Side, Timing};
+
+/// The entry of the crowd for figures that are only in the way of stopping.
+const INCAPACITATED: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pace {
+    /// Movement points, with their surcharges.
+    Points,
+    /// "Move N spaces" (R30).
+    Spaces,
+    /// Against its will (R31).
+    Pushed,
+}
+
+/// Movement that must be used at once.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Journey {
+    pub thing: Thing,
+    pub budget: u16,
+    pub pace: Pace,
+    pub side: Option<Side>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Walk {
+    thing: Thing,
+    at: Position,
+    path: Path,
+    /// With none, it is paid from the activation's movement points.
+    journey: Option<Journey>,
+    surprises: u32,
+}
+
+/// How one thing gets about at this moment.
+pub(crate) struct Footing<'g, 't> {
+    game: &'g Game<'t>,
+    pub view: View<'g>,
+    pub mover: Mover,
+    own: Footprint,
+    figure: Option<FigureId>,
+    slowed_by_terrain: bool,
+    /// The entry of the crowd that costs extra.
+    slowed_by: Option<usize>,
+    /// Spaces of figures that it ignores.
+    ignored: Footprint,
+    massive: bool,
+}
+
+impl Footing<'_, '_> {
+    /// What entering a position costs, if it can be entered.
+    #[inline]
+    pub(crate) fn price(&self, to: Position) -> Option<u16> {
+        let rough = |space: SpaceId| self.slowed_by_terrain && self.view.terrain(space) == Some(Terrain::Difficult);
+        let contested = |space: SpaceId| {
+            self.slowed_by.is_some_and(|side| self.game.crowd[space.index()][side] > 0)
+                && !self.ignored.contains(&space)
+        };
+        if !self.mover.size.is_large() && !self.massive {
+            return Some(1 + u16::from(rough(to.anchor)) + u16::from(contested(to.anchor)));
+        }
+        let spaces = self.view.grid.footprint(to, self.mover.size);
+        (!self.massive || self.suits_massive(&spaces))
+            .then(|| 1 + u16::from(spaces.iter().any(|&s| rough(s))) + u16::from(spaces.iter().any(|&s| contested(s))))
+    }
+
+    /// R39: not indoors, and not onto another Massive figure.
+    fn suits_massive(&self, spaces: &[SpaceId]) -> bool {
+        let (game, map) = (self.game, &self.game.mission().map);
+        let indoors =
+            |&space: &SpaceId| !self.own.contains(&space) && map.tiles_over(space).any(|tile| map.tile(tile).interior);
+        let in_the_way = |id| {
+            Some(id) != self.figure
+                && game.figure(id).on_map()
+                && game.keywords(id).has(Keyword::Massive)
+                && game.covers(id.into()).iter().any(|s| spaces.contains(s))
+        };
+        !spaces.iter().any(indoors) && !game.figure_ids().any(in_the_way)
+    }
+
+    /// Whether no other figure is there. A token shares any space.
+    #[inline]
+    pub(crate) fn is_clear(&self, at: Position) -> bool {
+        let free =
+            |space: SpaceId| self.game.crowd[space.index()].iter().sum::<u8>() == u8::from(self.own.contains(&space));
+        self.figure.is_none()
+            || if self.mover.size.is_large() {
+                self.view.grid.footprint(at, self.mover.size).into_iter().all(free)
+            } else {
+                free(at.anchor)
+            }
+    }
+
+    #[inline]
+    pub(crate) fn can_stop(&self, at: Position) -> bool {
+        self.massive || self.is_clear(at)
+    }
+
+    pub(super) fn can_be_placed(&self, at: Position) -> bool {
+        self.view.fits(at, self.mover.size, self.mover.gait) && self.can_stop(at) && self.price(at).is_some()
+    }
+
+    pub(crate) fn routes(&self, from: Position, budget: u16, goal: Option<Position>) -> Routes {
+        Routes::search(&self.view, self.mover, from, budget, goal, |to| self.price(to))
+    }
+}
+
+impl<'t> Game<'t> {
+    pub(crate) fn footing(&self, thing: Thing, pace: Pace) -> Footing<'_, 't> {
+        let figure = thing.figure();
+        let keywords = figure.map(|id| self.keywords(id)).unwrap_or_default();
+        let flies = keywords.has(Keyword::Mobile) || keywords.has(Keyword::Massive);
+        let surcharged = pace == Pace::Points && !flies;
+        let gait = if flies && pace != Pace::Pushed { Gait::Flying } else { Gait::Walking };
+        let enemy = figure
+            .and_then(|id| self.figure(id).side.opponent())
+            .filter(|_| surcharged && !keywords.has(Keyword::Nimble));
+        let is_down = |id: &FigureId| matches!(self.figure(*id).status, super::Status::OnMap | super::Status::Waiting);
+        Footing {
+            game: self,
+            view: self.view(figure),
+            mover: figure.map_or(Mover::TOKEN, |id| Mover {
+                size: self.figure(id).size,
+                gait,
+                may_turn: pace == Pace::Points,
+            }),
+            own: figure.filter(is_down).map(|id| self.covers(id.into())).unwrap_or_default(),
+            figure,
+            slowed_by_terrain: surcharged && !keywords.has(Keyword::SureFooted),
+            slowed_by: enemy.map(|side| side as usize),
+            ignored: self
+                .ignored_by(figure)
+                .into_iter()
+                .filter(|thing| thing.figure().is_some())
+                .flat_map(|thing| self.covers(thing))
+                .collect(),
+            massive: keywords.has(Keyword::Massive),
+        }
+    }
+
+    pub(crate) fn position(&self, thing: Thing) -> Option<Position> {
+        match thing {
+            Thing::Figure(id) => self.figure(id).position,
+            Thing::Object(id) => self.objects[id.index()]
+                .space
+                .filter(|_| self.objects[id.index()].whereabouts == Whereabouts::Placed)
+                .map(Position::from),
+            Thing::Tile(_) | Thing::Space(_) => None,
+        }
+    }
+
+    /// Enters a figure in the crowd, or takes it out, if it stands on the map.
+    pub(super) fn occupy(&mut self, id: FigureId, present: bool) {
+        let figure = self.figure(id);
+        let entry = if figure.incapacitated { INCAPACITATED } else { figure.side as usize };
+        if matches!(figure.status, super::Status::OnMap | super::Status::Waiting) {
+            for space in self.covers(id.into()) {
+                let count = &mut self.crowd[space.index()][entry];
+                *count = if present { count.saturating_add(1) } else { count.saturating_sub(1) };
+            }
+        }
+    }
+
+    /// Whether a thing may leave its space at this pace.
+    pub(crate) fn can_travel(&self, thing: Thing, pace: Pace) -> Result<(), Refusal> {
+        if !self.in_play(thing) {
+            return Err(Refusal::NotInPlay);
+        }
+        if pace == Pace::Pushed && thing.figure().is_some() {
+            return Ok(());
+        }
+        if self.activation.as_ref().is_some_and(|turn| turn.halted && Thing::Figure(turn.figure) == thing) {
+            return Err(Refusal::Halted);
+        }
+        self.may(thing, Deed::Move)
+    }
+
+    pub(super) fn destinations(&self, thing: Thing, budget: u16, pace: Pace, offers: &mut Vec<Choice>) {
+        if let Some(from) = self.position(thing).filter(|_| budget > 0 && self.can_travel(thing, pace).is_ok()) {
+            let footing = self.footing(thing, pace);
+            offers.extend(
+                footing
+                    .routes(from, budget, None)
+                    .iter()
+                    .skip(1)
+                    .filter(|&(to, _)| footing.can_stop(to))
+                    .map(|(to, _)| Choice::Go(to)),
+            );
+        }
+    }
+
+    pub(super) fn plan_walk(
+        &self,
+        thing: Thing,
+        to: Position,
+        budget: u16,
+        journey: Option<Journey>,
+    ) -> Result<Walk, Refusal> {
+        let pace = journey.map_or(Pace::Points, |journey| journey.pace);
+        self.can_travel(thing, pace)?;
+        let (from, footing) = (self.position(thing).ok_or(Refusal::NotInPlay)?, self.footing(thing, pace));
+        if from == to {
+            return Err(Refusal::AlreadyThere);
+        }
+        if !footing.can_stop(to) {
+            return Err(Refusal::Occupied);
+        }
+        let path = footing.routes(from, budget, Some(to)).path_to(to).ok_or_else(|| {
+            let needs = footing.routes(from, u16::MAX - 3, Some(to)).iter().find(|stop| stop.0 == to);
+            needs.map_or(Refusal::NoRoute, |(_, needs)| Refusal::TooFar { needs, has: budget })
+        })?;
+        Ok(Walk { thing, at: from, path, journey, surprises: self.surprises })
+    }
+
+    pub(super) fn travel(&mut self, journey: Journey, answer: Answer) {
+        let Journey { thing, budget, pace, side } = journey;
+        match answer {
+            Some(Choice::Go(to)) => {
+                self.stack.extend(self.plan_walk(thing, to, budget, Some(journey)).map(Frame::Walk))
+            }
+            Some(_) => {}
+            None => {
+                self.ask(Frame::Travel(journey), side, Question::Travel { thing, budget, pace }, |game, offers| {
+                    game.destinations(thing, budget, pace, offers);
+                    offers.push(Choice::Done);
+                });
+            }
+        }
+    }
+
+    /// Takes one step, or stops if the way has closed or something has happened that is worth a second thought.
+    pub(super) fn walk(&mut self, mut walk: Walk) {
+        let (thing, from) = (walk.thing, walk.at);
+        if !self.in_play(thing) || self.position(thing) != Some(from) {
+            return;
+        }
+        let pace = walk.journey.map_or(Pace::Points, |journey| journey.pace);
+        let turn = self.activation.as_ref().filter(|turn| !turn.cut_short);
+        let budget = walk.journey.map_or(turn.map_or(0, |turn| turn.movement), |journey| journey.budget);
+        let footing = self.footing(thing, pace);
+        let (surprised, alone, may_stop) =
+            (walk.surprises != self.surprises, footing.is_clear(from), footing.can_stop(from));
+        let still_open = |to: &Position| {
+            let mut found = false;
+            footing.mover.each_step(&footing.view, from, |step| found |= step == *to);
+            found && (walk.journey.is_some() || !alone)
+        };
+        let next = walk.path.pop().filter(|to| !surprised || still_open(to) && self.can_travel(thing, pace).is_ok());
+        let Some((to, price)) =
+            next.and_then(|to| Some((to, footing.price(to)?))).filter(|&(_, price)| price <= budget)
+        else {
+            self.stack.extend(
+                walk.journey.filter(|journey| journey.budget > 0 && journey.side.is_some() && alone).map(Frame::Travel),
+            );
+            match thing.figure() {
+                Some(id) if !may_stop => self.displace(id),
+                Some(id) if !alone => self.trample(id),
+                _ => {}
+            }
+            return;
+        };
+        let turn = self.activation.as_mut().filter(|turn| Thing::Figure(turn.figure) == thing);
+        if let Some(turn) = turn {
+            turn.spaces_moved = turn.spaces_moved.saturating_add(1);
+            if walk.journey.is_none() {
+                (turn.movement, turn.last_step) = (turn.movement - price, Some(to));
+            }
+        }
+        walk.journey.iter_mut().for_each(|journey| journey.budget -= price);
+        walk.at = to;
+        self.stack.push(Frame::Walk(walk));
+        self.report(|_| Report::Steps { thing, from, to });
+        self.relocate(thing, to, Some(from));
+    }
+
+    /// Puts a thing that is on the map somewhere else, which counts as entering (R32).
+    pub(super) fn relocate(&mut self, thing: Thing, to: Position, from: Option<Position>) {
+        let circumstance = from.map_or(Circumstance::None, Circumstance::From);
+        self.change = self.change.max(Change::Positions);
+        self.raise_in(Timing::Enters, Some(thing), None, circumstance);
+        match thing {
+            Thing::Figure(id) => {
+                self.occupy(id, false);
+                self.figures[id.index()].position = Some(to);
+                self.occupy(id, true);
+                if self.figure(id).side == Side::Rebel && !self.table.obscured_nearby[to.anchor.index()].is_empty() {
+                    let below_placements = self.stack.iter().rposition(|frame| !matches!(frame, Frame::Place { .. }));
+                    self.stack.insert(below_placements.map_or(0, |index| index + 1), Frame::Explore);
+                }
+                if self.table.own.summary.own.timings.has(Timing::Enters)
+                    || self.shared_interest.timings.has(Timing::Enters)
+                {
+                    let load: super::ThingList = self.carried_by(id).map(Thing::Object).collect();
+                    load.into_iter().for_each(|object| self.raise_in(Timing::Enters, Some(object), None, circumstance));
+                }
+            }
+            Thing::Object(id) => self.objects[id.index()].space = Some(to.anchor),
+            Thing::Tile(_) | Thing::Space(_) => {}
+        }
+    }
+
+    /// R40: a Massive figure that stops on others pushes them aside, its own side first, and moves no further.
+    pub(super) fn trample(&mut self, id: FigureId) {
+        let mut under: Vec<FigureId> = self
+            .figure_ids()
+            .filter(|&other| other != id && self.figure(other).on_map() && self.overlaps(id.into(), other.into()))
+            .collect();
+        under.sort_by_key(|&other| self.figure(other).side == self.figure(id).side);
+        self.activation
+            .iter_mut()
+            .filter(|turn| turn.figure == id && !under.is_empty())
+            .for_each(|turn| turn.halted = true);
+        under.into_iter().for_each(|other| self.displace(other));
+    }
+}

@@ -1,0 +1,158 @@
+//! What happened, as typed values. Words are made from them only when someone reads.
+
+use super::{FigureId, GroupId, HeldId, Outcome, Source, Thing};
+use crate::board::Position;
+use crate::ids::Bits;
+use crate::model::{
+    Attribute, CardId, ConditionId, Face, Harm, ObjectId, Resource, Side, Surge, Tally, Text, VariableId, Verb,
+};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Report<'t> {
+    /// The text, and the value of each counter in it.
+    Say(&'t Text, Vec<i32>),
+    Manual(&'t Text, Vec<i32>),
+    RoundStarts(i32),
+    StatusPhase,
+    Threat {
+        change: i32,
+        now: i32,
+    },
+    Variable {
+        variable: VariableId,
+        owner: Option<Thing>,
+        now: i32,
+    },
+    /// A rule, event, interaction, action or ability takes effect.
+    Fired {
+        source: Source,
+        actor: Option<Thing>,
+        target: Option<Thing>,
+    },
+    Chose {
+        side: Option<Side>,
+        label: &'t str,
+    },
+    Activates(FigureId),
+    ExtraActivation(FigureId),
+    Rests(FigureId),
+    GainsMovement {
+        figure: FigureId,
+        points: u16,
+    },
+    Steps {
+        thing: Thing,
+        from: Position,
+        to: Position,
+    },
+    Placed {
+        thing: Thing,
+        at: Position,
+    },
+    Deploys(GroupId),
+    Reinforces(GroupId),
+    Attached(GroupId, CardId),
+    Attacks {
+        attacker: FigureId,
+        target: Thing,
+        weapon: Option<HeldId>,
+        distance: Option<u16>,
+    },
+    Redirected(Thing),
+    Tests {
+        figure: FigureId,
+        attribute: Attribute,
+    },
+    Rolled(Vec<Face>),
+    Rerolled {
+        from: Face,
+        to: Face,
+    },
+    SpendsSurge(&'t Surge),
+    /// `tally` is the sum of dice, bonuses and surges bought.
+    AttackResult {
+        tally: Tally,
+        distance: Option<u16>,
+        missed: bool,
+        damage: i16,
+    },
+    TestResult {
+        successes: i16,
+        banked: i16,
+        needed: i16,
+        passed: bool,
+    },
+    Cancelled,
+    /// `left` is the Health that remains after damage, or the strain now held.
+    Suffers {
+        thing: Thing,
+        harm: Harm,
+        amount: i16,
+        left: i16,
+    },
+    Recovers {
+        thing: Thing,
+        harm: Harm,
+        amount: i16,
+    },
+    Condition {
+        figure: FigureId,
+        condition: ConditionId,
+        gained: bool,
+    },
+    Defeated {
+        figure: FigureId,
+        at: Option<Position>,
+        fate: Fate,
+    },
+    Escapes(FigureId),
+    Joins(FigureId, Side),
+    Altered(Thing, Verb),
+    Locks {
+        door: ObjectId,
+        sides: Bits<Side>,
+        locked: bool,
+    },
+    Attackable {
+        thing: Thing,
+        health: i16,
+    },
+    Retrievable(Thing),
+    Granted(Thing, &'t [crate::model::Bonus]),
+    Carries {
+        figure: FigureId,
+        object: ObjectId,
+        holds: bool,
+    },
+    Claimed(ObjectId, Side),
+    Draws(FigureId, CardId),
+    Hand {
+        hand: Vec<CardId>,
+        reserves: Vec<CardId>,
+    },
+    Awarded(Award<'t>),
+    Ended(Outcome),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Wounded,
+    Withdrawn,
+    Incapacitated,
+    Removed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Award<'t> {
+    Amount(Awardee, Resource, i32),
+    Card(Awardee, CardId),
+    Mission { title: &'t str, forced: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Awardee {
+    EachPlayer,
+    EachHero,
+    Side(Side),
+    Figure(FigureId),
+}

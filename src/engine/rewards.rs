@@ -1,0 +1,107 @@
+//! The end of a mission, and what is gained.
+
+use super::frame::{Answer, Frame};
+use super::{Award, Awardee, Choice, Game, Holder, Outcome, Question, Report, Scope, Thing, Whereabouts};
+use crate::model::{Deck, Gear, Prize, Recipient, Resource, Reward, Side, Sort, Timing};
+
+/// R95.
+const CREDITS_PER_CRATE: i32 = 50;
+
+impl<'t> Game<'t> {
+    /// An ending stops everything (R6). Its own effects go on top of these.
+    pub(super) fn begin_ending(&mut self, outcome: Outcome) {
+        (self.outcome, self.running, self.activation) = (Some(outcome), false, None);
+        self.stack.clear();
+        self.contests.clear();
+        self.happenings.clear();
+        self.doomed.clear();
+        self.stack.extend([Frame::Finish, Frame::Settlement]);
+        self.run_block(&self.mission().rewards, Scope::default());
+    }
+
+    pub(super) fn settle_accounts(&mut self) {
+        let claimed =
+            |&id: &crate::model::ObjectId| self.objects[id.index()].whereabouts == Whereabouts::Claimed(Side::Rebel);
+        let crates = self.mission().map.objects_of(Sort::Crate).filter(claimed).count() as i32;
+        if crates > 0 && self.mission().has_threat() {
+            self.pay_out(Awardee::Side(Side::Rebel), Resource::Credits, crates * CREDITS_PER_CRATE);
+        }
+        // Each hero is concerned, so that those who have left the map are heard too.
+        self.heroes().for_each(|hero| self.raise(Timing::MissionEnds, Some(hero.into()), None));
+    }
+
+    pub(super) fn finish(&mut self) {
+        self.outcome.into_iter().for_each(|outcome| self.report(|_| Report::Ended(outcome)));
+    }
+
+    pub(super) fn reward(&mut self, reward: &'t Reward, scope: &Scope) {
+        match reward {
+            Reward::UnlockMission(title) => self.report(|_| Report::Awarded(Award::Mission { title, forced: false })),
+            Reward::ForceMission(title) => self.report(|_| Report::Awarded(Award::Mission { title, forced: true })),
+            Reward::Gain(recipient, prize) => match recipient {
+                Recipient::EachPlayer => self.award(Awardee::EachPlayer, prize, scope),
+                Recipient::EachHero if matches!(prize, Prize::Card(_)) => {
+                    self.heroes().for_each(|hero| self.award(Awardee::Figure(hero), prize, scope))
+                }
+                Recipient::EachHero => self.award(Awardee::EachHero, prize, scope),
+                Recipient::Heroes => self.award(Awardee::Side(Side::Rebel), prize, scope),
+                Recipient::Imperial => self.award(Awardee::Side(Side::Imperial), prize, scope),
+                Recipient::OneHero => self.stack.push(Frame::RewardHero(prize, *scope)),
+                Recipient::Figures(things) => {
+                    let figures = self.select_within(things, scope, crate::model::Extent::Departed);
+                    figures
+                        .into_iter()
+                        .filter_map(Thing::figure)
+                        .for_each(|id| self.award(Awardee::Figure(id), prize, scope));
+                }
+            },
+        }
+    }
+
+    pub(super) fn reward_one_hero(&mut self, prize: &'t Prize, scope: Scope, answer: Answer) {
+        if let Some(Choice::Thing(Thing::Figure(hero))) = answer {
+            return self.award(Awardee::Figure(hero), prize, &scope);
+        }
+        self.ask(Frame::RewardHero(prize, scope), Some(Side::Rebel), Question::RewardHero, |game, offers| {
+            offers.extend(game.heroes().map(|hero| Choice::Thing(hero.into())));
+        });
+    }
+
+    /// A card gained during the mission can be used at once. An ally or villain waits for a later one.
+    fn award(&mut self, to: Awardee, prize: &Prize, scope: &Scope) {
+        let card = match prize {
+            Prize::Amount { resource, value, per_hero } => {
+                let heroes = if *per_hero { self.lineup.heroes.len() as i32 } else { 1 };
+                return self.pay_out(to, *resource, self.value(value, scope).saturating_mul(heroes));
+            }
+            Prize::Card(card) => *card,
+        };
+        let (gear, deck) = (self.mission().card(card).gear(), self.mission().card(card).deck);
+        match (to, gear) {
+            _ if self.outcome.is_some() => {}
+            (Awardee::Figure(id), Some(Gear::Attachment)) => {
+                let holder = Holder::Group(self.figure(id).group);
+                if self.held.iter().any(|held| (held.card, held.holder) == (card, holder)) {
+                    return;
+                }
+                self.give(card, holder);
+            }
+            (Awardee::Figure(id), Some(_)) if deck == Deck::Supply => {
+                self.supplies.iter().position(|&other| other == card).map(|index| self.supplies.remove(index));
+                return self.receive_supply(id, card);
+            }
+            (Awardee::Figure(id), Some(_)) => _ = self.give(card, Holder::Figure(id)),
+            _ => self.give_to_side(card),
+        }
+        self.report(|_| Report::Awarded(Award::Card(to, card)));
+    }
+
+    fn pay_out(&mut self, to: Awardee, resource: Resource, amount: i32) {
+        if resource == Resource::Credits {
+            let shares =
+                if matches!(to, Awardee::EachHero | Awardee::EachPlayer) { self.lineup.heroes.len() as i32 } else { 1 };
+            self.credits = self.credits.saturating_add(amount.saturating_mul(shares));
+        }
+        self.report(|_| Report::Awarded(Award::Amount(to, resource, amount)));
+    }
+}

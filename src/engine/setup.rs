@@ -1,0 +1,270 @@
+//! Mission set-up, in the rulebook's eight steps.
+
+use super::deploy::{Muster, Site};
+use super::frame::{Answer, Frame};
+use super::round::{Phase, TurnOrder};
+use super::watches::Change;
+use super::{
+    Choice, Game, GroupId, Holder, Lineup, ObjectState, Question, Report, Scope, Source, Table, Whereabouts, Zone,
+};
+use crate::board::Footprint;
+use crate::model::{Deck, Object, Side, Sort, Stat, Timing};
+use rand_core::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum SetupStep {
+    /// So many are still to be picked.
+    OpenGroups(usize),
+    Wave {
+        number: u8,
+        budget: i16,
+    },
+    InitialGroups,
+    Special,
+    Briefing,
+    Heroes,
+    Ally,
+    AllyThreat(GroupId),
+    Begin,
+}
+
+fn object_state(object: &Object) -> ObjectState {
+    ObjectState {
+        whereabouts: if object.spaces.is_empty() { Whereabouts::Aside } else { Whereabouts::Placed },
+        space: object.spaces.first().copied().filter(|_| object.partition.is_none()),
+        concealed: object.concealed,
+        on: object.starts_on,
+        locked: Default::default(),
+        damage: 0,
+    }
+}
+
+impl<'t> Game<'t> {
+    /// A game at its first decision. With `narrated`, it keeps reports of what happens.
+    pub(crate) fn new(table: &'t Table<'t>, lineup: &'t Lineup, seed: u64, narrated: bool) -> Self {
+        let mission = table.mission;
+        // Steps 1 and 2: the map and the dials.
+        let mut game = Self {
+            table,
+            lineup,
+            round: 1,
+            threat: 0,
+            credits: lineup.credits,
+            figures: Vec::with_capacity(32),
+            groups: Vec::with_capacity(16),
+            objects: mission.map.objects.iter().map(object_state).collect(),
+            held: Vec::new(),
+            activation: None,
+            fired: vec![0; mission.rules.len()],
+            decisions: 0,
+            outcome: None,
+            layout: mission.map.board.layout(&table.first_arrangement),
+            arrangement: table.first_arrangement.clone(),
+            crowd: vec![[0; 4]; mission.map.board.grid.len()],
+            group_names: Vec::new(),
+            variables: mission.variables.iter().map(|variable| variable.initial).collect(),
+            variables_per_thing: Vec::new(),
+            banked: Vec::new(),
+            grants: Vec::new(),
+            vulnerabilities: Vec::new(),
+            portabilities: Vec::new(),
+            lasting: Vec::new(),
+            enactments: 0,
+            uses: Vec::new(),
+            options_taken: Vec::new(),
+            watches: Vec::new(),
+            spent_triggers: Vec::new(),
+            supplies: Vec::new(),
+            turn: TurnOrder { next: Side::Rebel, group: None, extra: None },
+            shared_interest: Default::default(),
+            stack: Vec::with_capacity(16),
+            contests: Vec::new(),
+            imminent: Vec::new(),
+            happenings: Vec::new(),
+            doomed: Vec::new(),
+            change: Change::Nothing,
+            running: false,
+            surprises: 0,
+            effects_since_decision: 0,
+            decisions_before_round: 0,
+            considering: Default::default(),
+            stall: Default::default(),
+            pending: None,
+            offers: Vec::new(),
+            rng: Pcg64Mcg::seed_from_u64(seed),
+            loaded_dice: Vec::new(),
+            reports: narrated.then(Vec::new),
+        };
+        game.deal_cards();
+        game.stack.push(Frame::Setup(SetupStep::OpenGroups(if lineup.scripted {
+            0
+        } else {
+            mission.setup.open_groups
+        })));
+        game.resume();
+        game
+    }
+
+    /// The heroes, who are the first figures, then the groups of step 3 and the decks of step 5.
+    fn deal_cards(&mut self) {
+        let (mission, lineup) = (self.mission(), self.lineup);
+        lineup.heroes.iter().for_each(|member| _ = self.add_group(member.hero, Zone::Table, None));
+        for (hero, member) in self.heroes().zip(&lineup.heroes) {
+            let starts_with = |&id: &_| {
+                let card = mission.card(id);
+                card.upgrade.as_ref().is_some_and(|upgrade| match upgrade.party_size {
+                    Some(size) => usize::from(size) == lineup.heroes.len() && mission.has_threat(),
+                    None => {
+                        card.deck == Deck::Class
+                            && upgrade.xp == Some(0)
+                            && upgrade.owner.as_ref() == Some(&mission.card(member.hero).name)
+                    }
+                })
+            };
+            for card in mission.catalog.ids().filter(starts_with).chain(member.cards.iter().copied()) {
+                self.give(card, Holder::Figure(hero));
+            }
+        }
+        for &card in &lineup.side_cards {
+            self.give_to_side(card);
+        }
+        for levy in &mission.setup.groups {
+            if self.allows(levy.condition.as_ref(), &Scope::default()) {
+                let group = self.add_group(levy.card, Zone::Reserved, levy.name);
+                for (id, &at) in self.group(group).figures.clone().into_iter().zip(levy.positions.iter().flatten()) {
+                    self.figure_mut(id).position = Some(at);
+                }
+            }
+        }
+        let waves = (0..)
+            .zip(&lineup.waves)
+            .flat_map(|(number, cards)| cards.iter().map(move |&card| (card, Zone::Wave(number))));
+        lineup
+            .hand
+            .iter()
+            .map(|&card| (card, Zone::Hand))
+            .chain(waves)
+            .for_each(|(card, zone)| _ = self.add_group(card, zone, None));
+        self.shuffle_supplies();
+    }
+
+    pub(super) fn set_up(&mut self, step: SetupStep, answer: Answer) {
+        let (mission, frame) = (self.mission(), Frame::Setup(step));
+        let setup = &mission.setup;
+        let then = |game: &mut Self, step| game.stack.push(Frame::Setup(step));
+        let recruits = |budget: i16| {
+            move |game: &Self, offers: &mut Vec<Choice>| {
+                let open = |&&card: &&_| game.copies_left(card) > 0 && game.table.profile(card).cost <= budget;
+                offers.extend(game.lineup.recruits.iter().filter(open).map(|&card| Choice::Card(card)));
+            }
+        };
+        match (step, answer) {
+            (SetupStep::OpenGroups(left), Some(Choice::Card(card))) => {
+                self.add_group(card, Zone::Hand, None);
+                then(self, SetupStep::OpenGroups(left - 1));
+            }
+            (SetupStep::OpenGroups(left), _) => {
+                if left == 0 || !self.ask(frame, Some(Side::Imperial), Question::OpenGroup, recruits(i16::MAX)) {
+                    then(self, SetupStep::Wave { number: 0, budget: setup.wave_cost });
+                }
+            }
+            (SetupStep::Wave { number, .. }, _) if self.lineup.scripted || usize::from(number) >= setup.waves => {
+                then(self, SetupStep::InitialGroups)
+            }
+            (SetupStep::Wave { number, budget }, Some(Choice::Card(card))) => {
+                self.add_group(card, Zone::Wave(number), None);
+                then(self, SetupStep::Wave { number, budget: budget - self.table.profile(card).cost });
+            }
+            (SetupStep::Wave { number, budget }, _) => {
+                let asked = answer.is_none()
+                    && self.ask(frame, Some(Side::Imperial), Question::Wave { number, budget }, |game, offers| {
+                        recruits(budget)(game, offers);
+                        offers.extend((budget < setup.wave_cost).then_some(Choice::Done));
+                    });
+                if !asked {
+                    then(self, SetupStep::Wave { number: number + 1, budget: setup.wave_cost });
+                }
+            }
+            (SetupStep::InitialGroups, _) => {
+                then(self, SetupStep::Special);
+                self.field_initial_groups();
+            }
+            (SetupStep::Special, _) => {
+                then(self, SetupStep::Briefing);
+                self.run_block(&setup.special, Scope::default());
+            }
+            (SetupStep::Briefing, _) => {
+                self.report(|game| Report::Say(&mission.briefing, game.counters_in(&mission.briefing)));
+                then(self, SetupStep::Heroes);
+            }
+            (SetupStep::Heroes, _) => {
+                then(self, SetupStep::Ally);
+                for hero in self.heroes().collect::<Vec<_>>().into_iter().rev() {
+                    self.stack.push(Frame::Place {
+                        thing: hero.into(),
+                        site: self.starting_site(Some(hero.index())),
+                        side: Some(Side::Rebel),
+                    });
+                }
+            }
+            (SetupStep::Ally, _) => {
+                then(self, SetupStep::Begin);
+                if let Some(card) = self.lineup.ally {
+                    let group = self.add_group(card, Zone::Reserved, None);
+                    then(self, SetupStep::AllyThreat(group));
+                    self.stack.push(Frame::Muster(Muster {
+                        group,
+                        count: u8::MAX,
+                        site: Some(self.starting_site(None)),
+                    }));
+                }
+            }
+            // R111.
+            (SetupStep::AllyThreat(group), _) => {
+                self.set_threat(
+                    self.threat
+                        + self.group(group).figures.first().map_or(0, |&id| i32::from(self.stat(id, Stat::Cost))),
+                );
+                self.stack.push(Frame::OptionalDeployment(None));
+            }
+            (SetupStep::Begin, _) => self.begin_mission(),
+        }
+    }
+
+    /// Step 4.
+    fn field_initial_groups(&mut self) {
+        for id in self.figure_ids() {
+            let Some(at) = self.figure(id).position else { continue };
+            if self.footing(id.into(), super::Pace::Spaces).is_clear(at) {
+                self.put_at(id.into(), at);
+            } else {
+                self.displace(id);
+            }
+        }
+        let fielded: Vec<GroupId> = self.group_ids().filter(|&id| self.group(id).zone == Zone::Table).collect();
+        self.stack.extend(fielded.into_iter().rev().map(Frame::Attach));
+    }
+
+    /// Step 7. Entrance spaces are dealt to the heroes in turn, and the rest stand as near as they can.
+    fn starting_site(&self, turn: Option<usize>) -> Site {
+        let map = &self.mission().map;
+        let entrances: Footprint =
+            map.objects_of(Sort::Entrance).flat_map(|id| map.object(id).spaces.iter().copied()).collect();
+        Site::anywhere_in(match (&self.mission().setup.hero_start, turn.and_then(|turn| entrances.get(turn))) {
+            (Some(place), _) => self.site_of(place, &Scope::default()),
+            (None, Some(&own)) => Footprint::from_slice(&[own]),
+            (None, None) => entrances,
+        })
+    }
+
+    /// Step 8, after which the rules are in force.
+    fn begin_mission(&mut self) {
+        self.ready_everything();
+        self.running = true;
+        self.table.own.rules.iter().for_each(|&rule| self.start_watching(Source::plain(rule), false));
+        self.report(|_| Report::RoundStarts(1));
+        self.stack.extend([Frame::Round(Phase::ExtraActivation), Frame::Explore]);
+        self.raise(Timing::MissionStarts, None, None);
+    }
+}

@@ -1,0 +1,344 @@
+//! Finds the rules that a moment sets off, and runs them in order (R2 to R7).
+
+use super::frame::{Answer, Frame};
+use super::watches::Change;
+use super::{Choice, FigureId, Game, Outcome, Question, Report, RuleKey, Scope, Source, Thing};
+use crate::board::Position;
+use crate::model::{Attribute, Deck, Detail, Extent, Moment, Role, RuleId, Side, Things, Timing};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Happening {
+    pub timing: Timing,
+    pub actor: Option<Thing>,
+    pub target: Option<Thing>,
+    pub circumstance: Circumstance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Circumstance {
+    None,
+    /// Where the actor stood before it entered.
+    From(Position),
+    Rule(RuleKey),
+    Attack,
+    Test(Attribute),
+}
+
+/// One trigger of one rule that has been met.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Candidate {
+    pub source: Source,
+    pub trigger: u8,
+    pub actor: Option<Thing>,
+    pub target: Option<Thing>,
+}
+
+/// A rule that is waiting for its turn.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Firing {
+    pub source: Source,
+    /// One bit for each of its triggers that was met.
+    pub triggers: u64,
+    pub actor: Option<Thing>,
+    pub target: Option<Thing>,
+}
+
+impl<'t> Game<'t> {
+    #[inline]
+    pub(super) fn raise(&mut self, timing: Timing, actor: Option<Thing>, target: Option<Thing>) {
+        self.raise_in(timing, actor, target, Circumstance::None);
+    }
+
+    #[inline]
+    pub(super) fn raise_in(
+        &mut self,
+        timing: Timing,
+        actor: Option<Thing>,
+        target: Option<Thing>,
+        circumstance: Circumstance,
+    ) {
+        let listens = |thing: Option<Thing>| {
+            thing.and_then(Thing::figure).is_some_and(|id| self.figure(id).summary.own.timings.has(timing))
+        };
+        let heard = (self.table.own.summary.own.timings | self.shared_interest.timings).has(timing)
+            || listens(actor)
+            || listens(target);
+        if heard && (self.running || timing == Timing::MissionEnds) {
+            self.happenings.push(Happening { timing, actor, target, circumstance });
+        }
+    }
+
+    /// Puts on the stack whatever the last piece of work set off.
+    #[inline]
+    pub(super) fn settle(&mut self) {
+        if self.change != Change::Nothing || !self.happenings.is_empty() || !self.doomed.is_empty() {
+            self.gather_firings();
+        }
+    }
+
+    fn gather_firings(&mut self) {
+        if self.change != Change::Nothing {
+            self.notice_lapsed_health();
+        }
+        while let Some(thing) = self.doomed.pop() {
+            self.stack.push(Frame::Doom(thing));
+        }
+        let mut met: SmallVec<[Candidate; 8]> = SmallVec::new();
+        if self.running {
+            self.check_watches(&mut met);
+        }
+        self.change = Change::Nothing;
+        self.happenings.iter().for_each(|happening| self.find_candidates(happening, &mut met));
+        self.happenings.clear();
+        if met.is_empty() {
+            return;
+        }
+        let mut firings: SmallVec<[Firing; 8]> = SmallVec::new();
+        for Candidate { source, trigger, actor, target } in met {
+            let triggers = 1 << trigger & !self.spent_triggers_of(source);
+            // Two triggers of one rule that are met together fire it once.
+            match firings.iter_mut().find(|firing| firing.source == source && firing.triggers & triggers == 0) {
+                _ if triggers == 0 => {}
+                Some(firing) => {
+                    *firing = Firing {
+                        source,
+                        triggers: firing.triggers | triggers,
+                        actor: firing.actor.or(actor),
+                        target: firing.target.or(target),
+                    }
+                }
+                None => firings.push(Firing { source, triggers, actor, target }),
+            }
+        }
+        firings.sort_by_key(|firing| self.precedence(firing.source));
+        let window = self.decisions.wrapping_mul(1 << 16).wrapping_add(self.stack.len() as u32);
+        for firing in firings.into_iter().rev() {
+            self.stack.push(
+                match (&self.table.rule(firing.source.rule).role, self.owner(&self.scope_of(firing.source))) {
+                    (Role::Ability, Some(side)) => Frame::Offer { firing, side: side.player(), window },
+                    _ => Frame::Fire(firing),
+                },
+            );
+        }
+    }
+
+    /// The mission's rules in file order, then its endings, conditions, and each side's cards (R2).
+    fn precedence(&self, source: Source) -> (u8, bool, Option<RuleKey>) {
+        let rule = self.table.rule(source.rule);
+        let Some(card) = self.table.card_of(source.rule) else {
+            return (rule.is_ending().into(), false, Some(source.rule));
+        };
+        let first = self.attack_contest().map_or(Side::Imperial, |contest| self.figure(contest.roller).side);
+        let rank = match self.mission().card(card).deck {
+            Deck::Condition => 2,
+            _ if self.owner(&self.scope_of(source)) == Some(first) => 3,
+            _ => 4,
+        };
+        (rank, matches!(rule.role, Role::Ability), None)
+    }
+
+    fn find_candidates(&self, happening: &Happening, met: &mut SmallVec<[Candidate; 8]>) {
+        let &Happening { timing, actor, target, .. } = happening;
+        // A figure's last act may be to answer its own defeat.
+        let concerned = [actor, target].map(|thing| {
+            thing?
+                .figure()
+                .filter(|&id| self.figure(id).on_map() || matches!(timing, Timing::Defeated | Timing::MissionEnds))
+        });
+        self.each_source(
+            concerned,
+            |interest| interest.timings.has(timing),
+            |source| {
+                let scope = self.scope_of(source);
+                // A figure cannot be interrupted while it shares a space (R5).
+                let passing = timing == Timing::Enters
+                    && actor.and_then(Thing::figure).is_some_and(|mover| !self.is_alone(mover));
+                if passing && self.table.card_of(source.rule).is_some() {
+                    return;
+                }
+                for (index, trigger) in self.table.rule(source.rule).triggers.iter().enumerate() {
+                    // The end of the mission is announced to each hero, and each card answers it once.
+                    let heard = timing == Timing::MissionEnds && met.iter().any(|candidate| candidate.source == source);
+                    if !heard && trigger.moment().is_some_and(|moment| self.is_met(moment, happening, &scope)) {
+                        met.push(Candidate { source, trigger: index as u8, actor, target });
+                    }
+                }
+            },
+        );
+    }
+
+    /// Whether this step of an attack would set the rule off.
+    pub(crate) fn meets_attack(&self, source: Source, timing: Timing, attacker: FigureId, target: Thing) -> bool {
+        let happening = Happening {
+            timing,
+            actor: Some(attacker.into()),
+            target: Some(target),
+            circumstance: Circumstance::Attack,
+        };
+        let mut moments = self.table.rule(source.rule).triggers.iter().filter_map(|trigger| trigger.moment());
+        moments.any(|moment| self.is_met(moment, &happening, &self.scope_of(source)))
+    }
+
+    fn is_met(&self, moment: &Moment, happening: &Happening, scope: &Scope) -> bool {
+        let fits = |things: &Option<Things>, thing: Option<Thing>| {
+            things
+                .as_ref()
+                .is_none_or(|things| thing.is_some_and(|thing| self.includes(things, thing, scope, Extent::Known)))
+        };
+        moment.timing == happening.timing
+            && fits(&moment.actor, happening.actor)
+            && fits(&moment.target, happening.target)
+            && self.is_own_weapon(happening, scope)
+            && match (&moment.detail, happening.circumstance) {
+                (Detail::None, _) => true,
+                (Detail::Round(round), _) => self.round == *round,
+                (Detail::Place(place), circumstance) => {
+                    happening.actor.is_some_and(|mover| self.has_entered(mover, circumstance, place, scope))
+                }
+                (Detail::Label(label), Circumstance::Rule(key)) => {
+                    self.table.rule(key).title.eq_ignore_ascii_case(label)
+                }
+                (Detail::Attack, circumstance) => circumstance == Circumstance::Attack,
+                (Detail::Test(attributes), Circumstance::Test(attribute)) => attributes.has(attribute),
+                (Detail::Label(_) | Detail::Test(_), _) => false,
+            }
+    }
+
+    /// What a weapon or modification says about its bearer's attacks holds only for those made with it.
+    fn is_own_weapon(&self, happening: &Happening, scope: &Scope) -> bool {
+        let attacking =
+            happening.circumstance == Circumstance::Attack && happening.actor == scope.bearer().map(Thing::Figure);
+        let held = scope.source.and_then(|source| source.held).filter(|_| attacking);
+        held.is_none_or(|held| self.serves(held, self.attack().and_then(|attack| attack.weapon)))
+    }
+
+    /// A step within one area is no entry, but a step from one token to the next is.
+    fn has_entered(&self, mover: Thing, circumstance: Circumstance, place: &Things, scope: &Scope) -> bool {
+        let size = mover.figure().map_or(crate::board::Size::SMALL, |id| self.figure(id).size);
+        let before = match circumstance {
+            Circumstance::From(position) => self.layout.grid.footprint(position, size),
+            _ => SmallVec::new(),
+        };
+        let (mut was_inside, mut is_inside) = (false, false);
+        for member in self.select(place, scope).into_iter().filter(|&member| member != mover) {
+            let was = before.iter().any(|&space| self.overlaps(Thing::Space(space), member));
+            let is = self.overlaps(mover, member);
+            match member {
+                Thing::Space(_) | Thing::Tile(_) => (was_inside, is_inside) = (was_inside || was, is_inside || is),
+                Thing::Figure(_) | Thing::Object(_) if is && !was => return true,
+                Thing::Figure(_) | Thing::Object(_) => {}
+            }
+        }
+        is_inside && !was_inside
+    }
+
+    fn spent_triggers_of(&self, source: Source) -> u64 {
+        self.spent_triggers.iter().filter(|entry| entry.0 == source).fold(0, |spent, entry| spent | entry.1)
+    }
+
+    /// The scope that the rule would run in, if it can still fire.
+    pub(super) fn ready_to_fire(&self, firing: &Firing) -> Option<Scope> {
+        let source = firing.source;
+        let in_force = source.enactment.is_none() || self.lasting.iter().any(|lasting| lasting.source == source);
+        let base = self.scope_of(source);
+        let scope = Scope { actor: firing.actor.or(base.actor), target: firing.target.or(base.target), ..base };
+        (in_force && firing.triggers & !self.spent_triggers_of(source) != 0 && self.can_use(source, &scope).is_ok())
+            .then_some(scope)
+    }
+
+    pub(super) fn fire(&mut self, firing: Firing) {
+        let Some(scope) = self.ready_to_fire(&firing) else { return };
+        let (source, rule) = (firing.source, self.table.rule(firing.source.rule));
+        let firsts =
+            rule.triggers.iter().enumerate().fold(0, |firsts, (n, trigger)| firsts | u64::from(trigger.first) << n);
+        self.spent_triggers.extend((firing.triggers & firsts != 0).then_some((source, firing.triggers & firsts)));
+        if matches!(rule.role, Role::NextTime | Role::Until) {
+            self.lasting.retain(|lasting| lasting.source.enactment != source.enactment);
+            self.watches.retain(|watch| watch.source.enactment != source.enactment);
+        }
+        self.pay_for(source, &scope);
+        self.run_rule(source, scope);
+    }
+
+    /// Runs a rule whose limit and costs have been seen to.
+    pub(super) fn run_rule(&mut self, source: Source, scope: Scope) {
+        let rule = self.table.rule(source.rule);
+        self.count_effect();
+        self.report(|_| Report::Fired { source, actor: scope.actor, target: scope.target });
+        self.surprises += 1;
+        if let Some(count) = self.fired.get_mut(source.rule.index()) {
+            *count += 1;
+            self.change = Change::Anything;
+        } else if let Some(attack) = self.attack_mut() {
+            attack.used.push(source.rule);
+        }
+        if rule.is_ending() {
+            self.begin_ending(Outcome::Ending(RuleId::new(source.rule.index())));
+        } else if matches!(rule.role, Role::Ability | Role::Action { .. }) {
+            self.stack.push(Frame::Used(source, source.bearer.or(scope.actor.and_then(Thing::figure)), scope.target));
+        }
+        self.run_block(&rule.body, scope);
+    }
+
+    pub(super) fn announce_use(&mut self, source: Source, figure: Option<FigureId>, picked: Option<Thing>) {
+        self.raise_in(Timing::Uses, figure.map(Thing::Figure), picked, Circumstance::Rule(source.rule));
+    }
+
+    /// One side's optional abilities for one moment, which it takes in any order (R3).
+    pub(super) fn offer_abilities(&mut self, firing: Firing, side: Side, window: u32, answer: Answer) {
+        let mut open: SmallVec<[Firing; 4]> = SmallVec::from_slice(&[firing]);
+        while let Some(&Frame::Offer { firing, .. }) = self
+            .stack
+            .last()
+            .filter(|frame| matches!(frame, Frame::Offer { side: s, window: w, .. } if (*s, *w) == (side, window)))
+        {
+            self.stack.pop();
+            open.push(firing);
+        }
+        let frame = |firing| Frame::Offer { firing, side, window };
+        match answer {
+            Some(Choice::Use(source)) => {
+                let Some(index) =
+                    open.iter().position(|firing| firing.source == source && self.ready_to_fire(firing).is_some())
+                else {
+                    return;
+                };
+                let chosen = open.remove(index);
+                // The parts of one ability are one use of it (R4).
+                let same_ability = |other: &Firing| {
+                    (other.source.bearer, other.actor, other.target) == (source.bearer, chosen.actor, chosen.target)
+                        && self.table.rule(other.source.rule).title == self.table.rule(source.rule).title
+                };
+                open.retain(|other| !same_ability(other));
+                self.stack.extend(open.into_iter().rev().map(frame));
+                self.fire(chosen);
+            }
+            Some(_) => {}
+            None => {
+                let depth = self.stack.len();
+                self.stack.extend(open[1..].iter().rev().copied().map(frame));
+                let asked = self.ask(frame(firing), Some(side), Question::Ability, |game, offers| {
+                    for firing in open.iter().filter(|firing| game.ready_to_fire(firing).is_some()) {
+                        offers.extend(
+                            (!offers.contains(&Choice::Use(firing.source))).then_some(Choice::Use(firing.source)),
+                        );
+                    }
+                    offers.push(Choice::Done);
+                });
+                if !asked {
+                    self.stack.truncate(depth);
+                }
+            }
+        }
+    }
+
+    /// What an ability on offer would have in hand.
+    pub(crate) fn offered_scope(&self, source: Source) -> Scope {
+        let offered = self.stack.iter().rev().find_map(|frame| match frame {
+            Frame::Offer { firing, .. } if firing.source == source => self.ready_to_fire(firing),
+            _ => None,
+        });
+        offered.unwrap_or_else(|| self.surge_scope(source))
+    }
+}

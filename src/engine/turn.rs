@@ -1,0 +1,253 @@
+//! One figure's activation (R10, R11, R24, R25).
+
+use super::attack::AttackStep;
+use super::frame::Frame;
+use super::targeting::{Aim, Shot};
+use super::watches::Change;
+use super::{
+    Activation, Choice, Decision, FigureId, Game, HeldId, Holder, Pace, Question, Refusal, Report, Scope, Source, Thing,
+};
+use crate::model::{Deed, Extent, Keyword, Period, Role, Stat, Timing};
+use smallvec::SmallVec;
+
+const ACTIONS: u8 = 2;
+const STRAIN_MOVES: u8 = 2;
+
+impl<'t> Game<'t> {
+    pub(super) fn begin_activation(&mut self, figure: FigureId) {
+        self.activation = Some(Activation::new(figure, if self.figure(figure).incapacitated { 1 } else { ACTIONS }));
+        self.forget_uses(Period::Activation);
+        self.held
+            .iter_mut()
+            .filter(|held| held.holder == Holder::Figure(figure))
+            .for_each(|held| held.exhausted = false);
+        self.report(|_| Report::Activates(figure));
+        self.stack.push(Frame::Turn);
+        self.raise(Timing::Activates, Some(figure.into()), None);
+    }
+
+    pub(super) fn offer_turn(&mut self) {
+        match self
+            .activation
+            .as_ref()
+            .filter(|turn| !turn.cut_short && self.figure(turn.figure).on_map())
+            .map(|turn| turn.figure)
+        {
+            Some(figure) => {
+                self.stack.push(Frame::Turn);
+                self.pending =
+                    Some(Decision { side: Some(self.figure(figure).side.player()), question: Question::Turn(figure) });
+            }
+            None => self.stack.push(Frame::EndActivation),
+        }
+    }
+
+    pub(super) fn end_activation(&mut self) {
+        let Some(turn) = self.activation.as_mut() else { return };
+        turn.ending = true;
+        let figure = turn.figure;
+        self.finish_figure(figure);
+        self.stack.push(Frame::CloseActivation);
+        self.raise(Timing::EndsActivation, Some(figure.into()), None);
+    }
+
+    pub(super) fn close_activation(&mut self) {
+        (self.activation, self.change) = (None, Change::Anything);
+        self.forget_uses(Period::Activation);
+    }
+
+    pub(super) fn end_action(&mut self, figure: FigureId) {
+        if self.activation.as_ref().is_some_and(|turn| !turn.cut_short) {
+            self.raise(Timing::EndsAction, Some(figure.into()), None);
+        }
+    }
+
+    fn turn_state(&self) -> Result<&Activation, Refusal> {
+        self.activation.as_ref().ok_or(Refusal::NotOnOffer)
+    }
+
+    fn has_actions(&self, needed: u8) -> Result<(), Refusal> {
+        if self.turn_state()?.actions >= needed { Ok(()) } else { Err(Refusal::NoActionLeft) }
+    }
+
+    /// An incapacitated hero can only move (R81).
+    pub(super) fn can_act(&self, id: FigureId, actions: u8) -> Result<(), Refusal> {
+        if self.figure(id).incapacitated { Err(Refusal::Incapacitated) } else { self.has_actions(actions) }
+    }
+
+    fn is_hero(&self, id: FigureId) -> Result<(), Refusal> {
+        if self.figure(id).is_hero { Ok(()) } else { Err(Refusal::OnlyHeroes) }
+    }
+
+    fn has_attack_left(&self, id: FigureId) -> Result<(), Refusal> {
+        let free = self.figure(id).is_hero
+            || self.turn_state()?.attack_actions == 0
+            || self.keywords(id).has(Keyword::Assault);
+        if free { Ok(()) } else { Err(Refusal::OneAttackOnly) }
+    }
+
+    /// Whether an attack action is possible, whatever the target.
+    pub(crate) fn can_attack(&self, id: FigureId) -> Result<(), Refusal> {
+        self.can_act(id, 1)?;
+        self.has_attack_left(id)?;
+        self.may(id, Deed::Attack)
+    }
+
+    fn line_up(&self, id: FigureId, target: Thing, weapon: Option<HeldId>) -> Result<(Aim, Shot), Refusal> {
+        let aim = self.aim(id, weapon).filter(|_| self.weapons(id).contains(&weapon)).ok_or(Refusal::NoAttack)?;
+        self.can_attack(id)?;
+        Ok((aim, self.shot(id, target, aim)?))
+    }
+
+    /// The special actions and interactions in force that this figure is named for.
+    pub(crate) fn deeds_open_to(&self, id: FigureId) -> SmallVec<[Source; 8]> {
+        let mut sources = SmallVec::new();
+        self.each_source(
+            [Some(id), None],
+            |interest| interest.actions,
+            |source| {
+                if let Role::Action { by, .. } | Role::Interaction { by, .. } = &self.table.rule(source.rule).role
+                    && self.includes(by, id.into(), &self.scope_of(source), Extent::InPlay)
+                {
+                    sources.push(source);
+                }
+            },
+        );
+        sources
+    }
+
+    pub(crate) fn action_scope(&self, id: FigureId, source: Source) -> Scope {
+        Scope { actor: Some(id.into()), ..self.scope_of(source) }
+    }
+
+    fn can_take_special(&self, id: FigureId, source: Source) -> Result<(), Refusal> {
+        let Role::Action { actions, attacks, .. } = self.table.rule(source.rule).role else {
+            return Err(Refusal::NotOnOffer);
+        };
+        self.can_act(id, actions)?;
+        // R10. Removing a condition, or using a free ability, is not held to once an activation.
+        let is_condition = self
+            .table
+            .card_of(source.rule)
+            .is_some_and(|card| self.mission().card(card).deck == crate::model::Deck::Condition);
+        if actions > 0 && !is_condition && self.turn_state()?.specials_used.contains(&source) {
+            return Err(Refusal::UsedUp);
+        }
+        if attacks && actions > 0 {
+            self.has_attack_left(id)?;
+        }
+        self.can_use(source, &self.action_scope(id, source))
+    }
+
+    /// Why the active figure cannot do this, if it cannot.
+    pub(crate) fn check_turn(&self, id: FigureId, choice: Choice) -> Result<(), Refusal> {
+        match choice {
+            Choice::Done => Ok(()),
+            Choice::Move => self.has_actions(1),
+            Choice::Go(to) => self.plan_walk(id.into(), to, self.turn_state()?.movement, None).map(drop),
+            Choice::Strain => {
+                self.is_hero(id).and(self.can_act(id, 0))?;
+                match self.turn_state()?.strain_moves {
+                    STRAIN_MOVES.. => Err(Refusal::StrainedTwice),
+                    _ if !self.can_take_strain(id, 1) => Err(Refusal::TooMuchStrain),
+                    _ => Ok(()),
+                }
+            }
+            Choice::Rest => self.is_hero(id).and(self.can_act(id, 1)).and_then(|()| self.may(id, Deed::Rest)),
+            Choice::Attack { target, weapon } => self.line_up(id, target, weapon).map(drop),
+            Choice::Interact { thing, rule } => self.can_interact(id, thing, rule, &self.deeds_open_to(id)),
+            Choice::Use(source) if self.deeds_open_to(id).contains(&source) => self.can_take_special(id, source),
+            _ => Err(Refusal::NotOnOffer),
+        }
+    }
+
+    pub(super) fn turn_options(&self, id: FigureId, options: &mut Vec<Choice>) {
+        options.extend(
+            [Choice::Move, Choice::Strain, Choice::Rest]
+                .into_iter()
+                .filter(|&choice| self.check_turn(id, choice).is_ok()),
+        );
+        self.attack_options(id, options);
+        self.deed_options(id, options);
+        self.destinations(id.into(), self.activation.as_ref().map_or(0, |turn| turn.movement), Pace::Points, options);
+        options.push(Choice::Done);
+    }
+
+    pub(crate) fn attack_options(&self, id: FigureId, options: &mut Vec<Choice>) {
+        if self.can_attack(id).is_ok() {
+            for aim in self.weapons(id).into_iter().filter_map(|weapon| self.aim(id, weapon)) {
+                let targets = self.possible_targets().filter(|&target| self.shot(id, target, aim).is_ok());
+                options.extend(targets.map(|target| Choice::Attack { target, weapon: aim.weapon }));
+            }
+        }
+    }
+
+    /// Interactions and special actions.
+    pub(crate) fn deed_options(&self, id: FigureId, options: &mut Vec<Choice>) {
+        let deeds = self.deeds_open_to(id);
+        self.interaction_options(id, &deeds, options);
+        options.extend(deeds.into_iter().filter(|&source| self.can_take_special(id, source).is_ok()).map(Choice::Use));
+    }
+
+    pub(super) fn spend_actions(&mut self, id: FigureId, actions: u8, attacks: bool) {
+        if let Some(turn) = self.activation.as_mut().filter(|_| actions > 0) {
+            turn.actions -= actions;
+            turn.attack_actions += u8::from(attacks);
+            self.stack.push(Frame::EndAction(id));
+        }
+    }
+
+    fn gain_points(&mut self, figure: FigureId, points: u16) {
+        self.report(|_| Report::GainsMovement { figure, points });
+        self.activation.iter_mut().for_each(|turn| turn.movement = turn.movement.saturating_add(points));
+    }
+
+    /// The frame that offers the turn stays on the stack until the turn is over.
+    pub(super) fn take_turn(&mut self, id: FigureId, choice: Choice) -> Result<(), Refusal> {
+        if !matches!(choice, Choice::Go(_) | Choice::Attack { .. }) {
+            self.check_turn(id, choice)?;
+        }
+        match choice {
+            Choice::Go(to) => {
+                self.stack.push(Frame::Walk(self.plan_walk(id.into(), to, self.turn_state()?.movement, None)?))
+            }
+            Choice::Attack { target, weapon } => {
+                let (aim, shot) = self.line_up(id, target, weapon)?;
+                self.spend_actions(id, 1, true);
+                self.open_attack(id, target, aim, shot, None);
+                self.stack.push(Frame::Attack(AttackStep::Declare));
+            }
+            Choice::Move => {
+                self.spend_actions(id, 1, false);
+                self.gain_points(id, self.stat(id, Stat::Speed).unsigned_abs());
+            }
+            Choice::Strain => {
+                self.activation.iter_mut().for_each(|turn| turn.strain_moves += 1);
+                self.suffer_strain(id, 1);
+                self.gain_points(id, 1);
+            }
+            Choice::Rest => {
+                self.spend_actions(id, 1, false);
+                self.report(|_| Report::Rests(id));
+                self.recover_strain(id, self.stat(id, Stat::Endurance));
+                self.raise(Timing::Rests, Some(id.into()), None);
+            }
+            Choice::Interact { thing, rule } => self.begin_interaction(id, thing, rule),
+            Choice::Use(source) => {
+                let Role::Action { actions, attacks, .. } = self.table.rule(source.rule).role else {
+                    return Err(Refusal::NotOnOffer);
+                };
+                let scope = Scope { in_special_action: actions > 0, ..self.action_scope(id, source) };
+                self.spend_actions(id, actions, attacks);
+                self.activation.iter_mut().filter(|_| actions > 0).for_each(|turn| turn.specials_used.push(source));
+                self.pay_for(source, &scope);
+                self.run_rule(source, scope);
+            }
+            _ => {
+                self.stack.pop();
+                self.stack.push(Frame::EndActivation);
+            }
+        }
+        Ok(())
+    }
+}

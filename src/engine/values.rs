@@ -1,0 +1,202 @@
+//! What values and conditions come to right now.
+
+use super::watches::Change;
+use super::{FigureId, Game, Report, Scope, Stall, Thing};
+use crate::model::{
+    AttackFact, Claim, Cond, CondKind, Extent, Gauge, Noun, Property, Quantifier, Slot, Stat, Tally, Text, TextPart,
+    Value, VariableId,
+};
+use crate::words;
+
+impl Game<'_> {
+    pub(crate) fn value(&self, value: &Value, scope: &Scope) -> i32 {
+        match value {
+            Value::Number(number) => *number,
+            Value::Gauge(gauge) => self.gauge(*gauge, scope),
+            Value::Count(things) => self.select(things, scope).len() as i32,
+            Value::Variable(slot) => {
+                self.owners(slot, scope).fold(0, |sum, owner| self.variable(slot.variable, owner).saturating_add(sum))
+            }
+            Value::Property(property, things) => {
+                self.select(things, scope).into_iter().map(|thing| self.property(*property, thing)).sum()
+            }
+            Value::OfAttack(symbol) => self.attack_contest().map_or(0, |contest| self.total(contest)[*symbol].into()),
+            Value::AttackDice(colour) => self
+                .attack_contest()
+                .map_or(0, |contest| contest.dice.iter().filter(|die| die.face.colour == *colour).count() as i32),
+            Value::Chain(first, rest) => rest.iter().fold(self.value(first, scope), |left, (operator, right)| {
+                operator.apply(left, self.value(right, scope)).unwrap_or_else(|| {
+                    self.give_up(Stall::Arithmetic);
+                    0
+                })
+            }),
+        }
+    }
+
+    /// A value as a number of points, spaces or tokens, which is never negative.
+    pub(crate) fn amount(&self, value: &Value, scope: &Scope) -> i16 {
+        self.value(value, scope).clamp(0, i16::MAX.into()) as i16
+    }
+
+    fn gauge(&self, gauge: Gauge, scope: &Scope) -> i32 {
+        match gauge {
+            Gauge::Round => self.round,
+            Gauge::Threat => self.threat,
+            Gauge::ThreatLevel => self.lineup.threat_level,
+            Gauge::HeroCount => self.lineup.heroes.len() as i32,
+            Gauge::RolledDamage => scope.rolled[0].into(),
+            Gauge::RolledSurges => scope.rolled[1].into(),
+            Gauge::RolledBlocks => scope.rolled[2].into(),
+            Gauge::RolledSuccesses => scope.rolled[3].into(),
+            Gauge::DamageDealt => self.attack().map_or(0, |attack| attack.dealt.into()),
+            Gauge::Distance => self.attack().map_or(0, |attack| attack.distance.into()),
+            Gauge::Blanks => {
+                let dice = self
+                    .attack_contest()
+                    .into_iter()
+                    .filter(|contest| contest.rolled)
+                    .flat_map(|contest| &contest.dice);
+                dice.filter(|die| die.face.colour.defends() && self.symbols(die.face) == Tally::default()).count()
+                    as i32
+            }
+            Gauge::CardTokens => {
+                scope.source.and_then(|source| source.held).map_or(0, |held| self.held[held.index()].tokens.into())
+            }
+        }
+    }
+
+    pub(crate) fn property(&self, property: Property, thing: Thing) -> i32 {
+        let turn = self.activation.as_ref().filter(|turn| Thing::Figure(turn.figure) == thing);
+        let stat = |stat| thing.figure().map_or(0, |figure| self.stat(figure, stat));
+        i32::from(match (property, thing) {
+            (Property::Damage, _) => self.damage(thing),
+            (Property::Strain, Thing::Figure(id)) => self.figure(id).strain,
+            (Property::Strain, _) => self.banked_on(thing),
+            (Property::Health, _) => self.health(thing).unwrap_or(0),
+            (Property::Speed, _) => stat(Stat::Speed),
+            (Property::Endurance, _) => stat(Stat::Endurance),
+            (Property::Cost, _) => stat(Stat::Cost),
+            (Property::ActivationTokens, _) => thing.figure().map_or(0, |figure| self.activation_tokens(figure).into()),
+            (Property::AttacksMade, _) => turn.map_or(0, |turn| turn.attacks_made.into()),
+            (Property::SpacesMoved, _) => return turn.map_or(0, |turn| turn.spaces_moved.into()),
+        })
+    }
+
+    pub(crate) fn banked_on(&self, thing: Thing) -> i16 {
+        self.banked.iter().find(|entry| entry.0 == thing).map_or(0, |entry| entry.1)
+    }
+
+    /// Whose counters or flags a slot means. Those of a named thing outlast it.
+    pub(super) fn owners(&self, slot: &Slot, scope: &Scope) -> impl Iterator<Item = Option<Thing>> + use<> {
+        let things = slot.owner.as_ref().map(|owner| {
+            let extent = if matches!(owner.noun, Noun::Figures(_)) { Extent::Departed } else { Extent::All };
+            self.select_within(owner, scope, extent)
+        });
+        slot.owner.is_none().then_some(None).into_iter().chain(things.into_iter().flatten().map(Some))
+    }
+
+    pub(crate) fn variable(&self, variable: VariableId, owner: Option<Thing>) -> i32 {
+        let own = owner
+            .and_then(|owner| self.variables_per_thing.iter().find(|entry| (entry.0, entry.1) == (variable, owner)));
+        own.map_or(self.variables[variable.index()], |entry| entry.2)
+    }
+
+    pub(super) fn set_variable(&mut self, variable: VariableId, owner: Option<Thing>, now: i32) {
+        if self.variable(variable, owner) == now {
+            return;
+        }
+        match owner {
+            Some(owner) => {
+                self.variables_per_thing.retain(|entry| (entry.0, entry.1) != (variable, owner));
+                self.variables_per_thing.push((variable, owner, now));
+            }
+            None => self.variables[variable.index()] = now,
+        }
+        self.change = Change::Anything;
+        self.report(|_| Report::Variable { variable, owner, now });
+    }
+
+    pub(crate) fn counters_in(&self, text: &Text) -> Vec<i32> {
+        let value =
+            |part: &TextPart| if let TextPart::Counter(id) = part { Some(self.variable(*id, None)) } else { None };
+        text.0.iter().filter_map(value).collect()
+    }
+
+    #[inline]
+    pub(crate) fn allows(&self, guard: Option<&Cond>, scope: &Scope) -> bool {
+        guard.is_none_or(|guard| self.holds(guard, scope))
+    }
+
+    pub(crate) fn holds(&self, cond: &Cond, scope: &Scope) -> bool {
+        match &cond.kind {
+            CondKind::Claim(claim) => self.claim_holds(claim, scope),
+            CondKind::Compare(a, comparison, b) => comparison.holds(self.value(a, scope), self.value(b, scope)),
+            CondKind::Flag(slot) => {
+                let mut flags =
+                    self.owners(slot, scope).map(|owner| self.variable(slot.variable, owner) != 0).peekable();
+                flags.peek().is_some() && flags.all(|set| set)
+            }
+            CondKind::Fired(id, times) => {
+                let fired = self.fired[id.index()];
+                times.map_or(fired > 0, |times| i64::from(fired) == i64::from(times))
+            }
+            CondKind::Has(things, name) => {
+                self.select(things, scope).iter().filter_map(|thing| thing.figure()).any(|id| self.has(id, name))
+            }
+            CondKind::Attack(fact) => self.attack_is(fact),
+            CondKind::Not(inner) => !self.holds(inner, scope),
+            CondKind::And(parts) => parts.iter().all(|part| self.holds(part, scope)),
+            CondKind::Or(parts) => parts.iter().any(|part| self.holds(part, scope)),
+        }
+    }
+
+    /// The things that a claim is about, and those of them that it is true of.
+    pub(crate) fn witnesses(&self, claim: &Claim, scope: &Scope) -> (super::ThingList, super::ThingList) {
+        let all = self.select_within(&claim.things, scope, claim.extent());
+        let mut passing = all.clone();
+        if let Some(test) = &claim.test {
+            self.retain(&mut passing, test, scope, self.locates(&claim.things, claim.extent()));
+        }
+        if claim.negated {
+            passing = all.iter().copied().filter(|thing| !passing.contains(thing)).collect();
+        }
+        (all, passing)
+    }
+
+    fn claim_holds(&self, claim: &Claim, scope: &Scope) -> bool {
+        let all = self.select_within(&claim.things, scope, claim.extent());
+        let locates = self.locates(&claim.things, claim.extent());
+        let passes = |&thing: &Thing| {
+            claim.test.as_ref().is_none_or(|test| self.passes(thing, test, scope, locates)) != claim.negated
+        };
+        match claim.quantifier {
+            Quantifier::Any => all.iter().any(passes),
+            Quantifier::No => !all.iter().any(passes),
+            Quantifier::All => !all.is_empty() && all.iter().all(passes),
+        }
+    }
+
+    fn has(&self, figure: FigureId, name: &str) -> bool {
+        self.cards_of(figure).any(|(card, _)| {
+            let card = self.mission().card(card);
+            words::same(&card.name, name)
+                || card.abilities.iter().any(|ability| ability.name.eq_ignore_ascii_case(name))
+        })
+    }
+
+    fn attack_is(&self, fact: &AttackFact) -> bool {
+        let Some(attack) = self.attack() else { return false };
+        let weapon = attack.weapon.map(|held| self.mission().card(self.held[held.index()].card));
+        match fact {
+            AttackFact::Range(range) => attack.range == *range,
+            AttackFact::Missed => attack.missed,
+            AttackFact::WeaponRange(range) => {
+                weapon.and_then(|card| card.attack.as_ref()).is_some_and(|arms| arms.range == *range)
+            }
+            AttackFact::WeaponTrait(id) => weapon.is_some_and(|card| card.traits.has(*id)),
+            AttackFact::Used(name) => {
+                attack.used.iter().any(|&key| self.table.rule(key).title.eq_ignore_ascii_case(name))
+            }
+        }
+    }
+}

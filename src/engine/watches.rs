@@ -1,0 +1,82 @@
+//! Triggers that wait for a condition, and so must remember what held before.
+
+use super::triggers::Candidate;
+use super::{Game, Source, Thing};
+use crate::model::{Claim, Filter, State, TriggerKind};
+use smallvec::SmallVec;
+
+/// What has changed since conditions were last looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Change {
+    Nothing,
+    Positions,
+    Anything,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Watch {
+    pub source: Source,
+    trigger: u8,
+    /// The least change that can affect it.
+    needs: Change,
+    held: bool,
+    /// The things that had got there.
+    arrived: SmallVec<[Thing; 8]>,
+}
+
+impl Game<'_> {
+    /// With `primed`, what already holds does not count as having just happened.
+    pub(super) fn start_watching(&mut self, source: Source, primed: bool) {
+        for (index, trigger) in self.table.rule(source.rule).triggers.iter().enumerate() {
+            let (spatial, claim) = match &trigger.kind {
+                TriggerKind::Moment(_) => continue,
+                TriggerKind::Each(claim) | TriggerKind::Last(claim) => (claim.is_spatial(), Some(claim)),
+                TriggerKind::Turns(cond) => (cond.is_spatial(), None),
+            };
+            let needs = if spatial { Change::Positions } else { Change::Anything };
+            let mut watch = Watch { source, trigger: index as u8, needs, held: false, arrived: SmallVec::new() };
+            // What was never hidden is not revealed by the start of the mission.
+            if primed || matches!(claim, Some(Claim { test: Some(Filter::State(State::Revealed)), negated: false, .. }))
+            {
+                self.look(&mut watch, |_| {});
+            }
+            self.watches.push(watch);
+        }
+    }
+
+    /// Looks at every condition again, and adds those that have just been met.
+    pub(super) fn check_watches(&mut self, met: &mut impl Extend<Candidate>) {
+        let change = std::mem::replace(&mut self.change, Change::Nothing);
+        let mut watches = std::mem::take(&mut self.watches);
+        for watch in watches.iter_mut().filter(|watch| watch.needs <= change) {
+            let (source, trigger) = (watch.source, watch.trigger);
+            self.look(watch, |target| met.extend([Candidate { source, trigger, actor: None, target }]));
+        }
+        self.watches = watches;
+    }
+
+    fn look(&self, watch: &mut Watch, mut fire: impl FnMut(Option<Thing>)) {
+        let scope = self.scope_of(watch.source);
+        let kind = &self.table.rule(watch.source.rule).triggers[usize::from(watch.trigger)].kind;
+        match kind {
+            TriggerKind::Moment(_) => {}
+            TriggerKind::Turns(cond) => {
+                let before = std::mem::replace(&mut watch.held, self.holds(cond, &scope));
+                if watch.held && !before {
+                    fire(None);
+                }
+            }
+            TriggerKind::Each(claim) | TriggerKind::Last(claim) => {
+                let (all, there) = self.witnesses(claim, &scope);
+                let fresh = there.iter().copied().filter(|thing| !watch.arrived.contains(thing));
+                let before = std::mem::replace(&mut watch.held, !all.is_empty() && all.len() == there.len());
+                if matches!(kind, TriggerKind::Each(_)) {
+                    fresh.for_each(|thing| fire(Some(thing)));
+                } else if watch.held && !before {
+                    fire(fresh.last().or(there.last().copied()));
+                }
+                watch.arrived = SmallVec::from_slice(&there);
+            }
+        }
+    }
+}

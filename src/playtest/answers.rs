@@ -1,0 +1,136 @@
+//! Answers the decisions between a playtest's steps: as `next choice` and `next pick` say, or else by default.
+
+use crate::engine::{Choice, Game, Question, Scope, Thing};
+use crate::model::{Answer, Extent, Sort};
+use crate::words;
+
+#[derive(Clone, Default)]
+pub(super) struct Script<'t> {
+    waiting: Vec<&'t Answer>,
+}
+
+impl<'t> Script<'t> {
+    pub(super) fn expect(&mut self, answer: &'t Answer) {
+        self.waiting.push(answer);
+    }
+
+    pub(super) fn names(&self, game: &Game, choice: Choice) -> bool {
+        self.waiting.iter().any(|answer| fits(game, answer, choice))
+    }
+
+    pub(super) fn strike_off(&mut self, game: &Game, choice: Choice) {
+        self.waiting.iter().position(|answer| fits(game, answer, choice)).map(|index| self.waiting.remove(index));
+    }
+
+    /// Plays on until the script's next step is due.
+    pub(super) fn play_on(&mut self, game: &mut Game<'t>) {
+        let mut options = Vec::new();
+        while let Some(decision) =
+            game.decision().filter(|decision| !matches!(decision.question, Question::Activate | Question::Turn(_)))
+        {
+            game.options(&mut options);
+            let scripted = self
+                .waiting
+                .iter()
+                .enumerate()
+                .find_map(|(index, answer)| Some((index, best_fit(game, answer, &options)?)));
+            let outcome = match (scripted, decision.side) {
+                (Some((index, choice)), _) => {
+                    self.waiting.remove(index);
+                    game.apply(choice)
+                }
+                (None, None) => game.leave_to_chance(),
+                (None, Some(_)) => game.apply(by_default(game, decision.question, &options)),
+            };
+            if outcome.is_err() {
+                return;
+            }
+        }
+    }
+}
+
+fn by_default(game: &Game, question: Question, options: &[Choice]) -> Choice {
+    let is_loaded = |choice: &&Choice| {
+        die_colour(game, **choice).is_some_and(|colour| game.loaded_dice().iter().any(|face| face.colour == colour))
+    };
+    let preferred = match question {
+        Question::Surges => game.most_damaging_surge(),
+        Question::Reroll => options.iter().find(is_loaded).copied(),
+        _ => None,
+    };
+    let declined = options.last().copied().filter(|&last| last == Choice::Done);
+    preferred.or(declined).or(options.first().copied()).unwrap_or(Choice::Done)
+}
+
+fn die_colour(game: &Game, choice: Choice) -> Option<crate::model::Colour> {
+    match choice {
+        Choice::Die(index) => Some(game.contest()?.dice.get(usize::from(index))?.face.colour),
+        Choice::Colour(colour) => Some(colour),
+        _ => None,
+    }
+}
+
+/// Of the positions of a large figure, the one that lies most within the place that is named.
+fn best_fit(game: &Game, answer: &Answer, options: &[Choice]) -> Option<Choice> {
+    options
+        .iter()
+        .copied()
+        .filter(|&choice| fits(game, answer, choice))
+        .min_by_key(|&choice| std::cmp::Reverse(coverage(game, answer, choice)))
+}
+
+fn coverage(game: &Game, answer: &Answer, choice: Choice) -> usize {
+    let (Answer::Thing(place), Choice::Go(at), Some(Question::Place(thing) | Question::Travel { thing, .. })) =
+        (answer, choice, game.decision().map(|decision| decision.question))
+    else {
+        return 0;
+    };
+    let site = if place.sorts.has(Sort::Figure) { Default::default() } else { game.site_of(place, &Scope::default()) };
+    game.layout
+        .grid
+        .footprint(at, crate::render::names::size(game, thing))
+        .iter()
+        .filter(|space| site.contains(space))
+        .count()
+}
+
+fn fits(game: &Game, answer: &Answer, choice: Choice) -> bool {
+    match (answer, choice) {
+        (Answer::Label(label), _) => labels(game, choice).iter().any(|own| words::same(own, label)),
+        (Answer::Attribute(wanted), Choice::Attribute(attribute)) => *wanted == attribute,
+        (Answer::Die(colour), _) => die_colour(game, choice) == Some(*colour),
+        (Answer::Thing(_), Choice::Go(_)) => coverage(game, answer, choice) > 0,
+        (Answer::Thing(things), Choice::Thing(thing) | Choice::Attack { target: thing, .. }) => {
+            let is_point = matches!(thing, Thing::Space(space) if !things.sorts.has(Sort::Figure) && game.site_of(things, &Scope::default()).contains(&space));
+            is_point || game.includes(things, thing, &Scope::default(), Extent::Known)
+        }
+        (Answer::Thing(things), Choice::Deploy(group) | Choice::Reinforce(group)) => {
+            game.group(group).figures.iter().any(|&id| game.includes(things, id.into(), &Scope::default(), Extent::All))
+        }
+        _ => false,
+    }
+}
+
+/// What `next choice` may call a choice.
+fn labels(game: &Game, choice: Choice) -> Vec<String> {
+    let card = |id| vec![game.mission().card(id).name.clone(), game.mission().card(id).title()];
+    match (choice, game.decision().map(|decision| decision.question)) {
+        (Choice::Option(index), Some(Question::Choose { options, .. })) => {
+            vec![options[usize::from(index)].label.clone()]
+        }
+        (Choice::Use(source), _) => vec![game.table.rule(source.rule).title.clone()],
+        (Choice::Surge(index), _) => {
+            let surge = game.attack().and_then(|attack| attack.surges.get(usize::from(index))).map(|entry| entry.0);
+            surge.map(|surge| vec![surge.text.clone(), format!("{}: {}", surge.cost, surge.text)]).unwrap_or_default()
+        }
+        (Choice::CatchBreath, _) => vec!["recover 1 strain".to_owned()],
+        (Choice::Card(id), _) => card(id),
+        (Choice::Attach(held), _) => card(game.held[held.index()].card),
+        (Choice::Deploy(group) | Choice::Reinforce(group), _) => card(game.group(group).card),
+        (Choice::Condition(id), _) => vec![game.mission().catalog.condition_name(id).to_owned()],
+        (Choice::Number(number), _) => vec![number.to_string()],
+        (Choice::Colour(colour), _) => vec![colour.to_string()],
+        (Choice::Attribute(attribute), _) => vec![attribute.to_string()],
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,187 @@
+//! Runs a mission's `playtest` blocks.
+
+mod answers;
+mod evidence;
+
+use crate::engine::{Choice, FigureId, Game, Lineup, Outcome, Question, Refusal, Scope, Source, Table, Thing};
+use crate::finding::Span;
+use crate::model::{Extent, PlayerAction, Playtest, Step, Things};
+use crate::render::names;
+use crate::words;
+use answers::Script;
+
+/// Rolls that a playtest does not fix are the same on every run.
+const SEED: u64 = 1;
+
+#[derive(Debug)]
+pub(crate) struct Failure {
+    pub span: Span,
+    pub message: String,
+    /// What is really the case, by the part of the step that it bears on.
+    pub facts: Vec<(Span, String)>,
+}
+
+pub(crate) fn run(table: &Table, test: &Playtest) -> Result<(), Failure> {
+    let mission = table.mission;
+    let heroes = if test.heroes.is_empty() { Lineup::default_heroes(mission) } else { test.heroes.clone() };
+    let lineup = Lineup {
+        ally: test.ally,
+        hand: test.hand.clone(),
+        waves: test.waves.clone(),
+        threat_level: test.threat_level.unwrap_or(mission.threat_level),
+        scripted: true,
+        ..Lineup::new(mission, &heroes, None)
+    };
+    let mut run = Run { game: Game::new(table, &lineup, SEED, false), script: Script::default() };
+    run.script.play_on(&mut run.game);
+    for (step, span) in &test.steps {
+        let failure = |message, facts| Failure { span: *span, message, facts };
+        run.step(step).map_err(|(message, facts)| failure(message, facts))?;
+        if let Some(Outcome::Unfinished(stall)) = run.game.outcome {
+            return Err(failure(format!("the game stopped here, because {}", names::stall(stall)), Vec::new()));
+        }
+    }
+    Ok(())
+}
+
+type Complaint = (String, Vec<(Span, String)>);
+
+#[derive(Clone)]
+struct Run<'t> {
+    game: Game<'t>,
+    script: Script<'t>,
+}
+
+impl<'t> Run<'t> {
+    fn step(&mut self, step: &'t Step) -> Result<(), Complaint> {
+        let done = match step {
+            Step::NextRoll(faces) => return Ok(faces.iter().for_each(|&face| self.game.load_die(face))),
+            Step::NextAnswer(answer) => return Ok(self.script.expect(answer)),
+            Step::Expect(cond) if self.game.holds(cond, &Scope::default()) => return Ok(()),
+            Step::Expect(cond) => return Err(("this does not hold".to_owned(), evidence::facts(&self.game, cond))),
+            Step::ExpectEnding(wanted) if self.game.outcome == wanted.map(Outcome::Ending) => return Ok(()),
+            Step::ExpectEnding(_) => return Err((self.progress(), Vec::new())),
+            Step::ExpectIllegal(who, action) => {
+                return match self.clone().act(who, action)? {
+                    Ok(()) => Err(("this is legal".to_owned(), Vec::new())),
+                    Err(_) => Ok(()),
+                };
+            }
+            Step::Effect(effect) => self.game.inject(effect).map(|()| self.script.play_on(&mut self.game)),
+            Step::EndRound => self.end_activation().and_then(|()| {
+                if self.game.outcome.is_some() && self.game.activation.is_none() {
+                    Ok(())
+                } else {
+                    self.apply(Choice::Done)
+                }
+            }),
+            Step::Act(who, action) => self.act(who, action)?,
+        };
+        done.map_err(|refusal| match refusal {
+            Refusal::GameOver => (format!("this cannot be done: {}", self.progress()), Vec::new()),
+            _ => (format!("this is illegal: {}", names::refusal(&self.game, refusal)), Vec::new()),
+        })
+    }
+
+    fn progress(&self) -> String {
+        match self.game.outcome {
+            Some(Outcome::Ending(id)) => {
+                format!("the mission has ended with \"{}\"", self.game.mission().rule(id).title)
+            }
+            _ => format!("the mission has not ended, and it is round {}", self.game.round),
+        }
+    }
+
+    fn apply(&mut self, choice: Choice) -> Result<(), Refusal> {
+        self.game.apply(choice).map(|()| self.script.play_on(&mut self.game))
+    }
+
+    fn active(&self) -> Option<FigureId> {
+        if let Question::Turn(figure) = self.game.decision()?.question { Some(figure) } else { None }
+    }
+
+    fn end_activation(&mut self) -> Result<(), Refusal> {
+        match self.game.decision() {
+            None => Err(Refusal::GameOver),
+            Some(_) if self.active().is_some() => self.apply(Choice::Done),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// A step that is unclear is a fault of the test, which even `expect illegal` must not pass over.
+    fn one(&self, things: &Things) -> Result<Option<Thing>, Complaint> {
+        match self.game.select_within(things, &Scope::default(), Extent::InPlay).as_slice() {
+            [] => Ok(None),
+            [only] => Ok(Some(*only)),
+            several => {
+                let listed = words::list(several.iter().take(6).map(|&thing| names::located(&self.game, thing)), "and");
+                Err((
+                    "this step needs exactly one; add a place, as in `(squad in C3)`".to_owned(),
+                    vec![(things.span, format!("this is {listed}"))],
+                ))
+            }
+        }
+    }
+
+    fn act(&mut self, who: &Things, action: &PlayerAction) -> Result<Result<(), Refusal>, Complaint> {
+        let object = match action {
+            PlayerAction::Attack(things, _) | PlayerAction::Interact(things) => self.one(things)?,
+            _ => None,
+        };
+        Ok(self
+            .one(who)?
+            .and_then(Thing::figure)
+            .ok_or(Refusal::NotInPlay)
+            .and_then(|figure| self.perform(figure, action, object)))
+    }
+
+    fn perform(&mut self, figure: FigureId, action: &PlayerAction, object: Option<Thing>) -> Result<(), Refusal> {
+        if self.active() != Some(figure) {
+            self.end_activation()?;
+            self.game.can_activate(figure)?;
+            self.apply(Choice::Activate(figure))?;
+        }
+        if self.active() != Some(figure) {
+            return if matches!(action, PlayerAction::EndActivation) { Ok(()) } else { Err(Refusal::Exhausted) };
+        }
+        let (game, object) = (&self.game, object.ok_or(Refusal::NotInPlay));
+        let choice = match action {
+            PlayerAction::MoveTo(goal) => return self.walk(figure, *goal),
+            PlayerAction::Attack(_, weapon) => game.attack_on(figure, object?, *weapon)?,
+            PlayerAction::Interact(_) => {
+                let choice =
+                    game.interaction_with(figure, object?, |source| self.script.names(game, Choice::Use(source)))?;
+                if let Choice::Interact { rule: Some(source), .. } = choice {
+                    self.script.strike_off(game, Choice::Use(source));
+                }
+                choice
+            }
+            PlayerAction::Rest => Choice::Rest,
+            PlayerAction::StrainToMove => Choice::Strain,
+            PlayerAction::EndActivation => Choice::Done,
+            PlayerAction::Use(label) => {
+                game.special_action(figure, |source: Source| words::same(&game.table.rule(source.rule).title, label))?
+            }
+            PlayerAction::Remove(condition) => {
+                let card = game.mission().catalog.conditions[condition.index()].card;
+                game.special_action(figure, |source| game.table.card_of(source.rule) == Some(card))?
+            }
+        };
+        self.apply(choice)
+    }
+
+    /// A move that was legal at its start may be cut short by what it sets off.
+    fn walk(&mut self, figure: FigureId, goal: crate::board::SpaceId) -> Result<(), Refusal> {
+        let mut next = Some(self.game.towards(figure, goal)?);
+        for _ in 0..crate::limits::SPACES {
+            let Some(choice) = next else { break };
+            self.apply(choice)?;
+            next = self
+                .game
+                .towards(figure, goal)
+                .ok()
+                .filter(|_| self.active() == Some(figure) && self.game.is_on_course(choice));
+        }
+        Ok(())
+    }
+}

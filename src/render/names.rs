@@ -1,0 +1,198 @@
+//! What the things in a game are called, and why a choice is refused.
+
+use crate::board::{Position, Size};
+use crate::engine::{FigureId, Game, GroupId, Refusal, Source, Stall, Thing};
+use crate::model::{Face, Mission, Side, Sort, Symbol, Tally, Text, TextPart, Worded};
+use crate::{limits, words};
+
+pub(crate) fn player(side: Side) -> &'static str {
+    ["the Rebels", "the Imperial player", "nobody"][side as usize]
+}
+
+/// Groups whose names begin alike are numbered together, so that the marks on the map differ.
+fn group_number(game: &Game, id: GroupId) -> usize {
+    let initial = |id: GroupId| game.mission().card(game.group(id).card).name.chars().next();
+    game.group_ids()
+        .take(id.index() + 1)
+        .skip(game.lineup.heroes.len())
+        .filter(|&other| initial(other) == initial(id))
+        .count()
+}
+
+/// `Stormtrooper 2`.
+pub(crate) fn group(game: &Game, id: GroupId) -> String {
+    let card = game.group(id).card;
+    let title = game.mission().card(card).title();
+    if game.table.profile(card).unique { title } else { format!("{title} {}", group_number(game, id)) }
+}
+
+fn member_letter(game: &Game, id: FigureId) -> char {
+    let members = &game.group(game.figure(id).group).figures;
+    char::from(b'a' + (members.iter().position(|&member| member == id).unwrap_or(0) % 26) as u8)
+}
+
+/// `Stormtrooper 2b`.
+pub(crate) fn figure(game: &Game, id: FigureId) -> String {
+    let name = group(game, game.figure(id).group);
+    if game.group(game.figure(id).group).figures.len() > 1 {
+        format!("{name}{}", member_letter(game, id))
+    } else {
+        name
+    }
+}
+
+/// The mark of a figure on the map: the start of a hero's name, or `S2b`.
+pub(crate) fn tag(game: &Game, id: FigureId) -> String {
+    let name = &game.mission().card(game.figure(id).card).name;
+    if game.figure(id).is_hero {
+        return name.chars().take(3).collect();
+    }
+    format!("{:.1}{}{}", name, group_number(game, game.figure(id).group) % 10, member_letter(game, id))
+}
+
+pub(crate) fn position(game: &Game, at: Position, size: Size) -> String {
+    let (corner, (width, height)) = (game.layout.grid.coord(at.anchor), size.extent(at.turned));
+    if size.is_large() { format!("{corner}..{}", corner.offset(width - 1, height - 1)) } else { corner.to_string() }
+}
+
+pub(crate) fn size(game: &Game, thing: Thing) -> Size {
+    thing.figure().map_or(Size::SMALL, |id| game.figure(id).size)
+}
+
+pub(crate) fn thing(game: &Game, thing: Thing) -> String {
+    let (map, grid) = (&game.mission().map, &game.layout.grid);
+    match thing {
+        Thing::Figure(id) => figure(game, id),
+        Thing::Tile(id) => map
+            .tile(id)
+            .name
+            .as_ref()
+            .map_or_else(|| format!("tile {}", map.tile(id).label()), |name| format!("the {name}")),
+        Thing::Space(id) => grid.coord(id).to_string(),
+        Thing::Object(id) => {
+            let object = map.object(id);
+            let namesakes =
+                map.objects.iter().filter(|other| (other.sort, &other.name) == (object.sort, &object.name)).count();
+            let name = match (&object.name, object.sort) {
+                (Some(name), Sort::Door | Sort::Point) => format!("the {name} {}", object.sort),
+                (Some(name), _) => format!("the {name}"),
+                (None, sort) => format!("the {sort}"),
+            };
+            let place = game.covers(thing).first().copied().filter(|_| namesakes > 1);
+            place.map_or(name.clone(), |space| format!("{name} at {}", grid.coord(space)))
+        }
+    }
+}
+
+/// A figure with its place, or any other thing.
+pub(crate) fn located(game: &Game, what: Thing) -> String {
+    match what.figure().filter(|&id| game.figure(id).on_map()).and_then(|id| game.figure(id).position) {
+        Some(at) => format!("{} at {}", thing(game, what), position(game, at, size(game, what))),
+        None => thing(game, what),
+    }
+}
+
+pub(crate) fn rule(game: &Game, source: Source) -> String {
+    let title = &game.table.rule(source.rule).title;
+    if title.is_empty() { "a mission rule".to_owned() } else { title.clone() }
+}
+
+/// `3 accuracy, 1 damage`.
+pub(crate) fn symbols(tally: Tally) -> String {
+    let order = [Symbol::Accuracy]
+        .into_iter()
+        .chain(Symbol::all().filter(|&symbol| !matches!(symbol, Symbol::Accuracy | Symbol::Reach)));
+    let shown = words::joined(
+        order.filter(|&symbol| tally[symbol] != 0).map(|symbol| format!("{} {symbol}", tally[symbol])),
+        ", ",
+    );
+    if shown.is_empty() { "blank".to_owned() } else { shown }
+}
+
+pub(crate) fn face(game: &Game, face: Face) -> String {
+    format!("{} ({})", face.colour, symbols(game.symbols(face)))
+}
+
+/// `counters` holds the value of each counter in the text.
+pub(crate) fn text(text: &Text, counters: &[i32]) -> String {
+    let mut counters = counters.iter();
+    let part = |part: &TextPart| match part {
+        TextPart::Words(words) => words.clone(),
+        TextPart::Icon(icon) => format!("[{icon}]"),
+        TextPart::Counter(_) => counters.next().map(i32::to_string).unwrap_or_default(),
+    };
+    text.0.iter().map(part).collect()
+}
+
+pub(crate) fn stall(stall: Stall) -> String {
+    match stall {
+        Stall::RoundLimit => format!("the game reached round {}", limits::ROUNDS),
+        Stall::EndlessEffects => {
+            format!("{} effects ran with no decision between them", limits::EFFECTS_BETWEEN_DECISIONS)
+        }
+        Stall::EndlessRound => format!("one round took more than {} decisions", limits::DECISIONS_IN_A_ROUND),
+        Stall::Arithmetic => "a sum overflowed, or something was divided by 0".to_owned(),
+        Stall::TooManyFigures => {
+            format!("more than {} figures were in play, or more than {} in all", limits::FIGURES, limits::ITEMS)
+        }
+        Stall::TooManyDice => format!("a roll had more than {} dice", limits::DICE),
+        Stall::TooManyRules => format!("more than {} rules or cards were in force", limits::RULES),
+    }
+}
+
+pub(crate) fn outcome(mission: &Mission, outcome: crate::engine::Outcome) -> String {
+    match outcome {
+        crate::engine::Outcome::Unfinished(why) => format!("Unfinished: {}.", stall(why)),
+        crate::engine::Outcome::Ending(id) => {
+            let winner = match mission.rule(id).role {
+                crate::model::Role::Ending(Some(Side::Rebel)) => "The Rebels win",
+                crate::model::Role::Ending(Some(_)) => "The Imperial player wins",
+                _ => "Nobody wins",
+            };
+            format!("Ending: \"{}\". {winner}.", mission.rule(id).title)
+        }
+    }
+}
+
+pub(crate) fn refusal(game: &Game, refusal: Refusal) -> String {
+    let fixed = match refusal {
+        Refusal::Banned(deed, source) => {
+            let is_secret = game.table.rule(source.rule).secret;
+            return format!(
+                "it cannot {deed}, because of {}",
+                if is_secret { "a mission rule".to_owned() } else { rule(game, source) }
+            );
+        }
+        Refusal::TooFar { needs, has } => {
+            return format!("that takes {}, and it can have only {has}", words::count(needs, "movement point"));
+        }
+        Refusal::GameOver => "the mission is over",
+        Refusal::NotOnOffer => "that is not one of the options",
+        Refusal::Exhausted => "it has already activated this round",
+        Refusal::NotInPlay => "it is not in play",
+        Refusal::NoActionLeft => "it has too few actions left",
+        Refusal::Incapacitated => "an incapacitated hero can only move",
+        Refusal::OnlyHeroes => "only a hero can do that",
+        Refusal::StrainedTwice => "a hero can strain to move only twice in an activation",
+        Refusal::TooMuchStrain => "a hero cannot choose strain beyond Endurance",
+        Refusal::AlreadyThere => "it is already there",
+        Refusal::Occupied => "a figure cannot stop where another stands",
+        Refusal::NoRoute => "walls, doors or terrain leave no way there",
+        Refusal::Halted => "a Massive figure that has stopped on others moves no further",
+        Refusal::NoAttack => "it has no such attack",
+        Refusal::OneAttackOnly => "only a hero can spend both actions on attacks",
+        Refusal::NotHostile => "the target is not a hostile figure",
+        Refusal::NotAttackable => "the target is not something that it can attack",
+        Refusal::NotAdjacent => "it is not adjacent",
+        Refusal::NotInSight => "the target is not in line of sight",
+        Refusal::NothingToDo => "interacting with that does nothing",
+        Refusal::Locked => "the door is locked",
+        Refusal::AlreadyOpen => "the door is already open",
+        Refusal::HandsFull => "it cannot carry any more of those",
+        Refusal::UsedUp => "that has been used as often as it may be",
+        Refusal::CannotPay => "the cost cannot be paid",
+        Refusal::ConditionUnmet => "its condition does not hold",
+        Refusal::Pointless => "there is nothing for it to act on",
+    };
+    fixed.to_owned()
+}
