@@ -169,6 +169,7 @@ impl Compiler<'_> {
     fn attack_order(&mut self, node: &Node) -> Outcome<AttackOrder> {
         let arms = match (node.find(Rule::dice), node.find(Rule::word)) {
             (Some(dice), _) => Arms::Dice(self.dice(dice, Some(false))?),
+            (None, Some(word)) if self.scope.in_card && word.text.eq_ignore_ascii_case("this") => Arms::This,
             (None, Some(class)) => Arms::Weapon(self.weapon_class(class)?),
             (None, None) => Arms::Any,
         };

@@ -77,6 +77,7 @@ impl Compiler<'_> {
             (Rule::k_suffers, _) => Timing::Suffers,
             (Rule::k_would, Some(Rule::k_be)) => Timing::WouldBeDefeated,
             (Rule::k_would, Some(Rule::k_damage)) => Timing::WouldDamage,
+            (Rule::k_would, Some(Rule::k_tests)) => Timing::WouldTest,
             (Rule::k_would, _) => Timing::WouldPerformAttack,
             (Rule::k_uses, _) => Timing::Uses,
             _ => Timing::DrawsSupply,

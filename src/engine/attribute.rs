@@ -26,6 +26,7 @@ impl<'t> Game<'t> {
     pub(super) fn begin_test(&mut self, figure: FigureId, test: &'t Test, scope: Scope) {
         let trial = test.attributes.first().map(|&attribute| Trial { figure, test, attribute, scope });
         self.stack.extend(trial.map(|trial| Frame::Test(trial, TestStep::Choose)));
+        self.raise(Timing::WouldTest, Some(figure.into()), None);
     }
 
     /// Only heroes roll.

@@ -184,8 +184,11 @@ impl Game<'_> {
         let mut open = own.clone();
         let clear = unseen.into_iter().chain(self.ignored_by(viewer.figure())).chain([seen]);
         open.extend(clear.filter(|thing| thing.figure().is_some()).flat_map(|figure| self.covers(figure)));
-        let is_massive = |thing: Thing| thing.figure().is_some_and(|id| self.keywords(id).has(Keyword::Massive));
-        let past_figures = past_figures || is_massive(viewer) || is_massive(seen);
+        let has = |thing: Thing, any: &[Keyword]| {
+            thing.figure().is_some_and(|id| self.keywords(id).overlaps(crate::ids::Bits::of(any)))
+        };
+        let past_figures =
+            past_figures || has(viewer, &[Keyword::Massive, Keyword::ClearSight]) || has(seen, &[Keyword::Massive]);
         let occupied = |space: SpaceId| self.crowd[space.index()][..3] != [0; 3] && !open.contains(&space);
         if self.is_on_edges(seen) {
             // A door fills only the empty spaces along it (R43).

@@ -123,7 +123,7 @@ impl<'t> Game<'t> {
         Ok(Shot { space, distance })
     }
 
-    fn aims_for(&self, id: FigureId, order: &AttackOrder) -> SmallVec<[Aim; 4]> {
+    fn aims_for(&self, id: FigureId, order: &AttackOrder, scope: &Scope) -> SmallVec<[Aim; 4]> {
         let own = |weapon| self.aim(id, weapon).map(|aim| Aim { range: order.range.unwrap_or(aim.range), ..aim });
         match &order.arms {
             Arms::Any => self.weapons(id).into_iter().filter_map(own).collect(),
@@ -133,6 +133,11 @@ impl<'t> Game<'t> {
                 .filter(|weapon| weapon.is_some_and(|held| self.is_of_class(held, *class)))
                 .filter_map(own)
                 .collect(),
+            Arms::This => {
+                let card = scope.source.and_then(|source| source.held);
+                let serves = |weapon: &Option<HeldId>| card.is_some_and(|card| self.serves(card, *weapon));
+                self.weapons(id).into_iter().filter(serves).filter_map(own).collect()
+            }
             Arms::Dice(_) => SmallVec::from_slice(&[
                 own(None).unwrap_or(Aim { weapon: None, range: order.range.unwrap_or(Range::Ranged) })
             ]),
@@ -141,7 +146,7 @@ impl<'t> Game<'t> {
 
     fn ordered_attacks(&self, id: FigureId, order: &AttackOrder, scope: &Scope) -> impl Iterator<Item = Choice> {
         let able = self.figure(id).is_able() && self.may(id, Deed::Attack).is_ok() && self.is_alone(id);
-        let aims = if able { self.aims_for(id, order) } else { SmallVec::new() };
+        let aims = if able { self.aims_for(id, order, scope) } else { SmallVec::new() };
         let targets = order
             .targets
             .as_ref()
@@ -169,7 +174,7 @@ impl<'t> Game<'t> {
             });
             return;
         };
-        let Some(aim) = self.aims_for(id, order).into_iter().find(|aim| aim.weapon == weapon) else { return };
+        let Some(aim) = self.aims_for(id, order, &scope).into_iter().find(|aim| aim.weapon == weapon) else { return };
         let Ok(shot) = self.shot(id, target, aim) else { return };
         // The rest of the block that gave the order is next on the stack.
         if let (Some(local), Some(Frame::Effects(_, rest))) = (order.victim, self.stack.last_mut())

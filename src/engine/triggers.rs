@@ -213,18 +213,22 @@ impl<'t> Game<'t> {
         held.is_none_or(|held| self.serves(held, self.attack().and_then(|attack| attack.weapon)))
     }
 
-    /// A step within one area is no entry, but a step from one token to the next is.
+    /// A step within one area is no entry, but a step from one token to the next is. So is any step that a
+    /// card waits for with `enters spaces …`.
     fn has_entered(&self, mover: Thing, circumstance: Circumstance, place: &Things, scope: &Scope) -> bool {
         let size = mover.figure().map_or(crate::board::Size::SMALL, |id| self.figure(id).size);
         let before = match circumstance {
             Circumstance::From(position) => self.layout.grid.footprint(position, size),
             _ => SmallVec::new(),
         };
+        let on_card = scope.source.is_some_and(|source| self.table.card_of(source.rule).is_some());
+        let by_space = on_card && matches!(place.noun, crate::model::Noun::Every(_));
         let (mut was_inside, mut is_inside) = (false, false);
         for member in self.select(place, scope).into_iter().filter(|&member| member != mover) {
             let was = before.iter().any(|&space| self.overlaps(Thing::Space(space), member));
             let is = self.overlaps(mover, member);
             match member {
+                Thing::Space(_) if by_space && is => return true,
                 Thing::Space(_) | Thing::Tile(_) => (was_inside, is_inside) = (was_inside || was, is_inside || is),
                 Thing::Figure(_) | Thing::Object(_) if is && !was => return true,
                 Thing::Figure(_) | Thing::Object(_) => {}

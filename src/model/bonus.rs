@@ -29,6 +29,8 @@ worded! {
         Nimble = "nimble",
         /// Figures do not block its attacks.
         ClearShot = "clear-shot",
+        /// Figures do not block its sight, for any purpose.
+        ClearSight = "clear-sight",
         /// Of the dice that it chooses, at most two are of one colour.
         VariedDice = "varied-dice",
         /// Those who have it pass one extra activation token round (R83).

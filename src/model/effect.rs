@@ -169,6 +169,8 @@ pub(crate) enum Arms {
     #[default]
     Any,
     Weapon(WeaponClass),
+    /// The weapon whose card gives the order, or that the card modifies.
+    This,
     Dice(Vec<Colour>),
 }
 

@@ -136,6 +136,7 @@ pub(crate) enum Timing {
     Suffers,
     WouldBeDefeated,
     Defeated,
+    WouldTest,
     WouldPerformAttack,
     DeclaresAttack,
     WouldDamage,
