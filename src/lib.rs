@@ -8,6 +8,9 @@ mod explain;
 mod engine;
 mod finding;
 mod ids;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod limits;
 mod model;
 mod odds;

@@ -4,9 +4,9 @@ use super::input::Input;
 use super::levels::{Level, Levels, Selector};
 use super::load::Loader;
 use super::project::Project;
-use super::{Console, Failure, Outcome, console};
+use super::{Console, Failure, Outcome, console, watch};
 use crate::render::{self, Report};
-use crate::words;
+use crate::{explain, words};
 use rayon::prelude::*;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,6 +24,9 @@ pub(crate) struct Arguments {
     /// Silence a warning
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Selector::parse)]
     allow: Vec<Selector>,
+    /// Check again whenever a mission, a pack or holotable.toml changes
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -39,6 +42,13 @@ enum Format {
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    if arguments.watch {
+        return watch::watch(&arguments.paths, console, |console| run_once(arguments, console));
+    }
+    run_once(arguments, console)
+}
+
+fn run_once(arguments: &Arguments, console: &mut Console) -> Outcome {
     let inputs = Input::all(&arguments.paths)?;
     let reports = gather(&inputs, &arguments.levels())?;
     let findings = || reports.iter().flat_map(|report| &report.findings);
@@ -48,7 +58,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
         Format::Human => console.print(&(reports.par_iter().map(console::drawn).collect::<String>() + &summary)),
         Format::Json => console.json(&render::json_report(&reports, inputs.len())),
         Format::Github => console.print(&render::github_report(&reports)).map(|()| console::aside(&summary)),
-        Format::Sarif => console.json(&render::sarif_report(&reports, |kind| kind.to_string())),
+        Format::Sarif => console.json(&render::sarif_report(&reports, &explain::explanations())),
     };
     // The verdict stands even if nobody read to the end.
     if errors > 0 { Err(Failure::Reported) } else { printed }

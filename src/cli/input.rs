@@ -60,6 +60,13 @@ impl Input {
         }
     }
 
+    pub(crate) fn into_path(self) -> Option<PathBuf> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Shipped { .. } => None,
+        }
+    }
+
     pub(crate) fn stem(&self) -> String {
         match self {
             Self::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),

@@ -3,8 +3,8 @@
 mod card_text;
 mod diagnostic;
 mod lines;
-mod odds_table;
 pub(crate) mod names;
+mod odds_table;
 mod reports;
 mod safe;
 mod setup_map;

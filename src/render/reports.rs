@@ -2,7 +2,8 @@
 
 use super::lines::{Lines, Place};
 use super::safe::harmless;
-use crate::finding::{Finding, Kind};
+use crate::explain::Explanation;
+use crate::finding::{Finding, Span};
 use crate::model::SourceFile;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -57,7 +58,7 @@ struct JsonReason<'r> {
 }
 
 /// The finding's own label, then its reasons.
-fn labels(finding: &Finding) -> impl Iterator<Item = (crate::finding::Span, &str)> {
+fn labels(finding: &Finding) -> impl Iterator<Item = (Span, &str)> {
     let reasons = finding.reasons.iter().map(|(span, reason)| (*span, reason.as_str()));
     [(finding.span, finding.label.as_str())].into_iter().chain(reasons).filter(|(_, text)| !text.is_empty())
 }
@@ -121,8 +122,8 @@ fn uri(path: &str) -> String {
     }
 }
 
-/// SARIF 2.1.0. `summary` says in a sentence what a kind of finding means.
-pub(crate) fn sarif_report(reports: &[Report], summary: impl Fn(Kind) -> String) -> Value {
+/// SARIF 2.1.0.
+pub(crate) fn sarif_report(reports: &[Report], explanations: &[Explanation]) -> Value {
     let location = |lines: &Lines, span| {
         let (Place { line, column }, end) = lines.stretch(span);
         let region = json!({ "startLine": line, "startColumn": column, "endColumn": end });
@@ -141,10 +142,11 @@ pub(crate) fn sarif_report(reports: &[Report], summary: impl Fn(Kind) -> String)
             "relatedLocations": related.collect::<Vec<_>>(),
         })
     });
-    let rules = Kind::ALL.iter().map(|&kind| {
+    let rules = explanations.iter().map(|Explanation { kind, summary, detail, .. }| {
         json!({
             "id": kind.name(),
-            "shortDescription": { "text": summary(kind) },
+            "shortDescription": { "text": summary },
+            "fullDescription": { "text": detail },
             "help": { "text": format!("`holotable explain {kind}` gives a failing and a fixed example.") },
             "defaultConfiguration": { "level": kind.severity().word() },
         })

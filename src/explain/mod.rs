@@ -1,0 +1,102 @@
+//! What each finding means, with a failing and a fixed example. `findings.toml` holds the words.
+
+use crate::finding::{Kind, Severity};
+use std::collections::HashMap;
+
+#[derive(Default, serde::Deserialize)]
+struct Source {
+    parts: HashMap<String, String>,
+    findings: HashMap<String, Entry>,
+}
+
+#[derive(Default, serde::Deserialize)]
+struct Entry {
+    summary: String,
+    detail: String,
+    example: String,
+}
+
+pub(crate) struct Explanation {
+    pub kind: Kind,
+    pub summary: String,
+    pub detail: String,
+    /// Whole missions.
+    pub failing: String,
+    pub fixed: String,
+}
+
+/// In the order of [`Kind::ALL`]. The tests hold that none is missing.
+pub(crate) fn explanations() -> Vec<Explanation> {
+    let Source { parts, mut findings } = toml::from_str(include_str!("findings.toml")).unwrap_or_default();
+    let explain = |&kind: &Kind| {
+        let Entry { summary, detail, example } = findings.remove(kind.name()).unwrap_or_default();
+        let mission = |kept: char, dropped: char| {
+            let lines = example.lines().filter(|line| !line.starts_with(dropped));
+            let lines = lines.map(|line| parts.get(line).map_or(line.trim_start_matches(kept), String::as_str));
+            lines.fold("mission \"Example\"\n".to_owned(), |text, line| text + line + "\n")
+        };
+        Explanation { kind, summary, detail, failing: mission('-', '+'), fixed: mission('+', '-') }
+    };
+    Kind::ALL.iter().map(explain).collect()
+}
+
+pub(crate) fn wrapped(text: &str, width: usize) -> String {
+    let options = textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options.word_separator(textwrap::WordSeparator::AsciiSpace).break_words(false))
+}
+
+/// The text of `docs/findings.md`.
+pub(crate) fn markdown(all: &[Explanation]) -> String {
+    let mut page = "\
+<!-- Made by `holotable explain --markdown` from src/explain/findings.toml. Edit that file. -->
+# Findings
+
+Everything that `holotable check` can report. `holotable explain NAME` shows the same in a terminal.
+
+An error is a proof: no legal game contradicts it. A warning is probably a mistake. `// allow: NAME` silences a
+warning for the item below it, or for the whole file if it stands above `mission`.
+[commands.md](commands.md#warning-levels) describes `--allow`, `--deny` and the levels in `holotable.toml`.
+"
+    .to_owned();
+    for (severity, heading) in [(Severity::Error, "Error"), (Severity::Warning, "Warning")] {
+        page += &format!("\n| {heading} | Meaning |\n|---|---|\n");
+        for Explanation { kind, summary, .. } in all.iter().filter(|entry| entry.kind.severity() == severity) {
+            page += &format!("| [`{kind}`](#{kind}) | {summary} |\n");
+        }
+    }
+    for Explanation { kind, summary, detail, failing, fixed } in all {
+        let text = wrapped(&format!("{summary} {detail}"), 116);
+        let severity = kind.severity().word();
+        page += &format!("\n## {kind}\n\n{text}\n\nThis gives the {severity}:\n\n```\n{failing}```\n");
+        page += &format!("\nFixed:\n\n```\n{fixed}```\n");
+    }
+    page
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::{Library, compile};
+
+    fn found_in(source: &str) -> Vec<Kind> {
+        let compiled = compile(source, &Library::stock().catalog);
+        crate::check::findings(source, &compiled).iter().map(|finding| finding.kind).collect()
+    }
+
+    #[test]
+    fn each_failing_example_gives_its_finding_alone_and_each_fixed_one_gives_none() {
+        let faults = explanations().into_iter().filter_map(|Explanation { kind, summary, failing, fixed, .. }| {
+            let (before, after) = (found_in(&failing), found_in(&fixed));
+            let good = !summary.is_empty() && before == [kind] && after.is_empty();
+            (!good).then(|| format!("{kind}: the failing one gives {before:?} and the fixed one {after:?}"))
+        });
+        let faults: Vec<String> = faults.collect();
+        assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+    }
+
+    #[test]
+    fn the_docs_page_is_current() {
+        let current = include_str!("../../docs/findings.md") == markdown(&explanations());
+        assert!(current, "run `cargo run -- explain --markdown > docs/findings.md`");
+    }
+}
