@@ -62,6 +62,11 @@ impl<'t> Game<'t> {
         self.contests.iter().rev().find_map(|contest| contest.attack.as_ref())
     }
 
+    /// Whether the attack in progress is past changing, and only its consequences remain.
+    pub(crate) fn attack_has_landed(&self) -> bool {
+        self.contest().and_then(|contest| contest.attack.as_ref()).is_some_and(|attack| attack.judged)
+    }
+
     pub(super) fn attack_mut(&mut self) -> Option<&mut Attack<'t>> {
         self.contests.iter_mut().rev().find_map(|contest| contest.attack.as_mut())
     }
@@ -207,7 +212,7 @@ impl<'t> Game<'t> {
 
     pub(super) fn work_dice(&mut self, mut job: DiceJob, answer: Answer) {
         let index = match (answer, job.work) {
-            (Some(Choice::Die(index)), _) | (Some(Choice::Colour(_)), DiceWork::Recolour(index)) => index,
+            (Some(Choice::Die(index)), _) | (_, DiceWork::Recolour(index)) => index,
             (Some(_), _) => return,
             (None, _) if job.dice.amount == Amount::All => {
                 let Some((index, _)) = self.eligible_dice(job).next() else { return };
@@ -236,20 +241,22 @@ impl<'t> Game<'t> {
         };
         let colour = match (job.work, answer) {
             (DiceWork::Replace(None), _) => {
-                let palette: &[Colour] = if from.colour.defends() { &Colour::DEFENSE } else { &Colour::ATTACK };
-                let frame = Frame::Dice(DiceJob { work: DiceWork::Recolour(index), ..job });
-                self.ask(frame, job.side, Question::DieColour, |_, offers| {
-                    offers.extend(palette.iter().copied().map(Choice::Colour))
-                });
-                return;
+                return self.stack.push(Frame::Dice(DiceJob { work: DiceWork::Recolour(index), ..job }));
             }
             (DiceWork::Recolour(_), Some(Choice::Colour(colour))) => {
                 job.work = DiceWork::Replace(None);
                 Some(colour)
             }
+            (DiceWork::Recolour(_), _) => {
+                let palette: &[Colour] = if from.colour.defends() { &Colour::DEFENSE } else { &Colour::ATTACK };
+                self.ask(Frame::Dice(job), job.side, Question::DieColour, |_, offers| {
+                    offers.extend(palette.iter().copied().map(Choice::Colour))
+                });
+                return;
+            }
             (DiceWork::Replace(colour), _) => colour,
             (DiceWork::Reroll, _) => Some(from.colour),
-            (DiceWork::Remove | DiceWork::Recolour(_), _) => None,
+            (DiceWork::Remove, _) => None,
         };
         self.change_die(index, from, colour);
         job.done |= u64::from(colour.is_some()) << index;

@@ -241,6 +241,10 @@ impl<'t> Game<'t> {
             EffectKind::Direct(things, Direction::LoseOne(conditions)) => {
                 any(things, &|thing| thing.figure().is_some_and(|id| self.figure(id).conditions.overlaps(*conditions)))
             }
+            EffectKind::Place { things, place, .. } if things.is(crate::model::Binding::Bearer) => {
+                let site = self.site_of(place, scope);
+                any(things, &|thing| thing.figure().is_some_and(|id| self.fits_on(id, &site)))
+            }
             EffectKind::Pick(_, things, local, body) => {
                 any(things, &|thing| self.can_begin(body, &scope.with(*local, thing)))
             }

@@ -78,6 +78,14 @@ impl Game<'_> {
         self.stack.push(Frame::Place { thing: id.into(), site, side: Some(self.figure(id).side.player()) });
     }
 
+    /// Whether the figure could stand with some of its base on `site` (R36).
+    pub(super) fn fits_on(&self, id: FigureId, site: &[SpaceId]) -> bool {
+        let mut nearest = Vec::new();
+        self.nearest_positions(id.into(), site, &mut nearest);
+        let covers = |at| self.layout.grid.footprint(at, self.figure(id).size).iter().any(|space| site.contains(space));
+        matches!(nearest.first(), Some(&Choice::Go(at)) if covers(at))
+    }
+
     /// The legal positions nearest to `site`. A large base covers as much of it as it can.
     pub(super) fn nearest_positions(&self, thing: Thing, site: &[SpaceId], offers: &mut Vec<Choice>) {
         let map = &self.mission().map;
