@@ -9,7 +9,8 @@ use crate::model::{Alteration, Deed, Extent, Harm, Noun, Side, Things, Timing, V
 
 impl<'t> Game<'t> {
     pub(super) fn alter(&mut self, things: &Things, alteration: &'t Alteration, scope: &Scope) {
-        let members = self.subjects(things, alteration, scope);
+        let mut members = self.subjects(things, alteration, scope);
+        members.retain(|thing| !self.is_immune(*thing, scope));
         let amount = match alteration {
             Alteration::Suffer(value, _) | Alteration::Recover(value, _) | Alteration::GainActions(value) => {
                 self.amount(value, scope)
@@ -22,6 +23,13 @@ impl<'t> Game<'t> {
             self.portabilities.insert(0, Portability { objects: members.clone(), by, scope: *scope, limit: *limit });
         }
         members.into_iter().for_each(|thing| self.alter_one(thing, alteration, amount, scope));
+    }
+
+    /// The players' cards leave a neutral figure alone, unless the mission has made it attackable (R94).
+    fn is_immune(&self, thing: Thing, scope: &Scope) -> bool {
+        thing.figure().is_some_and(|id| self.figure(id).side == Side::Neutral)
+            && self.owner(scope).is_some_and(|side| side != Side::Neutral)
+            && self.vulnerabilities.iter().all(|entry| entry.thing != thing)
     }
 
     /// What is hidden can be revealed, and a door or token can be prepared before it appears.
