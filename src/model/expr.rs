@@ -86,6 +86,17 @@ worded! {
 }
 
 impl Comparison {
+    pub(crate) fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::More,
+            Self::More => Self::AtMost,
+            Self::AtLeast => Self::Less,
+        }
+    }
+
     pub(crate) fn holds(self, a: i32, b: i32) -> bool {
         match self {
             Self::Equal => a == b,
