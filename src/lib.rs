@@ -1,5 +1,6 @@
 #![allow(dead_code, unused_imports)]
 mod board;
+mod bots;
 mod check;
 mod cli;
 mod compile;
@@ -14,6 +15,7 @@ pub mod internals;
 mod limits;
 mod model;
 mod odds;
+mod play;
 mod playtest;
 mod render;
 mod syntax;

@@ -13,6 +13,8 @@ mod levels;
 mod load;
 mod map;
 mod odds;
+mod party;
+mod play;
 mod project;
 mod test;
 mod tiles;
@@ -40,6 +42,8 @@ enum Command {
     Build(build::Arguments),
     /// Run the playtests in missions
     Test(test::Arguments),
+    /// Play a mission, against a bot or a friend
+    Play(play::Arguments),
     /// Draw a mission's map
     Map(map::Arguments),
     /// Work out the exact odds of an attack
@@ -57,6 +61,7 @@ impl Command {
             Self::Explain(arguments) => explain::run(arguments, console),
             Self::Build(arguments) => build::run(arguments, console),
             Self::Test(arguments) => test::run(arguments, console),
+            Self::Play(arguments) => play::run(arguments, console),
             Self::Map(arguments) => map::run(arguments, console),
             Self::Odds(arguments) => odds::run(arguments, console),
             Self::Cards(arguments) => cards::run(arguments, console),

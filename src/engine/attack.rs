@@ -27,6 +27,7 @@ pub(crate) struct Attack<'t> {
     /// The abilities that granted it or were used in it.
     pub used: SmallVec<[RuleKey; 4]>,
     pub afterwards: Vec<(&'t [Effect], Scope)>,
+    pub judged: bool,
     pub missed: bool,
     pub dealt: i16,
     pub struck: SmallVec<[Thing; 4]>,
@@ -82,6 +83,7 @@ impl<'t> Game<'t> {
             conditions: Bits::EMPTY,
             used: SmallVec::new(),
             afterwards: Vec::new(),
+            judged: false,
             missed: false,
             dealt: 0,
             struck: SmallVec::new(),
@@ -238,7 +240,7 @@ impl<'t> Game<'t> {
         let missed = attack.missed || tally.misses(distance);
         let damage = if missed { 0 } else { tally.damage(distance) };
         self.report(|_| Report::AttackResult { tally, distance, missed, damage });
-        self.attack_mut().into_iter().for_each(|attack| (attack.missed, attack.dealt) = (missed, damage));
+        self.attack_mut().into_iter().for_each(|attack| (attack.judged, attack.missed, attack.dealt) = (true, missed, damage));
         self.imminent.push(false);
         damage > 0
     }

@@ -179,9 +179,9 @@ impl Game<'_> {
             None => Fate::Withdrawn,
         };
         self.report(|game| Report::Defeated { figure: id, at: game.figure(id).position, fate });
+        self.raise_defeat(id);
         self.drop_everything(id);
         self.cut_short(id);
-        self.raise(Timing::Defeated, None, Some(id.into()));
         match (fate, back) {
             (Fate::Wounded, Some(card)) => {
                 let figure = self.figure_mut(id);

@@ -103,6 +103,8 @@ pub(crate) struct Game<'t> {
     /// For each thing about to happen, whether it has been cancelled.
     imminent: Vec<bool>,
     happenings: Vec<triggers::Happening>,
+    /// Triggers that were matched before what they announce took effect.
+    forewarned: Vec<triggers::Candidate>,
     /// Those whose damage has reached their Health.
     doomed: Vec<Thing>,
     change: watches::Change,

@@ -14,6 +14,7 @@ impl<'t> Game<'t> {
         self.stack.clear();
         self.contests.clear();
         self.happenings.clear();
+        self.forewarned.clear();
         self.doomed.clear();
         self.stack.extend([Frame::Finish, Frame::Settlement]);
         self.run_block(&self.mission().rewards, Scope::default());

@@ -164,7 +164,7 @@ impl Game<'_> {
         match filter {
             // The other set is worked out once for the whole list.
             Filter::Relation(relation, other) if list.len() > 1 && !is_fixed_place(*relation, other) => {
-                let others = self.select(other, scope);
+                let others = self.counterparts(*relation, other, scope);
                 list.retain(|thing| self.relates_to_any(*thing, *relation, &others, locates));
             }
             _ => list.retain(|thing| self.passes(*thing, filter, scope, locates)),
@@ -193,9 +193,14 @@ impl Game<'_> {
                     && self.covers(thing).iter().any(|space| spaces.contains(space.index()))
             }
             Filter::Relation(relation, other) => {
-                self.relates_to_any(thing, *relation, &self.select(other, scope), locates)
+                self.relates_to_any(thing, *relation, &self.counterparts(*relation, other, scope), locates)
             }
         }
+    }
+
+    /// A token that has left the map with its carrier is still carried.
+    fn counterparts(&self, relation: Relation, things: &Things, scope: &Scope) -> ThingList {
+        self.select_within(things, scope, if relation == Relation::Carrying { Extent::Known } else { Extent::InPlay })
     }
 
     fn relates_to_any(&self, thing: Thing, relation: Relation, others: &[Thing], locates: bool) -> bool {

@@ -82,6 +82,7 @@ impl<'t> Game<'t> {
             contests: Vec::new(),
             imminent: Vec::new(),
             happenings: Vec::new(),
+            forewarned: Vec::new(),
             doomed: Vec::new(),
             change: Change::Nothing,
             running: false,

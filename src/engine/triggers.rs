@@ -69,6 +69,17 @@ impl<'t> Game<'t> {
         }
     }
 
+    /// Announces a defeat to the triggers that describe the figure as it is now, before it drops or flips anything.
+    pub(super) fn raise_defeat(&mut self, id: FigureId) {
+        let earlier = self.happenings.len();
+        self.raise(Timing::Defeated, None, Some(id.into()));
+        let mut met = SmallVec::new();
+        self.happenings[earlier..].iter().for_each(|happening| self.find_candidates(happening, &mut met));
+        self.happenings.truncate(earlier);
+        self.forewarned.extend(met);
+        self.change = Change::Anything;
+    }
+
     /// Puts on the stack whatever the last piece of work set off.
     #[inline]
     pub(super) fn settle(&mut self) {
@@ -91,6 +102,7 @@ impl<'t> Game<'t> {
         self.change = Change::Nothing;
         self.happenings.iter().for_each(|happening| self.find_candidates(happening, &mut met));
         self.happenings.clear();
+        met.extend(self.forewarned.drain(..));
         if met.is_empty() {
             return;
         }

@@ -4,6 +4,9 @@ mod card_text;
 mod diagnostic;
 mod lines;
 pub(crate) mod names;
+mod game_map;
+mod narration;
+pub(crate) mod prompts;
 mod odds_table;
 mod reports;
 mod safe;
@@ -14,6 +17,8 @@ mod tile_text;
 
 pub(crate) use card_text::{ability_status, box_of, card_text, full_title, traits_of};
 pub(crate) use diagnostic::{diagnostic, titled};
+pub(crate) use game_map::{game_map, game_status};
+pub(crate) use narration::narrate;
 pub(crate) use lines::Lines;
 pub(crate) use odds_table::odds_table;
 pub(crate) use reports::{Report, github_report, json_report, sarif_report};

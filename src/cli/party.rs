@@ -1,0 +1,87 @@
+//! The flags that say what the players bring to a mission.
+
+use super::load::Loaded;
+use super::{Failure, Outcome};
+use crate::compile::{Grade, find_cards};
+use crate::engine::Lineup;
+use crate::finding::Span;
+use crate::model::{Card, CardId, Deck, Mission, Side};
+use crate::{limits, words};
+
+#[derive(clap::Args)]
+pub(crate) struct Party {
+    /// Two to four heroes, by any part of their names [default: the four of the tutorial]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    heroes: Vec<String>,
+    /// An earned ally, for whom the Imperial player gains threat
+    #[arg(long, value_name = "CARD")]
+    ally: Option<String>,
+    /// An earned villain, who may be picked as an open group
+    #[arg(long, value_name = "CARD")]
+    villain: Vec<String>,
+    /// [default: the mission's own]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..=i64::from(limits::THREAT)))]
+    threat_level: Option<i32>,
+}
+
+impl Party {
+    pub(crate) fn lineup(&self, loaded: &Loaded) -> Outcome<Lineup> {
+        let mission = &loaded.mission;
+        let mut lineup = Lineup::new(mission, &self.heroes(mission)?, loaded.project.boxes.as_deref());
+        let group_of = |side| {
+            move |card: &Card| {
+                card.deck == Deck::Deployment && card.figure.as_ref().is_some_and(|profile| profile.side() == side)
+            }
+        };
+        lineup.threat_level = self.threat_level.unwrap_or(lineup.threat_level);
+        lineup.ally =
+            self.ally.as_ref().map(|name| card(mission, name, "an ally", &group_of(Side::Rebel))).transpose()?;
+        for name in &self.villain {
+            lineup.recruits.push(card(mission, name, "a villain", &group_of(Side::Imperial))?);
+        }
+        Ok(lineup)
+    }
+
+    fn heroes(&self, mission: &Mission) -> Outcome<Vec<CardId>> {
+        if self.heroes.is_empty() {
+            return Ok(Lineup::legal_party(mission));
+        }
+        let is_hero = |card: &Card| card.deck == Deck::Hero;
+        let party =
+            self.heroes.iter().map(|name| card(mission, name, "a hero", &is_hero)).collect::<Outcome<Vec<_>>>()?;
+        if !(2..=4).contains(&party.len()) || (1..party.len()).any(|n| party[..n].contains(&party[n])) {
+            return Err(Failure::usage(
+                "a party has two to four heroes, all different",
+                "part their names with commas",
+            ));
+        }
+        match mission.setup.required.iter().find(|(hero, _)| !party.contains(hero)) {
+            Some(&(hero, _)) => Err(Failure::usage(
+                format!("this mission requires {}", mission.card(hero).name),
+                "add that hero to --heroes",
+            )),
+            None => Ok(party),
+        }
+    }
+}
+
+/// By its printed name, or by a part of it that no other such card has.
+fn card(mission: &Mission, name: &str, what: &str, wanted: &dyn Fn(&Card) -> bool) -> Outcome<CardId> {
+    let cards = mission.catalog.ids().map(|id| (id, mission.card(id))).collect::<Vec<_>>();
+    let folded = words::fold(name.trim());
+    let (grade, folded) =
+        folded.strip_prefix("elite ").map_or((Grade::Default, folded.as_str()), |rest| (Grade::Elite, rest));
+    let mut partial: Vec<&str> = cards
+        .iter()
+        .filter(|(_, card)| wanted(card) && words::fold(&card.name).contains(folded))
+        .map(|(_, card)| card.name.as_str())
+        .collect();
+    partial.dedup();
+    let full = if let [only] = partial.as_slice() { only } else { folded };
+    let id = find_cards(cards.into_iter(), full, grade, (what, wanted), Span::default())
+        .map_err(|finding| Failure::usage(&finding.message, &finding.help))?[0];
+    if mission.setup.banned.contains(&id) {
+        return Err(Failure::usage(format!("this mission bans {}", mission.card(id).name), "choose another"));
+    }
+    Ok(id)
+}

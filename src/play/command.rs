@@ -1,0 +1,196 @@
+//! Reads what a player types.
+
+use super::menu::Menu;
+use crate::board::{Coord, SpaceId};
+use crate::engine::{Choice, FigureId, Game, Question, Refusal, Thing};
+use crate::render::names;
+use crate::words;
+
+pub(super) const HELP: &str = "\
+Answer with an option's number, or with words from it. During a figure's turn:
+  move E5        go there by the cheapest path, taking move actions as needed
+  attack G3      attack what stands there; a mark such as S1a or a name works too
+  interact F7    open a door, take a crate or use an object there; with no space, whatever is next to you
+  use NAME       take a special action
+  rest, strain   rest, or take 1 strain for 1 movement point
+  end            end the activation
+At any time:
+  map            draw the map and list the figures
+  options        list the options again
+  done, no       decline
+  quit           leave the game
+";
+
+pub(super) enum Command {
+    Choose(Choice),
+    Walk(FigureId, SpaceId),
+    Map,
+    Options,
+    Help,
+    Quit,
+}
+
+/// The error is a sentence for the player.
+pub(super) fn read(game: &Game, menu: &Menu, line: &str) -> Result<Command, String> {
+    let line = words::fold(line);
+    let (verb, rest) =
+        line.split_once(char::is_whitespace).map_or((line.as_str(), ""), |(verb, rest)| (verb, rest.trim()));
+    let rest =
+        ["to ", "with ", "at ", "the "].iter().fold(rest, |rest, filler| rest.strip_prefix(filler).unwrap_or(rest));
+    let offers = |choice| menu.numbered.iter().any(|option| option.0 == choice);
+    match (line.as_str(), line.parse::<usize>(), menu.question) {
+        ("quit" | "exit", ..) => Ok(Command::Quit),
+        ("help" | "?", ..) => Ok(Command::Help),
+        ("map" | "look" | "status", ..) => Ok(Command::Map),
+        ("" | "options", ..) => Ok(Command::Options),
+        (_, Ok(number), _) => match menu.numbered.get(number.wrapping_sub(1)) {
+            Some(option) => Ok(Command::Choose(option.0)),
+            None => Err(format!("There is no option {number}. Type `options` to see them.")),
+        },
+        ("no" | "n", _, Question::Turn(_)) => {
+            Err("Nothing is being asked. Type `end` to end the activation.".to_owned())
+        }
+        ("done" | "no" | "n" | "end" | "pass" | "skip", ..) if offers(Choice::Done) => {
+            Ok(Command::Choose(Choice::Done))
+        }
+        ("done" | "no" | "n" | "end" | "pass" | "skip", ..) => Err("This choice cannot be declined.".to_owned()),
+        ("yes" | "y", ..) if menu.numbered.len() == 2 && offers(Choice::Done) && menu.places.is_empty() => {
+            Ok(Command::Choose(menu.numbered[0].0))
+        }
+        (.., Question::Turn(figure)) => turn_command(game, figure, verb, rest).unwrap_or_else(|| by_words(menu, &line)),
+        _ => {
+            let object = if ["move", "attack", "activate", "place", "pick"].contains(&verb) && !rest.is_empty() {
+                rest
+            } else {
+                &line
+            };
+            by_place(game, menu, object).unwrap_or_else(|| by_words(menu, object))
+        }
+    }
+}
+
+/// Nothing if the verb is not a command.
+fn turn_command(game: &Game, figure: FigureId, verb: &str, rest: &str) -> Option<Result<Command, String>> {
+    let refused = |refusal: Refusal| {
+        format!(
+            "{} cannot do that: {}.",
+            words::capitalised(&names::figure(game, figure)),
+            names::refusal(game, refusal)
+        )
+    };
+    let checked = |choice| game.check_turn(figure, choice).map(|()| Command::Choose(choice)).map_err(refused);
+    let walk = |goal| game.towards(figure, goal).map(|_| Command::Walk(figure, goal)).map_err(refused);
+    let first_of = |things: Vec<Thing>, intent: &dyn Fn(Thing) -> Result<Choice, Refusal>| {
+        let results: Vec<_> = things.into_iter().map(intent).collect();
+        let mut legal = results.iter().flatten();
+        match (legal.next(), legal.next()) {
+            (Some(&only), None) => Ok(Command::Choose(only)),
+            (Some(_), Some(_)) => Err("That could mean several things. Give a space or an option's number.".to_owned()),
+            (None, _) => {
+                let dull = [Refusal::NothingToDo, Refusal::NotHostile, Refusal::NotAttackable, Refusal::NotAdjacent];
+                let refusals = results.iter().filter_map(|result| result.err());
+                Err(refusals
+                    .min_by_key(|why| dull.iter().rev().position(|dull| dull == why))
+                    .map_or(format!("There is nothing at or called `{rest}`."), refused))
+            }
+        }
+    };
+    Some(match verb {
+        "move" | "m" if rest.is_empty() => checked(Choice::Move),
+        "move" | "m" | "go" => {
+            space(game, rest).unwrap_or_else(|| Err("Say where, as in `move E5`.".to_owned())).and_then(walk)
+        }
+        "rest" => checked(Choice::Rest),
+        "strain" => checked(Choice::Strain),
+        "attack" | "a" | "shoot" => first_of(things(game, rest), &|target| game.attack_on(figure, target, None)),
+        "interact" | "i" | "open" => {
+            first_of(things(game, rest), &|thing| game.interaction_with(figure, thing, |_| false))
+        }
+        "use" | "u" | "remove" => {
+            let named = |source: crate::engine::Source| words::fold(&game.table.rule(source.rule).title).contains(rest);
+            game.special_action(figure, named).map(Command::Choose).map_err(refused)
+        }
+        _ if rest.is_empty() => space(game, verb)?.and_then(walk),
+        _ => return None,
+    })
+}
+
+/// Nothing if the text is not an address.
+fn space(game: &Game, text: &str) -> Option<Result<SpaceId, String>> {
+    let at = Coord::parse(text)?;
+    Some(
+        game.layout
+            .grid
+            .at(at)
+            .filter(|&space| game.layout.contains(space))
+            .ok_or_else(|| format!("{at} is not on the map.")),
+    )
+}
+
+fn answers_to(game: &Game, thing: Thing, text: &str) -> bool {
+    match space(game, text) {
+        Some(space) => space.is_ok_and(|space| game.covers(thing).contains(&space)),
+        None => {
+            thing.figure().is_some_and(|id| names::tag(game, id).eq_ignore_ascii_case(text))
+                || words::fold(&names::thing(game, thing)).contains(text)
+        }
+    }
+}
+
+/// The figures and objects in play that a space, a mark or part of a name stands for.
+fn things(game: &Game, text: &str) -> Vec<Thing> {
+    let objects = game
+        .mission()
+        .map
+        .object_ids()
+        .filter(|&id| game.sort_of(id.into()) != crate::model::Sort::Point)
+        .map(Thing::Object);
+    game.figure_ids()
+        .map(Thing::Figure)
+        .chain(objects)
+        .filter(|&thing| game.in_play(thing) && answers_to(game, thing, text))
+        .collect()
+}
+
+/// The option at a space, or about the figure with a mark.
+fn by_place(game: &Game, menu: &Menu, text: &str) -> Option<Result<Command, String>> {
+    let about = |choice: Choice| match choice {
+        Choice::Activate(id) => Some(id.into()),
+        Choice::Thing(thing) | Choice::Attack { target: thing, .. } => Some(thing),
+        _ => None,
+    };
+    let mut named = menu
+        .numbered
+        .iter()
+        .map(|option| option.0)
+        .filter(|&choice| about(choice).is_some_and(|thing| answers_to(game, thing, text)));
+    if let (Some(only), None) = (named.next(), named.next()) {
+        return Some(Ok(Command::Choose(only)));
+    }
+    let (Question::Place(thing) | Question::Travel { thing, .. }) = menu.question else { return None };
+    Some(space(game, text)?.and_then(|space| {
+        let covering =
+            menu.places.iter().filter(|&&at| game.layout.grid.footprint(at, names::size(game, thing)).contains(&space));
+        let best = covering.min_by_key(|at| at.anchor != space).map(|&at| Command::Choose(Choice::Go(at)));
+        best.ok_or_else(|| {
+            format!(
+                "{} is too far, in the way of something, or taken. `map` stars the spaces that will do.",
+                text.to_uppercase()
+            )
+        })
+    }))
+}
+
+fn by_words(menu: &Menu, text: &str) -> Result<Command, String> {
+    let holds_every_word = |label: &str| text.split_whitespace().all(|word| words::fold(label).contains(word));
+    let matching: Vec<usize> =
+        (0..menu.numbered.len()).filter(|&index| holds_every_word(&menu.numbered[index].1)).collect();
+    let shown: String = text.chars().take(40).collect();
+    match matching.as_slice() {
+        [only] => Ok(Command::Choose(menu.numbered[*only].0)),
+        [] => Err(format!("`{shown}` is not a command or an option here. Type `options` or `help`.")),
+        several => {
+            Err(format!("`{shown}` could mean option {}.", words::list(several.iter().map(|index| index + 1), "or")))
+        }
+    }
+}

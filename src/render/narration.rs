@@ -1,0 +1,331 @@
+//! What happened in a game, in words, for a reader who may not know everything.
+
+use super::names::{self, located, player};
+use crate::board::Position;
+use crate::engine::{Award, Awardee, Fate, Game, Report, Source, Thing};
+use crate::model::{Bonus, Deck, Harm, Role, Side, Symbol, Tally, Verb};
+use crate::words::{self, capitalised, count};
+
+/// With `secrets` off, it leaves out what the Rebels may not know (R7).
+pub(crate) fn narrate(game: &Game, reports: &[Report], secrets: bool) -> String {
+    let narrator = Narrator { game, secrets };
+    let mut text = String::new();
+    let mut rest = reports;
+    while let Some((report, later)) = rest.split_first() {
+        rest = later;
+        let line = match *report {
+            // A walk is told as one move.
+            Report::Steps { thing, from, mut to } => {
+                while let Some((&Report::Steps { thing: same, to: next, .. }, later)) = rest.split_first()
+                    && same == thing
+                {
+                    (to, rest) = (next, later);
+                }
+                Some(format!(
+                    "  {} moves from {} to {}.",
+                    narrator.subject(thing),
+                    narrator.at(thing, from),
+                    narrator.at(thing, to)
+                ))
+            }
+            _ => narrator.line(report),
+        };
+        text.extend(line.map(|line| super::harmless(&line) + "\n"));
+    }
+    text
+}
+
+struct Narrator<'g, 't> {
+    game: &'g Game<'t>,
+    secrets: bool,
+}
+
+impl Narrator<'_, '_> {
+    fn name(&self, thing: impl Into<Thing>) -> String {
+        names::thing(self.game, thing.into())
+    }
+
+    fn subject(&self, thing: impl Into<Thing>) -> String {
+        capitalised(&self.name(thing))
+    }
+
+    fn at(&self, thing: Thing, at: Position) -> String {
+        names::position(self.game, at, names::size(self.game, thing))
+    }
+
+    fn card(&self, id: crate::model::CardId) -> String {
+        self.game.mission().card(id).title()
+    }
+
+    fn is_known(&self, thing: Thing) -> bool {
+        self.secrets || !self.game.is_hidden(thing)
+    }
+
+    fn line(&self, report: &Report) -> Option<String> {
+        let game = self.game;
+        let detail = match report {
+            Report::Say(text, counters) => {
+                return Some(quoted(&names::text(text, counters))).filter(|text| !text.trim().is_empty());
+            }
+            Report::RoundStarts(round) => return Some(format!("\n=== Round {round} ===")),
+            Report::StatusPhase => return Some("\n--- Status phase ---".to_owned()),
+            Report::Activates(id) => return Some(format!("\n{} activates.", self.subject(*id))),
+            Report::Ended(outcome) => return Some(format!("\n{}", names::outcome(game.mission(), *outcome))),
+            Report::Fired { source, actor, target } => return self.fired(*source, *actor, *target),
+            Report::Manual(text, counters) => format!("Not played by Holotable: {}", names::text(text, counters)),
+            Report::Threat { change, now } => {
+                format!("Threat {} {}, to {now}.", if *change > 0 { "rises by" } else { "falls by" }, change.abs())
+            }
+            Report::Variable { variable, owner, now } => {
+                let variable =
+                    Some(game.mission().variable(*variable)).filter(|variable| self.secrets || !variable.secret)?;
+                let whose = owner.map(|owner| format!(" of {}", self.name(owner))).unwrap_or_default();
+                let state = if variable.is_flag {
+                    ["cleared", "set"][usize::from(*now != 0)].to_owned()
+                } else {
+                    format!("now {now}")
+                };
+                owner
+                    .is_none_or(|owner| self.is_known(owner))
+                    .then(|| format!("`{}`{whose} is {state}.", variable.name))?
+            }
+            Report::Chose { side, label } => format!("{}: \"{label}\".", capitalised(side.map_or("chance", player))),
+            Report::ExtraActivation(id) => format!("{} holds the extra activation token.", self.subject(*id)),
+            Report::Rests(id) => format!("{} rests.", self.subject(*id)),
+            Report::GainsMovement { figure, points } => {
+                format!("{} gains {}.", self.subject(*figure), count(points, "movement point"))
+            }
+            Report::Placed { thing, at } => self
+                .is_known(*thing)
+                .then(|| format!("{} is placed at {}.", self.subject(*thing), self.at(*thing, *at)))?,
+            Report::Deploys(group) => self.arrival(*group, "deploys")?,
+            Report::Reinforces(group) => self.arrival(*group, "is reinforced")?,
+            Report::Attached(group, card) => {
+                format!("{} is attached to {}.", self.card(*card), names::group(game, *group))
+            }
+            Report::Steps { .. } => return None,
+            other => self.combat(other).or_else(|| self.change(other))?,
+        };
+        Some(format!("  {detail}"))
+    }
+
+    fn arrival(&self, group: crate::engine::GroupId, verb: &str) -> Option<String> {
+        let seen = self.game.group(group).figures.iter().all(|&id| self.is_known(id.into()));
+        seen.then(|| format!("{} {verb}.", capitalised(&names::group(self.game, group))))
+    }
+
+    fn fired(&self, source: Source, actor: Option<Thing>, target: Option<Thing>) -> Option<String> {
+        let (rule, card) = (self.game.table.rule(source.rule), self.game.table.card_of(source.rule));
+        let user = || source.bearer.map(Thing::Figure).or(actor.filter(|_| card.is_none() || source.held.is_none()));
+        match &rule.role {
+            Role::Event => Some(format!("\nEvent: {}", rule.title)),
+            Role::Ending(_) => Some(format!("\n*** {} ***", rule.title)),
+            Role::Interaction { .. } => {
+                Some(format!("  {} interacts with {}: {}.", self.subject(actor?), self.name(target?), rule.title))
+            }
+            // A condition's effects speak for themselves.
+            _ if card.is_some_and(|card| self.game.mission().card(card).deck == Deck::Condition)
+                || rule.title.is_empty() =>
+            {
+                None
+            }
+            Role::Action { .. } => Some(format!("  {} uses {}.", self.subject(actor?), rule.title)),
+            Role::Ability => Some(format!(
+                "  {} uses {}.",
+                user().map_or("A card".to_owned(), |user| self.subject(user)),
+                rule.title
+            )),
+            _ => Some(format!("  {} takes effect.", rule.title)),
+        }
+    }
+
+    fn combat(&self, report: &Report) -> Option<String> {
+        let game = self.game;
+        Some(match report {
+            Report::Attacks { attacker, target, weapon, distance } => {
+                let with = weapon
+                    .map(|held| format!(" with the {}", self.card(game.held[held.index()].card)))
+                    .unwrap_or_default();
+                let range = distance.map_or("in melee".to_owned(), |distance| format!("at distance {distance}"));
+                format!("{} attacks {}{with}, {range}.", self.subject(*attacker), self.name(*target))
+            }
+            Report::Redirected(target) => format!("The attack now targets {}.", self.name(*target)),
+            Report::Tests { figure, attribute } => format!("{} tests {attribute}.", self.subject(*figure)),
+            Report::Rolled(faces) if faces.is_empty() => return None,
+            Report::Rolled(faces) => {
+                format!("  Rolled {}.", words::joined(faces.iter().map(|&face| names::face(game, face)), ", "))
+            }
+            Report::Rerolled { from, to } => {
+                format!("  Rerolled {} to {}.", names::face(game, *from), names::face(game, *to))
+            }
+            Report::SpendsSurge(surge) => format!("  Spent {} on {}.", count(surge.cost, "surge"), surge.text),
+            Report::AttackResult { tally, distance, missed, damage } => {
+                format!("  {}", verdict(*tally, *distance, *missed, *damage))
+            }
+            Report::TestResult { successes, banked, needed, passed } => {
+                let earlier = if *banked > 0 { format!(" and {banked} from before") } else { String::new() };
+                format!(
+                    "  {}{earlier}, of {needed} needed: {}.",
+                    count(successes, "success"),
+                    if *passed { "passed" } else { "failed" }
+                )
+            }
+            Report::Cancelled => "That does not happen after all.".to_owned(),
+            Report::Suffers { thing, harm: Harm::Damage, amount, left } => {
+                format!("{} suffers {amount} damage ({left} health left).", self.subject(*thing))
+            }
+            Report::Suffers { thing, amount, left, .. } => {
+                format!("{} suffers {amount} strain (now {left}).", self.subject(*thing))
+            }
+            Report::Recovers { thing, harm, amount } => format!("{} recovers {amount} {harm}.", self.subject(*thing)),
+            Report::Condition { figure, condition, gained } => {
+                let verb = if *gained { "becomes" } else { "is no longer" };
+                format!("{} {verb} {}.", self.subject(*figure), game.mission().catalog.condition_name(*condition))
+            }
+            Report::Defeated { figure, at, fate } => {
+                let fate = match fate {
+                    Fate::Wounded => "is wounded",
+                    Fate::Withdrawn => "withdraws",
+                    Fate::Incapacitated => "is incapacitated",
+                    Fate::Removed => "is defeated",
+                };
+                format!(
+                    "{} {fate}{}.",
+                    self.subject(*figure),
+                    at.map(|at| format!(" at {}", self.at((*figure).into(), at))).unwrap_or_default()
+                )
+            }
+            _ => return None,
+        })
+    }
+
+    fn change(&self, report: &Report) -> Option<String> {
+        let (thing, predicate) = match report {
+            Report::Escapes(id) => ((*id).into(), "escapes".to_owned()),
+            Report::Joins(id, side) => ((*id).into(), format!("joins {}", player(*side))),
+            Report::Altered(thing, Verb::Conceal) => {
+                return Some(format!("{} is hidden from view.", self.subject(*thing)));
+            }
+            Report::Altered(thing, verb) => (*thing, became(*verb).to_owned()),
+            Report::Locks { door, sides, locked } => {
+                let only = [(Side::Rebel, " to Rebels"), (Side::Imperial, " to Imperials")]
+                    .into_iter()
+                    .filter(|entry| sides.has(entry.0))
+                    .collect::<Vec<_>>();
+                (
+                    (*door).into(),
+                    format!(
+                        "is {}{}",
+                        if *locked { "locked" } else { "unlocked" },
+                        if only.len() == 1 { only[0].1 } else { "" }
+                    ),
+                )
+            }
+            Report::Attackable { thing, health } => (*thing, format!("can be attacked, and has {health} health")),
+            Report::Retrievable(thing) => (*thing, "can be picked up".to_owned()),
+            Report::Granted(thing, bonuses) => {
+                (*thing, format!("gains {}", words::list(bonuses.iter().map(|bonus| self.bonus(bonus)), "and")))
+            }
+            Report::Carries { figure, object, holds } => {
+                ((*figure).into(), format!("{} {}", if *holds { "picks up" } else { "drops" }, self.name(*object)))
+            }
+            Report::Claimed(object, side) => ((*object).into(), format!("is claimed by {}", player(*side))),
+            Report::Draws(id, card) => ((*id).into(), format!("draws {}", self.card(*card))),
+            Report::Hand { hand, reserves } => {
+                let cards = |cards: &[_]| {
+                    Some(words::list(cards.iter().map(|&id| self.card(id)), "and"))
+                        .filter(|list| !list.is_empty())
+                        .unwrap_or("nothing".to_owned())
+                };
+                return Some(format!("The Imperial hand holds {}. In reserve: {}.", cards(hand), cards(reserves)));
+            }
+            Report::Awarded(award) => return Some(self.award(*award)),
+            _ => return None,
+        };
+        let name = if matches!(report, Report::Altered(_, Verb::Reveal)) {
+            located(self.game, thing)
+        } else {
+            self.name(thing)
+        };
+        self.is_known(thing).then(|| format!("{} {predicate}.", capitalised(&name)))
+    }
+
+    fn bonus(&self, bonus: &Bonus) -> String {
+        match bonus {
+            Bonus::Symbol(symbol, amount) => format!("{amount:+} {symbol}"),
+            Bonus::Stat(stat, amount) => format!("{amount:+} {stat}"),
+            Bonus::Cleave(amount) => format!("cleave {amount}"),
+            Bonus::Inflict(id) => self.game.mission().catalog.conditions[id.index()].keyword.clone(),
+            Bonus::Dice(colour, amount) => {
+                format!("{amount:+} {} die", colour.map_or("attack".to_owned(), |colour| colour.to_string()))
+            }
+            Bonus::Surge(surge) => format!("the surge ability \"{}: {}\"", surge.cost, surge.text),
+            Bonus::Keyword(keyword) => keyword.to_string(),
+        }
+    }
+
+    fn award(&self, award: Award) -> String {
+        let (to, prize) = match award {
+            Award::Mission { title, forced } => {
+                return format!("The mission \"{title}\" is {}.", if forced { "played next" } else { "unlocked" });
+            }
+            Award::Amount(to, resource, amount) => (to, format!("{amount} {resource}")),
+            Award::Card(to, card) => (to, self.card(card)),
+        };
+        match to {
+            Awardee::EachPlayer => format!("Each player gains {prize}."),
+            Awardee::EachHero => format!("Each hero gains {prize}."),
+            Awardee::Side(Side::Rebel) => format!("The heroes gain {prize}."),
+            Awardee::Side(_) => format!("The Imperial player gains {prize}."),
+            Awardee::Figure(id) => format!("{} gains {prize}.", self.subject(id)),
+        }
+    }
+}
+
+fn became(verb: Verb) -> &'static str {
+    match verb {
+        Verb::Activate => "is now active",
+        Verb::Deactivate => "is no longer active",
+        Verb::Open => "opens",
+        Verb::Close => "closes",
+        Verb::Reveal => "is revealed",
+        Verb::Conceal => "is concealed",
+        Verb::Discard => "is discarded",
+        Verb::Destroy => "is destroyed",
+        Verb::Defeat => "is defeated",
+        Verb::Remove => "is removed",
+        Verb::Ready => "is readied",
+        Verb::Exhaust => "is exhausted",
+    }
+}
+
+/// The sum behind an attack's result.
+fn verdict(tally: Tally, distance: Option<u16>, missed: bool, damage: i16) -> String {
+    let accuracy = tally.net(Symbol::Accuracy);
+    match distance {
+        _ if missed && tally[Symbol::Dodge] > 0 => "A miss: the target dodges.".to_owned(),
+        Some(distance) if missed && i32::from(accuracy) < distance.into() => {
+            format!("A miss: {accuracy} accuracy, and the distance is {distance}.")
+        }
+        _ if missed => "A miss.".to_owned(),
+        _ => {
+            let aim =
+                distance.map(|distance| format!("{accuracy} accuracy for distance {distance}; ")).unwrap_or_default();
+            let pierce = Some(tally.net(Symbol::Pierce))
+                .filter(|&pierce| pierce > 0)
+                .map(|pierce| format!(", pierce {pierce},"))
+                .unwrap_or_default();
+            format!(
+                "A hit: {aim}{} damage against {}{pierce} leaves {damage}.",
+                tally.net(Symbol::Damage),
+                count(tally.net(Symbol::Block), "block")
+            )
+        }
+    }
+}
+
+/// Story text, set off from the log.
+fn quoted(text: &str) -> String {
+    let options = textwrap::Options::new(96).initial_indent("  | ").subsequent_indent("  | ");
+    if text.is_empty() { String::new() } else { textwrap::fill(text, options) }
+}
