@@ -174,7 +174,7 @@ impl Filter {
     pub(crate) fn extent(&self) -> Extent {
         match self {
             Self::State(state) => state.extent(),
-            Self::Relation(Relation::Among, things) => things.extent,
+            Self::Relation(Relation::Among | Relation::CarriedBy, things) => things.extent,
             _ => Extent::InPlay,
         }
     }
