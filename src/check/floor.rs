@@ -1,9 +1,9 @@
 //! The map at its most passable, which no game can better.
 
-use crate::board::{Barrier, Board, Edge, Layout, Patch, SpaceId, Terrain, TileId};
-use crate::model::{Map, Mission, Noun, ObjectId, Sort, Things, Visibility, spaces_in};
+use crate::board::{Barrier, Board, Compass, Edge, Layout, Patch, SpaceId, Terrain, TileId};
+use crate::model::{Map, Mission, Noun, ObjectId, Sort, Things, spaces_in};
 use smallvec::SmallVec;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(super) struct Floor {
@@ -12,7 +12,7 @@ pub(super) struct Floor {
     /// By space.
     pub tiles: Vec<SmallVec<[TileId; 2]>>,
     /// The doors and named edges along each edge.
-    pub dividers: HashMap<Edge, SmallVec<[ObjectId; 2]>>,
+    dividers: BTreeMap<Edge, SmallVec<[ObjectId; 2]>>,
 }
 
 impl Floor {
@@ -27,7 +27,7 @@ impl Floor {
             }
         }
         let mut barriers = printed_barriers(map, &tiles);
-        let mut dividers: HashMap<Edge, SmallVec<[ObjectId; 2]>> = HashMap::new();
+        let mut dividers: BTreeMap<Edge, SmallVec<[ObjectId; 2]>> = BTreeMap::new();
         for id in map.object_ids() {
             let object = map.object(id);
             let Some(partition) = object.partition.map(|id| &map.board.partitions[id.index()]) else { continue };
@@ -42,8 +42,8 @@ impl Floor {
         Self { layout: board.fresh_layout(&board.whole()), tiles, dividers }
     }
 
-    pub(super) fn starts_shown(&self, map: &Map, space: SpaceId) -> bool {
-        self.tiles[space.index()].iter().any(|&tile| map.tile(tile).visibility == Visibility::Shown)
+    pub(super) fn dividers_at(&self, space: SpaceId, side: Compass) -> &[ObjectId] {
+        self.dividers.get(&Edge::of(self.layout.grid.coord(space), side)).map_or(&[], |ids| ids)
     }
 }
 

@@ -1,5 +1,7 @@
 //! What findings call things.
 
+use super::analysis::{Origin, Survey, Thing};
+use crate::finding::Span;
 use crate::model::{CardId, Levy, Mission, Object, Recruits, Role, Rule};
 
 pub(super) fn of_levy(mission: &Mission, levy: &Levy) -> String {
@@ -31,5 +33,31 @@ pub(super) fn cards_of(mission: &Mission, recruits: &Recruits) -> Vec<CardId> {
         }
         Recruits::Cards(cards) => cards.clone(),
         Recruits::Wave => Vec::new(),
+    }
+}
+
+/// The innermost rule that holds a span.
+pub(super) fn rule_around(mission: &Mission, span: Span) -> Option<&Rule> {
+    let begun = mission.rules.partition_point(|rule| rule.span.start <= span.start);
+    mission.rules[..begun].iter().rev().find(|rule| rule.span.contains(span))
+}
+
+/// What to call a thing, and where it is declared.
+pub(super) fn of_thing(mission: &Mission, survey: &Survey, thing: Thing) -> (String, Option<Span>) {
+    let map = &mission.map;
+    match thing {
+        Thing::Object(id) => (format!("the {}", of_object(map.object(id))), Some(map.object(id).span)),
+        Thing::Tile(id) => (format!("tile {}", map.tile(id).label()), Some(map.tile(id).span)),
+        Thing::Space(space) => (map.board.grid.coord(space).to_string(), None),
+        Thing::Cast(id) => match (survey.cast(id).origin, survey.cast(id).card) {
+            (Origin::Levy(index), _) => {
+                let levy = &mission.setup.groups[index];
+                (format!("the {}", of_levy(mission, levy)), Some(levy.span))
+            }
+            (Origin::Heroes, _) => ("a hero".to_owned(), None),
+            (_, card) => {
+                (card.map_or("an open group".to_owned(), |card| format!("the {}", mission.card(card).name)), None)
+            }
+        },
     }
 }

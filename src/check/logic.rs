@@ -1,0 +1,214 @@
+//! Whether two triggers are the same, and whether two conditions can hold at once.
+
+use crate::model::{
+    Claim, Comparison, Cond, CondKind, Detail, Filter, Moment, Noun, Quantifier, RuleId, Slot, State, Things, Trigger,
+    TriggerKind, Value,
+};
+
+/// Cases past which two conditions are taken to exclude each other, so that no warning rests on a guess.
+const MOST_CASES: usize = 1_000;
+
+/// Whether `a` is met whenever `b` is.
+pub(super) fn covers(a: &Trigger, b: &Trigger) -> bool {
+    match (&a.kind, &b.kind) {
+        (TriggerKind::Moment(a), TriggerKind::Moment(b)) => covers_moment(a, b),
+        (TriggerKind::Each(a), TriggerKind::Each(b)) | (TriggerKind::Last(a), TriggerKind::Last(b)) => same_claim(a, b),
+        (TriggerKind::Turns(a), TriggerKind::Turns(b)) => same_cond(a, b),
+        _ => false,
+    }
+}
+
+fn covers_moment(a: &Moment, b: &Moment) -> bool {
+    let detail = match (&a.detail, &b.detail) {
+        (Detail::None, _) => true,
+        (Detail::Round(a), Detail::Round(b)) => a == b,
+        (Detail::Place(a), Detail::Place(b)) => same_things(a, b),
+        (Detail::Label(a), Detail::Label(b)) => a == b,
+        _ => false,
+    };
+    a.timing == b.timing
+        && detail
+        && same_lists(a.actor.as_slice(), b.actor.as_slice(), same_things)
+        && same_lists(a.target.as_slice(), b.target.as_slice(), same_things)
+}
+
+fn same_lists<T>(a: &[T], b: &[T], same: impl Fn(&T, &T) -> bool) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+}
+
+fn same_things(a: &Things, b: &Things) -> bool {
+    same_noun(&a.noun, &b.noun) && same_lists(&a.filters, &b.filters, same_filter)
+}
+
+fn same_noun(a: &Noun, b: &Noun) -> bool {
+    match (a, b) {
+        (Noun::Figures(a), Noun::Figures(b)) => a == b,
+        (Noun::Cards(a), Noun::Cards(b)) => a == b,
+        (Noun::Group(a), Noun::Group(b)) => a == b,
+        (Noun::Objects(a), Noun::Objects(b)) => a == b,
+        (Noun::Tile(a), Noun::Tile(b)) => a == b,
+        (Noun::Every(a), Noun::Every(b)) => a == b,
+        (Noun::Spaces(a), Noun::Spaces(b)) => a == b,
+        (Noun::Bound(a), Noun::Bound(b)) => a == b,
+        (Noun::Union(a), Noun::Union(b)) => same_lists(a, b, same_things),
+        _ => false,
+    }
+}
+
+fn same_filter(a: &Filter, b: &Filter) -> bool {
+    agreement(a, b) == Some(true)
+}
+
+/// Whether two filters say the same, or the opposite. Nothing if they are about different matters.
+fn agreement(a: &Filter, b: &Filter) -> Option<bool> {
+    const OPPOSITES: [[State; 2]; 6] = [
+        [State::Healthy, State::Wounded],
+        [State::Healthy, State::Defeated],
+        [State::Open, State::Closed],
+        [State::Active, State::Inactive],
+        [State::Ready, State::Exhausted],
+        [State::Revealed, State::Concealed],
+    ];
+    let same = match (a, b) {
+        (Filter::State(a), Filter::State(b)) if OPPOSITES.contains(&[*a, *b]) || OPPOSITES.contains(&[*b, *a]) => {
+            return Some(false);
+        }
+        (Filter::Marked(a, set), Filter::Marked(b, other)) if a == b => return Some(set == other),
+        (Filter::State(a), Filter::State(b)) => a == b,
+        (Filter::Condition(a), Filter::Condition(b)) => a == b,
+        (Filter::Trait(a), Filter::Trait(b)) => a == b,
+        (Filter::Side(a), Filter::Side(b)) | (Filter::ControlledBy(a), Filter::ControlledBy(b)) => a == b,
+        (Filter::Relation(a, these), Filter::Relation(b, those)) => a == b && same_things(these, those),
+        _ => false,
+    };
+    same.then_some(true)
+}
+
+fn same_claim(a: &Claim, b: &Claim) -> bool {
+    (a.quantifier, a.negated) == (b.quantifier, b.negated)
+        && same_things(&a.things, &b.things)
+        && same_lists(a.test.as_slice(), b.test.as_slice(), same_filter)
+}
+
+fn same_slot(a: &Slot, b: &Slot) -> bool {
+    a.variable == b.variable && same_lists(a.owner.as_slice(), b.owner.as_slice(), same_things)
+}
+
+fn same_value(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => a == b,
+        (Value::Gauge(a), Value::Gauge(b)) => a == b,
+        (Value::Count(a), Value::Count(b)) => same_things(a, b),
+        (Value::Variable(a), Value::Variable(b)) => same_slot(a, b),
+        (Value::Property(a, these), Value::Property(b, those)) => a == b && same_things(these, those),
+        (Value::Chain(a, these), Value::Chain(b, those)) => {
+            same_value(a, b) && same_lists(these, those, |a, b| a.0 == b.0 && same_value(&a.1, &b.1))
+        }
+        _ => false,
+    }
+}
+
+fn same_cond(a: &Cond, b: &Cond) -> bool {
+    match (&a.kind, &b.kind) {
+        (CondKind::Claim(a), CondKind::Claim(b)) => same_claim(a, b),
+        (CondKind::Compare(a, this, b), CondKind::Compare(c, that, d)) => {
+            this == that && same_value(a, c) && same_value(b, d)
+        }
+        (CondKind::Flag(a), CondKind::Flag(b)) => same_slot(a, b),
+        (CondKind::Fired(a, these), CondKind::Fired(b, those)) => (a, these) == (b, those),
+        (CondKind::Not(a), CondKind::Not(b)) => same_cond(a, b),
+        (CondKind::And(a), CondKind::And(b)) | (CondKind::Or(a), CondKind::Or(b)) => same_lists(a, b, same_cond),
+        _ => false,
+    }
+}
+
+#[derive(Clone)]
+enum Literal<'m> {
+    /// Whether some thing of this noun passes, or fails, each of these filters.
+    Exists(&'m Noun, Vec<(&'m Filter, bool)>, bool),
+    Compare(&'m Value, Comparison, &'m Value),
+    Fired(RuleId, Option<i32>, bool),
+    Other(&'m Cond, bool),
+}
+
+/// Each case is a set of literals that together make the condition so.
+fn cases(cond: &Cond, truth: bool) -> Vec<Vec<Literal<'_>>> {
+    match &cond.kind {
+        CondKind::Not(inner) => cases(inner, !truth),
+        CondKind::And(parts) | CondKind::Or(parts) if matches!(cond.kind, CondKind::And(_)) == truth => {
+            parts.iter().fold(vec![Vec::new()], |so_far, part| both(&so_far, &cases(part, truth)))
+        }
+        CondKind::And(parts) | CondKind::Or(parts) => {
+            parts.iter().flat_map(|part| cases(part, truth)).take(MOST_CASES).collect()
+        }
+        CondKind::Compare(a, comparison, b) => {
+            vec![vec![Literal::Compare(a, if truth { *comparison } else { comparison.negated() }, b)]]
+        }
+        CondKind::Fired(rule, times) => vec![vec![Literal::Fired(*rule, *times, truth)]],
+        CondKind::Claim(claim) => {
+            let exists = |passing: Option<bool>, truth| {
+                let test = claim.test.as_ref().zip(passing.map(|passing| passing != claim.negated));
+                Literal::Exists(
+                    &claim.things.noun,
+                    claim.things.filters.iter().map(|it| (it, true)).chain(test).collect(),
+                    truth,
+                )
+            };
+            match (claim.quantifier, truth) {
+                (Quantifier::Any, _) => vec![vec![exists(Some(true), truth)]],
+                (Quantifier::No, _) => vec![vec![exists(Some(true), !truth)]],
+                (Quantifier::All, true) if claim.test.is_none() => vec![vec![exists(None, true)]],
+                (Quantifier::All, true) => vec![vec![exists(Some(true), true), exists(Some(false), false)]],
+                (Quantifier::All, false) => vec![vec![exists(Some(false), true)], vec![exists(None, false)]],
+            }
+        }
+        CondKind::Flag(_) | CondKind::Has(..) | CondKind::Attack(_) => vec![vec![Literal::Other(cond, truth)]],
+    }
+}
+
+fn both<'m>(these: &[Vec<Literal<'m>>], those: &[Vec<Literal<'m>>]) -> Vec<Vec<Literal<'m>>> {
+    let pairs = these.iter().flat_map(|a| those.iter().map(move |b| (a, b))).take(MOST_CASES);
+    let agree =
+        |(a, b): &(&Vec<Literal>, &Vec<Literal>)| !a.iter().any(|a| b.iter().any(|b| clash(a, b) || clash(b, a)));
+    pairs.filter(agree).map(|(a, b)| [a.as_slice(), b].concat()).collect()
+}
+
+fn clash(a: &Literal, b: &Literal) -> bool {
+    match (a, b) {
+        (Literal::Exists(noun, passed, true), Literal::Exists(other, ruled_out, false)) => {
+            let is_passed = |&(filter, truth): &(&Filter, bool)| {
+                passed.iter().any(|it| agreement(it.0, filter) == Some(it.1 == truth))
+            };
+            same_noun(noun, other) && ruled_out.iter().all(is_passed)
+        }
+        (Literal::Exists(noun @ Noun::Objects(ids), these, true), Literal::Exists(other, those, true)) => {
+            let opposed = |a: &(&Filter, bool), b: &(&Filter, bool)| match (a, b) {
+                ((Filter::ControlledBy(a), true), (Filter::ControlledBy(b), true)) => a != b,
+                _ => agreement(a.0, b.0) == Some(a.1 != b.1),
+            };
+            ids.len() == 1 && same_noun(noun, other) && these.iter().any(|a| those.iter().any(|b| opposed(a, b)))
+        }
+        (Literal::Compare(a, this, Value::Number(m)), Literal::Compare(b, that, Value::Number(n)))
+            if same_value(a, b) =>
+        {
+            let mut near = [m, n].into_iter().flat_map(|number| [-1, 0, 1].map(|step| number.saturating_add(step)));
+            !near.any(|value| this.holds(value, *m) && that.holds(value, *n))
+        }
+        (Literal::Compare(a, this, b), Literal::Compare(c, that, d)) => {
+            let meet = |sign: i32| (-1..=1).any(|gap| this.holds(gap, 0) && that.holds(sign * gap, 0));
+            same_value(a, c) && same_value(b, d) && !meet(1) || same_value(a, d) && same_value(b, c) && !meet(-1)
+        }
+        (Literal::Fired(a, these, true), Literal::Fired(b, those, truth)) if a == b => match (these, those, truth) {
+            (Some(these), Some(those), true) => these != those,
+            (Some(0), None, true) | (Some(1..), None, false) => true,
+            _ => !truth && these == those,
+        },
+        (Literal::Other(a, true), Literal::Other(b, false)) => same_cond(a, b),
+        _ => false,
+    }
+}
+
+pub(super) fn can_both_hold(a: Option<&Cond>, b: Option<&Cond>) -> bool {
+    let [a, b] = [a, b].map(|cond| cond.map_or(vec![Vec::new()], |cond| cases(cond, true)));
+    !both(&a, &b).is_empty()
+}
