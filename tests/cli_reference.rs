@@ -10,7 +10,7 @@ map {
   grid at B2 """
     ..~..
     .#o..
-    _....
+    .....
     """
   wall east of C2
   blocking south of F2
@@ -48,7 +48,7 @@ fn map_as_svg() {
 fn map_as_json() {
     let json = yard().run("map yard.mission --format json --sight").exits(0).json();
     assert_eq!([&json["width"], &json["height"]], [6, 4]);
-    assert_eq!(json["spaces"], serde_json::json!(["______", "_..~..", "_.#o..", "__...."]));
+    assert_eq!(json["spaces"], serde_json::json!(["______", "_..~..", "_.#o..", "_....."]));
     assert_eq!(json["sight"]["C3"], serde_json::json!([]));
     assert!(json["sight"]["B2"].as_array().unwrap().contains(&"C2".into()));
 }
@@ -58,6 +58,24 @@ fn map_draws_what_assembles() {
     let broken = Holotable::new().file("a.mission", YARD.replace("terminal at F2", "tile core-99A at K1"));
     let run = broken.run("map a.mission --format json");
     assert_eq!(run.exits(1).says("unknown-tile").json()["width"], 6);
+}
+
+#[test]
+fn graph_of_a_shipped_mission() {
+    assert_snapshot!(Holotable::new().run("graph bunker-buster"));
+}
+
+#[test]
+fn graph_marks_what_is_dead() {
+    let rules = r#"flag sliced
+interaction "Slice \"it\" <now>" by hero with terminal { set sliced }
+event "Alarm" once when sliced { open gate }
+event "Patrol" when round 2 ends { increase threat by 2 }
+"#;
+    let locked = YARD.replace(r#"initial "E-Web Engineer" at E4..F4"#, "special { lock gate }");
+    let holotable = Holotable::new().file("a.mission", locked + rules);
+    let drawn = |format| holotable.run(&format!("graph a.mission --format {format}")).exits(1).stdout.clone();
+    assert_snapshot!(["text", "dot", "mermaid"].map(drawn).join("\n"));
 }
 
 #[test]

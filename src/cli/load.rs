@@ -19,6 +19,8 @@ pub(crate) struct Loaded {
     pub project: Arc<Project>,
     /// With errors, it is fit to draw but not to play.
     pub mission: Mission,
+    /// Every line was understood, whatever the checks then found.
+    pub compiles: bool,
 }
 
 /// Reads each `holotable.toml` once, however many missions lie under it. Threads may share it.
@@ -87,7 +89,8 @@ impl Loaded {
             findings.extend(unowned::findings(&compiled.mission, boxes));
             findings.sort_by_key(|finding| finding.span);
         }
-        Self { report: Report { file, findings }, project, mission: compiled.mission }
+        let compiles = !compiled.findings.iter().any(Finding::is_error);
+        Self { report: Report { file, findings }, project, mission: compiled.mission, compiles }
     }
 
     fn unbundled(name: &str, bundle: Bundle) -> Self {

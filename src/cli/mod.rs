@@ -8,6 +8,7 @@ mod console;
 mod explain;
 mod failure;
 mod files;
+mod graph;
 mod input;
 mod levels;
 mod load;
@@ -46,6 +47,8 @@ enum Command {
     Play(play::Arguments),
     /// Draw a mission's map
     Map(map::Arguments),
+    /// Show what leads to what in a mission
+    Graph(graph::Arguments),
     /// Work out the exact odds of an attack
     Odds(odds::Arguments),
     /// List the cards, and which of their abilities are played
@@ -63,6 +66,7 @@ impl Command {
             Self::Test(arguments) => test::run(arguments, console),
             Self::Play(arguments) => play::run(arguments, console),
             Self::Map(arguments) => map::run(arguments, console),
+            Self::Graph(arguments) => graph::run(arguments, console),
             Self::Odds(arguments) => odds::run(arguments, console),
             Self::Cards(arguments) => cards::run(arguments, console),
             Self::Tiles(arguments) => tiles::run(arguments, console),

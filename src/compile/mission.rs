@@ -31,6 +31,10 @@ pub(crate) fn compile(source: &str, catalog: &Arc<Catalog>) -> Compiled {
                 !broken.contains(words::fold(&finding.subject).trim_end_matches('s'))
             }
             Kind::DuplicateName | Kind::TypeMismatch | Kind::UnknownTile | Kind::Limit => true,
+            // An item that was read whole has faults of its own. The title stands for the file.
+            Kind::Syntax => {
+                finding.subject != mission.title && tree.errors.iter().all(|error| error.subject != finding.subject)
+            }
             _ => false,
         });
         findings.extend(tree.errors);

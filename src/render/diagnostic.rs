@@ -12,8 +12,6 @@ const WIDTH: usize = 96;
 /// Of a line that is quoted, in characters.
 const LONGEST_LINE: usize = 160;
 const LONGEST_MESSAGE: usize = 600;
-/// Stands for a line that is left out. No quoted line can hold it.
-const GAP: char = '\u{1}';
 
 /// The text is coloured. The console takes the colour out where it is not wanted.
 pub(crate) fn diagnostic(file: &Lines, finding: &Finding) -> String {
@@ -23,19 +21,26 @@ pub(crate) fn diagnostic(file: &Lines, finding: &Finding) -> String {
 /// With another tag than the finding's name, or none.
 pub(crate) fn titled(file: &Lines, finding: &Finding, tag: &str) -> String {
     let (excerpt, labels) = Excerpt::new(file, finding);
+    let gutters = excerpt.gutters();
     let message = shortened(&one_line(&finding.message));
     let room = WIDTH.saturating_sub(message.chars().count() + 6);
     let dim = anstyle::Style::new().dimmed();
     let heading = if tag.is_empty() { message } else { format!("{message}  {dim}{tag:>room$}{dim:#}") };
     let severity = if finding.is_error() { Severity::Error } else { Severity::Warning };
     let report = miette::Report::new(MietteDiagnostic::new(heading).with_severity(severity).with_labels(labels));
-    let theme = GraphicalTheme { characters: ThemeCharacters::unicode(), styles: ThemeStyles::ansi() };
+    let styles = ThemeStyles { linum: Default::default(), ..ThemeStyles::ansi() };
+    let theme = GraphicalTheme { characters: ThemeCharacters::unicode(), styles };
     let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(1).with_wrap_lines(false);
     let mut drawn = String::new();
     // Writing to a string cannot fail, and the excerpt holds every label.
     let _ = handler.with_links(false).render_report(&mut drawn, report.with_source_code(excerpt).as_ref());
-    let kept = drawn.lines().filter(|line| !line.contains(GAP) && !line.trim().is_empty());
-    let mut text: String = kept.map(|line| format!("{}\n", line.trim_end())).collect();
+    let (mut text, mut gutters) = (String::new(), gutters.into_iter().peekable());
+    for row in drawn.lines().map(str::trim_end).filter(|row| !row.is_empty()) {
+        match gutters.next_if(|(counted, _)| row.starts_with(counted)) {
+            Some((counted, real)) => text.extend([&real, &row[counted.len()..], "\n"]),
+            None => text.extend([row, "\n"]),
+        }
+    }
     let notes = finding.notes.iter().map(|note| ("note", note));
     for (word, body) in notes.chain([("help", &finding.help)]).filter(|(_, body)| !body.is_empty()) {
         let style = anstyle::AnsiColor::Cyan.on_default();
@@ -56,8 +61,8 @@ fn shortened(text: &str) -> String {
 struct Excerpt {
     name: String,
     text: String,
-    first_line: usize,
-    line_count: usize,
+    /// Of its lines, in the file. There is at least one.
+    numbers: Vec<usize>,
     subject: Place,
 }
 
@@ -67,12 +72,10 @@ impl Excerpt {
         let all = [(finding.span, &finding.label, true)].into_iter().chain(reasons);
         let mut marks: Vec<_> = all.map(|(span, label, primary)| (file.stretch(span), label, primary)).collect();
         marks.sort_by_key(|((start, _), ..)| (start.line, start.column));
-        let first_line = marks[0].0.0.line;
-        let (mut text, mut labels, mut next_line) = (String::new(), Vec::new(), first_line);
+        let (mut text, mut labels, mut numbers) = (String::new(), Vec::new(), Vec::new());
         for on_line in marks.chunk_by(|a, b| a.0.0.line == b.0.0.line) {
             let first = on_line[0].0.0;
-            (next_line..first.line).for_each(|_| text.extend([GAP, '\n']));
-            next_line = first.line + 1;
+            numbers.push(first.line);
             let (shown, skipped) = window(file.line(first.line), first.column);
             let offset = |column: usize| shown.char_indices().nth(column - 1 - skipped).map_or(shown.len(), |c| c.0);
             for &((start, end), label, primary) in on_line {
@@ -86,7 +89,19 @@ impl Excerpt {
             text += " \n";
         }
         let (name, subject) = (one_line(file.name), file.place(finding.span.start));
-        (Self { name, text, first_line, line_count: next_line - first_line, subject }, labels)
+        (Self { name, text, numbers, subject }, labels)
+    }
+
+    /// miette counts the lines up from here, so the last has its real number and the gutter is wide enough.
+    fn first_number(&self) -> usize {
+        self.numbers[self.numbers.len() - 1] + 1 - self.numbers.len()
+    }
+
+    /// How miette begins each line, and how it should begin.
+    fn gutters(&self) -> Vec<(String, String)> {
+        let width = self.numbers[self.numbers.len() - 1].to_string().len();
+        let gutter = |number: usize| format!(" {number:width$} │");
+        (self.first_number()..).zip(&self.numbers).map(|(counted, &real)| (gutter(counted), gutter(real))).collect()
     }
 }
 
@@ -111,14 +126,14 @@ impl SourceCode for Excerpt {
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         // miette asks without context only to learn the place for its heading.
-        let start = if context_lines == 0 { self.subject } else { Place { line: self.first_line, column: 1 } };
+        let start = if context_lines == 0 { self.subject } else { Place { line: self.first_number(), column: 1 } };
         Ok(Box::new(MietteSpanContents::new_named(
             self.name.clone(),
             self.text.as_bytes(),
             (0..self.text.len()).into(),
             start.line - 1,
             start.column - 1,
-            self.line_count,
+            self.numbers.len(),
         )))
     }
 }

@@ -2,6 +2,7 @@
 
 mod card_text;
 mod diagnostic;
+mod flow;
 mod lines;
 pub(crate) mod names;
 mod game_map;
@@ -19,6 +20,7 @@ pub(crate) use card_text::{ability_status, box_of, card_text, full_title, traits
 pub(crate) use diagnostic::{diagnostic, titled};
 pub(crate) use game_map::{game_map, game_status};
 pub(crate) use narration::narrate;
+pub(crate) use flow::Flow;
 pub(crate) use lines::Lines;
 pub(crate) use odds_table::odds_table;
 pub(crate) use reports::{Report, github_report, json_report, sarif_report};

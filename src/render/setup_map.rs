@@ -3,7 +3,7 @@
 use super::safe::one_line;
 use super::text_map::{Mark, terrain_key, text_map};
 use crate::board::{Coord, Edge, Layout, SpaceId, Terrain};
-use crate::model::{Mission, Object, Side, Sort, Visibility, spaces_in};
+use crate::model::{Colour, Mission, Object, Side, Sort, Visibility, Worded, spaces_in};
 use crate::words;
 use anstyle::{AnsiColor, Style};
 use std::collections::HashMap;
@@ -13,7 +13,8 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ink {
     Of(Side),
-    Point,
+    /// A deployment point, which by custom is named after its colour.
+    Point(Colour),
 }
 
 /// One line of the legend: a group, or the objects that share a name.
@@ -129,7 +130,10 @@ impl Entry {
             Ink::Of(Side::Rebel) => AnsiColor::Cyan,
             Ink::Of(Side::Imperial) => AnsiColor::Red,
             Ink::Of(Side::Neutral) => AnsiColor::Yellow,
-            Ink::Point => AnsiColor::Green,
+            Ink::Point(Colour::Red) => AnsiColor::Red,
+            Ink::Point(Colour::Blue) => AnsiColor::Blue,
+            Ink::Point(Colour::Yellow) => AnsiColor::Yellow,
+            Ink::Point(_) => AnsiColor::Green,
         };
         colour.on_default().bold()
     }
@@ -151,7 +155,7 @@ fn object_name(object: &Object) -> String {
 
 fn object_entries(mission: &Mission) -> Vec<Entry> {
     let kinds = [
-        (Sort::Point, "P", Ink::Point),
+        (Sort::Point, "P", Ink::Point(Colour::Green)),
         (Sort::Entrance, "E", Ink::Of(Side::Rebel)),
         (Sort::Crate, "C", Ink::Of(Side::Neutral)),
         (Sort::Terminal, "T", Ink::Of(Side::Neutral)),
@@ -162,7 +166,8 @@ fn object_entries(mission: &Mission) -> Vec<Entry> {
         let (first, mut known) = (entries.len(), HashMap::new());
         for object in mission.map.objects.iter().filter(|object| object.sort == sort && !object.spaces.is_empty()) {
             let index = *known.entry(object_name(object)).or_insert_with_key(|name| {
-                let (ink, name) = (object.side.map_or(ink, Ink::Of), name.clone());
+                let colour = object.name.as_deref().and_then(Colour::named).filter(|_| sort == Sort::Point);
+                let (ink, name) = (object.side.map(Ink::Of).or(colour.map(Ink::Point)).unwrap_or(ink), name.clone());
                 entries.push(Entry { mark: letter.to_owned(), ink, is_figure: false, name, pieces: Vec::new() });
                 entries.len() - 1
             });

@@ -4,7 +4,7 @@ use super::safe::markup;
 use super::setup_map::{Entry, Ink, SetupMap};
 use super::text_map::{Line, Outline};
 use crate::board::{Coord, SpaceId, Terrain};
-use crate::model::Side;
+use crate::model::{Colour, Side};
 
 const CELL: i32 = 40;
 const MARGIN: i32 = 36;
@@ -51,7 +51,10 @@ impl Canvas {
             Ink::Of(Side::Rebel) => "#1769aa",
             Ink::Of(Side::Imperial) => "#a61c1c",
             Ink::Of(Side::Neutral) => "#7a6216",
-            Ink::Point => "#2e7d32",
+            Ink::Point(Colour::Red) => "#d43a2f",
+            Ink::Point(Colour::Blue) => "#3949c9",
+            Ink::Point(Colour::Yellow) => "#b58900",
+            Ink::Point(_) => "#2e7d32",
         };
         let round = if entry.is_figure { width.min(height) / 2 } else { 3 };
         let size = format!(r#"width="{width}" height="{height}" rx="{round}""#);

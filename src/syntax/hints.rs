@@ -118,7 +118,12 @@ pub(super) fn for_phrase(line: &str, found: &str) -> Option<String> {
         let example = if holds("round") { format!("{round} ends") } else { "gate opens".into() };
         return Some(format!("a moment is not a condition, so put the rest in a guard: `when {example} if …`"));
     }
+    let opens_with = |words: &[&str]| tokens.first().is_some_and(|first| words.contains(first));
+    let unquoted_word = !line.contains('"') && found.starts_with(char::is_alphabetic);
     let help = match found.as_str() {
+        _ if found.starts_with(|c: char| c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}')) => {
+            "this is an invisible character, perhaps from pasting; delete it"
+        }
         "“" | "”" | "„" | "‘" | "’" | "'" => "text goes between straight double quotes: `\"like this\"`",
         "–" | "—" | "−" => "write a plain hyphen, `-`",
         "=" if holds("set") => "write `set alarm to 3`",
@@ -138,6 +143,9 @@ pub(super) fn for_phrase(line: &str, found: &str) -> Option<String> {
             "an event waits with `when`; `if` can follow that"
         }
         "once" if holds("when") => "`once` comes before `when`",
+        "at" if opens_with(&["door", "wall"]) => "it lies between spaces, so say which side: `east of C1`",
+        _ if unquoted_word && opens_with(&["say", "manual", "trigger"]) => "put the words in quotes: `\"like this\"`",
+        _ if holds("threat") && ["add", "raise", "gain"].into_iter().any(holds) => "write `increase threat by 2`",
         _ if holds("the") => "leave out `the`",
         _ if holds("every") => "write `each` in place of `every`",
         _ if holds("after") && holds("round") => return Some(format!("write `when {round} ends`")),

@@ -1,0 +1,43 @@
+//! `holotable graph`: what leads to what.
+
+use super::load::Loaded;
+use super::{Console, Failure, Outcome, console};
+use crate::check::Outline;
+use crate::render::Flow;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A mission, a bundle, or a shipped mission by name
+    file: PathBuf,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    /// For Graphviz
+    Dot,
+    /// For Markdown pages
+    Mermaid,
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let loaded = Loaded::open(&arguments.file)?;
+    let errors = loaded.print_errors();
+    if !loaded.compiles {
+        return Err(Failure::Reported);
+    }
+    let Some(outline) = Outline::new(&loaded.mission) else {
+        console::aside("This mission has too many rules about too many things to work out what leads to what.\n");
+        return Err(Failure::Reported);
+    };
+    let flow = Flow::new(&loaded.mission, &loaded.report.file.text, &outline);
+    console.print(&match arguments.format {
+        Format::Text => flow.text(),
+        Format::Dot => flow.dot(),
+        Format::Mermaid => flow.mermaid(),
+    })?;
+    if errors > 0 { Err(Failure::Reported) } else { Ok(()) }
+}
