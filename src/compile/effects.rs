@@ -70,7 +70,7 @@ impl Compiler<'_> {
             Rule::for_each => self.scoped(|this| {
                 let things = this.things(node.first().get(Rule::things))?;
                 let local = this.bind(node.first().last(), things.sorts)?;
-                Ok::<_, Finding>(EffectKind::ForEach(things, local, this.block(node.last())))
+                Ok::<_, Finding>(EffectKind::ForEach(None, things, local, this.block(node.last())))
             })?,
             Rule::fire => self.fire(node.last())?,
             Rule::next_time => EffectKind::Enact(vec![self.rule(node, true)?]),

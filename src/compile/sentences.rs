@@ -243,7 +243,12 @@ impl Compiler<'_> {
             Rule::pick => self.scoped(|this| {
                 let things = this.things(predicate.get(Rule::things))?;
                 let local = this.bind(predicate.get(Rule::alias), things.sorts)?;
-                Outcome::Ok(EffectKind::Pick(chooser, things, local, this.block(predicate.last())))
+                let body = this.block(predicate.last());
+                Outcome::Ok(if predicate.has(Rule::k_each) {
+                    EffectKind::ForEach(Some(chooser), things, local, body)
+                } else {
+                    EffectKind::Pick(chooser, things, local, body)
+                })
             })?,
             Rule::put => self.put(Some(chooser), predicate)?,
             Rule::reroll => EffectKind::Tweak(self.tweak(Some(chooser), predicate)?),

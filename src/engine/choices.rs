@@ -1,7 +1,7 @@
 //! `chooses`, `may` and `picks`.
 
 use super::frame::{Answer, Frame};
-use super::{Choice, Game, Question, Report, Scope};
+use super::{Choice, Game, Question, Report, Scope, ThingList};
 use crate::model::{Alternative, CardId, Effect, LocalId, OnceId, Side, Things};
 
 impl<'t> Game<'t> {
@@ -78,6 +78,28 @@ impl<'t> Game<'t> {
                 break;
             }
         }
+        self.run_block(body, scope.with(local, thing));
+    }
+
+    /// Runs the block for one of those that are `left`, and then comes back for the rest.
+    pub(super) fn pick_each(
+        &mut self,
+        side: Option<Side>,
+        mut left: ThingList,
+        local: LocalId,
+        body: &'t [Effect],
+        scope: Scope,
+        answer: Answer,
+    ) {
+        let Some(Choice::Thing(thing)) = answer else {
+            let frame = Frame::PickEach { side, left: left.clone(), local, body, scope };
+            self.ask(frame, side, Question::Pick { local, body, scope }, |game, offers| {
+                offers.extend(left.iter().copied().filter(|&thing| game.in_play(thing)).map(Choice::Thing));
+            });
+            return;
+        };
+        left.retain(|other| *other != thing);
+        self.stack.push(Frame::PickEach { side, left, local, body, scope });
         self.run_block(body, scope.with(local, thing));
     }
 }

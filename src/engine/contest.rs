@@ -39,7 +39,7 @@ pub(super) struct DiceJob {
     work: DiceWork,
     dice: SomeDice,
     side: Option<Side>,
-    /// A bit for each die that has been replaced.
+    /// A bit for each die that has been replaced, or picked for a reroll.
     done: u64,
 }
 
@@ -213,9 +213,9 @@ impl<'t> Game<'t> {
     pub(super) fn work_dice(&mut self, mut job: DiceJob, answer: Answer) {
         let index = match (answer, job.work) {
             (Some(Choice::Die(index)), _) | (_, DiceWork::Recolour(index)) => index,
-            (Some(_), _) => return,
-            (None, _) if job.dice.amount == Amount::All => {
-                let Some((index, _)) = self.eligible_dice(job).next() else { return };
+            (Some(_), _) => return self.finish_dice(job),
+            (None, _) if job.dice.amount == Amount::All || self.eligible_dice(job).next().is_none() => {
+                let Some((index, _)) = self.eligible_dice(job).next() else { return self.finish_dice(job) };
                 index
             }
             (None, work) => {
@@ -258,14 +258,25 @@ impl<'t> Game<'t> {
             (DiceWork::Reroll, _) => Some(from.colour),
             (DiceWork::Remove, _) => None,
         };
-        self.change_die(index, from, colour);
+        if !matches!(job.work, DiceWork::Reroll) {
+            self.change_die(index, from, colour);
+        }
         job.done |= u64::from(colour.is_some()) << index;
         job.dice.amount = match job.dice.amount {
-            Amount::Exactly(1) => return,
+            Amount::Exactly(1) => return self.finish_dice(job),
             Amount::Exactly(count) => Amount::Exactly(count - 1),
             other => other,
         };
         self.stack.push(Frame::Dice(job));
+    }
+
+    /// The dice of one reroll are all picked before any is rolled.
+    fn finish_dice(&mut self, job: DiceJob) {
+        if let (DiceWork::Reroll, Some(contest)) = (job.work, self.contest()) {
+            for (index, die) in (0..).zip(contest.dice.clone()).filter(|(index, _)| job.done >> index & 1 == 1) {
+                self.change_die(index, die.face, Some(die.face.colour));
+            }
+        }
     }
 
     /// Removes a die, or gives it a colour and, if the pool has been rolled, rolls it again.

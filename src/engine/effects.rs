@@ -64,7 +64,11 @@ impl<'t> Game<'t> {
                 let taken = branches.iter().find(|(condition, _)| self.holds(condition, &scope));
                 self.run_block(taken.map_or(otherwise, |(_, body)| body), scope);
             }
-            EffectKind::ForEach(things, local, body) => {
+            EffectKind::ForEach(Some(chooser), things, local, body) => {
+                let (side, left) = (self.decider(chooser, &scope), self.select(things, &scope));
+                self.stack.push(Frame::PickEach { side, left, local: *local, body, scope });
+            }
+            EffectKind::ForEach(None, things, local, body) => {
                 self.select(things, &scope)
                     .into_iter()
                     .rev()
@@ -164,7 +168,7 @@ impl<'t> Game<'t> {
         found.into_iter().for_each(|source| self.trigger(source, scope));
     }
 
-    fn enact(&mut self, rules: &[RuleId], scope: &Scope) {
+    pub(super) fn enact(&mut self, rules: &[RuleId], scope: &Scope) {
         self.enactments += 1;
         for &id in rules {
             let rule = self.table.sibling(scope.source.map(|source| source.rule), id);

@@ -40,6 +40,13 @@ pub(super) enum Frame<'t> {
         body: &'t [Effect],
         scope: Scope,
     },
+    PickEach {
+        side: Option<Side>,
+        left: ThingList,
+        local: LocalId,
+        body: &'t [Effect],
+        scope: Scope,
+    },
     Fire(Firing),
     /// Neighbouring offers of one side and one window are a single decision.
     Offer {
@@ -185,6 +192,9 @@ impl<'t> Game<'t> {
             Frame::Direct(thing, direction, scope) => self.direct(thing, direction, scope),
             Frame::Choose { side, options, optional, scope } => self.choose(side, options, optional, scope, answer),
             Frame::Pick { side, things, local, body, scope } => self.pick(side, things, local, body, scope, answer),
+            Frame::PickEach { side, left, local, body, scope } => {
+                self.pick_each(side, left, local, body, scope, answer)
+            }
             Frame::Fire(firing) => self.fire(firing),
             Frame::Offer { firing, side, window } => self.offer_abilities(firing, side, window, answer),
             Frame::Used(source, figure, picked) => self.announce_use(source, figure, picked),

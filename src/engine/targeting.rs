@@ -80,14 +80,15 @@ impl<'t> Game<'t> {
         }
     }
 
-    pub(crate) fn has_reach(&self, attacker: FigureId, weapon: Option<HeldId>) -> bool {
+    /// How many times over it has Reach.
+    pub(crate) fn reach(&self, attacker: FigureId, weapon: Option<HeldId>) -> i32 {
         let mut reach = 0;
         self.each_roll_bonus(attacker.into(), weapon, |bonus| {
             if let Bonus::Symbol(Symbol::Reach, amount) = bonus {
                 reach += i32::from(*amount);
             }
         });
-        reach > 0
+        reach
     }
 
     /// The target's space and distance, if it can be attacked from where the attacker stands.
@@ -96,7 +97,7 @@ impl<'t> Game<'t> {
         let shooter = Thing::Figure(attacker);
         let distance = self.distance(shooter, target).unwrap_or(BEYOND_COUNTING);
         let gap = distance + u16::from(self.is_on_edges(target));
-        if aim.range == Range::Melee && gap > 1 && (gap > 2 || !self.has_reach(attacker, aim.weapon)) {
+        if aim.range == Range::Melee && gap > 1 && (gap > 2 || self.reach(attacker, aim.weapon) <= 0) {
             return Err(Refusal::NotAdjacent);
         }
         let (mut eyes, vantage) = (self.covers(shooter), self.stat(attacker, Stat::Vantage).unsigned_abs());
@@ -162,8 +163,10 @@ impl<'t> Game<'t> {
         self.covers(id.into()).iter().all(|space| self.crowd[space.index()].iter().sum::<u8>() <= 1)
     }
 
+    /// Whether there is a target, or would be once the figure had prepared for the attack.
     pub(super) fn can_obey(&self, id: FigureId, order: &AttackOrder, scope: &Scope) -> bool {
-        self.ordered_attacks(id, order, scope).next().is_some()
+        let has_target = |game: &Self| game.ordered_attacks(id, order, scope).next().is_some();
+        has_target(self) || self.prepared_to_attack(id).is_some_and(|game| has_target(&game))
     }
 
     pub(super) fn carry_out_order(&mut self, id: FigureId, order: &'t AttackOrder, scope: Scope, answer: Answer) {

@@ -4,7 +4,9 @@ use super::frame::{Answer, Frame};
 use super::watches::Change;
 use super::{Choice, FigureId, Game, Outcome, Question, Report, RuleKey, Scope, Source, Thing};
 use crate::board::Position;
-use crate::model::{Attribute, Deck, Detail, Extent, Moment, Role, RuleId, Side, Things, Timing};
+use crate::model::{
+    Attribute, Deck, Detail, Effect, EffectKind, Extent, Moment, Role, RuleId, Side, Things, Timing, Tweak, Value,
+};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug)]
@@ -135,14 +137,18 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// The mission's rules in file order, then its endings, conditions, and each side's cards (R2).
+    /// The mission's rules in file order, then its endings, conditions, and each side's cards (R2). A card that
+    /// counts the results of an attack comes last, when the others have changed them.
     fn precedence(&self, source: Source) -> (u8, bool, Option<RuleKey>) {
         let rule = self.table.rule(source.rule);
         let Some(card) = self.table.card_of(source.rule) else {
             return (rule.is_ending().into(), false, Some(source.rule));
         };
         let first = self.attack_contest().map_or(Side::Imperial, |contest| self.figure(contest.roller).side);
+        let counts =
+            |effect: &Effect| matches!(effect.kind, EffectKind::Tweak(Tweak::ApplyValue(_, Value::OfAttack(_))));
         let rank = match self.mission().card(card).deck {
+            _ if rule.body.iter().any(counts) => 5,
             Deck::Condition => 2,
             _ if self.owner(&self.scope_of(source)) == Some(first) => 3,
             _ => 4,
@@ -178,6 +184,22 @@ impl<'t> Game<'t> {
                 }
             },
         );
+    }
+
+    /// The game with every `from now on` in force that the figure could start before a granted attack, if there is one.
+    pub(super) fn prepared_to_attack(&self, id: FigureId) -> Option<Self> {
+        let (timing, actor) = (Timing::WouldPerformAttack, Some(id.into()));
+        let mut met = SmallVec::new();
+        self.find_candidates(&Happening { timing, actor, target: None, circumstance: Circumstance::None }, &mut met);
+        let mut prepared = None;
+        for Candidate { source, trigger, actor, target } in met {
+            if let Some(Effect { kind: EffectKind::Enact(rules), .. }) = self.table.rule(source.rule).body.first()
+                && let Some(scope) = self.ready_to_fire(&Firing { source, triggers: 1 << trigger, actor, target })
+            {
+                prepared.get_or_insert_with(|| self.clone()).enact(rules, &scope);
+            }
+        }
+        prepared
     }
 
     /// Whether this step of an attack would set the rule off.

@@ -3,8 +3,8 @@
 use super::watches::Change;
 use super::{FigureId, Game, Report, Scope, Stall, Thing};
 use crate::model::{
-    AttackFact, Claim, Cond, CondKind, Extent, Gauge, Noun, Property, Quantifier, Slot, Stat, Tally, Text, TextPart,
-    Value, VariableId,
+    AttackFact, Claim, Cond, CondKind, Extent, Gauge, Noun, Property, Quantifier, Slot, Stat, Symbol, Tally, Text,
+    TextPart, Value, VariableId,
 };
 use crate::words;
 
@@ -19,6 +19,12 @@ impl Game<'_> {
             }
             Value::Property(property, things) => {
                 self.select(things, scope).into_iter().map(|thing| self.property(*property, thing)).sum()
+            }
+            // Reach bears on the declaration, so it counts before the other bonuses are gathered.
+            Value::OfAttack(Symbol::Reach) => {
+                self.attack_contest().zip(self.attack()).map_or(0, |(contest, attack)| {
+                    self.reach(contest.roller, attack.weapon).max(contest.bonus[Symbol::Reach].into())
+                })
             }
             Value::OfAttack(symbol) => self.attack_contest().map_or(0, |contest| self.total(contest)[*symbol].into()),
             Value::AttackDice(colour) => self

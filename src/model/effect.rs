@@ -41,7 +41,8 @@ pub(crate) enum EffectKind {
     May(Chooser, Box<Alternative>),
     Pick(Chooser, Things, LocalId, Vec<Effect>),
     If(Vec<(Cond, Vec<Effect>)>, Vec<Effect>),
-    ForEach(Things, LocalId, Vec<Effect>),
+    /// In the order that the chooser picks, if there is one.
+    ForEach(Option<Chooser>, Things, LocalId, Vec<Effect>),
     Trigger(RuleId),
     /// Resolves the bearer's ability of this name, for free.
     TriggerAbility(String),

@@ -102,7 +102,7 @@ impl Builder<'_> {
                 let branches = vec![self.option(option, scope), declined];
                 self.fork(branches, scope);
             }
-            EffectKind::Pick(_, things, local, body) | EffectKind::ForEach(things, local, body) => {
+            EffectKind::Pick(_, things, local, body) | EffectKind::ForEach(_, things, local, body) => {
                 let members = self.members(things, scope, Extent::InPlay);
                 let mut inner = match effect.kind {
                     EffectKind::ForEach(..) => self.for_each(&members, scope),
