@@ -32,7 +32,8 @@ fn play_out(game: &mut Game, strategy: Strategy, seed: u64, mut inspect: impl Fn
     while let Some(&decision) = game.decision() {
         inspect(game);
         let player = &mut players[decision.side.unwrap() as usize];
-        let choice = player.decide(game).unwrap_or_else(|| panic!("seed {seed}: no option for {:?}", decision.question));
+        let choice =
+            player.decide(game).unwrap_or_else(|| panic!("seed {seed}: no option for {:?}", decision.question));
         assert_eq!(game.apply(choice), Ok(()), "seed {seed}: {choice:?} was offered");
         choices.push(choice);
     }
@@ -49,7 +50,11 @@ fn a_thousand_random_games_of_each_shipped_mission_end() {
                 let mut game = Game::new(table, &lineup, seed, false);
                 play_out(&mut game, Strategy::Random, seed, |_| {});
                 // Only a mission with no clock can run out of rounds.
-                assert!(matches!(game.outcome, Some(Outcome::Ending(_))) || !table.mission.has_threat(), "seed {seed}: {:?}", game.outcome);
+                assert!(
+                    matches!(game.outcome, Some(Outcome::Ending(_))) || !table.mission.has_threat(),
+                    "seed {seed}: {:?}",
+                    game.outcome
+                );
             });
         });
     }
@@ -58,18 +63,30 @@ fn a_thousand_random_games_of_each_shipped_mission_end() {
 /// Any heroes with any cards, against any class cards and any open groups, villains among them.
 fn random_lineup(mission: &Mission, seed: u64) -> Lineup {
     let rng = &mut Pcg64Mcg::seed_from_u64(seed);
-    let deck = |wanted: &dyn Fn(&crate::model::Card) -> bool| -> Vec<CardId> { mission.catalog.ids().filter(|&id| wanted(mission.card(id))).collect() };
+    let deck = |wanted: &dyn Fn(&crate::model::Card) -> bool| -> Vec<CardId> {
+        mission.catalog.ids().filter(|&id| wanted(mission.card(id))).collect()
+    };
     let deal = |rng: &mut Pcg64Mcg, mut cards: Vec<CardId>, least: usize, most: usize| -> Vec<CardId> {
         let count = (least + random_below(rng, most - least + 1)).min(cards.len());
         (0..count).map(|_| cards.swap_remove(random_below(rng, cards.len()))).collect()
     };
-    let upgrades = |side| deck(&|card| card.deck != Deck::Class && card.upgrade.as_ref().is_some_and(|u| u.side == side && u.party_size.is_none()));
-    let groups = |side| deck(&|card| card.deck == Deck::Deployment && card.figure.as_ref().is_some_and(|profile| profile.side() == side));
-    let heroes = deal(rng, deck(&|card| card.deck == Deck::Hero && !card.is_wounded_side()), 2, 4).into_iter().map(|hero| {
-        let bought = |u: &crate::model::Upgrade| u.xp > Some(0) && u.owner.as_ref() == Some(&mission.card(hero).name);
-        let skills = deal(rng, deck(&|card| card.upgrade.as_ref().is_some_and(bought)), 0, 8);
-        Member { hero, cards: [skills, deal(rng, upgrades(Side::Rebel), 0, 8)].concat() }
-    });
+    let upgrades = |side| {
+        deck(&|card| {
+            card.deck != Deck::Class && card.upgrade.as_ref().is_some_and(|u| u.side == side && u.party_size.is_none())
+        })
+    };
+    let groups = |side| {
+        deck(&|card| {
+            card.deck == Deck::Deployment && card.figure.as_ref().is_some_and(|profile| profile.side() == side)
+        })
+    };
+    let heroes =
+        deal(rng, deck(&|card| card.deck == Deck::Hero && !card.is_wounded_side()), 2, 4).into_iter().map(|hero| {
+            let bought =
+                |u: &crate::model::Upgrade| u.xp > Some(0) && u.owner.as_ref() == Some(&mission.card(hero).name);
+            let skills = deal(rng, deck(&|card| card.upgrade.as_ref().is_some_and(bought)), 0, 8);
+            Member { hero, cards: [skills, deal(rng, upgrades(Side::Rebel), 0, 8)].concat() }
+        });
     Lineup {
         heroes: heroes.collect(),
         ally: deal(rng, groups(Side::Rebel), 0, 1).pop(),
@@ -88,11 +105,15 @@ fn assert_invariants(game: &Game, seed: u64) {
         let copies = game.groups.iter().filter(|other| other.card == group.card && other.origin.is_none()).count();
         assert!(copies <= card.copies.into(), "seed {seed}: {copies} copies of {}", card.name);
         let fielded = group.figures.iter().filter(|&&id| game.figure(id).is_fielded()).count();
-        assert!(fielded <= game.table.profile(group.card).figures.into() && (fielded == 0 || group.zone == Zone::Table), "seed {seed}: {group:?}");
+        assert!(
+            fielded <= game.table.profile(group.card).figures.into() && (fielded == 0 || group.zone == Zone::Table),
+            "seed {seed}: {group:?}"
+        );
     }
     // Figures share a space only in passing, and never when one is about to act.
     if matches!(game.decision().map(|decision| decision.question), Some(Question::Activate | Question::Turn(_))) {
-        let mut spaces: Vec<_> = game.figure_ids().filter(|&id| game.figure(id).on_map()).flat_map(|id| game.covers(id.into())).collect();
+        let mut spaces: Vec<_> =
+            game.figure_ids().filter(|&id| game.figure(id).on_map()).flat_map(|id| game.covers(id.into())).collect();
         spaces.sort_unstable();
         assert!(spaces.windows(2).all(|pair| pair[0] != pair[1]), "seed {seed}: two figures rest in one space");
     }
@@ -109,11 +130,32 @@ fn random_parties_upgrades_and_open_groups_keep_the_invariants() {
                 let strategy = if seed % 4 == 0 { Strategy::Simple } else { Strategy::Random };
                 let mut game = Game::new(table, &lineup, seed, false);
                 let choices = play_out(&mut game, strategy, seed, |game| assert_invariants(game, seed));
-                assert!(matches!(game.outcome, Some(Outcome::Ending(_) | Outcome::Unfinished(crate::engine::Stall::RoundLimit))), "seed {seed}: {:?}", game.outcome);
+                assert!(
+                    matches!(
+                        game.outcome,
+                        Some(Outcome::Ending(_) | Outcome::Unfinished(crate::engine::Stall::RoundLimit))
+                    ),
+                    "seed {seed}: {:?}",
+                    game.outcome
+                );
 
                 let mut replay = Game::new(table, &lineup, seed, true);
                 choices.into_iter().for_each(|choice| replay.apply(choice).unwrap());
-                let state = |game: &Game| format!("{:?}", (&game.figures, &game.groups, &game.objects, &game.held, &game.fired, game.threat, game.round, game.outcome));
+                let state = |game: &Game| {
+                    format!(
+                        "{:?}",
+                        (
+                            &game.figures,
+                            &game.groups,
+                            &game.objects,
+                            &game.held,
+                            &game.fired,
+                            game.threat,
+                            game.round,
+                            game.outcome
+                        )
+                    )
+                };
                 assert_eq!(state(&replay), state(&game), "seed {seed}");
                 let reports = replay.take_reports();
                 assert!(crate::render::narrate(&replay, &reports, true).contains("=== Round 1 ==="));
@@ -154,7 +196,8 @@ fn order_of_play(extra_rules: &str, heroes: usize, kind: &str) -> String {
             let choice = if matches!(decision.question, Question::Turn(_)) { Choice::Done } else { options[0] };
             if let Choice::Activate(id) = choice {
                 order.extend((std::mem::replace(&mut round, game.round) != game.round).then_some(' '));
-                order += if game.figure(id).is_hero { &table.mission.card(game.figure(id).card).name[..1] } else { "i" };
+                order +=
+                    if game.figure(id).is_hero { &table.mission.card(game.figure(id).card).name[..1] } else { "i" };
             }
             game.apply(choice).unwrap();
         }

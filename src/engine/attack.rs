@@ -240,7 +240,9 @@ impl<'t> Game<'t> {
         let missed = attack.missed || tally.misses(distance);
         let damage = if missed { 0 } else { tally.damage(distance) };
         self.report(|_| Report::AttackResult { tally, distance, missed, damage });
-        self.attack_mut().into_iter().for_each(|attack| (attack.judged, attack.missed, attack.dealt) = (true, missed, damage));
+        self.attack_mut()
+            .into_iter()
+            .for_each(|attack| (attack.judged, attack.missed, attack.dealt) = (true, missed, damage));
         self.imminent.push(false);
         damage > 0
     }

@@ -115,7 +115,7 @@ pub(super) type Answer = Option<Choice>;
 impl<'t> Game<'t> {
     /// Runs until a decision is pending or the game is over.
     pub(super) fn resume(&mut self) {
-        (self.pending, self.effects_since_decision) = (None, 0);
+        self.effects_since_decision = 0;
         while self.pending.is_none() {
             // The figures of one effect go down together, before any rule looks at them.
             if !matches!(self.stack.last(), Some(Frame::Place { .. } | Frame::PlaceSome { .. })) {
@@ -130,6 +130,7 @@ impl<'t> Game<'t> {
     }
 
     pub(super) fn answer(&mut self, choice: Choice) {
+        self.pending = None;
         if let Some(frame) = self.stack.pop() {
             self.step(frame, Some(choice));
         }
@@ -137,7 +138,7 @@ impl<'t> Game<'t> {
 
     fn abandon(&mut self, stall: Stall) {
         self.stack.clear();
-        self.running = false;
+        (self.running, self.pending) = (false, None);
         let outcome = *self.outcome.get_or_insert(Outcome::Unfinished(stall));
         self.report(|_| Report::Ended(outcome));
     }

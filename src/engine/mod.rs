@@ -149,7 +149,10 @@ impl<'t> Game<'t> {
     /// Runs on to the next decision. A refused choice changes nothing.
     pub(crate) fn apply(&mut self, choice: Choice) -> Result<(), Refusal> {
         match self.pending.as_ref().map(|decision| &decision.question).ok_or(Refusal::GameOver)? {
-            &Question::Turn(figure) => self.take_turn(figure, choice)?,
+            &Question::Turn(figure) => {
+                self.take_turn(figure, choice)?;
+                self.pending = None;
+            }
             _ if self.offers.contains(&choice) => self.answer(choice),
             _ => return Err(Refusal::NotOnOffer),
         }
@@ -173,6 +176,7 @@ impl<'t> Game<'t> {
             Question::Activate | Question::Turn(_) => self.run_block(std::slice::from_ref(effect), Scope::default()),
             _ => return Err(Refusal::NotOnOffer),
         }
+        self.pending = None;
         self.resume();
         Ok(())
     }

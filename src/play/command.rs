@@ -53,7 +53,9 @@ pub(super) fn read(game: &Game, menu: &Menu, line: &str) -> Result<Command, Stri
         ("done" | "no" | "n" | "end" | "pass" | "skip", ..) if offers(Choice::Done) => {
             Ok(Command::Choose(Choice::Done))
         }
-        ("done" | "no" | "n" | "end" | "pass" | "skip", ..) => Err("This choice cannot be declined.".to_owned()),
+        ("done" | "no" | "n" | "end" | "pass" | "skip", ..) => {
+            Err("This choice cannot be declined. Type `options` to see it again.".to_owned())
+        }
         ("yes" | "y", ..) if menu.numbered.len() == 2 && offers(Choice::Done) && menu.places.is_empty() => {
             Ok(Command::Choose(menu.numbered[0].0))
         }
@@ -86,12 +88,16 @@ fn turn_command(game: &Game, figure: FigureId, verb: &str, rest: &str) -> Option
         match (legal.next(), legal.next()) {
             (Some(&only), None) => Ok(Command::Choose(only)),
             (Some(_), Some(_)) => Err("That could mean several things. Give a space or an option's number.".to_owned()),
+            (None, _) if rest.is_empty() => {
+                let blocked = results.iter().filter_map(|result| result.err()).find(|why| !is_about_reach(*why));
+                Err(blocked.map_or(format!("There is nothing to {verb} from here."), refused))
+            }
             (None, _) => {
                 let dull = [Refusal::NothingToDo, Refusal::NotHostile, Refusal::NotAttackable, Refusal::NotAdjacent];
                 let refusals = results.iter().filter_map(|result| result.err());
                 Err(refusals
                     .min_by_key(|why| dull.iter().rev().position(|dull| dull == why))
-                    .map_or(format!("There is nothing at or called `{rest}`."), refused))
+                    .map_or(nothing_there(rest), refused))
             }
         }
     };
@@ -113,6 +119,16 @@ fn turn_command(game: &Game, figure: FigureId, verb: &str, rest: &str) -> Option
         _ if rest.is_empty() => space(game, verb)?.and_then(walk),
         _ => return None,
     })
+}
+
+/// The refusals that only say that this is the wrong thing, or too far off.
+fn is_about_reach(refusal: Refusal) -> bool {
+    use Refusal::{AlreadyOpen, NotAdjacent, NotAttackable, NotHostile, NotInSight, NothingToDo};
+    matches!(refusal, NothingToDo | NotHostile | NotAttackable | NotAdjacent | NotInSight | AlreadyOpen)
+}
+
+fn nothing_there(text: &str) -> String {
+    Coord::parse(text).map_or(format!("Nothing here is called `{text}`."), |at| format!("There is nothing at {at}."))
 }
 
 /// Nothing if the text is not an address.

@@ -135,7 +135,10 @@ impl Narrator<'_, '_> {
                 user().map_or("A card".to_owned(), |user| self.subject(user)),
                 rule.title
             )),
-            _ => Some(format!("  {} takes effect.", rule.title)),
+            _ => {
+                let whose = source.bearer.map(|bearer| format!(" for {}", self.name(bearer))).unwrap_or_default();
+                Some(format!("  {} applies{whose}.", rule.title))
+            }
         }
     }
 

@@ -23,7 +23,8 @@ pub(crate) fn question(game: &Game, question: Question) -> String {
                 count(movement, "movement point")
             )
         }
-        Question::Choose { .. } => "Choose.".to_owned(),
+        Question::Choose { options: [only], .. } => format!("{}? Answer `yes` or `no`.", only.label),
+        Question::Choose { .. } => "Choose one.".to_owned(),
         Question::Pick { .. } => "Pick one.".to_owned(),
         Question::Ability => format!("{}Use an ability?", roll(game)),
         Question::Place(thing) => format!("Where does {} go?", name(thing)),
