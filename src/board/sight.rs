@@ -214,8 +214,8 @@ impl Sight {
         let views = |to: SpaceId| {
             let ends = grid.corners_of[to.index()].map(usize::from);
             let mut views = 0;
-            for p in 0..4 {
-                let reaches = |q: usize| u16::from(lines[p][ends[q]] >> p & lines[p][ends[q]] >> (4 + q) & 1) << q;
+            for (p, line) in lines.iter().enumerate() {
+                let reaches = |q: usize| u16::from(line[ends[q]] >> p & line[ends[q]] >> (4 + q) & 1) << q;
                 let seen = reaches(0) | reaches(1) | reaches(2) | reaches(3);
                 views |= (seen & (seen >> 1 | seen << 3)) << (4 * p);
             }
