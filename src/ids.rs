@@ -16,6 +16,7 @@ macro_rules! id {
             }
 
             #[inline]
+            #[allow(dead_code, reason = "some ids are only compared")]
             pub(crate) const fn index(self) -> usize {
                 self.0 as usize
             }

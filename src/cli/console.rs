@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use crate::render::{self, Report};
-use anstream::{AutoStream, ColorChoice};
+use anstream::AutoStream;
 use std::io::{self, Write};
 
 /// Past this, the rest of a file's findings are only counted.
@@ -16,11 +16,6 @@ pub(crate) struct Console {
 impl Console {
     pub(crate) fn new() -> Self {
         Self { out: AutoStream::auto(io::stdout()) }
-    }
-
-    /// No colour, even on a terminal.
-    pub(crate) fn plain() -> Self {
-        Self { out: AutoStream::new(io::stdout(), ColorChoice::Never) }
     }
 
     pub(crate) fn print(&mut self, text: &str) -> Outcome {

@@ -74,6 +74,7 @@ fn heading(table: &Table, lineup: &Lineup, seed: u64, has_person: bool) -> Strin
         mission.title,
         words::list(heroes().map(|hero| &hero.name), "and")
     );
+    text.extend(mission.author.iter().map(|author| format!("Written by {author}.\n")));
     let cards = heroes().chain(
         lineup
             .ally

@@ -74,7 +74,7 @@ impl Compiler<'_> {
             })?,
             Rule::fire => self.fire(node.last())?,
             Rule::next_time => EffectKind::Enact(vec![self.rule(node, true)?]),
-            Rule::from_now_on => self.from_now_on(node)?,
+            Rule::from_now_on => self.enactment(node)?,
             Rule::k_cancel | Rule::redirect => self.interference(node)?,
             Rule::show_hand => EffectKind::ShowHand,
             Rule::sentence => self.sentence(node)?,
@@ -256,7 +256,7 @@ impl Compiler<'_> {
         Ok(EffectKind::If(branches, blocks.next().map(|block| self.block(block)).unwrap_or_default()))
     }
 
-    fn from_now_on(&mut self, node: &Node) -> Outcome<EffectKind> {
+    fn enactment(&mut self, node: &Node) -> Outcome<EffectKind> {
         let mut rules: Vec<_> =
             node.has(Rule::triggers).then(|| self.rule(node, true)).transpose()?.into_iter().collect();
         for line in node.last().lines().filter(|line| !line.has(Rule::k_text)) {

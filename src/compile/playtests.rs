@@ -17,8 +17,7 @@ pub(super) fn threat_level(line: &Node) -> Outcome<i32> {
 impl Compiler<'_> {
     pub(super) fn playtest(&mut self, item: &Node) -> Playtest {
         let title = item.get(Rule::string);
-        let mut test =
-            Playtest { title: syntax::plain(title), span: item.span, head: title.span, ..Playtest::default() };
+        let mut test = Playtest { title: syntax::plain(title), span: item.span, ..Playtest::default() };
         self.scoped(|this| {
             this.scope.in_playtest = true;
             for line in item.last().lines() {

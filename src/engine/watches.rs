@@ -68,12 +68,12 @@ impl Game<'_> {
             }
             TriggerKind::Each(claim) | TriggerKind::Last(claim) => {
                 let (all, there) = self.witnesses(claim, &scope);
-                let fresh = there.iter().copied().filter(|thing| !watch.arrived.contains(thing));
+                let mut fresh = there.iter().copied().filter(|thing| !watch.arrived.contains(thing));
                 let before = std::mem::replace(&mut watch.held, !all.is_empty() && all.len() == there.len());
                 if matches!(kind, TriggerKind::Each(_)) {
                     fresh.for_each(|thing| fire(Some(thing)));
                 } else if watch.held && !before {
-                    fire(fresh.last().or(there.last().copied()));
+                    fire(fresh.next_back().or(there.last().copied()));
                 }
                 watch.arrived = SmallVec::from_slice(&there);
             }

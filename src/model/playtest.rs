@@ -8,7 +8,6 @@ use crate::finding::Span;
 pub(crate) struct Playtest {
     pub title: String,
     pub span: Span,
-    pub head: Span,
     /// Empty for the default party.
     pub heroes: Vec<CardId>,
     pub ally: Option<CardId>,

@@ -55,8 +55,14 @@ struct Run<'t> {
 impl<'t> Run<'t> {
     fn step(&mut self, step: &'t Step) -> Result<(), Complaint> {
         let done = match step {
-            Step::NextRoll(faces) => return Ok(faces.iter().for_each(|&face| self.game.load_die(face))),
-            Step::NextAnswer(answer) => return Ok(self.script.expect(answer)),
+            Step::NextRoll(faces) => {
+                faces.iter().for_each(|&face| self.game.load_die(face));
+                Ok(())
+            }
+            Step::NextAnswer(answer) => {
+                self.script.expect(answer);
+                Ok(())
+            }
             Step::Expect(cond) if self.game.holds(cond, &Scope::default()) => return Ok(()),
             Step::Expect(cond) => return Err(("this does not hold".to_owned(), evidence::facts(&self.game, cond))),
             Step::ExpectEnding(wanted) if self.game.outcome == wanted.map(Outcome::Ending) => return Ok(()),
