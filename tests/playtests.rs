@@ -69,3 +69,13 @@ playtest "Loop" {{ set spin }}
     let run = Holotable::new().file("a.mission", source).run("test a.mission");
     run.exits(1).says("divided by 0").says("10000 effects ran with no decision");
 }
+
+#[test]
+fn more_figures_than_the_limit_are_refused_before_any_game() {
+    let floor = format!("{}\n", ".".repeat(20)).repeat(21);
+    let source = format!(
+        "mission \"Crowd\"\nmap {{\ngrid \"\"\"\n{floor}\"\"\"\nentrance at A21\n}}\ncard \"Mob\" {{\nhealth 1\nfigures 200\n}}\n\
+         setup {{\ninitial \"Mob\" at A1..T10\ninitial \"Mob\" at A11..T20\n}}\nending \"Over\" when round 1 ends {{ rebels win }}\n"
+    );
+    assert_eq!(Holotable::new().file("a.mission", source).run("check a.mission --format json").findings(), ["limit"]);
+}

@@ -35,6 +35,13 @@ impl Compiler<'_> {
                     condition: self.guard(line)?,
                     span: line.span,
                 });
+                let certain = setup.groups.iter().filter(|levy| levy.condition.is_none());
+                let mut sizes = certain.filter_map(|levy| levy.positions.as_ref()).map(Vec::len);
+                let last = sizes.next_back().filter(|_| line.has(Rule::spaces) && !line.has(Rule::guard)).unwrap_or(0);
+                // Only the group that crosses the limit is reported.
+                if (limits::FIGURES + 1).checked_sub(sizes.sum()).is_some_and(|room| (1..=last).contains(&room)) {
+                    return Err(too_many(line.span, limits::FIGURES, "figures in play"));
+                }
             }
             Rule::open_groups => setup.open_groups = bounded(line.last(), 0..=64, "the number of open groups")?,
             Rule::waves => {
