@@ -70,6 +70,7 @@ pub(super) fn ties(mission: &Mission, can_fire: impl Fn(RuleId) -> bool) -> Vec<
             Kind::TiedEndings
                 .at(b.head, format!("{earlier} and {later} can happen together, and have different winners"))
                 .about(&b.title)
+                .label("this one loses the tie")
                 .because(this.span, format!("{earlier} wins the tie only because it stands first"))
                 .because(that.span, "this is the same moment")
                 .help("give them guards that cannot both hold, such as `if done` and `if not done`")

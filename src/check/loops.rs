@@ -25,6 +25,7 @@ pub(super) fn check(mission: &Mission, can_fire: impl Fn(RuleId) -> bool) -> Vec
         let finding = Kind::EventLoop
             .at(first.head, format!("{} {deed} without end", words::list(titles.chain(others), "and")))
             .about(&first.title)
+            .label("it has no limit")
             .help("add `once` after one event's title, or put one `trigger` inside an `if`");
         Some(links.iter().fold(finding, |finding, &(from, _, &span)| {
             finding.because(span, format!("{} always does this", names::of_rule(mission.rule(from))))

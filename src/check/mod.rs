@@ -12,12 +12,17 @@ mod logic;
 mod loops;
 mod names;
 mod notices;
+mod outline;
 mod parties;
 mod placement;
 mod reachability;
 mod reasons;
 mod soft_lock;
+#[cfg(test)]
+mod tests;
 mod tiles;
+
+pub(crate) use outline::{Outline, Step, StepKind};
 
 use crate::compile::Compiled;
 use crate::finding::{Finding, Kind, Severity};

@@ -2,7 +2,7 @@
 
 use super::analysis::{Origin, Survey, Thing};
 use crate::finding::Span;
-use crate::model::{CardId, Levy, Mission, Object, Recruits, Role, Rule};
+use crate::model::{CardId, Levy, Mission, Object, Recruits, Role, Rule, Sort};
 
 pub(super) fn of_levy(mission: &Mission, levy: &Levy) -> String {
     levy.name.map_or_else(|| mission.card(levy.card).name.clone(), |name| mission.group_names[name.index()].clone())
@@ -46,6 +46,9 @@ pub(super) fn rule_around(mission: &Mission, span: Span) -> Option<&Rule> {
 pub(super) fn of_thing(mission: &Mission, survey: &Survey, thing: Thing) -> (String, Option<Span>) {
     let map = &mission.map;
     match thing {
+        Thing::Object(id) if map.object(id).sort == Sort::Point => {
+            (format!("the {} point", of_object(map.object(id))), Some(map.object(id).span))
+        }
         Thing::Object(id) => (format!("the {}", of_object(map.object(id))), Some(map.object(id).span)),
         Thing::Tile(id) => (format!("tile {}", map.tile(id).label()), Some(map.tile(id).span)),
         Thing::Space(space) => (map.board.grid.coord(space).to_string(), None),

@@ -52,6 +52,7 @@ pub(super) fn repeats(analysis: &Analysis) -> Vec<Finding> {
                 Kind::MayRepeat
                     .at(rule.head, format!("{} can fire more than once", names::of_rule(rule)))
                     .about(&rule.title)
+                    .label("it states no limit")
                     .because(trigger.span, "this can happen again")
                     .help("write `once` after the title, or `each time` if it is meant to repeat"),
             );

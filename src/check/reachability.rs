@@ -69,7 +69,7 @@ pub(super) fn check(analysis: &Analysis, dead: &BTreeMap<RuleId, Option<RuleId>>
     let mut out_of_reach = HashSet::new();
     for (&id, &earlier) in dead.iter().filter(|entry| entry.1.is_some() || culprit(*entry.0) == *entry.0) {
         let (rule, (kind, message)) = (mission.rule(id), verdict(analysis, id));
-        let mut finding = kind.at(rule.head, message).about(names::subject(rule));
+        let mut finding = kind.at(rule.head, message).about(names::subject(rule)).label("this never happens");
         if let Some(earlier) = earlier {
             finding = finding
                 .because(

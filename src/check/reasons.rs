@@ -4,7 +4,7 @@ use super::analysis::{About, Analysis, Closeness, Fact, Gate, Meter, Mover, Need
 use super::blame::Blame;
 use super::names;
 use crate::finding::Span;
-use crate::model::{Side, Sort, State, Visibility};
+use crate::model::{ObjectId, Side, Sort, State, Visibility};
 use crate::words;
 
 const MOST_REASONS: usize = 6;
@@ -58,7 +58,7 @@ impl<'a> Explainer<'a> {
                     chain.out_of_reach.push(thing);
                     chain.involves_map = true;
                 }
-                About::Reach | About::Distance(..) => chain.involves_map = true,
+                About::Reach | About::Distance(..) | About::NoWay(_) => chain.involves_map = true,
                 _ => {}
             }
             if chain.reasons.len() < MOST_REASONS
@@ -93,7 +93,7 @@ impl<'a> Explainer<'a> {
                     .remedy("choose a later round, or ask for less")
             }
             (About::Trigger(_), Gate::At(_) | Gate::Each(_)) => return None,
-            (About::Trigger(span), _) => reason(span, "this never happens"),
+            (About::Trigger(span), _) => reason(span, "this is never met"),
             (About::Condition(span, truth), gate) => {
                 let earliest = analysis.timeline.earliest(need);
                 let text = if earliest == Time::NEVER {
@@ -127,6 +127,10 @@ impl<'a> Explainer<'a> {
                 )
                 .remedy(format!("move {name} more often or further, or start it nearer"))
             }
+            (About::NoWay(object), _) => {
+                let (name, span) = self.thing(Thing::Object(object));
+                reason(span?, "walls or terrain lie on every way from here").remedy(format!("start {name} elsewhere"))
+            }
             (About::Meter(Meter::Counter(id), term), _) => {
                 let (counter, is_changed) = (mission.variable(id), analysis.net.inputs(need).next().is_some());
                 if is_changed {
@@ -154,8 +158,7 @@ impl<'a> Explainer<'a> {
         names::of_thing(self.analysis.mission, &self.analysis.survey, thing)
     }
 
-    /// `nothing opens it`, or `only "Slice" opens it`.
-    fn givers(&self, need: Need, deed: &str) -> String {
+    fn rules_giving(&self, need: Need) -> Vec<String> {
         let net = &self.analysis.net;
         let rule = |input: Need| match net.graph[input].about {
             About::Effect(span) => names::rule_around(self.analysis.mission, span).map(names::of_rule),
@@ -163,10 +166,15 @@ impl<'a> Explainer<'a> {
         };
         let mut rules: Vec<String> = net.inputs(need).filter_map(rule).take(3).collect();
         rules.dedup();
-        if rules.is_empty() {
-            format!("nothing {deed}")
-        } else {
-            format!("only {} {deed}", words::list(rules.iter().rev(), "or"))
+        rules.reverse();
+        rules
+    }
+
+    /// `nothing opens it`, or `only "Slice" opens it`.
+    fn givers(&self, need: Need, deed: &str) -> String {
+        match self.rules_giving(need).as_slice() {
+            [] => format!("nothing {deed}"),
+            rules => format!("only {} {deed}", words::list(rules, "or")),
         }
     }
 
@@ -207,17 +215,7 @@ impl<'a> Explainer<'a> {
                     format!("move {name}, or open a way to it")
                 })
             }
-            Fact::Becomes(door @ Thing::Object(id), State::Open) if is_door(door) => {
-                let is_locked = !analysis.can(Fact::Unlocked(id, Side::Rebel));
-                let unlocks = self.givers(analysis.need(Fact::Unlocked(id, Side::Rebel)), "unlocks it");
-                let opens = self.givers(need, "opens it");
-                let way = if opens.starts_with("nothing") && !unlocks.starts_with("nothing") { unlocks } else { opens };
-                let text = if is_locked { format!("locked at set-up, and {way}") } else { way };
-                at(door, text, &|name| {
-                    format!("put what opens {name} on the near side of it, or give the Rebels another way in")
-                })
-                .filter(|_| is_locked || analysis.can(Fact::Near(Mover::Heroes, door, Closeness::Beside)))
-            }
+            Fact::Becomes(door @ Thing::Object(id), State::Open) if is_door(door) => self.shut_door(id, need),
             Fact::InPlay(tile @ Thing::Tile(id)) if mission.map.tile(id).visibility == Visibility::Obscured => {
                 at(tile, "no Rebel figure gets next to this tile".to_owned(), &|name| format!("open a way to {name}"))
             }
@@ -258,6 +256,25 @@ impl<'a> Explainer<'a> {
             }
             _ => None,
         }
+    }
+
+    fn shut_door(&self, id: ObjectId, opens: Need) -> Option<Reason> {
+        let (analysis, (name, span)) = (self.analysis, self.thing(Thing::Object(id)));
+        let unlocked = analysis.need(Fact::Unlocked(id, Side::Rebel));
+        let is_locked = !analysis.is_live(unlocked);
+        let is_met = analysis.can(Fact::Near(Mover::Heroes, Thing::Object(id), Closeness::Beside));
+        let (way, remedy) = if self.rules_giving(opens).is_empty() && self.rules_giving(unlocked).is_empty() {
+            (self.givers(opens, "opens it"), format!("add a rule that opens or unlocks {name}"))
+        } else {
+            let (need, deed) =
+                if self.rules_giving(opens).is_empty() { (unlocked, "unlocks it") } else { (opens, "opens it") };
+            (
+                self.givers(need, deed),
+                format!("put what opens {name} on the near side of it, or give the Rebels another way in"),
+            )
+        };
+        let text = if is_locked { format!("locked at set-up, and {way}") } else { way };
+        (is_locked || is_met).then_some(reason(span?, text).remedy(remedy))
     }
 
     /// The door would be explained as a door.

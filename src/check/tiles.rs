@@ -19,7 +19,7 @@ pub(super) fn overlaps(map: &Map, floor: &Floor) -> impl Iterator<Item = Finding
         };
         let finding = Kind::TileOverlap
             .at(tile.span, format!("{} and {} both cover {spaces}", other.label(), tile.label()))
-            .about(tile.label())
+            .about(tile.label()).label("this one lies on top")
             .because(other.span, "this one is already there")
             .help("move or turn one of them; `at` names the top left of the turned tile, and `holotable map` draws the result");
         Some(finding)

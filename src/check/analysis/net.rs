@@ -52,6 +52,8 @@ pub(crate) enum About {
     Binding,
     /// An object must be moved so many spaces.
     Distance(ObjectId, u16),
+    /// No number of spaces would get it there.
+    NoWay(ObjectId),
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,6 +3,7 @@
 
 mod alterations;
 mod conditions;
+mod crowding;
 mod effects;
 mod filters;
 mod opening;

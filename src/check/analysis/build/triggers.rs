@@ -2,7 +2,7 @@
 
 use super::{Builder, Member, Scope};
 use crate::check::analysis::{About, Closeness, Fact, Gate, Mover, Need, Thing, Time};
-use crate::model::{Claim, Detail, Extent, Filter, Moment, Relation, Side, State, Timing, Trigger, TriggerKind};
+use crate::model::{Claim, Detail, Extent, Filter, Moment, Noun, Relation, Side, State, Timing, Trigger, TriggerKind};
 
 /// A trigger, ready to be joined to its rule's guard.
 pub(super) struct Cue {
@@ -37,7 +37,8 @@ impl Builder<'_> {
     fn arrivals(&mut self, claim: &Claim, scope: &Scope) -> Vec<Member> {
         let (mut members, [passes, _]) = self.witnesses(claim, scope);
         // What was never hidden is not revealed by the start of the mission.
-        let reveals = matches!(claim.test, Some(Filter::State(State::Revealed))) && !claim.negated;
+        let is_fixed = claim.things.filters.is_empty() && !matches!(claim.things.noun, Noun::Union(_));
+        let reveals = is_fixed && matches!(claim.test, Some(Filter::State(State::Revealed))) && !claim.negated;
         for (member, passes) in members.iter_mut().zip(passes) {
             let was_hidden = if reveals { self.ever_hidden(member.thing) } else { self.net.always };
             member.inside = self.net.all([member.inside, was_hidden, passes]);

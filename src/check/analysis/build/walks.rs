@@ -4,7 +4,6 @@ use super::{Builder, Member};
 use crate::board::{Barrier, Compass, Gait, Layout, SpaceId, Terrain};
 use crate::check::analysis::time::Delay;
 use crate::check::analysis::{About, CastId, Closeness, Fact, Gate, Meter, Mover, Need, Thing};
-use crate::check::parties::HERO_COUNTS;
 use crate::model::{Comparison, ObjectId, Side, spaces_in};
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -181,7 +180,8 @@ impl Builder<'_> {
         let distances = Rc::clone(self.distances.entry(object).or_insert_with(spread));
         let walked = self.spaces_of(place).iter().map(|space| distances[space.index()]).min();
         let (distance, way) = match (slack, walked) {
-            (0, None | Some(Layout::NO_ROUTE)) => return relocated,
+            (0, None) => return relocated,
+            (0, Some(Layout::NO_ROUTE)) => return self.net.node(Gate::Any, About::NoWay(object), [relocated]),
             (0, Some(distance)) => (distance, self.near(Mover::Tokens, place, Closeness::On)),
             _ => (self.gap(Thing::Object(object), place).saturating_sub(slack), self.net.always),
         };
@@ -207,10 +207,15 @@ impl Builder<'_> {
         for place in places {
             let lands = self.net.all([when, place.inside]);
             landings.push(lands);
-            let spaces = self.spaces_of(place.thing);
+            let mut spaces = self.spaces_of(place.thing);
+            if (places.len() == 1 || matches!(place.thing, Thing::Object(_)))
+                && let Some(overflow) = self.overflow(cast, &spaces)
+            {
+                spaces.extend(overflow);
+                self.give_gait(mover, Gait::Counting, lands);
+            }
             let unknown = match place.thing {
                 Thing::Cast(_) => self.net.always,
-                _ if self.is_cramped(cast, &spaces) && places.len() == 1 => self.net.always,
                 Thing::Object(id) => self.displaced(id),
                 Thing::Tile(_) | Thing::Space(_) => self.net.never,
             };
@@ -231,23 +236,5 @@ impl Builder<'_> {
             let exposed = self.net.all([when, seen]);
             self.net.give(Fact::Exposed(cast, side), exposed);
         }
-    }
-
-    /// Whether the figures cannot all stand in the room around these spaces, so that some land outside it.
-    fn is_cramped(&self, cast: CastId, spaces: &[SpaceId]) -> bool {
-        let profile = self.survey.cast(cast).card.and_then(|card| self.mission.card(card).figure.as_ref());
-        let wanted = profile.map_or(*HERO_COUNTS.end() as usize, |it| usize::from(it.figures) * it.size.area());
-        let layout = &self.floor.layout;
-        let mut room: Vec<SpaceId> =
-            spaces.iter().copied().filter(|&space| layout.admits(space, Gait::Walking)).collect();
-        let mut next = 0;
-        while let Some(&from) = room.get(next).filter(|_| room.len() < wanted) {
-            next += 1;
-            for side in Compass::ALL.into_iter().filter(|&side| self.floor.dividers_at(from, side).is_empty()) {
-                let fresh = layout.step(from, side, Gait::Walking).filter(|to| !room.contains(to));
-                room.extend(fresh);
-            }
-        }
-        !spaces.is_empty() && room.len() < wanted
     }
 }

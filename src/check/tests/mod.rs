@@ -1,0 +1,63 @@
+//! Soundness: no game contradicts what the analysis calls proven.
+
+mod generator;
+
+use super::Outline;
+use crate::bots::{Player, Strategy};
+use crate::compile::{Library, compile};
+use crate::engine::{Game, Lineup, Table};
+use crate::finding::Finding;
+use crate::model::{Mission, Side};
+use rayon::prelude::*;
+
+const GAMES_EACH: u64 = 4;
+/// A generated free action can go on for ever, and shows nothing new.
+const MOST_DECISIONS: u32 = 3_000;
+
+/// `HOLOTABLE_MISSIONS` asks for a longer run.
+#[test]
+fn play_never_contradicts_a_proof() {
+    let missions = std::env::var("HOLOTABLE_MISSIONS").map_or(1_000, |missions| missions.parse().unwrap());
+    let results: Vec<_> = (0..missions).into_par_iter().map(trial).collect();
+    let faults: Vec<&String> = results.iter().filter_map(|result| result.as_ref().err()).collect();
+    let dead: usize = results.iter().flatten().sum();
+    println!("{missions} missions, {} games, {dead} rules called unreachable", missions * GAMES_EACH);
+    let headlines: Vec<_> = faults.iter().take(20).filter_map(|fault| fault.lines().next()).collect();
+    assert!(faults.is_empty(), "{} faults: {headlines:#?}\n{}", faults.len(), faults[0]);
+    assert!(dead as u64 > missions / 2, "so few claims would test nothing");
+}
+
+/// How many rules were called unreachable.
+fn trial(seed: u64) -> Result<usize, String> {
+    let source = generator::mission(seed);
+    let fault = |what: String| format!("seed {seed}: {what}\n{source}");
+    let compiled = compile(&source, &Library::stock().catalog);
+    if let Some(error) = compiled.findings.iter().find(|finding| Finding::is_error(finding)) {
+        return Err(fault(format!("{} at `{}`", error.message, &source[error.span.range()])));
+    }
+    for finding in super::findings(&source, &compiled) {
+        assert!(!finding.help.is_empty(), "{}", fault(format!("{} has no help", finding.kind)));
+    }
+    let outline = Outline::new(&compiled.mission).unwrap();
+    contradiction(&compiled.mission, &outline, &source)
+        .map_or(Ok(outline.dead_rules().count()), |what| Err(fault(what)))
+}
+
+fn contradiction(mission: &Mission, outline: &Outline, source: &str) -> Option<String> {
+    let kits = Library::stock().kits();
+    let (table, heroes) = (Table::new(mission, &kits), Lineup::default_heroes(mission));
+    (0..GAMES_EACH).find_map(|seed| {
+        let lineup = Lineup::new(mission, &heroes[seed as usize % 3..], None);
+        let mut game = Game::new(&table, &lineup, seed, false);
+        let strategy = if seed == 0 { Strategy::Simple } else { Strategy::Random };
+        let mut players = Side::PLAYERS.map(|side| Player::new(strategy, side, seed));
+        while let Some(side) = game.decision().and_then(|it| it.side).filter(|_| game.decisions < MOST_DECISIONS) {
+            players[side as usize].play(&mut game).unwrap();
+        }
+        if let Some(rule) = outline.dead_rules().find(|rule| game.fired[rule.index()] > 0) {
+            return Some(format!("game {seed} fired {}", source[mission.rule(rule).span.range()].lines().next()?));
+        }
+        let is_early = outline.earliest_win.is_none_or(|round| game.round.max(1).unsigned_abs() < round);
+        (game.winner() == Some(Side::Rebel) && is_early).then(|| format!("game {seed} was won in round {}", game.round))
+    })
+}
