@@ -32,10 +32,7 @@ fn play_out(game: &mut Game, strategy: Strategy, seed: u64, mut inspect: impl Fn
     while let Some(&decision) = game.decision() {
         inspect(game);
         let player = &mut players[decision.side.unwrap() as usize];
-        let choice =
-            player.decide(game).unwrap_or_else(|| panic!("seed {seed}: no option for {:?}", decision.question));
-        assert_eq!(game.apply(choice), Ok(()), "seed {seed}: {choice:?} was offered");
-        choices.push(choice);
+        choices.push(player.play(game).unwrap_or_else(|why| panic!("seed {seed}: {why:?} at {:?}", decision.question)));
     }
     assert!(game.outcome.is_some(), "seed {seed}: no decision and no outcome");
     choices
@@ -127,7 +124,7 @@ fn random_parties_upgrades_and_open_groups_keep_the_invariants() {
         with_table(source, |table| {
             (0..games).into_par_iter().for_each(|seed| {
                 let lineup = random_lineup(table.mission, seed);
-                let strategy = if seed % 4 == 0 { Strategy::Simple } else { Strategy::Random };
+                let strategy = if seed % 4 == 0 { Strategy::Bot } else { Strategy::Random };
                 let mut game = Game::new(table, &lineup, seed, false);
                 let choices = play_out(&mut game, strategy, seed, |game| assert_invariants(game, seed));
                 assert!(

@@ -41,7 +41,7 @@ impl Who {
     fn strategy(self) -> Option<Strategy> {
         match self {
             Self::Human => None,
-            Self::Bot => Some(Strategy::Simple),
+            Self::Bot => Some(Strategy::Bot),
             Self::Random => Some(Strategy::Random),
         }
     }

@@ -9,7 +9,7 @@ impl<'t> Game<'t> {
         Some((scope.source.and_then(|source| self.table.card_of(source.rule)), option.once?))
     }
 
-    pub(super) fn is_on_offer(&self, option: &Alternative, scope: &Scope) -> bool {
+    pub(crate) fn is_on_offer(&self, option: &Alternative, scope: &Scope) -> bool {
         self.once_key(option, scope).is_none_or(|key| !self.options_taken.contains(&key))
             && self.allows(option.guard.as_ref(), scope)
             && self.can_pay(&option.costs, scope)

@@ -92,7 +92,7 @@ impl<'t> Game<'t> {
     }
 
     /// Nothing for chance.
-    pub(super) fn decider(&self, chooser: &Chooser, scope: &Scope) -> Option<Side> {
+    pub(crate) fn decider(&self, chooser: &Chooser, scope: &Scope) -> Option<Side> {
         match chooser {
             Chooser::Side(side) => Some(*side),
             Chooser::Chance => None,

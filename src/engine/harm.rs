@@ -202,6 +202,7 @@ impl Game<'_> {
     }
 
     fn cut_short(&mut self, id: FigureId) {
+        self.developments += 1;
         self.activation.iter_mut().filter(|turn| turn.figure == id).for_each(|turn| turn.cut_short = true);
     }
 

@@ -12,6 +12,7 @@ mod costs;
 mod decision;
 mod deploy;
 mod effects;
+mod foresight;
 mod frame;
 mod geometry;
 mod harm;
@@ -43,6 +44,7 @@ pub(crate) use lineup::{Lineup, Member};
 pub(crate) use movement::Pace;
 pub(crate) use report::{Award, Awardee, Fate, Report};
 pub(crate) use state::*;
+pub(crate) use targeting::Aim;
 pub(crate) use table::{RuleKey, Table};
 
 use crate::board::{Arrangement, Layout};
@@ -72,6 +74,8 @@ pub(crate) struct Game<'t> {
     /// How often each of the mission's rules has fired.
     pub fired: Vec<u32>,
     pub decisions: u32,
+    /// Counts what may change a plan: rules fired, objects and tiles changed, figures come and gone.
+    pub developments: u32,
     pub outcome: Option<Outcome>,
     pub layout: Arc<Layout>,
     pub arrangement: Arrangement,

@@ -39,6 +39,7 @@ impl Game<'_> {
             self.objects[id.index()].space = self.covers(id.into()).first().copied();
         }
         self.objects[id.index()].whereabouts = whereabouts;
+        self.developments += 1;
         self.change = Change::Anything;
     }
 
@@ -56,6 +57,7 @@ impl Game<'_> {
     fn lay_out(&mut self) {
         self.layout = self.mission().map.board.layout(&self.arrangement);
         self.change = Change::Anything;
+        self.developments += 1;
         self.stack.push(Frame::Explore);
         for id in self.figure_ids() {
             let figure = self.figure(id);

@@ -59,7 +59,7 @@ impl Game<'_> {
         }
     }
 
-    fn gather(&self, noun: &Noun, scope: &Scope, extent: Extent, list: &mut ThingList) {
+    pub(super) fn gather(&self, noun: &Noun, scope: &Scope, extent: Extent, list: &mut ThingList) {
         let map = &self.mission().map;
         let mut add = |thing: Thing| list.extend(self.is_present(thing, extent).then_some(thing));
         match noun {

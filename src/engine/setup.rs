@@ -58,6 +58,7 @@ impl<'t> Game<'t> {
             activation: None,
             fired: vec![0; mission.rules.len()],
             decisions: 0,
+            developments: 0,
             outcome: None,
             layout: mission.map.board.layout(&table.first_arrangement),
             arrangement: table.first_arrangement.clone(),

@@ -93,7 +93,7 @@ impl Game<'_> {
     }
 
     /// Whose counters or flags a slot means. Those of a named thing outlast it.
-    pub(super) fn owners(&self, slot: &Slot, scope: &Scope) -> impl Iterator<Item = Option<Thing>> + use<> {
+    pub(crate) fn owners(&self, slot: &Slot, scope: &Scope) -> impl Iterator<Item = Option<Thing>> + use<> {
         let things = slot.owner.as_ref().map(|owner| {
             let extent = if matches!(owner.noun, Noun::Figures(_)) { Extent::Departed } else { Extent::All };
             self.select_within(owner, scope, extent)

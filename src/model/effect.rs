@@ -248,6 +248,10 @@ worded! {
 }
 
 impl Effect {
+    pub(crate) fn has_blocks(&self) -> bool {
+        !self.blocks().is_empty()
+    }
+
     /// The blocks of effects directly inside this one.
     pub(crate) fn blocks(&self) -> Vec<&[Effect]> {
         match &self.kind {

@@ -1,0 +1,132 @@
+//! How far it is to walk from anywhere to anywhere, for one side, counting the doors that it must open on the way.
+
+use crate::board::{Arrangement, Gait, Layout, SpaceId, Terrain};
+use crate::engine::{FigureId, Game, Thing};
+use crate::model::{ObjectId, Side, Sort};
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub(super) const FAR: u16 = 1000;
+/// In movement points: an action to open a door, and some attacks to break one.
+const OPENING: u16 = 3;
+const BREAKING: u16 = 7;
+/// Roughly the memory that one player's atlases may take.
+const CACHE_BYTES: usize = 12 << 20;
+
+pub(super) struct Atlas {
+    /// With every door open that the side can get through.
+    layout: Arc<Layout>,
+    /// As on the table.
+    actual: Arc<Layout>,
+    /// For each space, the shut door that it lies along, and what passing that costs.
+    doors: Vec<Option<(ObjectId, u16)>>,
+    rows: Vec<OnceCell<Box<[u16]>>>,
+}
+
+type Key = (Arrangement, Vec<(ObjectId, u16)>);
+
+#[derive(Default)]
+pub(super) struct Atlases(HashMap<Key, Rc<Atlas>>);
+
+impl Atlases {
+    pub(super) fn get(&mut self, game: &Game, side: Side) -> Rc<Atlas> {
+        let key = (game.arrangement.clone(), shut_doors(game).filter_map(|door| Some((door, toll(game, side, door)?))).collect::<Vec<_>>());
+        if let Some(known) = self.0.get(&key) {
+            return Rc::clone(known);
+        }
+        if self.0.len() * 8 * game.layout.grid.len().pow(2) > CACHE_BYTES {
+            self.0.clear();
+        }
+        let atlas = Rc::new(Atlas::new(game, &key.1));
+        self.0.insert(key, Rc::clone(&atlas));
+        atlas
+    }
+}
+
+pub(super) fn shut_doors<'g>(game: &'g Game) -> impl Iterator<Item = ObjectId> + 'g {
+    game.mission().map.objects_of(Sort::Door).filter(|&id| !game.objects[id.index()].on && game.in_play(id.into()))
+}
+
+/// Nothing for a door that the side cannot pass.
+pub(super) fn toll(game: &Game, side: Side, door: ObjectId) -> Option<u16> {
+    if !game.objects[door.index()].locked.has(side) {
+        return Some(OPENING);
+    }
+    let ours = || game.figure_ids().filter(|&id| game.figure(id).side == side && game.figure(id).is_able());
+    let can_force = |id: FigureId| game.deeds_open_to(id).into_iter().any(|source| game.applies_to(id, door.into(), source).is_ok());
+    ours().any(|id| game.is_fair_game(id, Thing::Object(door)).is_ok() || can_force(id)).then_some(BREAKING)
+}
+
+impl Atlas {
+    fn new(game: &Game, passable: &[(ObjectId, u16)]) -> Self {
+        let map = &game.mission().map;
+        let (mut arrangement, mut doors) = (game.arrangement.clone(), vec![None; map.board.grid.len()]);
+        for &(door, toll) in passable {
+            arrangement.absent_partitions.extend(map.object(door).partition.map(|partition| partition.index()));
+            map.object(door).spaces.iter().for_each(|space| doors[space.index()] = Some((door, toll)));
+        }
+        Self { layout: map.board.layout(&arrangement), actual: Arc::clone(&game.layout), rows: doors.iter().map(|_| OnceCell::new()).collect(), doors }
+    }
+
+    /// The door that a step goes through.
+    fn door_between(&self, from: SpaceId, to: SpaceId) -> Option<(ObjectId, u16)> {
+        let door = self.doors[from.index()].or(self.doors[to.index()])?;
+        self.actual.steps(from, Gait::Walking).all(|step| step != to).then_some(door)
+    }
+
+    /// The movement points from each space to `goal`.
+    pub(super) fn row(&self, goal: SpaceId) -> &[u16] {
+        self.rows[goal.index()].get_or_init(|| {
+            let mut costs = vec![FAR; self.doors.len()];
+            let mut waiting = std::collections::BinaryHeap::from([std::cmp::Reverse((0, goal))]);
+            costs[goal.index()] = 0;
+            while let Some(std::cmp::Reverse((cost, to))) = waiting.pop() {
+                let entering = 1 + u16::from(self.layout.terrain(to) == Some(Terrain::Difficult));
+                for from in self.layout.steps(to, Gait::Walking).filter(|_| cost == costs[to.index()]).collect::<crate::board::Footprint>() {
+                    let total = cost + entering + self.door_between(to, from).map_or(0, |door| door.1);
+                    if total < costs[from.index()] {
+                        costs[from.index()] = total;
+                        waiting.push(std::cmp::Reverse((total, from)));
+                    }
+                }
+            }
+            costs.into()
+        })
+    }
+
+    pub(super) fn between(&self, from: &[SpaceId], site: &[SpaceId]) -> u16 {
+        from.iter().flat_map(|&from| site.iter().map(move |to| self.row(from)[to.index()])).min().unwrap_or(FAR)
+    }
+
+    /// Fills `field` with the cost from each space to within `reach` spaces of the site.
+    pub(super) fn field(&self, site: &[SpaceId], reach: u16, field: &mut Vec<u16>) {
+        field.clear();
+        field.resize(self.doors.len(), FAR);
+        let mut add = |goal: SpaceId| field.iter_mut().zip(self.row(goal)).for_each(|(best, &cost)| *best = cost.min(*best));
+        for &space in site {
+            add(space);
+            match reach {
+                0 => {}
+                1 => self.actual.steps(space, Gait::Counting).for_each(&mut add),
+                _ => self.actual.grid.spaces().filter(|other| self.actual.distances(space)[other.index()] <= reach).for_each(&mut add),
+            }
+        }
+    }
+
+    /// The shut doors on the way down a field, nearest first, each with the cost of getting to it.
+    pub(super) fn doors_on_way(&self, mut from: SpaceId, field: &[u16]) -> Vec<(ObjectId, u16)> {
+        let (mut doors, start) = (Vec::new(), field[from.index()]);
+        let via = |from: SpaceId, to: SpaceId| field[to.index()] + self.door_between(from, to).map_or(0, |door| door.1);
+        while let Some(to) = self.layout.steps(from, Gait::Walking).min_by_key(|&to| via(from, to)).filter(|to| field[to.index()] < field[from.index()]) {
+            doors.extend(self.door_between(from, to).map(|(door, _)| (door, start - field[from.index()])));
+            from = to;
+        }
+        doors
+    }
+
+    pub(super) fn has_doors(&self) -> bool {
+        !Arc::ptr_eq(&self.layout, &self.actual)
+    }
+}

@@ -1,0 +1,48 @@
+//! Which effects can bring which changes about.
+
+use crate::engine::Thing;
+use crate::ids::Bits;
+use crate::model::{Alteration, Dial, Direction, Effect, EffectKind, RuleId, State, VariableId, Verb};
+
+/// A change of state that some effect may bring about.
+#[derive(Clone, Copy)]
+pub(super) enum Need<'a> {
+    State(Thing, State),
+    Moved(Thing),
+    Variable(VariableId, Option<Thing>),
+    Fired(RuleId),
+    Unlocked(&'a [Thing]),
+}
+
+pub(super) fn may_meet(block: &[Effect], need: Need) -> bool {
+    block.iter().any(|effect| is_of_kind(&effect.kind, need) || effect.has_blocks() && effect.blocks().into_iter().any(|inner| may_meet(inner, need)))
+}
+
+/// Whether an effect of this kind could meet the need, whatever it acts on.
+pub(super) fn is_of_kind(kind: &EffectKind, need: Need) -> bool {
+    match (kind, need) {
+        (EffectKind::Change(Dial::Variable(slot), ..), Need::Variable(variable, _)) => slot.variable == variable,
+        (EffectKind::Trigger(id), Need::Fired(wanted)) => *id == wanted,
+        (EffectKind::Direct(_, Direction::Shift(..)) | EffectKind::Place { .. }, Need::Moved(_)) => true,
+        (EffectKind::Alter(_, Alteration::Unlock(_) | Alteration::Verb(Verb::Open | Verb::Destroy | Verb::Discard)), Need::Unlocked(_)) => true,
+        (EffectKind::Alter(_, alteration), Need::State(_, state)) => states_given(alteration).has(state),
+        _ => false,
+    }
+}
+
+fn states_given(alteration: &Alteration) -> Bits<State> {
+    Bits::of(match alteration {
+        Alteration::Verb(Verb::Open) | Alteration::Unlock(_) => &[State::Open],
+        Alteration::Verb(Verb::Close) => &[State::Closed],
+        Alteration::Verb(Verb::Activate) => &[State::Active],
+        Alteration::Verb(Verb::Deactivate) => &[State::Inactive],
+        Alteration::Verb(Verb::Reveal) => &[State::Revealed],
+        Alteration::Verb(Verb::Discard) => &[State::Discarded, State::Open],
+        Alteration::Verb(Verb::Destroy) | Alteration::Attackable { .. } => &[State::Destroyed, State::Open],
+        Alteration::Verb(Verb::Defeat) => &[State::Defeated],
+        Alteration::Escape => &[State::Escaped],
+        Alteration::Claim(_) => &[State::Claimed],
+        Alteration::Take(_) | Alteration::Retrievable { .. } => &[State::Carried],
+        _ => &[],
+    })
+}
