@@ -11,19 +11,30 @@ use crate::model::{Colour, Side, Symbol};
 
 impl Bot {
     /// `whim` gives a number from 0 to 1, so that options of like worth all get their turn.
-    pub(super) fn answer(&mut self, game: &Game, question: Question, options: &[Choice], whim: &mut dyn FnMut() -> f32) -> Option<Choice> {
+    pub(super) fn answer(
+        &mut self,
+        game: &Game,
+        question: Question,
+        options: &[Choice],
+        whim: &mut dyn FnMut() -> f32,
+    ) -> Option<Choice> {
         if let [only] = options {
             return Some(*only);
         }
         let best = |worth: &mut dyn FnMut(Choice) -> f32| {
-            let scored = options.iter().rev().map(|&choice| (if choice == Choice::Done { 0.0 } else { worth(choice) }, choice));
+            let scored =
+                options.iter().rev().map(|&choice| (if choice == Choice::Done { 0.0 } else { worth(choice) }, choice));
             scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|best| best.1)
         };
         match question {
-            Question::Surges => return game.most_damaging_surge().or_else(|| best(&mut |choice| spare_surge(game, choice))),
+            Question::Surges => {
+                return game.most_damaging_surge().or_else(|| best(&mut |choice| spare_surge(game, choice)));
+            }
             Question::Reroll => {
                 let ours = if game.figure(game.contest()?.roller).side == self.side { 1.0 } else { -1.0 };
-                return best(&mut |choice| if let Choice::Die(index) = choice { ours * reroll_gain(game, index.into()) } else { 0.0 });
+                return best(&mut |choice| {
+                    if let Choice::Die(index) = choice { ours * reroll_gain(game, index.into()) } else { 0.0 }
+                });
             }
             Question::Ability if game.contest().is_some() && self.stamp.is_some() => {}
             Question::Activate | Question::Deploy | Question::OpenGroup | Question::Wave { .. } => {}
@@ -38,19 +49,27 @@ impl Bot {
                 let noise = if options.len() > 1 && game.contest().is_none() { 2.5 * whim() } else { 0.01 };
                 self.worth(game, &option.body, &scope, 0) - self.price(game, &option.costs, &scope) + noise
             }
-            (Question::Pick { local, body, scope }, Choice::Thing(thing)) => self.worth(game, body, &scope.with(local, thing), 0) + 0.1 * whim(),
+            (Question::Pick { local, body, scope }, Choice::Thing(thing)) => {
+                self.worth(game, body, &scope.with(local, thing), 0) + 0.1 * whim()
+            }
             (_, Choice::Use(source)) => self.worth_of_rule(game, source, &game.offered_scope(source)),
             (Question::Target(id), Choice::Attack { target, weapon }) => {
                 let distance = game.distance(id.into(), target).unwrap_or(0);
                 let forecast = game.aim(id, weapon).map(|aim| self.forecasts.get(game, id, target, aim));
-                self.enmity(game, target) * forecast.map_or(1.0, |forecast| forecast.worth(game, distance, game.health_left(target).unwrap_or(1)))
+                self.enmity(game, target)
+                    * forecast
+                        .map_or(1.0, |forecast| forecast.worth(game, distance, game.health_left(target).unwrap_or(1)))
             }
-            (Question::Cleave(_), Choice::Thing(victim)) => self.enmity(game, victim) / f32::from(game.health_left(victim).unwrap_or(1).max(1)),
+            (Question::Cleave(_), Choice::Thing(victim)) => {
+                self.enmity(game, victim) / f32::from(game.health_left(victim).unwrap_or(1).max(1))
+            }
             (Question::Attribute(id), Choice::Attribute(attribute)) => successes(game, id, attribute),
             // Those in the thick of it act before they can be stopped.
             (_, Choice::Activate(id)) => {
                 let danger = f32::from(game.figure(id).damage) * f32::from(u8::from(!game.figure(id).wounded));
-                game.figure(id).position.map_or(0.0, |at| 0.3 * danger - f32::from(self.gap_to_enemy(game, at.anchor).min(12)))
+                game.figure(id)
+                    .position
+                    .map_or(0.0, |at| 0.3 * danger - f32::from(self.gap_to_enemy(game, at.anchor).min(12)))
             }
             (Question::Point(_), Choice::Thing(Thing::Space(point))) => -f32::from(self.gap_to_enemy(game, point)),
             (_, Choice::Deploy(_)) => 1.0 + game.price_of(choice).unwrap_or(0) as f32,
@@ -59,11 +78,15 @@ impl Bot {
             (Question::OpenGroup | Question::Wave { .. }, Choice::Card(card)) => {
                 let profile = game.table.profile(card);
                 let dear = (i32::from(profile.cost) - 2 * game.lineup.threat_level - 1).abs() as f32;
-                20.0 + f32::from(profile.figures) - 0.7 * dear - game.mission().card(card).unplayed().count() as f32 + 4.0 * whim()
+                20.0 + f32::from(profile.figures) - 0.7 * dear - game.mission().card(card).unplayed().count() as f32
+                    + 4.0 * whim()
             }
             (Question::DieColour, Choice::Colour(colour)) => {
-                let lacks_accuracy = game.attack().and_then(|attack| attack.accuracy_needed()).is_some_and(|needed| needed > 2);
-                f32::from(u8::from(colour == if lacks_accuracy { Colour::Blue } else { Colour::Red } || colour == Colour::Black)) + whim()
+                let lacks_accuracy =
+                    game.attack().and_then(|attack| attack.accuracy_needed()).is_some_and(|needed| needed > 2);
+                f32::from(u8::from(
+                    colour == if lacks_accuracy { Colour::Blue } else { Colour::Red } || colour == Colour::Black,
+                )) + whim()
             }
             (Question::BurySupply(_), _) => -1.0,
             _ => 1.0 + whim(),
@@ -72,8 +95,14 @@ impl Bot {
 
     fn gap_to_enemy(&self, game: &Game, from: SpaceId) -> u16 {
         let distances = game.layout.distances(from);
-        let enemies = game.figures.iter().filter(|figure| figure.is_able() && Some(figure.side) == self.side.opponent());
-        enemies.filter_map(|figure| figure.position).map(|at| distances[at.anchor.index()]).min().unwrap_or(FAR).min(FAR)
+        let enemies =
+            game.figures.iter().filter(|figure| figure.is_able() && Some(figure.side) == self.side.opponent());
+        enemies
+            .filter_map(|figure| figure.position)
+            .map(|at| distances[at.anchor.index()])
+            .min()
+            .unwrap_or(FAR)
+            .min(FAR)
     }
 
     /// Our own figures go towards their tasks or a shot, tokens towards their goals, and enemies away from ours.
@@ -81,8 +110,14 @@ impl Bot {
         let atlas = self.think(game);
         let size = thing.figure().map_or(crate::board::Size::SMALL, |id| game.figure(id).size);
         let (mut pull, mut targets) = (1.0, super::turn::Targets::new());
-        let delivery = |plan: &super::task::Plan| plan.deliveries.iter().find(|delivery| delivery.0 == thing).map(|delivery| delivery.1.clone());
-        match (thing.figure().filter(|&id| game.figure(id).side == self.side), delivery(&self.plan), self.rival.as_ref().and_then(|rival| delivery(&rival.1))) {
+        let delivery = |plan: &super::task::Plan| {
+            plan.deliveries.iter().find(|delivery| delivery.0 == thing).map(|delivery| delivery.1.clone())
+        };
+        match (
+            thing.figure().filter(|&id| game.figure(id).side == self.side),
+            delivery(&self.plan),
+            self.rival.as_ref().and_then(|rival| delivery(&rival.1)),
+        ) {
             (_, Some(site), _) => atlas.field(&site, 0, &mut self.field),
             (None, _, Some(site)) => {
                 atlas.field(&site, 0, &mut self.field);
@@ -94,7 +129,10 @@ impl Bot {
                 pull = course.pull.min(1.0);
             }
             (arriving, ..) => {
-                let errands = self.plan.tasks.iter().filter(|task| self.side == Side::Rebel || matches!(task.job, Job::Attack(_) | Job::Interact(_)));
+                let errands =
+                    self.plan.tasks.iter().filter(|task| {
+                        self.side == Side::Rebel || matches!(task.job, Job::Attack(_) | Job::Interact(_))
+                    });
                 let sites: Vec<SpaceId> = errands.flat_map(|task| task.site.iter().copied().take(2)).collect();
                 atlas.field(&sites, 0, &mut self.field);
                 pull = if arriving.is_some() || thing.object().is_some() { 1.0 } else { -1.0 };

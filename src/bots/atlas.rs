@@ -32,7 +32,10 @@ pub(super) struct Atlases(HashMap<Key, Rc<Atlas>>);
 
 impl Atlases {
     pub(super) fn get(&mut self, game: &Game, side: Side) -> Rc<Atlas> {
-        let key = (game.arrangement.clone(), shut_doors(game).filter_map(|door| Some((door, toll(game, side, door)?))).collect::<Vec<_>>());
+        let key = (
+            game.arrangement.clone(),
+            shut_doors(game).filter_map(|door| Some((door, toll(game, side, door)?))).collect::<Vec<_>>(),
+        );
         if let Some(known) = self.0.get(&key) {
             return Rc::clone(known);
         }
@@ -55,7 +58,9 @@ pub(super) fn toll(game: &Game, side: Side, door: ObjectId) -> Option<u16> {
         return Some(OPENING);
     }
     let ours = || game.figure_ids().filter(|&id| game.figure(id).side == side && game.figure(id).is_able());
-    let can_force = |id: FigureId| game.deeds_open_to(id).into_iter().any(|source| game.applies_to(id, door.into(), source).is_ok());
+    let can_force = |id: FigureId| {
+        game.deeds_open_to(id).into_iter().any(|source| game.applies_to(id, door.into(), source).is_ok())
+    };
     ours().any(|id| game.is_fair_game(id, Thing::Object(door)).is_ok() || can_force(id)).then_some(BREAKING)
 }
 
@@ -67,7 +72,12 @@ impl Atlas {
             arrangement.absent_partitions.extend(map.object(door).partition.map(|partition| partition.index()));
             map.object(door).spaces.iter().for_each(|space| doors[space.index()] = Some((door, toll)));
         }
-        Self { layout: map.board.layout(&arrangement), actual: Arc::clone(&game.layout), rows: doors.iter().map(|_| OnceCell::new()).collect(), doors }
+        Self {
+            layout: map.board.layout(&arrangement),
+            actual: Arc::clone(&game.layout),
+            rows: doors.iter().map(|_| OnceCell::new()).collect(),
+            doors,
+        }
     }
 
     /// The door that a step goes through.
@@ -84,7 +94,12 @@ impl Atlas {
             costs[goal.index()] = 0;
             while let Some(std::cmp::Reverse((cost, to))) = waiting.pop() {
                 let entering = 1 + u16::from(self.layout.terrain(to) == Some(Terrain::Difficult));
-                for from in self.layout.steps(to, Gait::Walking).filter(|_| cost == costs[to.index()]).collect::<crate::board::Footprint>() {
+                for from in self
+                    .layout
+                    .steps(to, Gait::Walking)
+                    .filter(|_| cost == costs[to.index()])
+                    .collect::<crate::board::Footprint>()
+                {
                     let total = cost + entering + self.door_between(to, from).map_or(0, |door| door.1);
                     if total < costs[from.index()] {
                         costs[from.index()] = total;
@@ -104,13 +119,19 @@ impl Atlas {
     pub(super) fn field(&self, site: &[SpaceId], reach: u16, field: &mut Vec<u16>) {
         field.clear();
         field.resize(self.doors.len(), FAR);
-        let mut add = |goal: SpaceId| field.iter_mut().zip(self.row(goal)).for_each(|(best, &cost)| *best = cost.min(*best));
+        let mut add =
+            |goal: SpaceId| field.iter_mut().zip(self.row(goal)).for_each(|(best, &cost)| *best = cost.min(*best));
         for &space in site {
             add(space);
             match reach {
                 0 => {}
                 1 => self.actual.steps(space, Gait::Counting).for_each(&mut add),
-                _ => self.actual.grid.spaces().filter(|other| self.actual.distances(space)[other.index()] <= reach).for_each(&mut add),
+                _ => self
+                    .actual
+                    .grid
+                    .spaces()
+                    .filter(|other| self.actual.distances(space)[other.index()] <= reach)
+                    .for_each(&mut add),
             }
         }
     }
@@ -119,7 +140,12 @@ impl Atlas {
     pub(super) fn doors_on_way(&self, mut from: SpaceId, field: &[u16]) -> Vec<(ObjectId, u16)> {
         let (mut doors, start) = (Vec::new(), field[from.index()]);
         let via = |from: SpaceId, to: SpaceId| field[to.index()] + self.door_between(from, to).map_or(0, |door| door.1);
-        while let Some(to) = self.layout.steps(from, Gait::Walking).min_by_key(|&to| via(from, to)).filter(|to| field[to.index()] < field[from.index()]) {
+        while let Some(to) = self
+            .layout
+            .steps(from, Gait::Walking)
+            .min_by_key(|&to| via(from, to))
+            .filter(|to| field[to.index()] < field[from.index()])
+        {
             doors.extend(self.door_between(from, to).map(|(door, _)| (door, start - field[from.index()])));
             from = to;
         }

@@ -38,7 +38,17 @@ pub(super) struct Bot {
 
 impl Bot {
     pub(super) fn new(side: Side) -> Self {
-        Self { side, plan: Plan::default(), rival: None, atlas: None, forecasts: Forecasts::default(), intent: None, field: Vec::new(), atlases: Atlases::default(), stamp: None }
+        Self {
+            side,
+            plan: Plan::default(),
+            rival: None,
+            atlas: None,
+            forecasts: Forecasts::default(),
+            intent: None,
+            field: Vec::new(),
+            atlases: Atlases::default(),
+            stamp: None,
+        }
     }
 
     /// Keeps only what is true of every game of the mission.
@@ -56,7 +66,8 @@ impl Bot {
             return Rc::clone(atlas);
         }
         let atlas = self.atlases.get(game, self.side);
-        (self.stamp, self.atlas, self.plan) = (Some(Self::stamp(game)), Some(Rc::clone(&atlas)), Plan::new(game, self.side));
+        (self.stamp, self.atlas, self.plan) =
+            (Some(Self::stamp(game)), Some(Rc::clone(&atlas)), Plan::new(game, self.side));
         if self.side == Side::Imperial && self.rival.as_ref().is_none_or(|rival| rival.0 != game.round) {
             self.rival = Some((game.round, Plan::new(game, Side::Rebel)));
         }
@@ -68,18 +79,34 @@ impl Bot {
     fn clear_the_way(&mut self, game: &Game, atlas: &Atlas) {
         let mut is_cut_off = false;
         for (token, site) in &self.plan.deliveries {
-            let Some(from) = game.position(*token).filter(|_| game.in_play(*token) && !site.is_empty()) else { continue };
+            let Some(from) = game.position(*token).filter(|_| game.in_play(*token) && !site.is_empty()) else {
+                continue;
+            };
             atlas.field(site, 0, &mut self.field);
             is_cut_off |= self.field[from.anchor.index()] >= FAR;
             for (door, _) in atlas.doors_on_way(from.anchor, &self.field).into_iter().take(2) {
-                let job = if game.health_left(door.into()).is_some() && game.objects[door.index()].locked.has(self.side) { Job::Attack(door.into()) } else { Job::Interact(door.into()) };
-                self.plan.tasks.push(Task { job, site: game.covers(door.into()), doers: ThingList::new(), for_all: false, urgency: Urgency::Now });
+                let job = if game.health_left(door.into()).is_some() && game.objects[door.index()].locked.has(self.side)
+                {
+                    Job::Attack(door.into())
+                } else {
+                    Job::Interact(door.into())
+                };
+                self.plan.tasks.push(Task {
+                    job,
+                    site: game.covers(door.into()),
+                    doers: ThingList::new(),
+                    for_all: false,
+                    urgency: Urgency::Now,
+                });
             }
         }
-        let locked: ThingList = shut_doors(game).filter(|&door| toll(game, self.side, door).is_none()).map(Thing::Object).collect();
+        let locked: ThingList =
+            shut_doors(game).filter(|&door| toll(game, self.side, door).is_none()).map(Thing::Object).collect();
         let Some(one) = self.ours(game).next().filter(|_| !locked.is_empty()) else { return };
         let here = game.covers(one.into());
-        if is_cut_off || self.plan.tasks.iter().any(|task| !task.site.is_empty() && atlas.between(&here, &task.site) >= FAR) {
+        if is_cut_off
+            || self.plan.tasks.iter().any(|task| !task.site.is_empty() && atlas.between(&here, &task.site) >= FAR)
+        {
             self.plan.unlock(game, self.side, &locked);
         }
     }
@@ -92,7 +119,10 @@ impl Bot {
 
     /// The place that a figure must get to once the rest is done.
     pub(super) fn home(&self, id: FigureId) -> Option<&Task> {
-        self.plan.tasks.iter().find(|task| task.for_all && task.urgency == Urgency::Afterwards && task.doers.contains(&id.into()))
+        self.plan
+            .tasks
+            .iter()
+            .find(|task| task.for_all && task.urgency == Urgency::Afterwards && task.doers.contains(&id.into()))
     }
 
     /// The movement points that a figure can still have before the deadline.
@@ -100,7 +130,9 @@ impl Bot {
         let (figure, speed) = (game.figure(id), i32::from(game.stat(id, Stat::Speed)));
         let turn = game.activation.as_ref().filter(|turn| turn.figure == id);
         let each_round = if figure.incapacitated { 1 } else { 2 } * speed * i32::from(game.activation_tokens(id));
-        let now = turn.map_or(2 * speed * i32::from(game.group(figure.group).tokens), |turn| i32::from(turn.actions) * speed + i32::from(turn.movement));
+        let now = turn.map_or(2 * speed * i32::from(game.group(figure.group).tokens), |turn| {
+            i32::from(turn.actions) * speed + i32::from(turn.movement)
+        });
         Some((self.plan.deadline? - game.round).min(99) * each_round + now)
     }
 
@@ -111,18 +143,23 @@ impl Bot {
         let rivals = self.ours(game).filter(|&other| other == id || tasks.iter().any(is_errand));
         let mut bids: SmallVec<[(i32, FigureId, usize); 32]> = SmallVec::new();
         for figure in rivals {
-            bids.extend((0..tasks.len()).filter_map(|index| Some((self.bid(game, atlas, figure, &tasks[index])?, figure, index))));
+            bids.extend(
+                (0..tasks.len())
+                    .filter_map(|index| Some((self.bid(game, atlas, figure, &tasks[index])?, figure, index))),
+            );
         }
         let mut takers: SmallVec<[i32; 16]> = SmallVec::from_elem(0, tasks.len());
         loop {
             let crowding = |figure: FigureId, index: usize| match tasks[index].job {
                 _ if tasks[index].for_all => 0,
                 Job::Attack(Thing::Figure(_)) => 0,
+                Job::Stand(_) if self.plan.deliveries.is_empty() => 14 * takers[index],
                 Job::Stand(_) | Job::Attack(_) => 6 * takers[index],
                 _ if takers[index] > 0 && self.would_be_late(game, atlas, figure, &tasks[index]) => 200,
                 _ => 12 * takers[index],
             };
-            let &(_, figure, index) = bids.iter().min_by_key(|&&(cost, figure, index)| cost + crowding(figure, index))?;
+            let &(_, figure, index) =
+                bids.iter().min_by_key(|&&(cost, figure, index)| cost + crowding(figure, index))?;
             if figure == id {
                 return Some(index);
             }
@@ -134,7 +171,8 @@ impl Bot {
     fn would_be_late(&self, game: &Game, atlas: &Atlas, id: FigureId, task: &Task) -> bool {
         let back = self.home(id).map(|home| atlas.between(&task.site[..task.site.len().min(1)], &home.site));
         let trip = i32::from(atlas.between(&game.covers(id.into()), &task.site)) + back.map_or(0, i32::from);
-        back.is_some() && self.stamina(game, id).is_some_and(|stamina| trip + 2 * i32::from(game.stat(id, Stat::Speed)) > stamina)
+        back.is_some()
+            && self.stamina(game, id).is_some_and(|stamina| trip + 2 * i32::from(game.stat(id, Stat::Speed)) > stamina)
     }
 
     /// What it would cost this figure to take the task on, in movement points. Nothing if it cannot.
@@ -151,7 +189,9 @@ impl Bot {
         }
         let distance = if task.site.is_empty() { 0 } else { atlas.between(&game.covers(id.into()), &task.site) };
         let clumsiness = if let Job::Interact(thing) = task.job { clumsiness(game, id, thing) } else { 0 };
-        let postponed = [0, 60, 120][task.urgency as usize];
+        // A fight will keep, so a side with errands sees to those first.
+        let can_wait = matches!(task.job, Job::Attack(Thing::Figure(_))) && self.plan.deadline.is_some();
+        let postponed = [0, 60, 120][task.urgency as usize] + if can_wait { 30 } else { 0 };
         (distance < FAR || matches!(task.job, Job::Attack(_))).then_some(i32::from(distance) + clumsiness + postponed)
     }
 }
@@ -163,7 +203,10 @@ fn clumsiness(game: &Game, id: FigureId, thing: Thing) -> i32 {
         walk_effects(&game.table.rule(source.rule).body, &mut |effect| {
             if let EffectKind::Direct(_, crate::model::Direction::Test(test)) = &effect.kind {
                 let best = test.attributes.iter().map(|&attribute| successes(game, id, attribute)).fold(0.0, f32::max);
-                let needed = test.successes.as_ref().map_or(1, |value| game.amount(value, &game.interaction_scope(id, thing, source)));
+                let needed = test
+                    .successes
+                    .as_ref()
+                    .map_or(1, |value| game.amount(value, &game.interaction_scope(id, thing, source)));
                 cost = (4.0 * f32::from(needed - game.banked_on(thing)).max(1.0) / best.max(0.05)).min(100.0) as i32;
             }
         });
@@ -174,5 +217,6 @@ fn clumsiness(game: &Game, id: FigureId, thing: Thing) -> i32 {
 /// The successes to expect from one test.
 pub(super) fn successes(game: &Game, id: FigureId, attribute: crate::model::Attribute) -> f32 {
     let faces = game.attribute_dice(id, attribute).iter().flat_map(|&colour| game.mission().catalog.dice.faces(colour));
-    faces.map(|face| f32::from(face[Symbol::Surge])).sum::<f32>() / crate::model::FACES as f32 + f32::from(u8::from(game.table.profile(game.figure(id).card).elite))
+    faces.map(|face| f32::from(face[Symbol::Surge])).sum::<f32>() / crate::model::FACES as f32
+        + f32::from(u8::from(game.table.profile(game.figure(id).card).elite))
 }

@@ -15,7 +15,10 @@ pub(super) enum Need<'a> {
 }
 
 pub(super) fn may_meet(block: &[Effect], need: Need) -> bool {
-    block.iter().any(|effect| is_of_kind(&effect.kind, need) || effect.has_blocks() && effect.blocks().into_iter().any(|inner| may_meet(inner, need)))
+    block.iter().any(|effect| {
+        is_of_kind(&effect.kind, need)
+            || effect.has_blocks() && effect.blocks().into_iter().any(|inner| may_meet(inner, need))
+    })
 }
 
 /// Whether an effect of this kind could meet the need, whatever it acts on.
@@ -24,7 +27,10 @@ pub(super) fn is_of_kind(kind: &EffectKind, need: Need) -> bool {
         (EffectKind::Change(Dial::Variable(slot), ..), Need::Variable(variable, _)) => slot.variable == variable,
         (EffectKind::Trigger(id), Need::Fired(wanted)) => *id == wanted,
         (EffectKind::Direct(_, Direction::Shift(..)) | EffectKind::Place { .. }, Need::Moved(_)) => true,
-        (EffectKind::Alter(_, Alteration::Unlock(_) | Alteration::Verb(Verb::Open | Verb::Destroy | Verb::Discard)), Need::Unlocked(_)) => true,
+        (
+            EffectKind::Alter(_, Alteration::Unlock(_) | Alteration::Verb(Verb::Open | Verb::Destroy | Verb::Discard)),
+            Need::Unlocked(_),
+        ) => true,
         (EffectKind::Alter(_, alteration), Need::State(_, state)) => states_given(alteration).has(state),
         _ => false,
     }

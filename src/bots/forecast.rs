@@ -55,7 +55,13 @@ impl Forecasts {
         }
         let fresh = || {
             let distance = (aim.range == Range::Ranged).then_some(0);
-            let mut matchup = Matchup { attack: dice.to_vec(), defense: game.defense_dice(target).to_vec(), bonus: blocks, distance, ..Matchup::default() };
+            let mut matchup = Matchup {
+                attack: dice.to_vec(),
+                defense: game.defense_dice(target).to_vec(),
+                bonus: blocks,
+                distance,
+                ..Matchup::default()
+            };
             bonuses.iter().for_each(|bonus| add(&mut matchup, bonus));
             Rc::new(Forecast { matchup, tails: Default::default() })
         };
@@ -72,7 +78,13 @@ fn add(matchup: &mut Matchup, bonus: &Bonus) {
         Bonus::Surge(ref surge) => matchup.surges.push((surge.cost, surge.tally)),
         Bonus::Dice(colour, count) => {
             let pool = if colour.is_some_and(Colour::defends) { &mut matchup.defense } else { &mut matchup.attack };
-            pool.extend([Colour::Blue, Colour::Red, Colour::Green].into_iter().cycle().take(count.max(0) as usize).map(|any| colour.unwrap_or(any)));
+            pool.extend(
+                [Colour::Blue, Colour::Red, Colour::Green]
+                    .into_iter()
+                    .cycle()
+                    .take(count.max(0) as usize)
+                    .map(|any| colour.unwrap_or(any)),
+            );
         }
         _ => {}
     }
@@ -88,7 +100,9 @@ impl Forecast {
         let Some(cell) = self.tails.get(usize::from(distance)) else { return 0.0 };
         let tail = cell.get_or_init(|| {
             let matchup = Matchup { distance: self.matchup.distance.map(|_| distance), ..self.matchup.clone() };
-            matchup.odds(&game.mission().catalog.dice).map_or([1.0; 4].into(), |odds| (1..odds.0.len()).map(|damage| odds.at_least(damage) as f32).collect())
+            matchup
+                .odds(&game.mission().catalog.dice)
+                .map_or([1.0; 4].into(), |odds| (1..odds.0.len()).map(|damage| odds.at_least(damage) as f32).collect())
         });
         let left = health_left.max(1) as usize;
         tail.iter().take(left).sum::<f32>() + KILL * tail.get(left - 1).unwrap_or(&0.0)

@@ -5,6 +5,7 @@ mod atlas;
 mod bot;
 mod causes;
 mod forecast;
+mod peril;
 mod plan;
 mod task;
 #[cfg(test)]

@@ -46,4 +46,3 @@ pub(super) struct Plan {
     /// The round after which the side has lost.
     pub deadline: Option<i32>,
 }
-

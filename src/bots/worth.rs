@@ -18,7 +18,9 @@ impl Bot {
     pub(super) fn worth_of_deed(&self, game: &Game, id: FigureId, choice: Choice) -> f32 {
         match choice {
             Choice::Use(source) => self.worth_of_rule(game, source, &game.action_scope(id, source)),
-            Choice::Interact { thing, rule: Some(source) } => self.worth_of_rule(game, source, &game.interaction_scope(id, thing, source)),
+            Choice::Interact { thing, rule: Some(source) } => {
+                self.worth_of_rule(game, source, &game.interaction_scope(id, thing, source))
+            }
             Choice::Interact { thing, rule: None } if game.sort_of(thing) == Sort::Crate => 1.0,
             _ => 0.0,
         }
@@ -35,14 +37,17 @@ impl Bot {
         let price = |cost: &Cost| match cost {
             Cost::Exhaust => 0.1,
             Cost::Deplete | Cost::Discard => 1.2,
-            Cost::Pay(value, currency) => f32::from(game.amount(value, scope)) * match currency {
-                Currency::Threat => THREAT,
-                Currency::Strain if racing => 1.4,
-                Currency::Strain => 0.55,
-                Currency::Movement => 0.5,
-                Currency::Credit => 0.01,
-                Currency::Surge | Currency::Token => 0.1,
-            },
+            Cost::Pay(value, currency) => {
+                f32::from(game.amount(value, scope))
+                    * match currency {
+                        Currency::Threat => THREAT,
+                        Currency::Strain if racing => 1.4,
+                        Currency::Strain => 0.55,
+                        Currency::Movement => 0.5,
+                        Currency::Credit => 0.01,
+                        Currency::Surge | Currency::Token => 0.1,
+                    }
+            }
         };
         costs.iter().map(price).sum()
     }
@@ -61,7 +66,11 @@ impl Bot {
     }
 
     pub(super) fn worth(&self, game: &Game, block: &[Effect], scope: &Scope, depth: u8) -> f32 {
-        if depth > DEEPEST { 0.0 } else { block.iter().map(|effect| self.worth_of_effect(game, effect, scope, depth)).sum() }
+        if depth > DEEPEST {
+            0.0
+        } else {
+            block.iter().map(|effect| self.worth_of_effect(game, effect, scope, depth)).sum()
+        }
     }
 
     fn worth_of_effect(&self, game: &Game, effect: &Effect, scope: &Scope, depth: u8) -> f32 {
@@ -75,10 +84,17 @@ impl Bot {
         }
         let imperial = if self.side == Side::Imperial { 1.0 } else { -1.0 };
         let inner = |block: &[Effect], scope: &Scope| self.worth(game, block, scope, depth + 1);
-        let cost = |card| f32::from(game.table.profile(card).cost) * if game.table.profile(card).side() == self.side { THREAT } else { -THREAT };
+        let cost = |card| {
+            f32::from(game.table.profile(card).cost)
+                * if game.table.profile(card).side() == self.side { THREAT } else { -THREAT }
+        };
         match &effect.kind {
-            EffectKind::Change(Dial::Threat, Adjustment::Increase, value) => imperial * THREAT * f32::from(game.amount(value, scope)),
-            EffectKind::Change(Dial::Threat, Adjustment::Decrease, value) => -imperial * THREAT * f32::from(game.amount(value, scope)),
+            EffectKind::Change(Dial::Threat, Adjustment::Increase, value) => {
+                imperial * THREAT * f32::from(game.amount(value, scope))
+            }
+            EffectKind::Change(Dial::Threat, Adjustment::Decrease, value) => {
+                -imperial * THREAT * f32::from(game.amount(value, scope))
+            }
             EffectKind::Change(Dial::CardTokens, Adjustment::Increase, _) => 0.9,
             EffectKind::Deploy(deployment) => match &deployment.recruits {
                 Recruits::Cards(cards) => cards.first().map_or(0.0, |&card| cost(card)),
@@ -86,32 +102,70 @@ impl Bot {
             },
             EffectKind::Reinforce(..) => imperial * THREAT * 2.0,
             EffectKind::OptionalDeployment(_) => imperial * 0.1 * game.threat as f32,
-            EffectKind::Alter(things, alteration) => self.sum(game, things, scope, |thing| benefit(game, thing, alteration, scope)),
+            EffectKind::Alter(things, alteration) => {
+                self.sum(game, things, scope, |thing| benefit(game, thing, alteration, scope))
+            }
             EffectKind::Direct(_, Direction::Test(test)) => (inner(&test.pass, scope) + inner(&test.fail, scope)) / 2.0,
             EffectKind::Direct(things, direction) => self.sum(game, things, scope, |thing| match direction {
                 Direction::PerformAttack(_) if !has_enemy_near(game, thing) => 0.0,
                 Direction::PerformAttack(_) => ATTACK,
                 Direction::PerformMove => 4.0 * MOVEMENT,
-                Direction::GainMovement(value) | Direction::Shift(None, value) => MOVEMENT * f32::from(game.amount(value, scope)),
+                Direction::GainMovement(value) | Direction::Shift(None, value) => {
+                    MOVEMENT * f32::from(game.amount(value, scope))
+                }
                 Direction::LoseOne(_) | Direction::DrawSupply => 1.0,
                 Direction::Shift(Some(_), _) | Direction::ScoutSupply | Direction::Test(_) => 0.0,
             }),
             EffectKind::Roll(dice, body) => {
-                let mean = |symbol| dice.iter().flat_map(|&colour| game.mission().catalog.dice.faces(colour)).map(|face| face[symbol]).sum::<i16>().saturating_add(3) / 6;
-                inner(body, &Scope { rolled: [mean(Symbol::Damage), mean(Symbol::Surge), mean(Symbol::Block), 0], ..*scope })
+                let mean = |symbol| {
+                    dice.iter()
+                        .flat_map(|&colour| game.mission().catalog.dice.faces(colour))
+                        .map(|face| face[symbol])
+                        .sum::<i16>()
+                        .saturating_add(3)
+                        / 6
+                };
+                inner(
+                    body,
+                    &Scope { rolled: [mean(Symbol::Damage), mean(Symbol::Surge), mean(Symbol::Block), 0], ..*scope },
+                )
             }
             EffectKind::Choose(chooser, options) => {
-                let worths = options.iter().filter(|option| game.is_on_offer(option, scope)).map(|option| inner(&option.body, scope));
-                if game.decider(chooser, scope) == Some(self.side) { worths.reduce(f32::max) } else { worths.reduce(f32::min) }.unwrap_or(0.0)
+                let worths = options
+                    .iter()
+                    .filter(|option| game.is_on_offer(option, scope))
+                    .map(|option| inner(&option.body, scope));
+                if game.decider(chooser, scope) == Some(self.side) {
+                    worths.reduce(f32::max)
+                } else {
+                    worths.reduce(f32::min)
+                }
+                .unwrap_or(0.0)
             }
-            EffectKind::May(_, option) => (inner(&option.body, scope) - self.price(game, &option.costs, scope)).max(0.0),
-            EffectKind::Pick(_, things, local, body) => {
-                game.select(things, scope).into_iter().map(|thing| inner(body, &scope.with(*local, thing))).reduce(f32::max).unwrap_or(0.0)
+            EffectKind::May(_, option) => {
+                (inner(&option.body, scope) - self.price(game, &option.costs, scope)).max(0.0)
             }
-            EffectKind::ForEach(_, things, local, body) => game.select(things, scope).into_iter().map(|thing| inner(body, &scope.with(*local, thing))).sum(),
-            EffectKind::If(branches, otherwise) => inner(branches.iter().find(|branch| game.holds(&branch.0, scope)).map_or(otherwise, |branch| &branch.1), scope),
+            EffectKind::Pick(_, things, local, body) => game
+                .select(things, scope)
+                .into_iter()
+                .map(|thing| inner(body, &scope.with(*local, thing)))
+                .reduce(f32::max)
+                .unwrap_or(0.0),
+            EffectKind::ForEach(_, things, local, body) => {
+                game.select(things, scope).into_iter().map(|thing| inner(body, &scope.with(*local, thing))).sum()
+            }
+            EffectKind::If(branches, otherwise) => inner(
+                branches.iter().find(|branch| game.holds(&branch.0, scope)).map_or(otherwise, |branch| &branch.1),
+                scope,
+            ),
             EffectKind::Trigger(id) if knows(game, self.side, *id) => match game.mission().rule(*id).role {
-                crate::model::Role::Ending(winner) => if winner == Some(self.side) { 10.0 * HELPFUL } else { -10.0 * HELPFUL },
+                crate::model::Role::Ending(winner) => {
+                    if winner == Some(self.side) {
+                        10.0 * HELPFUL
+                    } else {
+                        -10.0 * HELPFUL
+                    }
+                }
                 _ => inner(&game.mission().rule(*id).body, scope),
             },
             EffectKind::TriggerAbility(_) => ATTACK,
@@ -128,19 +182,32 @@ impl Bot {
         let change = |gain: Tally| {
             let mut after = total;
             after += gain;
-            let blind = f32::from(gain[Symbol::Damage] + gain[Symbol::Surge] + gain[Symbol::Pierce] - gain[Symbol::Block] - gain[Symbol::Evade]) * 0.7;
+            let blind = f32::from(
+                gain[Symbol::Damage] + gain[Symbol::Surge] + gain[Symbol::Pierce]
+                    - gain[Symbol::Block]
+                    - gain[Symbol::Evade],
+            ) * 0.7;
             ours * if contest.rolled { result(game, after) - result(game, total) } else { blind }
         };
         match tweak {
-            Tweak::Apply(bonuses) => bonuses.iter().map(|bonus| match *bonus {
-                Bonus::Symbol(Symbol::Blast, amount) => {
-                    let victims = game.attack().filter(|_| result(game, total) > 0.0).map(|attack| game.blast_victims(attack.target, attack.space));
-                    -f32::from(amount) * victims.into_iter().flatten().map(|victim| self.sympathy(game, victim)).sum::<f32>()
-                }
-                Bonus::Symbol(symbol, amount) => change(Tally::of(symbol, amount)),
-                Bonus::Dice(colour, count) => ours * f32::from(count) * if colour.is_some_and(|colour| colour.defends()) { -1.1 } else { 1.4 },
-                _ => 0.5,
-            }).sum(),
+            Tweak::Apply(bonuses) => bonuses
+                .iter()
+                .map(|bonus| match *bonus {
+                    Bonus::Symbol(Symbol::Blast, amount) => {
+                        let victims = game
+                            .attack()
+                            .filter(|_| result(game, total) > 0.0)
+                            .map(|attack| game.blast_victims(attack.target, attack.space));
+                        -f32::from(amount)
+                            * victims.into_iter().flatten().map(|victim| self.sympathy(game, victim)).sum::<f32>()
+                    }
+                    Bonus::Symbol(symbol, amount) => change(Tally::of(symbol, amount)),
+                    Bonus::Dice(colour, count) => {
+                        ours * f32::from(count) * if colour.is_some_and(|colour| colour.defends()) { -1.1 } else { 1.4 }
+                    }
+                    _ => 0.5,
+                })
+                .sum(),
             Tweak::ApplyValue(symbol, value) => change(Tally::of(*symbol, game.amount(value, scope))),
             Tweak::Convert(_, from, to) => {
                 let mut gain = Tally::of(*to, 1);
@@ -148,7 +215,9 @@ impl Bot {
                 change(gain)
             }
             Tweak::Reroll(_, dice) => {
-                let open = (0..contest.dice.len()).filter(|&index| dice.colours.has(contest.dice[index].face.colour) && !contest.dice[index].rerolled);
+                let open = (0..contest.dice.len()).filter(|&index| {
+                    dice.colours.has(contest.dice[index].face.colour) && !contest.dice[index].rerolled
+                });
                 open.map(|index| ours * reroll_gain(game, index)).fold(-1.0, f32::max) - 0.01
             }
             Tweak::Remove(_) => 1.5,
@@ -167,12 +236,22 @@ fn benefit(game: &Game, thing: Thing, alteration: &Alteration, scope: &Scope) ->
         Alteration::Suffer(value, harm) => {
             let (amount, left) = (game.amount(value, scope), game.health_left(thing).unwrap_or(0));
             let as_strain = *harm == Harm::Strain && figure.is_some_and(|figure| figure.is_hero);
-            if as_strain { -0.55 * f32::from(amount) } else { -f32::from(amount.min(left)) - if (1..=amount).contains(&left) { 2.5 } else { 0.0 } }
+            if as_strain {
+                -0.55 * f32::from(amount)
+            } else {
+                -f32::from(amount.min(left)) - if (1..=amount).contains(&left) { 2.5 } else { 0.0 }
+            }
         }
         Alteration::Recover(value, Harm::Damage) => 0.6 * f32::from(game.amount(value, scope).min(game.damage(thing))),
-        Alteration::Recover(value, Harm::Strain) => 0.5 * f32::from(game.amount(value, scope).min(figure.map_or(0, |figure| figure.strain + figure.damage))),
-        Alteration::Become(condition) if figure.is_some_and(|figure| !figure.conditions.has(*condition)) => if harmful(condition.index()) { -1.3 } else { 1.2 },
-        Alteration::Lose(conditions) => figure.map_or(0.0, |figure| (figure.conditions & *conditions).positions().map(|index| if harmful(index) { 1.3 } else { -1.2 }).sum()),
+        Alteration::Recover(value, Harm::Strain) => {
+            0.5 * f32::from(game.amount(value, scope).min(figure.map_or(0, |figure| figure.strain + figure.damage)))
+        }
+        Alteration::Become(condition) if figure.is_some_and(|figure| !figure.conditions.has(*condition)) => {
+            if harmful(condition.index()) { -1.3 } else { 1.2 }
+        }
+        Alteration::Lose(conditions) => figure.map_or(0.0, |figure| {
+            (figure.conditions & *conditions).positions().map(|index| if harmful(index) { 1.3 } else { -1.2 }).sum()
+        }),
         Alteration::Verb(Verb::Defeat | Verb::Remove) => -2.5 - f32::from(game.health_left(thing).unwrap_or(0)),
         Alteration::Verb(Verb::Exhaust) => -ATTACK,
         Alteration::Verb(Verb::Ready) | Alteration::GainActions(_) => ATTACK,
@@ -183,14 +262,22 @@ fn benefit(game: &Game, thing: Thing, alteration: &Alteration, scope: &Scope) ->
 
 fn has_enemy_near(game: &Game, thing: Thing) -> bool {
     let Some(id) = thing.figure() else { return false };
-    let in_melee = game.weapons(id).iter().all(|&weapon| game.aim(id, weapon).is_none_or(|aim| aim.range == crate::model::Range::Melee));
+    let in_melee = game
+        .weapons(id)
+        .iter()
+        .all(|&weapon| game.aim(id, weapon).is_none_or(|aim| aim.range == crate::model::Range::Melee));
     let enemies = game.figure_ids().filter(|&other| game.is_fair_game(id, other.into()).is_ok());
-    { enemies }.any(|other| game.distance(thing, other.into()).is_some_and(|distance| distance <= 4) && (in_melee || game.sees(thing, other.into())))
+    { enemies }.any(|other| {
+        game.distance(thing, other.into()).is_some_and(|distance| distance <= 4)
+            && (in_melee || game.sees(thing, other.into()))
+    })
 }
 
 /// What the roll in progress would come to with this total: the damage after the best surges, or a test's successes.
 fn result(game: &Game, total: Tally) -> f32 {
-    let Some(attack) = game.contest().and_then(|contest| contest.attack.as_ref()) else { return 3.0 * f32::from(total.net(Symbol::Surge).min(2)) };
+    let Some(attack) = game.contest().and_then(|contest| contest.attack.as_ref()) else {
+        return 3.0 * f32::from(total.net(Symbol::Surge).min(2));
+    };
     let (surges, open) = (total.spendable_surges(), &attack.surges[..attack.surges.len().min(5)]);
     let damage = |plan: u32| {
         let (mut tally, mut cost) = (total, 0);
@@ -207,9 +294,16 @@ fn result(game: &Game, total: Tally) -> f32 {
 
 /// What the roller gains on average if this die is rolled again.
 pub(super) fn reroll_gain(game: &Game, index: usize) -> f32 {
-    let Some((contest, die)) = game.contest().and_then(|contest| Some((contest, contest.dice.get(index)?))) else { return 0.0 };
+    let Some((contest, die)) = game.contest().and_then(|contest| Some((contest, contest.dice.get(index)?))) else {
+        return 0.0;
+    };
     let mut rest = contest.bonus;
-    contest.dice.iter().enumerate().filter(|(other, _)| *other != index).for_each(|(_, die)| rest += game.symbols(die.face));
+    contest
+        .dice
+        .iter()
+        .enumerate()
+        .filter(|(other, _)| *other != index)
+        .for_each(|(_, die)| rest += game.symbols(die.face));
     let with = |face: Tally| {
         let mut total = rest;
         total += face;

@@ -6,7 +6,11 @@ use smallvec::SmallVec;
 
 impl<'t> Game<'t> {
     fn source_for(&self, key: RuleKey) -> Source {
-        self.lasting.iter().map(|lasting| lasting.source).find(|source| source.rule == key).unwrap_or(Source::plain(key))
+        self.lasting
+            .iter()
+            .map(|lasting| lasting.source)
+            .find(|source| source.rule == key)
+            .unwrap_or(Source::plain(key))
     }
 
     pub(crate) fn is_enacted(&self, key: RuleKey) -> bool {
@@ -23,7 +27,8 @@ impl<'t> Game<'t> {
 
     /// Whether a mission's rule can never fire again.
     pub(crate) fn is_spent(&self, key: RuleKey) -> bool {
-        self.table.rule(key).quota().is_some_and(|(_, per)| per.is_empty()) && !self.has_use_left(key, &self.scope_for(key))
+        self.table.rule(key).quota().is_some_and(|(_, per)| per.is_empty())
+            && !self.has_use_left(key, &self.scope_for(key))
     }
 
     pub(crate) fn carrier(&self, object: ObjectId) -> Option<FigureId> {
@@ -41,13 +46,23 @@ impl<'t> Game<'t> {
     }
 
     /// The bonuses that an attack would have for certain: the standing ones, and what conditions always apply.
-    pub(crate) fn foreseeable_bonuses(&self, attacker: FigureId, target: Thing, weapon: Option<HeldId>) -> (SmallVec<[&'t Bonus; 12]>, Tally) {
+    pub(crate) fn foreseeable_bonuses(
+        &self,
+        attacker: FigureId,
+        target: Thing,
+        weapon: Option<HeldId>,
+    ) -> (SmallVec<[&'t Bonus; 12]>, Tally) {
         let (mut bonuses, blocks) = self.opening_bonuses(attacker, target, weapon);
         for bearer in [Some(attacker), target.figure()].into_iter().flatten() {
-            let cards = self.figure(bearer).conditions.positions().map(|index| self.mission().catalog.conditions[index].card);
+            let cards =
+                self.figure(bearer).conditions.positions().map(|index| self.mission().catalog.conditions[index].card);
             for &key in cards.flat_map(|card| &self.table.info(card).rules) {
                 let (rule, source) = (self.table.rule(key), Source { bearer: Some(bearer), ..Source::plain(key) });
-                if rule.guard.is_none() && [Timing::Pool, Timing::Modify].into_iter().any(|step| self.meets_attack(source, step, attacker, target)) {
+                if rule.guard.is_none()
+                    && [Timing::Pool, Timing::Modify]
+                        .into_iter()
+                        .any(|step| self.meets_attack(source, step, attacker, target))
+                {
                     for effect in &rule.body {
                         if let EffectKind::Tweak(Tweak::Apply(applied)) = &effect.kind {
                             bonuses.extend(applied);

@@ -44,8 +44,8 @@ pub(crate) use lineup::{Lineup, Member};
 pub(crate) use movement::Pace;
 pub(crate) use report::{Award, Awardee, Fate, Report};
 pub(crate) use state::*;
-pub(crate) use targeting::Aim;
 pub(crate) use table::{RuleKey, Table};
+pub(crate) use targeting::Aim;
 
 use crate::board::{Arrangement, Layout};
 use crate::ids::Bits;

@@ -225,6 +225,10 @@ impl Scope {
         self.source?.bearer
     }
 
+    pub(crate) fn by(self, actor: Thing) -> Self {
+        Self { actor: Some(actor), ..self }
+    }
+
     pub(crate) fn with(mut self, local: crate::model::LocalId, thing: Thing) -> Self {
         self.locals[local.index()] = Some(thing);
         self
