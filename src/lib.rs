@@ -18,7 +18,9 @@ mod odds;
 mod play;
 mod playtest;
 mod render;
+mod simulate;
 mod syntax;
+mod upgrades;
 mod words;
 
 pub use cli::run;

@@ -17,6 +17,7 @@ mod odds;
 mod party;
 mod play;
 mod project;
+mod simulate;
 mod test;
 mod tiles;
 mod unowned;
@@ -45,6 +46,8 @@ enum Command {
     Test(test::Arguments),
     /// Play a mission, against a bot or a friend
     Play(play::Arguments),
+    /// Have bots play a mission many times, and report on its balance
+    Simulate(simulate::Arguments),
     /// Draw a mission's map
     Map(map::Arguments),
     /// Show what leads to what in a mission
@@ -65,6 +68,7 @@ impl Command {
             Self::Build(arguments) => build::run(arguments, console),
             Self::Test(arguments) => test::run(arguments, console),
             Self::Play(arguments) => play::run(arguments, console),
+            Self::Simulate(arguments) => simulate::run(arguments, console),
             Self::Map(arguments) => map::run(arguments, console),
             Self::Graph(arguments) => graph::run(arguments, console),
             Self::Odds(arguments) => odds::run(arguments, console),

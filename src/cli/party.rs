@@ -6,7 +6,7 @@ use crate::compile::{Grade, find_cards};
 use crate::engine::Lineup;
 use crate::finding::Span;
 use crate::model::{Card, CardId, Deck, Mission, Side};
-use crate::{limits, words};
+use crate::{upgrades, words};
 
 #[derive(clap::Args)]
 pub(crate) struct Party {
@@ -19,13 +19,22 @@ pub(crate) struct Party {
     /// An earned villain, who may be picked as an open group
     #[arg(long, value_name = "CARD")]
     villain: Vec<String>,
-    /// [default: the mission's own]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..=i64::from(limits::THREAT)))]
-    threat_level: Option<i32>,
+    /// The class cards and items that both sides bring
+    #[arg(long, value_name = "WHICH", default_value = "typical")]
+    upgrades: Upgrades,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Upgrades {
+    /// Only the heroes' starting cards
+    None,
+    /// What a campaign would have bought by this threat level: nothing at level 2
+    Typical,
 }
 
 impl Party {
-    pub(crate) fn lineup(&self, loaded: &Loaded) -> Outcome<Lineup> {
+    /// With no threat level, at the mission's own.
+    pub(crate) fn lineup(&self, loaded: &Loaded, threat_level: Option<i32>) -> Outcome<Lineup> {
         let mission = &loaded.mission;
         let mut lineup = Lineup::new(mission, &self.heroes(mission)?, loaded.project.boxes.as_deref());
         let group_of = |side| {
@@ -33,13 +42,26 @@ impl Party {
                 card.deck == Deck::Deployment && card.figure.as_ref().is_some_and(|profile| profile.side() == side)
             }
         };
-        lineup.threat_level = self.threat_level.unwrap_or(lineup.threat_level);
+        lineup.threat_level = threat_level.unwrap_or(lineup.threat_level);
         lineup.ally =
             self.ally.as_ref().map(|name| card(mission, name, "an ally", &group_of(Side::Rebel))).transpose()?;
         for name in &self.villain {
             lineup.recruits.push(card(mission, name, "a villain", &group_of(Side::Imperial))?);
         }
+        if self.upgrades == Upgrades::Typical {
+            upgrades::equip(mission, &mut lineup, loaded.project.boxes.as_deref());
+        }
         Ok(lineup)
+    }
+
+    /// Those that were given, with their values, to bring the same party to another command.
+    pub(crate) fn flags(&self) -> Vec<(&'static str, String)> {
+        let mut flags = Vec::new();
+        flags.extend((!self.heroes.is_empty()).then(|| ("--heroes", self.heroes.join(","))));
+        flags.extend(self.ally.clone().map(|ally| ("--ally", ally)));
+        flags.extend(self.villain.iter().map(|villain| ("--villain", villain.clone())));
+        flags.extend((self.upgrades == Upgrades::None).then(|| ("--upgrades", "none".to_owned())));
+        flags
     }
 
     fn heroes(&self, mission: &Mission) -> Outcome<Vec<CardId>> {

@@ -6,7 +6,7 @@ use super::{Console, Outcome};
 use crate::bots::Strategy;
 use crate::engine::{Game, Lineup, Table};
 use crate::play::Session;
-use crate::{render, words};
+use crate::{limits, render, upgrades, words};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
@@ -19,6 +19,9 @@ pub(crate) struct Arguments {
     seed: Option<u64>,
     #[command(flatten)]
     party: Party,
+    /// [default: the mission's own]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..=i64::from(limits::THREAT)))]
+    threat_level: Option<i32>,
     /// Who plays the Rebels
     #[arg(long, value_name = "WHO", default_value = "human")]
     rebels: Who,
@@ -49,7 +52,7 @@ impl Who {
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let loaded = Loaded::open(&arguments.file)?.without_errors()?;
-    let lineup = arguments.party.lineup(&loaded)?;
+    let lineup = arguments.party.lineup(&loaded, arguments.threat_level)?;
     let kits = loaded.project.library.kits();
     let table = Table::new(&loaded.mission, &kits);
     let seed = arguments.seed.unwrap_or_else(fresh_seed);
@@ -74,7 +77,11 @@ fn heading(table: &Table, lineup: &Lineup, seed: u64, has_person: bool) -> Strin
         mission.title,
         words::list(heroes().map(|hero| &hero.name), "and")
     );
-    let cards = heroes().chain(
+    for (holder, cards) in upgrades::by_holder(mission, lineup) {
+        text += &format!("{holder} has {cards}.\n");
+    }
+    let bought = lineup.heroes.iter().flat_map(|member| &member.cards).chain(&lineup.side_cards);
+    let cards = heroes().chain(bought.map(|&id| mission.card(id))).chain(
         lineup
             .ally
             .into_iter()

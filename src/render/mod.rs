@@ -11,6 +11,7 @@ pub(crate) mod prompts;
 mod odds_table;
 mod reports;
 mod safe;
+pub(crate) mod simulation;
 mod setup_map;
 mod svg_map;
 mod text_map;

@@ -1,0 +1,214 @@
+//! `holotable simulate`: many games between bots, and a report on them.
+
+use super::load::Loaded;
+use super::party::Party;
+use super::{Console, Failure, Outcome, console, files};
+use crate::bots::Strategy;
+use crate::engine::{Lineup, Table};
+use crate::render::simulation;
+use crate::simulate::{Simulation, Subjects, Summary};
+use crate::{limits, words};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::fmt::Display;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Instant;
+
+const MOST_THREADS: i64 = 1024;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A mission, a .holo bundle, or a shipped mission by name
+    file: PathBuf,
+    /// How many games to play at each threat level
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+    /// The seed of the first game. Each game after it takes the next
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The results are the same on any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    party: Party,
+    /// One level, or each from A to B [default: the mission's own]
+    #[arg(long, value_name = "N|A..B", value_parser = threat_levels)]
+    threat_level: Option<Bounds<i32>>,
+    /// Who plays the Rebels
+    #[arg(long, value_name = "WHO", default_value = "bot")]
+    rebels: Who,
+    /// Who plays the Empire
+    #[arg(long, value_name = "WHO", default_value = "bot")]
+    imperial: Who,
+    #[arg(long, default_value = "human")]
+    format: Format,
+    /// Fail unless the Rebels win from A to B percent of the games, at every threat level
+    #[arg(long, value_name = "A..B", value_parser = percentages)]
+    expect_rebel_wins: Option<Bounds<f64>>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Who {
+    Bot,
+    Random,
+}
+
+impl Who {
+    fn strategy(self) -> Strategy {
+        match self {
+            Self::Bot => Strategy::Bot,
+            Self::Random => Strategy::Random,
+        }
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Bot => "bot",
+            Self::Random => "random",
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+/// Both ends are included.
+#[derive(Clone, Copy)]
+struct Bounds<T> {
+    low: T,
+    high: T,
+    /// It was written `A..B`, even if the two are equal.
+    is_range: bool,
+}
+
+fn bounds<T: FromStr + PartialOrd + Display + Default + Copy>(text: &str, most: T) -> Result<Bounds<T>, String> {
+    let number = |word: &str| {
+        let number = word.trim().parse().ok().filter(|number| (T::default()..=most).contains(number));
+        number.ok_or_else(|| format!("`{word}` is not a number from 0 to {most}"))
+    };
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let (low, high) = (number(low)?, number(high)?);
+    if low > high {
+        return Err(format!("the lower number comes first: {high}..{low}"));
+    }
+    Ok(Bounds { low, high, is_range: text.contains("..") })
+}
+
+fn threat_levels(text: &str) -> Result<Bounds<i32>, String> {
+    bounds(text, limits::THREAT)
+}
+
+fn percentages(text: &str) -> Result<Bounds<f64>, String> {
+    let bounds = bounds(&text.replace('%', ""), 100.0)?;
+    bounds.is_range.then_some(bounds).ok_or_else(|| "write a range in percent, such as 40..60".to_owned())
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let after_last_seed = arguments.seed.checked_add(arguments.games).ok_or_else(|| {
+        Failure::usage(format!("the seeds would go past {}", u64::MAX - 1), "lower --seed or --games")
+    })?;
+    let loaded = Loaded::open(&arguments.file)?.without_errors()?;
+    let own_level = loaded.mission.threat_level;
+    let levels = arguments.threat_level.unwrap_or(Bounds { low: own_level, high: own_level, is_range: false });
+    let lineups: Vec<Lineup> =
+        (levels.low..=levels.high).map(|level| arguments.party.lineup(&loaded, Some(level))).collect::<Outcome<_>>()?;
+    let kits = loaded.project.library.kits();
+    let (table, subjects) = (Table::new(&loaded.mission, &kits), Subjects::new(&loaded.mission));
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(arguments.threads.map_or(0, usize::from))
+        .build()
+        .map_err(|error| Failure::usage(format!("cannot start the threads: {error}"), "lower --threads"))?;
+
+    let progress = Progress::start(arguments.games.saturating_mul(lineups.len() as u64));
+    let lines = loaded.report.lines();
+    let simulate = |lineup| {
+        let simulation = Simulation {
+            table: &table,
+            subjects: &subjects,
+            lineup,
+            strategies: [arguments.rebels.strategy(), arguments.imperial.strategy()],
+            seeds: arguments.seed..after_last_seed,
+            traced: false,
+        };
+        Summary::new(&simulation, simulation.run(&threads, |games| progress.advance(games)), &lines)
+    };
+    let summaries: Vec<Summary> = lineups.iter().map(simulate).collect();
+    progress.finish();
+
+    let replay = replay_command(arguments, levels);
+    let printed = match (arguments.format, summaries.as_slice()) {
+        (Format::Human, _) => console.print(&simulation::text(&summaries, &replay)),
+        (Format::Json, [only]) if !levels.is_range => console.json(&simulation::json(only)),
+        (Format::Json, _) => console.json(&summaries.iter().map(simulation::json).collect::<Vec<_>>()),
+    };
+    // A closed pipe must not turn a missed expectation into success.
+    arguments.expect_rebel_wins.map_or(Ok(()), |expected| hold_to(expected, &summaries)).and(printed)
+}
+
+fn replay_command(arguments: &Arguments, levels: Bounds<i32>) -> String {
+    let mut command = vec!["holotable play".to_owned(), quoted(&arguments.file.display().to_string())];
+    command.push(format!("--rebels {} --imperial {}", arguments.rebels.word(), arguments.imperial.word()));
+    command.extend(arguments.party.flags().iter().map(|(flag, value)| format!("{flag} {}", quoted(value))));
+    if arguments.threat_level.is_some() {
+        let level = if levels.low == levels.high { levels.low.to_string() } else { "LEVEL".to_owned() };
+        command.push(format!("--threat-level {level}"));
+    }
+    command.join(" ") + " --seed SEED"
+}
+
+/// As a POSIX shell needs it.
+fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_.,/:".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+fn hold_to(Bounds { low, high, .. }: Bounds<f64>, summaries: &[Summary]) -> Outcome {
+    let mut outcome = Ok(());
+    for Summary { tally, lineup, .. } in summaries {
+        let percent = 100.0 * tally.rebel_wins as f64 / tally.games as f64;
+        if !(low..=high).contains(&percent) {
+            console::aside(&format!(
+                "At threat level {} the Rebels win {} of {} ({percent:.1}%), outside the expected {low}% to {high}%.\n",
+                lineup.threat_level,
+                tally.rebel_wins,
+                words::count(tally.games, "game"),
+            ));
+            outcome = Err(Failure::Reported);
+        }
+    }
+    outcome
+}
+
+/// A bar on standard error, if that is a terminal.
+struct Progress {
+    bar: Option<ProgressBar>,
+    started: Instant,
+}
+
+impl Progress {
+    fn start(games: u64) -> Self {
+        let style = ProgressStyle::with_template("{bar:40} {human_pos} of {human_len} games, {eta} left").ok();
+        let bar = style.filter(|_| io::stderr().is_terminal()).map(|style| ProgressBar::new(games).with_style(style));
+        Self { bar, started: Instant::now() }
+    }
+
+    fn advance(&self, games: u64) {
+        self.bar.iter().for_each(|bar| bar.inc(games));
+    }
+
+    fn finish(self) {
+        if let Some(bar) = self.bar {
+            let (games, seconds) = (bar.position(), self.started.elapsed().as_secs_f64());
+            bar.finish_and_clear();
+            let rate = games as f64 / seconds;
+            console::aside(&format!(
+                "Played {} in {seconds:.2} s, {rate:.0} a second.\n\n",
+                words::count(games, "game")
+            ));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The parts of a mission that a simulation counts, and those that it cannot.
+
+use crate::finding::Span;
+use crate::model::{Alternative, Chooser, Effect, EffectKind, Mission, Role, RuleId, Side, Text, walk_effects};
+use std::{ptr, slice};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// With its winner.
+    Ending(Option<Side>),
+    Event,
+    /// Or an action or ability that the mission gives.
+    Interaction,
+    Option,
+}
+
+impl Kind {
+    pub(crate) fn is_ending(self) -> bool {
+        matches!(self, Self::Ending(_))
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Ending(_) => "ending",
+            Self::Event => "event",
+            Self::Interaction => "interaction",
+            Self::Option => "option",
+        }
+    }
+}
+
+pub(super) struct Subject<'m> {
+    pub kind: Kind,
+    pub title: &'m str,
+    /// The title of the rule that offers an option.
+    pub within: &'m str,
+    pub head: Span,
+    /// An option has none.
+    pub rule: Option<RuleId>,
+}
+
+#[derive(Default)]
+pub(crate) struct Subjects<'m> {
+    /// The rules in file order, then the options. Tallies go by these indexes.
+    pub(super) all: Vec<Subject<'m>>,
+    pub manual_rules: Vec<(&'m Text, Span)>,
+    /// The engine settles these itself, with no decision to watch.
+    pub chance_options: Vec<&'m Alternative>,
+    /// Each option's address and index, sorted. A pending question knows its options only by reference.
+    addresses: Vec<(usize, usize)>,
+}
+
+impl<'m> Subjects<'m> {
+    pub(crate) fn new(mission: &'m Mission) -> Self {
+        let played = || {
+            let rules = mission.rule_ids().map(|id| (id, mission.rule(id)));
+            rules.filter(|(_, rule)| !mission.playtests.iter().any(|test| test.span.contains(rule.span)))
+        };
+        let rules = played().filter(|(_, rule)| !rule.title.is_empty()).filter_map(|(id, rule)| {
+            let kind = match rule.role {
+                Role::Ending(winner) => Kind::Ending(winner),
+                Role::Event => Kind::Event,
+                Role::Interaction { .. } | Role::Action { .. } | Role::Ability => Kind::Interaction,
+                Role::Rule | Role::NextTime | Role::Until | Role::Standing { .. } => return None,
+            };
+            Some(Subject { kind, title: &rule.title, within: "", head: rule.head, rule: Some(id) })
+        });
+        let mut subjects = Self { all: rules.collect(), ..Self::default() };
+        subjects.survey(&mission.setup.special, "");
+        played().for_each(|(_, rule)| subjects.survey(&rule.body, &rule.title));
+        subjects.survey(&mission.rewards, "");
+        subjects.addresses.sort_unstable();
+        subjects
+    }
+
+    fn survey(&mut self, block: &'m [Effect], within: &'m str) {
+        walk_effects(block, &mut |effect| match &effect.kind {
+            EffectKind::Manual(text) => self.manual_rules.push((text, effect.span)),
+            EffectKind::Choose(chooser, options) => self.add_options(chooser, options, within),
+            EffectKind::May(chooser, option) => self.add_options(chooser, slice::from_ref(option), within),
+            _ => {}
+        });
+    }
+
+    fn add_options(&mut self, chooser: &Chooser, options: &'m [Alternative], within: &'m str) {
+        if matches!(chooser, Chooser::Chance) {
+            return self.chance_options.extend(options);
+        }
+        for option in options {
+            self.addresses.push((ptr::from_ref(option).addr(), self.all.len()));
+            self.all.push(Subject { kind: Kind::Option, title: &option.label, within, head: option.head, rule: None });
+        }
+    }
+
+    /// Nothing for an option on a card.
+    pub(super) fn index_of(&self, option: &Alternative) -> Option<usize> {
+        let found = self.addresses.binary_search_by_key(&ptr::from_ref(option).addr(), |&(address, _)| address);
+        found.ok().map(|position| self.addresses[position].1)
+    }
+
+    pub(super) fn index_of_rule(&self, id: RuleId) -> Option<usize> {
+        self.all.binary_search_by_key(&id.index(), |subject| subject.rule.map_or(usize::MAX, RuleId::index)).ok()
+    }
+}

@@ -1,0 +1,153 @@
+//! What a run of games adds up to. It holds only whole numbers, so the order of merging cannot matter.
+
+use super::{Simulation, Traces};
+use crate::engine::{Refusal, Stall};
+
+/// How often one thing came up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct Count {
+    /// The games in which it came up at all.
+    pub games: u64,
+    pub times: u64,
+    pub first_seed: Option<u64>,
+}
+
+impl Count {
+    pub(super) fn record(&mut self, seed: u64, times: u32) {
+        if times > 0 {
+            self.merge(&Self { games: 1, times: times.into(), first_seed: Some(seed) });
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.games += other.games;
+        self.times += other.times;
+        self.first_seed = self.first_seed.into_iter().chain(other.first_seed).min();
+    }
+}
+
+/// Games, by the round in which something happened.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ByRound(Vec<u64>);
+
+impl ByRound {
+    pub(super) fn add(&mut self, round: usize, games: u64) {
+        *grown_to(&mut self.0, round) += games;
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        other.iter().for_each(|(round, games)| self.add(round, games));
+    }
+
+    /// The rounds that have any games.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.0.iter().copied().enumerate().filter(|&(_, games)| games > 0)
+    }
+
+    pub(crate) fn games_in(&self, round: usize) -> u64 {
+        self.0.get(round).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn mean(&self) -> Option<f64> {
+        let games: u64 = self.0.iter().sum();
+        (games > 0).then(|| self.iter().map(|(round, games)| round as f64 * games as f64).sum::<f64>() / games as f64)
+    }
+}
+
+/// Sums over the games that reached a round, taken when it or the game was over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct RoundTotals {
+    pub games: u64,
+    pub wounded_heroes: u64,
+    pub threat: u64,
+    pub imperial_figures: u64,
+}
+
+impl RoundTotals {
+    fn merge(&mut self, other: &Self) {
+        self.games += other.games;
+        self.wounded_heroes += other.wounded_heroes;
+        self.threat += other.threat;
+        self.imperial_figures += other.imperial_figures;
+    }
+}
+
+/// Why a game has no ending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stoppage {
+    Stalled(Stall),
+    /// The engine would not take a bot's choice.
+    Refused(Refusal),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub games: u64,
+    pub rebel_wins: u64,
+    pub imperial_wins: u64,
+    /// Endings that name no winner.
+    pub draws: u64,
+    pub decisions: u64,
+    /// By subject.
+    pub counts: Vec<Count>,
+    /// By subject. Only endings have any.
+    pub last_rounds: Vec<ByRound>,
+    /// From round 1.
+    pub rounds: Vec<RoundTotals>,
+    /// In the order of their first seeds.
+    pub stoppages: Vec<(Stoppage, Count)>,
+    /// By card: whether it was in play in any game.
+    pub cards_seen: Vec<bool>,
+    pub traces: Option<Traces>,
+}
+
+impl Tally {
+    pub(super) fn new(simulation: &Simulation) -> Self {
+        let (mission, subjects) = (simulation.table.mission, simulation.subjects.all.len());
+        Self {
+            counts: vec![Count::default(); subjects],
+            last_rounds: vec![ByRound::default(); subjects],
+            cards_seen: vec![false; mission.card_ids().count()],
+            traces: simulation.traced.then(|| Traces::new(mission.map.board.grid.len(), subjects)),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn unfinished(&self) -> u64 {
+        self.stoppages.iter().map(|(_, count)| count.games).sum()
+    }
+
+    pub(super) fn add_round(&mut self, index: usize, totals: &RoundTotals) {
+        grown_to(&mut self.rounds, index).merge(totals);
+    }
+
+    pub(super) fn add_stoppage(&mut self, why: Stoppage, count: &Count) {
+        match self.stoppages.iter_mut().find(|(known, _)| *known == why) {
+            Some((_, total)) => total.merge(count),
+            None => self.stoppages.push((why, *count)),
+        }
+        self.stoppages.sort_by_key(|(_, count)| count.first_seed);
+    }
+
+    pub(super) fn merged(mut self, other: &Self) -> Self {
+        self.games += other.games;
+        self.rebel_wins += other.rebel_wins;
+        self.imperial_wins += other.imperial_wins;
+        self.draws += other.draws;
+        self.decisions += other.decisions;
+        self.counts.iter_mut().zip(&other.counts).for_each(|(own, more)| own.merge(more));
+        self.last_rounds.iter_mut().zip(&other.last_rounds).for_each(|(own, more)| own.merge(more));
+        self.cards_seen.iter_mut().zip(&other.cards_seen).for_each(|(own, more)| *own |= more);
+        self.traces.iter_mut().zip(&other.traces).for_each(|(own, more)| own.merge(more));
+        other.rounds.iter().enumerate().for_each(|(index, totals)| self.add_round(index, totals));
+        other.stoppages.iter().for_each(|(why, count)| self.add_stoppage(*why, count));
+        self
+    }
+}
+
+fn grown_to<T: Clone + Default>(items: &mut Vec<T>, index: usize) -> &mut T {
+    if items.len() <= index {
+        items.resize(index + 1, T::default());
+    }
+    &mut items[index]
+}

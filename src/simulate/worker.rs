@@ -1,0 +1,114 @@
+//! One thread's games. Nothing here allocates or makes text for a decision unless the run is traced.
+
+use super::tally::{RoundTotals, Stoppage};
+use super::traces::Trail;
+use super::{Count, Simulation, Tally};
+use crate::bots::Player;
+use crate::engine::{Choice, Decision, Game, Outcome, Question, Refusal, Status};
+use crate::model::Side;
+
+pub(super) struct Worker<'t> {
+    simulation: &'t Simulation<'t>,
+    players: [Player; 2],
+    /// By subject: how often each option was taken in this game.
+    taken: Vec<u32>,
+    trail: Trail,
+    pub tally: Tally,
+}
+
+impl<'t> Worker<'t> {
+    pub(super) fn new(simulation: &'t Simulation<'t>) -> Self {
+        let subjects = simulation.subjects.all.len();
+        Self {
+            simulation,
+            players: Side::PLAYERS.map(|side| Player::new(simulation.strategies[side as usize], side, 0)),
+            taken: vec![0; subjects],
+            trail: Trail::new(subjects),
+            tally: Tally::new(simulation),
+        }
+    }
+
+    pub(super) fn play(&mut self, seed: u64) {
+        let mut game = Game::new(self.simulation.table, self.simulation.lineup, seed, self.simulation.traced);
+        self.players.iter_mut().for_each(|player| player.reseed(seed));
+        self.taken.fill(0);
+        self.trail.restart();
+        let refusal = self.play_out(&mut game).err();
+        self.record_round(&game, game.round);
+        self.record_outcome(&game, seed, refusal);
+        self.record_contents(&game, seed);
+    }
+
+    fn play_out(&mut self, game: &mut Game) -> Result<(), Refusal> {
+        let mut round = 1;
+        loop {
+            if let Some(traces) = &mut self.tally.traces {
+                traces.follow(game, self.simulation.subjects, &mut self.trail);
+            }
+            while round < game.round {
+                self.record_round(game, round);
+                round += 1;
+            }
+            let Some(Decision { side, question }) = game.decision() else { return Ok(()) };
+            let options = if let Question::Choose { options, .. } = question { *options } else { &[] };
+            let player = &mut self.players[side.unwrap_or(Side::Imperial).player() as usize];
+            if let Choice::Option(number) = player.play(game)?
+                && let Some(option) = options.get(usize::from(number))
+                && let Some(index) = self.simulation.subjects.index_of(option)
+            {
+                self.taken[index] += 1;
+            }
+        }
+    }
+
+    fn record_round(&mut self, game: &Game, round: i32) {
+        let imperials = game.figures.iter().filter(|figure| figure.side == Side::Imperial && figure.on_map());
+        let heroes = game.heroes().map(|id| game.figure(id));
+        let totals = RoundTotals {
+            games: 1,
+            wounded_heroes: heroes.filter(|hero| hero.wounded || hero.incapacitated).count() as u64,
+            threat: game.threat.unsigned_abs().into(),
+            imperial_figures: imperials.count() as u64,
+        };
+        self.tally.add_round(round.unsigned_abs().saturating_sub(1) as usize, &totals);
+    }
+
+    fn record_outcome(&mut self, game: &Game, seed: u64, refusal: Option<Refusal>) {
+        let tally = &mut self.tally;
+        tally.games += 1;
+        tally.decisions += u64::from(game.decisions);
+        let this_game = Count { games: 1, times: 1, first_seed: Some(seed) };
+        match (refusal, game.outcome) {
+            (None, Some(Outcome::Ending(id))) => {
+                match game.winner() {
+                    Some(Side::Rebel) => tally.rebel_wins += 1,
+                    Some(_) => tally.imperial_wins += 1,
+                    None => tally.draws += 1,
+                }
+                if let Some(index) = self.simulation.subjects.index_of_rule(id) {
+                    tally.counts[index].record(seed, 1);
+                    tally.last_rounds[index].add(game.round.unsigned_abs() as usize, 1);
+                }
+            }
+            (None, Some(Outcome::Unfinished(stall))) => tally.add_stoppage(Stoppage::Stalled(stall), &this_game),
+            _ => tally.add_stoppage(Stoppage::Refused(refusal.unwrap_or(Refusal::GameOver)), &this_game),
+        }
+    }
+
+    fn record_contents(&mut self, game: &Game, seed: u64) {
+        for (index, subject) in self.simulation.subjects.all.iter().enumerate() {
+            let times = match subject.rule {
+                Some(id) if game.mission().rule(id).is_ending() => continue,
+                Some(id) => game.fired[id.index()],
+                None => self.taken[index],
+            };
+            self.tally.counts[index].record(seed, times);
+        }
+        let fielded = game.figures.iter().filter(|figure| figure.status != Status::Reserve);
+        // A wounded hero's own card is the other side of the sheet.
+        let figures = fielded.map(|figure| game.group(figure.group).card);
+        for card in figures.chain(game.held.iter().map(|held| held.card)) {
+            self.tally.cards_seen[card.index()] = true;
+        }
+    }
+}
