@@ -5,7 +5,7 @@ use super::party::Party;
 use super::{Console, Failure, Outcome, console, files};
 use crate::bots::Strategy;
 use crate::engine::{Lineup, Table};
-use crate::render::simulation;
+use crate::render::{self, simulation};
 use crate::simulate::{Simulation, Subjects, Summary};
 use crate::{limits, words};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -43,6 +43,9 @@ pub(crate) struct Arguments {
     imperial: Who,
     #[arg(long, default_value = "human")]
     format: Format,
+    /// Also write a page with charts and heat maps
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
     /// Fail unless the Rebels win from A to B percent of the games, at every threat level
     #[arg(long, value_name = "A..B", value_parser = percentages)]
     expect_rebel_wins: Option<Bounds<f64>>,
@@ -132,7 +135,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
             lineup,
             strategies: [arguments.rebels.strategy(), arguments.imperial.strategy()],
             seeds: arguments.seed..after_last_seed,
-            traced: false,
+            traced: arguments.report.is_some(),
         };
         Summary::new(&simulation, simulation.run(&threads, |games| progress.advance(games)), &lines)
     };
@@ -145,6 +148,10 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
         (Format::Json, [only]) if !levels.is_range => console.json(&simulation::json(only)),
         (Format::Json, _) => console.json(&summaries.iter().map(simulation::json).collect::<Vec<_>>()),
     };
+    if let Some(path) = &arguments.report {
+        files::write_whole(path, &simulation::page(&summaries, &replay))?;
+        console::aside(&format!("Wrote {}.\n", render::one_line(&path.display().to_string())));
+    }
     // A closed pipe must not turn a missed expectation into success.
     arguments.expect_rebel_wins.map_or(Ok(()), |expected| hold_to(expected, &summaries)).and(printed)
 }

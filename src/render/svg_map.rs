@@ -71,14 +71,7 @@ pub(crate) fn svg_map(map: &SetupMap, viewer: Option<SpaceId>) -> String {
     canvas.text((MARGIN, TITLE - 8), r#"font-size="20" font-weight="bold""#, &map.mission.title);
     draw_coordinates(&mut canvas, &outline);
     draw_spaces(&mut canvas, map, viewer);
-    for (kind, _, paint) in LINES {
-        let strokes = outline.lines().filter(|&(_, line)| line == kind).map(|(edge, _)| {
-            let (x, y) = canvas.corner(edge.start);
-            format!("M{x} {y}{}{CELL}", if edge.vertical { 'v' } else { 'h' })
-        });
-        let path: String = strokes.collect();
-        canvas.parts.extend((!path.is_empty()).then(|| format!(r#"<path d="{path}" fill="none" {paint}/>"#)));
-    }
+    draw_lines(&mut canvas, &outline);
     for entry in &map.entries {
         for (&first, &last) in entry.pieces.iter().filter_map(|piece| piece.first().zip(piece.last())) {
             let [(x, y), (right, bottom)] = [first, last].map(|space| canvas.corner(map.layout.grid.coord(space)));
@@ -92,6 +85,43 @@ pub(crate) fn svg_map(map: &SetupMap, viewer: Option<SpaceId>) -> String {
     let head = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">"#);
     let backdrop = format!(r#"<rect width="{width}" height="{height}" fill="white"/>"#);
     format!("{head}\n<title>{}</title>\n{backdrop}\n{}\n</svg>\n", markup(&map.mission.title), canvas.parts.join("\n"))
+}
+
+/// An element for a page: the floor, shaded in `colour` by each space's amount, which `caption` puts in words.
+pub(super) fn heat_map(map: &SetupMap, amounts: &[u64], colour: &str, caption: impl Fn(u64) -> String) -> String {
+    let Some(outline) = Outline::new(&map.layout, &map.doors) else { return String::new() };
+    let mut canvas = Canvas { origin: outline.first, parts: Vec::new() };
+    let (grid, most) = (&map.layout.grid, amounts.iter().copied().max().unwrap_or(0));
+    draw_coordinates(&mut canvas, &outline);
+    for (space, &amount) in grid.spaces().zip(amounts) {
+        let Some(terrain) = map.layout.terrain(space) else { continue };
+        let (x, y) = canvas.corner(grid.coord(space));
+        // The colours of terrain would pass for heat.
+        let floor = if terrain == Terrain::Blocking { "#77777c" } else { "white" };
+        canvas.square((x, y), CELL, &format!(r##"fill="{floor}" stroke="#dcdce0""##));
+        if amount > 0 {
+            // The root keeps a seldom used way in view beside a busy one.
+            let opacity = (amount as f64 / most as f64).sqrt().max(0.04);
+            let paint = format!(r#"width="{CELL}" height="{CELL}" fill="{colour}" fill-opacity="{opacity:.2}""#);
+            let title = markup(&format!("{}: {}", grid.coord(space), caption(amount)));
+            canvas.parts.push(format!(r#"<rect x="{x}" y="{y}" {paint}><title>{title}</title></rect>"#));
+        }
+    }
+    draw_lines(&mut canvas, &outline);
+    let (right, bottom) = canvas.corner(outline.last.offset(1, 1));
+    let frame = format!("0 {TITLE} {} {}", right + MARGIN / 2, bottom + MARGIN / 2 - TITLE);
+    format!("<svg viewBox=\"{frame}\" role=\"img\" font-size=\"15\">\n{}\n</svg>\n", canvas.parts.join("\n"))
+}
+
+fn draw_lines(canvas: &mut Canvas, outline: &Outline) {
+    for (kind, _, paint) in LINES {
+        let strokes = outline.lines().filter(|&(_, line)| line == kind).map(|(edge, _)| {
+            let (x, y) = canvas.corner(edge.start);
+            format!("M{x} {y}{}{CELL}", if edge.vertical { 'v' } else { 'h' })
+        });
+        let path: String = strokes.collect();
+        canvas.parts.extend((!path.is_empty()).then(|| format!(r#"<path d="{path}" fill="none" {paint}/>"#)));
+    }
 }
 
 fn draw_coordinates(canvas: &mut Canvas, outline: &Outline) {

@@ -1,8 +1,11 @@
-//! What a simulation found, as text and as JSON. Each takes one summary for each threat level.
+//! What a simulation found, as text, as JSON and as a page. There is one summary for each threat level.
 
+mod charts;
 mod json;
+mod page;
 mod phrases;
 mod text;
 
 pub(crate) use json::json;
+pub(crate) use page::page;
 pub(crate) use text::text;

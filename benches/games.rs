@@ -1,0 +1,41 @@
+//! `holotable simulate` as a whole process, start-up included: `cargo bench --bench games`.
+
+mod common;
+
+use common::{MISSIONS, median};
+use std::error::Error;
+use std::process::{Command, Stdio};
+
+const GAMES: u32 = 2000;
+const RUNS: usize = 3;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for (mission, _) in MISSIONS {
+        for who in ["bot", "random"] {
+            let (one, decisions) = games_a_second(mission, who, 1)?;
+            let (two, _) = games_a_second(mission, who, 2)?;
+            println!(
+                "{mission}, {who}: {one:.0} games and {:.0} decisions a second on one thread, \
+                 {two:.0} games on two ({:.2} times)",
+                one * decisions,
+                two / one
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Also returns the decisions in an average game.
+fn games_a_second(mission: &str, who: &str, threads: u32) -> Result<(f64, f64), Box<dyn Error>> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_holotable"));
+    command.args(["simulate", mission, "--format", "json", "--rebels", who, "--imperial", who]);
+    command.args(["--games", &GAMES.to_string(), "--threads", &threads.to_string()]);
+    let result: serde_json::Value = serde_json::from_slice(&command.output()?.stdout)?;
+    // A game that is cut short would flatter the figure.
+    if result["unfinished"] != 0 {
+        return Err(format!("{mission} has unfinished games: {}", result["unfinished_reasons"]).into());
+    }
+    let decisions = result["decisions"].as_f64().ok_or("no count of decisions")?;
+    let time = median(RUNS, || command.stdout(Stdio::null()).stderr(Stdio::null()).status());
+    Ok((f64::from(GAMES) / time.as_secs_f64(), decisions / f64::from(GAMES)))
+}
