@@ -54,7 +54,7 @@ pub fn titles_reached(source: &str, games: u64) -> Option<BTreeSet<String>> {
     let (table, lineup) = (Table::new(mission, &kits), Lineup::new(mission, &Lineup::legal_party(mission), None));
     for seed in 0..games {
         let mut game = Game::new(&table, &lineup, seed, false);
-        let strategy = |side: Side| if seed >> side as u8 & 1 == 0 { Strategy::Simple } else { Strategy::Random };
+        let strategy = |side: Side| if seed >> side as u8 & 1 == 0 { Strategy::Bot } else { Strategy::Random };
         let mut players = Side::PLAYERS.map(|side| Player::new(strategy(side), side, seed));
         while let Some(side) = game.decision().and_then(|decision| decision.side) {
             players[side as usize].play(&mut game).ok()?;

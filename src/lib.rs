@@ -4,8 +4,8 @@ mod check;
 mod cli;
 mod compile;
 mod content;
-mod explain;
 mod engine;
+mod explain;
 mod finding;
 mod ids;
 #[cfg(feature = "internals")]

@@ -191,7 +191,7 @@ impl Bot {
         let clumsiness = if let Job::Interact(thing) = task.job { clumsiness(game, id, thing) } else { 0 };
         // A fight will keep, so a side with errands sees to those first.
         let can_wait = matches!(task.job, Job::Attack(Thing::Figure(_))) && self.plan.deadline.is_some();
-        let postponed = [0, 60, 120][task.urgency as usize] + if can_wait { 30 } else { 0 };
+        let postponed = [0, 60][task.urgency as usize] + if can_wait { 30 } else { 0 };
         (distance < FAR || matches!(task.job, Job::Attack(_))).then_some(i32::from(distance) + clumsiness + postponed)
     }
 }

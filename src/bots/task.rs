@@ -32,8 +32,6 @@ pub(super) enum Urgency {
     Now,
     /// It wins the mission once the rest is done.
     Afterwards,
-    /// It hinders the other side, or may turn something up.
-    Spare,
 }
 
 #[derive(Clone, Debug, Default)]

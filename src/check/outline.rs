@@ -64,6 +64,7 @@ impl Outline {
         Some(Self { graph, earliest_win, round_limit: analysis.deadline.map(|deadline| deadline.time.round) })
     }
 
+    #[cfg(test)]
     pub(crate) fn dead_rules(&self) -> impl Iterator<Item = RuleId> {
         self.graph.node_weights().filter_map(|step| match step.kind {
             StepKind::Rule(id) if step.earliest_round.is_none() => Some(id),

@@ -49,7 +49,7 @@ fn contradiction(mission: &Mission, outline: &Outline, source: &str) -> Option<S
     (0..GAMES_EACH).find_map(|seed| {
         let lineup = Lineup::new(mission, &heroes[seed as usize % 3..], None);
         let mut game = Game::new(&table, &lineup, seed, false);
-        let strategy = if seed == 0 { Strategy::Simple } else { Strategy::Random };
+        let strategy = if seed == 0 { Strategy::Bot } else { Strategy::Random };
         let mut players = Side::PLAYERS.map(|side| Player::new(strategy, side, seed));
         while let Some(side) = game.decision().and_then(|it| it.side).filter(|_| game.decisions < MOST_DECISIONS) {
             players[side as usize].play(&mut game).unwrap();

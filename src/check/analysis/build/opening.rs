@@ -2,7 +2,7 @@
 
 use super::{Builder, Member, Scope};
 use crate::board::Gait;
-use crate::check::analysis::survey::{HAND, HEROES};
+use crate::check::analysis::survey::HAND;
 use crate::check::analysis::time::Delay;
 use crate::check::analysis::{
     CastId, Closeness, Fact, Mover, Need, Origin, Setback, SetbackKind, Thing, is_unconditional,
