@@ -3,6 +3,7 @@
 use super::Coord;
 use crate::ids::id;
 use smallvec::SmallVec;
+use std::sync::OnceLock;
 
 id!(SpaceId);
 
@@ -18,6 +19,7 @@ pub(crate) struct Size {
 
 impl Size {
     pub(crate) const SMALL: Self = Self { width: 1, height: 1 };
+    const LONGEST: u8 = 4;
 
     #[inline]
     pub(crate) fn is_large(self) -> bool {
@@ -38,10 +40,10 @@ impl Size {
         if turned { (height, width) } else { (width, height) }
     }
 
-    /// Reads `2x3`. No base is more than four spaces long.
+    /// Reads `2x3`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let (width, height) = text.split_once(['x', 'X'])?;
-        let length = |text: &str| text.parse().ok().filter(|n| (1..=4).contains(n));
+        let length = |text: &str| text.parse().ok().filter(|n| (1..=Self::LONGEST).contains(n));
         Some(Self { width: length(width)?, height: length(height)? })
     }
 }
@@ -72,6 +74,10 @@ pub(crate) struct Grid {
     pub(super) corners: Vec<Coord>,
     /// Indices into `corners`, clockwise from the top left.
     pub(super) corners_of: Vec<[u16; 4]>,
+    /// Every space in order, so that one of them can be lent out as a slice.
+    all: Vec<SpaceId>,
+    /// By width and height, then by anchor.
+    footprints: [[OnceLock<Box<[Footprint]>>; Size::LONGEST as usize]; Size::LONGEST as usize],
 }
 
 impl Grid {
@@ -87,7 +93,8 @@ impl Grid {
         let around = |c: &Coord| [*c, c.offset(1, 0), c.offset(1, 1), c.offset(0, 1)];
         let corners = sorted_set(coords.iter().flat_map(around).collect());
         let corners_of = coords.iter().map(|c| around(c).map(|p| corners.partition_point(|&q| q < p) as u16)).collect();
-        let mut grid = Self { width, height, coords, ids, neighbours: Vec::new(), corners, corners_of };
+        let (all, footprints) = ((0..coords.len()).map(SpaceId::new).collect(), Default::default());
+        let mut grid = Self { width, height, coords, ids, neighbours: Vec::new(), corners, corners_of, all, footprints };
         let neighbours = |space| STEPS.map(|(dx, dy)| grid.at(grid.coord(space).offset(dx, dy)).unwrap_or(space));
         grid.neighbours = grid.spaces().map(neighbours).collect();
         grid
@@ -114,17 +121,22 @@ impl Grid {
 
     /// The spaces under a base. There are fewer than its area where it overhangs the map.
     #[inline]
-    pub(crate) fn footprint(&self, position: Position, size: Size) -> Footprint {
-        let mut spaces = Footprint::new();
-        if !size.is_large() {
-            spaces.push(position.anchor);
-            return spaces;
-        }
-        let (origin, (width, height)) = (self.coord(position.anchor), size.extent(position.turned));
-        for y in 0..height {
-            spaces.extend((0..width).filter_map(|x| self.at(origin.offset(x, y))));
-        }
-        spaces
+    pub(crate) fn footprint(&self, position: Position, size: Size) -> &[SpaceId] {
+        if size.is_large() { self.large_footprint(position, size) } else { self.only(position.anchor) }
+    }
+
+    #[inline]
+    pub(crate) fn only(&self, space: SpaceId) -> &[SpaceId] {
+        std::slice::from_ref(&self.all[space.index()])
+    }
+
+    fn large_footprint(&self, position: Position, size: Size) -> &[SpaceId] {
+        let (width, height) = size.extent(position.turned);
+        let from = |origin: &Coord| {
+            (0..width * height).filter_map(|n| self.at(origin.offset(n % width, n / width))).collect()
+        };
+        let by_anchor = &self.footprints[width as usize - 1][height as usize - 1];
+        &by_anchor.get_or_init(|| self.coords.iter().map(from).collect())[position.anchor.index()]
     }
 
     /// Every position of a base that covers `space`, whether or not it fits there.

@@ -145,6 +145,18 @@ impl Layout {
         })
     }
 
+    /// On the table, but adjacent to nothing.
+    #[inline]
+    pub(crate) fn is_shut_in(&self, space: SpaceId) -> bool {
+        self.exits[space.index()][Gait::Counting as usize] == 0 && self.contains(space)
+    }
+
+    /// The same space, or an adjacent one.
+    #[inline]
+    pub(crate) fn touches(&self, from: SpaceId, to: SpaceId) -> bool {
+        self.distances(from)[to.index()] <= 1
+    }
+
     pub(crate) fn step(&self, from: SpaceId, side: Compass, gait: Gait) -> Option<SpaceId> {
         let open = self.exits[from.index()][gait as usize] >> side as u8 & 1 == 1;
         open.then(|| self.grid.neighbours[from.index()][side as usize])
@@ -173,6 +185,17 @@ impl Layout {
     #[inline]
     pub(crate) fn distance(&self, from: SpaceId, to: SpaceId) -> Option<u16> {
         Some(self.distances(from)[to.index()]).filter(|&distance| distance != Self::NO_ROUTE)
+    }
+
+    /// The distance between the nearest two spaces.
+    #[inline]
+    pub(crate) fn distance_between(&self, starts: &[SpaceId], ends: &[SpaceId]) -> Option<u16> {
+        let mut least = Self::NO_ROUTE;
+        for &start in starts {
+            let distances = self.distances(start);
+            least = ends.iter().fold(least, |least, end| least.min(distances[end.index()]));
+        }
+        (least != Self::NO_ROUTE).then_some(least)
     }
 
     /// The fewest steps from any of `sources` to each space, or [`Self::NO_ROUTE`].

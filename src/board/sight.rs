@@ -258,14 +258,22 @@ impl Sight {
             Passage::Across(..) | Passage::Corner(_) => true,
         };
         let corner = |space: SpaceId, n: usize| grid.corners[usize::from(grid.corners_of[space.index()][n])];
-        let mut known = [None; 16];
-        let mut line = |p: usize, q: usize| {
-            *known[4 * p + q].get_or_insert_with(|| {
-                let (start, end) = (corner(from, p), corner(to, q));
-                self.trace(start, 2 * (end.x - start.x), 2 * (end.y - start.y), clear)
-            })
-        };
-        set_bits(self.views(layout, from, to)).any(|view| line(view / 4, view % 4) && line(view / 4, (view + 1) % 4))
+        // Bit `4 * p + q` stands for the line from the viewer's corner `p` to the target's corner `q`.
+        let (mut views, mut open) = (self.views(layout, from, to), 0u16);
+        while views != 0 {
+            let view = views.trailing_zeros() as usize;
+            let (p, side) = (view / 4, view % 4);
+            let Some(q) = [side, (side + 1) % 4].into_iter().find(|q| open >> (4 * p + q) & 1 == 0) else {
+                return true;
+            };
+            let (start, end) = (corner(from, p), corner(to, q));
+            if self.trace(start, 2 * (end.x - start.x), 2 * (end.y - start.y), clear) {
+                open |= 1 << (4 * p + q);
+            } else {
+                views &= !((1 << q | 1 << ((q + 3) % 4)) << (4 * p));
+            }
+        }
+        false
     }
 }
 

@@ -93,7 +93,7 @@ impl Bot {
                 };
                 self.plan.tasks.push(Task {
                     job,
-                    site: game.covers(door.into()),
+                    site: game.covers(door.into()).into(),
                     doers: ThingList::new(),
                     for_all: false,
                     urgency: Urgency::Now,

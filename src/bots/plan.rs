@@ -101,14 +101,14 @@ impl Planner<'_, '_> {
 
     fn add_at(&mut self, job: Job, thing: Thing, doers: ThingList) {
         if self.game.in_play(thing) {
-            self.add(job, self.game.covers(thing), doers, false);
+            self.add(job, self.game.covers(thing).into(), doers, false);
         } else if self.game.is_hidden(thing) {
             self.searching = true;
         }
     }
 
     fn visible_site(&self, place: &Things, scope: &Scope) -> Footprint {
-        self.game.select(place, scope).into_iter().flat_map(|thing| self.game.covers(thing)).collect()
+        self.game.select(place, scope).into_iter().flat_map(|thing| self.game.covers(thing)).copied().collect()
     }
 
     fn bring_about(&mut self, id: RuleId) {

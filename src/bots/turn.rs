@@ -69,7 +69,7 @@ impl Bot {
                 .possible_targets()
                 .filter(|&thing| game.side_of(thing) != Some(self.side) || thing.object().is_some())
             {
-                let Some(space) = game.covers(thing).into_iter().min_by_key(|space| distances[space.index()]) else {
+                let Some(space) = game.covers(thing).iter().copied().min_by_key(|space| distances[space.index()]) else {
                     continue;
                 };
                 let on_foot = distances[space.index()];
@@ -149,7 +149,7 @@ impl Bot {
                 let enemies = game
                     .figure_ids()
                     .filter(|&other| game.is_fair_game(id, other.into()).is_ok())
-                    .map(|other| game.covers(other.into()));
+                    .map(|other| crate::board::Footprint::from(game.covers(other.into())));
                 let site = task
                     .map(|task| task.site.clone())
                     .filter(|site| near(site) < FAR)

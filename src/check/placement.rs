@@ -35,7 +35,7 @@ fn bad_ground(mission: &Mission, floor: &Floor, levy: &Levy, position: Position)
     if layout.fits(position, size, gait(card)) {
         return None;
     }
-    let barred = layout.grid.footprint(position, size).into_iter().find(|&space| !layout.admits(space, gait(card)));
+    let barred = layout.grid.footprint(position, size).iter().copied().find(|&space| !layout.admits(space, gait(card)));
     let at = layout.grid.coord(barred.unwrap_or(position.anchor));
     Some(match barred.and_then(|space| layout.terrain(space)) {
         Some(terrain) => Kind::BadPlacement
@@ -54,7 +54,7 @@ fn crowding<'m>(
     standing: &mut HashMap<SpaceId, Vec<&'m Levy>>,
 ) -> Option<Finding> {
     let grid = &mission.map.board.grid;
-    for space in grid.footprint(position, mission.card(levy.card).figure.as_ref()?.size) {
+    for &space in grid.footprint(position, mission.card(levy.card).figure.as_ref()?.size) {
         let here = standing.entry(space).or_default();
         let together =
             |other: &&&Levy| Party::all(mission).any(|party| party.surely_meets(levy) && party.surely_meets(other));

@@ -54,16 +54,14 @@ fn strands(analysis: &Analysis, setback: &Setback, way: &[Need]) -> bool {
 /// Whether the setback, or anything that happens with it, leads on to an ending that the Rebels do not win.
 fn may_end_mission(analysis: &Analysis, setback: &Setback) -> bool {
     let graph = &analysis.net.graph;
+    let is_loss = |id| matches!(analysis.mission.rule(id).role, Role::Ending(winner) if winner != Some(Side::Rebel));
     let mut waiting = vec![setback.site];
     waiting.extend((setback.block != analysis.net.always).then_some(setback.block));
     let mut seen = HashSet::new();
     while let Some(need) = waiting.pop() {
         match graph[need].about {
-            About::Fact(Fact::Fires(id)) if matches!(analysis.mission.rule(id).role, Role::Ending(winner) if winner != Some(Side::Rebel)) => {
-                if analysis.is_live(need) {
-                    return true;
-                }
-            }
+            About::Fact(Fact::Fires(id)) if is_loss(id) && analysis.is_live(need) => return true,
+            About::Fact(Fact::Fires(id)) if is_loss(id) => {}
             // Where figures can then get, and whom they can hurt, is up to the players.
             About::Fact(
                 Fact::Passable(_)

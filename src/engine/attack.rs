@@ -124,8 +124,13 @@ impl<'t> Game<'t> {
             _ => false,
         };
         let mut bonuses = SmallVec::new();
-        self.each_roll_bonus(attacker.into(), weapon, |bonus| bonuses.extend((!defends(bonus)).then_some(bonus)));
-        self.each_roll_bonus(target, None, |bonus| bonuses.extend(defends(bonus).then_some(bonus)));
+        for (thing, weapon, defending) in [(attacker.into(), weapon, false), (target, None, true)] {
+            self.each_roll_bonus(thing, weapon, |bonus| {
+                if defends(bonus) == defending {
+                    bonuses.push(bonus);
+                }
+            });
+        }
         (bonuses, Tally::of(Symbol::Block, self.given_defense(target).map_or(0, |defense| defense.blocks)))
     }
 

@@ -3,28 +3,31 @@
 use super::table::Topic;
 use super::{FigureId, Game, Thing, ThingList, Whereabouts};
 use crate::board::{Arrangement, Compass, Footprint, Gait, Layout, SpaceId, Terrain};
-use crate::model::{Ban, Extent, Keyword, ModifierKind, Sort, spaces_in};
+use crate::model::{Ban, Extent, Keyword, ModifierKind, Sort};
+use crate::ids::Bits;
 use std::borrow::Cow;
 use std::sync::Arc;
 
 pub(crate) type View<'g> = Cow<'g, Arc<Layout>>;
 
-impl Game<'_> {
+impl<'t> Game<'t> {
     /// The spaces that a thing covers, or last covered. A door covers those on both its sides.
     #[inline]
-    pub(crate) fn covers(&self, thing: Thing) -> Footprint {
+    pub(crate) fn covers(&self, thing: Thing) -> &'t [SpaceId] {
+        let map = &self.mission().map;
+        let under = |id: FigureId| {
+            let figure = self.figure(id);
+            figure.position.map_or(&[][..], |position| map.board.grid.footprint(position, figure.size))
+        };
         match thing {
-            Thing::Figure(id) => {
-                let figure = self.figure(id);
-                figure.position.map(|position| self.layout.grid.footprint(position, figure.size)).unwrap_or_default()
-            }
+            Thing::Figure(id) => under(id),
             Thing::Object(id) => match (self.objects[id.index()].whereabouts, self.objects[id.index()].space) {
-                (Whereabouts::Carried(carrier), _) => self.covers(carrier.into()),
-                (_, Some(space)) => Footprint::from_slice(&[space]),
-                (_, None) => Footprint::from_slice(&self.mission().map.object(id).spaces),
+                (Whereabouts::Carried(carrier), _) => under(carrier),
+                (_, Some(space)) => map.board.grid.only(space),
+                (_, None) => &map.object(id).spaces,
             },
-            Thing::Tile(id) => spaces_in(&self.mission().map.tile(id).spaces).collect(),
-            Thing::Space(space) => Footprint::from_slice(&[space]),
+            Thing::Tile(id) => &self.table.tile_spaces[id.index()],
+            Thing::Space(space) => map.board.grid.only(space),
         }
     }
 
@@ -41,6 +44,7 @@ impl Game<'_> {
     }
 
     /// The things that a figure moves, sees and counts through.
+    #[inline]
     pub(super) fn ignored_by(&self, viewer: Option<FigureId>) -> ThingList {
         let mut ignored = ThingList::new();
         if let Some(viewer) = viewer {
@@ -53,13 +57,22 @@ impl Game<'_> {
         ignored
     }
 
+    #[inline]
+    pub(super) fn under_figures(&self, things: &[Thing]) -> Footprint {
+        let mut spaces = Footprint::new();
+        for &figure in things.iter().filter(|thing| thing.figure().is_some()) {
+            spaces.extend_from_slice(self.covers(figure));
+        }
+        spaces
+    }
+
     /// How the map differs for this figure from what is on the table.
     fn arrangement_for(&self, viewer: Option<FigureId>) -> Option<Arrangement> {
         let mut overlays = Vec::new();
         self.each_modifier(Topic::Terrain, viewer, |modifier, scope| {
             let ModifierKind::Terrain(terrain, to) = &modifier.kind else { return };
             if to.as_ref().is_none_or(|to| viewer.is_some_and(|id| self.includes(to, id.into(), scope, Extent::All))) {
-                let spaces = self.select(&modifier.subject, scope).into_iter().flat_map(|thing| self.covers(thing));
+                let spaces = self.select(&modifier.subject, scope).into_iter().flat_map(|thing| self.covers(thing)).copied();
                 overlays.extend(
                     spaces.filter(|&space| self.layout.terrain(space) < Some(*terrain)).map(|space| (space, *terrain)),
                 );
@@ -76,7 +89,7 @@ impl Game<'_> {
             match (thing, thing.object().and_then(|id| self.mission().map.object(id).partition)) {
                 (_, Some(partition)) => arrangement.absent_partitions.insert(partition.index()),
                 (Thing::Tile(_) | Thing::Space(_), _) => {
-                    arrangement.overlays.extend(self.covers(thing).into_iter().map(|space| (space, Terrain::Open)))
+                    arrangement.overlays.extend(self.covers(thing).iter().map(|&space| (space, Terrain::Open)))
                 }
                 _ => arrangement.overlays.retain(|overlay| !self.covers(thing).contains(&overlay.0)),
             }
@@ -99,15 +112,16 @@ impl Game<'_> {
     fn view_between(&self, ends: [(Thing, &[SpaceId]); 2]) -> View<'_> {
         let viewer = ends[0].0.figure().or(ends[1].0.figure());
         let view = self.view(viewer);
+        let is_shut_in = |(thing, spaces): (Thing, &[SpaceId])| {
+            matches!(thing, Thing::Figure(_) | Thing::Object(_)) && spaces.iter().any(|&space| view.is_shut_in(space))
+        };
+        if is_shut_in(ends[0]) || is_shut_in(ends[1]) { self.opened_up(&view, viewer, ends) } else { view }
+    }
+
+    #[cold]
+    fn opened_up(&self, view: &Layout, viewer: Option<FigureId>, ends: [(Thing, &[SpaceId]); 2]) -> View<'_> {
         let occupants = ends.iter().filter(|(thing, _)| matches!(thing, Thing::Figure(_) | Thing::Object(_)));
-        let spaces = occupants.flat_map(|(_, spaces)| spaces.iter().copied());
-        let mut shut_in = spaces
-            .filter(|&space| view.steps(space, Gait::Counting).next().is_none() && view.contains(space))
-            .peekable();
-        if shut_in.peek().is_none() {
-            drop(shut_in);
-            return view;
-        }
+        let shut_in = occupants.flat_map(|(_, spaces)| spaces.iter().copied()).filter(|&space| view.is_shut_in(space));
         let mut arrangement = self.arrangement_for(viewer).unwrap_or_else(|| self.arrangement.clone());
         let blocking = |space: &SpaceId| view.terrain(*space) == Some(Terrain::Blocking);
         for space in shut_in {
@@ -122,16 +136,12 @@ impl Game<'_> {
     /// R21. Nothing if there is no route.
     pub(crate) fn distance(&self, from: Thing, to: Thing) -> Option<u16> {
         let (starts, ends) = (self.covers(from), self.covers(to));
-        let view = self.view_between([(from, &starts), (to, &ends)]);
+        let view = self.view_between([(from, starts), (to, ends)]);
         // A blocking space can never be picked as a space within some distance (R19).
         if matches!(to, Thing::Space(space) if !view.admits(space, Gait::Counting)) {
             return None;
         }
-        starts
-            .iter()
-            .flat_map(|&start| ends.iter().map(move |&end| (start, end)))
-            .filter_map(|(a, b)| view.distance(a, b))
-            .min()
+        view.distance_between(starts, ends)
     }
 
     /// Sharing a space counts. Only the spaces along a door are adjacent to it (R42).
@@ -154,7 +164,7 @@ impl Game<'_> {
     }
 
     pub(crate) fn sees(&self, viewer: Thing, seen: Thing) -> bool {
-        self.sighted_space(viewer, &self.covers(viewer), seen, false).is_some()
+        self.sighted_space(viewer, self.covers(viewer), seen, false).is_some()
     }
 
     /// The nearest space of `seen` that `viewer` can see from any of `eyes`.
@@ -165,11 +175,9 @@ impl Game<'_> {
         seen: Thing,
         past_figures: bool,
     ) -> Option<SpaceId> {
-        let (own, mut targets) = (self.covers(viewer), self.covers(seen));
-        let view = self.view_between([(viewer, eyes), (seen, &targets)]);
-        let adjacent =
-            |from: SpaceId, to: SpaceId| from == to || view.steps(from, Gait::Counting).any(|step| step == to);
-        if !targets.iter().any(|&to| eyes.iter().any(|&from| view.sees(from, to) || adjacent(from, to))) {
+        let (own, targets) = (self.covers(viewer), self.covers(seen));
+        let view = self.view_between([(viewer, eyes), (seen, targets)]);
+        if !targets.iter().any(|&to| eyes.iter().any(|&from| view.sees(from, to) || view.touches(from, to))) {
             return None;
         }
         let mut unseen = ThingList::new();
@@ -181,26 +189,31 @@ impl Game<'_> {
         if unseen.contains(&seen) {
             return None;
         }
-        let mut open = own.clone();
-        let clear = unseen.into_iter().chain(self.ignored_by(viewer.figure())).chain([seen]);
-        open.extend(clear.filter(|thing| thing.figure().is_some()).flat_map(|figure| self.covers(figure)));
-        let has = |thing: Thing, any: &[Keyword]| {
-            thing.figure().is_some_and(|id| self.keywords(id).overlaps(crate::ids::Bits::of(any)))
+        self.ignored_by(viewer.figure()).iter().for_each(|&thing| unseen.push(thing));
+        let see_through = self.under_figures(&unseen);
+        let body = if seen.figure().is_some() { targets } else { &[] };
+        let occupied = |space: SpaceId| {
+            self.crowd[space.index()][..3] != [0; 3]
+                && !(own.contains(&space) || body.contains(&space) || see_through.contains(&space))
         };
-        let past_figures =
-            past_figures || has(viewer, &[Keyword::Massive, Keyword::ClearSight]) || has(seen, &[Keyword::Massive]);
-        let occupied = |space: SpaceId| self.crowd[space.index()][..3] != [0; 3] && !open.contains(&space);
-        if self.is_on_edges(seen) {
-            // A door fills only the empty spaces along it (R43).
-            targets.retain(|space| !occupied(*space));
-        }
-        if targets.len() > 1 {
-            targets.sort_by_key(|&to| eyes.iter().map(|&from| view.distances(from)[to.index()]).min());
-        }
-        let line = |from, to| {
-            adjacent(from, to)
-                || view.sees_past(from, to, |space| !past_figures && space != to && space != from && occupied(space))
+        let keywords = |thing: Thing| thing.figure().map(|id| self.keywords(id)).unwrap_or_default();
+        let past_figures = past_figures
+            || keywords(viewer).overlaps(Bits::of(&[Keyword::Massive, Keyword::ClearSight]))
+            || keywords(seen).has(Keyword::Massive);
+        // A door fills only the empty spaces along it (R43).
+        let on_edges = self.is_on_edges(seen);
+        let line = |from, to| match past_figures {
+            true => view.sees(from, to),
+            false => view.sees_past(from, to, |space| occupied(space) && space != to && space != from),
         };
-        targets.into_iter().find(|&to| eyes.iter().any(|&from| line(from, to)))
+        let is_sighted = |to: &SpaceId| {
+            !(on_edges && occupied(*to)) && eyes.iter().any(|&from| view.touches(from, *to) || line(from, *to))
+        };
+        if let [only] = targets {
+            return Some(*only).filter(is_sighted);
+        }
+        let mut targets = Footprint::from_slice(targets);
+        targets.sort_by_key(|&to| eyes.iter().map(|&from| view.distances(from)[to.index()]).min());
+        targets.into_iter().find(is_sighted)
     }
 }

@@ -173,10 +173,13 @@ impl<'t> Game<'t> {
 
     /// Visits what a thing adds to an attack that it makes with `weapon`, or defends against (R54).
     pub(super) fn each_roll_bonus(&self, thing: Thing, weapon: Option<HeldId>, mut visit: impl FnMut(&'t Bonus)) {
-        for (card, held) in thing.figure().into_iter().flat_map(|id| self.cards_of(id)) {
-            if held.is_none_or(|held| self.serves(held, weapon)) {
-                self.table.info(card).bonuses.iter().copied().for_each(&mut visit);
-            }
+        if let Thing::Figure(id) = thing {
+            self.cards_of(id).for_each(|(card, held)| {
+                let bonuses = &self.table.info(card).bonuses;
+                if !bonuses.is_empty() && held.is_none_or(|held| self.serves(held, weapon)) {
+                    bonuses.iter().copied().for_each(&mut visit);
+                }
+            });
         }
         self.grants.iter().filter(|grant| grant.0 == thing).for_each(|grant| visit(grant.1));
         self.each_standing_bonus(thing, Topic::Rolls, visit);

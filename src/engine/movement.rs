@@ -45,7 +45,7 @@ pub(crate) struct Footing<'g, 't> {
     game: &'g Game<'t>,
     pub view: View<'g>,
     pub mover: Mover,
-    own: Footprint,
+    own: &'t [SpaceId],
     figure: Option<FigureId>,
     slowed_by_terrain: bool,
     /// The entry of the crowd that costs extra.
@@ -68,7 +68,7 @@ impl Footing<'_, '_> {
             return Some(1 + u16::from(rough(to.anchor)) + u16::from(contested(to.anchor)));
         }
         let spaces = self.view.grid.footprint(to, self.mover.size);
-        (!self.massive || self.suits_massive(&spaces))
+        (!self.massive || self.suits_massive(spaces))
             .then(|| 1 + u16::from(spaces.iter().any(|&s| rough(s))) + u16::from(spaces.iter().any(|&s| contested(s))))
     }
 
@@ -93,7 +93,7 @@ impl Footing<'_, '_> {
             |space: SpaceId| self.game.crowd[space.index()].iter().sum::<u8>() == u8::from(self.own.contains(&space));
         self.figure.is_none()
             || if self.mover.size.is_large() {
-                self.view.grid.footprint(at, self.mover.size).into_iter().all(free)
+                self.view.grid.footprint(at, self.mover.size).iter().copied().all(free)
             } else {
                 free(at.anchor)
             }
@@ -136,12 +136,7 @@ impl<'t> Game<'t> {
             figure,
             slowed_by_terrain: surcharged && !keywords.has(Keyword::SureFooted),
             slowed_by: enemy.map(|side| side as usize),
-            ignored: self
-                .ignored_by(figure)
-                .into_iter()
-                .filter(|thing| thing.figure().is_some())
-                .flat_map(|thing| self.covers(thing))
-                .collect(),
+            ignored: self.under_figures(&self.ignored_by(figure)),
             massive: keywords.has(Keyword::Massive),
         }
     }

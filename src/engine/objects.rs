@@ -105,7 +105,7 @@ impl Game<'_> {
     /// Reveals one obscured tile that a Rebel figure is next to, and comes back for more.
     pub(super) fn explore(&mut self) {
         let rebels = self.figure_ids().filter(|&id| self.figure(id).on_map() && self.figure(id).side == Side::Rebel);
-        let found = rebels.flat_map(|id| self.covers(id.into())).find_map(|space| {
+        let found = rebels.flat_map(|id| self.covers(id.into())).find_map(|&space| {
             let nearby = self.table.obscured_nearby[space.index()].iter().copied();
             nearby.filter(|&tile| !self.in_play(Thing::Tile(tile))).find(|&tile| self.would_touch(space, tile))
         });

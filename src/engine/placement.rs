@@ -2,6 +2,7 @@
 
 use super::deploy::Site;
 use super::frame::{Answer, Frame};
+use super::movement::Footing;
 use super::watches::Change;
 use super::{Choice, FigureId, Game, Pace, Question, Report, Scope, Status, Thing, ThingList, Whereabouts, Zone};
 use crate::board::{Gait, Position, SpaceId};
@@ -9,7 +10,7 @@ use crate::ids::Bits;
 use crate::model::{Chooser, Extent, Noun, Side, Things};
 use std::borrow::Cow;
 
-impl Game<'_> {
+impl<'t> Game<'t> {
     pub(super) fn put(
         &mut self,
         chooser: Option<&Chooser>,
@@ -74,20 +75,19 @@ impl Game<'_> {
 
     /// Has its owner move a figure to the nearest place where it may stand.
     pub(super) fn displace(&mut self, id: FigureId) {
-        let site = Site::anywhere_in(self.covers(id.into()));
+        let site = Site::anywhere_in(self.covers(id.into()).into());
         self.stack.push(Frame::Place { thing: id.into(), site, side: Some(self.figure(id).side.player()) });
     }
 
     /// Whether the figure could stand with some of its base on `site` (R36).
     pub(super) fn fits_on(&self, id: FigureId, site: &[SpaceId]) -> bool {
-        let mut nearest = Vec::new();
-        self.nearest_positions(id.into(), site, &mut nearest);
-        let covers = |at| self.layout.grid.footprint(at, self.figure(id).size).iter().any(|space| site.contains(space));
-        matches!(nearest.first(), Some(&Choice::Go(at)) if covers(at))
+        let footing = self.footing_at(id.into(), site);
+        let grid = &footing.view.grid;
+        site.iter().any(|&space| grid.positions_over(space, footing.mover.size).any(|at| footing.can_be_placed(at)))
     }
 
-    /// The legal positions nearest to `site`. A large base covers as much of it as it can.
-    pub(super) fn nearest_positions(&self, thing: Thing, site: &[SpaceId], offers: &mut Vec<Choice>) {
+    /// How a thing stands when it is put down at `site`.
+    fn footing_at(&self, thing: Thing, site: &[SpaceId]) -> Footing<'_, 't> {
         let map = &self.mission().map;
         let mut footing = self.footing(thing, Pace::Spaces);
         if thing.figure().is_none() {
@@ -101,6 +101,12 @@ impl Game<'_> {
                 .for_each(|tile| arrangement.absent_tiles.remove(tile.index()));
             footing.view = Cow::Owned(map.board.layout(&arrangement));
         }
+        footing
+    }
+
+    /// The legal positions nearest to `site`. A large base covers as much of it as it can.
+    pub(super) fn nearest_positions(&self, thing: Thing, site: &[SpaceId], offers: &mut Vec<Choice>) {
+        let (map, footing) = (&self.mission().map, self.footing_at(thing, site));
         let (view, size) = (&footing.view, footing.mover.size);
         let distances = match site {
             [] => return,
@@ -121,25 +127,27 @@ impl Game<'_> {
                 map.object_ids().map(Thing::Object).filter(|&other| other != thing && name(other) == name(thing));
             thing.object().is_some() && { twins }.any(|other| self.position(other) == Some(at))
         };
-        let mut best = (u32::MAX, usize::MAX, true);
-        for at in view
-            .grid
-            .spaces()
-            .flat_map(|anchor| size.orientations().iter().map(move |&turned| Position { anchor, turned }))
-        {
-            let spaces = view.grid.footprint(at, size);
-            let distance = spaces.iter().map(|&space| remoteness(space)).min().unwrap_or(u32::MAX);
-            if distance > best.0 || !footing.can_be_placed(at) {
-                continue;
+        // A small figure nearly always finds room within a step, which rules out most of the map at once.
+        let nearby = site.iter().flat_map(|&space| view.steps(space, Gait::Counting).chain([space]));
+        let has_room = !size.is_large() && { nearby }.any(|space| footing.can_be_placed(space.into()));
+        let mut best = (if has_room { 1 } else { u32::MAX }, usize::MAX, true);
+        for anchor in view.grid.spaces().filter(|anchor| !has_room || distances[anchor.index()] <= 1) {
+            for at in size.orientations().iter().map(|&turned| Position { anchor, turned }) {
+                let spaces = view.grid.footprint(at, size);
+                let distance = spaces.iter().map(|&space| remoteness(space)).min().unwrap_or(u32::MAX);
+                if distance > best.0 || !footing.can_be_placed(at) {
+                    continue;
+                }
+                let is_outside = |space: &&SpaceId| site.len() > 1 && distances[space.index()] > 0;
+                let rank = (distance, spaces.iter().filter(is_outside).count(), has_twin(at));
+                if rank < best {
+                    offers.clear();
+                    best = rank;
+                }
+                if rank == best {
+                    offers.push(Choice::Go(at));
+                }
             }
-            let outside =
-                if site.len() > 1 { spaces.iter().filter(|&&space| distances[space.index()] > 0).count() } else { 0 };
-            let rank = (distance, outside, has_twin(at));
-            if rank < best {
-                offers.clear();
-                best = rank;
-            }
-            offers.extend((rank == best).then_some(Choice::Go(at)));
         }
         // A Massive figure may land on others, but does not by default.
         offers.sort_by_key(|offer| matches!(offer, Choice::Go(at) if !footing.is_clear(*at)));

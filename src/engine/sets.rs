@@ -43,7 +43,7 @@ impl Game<'_> {
         if members.is_empty() && !matches!(place.noun, Noun::Figures(_) | Noun::Every(_)) {
             members = self.select_within(place, scope, Extent::Known);
         }
-        let mut spaces: Footprint = members.into_iter().flat_map(|member| self.covers(member)).collect();
+        let mut spaces: Footprint = members.into_iter().flat_map(|member| self.covers(member)).copied().collect();
         spaces.sort_unstable();
         spaces.dedup();
         spaces
@@ -61,7 +61,11 @@ impl Game<'_> {
 
     pub(super) fn gather(&self, noun: &Noun, scope: &Scope, extent: Extent, list: &mut ThingList) {
         let map = &self.mission().map;
-        let mut add = |thing: Thing| list.extend(self.is_present(thing, extent).then_some(thing));
+        let mut add = |thing: Thing| {
+            if self.is_present(thing, extent) {
+                list.push(thing);
+            }
+        };
         match noun {
             Noun::Figures(FigureClass::Hero) => self.heroes().map(Thing::Figure).for_each(add),
             Noun::Figures(_) | Noun::Cards(_) | Noun::Group(_) => {
@@ -248,7 +252,7 @@ impl Game<'_> {
 
     fn is(&self, thing: Thing, state: State, scope: &Scope) -> bool {
         let map = &self.mission().map;
-        let tiles = || self.covers(thing).into_iter().flat_map(|space| map.tiles_over(space));
+        let tiles = || self.covers(thing).iter().flat_map(|&space| map.tiles_over(space));
         let is_obscured = |tile| map.tile(tile).visibility == Visibility::Obscured && !self.in_play(Thing::Tile(tile));
         match (state, thing) {
             (State::Revealed, _) => !self.is_hidden(thing),

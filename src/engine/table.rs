@@ -1,8 +1,8 @@
 //! All that never changes in a game, indexed for speed and shared between games.
 
-use crate::board::{Arrangement, TileId};
+use crate::board::{SpaceId, Arrangement, TileId};
 use crate::ids::{Bits, enum_bit};
-use crate::model::{
+use crate::model::{spaces_in, 
     Ban, Binding, Bonus, CardId, Deed, Keyword, Kit, Mission, Modifier, ModifierKind, Profile, Role, Rule, RuleId,
     Sort, Stat, Timing, Visibility,
 };
@@ -164,6 +164,8 @@ pub(crate) struct Table<'m> {
     pub(super) first_arrangement: Arrangement,
     /// For each space, the obscured tiles that touch it.
     pub(super) obscured_nearby: Vec<Vec<TileId>>,
+    /// By tile.
+    pub(super) tile_spaces: Vec<Vec<SpaceId>>,
     blank: Profile,
 }
 
@@ -177,6 +179,7 @@ impl<'m> Table<'m> {
             own: CardInfo::default(),
             first_arrangement: first_arrangement(mission),
             obscured_nearby: obscured_nearby(mission),
+            tile_spaces: mission.map.tiles.iter().map(|tile| spaces_in(&tile.spaces).collect()).collect(),
             blank: Profile::default(),
         };
         table.own = table.enter(None, &mission.rules, &[]);

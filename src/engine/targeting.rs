@@ -4,7 +4,8 @@ use super::attack::AttackStep;
 use super::frame::{Answer, Frame};
 use super::table::Topic;
 use super::{Choice, FigureId, Game, HeldId, Holder, Question, Refusal, Scope, Thing};
-use crate::board::{Footprint, SpaceId};
+use crate::board::SpaceId;
+use std::borrow::Cow;
 use crate::model::{Arms, AttackOrder, Ban, Bonus, Deed, Extent, Gear, Keyword, Range, Stat, Symbol, WeaponClass};
 use smallvec::SmallVec;
 
@@ -95,17 +96,18 @@ impl<'t> Game<'t> {
     pub(crate) fn shot(&self, attacker: FigureId, target: Thing, aim: Aim) -> Result<Shot, Refusal> {
         self.is_fair_game(attacker, target)?;
         let shooter = Thing::Figure(attacker);
-        let distance = self.distance(shooter, target).unwrap_or(BEYOND_COUNTING);
-        let gap = distance + u16::from(self.is_on_edges(target));
-        if aim.range == Range::Melee && gap > 1 && (gap > 2 || self.reach(attacker, aim.weapon) <= 0) {
-            return Err(Refusal::NotAdjacent);
-        }
-        let (mut eyes, vantage) = (self.covers(shooter), self.stat(attacker, Stat::Vantage).unsigned_abs());
-        if vantage > 0 && aim.range == Range::Ranged {
+        let distance = || self.distance(shooter, target).unwrap_or(BEYOND_COUNTING);
+        let mut eyes = Cow::Borrowed(self.covers(shooter));
+        if aim.range == Range::Melee {
+            let gap = distance() + u16::from(self.is_on_edges(target));
+            if gap > 1 && (gap > 2 || self.reach(attacker, aim.weapon) <= 0) {
+                return Err(Refusal::NotAdjacent);
+            }
+        } else if let vantage @ 1.. = self.stat(attacker, Stat::Vantage).unsigned_abs() {
             let near = |&space: &SpaceId| {
                 self.distance(shooter, Thing::Space(space)).is_some_and(|distance| distance <= vantage)
             };
-            eyes.extend(self.layout.grid.spaces().filter(near).collect::<Footprint>());
+            eyes.to_mut().extend(self.layout.grid.spaces().filter(near));
         }
         let space = self
             .sighted_space(shooter, &eyes, target, self.keywords(attacker).has(Keyword::ClearShot))
@@ -117,9 +119,9 @@ impl<'t> Game<'t> {
         }
         // A door stands only in the spaces that are free, which may not be its nearest.
         let distance = if self.is_on_edges(target) {
-            self.distance(shooter, Thing::Space(space)).unwrap_or(distance)
+            self.distance(shooter, Thing::Space(space)).unwrap_or_else(distance)
         } else {
-            distance
+            distance()
         };
         Ok(Shot { space, distance })
     }
@@ -152,7 +154,8 @@ impl<'t> Game<'t> {
             .targets
             .as_ref()
             .map_or_else(|| self.possible_targets().collect(), |targets| self.select(targets, scope));
-        let pairs = aims.into_iter().flat_map(move |aim| targets.clone().into_iter().map(move |target| (aim, target)));
+        let count = targets.len();
+        let pairs = (0..aims.len() * count).map(move |n| (aims[n / count], targets[n % count]));
         pairs
             .filter(move |&(aim, target)| self.shot(id, target, aim).is_ok())
             .map(|(aim, target)| Choice::Attack { target, weapon: aim.weapon })

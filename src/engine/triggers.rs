@@ -104,7 +104,8 @@ impl<'t> Game<'t> {
         self.change = Change::Nothing;
         self.happenings.iter().for_each(|happening| self.find_candidates(happening, &mut met));
         self.happenings.clear();
-        met.extend(self.forewarned.drain(..));
+        met.extend_from_slice(&self.forewarned);
+        self.forewarned.clear();
         if met.is_empty() {
             return;
         }
@@ -253,7 +254,7 @@ impl<'t> Game<'t> {
         let size = mover.figure().map_or(crate::board::Size::SMALL, |id| self.figure(id).size);
         let before = match circumstance {
             Circumstance::From(position) => self.layout.grid.footprint(position, size),
-            _ => SmallVec::new(),
+            _ => &[],
         };
         let on_card = scope.source.is_some_and(|source| self.table.card_of(source.rule).is_some());
         let by_space = on_card && matches!(place.noun, crate::model::Noun::Every(_));

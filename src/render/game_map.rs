@@ -56,7 +56,7 @@ pub(crate) fn game_map(game: &Game, secrets: bool, reachable: &[SpaceId]) -> Str
     for id in game.figure_ids().filter(|&id| game.figure(id).on_map()) {
         let active = game.activation.as_ref().is_some_and(|turn| turn.figure == id);
         let style = colour(Some(game.figure(id).side));
-        game.covers(id.into()).into_iter().for_each(|space| {
+        game.covers(id.into()).iter().for_each(|&space| {
             marks[space.index()] = Some(Mark::new(names::tag(game, id), if active { style.invert() } else { style }))
         });
     }

@@ -44,7 +44,7 @@ impl Traces {
         let mark = |heat: &mut [Vec<u64>; 2], id: FigureId, at| {
             let figure = game.figure(id);
             if figure.side != Side::Neutral {
-                for space in game.layout.grid.footprint(at, figure.size) {
+                for &space in game.layout.grid.footprint(at, figure.size) {
                     heat[figure.side as usize][space.index()] += 1;
                 }
             }
