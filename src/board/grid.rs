@@ -94,7 +94,8 @@ impl Grid {
         let corners = sorted_set(coords.iter().flat_map(around).collect());
         let corners_of = coords.iter().map(|c| around(c).map(|p| corners.partition_point(|&q| q < p) as u16)).collect();
         let (all, footprints) = ((0..coords.len()).map(SpaceId::new).collect(), Default::default());
-        let mut grid = Self { width, height, coords, ids, neighbours: Vec::new(), corners, corners_of, all, footprints };
+        let mut grid =
+            Self { width, height, coords, ids, neighbours: Vec::new(), corners, corners_of, all, footprints };
         let neighbours = |space| STEPS.map(|(dx, dy)| grid.at(grid.coord(space).offset(dx, dy)).unwrap_or(space));
         grid.neighbours = grid.spaces().map(neighbours).collect();
         grid
@@ -132,9 +133,8 @@ impl Grid {
 
     fn large_footprint(&self, position: Position, size: Size) -> &[SpaceId] {
         let (width, height) = size.extent(position.turned);
-        let from = |origin: &Coord| {
-            (0..width * height).filter_map(|n| self.at(origin.offset(n % width, n / width))).collect()
-        };
+        let from =
+            |origin: &Coord| (0..width * height).filter_map(|n| self.at(origin.offset(n % width, n / width))).collect();
         let by_anchor = &self.footprints[width as usize - 1][height as usize - 1];
         &by_anchor.get_or_init(|| self.coords.iter().map(from).collect())[position.anchor.index()]
     }

@@ -182,11 +182,6 @@ impl Layout {
         self.distances[from.index()].get_or_init(|| self.spread(&[from], Gait::Counting).into())
     }
 
-    #[inline]
-    pub(crate) fn distance(&self, from: SpaceId, to: SpaceId) -> Option<u16> {
-        Some(self.distances(from)[to.index()]).filter(|&distance| distance != Self::NO_ROUTE)
-    }
-
     /// The distance between the nearest two spaces.
     #[inline]
     pub(crate) fn distance_between(&self, starts: &[SpaceId], ends: &[SpaceId]) -> Option<u16> {

@@ -3,7 +3,7 @@
 use super::{Barrier, Edge, Grid, Layout, SpaceId, Terrain};
 use crate::ids::id;
 use fixedbitset::FixedBitSet;
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 id!(TileId);

@@ -20,7 +20,7 @@ impl Layout {
     }
 
     fn apart(&self, a: &str, b: &str) -> Option<u16> {
-        self.distance(self.id(a), self.id(b))
+        self.distance_between(&[self.id(a)], &[self.id(b)])
     }
 
     fn sight_with(&self, a: &str, b: &str, figures: &[&str]) -> bool {

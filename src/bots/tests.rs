@@ -109,8 +109,12 @@ fn assert_invariants(game: &Game, seed: u64) {
     }
     // Figures share a space only in passing, and never when one is about to act.
     if matches!(game.decision().map(|decision| decision.question), Some(Question::Activate | Question::Turn(_))) {
-        let mut spaces: Vec<_> =
-            game.figure_ids().filter(|&id| game.figure(id).on_map()).flat_map(|id| game.covers(id.into())).copied().collect();
+        let mut spaces: Vec<_> = game
+            .figure_ids()
+            .filter(|&id| game.figure(id).on_map())
+            .flat_map(|id| game.covers(id.into()))
+            .copied()
+            .collect();
         spaces.sort_unstable();
         assert!(spaces.windows(2).all(|pair| pair[0] != pair[1]), "seed {seed}: two figures rest in one space");
     }

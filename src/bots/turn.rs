@@ -69,7 +69,8 @@ impl Bot {
                 .possible_targets()
                 .filter(|&thing| game.side_of(thing) != Some(self.side) || thing.object().is_some())
             {
-                let Some(space) = game.covers(thing).iter().copied().min_by_key(|space| distances[space.index()]) else {
+                let Some(space) = game.covers(thing).iter().copied().min_by_key(|space| distances[space.index()])
+                else {
                     continue;
                 };
                 let on_foot = distances[space.index()];

@@ -2,9 +2,9 @@
 
 use super::table::Topic;
 use super::{FigureId, Game, Thing, ThingList, Whereabouts};
-use crate::board::{Arrangement, Compass, Footprint, Gait, Layout, SpaceId, Terrain};
-use crate::model::{Ban, Extent, Keyword, ModifierKind, Sort};
+use crate::board::{Arrangement, Compass, Coord, Footprint, Gait, Layout, SpaceId, Terrain};
 use crate::ids::Bits;
+use crate::model::{Ban, Extent, Keyword, ModifierKind, Sort};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ pub(crate) type View<'g> = Cow<'g, Arc<Layout>>;
 
 impl<'t> Game<'t> {
     /// The spaces that a thing covers, or last covered. A door covers those on both its sides.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn covers(&self, thing: Thing) -> &'t [SpaceId] {
         let map = &self.mission().map;
         let under = |id: FigureId| {
@@ -72,7 +72,8 @@ impl<'t> Game<'t> {
         self.each_modifier(Topic::Terrain, viewer, |modifier, scope| {
             let ModifierKind::Terrain(terrain, to) = &modifier.kind else { return };
             if to.as_ref().is_none_or(|to| viewer.is_some_and(|id| self.includes(to, id.into(), scope, Extent::All))) {
-                let spaces = self.select(&modifier.subject, scope).into_iter().flat_map(|thing| self.covers(thing)).copied();
+                let spaces =
+                    self.select(&modifier.subject, scope).into_iter().flat_map(|thing| self.covers(thing)).copied();
                 overlays.extend(
                     spaces.filter(|&space| self.layout.terrain(space) < Some(*terrain)).map(|space| (space, *terrain)),
                 );
@@ -98,17 +99,21 @@ impl<'t> Game<'t> {
     }
 
     /// The map as this figure finds it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn view(&self, viewer: Option<FigureId>) -> View<'_> {
         let modified = self.is_at_issue(Topic::Terrain, viewer) || self.is_at_issue(Topic::Ignoring, viewer);
-        match modified.then(|| self.arrangement_for(viewer)).flatten() {
+        if modified { self.modified_view(viewer) } else { Cow::Borrowed(&self.layout) }
+    }
+
+    fn modified_view(&self, viewer: Option<FigureId>) -> View<'_> {
+        match self.arrangement_for(viewer) {
             Some(arrangement) => Cow::Owned(self.mission().map.board.layout(&arrangement)),
             None => Cow::Borrowed(&self.layout),
         }
     }
 
     /// The map between two things, less the blocking terrain that either stands on or is walled in by (R19, R20).
-    #[inline]
+    #[inline(always)]
     fn view_between(&self, ends: [(Thing, &[SpaceId]); 2]) -> View<'_> {
         let viewer = ends[0].0.figure().or(ends[1].0.figure());
         let view = self.view(viewer);
@@ -144,17 +149,21 @@ impl<'t> Game<'t> {
         view.distance_between(starts, ends)
     }
 
+    /// Whether they would be adjacent on a map with nothing in the way.
+    #[inline]
+    pub(super) fn may_touch(&self, a: Thing, b: Thing) -> bool {
+        let (grid, under_b) = (&self.layout.grid, self.covers(b));
+        let touch = |x: Coord, y: Coord| (x.x - y.x).abs() <= 1 && (x.y - y.y).abs() <= 1;
+        self.covers(a).iter().any(|&x| under_b.iter().any(|&y| touch(grid.coord(x), grid.coord(y))))
+    }
+
     /// Sharing a space counts. Only the spaces along a door are adjacent to it (R42).
     pub(crate) fn is_adjacent(&self, a: Thing, b: Thing) -> bool {
-        let (grid, under_a, under_b) = (&self.layout.grid, self.covers(a), self.covers(b));
-        let touch = |x: SpaceId, y: SpaceId| {
-            (grid.coord(x).x - grid.coord(y).x).abs() <= 1 && (grid.coord(x).y - grid.coord(y).y).abs() <= 1
-        };
-        if !under_a.iter().any(|&x| under_b.iter().any(|&y| touch(x, y))) {
+        if !self.may_touch(a, b) {
             return false;
         }
         if self.is_on_edges(a) || self.is_on_edges(b) {
-            return under_a.iter().any(|space| under_b.contains(space));
+            return self.overlaps(a, b);
         }
         self.distance(a, b).is_some_and(|distance| distance <= 1)
     }

@@ -57,19 +57,22 @@ pub(crate) struct Footing<'g, 't> {
 
 impl Footing<'_, '_> {
     /// What entering a position costs, if it can be entered.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn price(&self, to: Position) -> Option<u16> {
-        let rough = |space: SpaceId| self.slowed_by_terrain && self.view.terrain(space) == Some(Terrain::Difficult);
-        let contested = |space: SpaceId| {
-            self.slowed_by.is_some_and(|side| self.game.crowd[space.index()][side] > 0)
-                && !self.ignored.contains(&space)
-        };
         if !self.mover.size.is_large() && !self.massive {
-            return Some(1 + u16::from(rough(to.anchor)) + u16::from(contested(to.anchor)));
+            return Some(self.price_of(&[to.anchor]));
         }
         let spaces = self.view.grid.footprint(to, self.mover.size);
-        (!self.massive || self.suits_massive(spaces))
-            .then(|| 1 + u16::from(spaces.iter().any(|&s| rough(s))) + u16::from(spaces.iter().any(|&s| contested(s))))
+        (!self.massive || self.suits_massive(spaces)).then(|| self.price_of(spaces))
+    }
+
+    #[inline(always)]
+    fn price_of(&self, spaces: &[SpaceId]) -> u16 {
+        let rough = |&space: &SpaceId| self.slowed_by_terrain && self.view.terrain(space) == Some(Terrain::Difficult);
+        let contested = |space: &SpaceId| {
+            self.slowed_by.is_some_and(|side| self.game.crowd[space.index()][side] > 0) && !self.ignored.contains(space)
+        };
+        1 + u16::from(spaces.iter().any(rough)) + u16::from(spaces.iter().any(contested))
     }
 
     /// R39: not indoors, and not onto another Massive figure.
@@ -87,7 +90,7 @@ impl Footing<'_, '_> {
     }
 
     /// Whether no other figure is there. A token shares any space.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_clear(&self, at: Position) -> bool {
         let free =
             |space: SpaceId| self.game.crowd[space.index()].iter().sum::<u8>() == u8::from(self.own.contains(&space));

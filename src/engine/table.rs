@@ -1,10 +1,10 @@
 //! All that never changes in a game, indexed for speed and shared between games.
 
-use crate::board::{SpaceId, Arrangement, TileId};
+use crate::board::{Arrangement, SpaceId, TileId};
 use crate::ids::{Bits, enum_bit};
-use crate::model::{spaces_in, 
+use crate::model::{
     Ban, Binding, Bonus, CardId, Deed, Keyword, Kit, Mission, Modifier, ModifierKind, Profile, Role, Rule, RuleId,
-    Sort, Stat, Timing, Visibility,
+    Sort, Stat, Timing, Visibility, spaces_in,
 };
 
 /// A rule of the mission or of any card.

@@ -5,9 +5,9 @@ use super::frame::{Answer, Frame};
 use super::table::Topic;
 use super::{Choice, FigureId, Game, HeldId, Holder, Question, Refusal, Scope, Thing};
 use crate::board::SpaceId;
-use std::borrow::Cow;
 use crate::model::{Arms, AttackOrder, Ban, Bonus, Deed, Extent, Gear, Keyword, Range, Stat, Symbol, WeaponClass};
 use smallvec::SmallVec;
+use std::borrow::Cow;
 
 /// No accuracy reaches a target that can be seen but not counted to (R22).
 const BEYOND_COUNTING: u16 = 99;
@@ -76,7 +76,8 @@ impl<'t> Game<'t> {
         match target {
             Thing::Figure(id) if id == attacker || !hostile && !allowed => Err(Refusal::NotHostile),
             _ if !self.in_play(target) => Err(Refusal::NotInPlay),
-            _ if !hostile && !allowed || self.health_left(target).is_none() => Err(Refusal::NotAttackable),
+            Thing::Figure(id) if self.figure(id).is_able() => Ok(()),
+            _ if !allowed || self.health_left(target).is_none() => Err(Refusal::NotAttackable),
             _ => Ok(()),
         }
     }
