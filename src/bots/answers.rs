@@ -2,8 +2,8 @@
 
 use super::atlas::FAR;
 use super::bot::{Bot, successes};
+use super::shots::{Targets, best_shot_from};
 use super::task::Job;
-use super::turn::best_shot_from;
 use super::worth::reroll_gain;
 use crate::board::SpaceId;
 use crate::engine::{Choice, Game, Question, Thing};
@@ -109,7 +109,7 @@ impl Bot {
     fn choose_place(&mut self, game: &Game, thing: Thing, options: &[Choice]) -> Option<Choice> {
         let atlas = self.think(game);
         let size = thing.figure().map_or(crate::board::Size::SMALL, |id| game.figure(id).size);
-        let (mut pull, mut targets) = (1.0, super::turn::Targets::new());
+        let (mut pull, mut targets) = (1.0, Targets::new());
         let delivery = |plan: &super::task::Plan| {
             plan.deliveries.iter().find(|delivery| delivery.0 == thing).map(|delivery| delivery.1.clone())
         };
@@ -126,7 +126,8 @@ impl Bot {
             (Some(id), ..) if game.figure(id).on_map() => {
                 let course = self.set_course(game, &atlas, id, true);
                 targets = self.targets(game, id, 6, course.gate);
-                pull = course.pull.min(1.0);
+                // The attack is paid for already, so the way to the task only breaks ties.
+                pull = course.pull.min(if self.is_charging { 0.01 } else { 1.0 });
             }
             (arriving, ..) => {
                 let errands =

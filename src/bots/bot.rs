@@ -4,8 +4,8 @@ use super::atlas::{Atlas, Atlases, FAR, shut_doors, toll};
 use super::forecast::Forecasts;
 use super::task::{Job, Plan, Task, Urgency};
 use crate::board::Position;
-use crate::engine::{FigureId, Game, GroupId, Thing, ThingList};
-use crate::model::{EffectKind, Side, Stat, Symbol, walk_effects};
+use crate::engine::{Choice, FigureId, Game, GroupId, Thing, ThingList};
+use crate::model::{EffectKind, ObjectId, Side, Stat, Symbol, walk_effects};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -19,6 +19,9 @@ pub(super) struct Intent {
     pub goal: Position,
     pub cost: u16,
     pub strain: u8,
+    /// What it means to do when it gets there.
+    pub attack: Option<Choice>,
+    pub has_set_out: bool,
     pub stamp: Stamp,
 }
 
@@ -30,6 +33,8 @@ pub(super) struct Bot {
     pub atlas: Option<Rc<Atlas>>,
     pub forecasts: Forecasts,
     pub intent: Option<Intent>,
+    /// A special action is under way whose move is for the sake of its attack.
+    pub is_charging: bool,
     /// The cost from each space to the goal in hand.
     pub field: Vec<u16>,
     atlases: Atlases,
@@ -45,6 +50,7 @@ impl Bot {
             atlas: None,
             forecasts: Forecasts::default(),
             intent: None,
+            is_charging: false,
             field: Vec::new(),
             atlases: Atlases::default(),
             stamp: None,
@@ -53,7 +59,7 @@ impl Bot {
 
     /// Keeps only what is true of every game of the mission.
     pub(super) fn forget_game(&mut self) {
-        (self.rival, self.intent, self.stamp) = (None, None, None);
+        (self.rival, self.intent, self.stamp, self.is_charging) = (None, None, None, false);
     }
 
     pub(super) fn stamp(game: &Game) -> Stamp {
@@ -65,6 +71,7 @@ impl Bot {
         if let Some(atlas) = self.atlas.as_ref().filter(|_| self.stamp == Some(Self::stamp(game))) {
             return Rc::clone(atlas);
         }
+        self.forecasts.forget_recent();
         let atlas = self.atlases.get(game, self.side);
         (self.stamp, self.atlas, self.plan) =
             (Some(Self::stamp(game)), Some(Rc::clone(&atlas)), Plan::new(game, self.side));
@@ -84,7 +91,11 @@ impl Bot {
             };
             atlas.field(site, 0, &mut self.field);
             is_cut_off |= self.field[from.anchor.index()] >= FAR;
-            for (door, _) in atlas.doors_on_way(from.anchor, &self.field).into_iter().take(2) {
+            // A door lets the enemy through too, so one that opens at a touch waits until the token is nearly there.
+            let is_due = |&(door, cost): &(ObjectId, u16)| {
+                game.objects[door.index()].locked.has(self.side) || self.plan.stride.is_none_or(|stride| cost <= stride)
+            };
+            for (door, _) in atlas.doors_on_way(from.anchor, &self.field).into_iter().take(2).filter(is_due) {
                 let job = if game.health_left(door.into()).is_some() && game.objects[door.index()].locked.has(self.side)
                 {
                     Job::Attack(door.into())

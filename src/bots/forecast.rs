@@ -1,7 +1,8 @@
 //! What an attack is worth, from its exact odds.
 
 use crate::engine::{Aim, FigureId, Game, Thing};
-use crate::model::{Bonus, Colour, Range, Tally};
+use crate::ids::Bits;
+use crate::model::{Bonus, Colour, ConditionId, Range, Tally};
 use crate::odds::Matchup;
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -22,7 +23,14 @@ pub(super) struct Forecast {
 }
 
 #[derive(Default)]
-pub(super) struct Forecasts(HashMap<u64, Rc<Forecast>, std::hash::BuildHasherDefault<Mixer>>);
+pub(super) struct Forecasts {
+    known: HashMap<u64, Rc<Forecast>, std::hash::BuildHasherDefault<Mixer>>,
+    /// Gathering the bonuses costs more than the look-up, and within an activation it is conditions that change them.
+    recent: Vec<(Pairing, Rc<Forecast>)>,
+}
+
+/// Who attacks what, with what, and the conditions of both.
+type Pairing = (FigureId, Thing, Aim, [Option<Bits<ConditionId>>; 2]);
 
 /// The keys are not an adversary's, and the standard hasher would cost more than the look-up.
 #[derive(Default)]
@@ -43,15 +51,30 @@ impl Hasher for Mixer {
 }
 
 impl Forecasts {
+    pub(super) fn forget_recent(&mut self) {
+        self.recent.clear();
+    }
+
     pub(super) fn get(&mut self, game: &Game, attacker: FigureId, target: Thing, aim: Aim) -> Rc<Forecast> {
+        let conditions = [Some(attacker), target.figure()].map(|id| id.map(|id| game.figure(id).conditions));
+        let pairing = (attacker, target, aim, conditions);
+        if let Some((_, forecast)) = self.recent.iter().find(|recent| recent.0 == pairing) {
+            return Rc::clone(forecast);
+        }
+        let forecast = self.look_up(game, attacker, target, aim);
+        self.recent.push((pairing, Rc::clone(&forecast)));
+        forecast
+    }
+
+    fn look_up(&mut self, game: &Game, attacker: FigureId, target: Thing, aim: Aim) -> Rc<Forecast> {
         let (bonuses, blocks) = game.foreseeable_bonuses(attacker, target, aim.weapon);
         let dice = game.arms(attacker, aim.weapon).map_or(&[][..], |arms| &arms.dice);
         // A bonus never moves, so its address says which it is.
         let mut key = Mixer::default();
         (dice.as_ptr(), game.defense_dice(target).as_ptr(), blocks, aim.range).hash(&mut key);
         bonuses.iter().for_each(|&bonus| std::ptr::from_ref(bonus).hash(&mut key));
-        if self.0.len() > MOST_CACHED {
-            self.0.clear();
+        if self.known.len() > MOST_CACHED {
+            self.known.clear();
         }
         let fresh = || {
             let distance = (aim.range == Range::Ranged).then_some(0);
@@ -65,7 +88,7 @@ impl Forecasts {
             bonuses.iter().for_each(|bonus| add(&mut matchup, bonus));
             Rc::new(Forecast { matchup, tails: Default::default() })
         };
-        Rc::clone(self.0.entry(key.finish()).or_insert_with(fresh))
+        Rc::clone(self.known.entry(key.finish()).or_insert_with(fresh))
     }
 }
 

@@ -7,6 +7,7 @@ mod causes;
 mod forecast;
 mod peril;
 mod plan;
+mod shots;
 mod task;
 #[cfg(test)]
 mod tests;

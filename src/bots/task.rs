@@ -39,6 +39,10 @@ pub(super) struct Plan {
     pub tasks: Vec<Task>,
     /// Tokens, and where they must get to.
     pub deliveries: Vec<(Thing, Footprint)>,
+    /// The most spaces that one effect moves such a token.
+    pub stride: Option<u16>,
+    /// One wounded hero loses the mission.
+    pub is_fragile: bool,
     /// The mission's effects that bring the win nearer.
     pub helpful: Vec<Span>,
     /// The round after which the side has lost.

@@ -1,9 +1,12 @@
 //! Whole games: what must hold however they are played, and the order of play, which playtests do not enforce.
 
+use super::bot::Bot;
+use super::shots::includes_attack;
+use super::task::{Job, Plan};
 use super::{Player, Strategy};
 use crate::compile::{Library, compile};
 use crate::engine::{Choice, Game, Lineup, Member, Outcome, Question, Table, Zone, random_below};
-use crate::model::{CardId, Deck, Mission, Side};
+use crate::model::{CardId, Deck, Mission, Side, Sort};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
@@ -233,4 +236,86 @@ fn q40_r106_a_group_deployed_last_activates_before_the_status_phase() {
 fn r9_a_side_that_cannot_activate_is_skipped_until_it_can() {
     let rule = "rule when round 2 starts {\n from now on until any imperial ends activation { rule { rebels cannot activate } }\n}";
     assert_eq!(order_of_play(rule, 4, "side"), "DiFiGiJi iDiFiGiJ");
+}
+
+/// Shows `inspect` each choice of a few bot games, with the game just before it is applied.
+fn watch_bots(source: &str, mut inspect: impl FnMut(&Game, Choice)) {
+    with_table(source, |table| {
+        let lineup = party(table.mission, 4);
+        for seed in 1..=20 {
+            let choices = play_out(&mut Game::new(table, &lineup, seed, false), Strategy::Bot, seed, |_| {});
+            let mut game = Game::new(table, &lineup, seed, false);
+            for choice in choices {
+                inspect(&game, choice);
+                game.apply(choice).unwrap();
+            }
+        }
+    });
+}
+
+fn opens_door(game: &Game, choice: Choice) -> bool {
+    matches!(choice, Choice::Interact { thing, .. } if game.sort_of(thing) == Sort::Door)
+}
+
+#[test]
+fn with_no_clock_a_hero_does_not_open_a_door_with_the_last_action() {
+    watch_bots(SHIPPED[0], |game, choice| {
+        if let Some(turn) = game.activation.as_ref().filter(|turn| game.figure(turn.figure).is_hero) {
+            assert!(!opens_door(game, choice) || turn.actions > 1);
+        }
+    });
+}
+
+#[test]
+fn a_door_stays_shut_until_the_token_is_a_move_away() {
+    let mut rounds = Vec::new();
+    watch_bots(SHIPPED[1], |game, choice| rounds.extend(opens_door(game, choice).then_some(game.round)));
+    assert!(rounds.iter().min() > Some(&1), "{rounds:?}");
+}
+
+#[test]
+fn a_hero_charges_only_to_attack() {
+    let (mut before, mut charges) = (None, 0);
+    watch_bots(SHIPPED[1], |game, choice| {
+        let (Some(Question::Turn(id)), Some(turn)) = (game.decision().map(|asked| asked.question), &game.activation)
+        else {
+            return;
+        };
+        if let Some((_, attacks)) = before.take().filter(|&(charger, _)| charger == id) {
+            assert!(turn.attacks_made > attacks);
+            charges += 1;
+        }
+        before = (game.figure(id).is_hero && includes_attack(game, choice)).then_some((id, turn.attacks_made));
+    });
+    assert!(charges > 0);
+}
+
+#[test]
+fn the_rebels_know_when_one_wound_loses_the_mission() {
+    for (source, is_fragile) in SHIPPED.into_iter().zip([true, false, false]) {
+        with_table(source, |table| {
+            let lineup = party(table.mission, 4);
+            assert_eq!(Plan::new(&Game::new(table, &lineup, 1, false), Side::Rebel).is_fragile, is_fragile);
+        });
+    }
+}
+
+#[test]
+fn an_escort_is_free_to_fight_only_while_another_holds_the_place() {
+    let mut freed = 0;
+    watch_bots(SHIPPED[1], |game, _| {
+        let Some(id) = game.activation.as_ref().map(|turn| turn.figure) else { return };
+        if !game.figure(id).is_hero || !game.figure(id).on_map() {
+            return;
+        }
+        let mut bot = Bot::new(Side::Rebel);
+        let atlas = bot.think(game);
+        let course = bot.set_course(game, &atlas, id, true);
+        if matches!(course.job, Some(Job::Stand(_))) && course.pull < 1.0 {
+            let token = bot.plan.deliveries[0].0;
+            assert!(game.heroes().any(|other| other != id && game.is_adjacent(other.into(), token)));
+            freed += 1;
+        }
+    });
+    assert!(freed > 0);
 }

@@ -2,14 +2,13 @@
 
 use super::atlas::{Atlas, FAR};
 use super::bot::{Bot, Intent};
-use super::forecast::{Forecast, LONGEST_SHOT};
-use super::peril::Peril;
-use super::task::Job;
+use super::peril::{LOW_HEALTH, Peril};
+use super::shots::{FUTILE, Targets, includes_attack};
+use super::task::{Job, Task};
 use crate::board::{Position, SpaceId};
-use crate::engine::{Aim, Choice, FigureId, Game, Pace, Thing};
-use crate::model::{Deck, Deed, Keyword, ObjectId, Range, Role, Side, Sort, Stat};
+use crate::engine::{Choice, FigureId, Game, Pace, Thing};
+use crate::model::{Deck, Deed, Keyword, ObjectId, Role, Side, Sort, Stat};
 use smallvec::SmallVec;
-use std::rc::Rc;
 
 /// What a movement point towards the goal is worth.
 const HURRIED: f32 = 2.0;
@@ -20,18 +19,6 @@ const TASK: f32 = 10.0;
 /// So that a figure stays put when it has nothing to gain.
 const FIDGETING: f32 = 0.02;
 
-pub(super) struct Target {
-    pub thing: Thing,
-    pub aim: Aim,
-    space: SpaceId,
-    reach: u16,
-    health_left: i16,
-    weight: f32,
-    forecast: Rc<Forecast>,
-}
-
-pub(super) type Targets = SmallVec<[Target; 8]>;
-
 /// Where a figure is going, and how much it matters.
 pub(super) struct Course {
     pub job: Option<Job>,
@@ -41,69 +28,6 @@ pub(super) struct Course {
 }
 
 impl Bot {
-    /// How much this side wants the thing damaged.
-    pub(super) fn enmity(&self, game: &Game, target: Thing) -> f32 {
-        let wanted = self.plan.tasks.iter().any(|task| task.job == Job::Attack(target));
-        let carries = |id| game.carried_by(id).next().is_some();
-        match target {
-            Thing::Figure(id)
-                if wanted || self.rival.as_ref().is_some_and(|rival| !rival.1.deliveries.is_empty()) && carries(id) =>
-            {
-                1.5
-            }
-            Thing::Figure(id) if game.figure(id).wounded => 0.6,
-            Thing::Figure(_) => 0.9,
-            _ if wanted => 3.0,
-            _ => 0.0,
-        }
-    }
-
-    /// What the figure could attack after moving `range` spaces.
-    pub(super) fn targets(&mut self, game: &Game, id: FigureId, range: u16, gate: Option<ObjectId>) -> Targets {
-        let (mut targets, Some(here)) = (Targets::new(), game.figure(id).position) else { return Targets::new() };
-        let distances = game.layout.distances(here.anchor);
-        for aim in game.weapons(id).into_iter().filter_map(|weapon| game.aim(id, weapon)) {
-            let reach =
-                if aim.range == Range::Ranged { LONGEST_SHOT } else { 1 + u16::from(game.reach(id, aim.weapon) > 0) };
-            for thing in game
-                .possible_targets()
-                .filter(|&thing| game.side_of(thing) != Some(self.side) || thing.object().is_some())
-            {
-                let Some(space) = game.covers(thing).into_iter().min_by_key(|space| distances[space.index()]) else {
-                    continue;
-                };
-                let on_foot = distances[space.index()];
-                if on_foot > range + reach.min(7) + 1
-                    && game.layout.admits(space, crate::board::Gait::Counting)
-                    && on_foot != crate::board::Layout::NO_ROUTE
-                    || game.is_fair_game(id, thing).is_err()
-                {
-                    continue;
-                }
-                let is_barred =
-                    gate.is_some_and(|door| thing == door.into() && game.objects[door.index()].locked.has(self.side));
-                let (weight, reach) = (
-                    if is_barred { 2.0 } else { self.enmity(game, thing) },
-                    reach - u16::from(game.sort_of(thing) == Sort::Door),
-                );
-                if let Some(health_left) =
-                    game.health_left(thing).filter(|_| weight > 0.0 && game.may(thing, Deed::SufferDamage).is_ok())
-                {
-                    targets.push(Target {
-                        thing,
-                        aim,
-                        space,
-                        reach,
-                        health_left,
-                        weight,
-                        forecast: self.forecasts.get(game, id, thing, aim),
-                    });
-                }
-            }
-        }
-        targets
-    }
-
     /// Sets the field, for the figure's task or else for the nearest enemy.
     pub(super) fn set_course(&mut self, game: &Game, atlas: &Atlas, id: FigureId, can_attack: bool) -> Course {
         let here = game.covers(id.into());
@@ -134,11 +58,18 @@ impl Bot {
                 let spare = self.stamina(game, id).map(|stamina| {
                     stamina - 2 * i32::from(near(&task.site) + back) - 5 * i32::from(game.stat(id, Stat::Speed))
                 });
-                let hurried = task.job == Job::Explore
-                    || matches!(task.job, Job::Stand(_))
-                    || !self.plan.deliveries.is_empty()
-                    || spare.is_none_or(|spare| spare < 0);
-                (Some(task.job), if hurried && !matches!(task.job, Job::Attack(_)) { HURRIED } else { 1.5 * STEADY })
+                let hurried = match task.job {
+                    Job::Stand(reach) => !self.is_held_by_another(game, id, task, reach),
+                    Job::Explore => true,
+                    _ => !self.plan.deliveries.is_empty() || spare.is_none_or(|spare| spare < 0),
+                };
+                let pull = match task.job {
+                    Job::Stand(_) if !hurried => STEADY,
+                    Job::Attack(_) => 1.5 * STEADY,
+                    _ if hurried => HURRIED,
+                    _ => 1.5 * STEADY,
+                };
+                (Some(task.job), pull)
             }
             // Having attacked, a figure gets in the Rebels' way.
             (_, Some(post)) => {
@@ -181,6 +112,24 @@ impl Bot {
         }
     }
 
+    /// Whether a place that needs only one figure has one there, who is in no danger of being wounded off it.
+    fn is_held_by_another(&self, game: &Game, id: FigureId, task: &Task, reach: u16) -> bool {
+        let holds = |other: FigureId| {
+            let is_there =
+                |at: Position| task.site.iter().any(|&space| game.layout.distances(space)[at.anchor.index()] <= reach);
+            (task.doers.is_empty() || task.doers.contains(&other.into()))
+                && game.group(game.figure(other).group).tokens == 0
+                && game.figure(other).position.is_some_and(is_there)
+                && game.health_left(other.into()) > Some(LOW_HEALTH)
+        };
+        !task.for_all && self.ours(game).any(|other| other != id && holds(other))
+    }
+
+    /// With time to spare, a hero opens a door on the enemy only with an action left to shoot first.
+    fn is_wary_of_doors(&self, game: &Game, id: FigureId, course: &Course) -> bool {
+        course.job.is_none() && self.plan.deadline.is_none() && game.figure(id).is_hero
+    }
+
     pub(super) fn remoteness(&self, game: &Game, at: Position, size: crate::board::Size) -> u16 {
         if size.is_large() {
             game.layout.grid.footprint(at, size).iter().map(|space| self.field[space.index()]).min().unwrap_or(FAR)
@@ -191,9 +140,9 @@ impl Bot {
 
     pub(super) fn take_turn(&mut self, game: &Game, id: FigureId, options: &mut Vec<Choice>) -> Option<Choice> {
         let turn = game.activation.as_ref()?;
-        if let Some(intent) =
-            self.intent.take().filter(|intent| intent.figure == id && intent.stamp == Self::stamp(game))
-        {
+        self.is_charging = false;
+        let intent = self.intent.take().filter(|intent| intent.figure == id && intent.stamp == Self::stamp(game));
+        if let Some(intent) = intent.filter(|intent| !intent.has_set_out) {
             return self.pursue(game, intent);
         }
         let has_strain = game.check_turn(id, Choice::Strain).is_ok();
@@ -204,12 +153,21 @@ impl Bot {
         if turn.actions == 0 && turn.movement == 0 && !has_strain && options.is_empty() {
             return None;
         }
+        // The attack that it came for needs no second thoughts, unless something else is on offer.
+        let planned = intent.filter(|intent| options.is_empty() && game.figure(id).position == Some(intent.goal));
+        if let Some(attack) =
+            planned.and_then(|intent| intent.attack).filter(|&attack| game.check_turn(id, attack).is_ok())
+        {
+            return Some(attack);
+        }
         let atlas = self.think(game);
         let can_attack = game.can_attack(id).is_ok();
         let course = self.set_course(game, &atlas, id, can_attack);
         let is_condition = |choice: &Choice| matches!(choice, Choice::Use(source) if game.table.card_of(source.rule).is_some_and(|card| game.mission().card(card).deck == Deck::Condition));
         let is_task = |choice: &Choice| match (*choice, course.job) {
-            (Choice::Interact { thing, .. }, _) if course.gate.is_some_and(|door| thing == door.into()) => true,
+            (Choice::Interact { thing, .. }, _) if course.gate.is_some_and(|door| thing == door.into()) => {
+                turn.actions > 1 || !self.is_wary_of_doors(game, id, &course)
+            }
             (Choice::Interact { thing, rule }, _)
                 if self.plan.tasks.iter().any(|task| {
                     task.job == Job::Interact(thing) && (Some(task.job) == course.job || rule.is_some())
@@ -230,17 +188,23 @@ impl Bot {
         {
             return Some(choice);
         }
-        let sideline = options
-            .iter()
-            .filter(|choice| !is_condition(choice))
-            .map(|&choice| (self.worth_of_deed(game, id, choice), choice));
-        let sideline = sideline
-            .chain([(rest_worth(game, id), Choice::Rest)])
-            .filter(|(worth, _)| *worth > 0.0)
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        match sideline {
-            Some((_, free)) if actions_for(game, free) == 0 => Some(free),
-            _ => self.manoeuvre(game, id, &course, can_attack, sideline),
+        loop {
+            let sideline = options
+                .iter()
+                .filter(|choice| !is_condition(choice))
+                .map(|&choice| (self.worth_of_deed(game, id, choice), choice))
+                .chain([(rest_worth(game, id, self.plan.is_fragile), Choice::Rest)])
+                .filter(|(worth, _)| *worth > 0.0)
+                .max_by(|a, b| a.0.total_cmp(&b.0));
+            let choice = match sideline {
+                Some((_, free)) if actions_for(game, free) == 0 => free,
+                _ => self.manoeuvre(game, id, &course, can_attack, sideline)?,
+            };
+            if !self.would_hit_nothing(game, id, choice) {
+                self.is_charging = includes_attack(game, choice);
+                return Some(choice);
+            }
+            options.retain(|&option| option != choice);
         }
     }
 
@@ -274,16 +238,27 @@ impl Bot {
         });
         let shot = shots
             .max_by(|a, b| a.0.total_cmp(&b.0))
-            .filter(|shot| shot.0 > 0.1)
-            .map(|(worth, target)| (worth, Choice::Attack { target: target.thing, weapon: target.aim.weapon }));
+            .filter(|shot| shot.0 > FUTILE)
+            .map(|(worth, target)| (worth, target.attack()));
         let first = [shot, sideline].into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0));
         let roots = game.is_rooted_by_attacking(id);
 
         let footing = game.footing(id.into(), Pace::Points);
         let start = f32::from(self.remoteness(game, here, figure.size));
-        let peril = Peril::new(game, id, self.plan.deadline.is_some());
+        let peril = Peril::new(game, id, &self.plan, points + speed * actions + strain);
         let peril_here = peril.at(game, here.anchor);
         let (mut best, mut best_after) = ((0.0, None), 0.0_f32);
+        let least_to_open = 1 + u16::from(self.is_wary_of_doors(game, id, course));
+        let intent = |goal, cost, strain: u16, attack| Intent {
+            figure: id,
+            goal,
+            cost,
+            strain: strain as u8,
+            attack,
+            has_set_out: false,
+            stamp: Self::stamp(game),
+        };
+        let mut stances: SmallVec<[Stance; 64]> = SmallVec::new();
         for (at, cost) in footing
             .routes(here, points + speed * actions + strain, None)
             .iter()
@@ -303,89 +278,106 @@ impl Bot {
                     game.mission().map.object(door).spaces.contains(&at.anchor)
                         && !game.objects[door.index()].locked.has(self.side)
                 });
-                let deeds = match course.job {
-                    _ if spare == 0 => 0.0,
-                    Some(Job::Interact(_) | Job::Use(..)) if left == 0 => TASK * f32::from(spare),
-                    // What is left of the move goes on beyond the door, or into the tile that appears.
-                    _ if at_gate => {
-                        course.pull * f32::from(3 + (spare - 1) * speed + (points + moves * speed).saturating_sub(cost))
-                    }
-                    Some(Job::Explore) if left == 0 => course.pull * f32::from(spare * speed),
-                    _ if roots => 0.0,
-                    _ => {
-                        f32::from(spare).min(attacks)
-                            * best_shot_from(game, id, at, &targets, (best.0 - travel) / attacks)
-                    }
-                };
-                let arrival = if matches!(course.job, Some(Job::Stand(_))) && left == 0 && start > 0.0 {
+                let arrival = if matches!(course.job, Some(Job::Stand(_)))
+                    && left == 0
+                    && start > 0.0
+                    && course.pull >= HURRIED
+                {
                     TASK / 2.0
                 } else {
                     0.0
                 };
+                let deeds = match course.job {
+                    _ if spare == 0 => 0.0,
+                    Some(Job::Interact(_) | Job::Use(..)) if left == 0 => TASK * f32::from(spare),
+                    // What is left of the move goes on beyond the door, or into the tile that appears.
+                    _ if at_gate && spare >= least_to_open => {
+                        course.pull * f32::from(3 + (spare - 1) * speed + (points + moves * speed).saturating_sub(cost))
+                    }
+                    Some(Job::Explore) if left == 0 => course.pull * f32::from(spare * speed),
+                    _ if roots || targets.is_empty() => 0.0,
+                    _ => {
+                        let attacks = f32::from(spare).min(attacks);
+                        stances.push(Stance { at, cost, strain: used, worth: travel + arrival, attacks });
+                        0.0
+                    }
+                };
                 if travel + deeds + arrival > best.0 {
-                    best = (
-                        travel + deeds + arrival,
-                        Some(Intent { figure: id, goal: at, cost, strain: used as u8, stamp: Self::stamp(game) }),
-                    );
+                    best = (travel + deeds + arrival, Some(intent(at, cost, used, None)));
                 }
                 if spare > 0 && !roots {
                     best_after = best_after.max(travel + arrival);
                 }
             }
         }
-        match (first, best.1) {
-            (Some((worth, choice)), _)
-                if worth
-                    + best_after.max(if actions > 1 && Some((worth, choice)) == shot {
-                        worth * (attacks - 1.0)
-                    } else {
-                        0.0
-                    })
-                    >= best.0 =>
-            {
-                Some(choice)
-            }
-            (_, Some(intent)) => self.pursue(game, intent),
-            _ => None,
+        let acting_first = first.map(|(worth, choice)| {
+            let again = if actions > 1 && Some((worth, choice)) == shot { worth * (attacks - 1.0) } else { 0.0 };
+            (worth + best_after.max(again), choice)
+        });
+        let bar = acting_first.map_or(best.0, |first| first.0.max(best.0));
+        if let Some((stance, attack)) = best_stance(game, id, &stances, &targets, bar) {
+            return self.pursue(game, intent(stance.at, stance.cost, stance.strain, Some(attack)));
+        }
+        match acting_first {
+            Some((worth, choice)) if worth >= best.0 => Some(choice),
+            _ => self.pursue(game, best.1?),
         }
     }
 
     /// Gathers the points that the way needs, then goes.
     fn pursue(&mut self, game: &Game, mut intent: Intent) -> Option<Choice> {
         let choice = match intent.strain {
-            _ if game.activation.as_ref()?.movement >= intent.cost => return Some(Choice::Go(intent.goal)),
+            _ if game.activation.as_ref()?.movement >= intent.cost => Choice::Go(intent.goal),
             0 => Choice::Move,
             _ => Choice::Strain,
         };
+        intent.has_set_out = matches!(choice, Choice::Go(_));
         intent.strain = intent.strain.saturating_sub(1);
         self.intent = Some(intent);
         Some(choice)
     }
 }
 
-impl Target {
-    pub(super) fn worth_at(&self, game: &Game, distance: u16) -> f32 {
-        self.weight * self.forecast.worth(game, distance, self.health_left)
-    }
+/// A place to move to, with actions left to attack from it.
+struct Stance {
+    at: Position,
+    cost: u16,
+    strain: u16,
+    /// Of the move alone.
+    worth: f32,
+    attacks: f32,
 }
 
-/// The best attack from a place, if it is worth more than `bar`. Sight past figures is traced only for those that are.
-pub(super) fn best_shot_from(game: &Game, id: FigureId, at: Position, targets: &[Target], bar: f32) -> f32 {
-    let eyes = game.layout.grid.footprint(at, game.figure(id).size);
-    let mut best = 0.0_f32;
-    for target in targets {
-        let distances = game.layout.distances(target.space);
-        let distance = eyes.iter().map(|eye| distances[eye.index()]).min().unwrap_or(u16::MAX);
-        if distance <= target.reach && eyes.iter().any(|&eye| distance <= 1 || game.layout.sees(eye, target.space)) {
-            let worth = target.worth_at(game, distance);
-            if worth > best.max(bar)
-                && (distance <= 1 || game.sighted_space(id.into(), &eyes, target.thing, false).is_some())
-            {
-                best = worth;
+/// The best move and attack, if they are worth more than `bar` together. Sight is traced from the most promising down.
+fn best_stance<'s>(
+    game: &Game,
+    id: FigureId,
+    stances: &'s [Stance],
+    targets: &Targets,
+    bar: f32,
+) -> Option<(&'s Stance, Choice)> {
+    let size = game.figure(id).size;
+    let ceiling = targets.iter().map(|target| target.worth_at(game, 1)).fold(0.0, f32::max);
+    let mut hopes: SmallVec<[(f32, u32, u32); 128]> = SmallVec::new();
+    for (index, stance) in (0..).zip(stances) {
+        let needed = ((bar - stance.worth) / stance.attacks).max(FUTILE);
+        if needed < ceiling {
+            let eyes = game.layout.grid.footprint(stance.at, size);
+            for (aimed, target) in (0..).zip(targets) {
+                if let Some(worth) = target.promise(game, &eyes, needed) {
+                    hopes.push((stance.worth + stance.attacks * worth, index, aimed));
+                }
             }
         }
     }
-    best
+    loop {
+        let best = (0..hopes.len()).reduce(|best, next| if hopes[next].0 > hopes[best].0 { next } else { best })?;
+        let (_, stance, target) = hopes.swap_remove(best);
+        let (stance, target) = (&stances[stance as usize], &targets[target as usize]);
+        if target.is_in_sight(game, id, &game.layout.grid.footprint(stance.at, size)) {
+            return Some((stance, target.attack()));
+        }
+    }
 }
 
 fn actions_for(game: &Game, choice: Choice) -> u8 {
@@ -399,13 +391,18 @@ fn actions_for(game: &Game, choice: Choice) -> u8 {
 }
 
 /// Healing matters most to a hero who is about to be wounded.
-fn rest_worth(game: &Game, id: FigureId) -> f32 {
+fn rest_worth(game: &Game, id: FigureId, is_fragile: bool) -> f32 {
     let figure = game.figure(id);
     if !figure.is_hero || game.check_turn(id, Choice::Rest).is_err() {
         return 0.0;
     }
     let shed = figure.strain.min(game.stat(id, Stat::Endurance));
     let healed = (game.stat(id, Stat::Endurance) - shed).min(figure.damage);
-    let in_danger = !figure.wounded && game.health_left(id.into()) <= Some(6);
-    0.3 * f32::from(shed) + if in_danger { 0.9 } else { 0.3 } * f32::from(healed)
+    let in_danger = !figure.wounded && game.health_left(id.into()) <= Some(LOW_HEALTH);
+    let healing = match (in_danger, is_fragile) {
+        (true, true) => 2.2,
+        (true, false) => 1.5,
+        (false, _) => 0.6,
+    };
+    0.3 * f32::from(shed) + healing * f32::from(healed)
 }

@@ -3,7 +3,7 @@
 use super::{MOST_STEPS, Planner, knows};
 use crate::bots::causes::{Need, is_of_kind, may_meet};
 use crate::engine::{Scope, Thing};
-use crate::model::{Alteration, Dial, Effect, EffectKind, Extent, Things};
+use crate::model::{Alteration, Dial, Direction, Effect, EffectKind, Extent, Things};
 
 impl Planner<'_, '_> {
     /// Follows back every known rule that has an effect which meets the need.
@@ -42,7 +42,12 @@ impl Planner<'_, '_> {
                         .count()
                         > 0
                 }
-                kind if self.meets(kind, need, scope) => true,
+                kind if self.meets(kind, need, scope) => {
+                    if let EffectKind::Direct(_, Direction::Shift(_, spaces)) = kind {
+                        self.plan.stride = self.plan.stride.max(Some(self.game.amount(spaces, scope).unsigned_abs()));
+                    }
+                    true
+                }
                 _ => effect.blocks().into_iter().filter(|inner| self.look_through(inner, need, scope)).count() > 0,
             };
             self.plan.helpful.extend(here.then_some(effect.span).filter(|span| !self.plan.helpful.contains(span)));

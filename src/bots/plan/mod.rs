@@ -8,7 +8,9 @@ mod search;
 use super::task::{Job, Plan, Task, Urgency};
 use crate::board::Footprint;
 use crate::engine::{FigureId, Game, RuleKey, Scope, Thing, ThingList};
-use crate::model::{Detail, Role, Rule, RuleId, Side, Things, Timing};
+use crate::model::{
+    Claim, CondKind, Detail, Filter, Quantifier, Role, Rule, RuleId, Side, State, Things, Timing, TriggerKind,
+};
 
 /// Longer chains of causes are not followed.
 const DEEPEST: u8 = 6;
@@ -35,6 +37,7 @@ impl Plan {
             match mission.rule(id).role {
                 Role::Ending(winner) if winner == Some(side) => planner.bring_about(id),
                 Role::Ending(_) => {
+                    planner.plan.is_fragile |= ends_at_first_wound(mission.rule(id));
                     planner.plan.deadline =
                         [planner.plan.deadline, last_round(mission.rule(id))].into_iter().flatten().min()
                 }
@@ -54,6 +57,20 @@ pub(super) fn knows(game: &Game, side: Side, id: RuleId) -> bool {
     let in_force = !rule.nested || game.is_enacted(RuleKey::of_mission(id));
     in_force
         && (side == Side::Imperial || game.fired[id.index()] > 0 || !rule.secret && !matches!(rule.role, Role::Event))
+}
+
+fn ends_at_first_wound(ending: &Rule) -> bool {
+    let is_any_wound = |claim: &Claim| {
+        claim.quantifier == Quantifier::Any
+            && !claim.negated
+            && matches!(claim.test, Some(Filter::State(State::Wounded)))
+    };
+    ending.guard.is_none()
+        && ending.triggers.iter().any(|trigger| match &trigger.kind {
+            TriggerKind::Each(claim) => is_any_wound(claim),
+            TriggerKind::Turns(cond) => matches!(&cond.kind, CondKind::Claim(claim) if is_any_wound(claim)),
+            _ => false,
+        })
 }
 
 fn last_round(ending: &Rule) -> Option<i32> {
