@@ -5,7 +5,7 @@ use super::forecast::Forecasts;
 use super::task::{Job, Plan, Task, Urgency};
 use crate::board::Position;
 use crate::engine::{Choice, FigureId, Game, GroupId, Thing, ThingList};
-use crate::model::{EffectKind, ObjectId, Side, Stat, Symbol, walk_effects};
+use crate::model::{EffectKind, ObjectId, Side, Sort, Stat, Symbol, walk_effects};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -202,7 +202,11 @@ impl Bot {
         let clumsiness = if let Job::Interact(thing) = task.job { clumsiness(game, id, thing) } else { 0 };
         // A fight will keep, so a side with errands sees to those first.
         let can_wait = matches!(task.job, Job::Attack(Thing::Figure(_))) && self.plan.deadline.is_some();
-        let postponed = [0, 60][task.urgency as usize] + if can_wait { 30 } else { 0 };
+        // A token waits at a shut door, so the door is for a figure that has yet to act this round.
+        let has_acted = game.group(game.figure(id).group).tokens == 0
+            && game.activation.as_ref().is_none_or(|turn| game.figure(turn.figure).group != game.figure(id).group);
+        let is_door = matches!(task.job, Job::Interact(thing) if game.sort_of(thing) == Sort::Door);
+        let postponed = [0, 60][task.urgency as usize] + if can_wait || is_door && has_acted { 30 } else { 0 };
         (distance < FAR || matches!(task.job, Job::Attack(_))).then_some(i32::from(distance) + clumsiness + postponed)
     }
 }
