@@ -2,12 +2,13 @@
 
 use super::atlas::FAR;
 use super::bot::{Bot, successes};
+use super::peril::Peril;
 use super::shots::{Targets, best_shot_from};
 use super::task::Job;
 use super::worth::reroll_gain;
-use crate::board::SpaceId;
+use crate::board::{Position, SpaceId};
 use crate::engine::{Choice, Game, Question, Thing};
-use crate::model::{Colour, Side, Symbol};
+use crate::model::{Colour, Direction, Effect, EffectKind, Side, Symbol};
 
 impl Bot {
     /// `whim` gives a number from 0 to 1, so that options of like worth all get their turn.
@@ -52,7 +53,10 @@ impl Bot {
             (Question::Pick { local, body, scope }, Choice::Thing(thing)) => {
                 self.worth(game, body, &scope.with(local, thing), 0) + 0.1 * whim()
             }
-            (_, Choice::Use(source)) => self.worth_of_rule(game, source, &game.offered_scope(source)),
+            (_, Choice::Use(source)) => match self.worth_of_rule(game, source, &game.offered_scope(source)) {
+                worth if worth > 0.0 && self.would_go_nowhere(game, choice) => -1.0,
+                worth => worth,
+            },
             (Question::Target(id), Choice::Attack { target, weapon }) => {
                 let distance = game.distance(id.into(), target).unwrap_or(0);
                 let forecast = game.aim(id, weapon).map(|aim| self.forecasts.get(game, id, target, aim));
@@ -93,7 +97,19 @@ impl Bot {
         })
     }
 
-    fn gap_to_enemy(&self, game: &Game, from: SpaceId) -> u16 {
+    /// Whether an ability only moves a figure that is content where it stands.
+    pub(super) fn would_go_nowhere(&mut self, game: &Game, choice: Choice) -> bool {
+        if !matches!(choice, Choice::Use(source) if only_moves(&game.table.rule(source.rule).body)) {
+            return false;
+        }
+        let (mut trial, mut options) = (game.clone(), Vec::new());
+        let question = trial.apply(choice).ok().and(trial.decision()).map(|decision| decision.question);
+        let Some(Question::Travel { thing, .. }) = question else { return false };
+        trial.options(&mut options);
+        self.choose_place(game, thing, &options) == Some(Choice::Done)
+    }
+
+    pub(super) fn gap_to_enemy(&self, game: &Game, from: SpaceId) -> u16 {
         let distances = game.layout.distances(from);
         let enemies =
             game.figures.iter().filter(|figure| figure.is_able() && Some(figure.side) == self.side.opponent());
@@ -139,9 +155,12 @@ impl Bot {
                 pull = if arriving.is_some() || thing.object().is_some() { 1.0 } else { -1.0 };
             }
         }
-        let worth = |at| {
+        let own = thing.figure().filter(|&id| game.figure(id).side == self.side && game.figure(id).on_map());
+        let peril = own.filter(|_| !self.is_charging).map(|id| Peril::new(game, id, &self.plan, 6));
+        let worth = |at: Position| {
             let shot = thing.figure().map_or(0.0, |id| best_shot_from(game, id, at, &targets, 0.0));
-            shot - pull * f32::from(self.remoteness(game, at, size))
+            shot - peril.as_ref().map_or(0.0, |peril| peril.at(game, at.anchor))
+                - pull * f32::from(self.remoteness(game, at, size))
         };
         let scored = options.iter().rev().filter_map(|&choice| match choice {
             Choice::Go(at) => Some((worth(at), choice)),
@@ -149,6 +168,15 @@ impl Bot {
         });
         scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|best| best.1)
     }
+}
+
+pub(super) fn only_moves(block: &[Effect]) -> bool {
+    block.iter().all(|effect| {
+        matches!(
+            effect.kind,
+            EffectKind::Direct(_, Direction::PerformMove | Direction::GainMovement(_) | Direction::Shift(None, _))
+        )
+    })
 }
 
 /// A surge that adds no damage may still heal, or leave a condition on a hit.

@@ -323,3 +323,17 @@ fn an_escort_is_free_to_fight_only_while_another_holds_the_place() {
     });
     assert!(freed > 0);
 }
+
+#[test]
+fn a_free_move_is_taken_only_to_go_somewhere() {
+    let (mut after_ability, mut moves) = (false, 0);
+    watch_bots(SHIPPED[1], |game, choice| {
+        if after_ability && matches!(game.decision().map(|asked| asked.question), Some(Question::Travel { .. })) {
+            assert_ne!(choice, Choice::Done);
+            moves += 1;
+        }
+        after_ability =
+            matches!(choice, Choice::Use(source) if super::answers::only_moves(&game.table.rule(source.rule).body));
+    });
+    assert!(moves > 0);
+}

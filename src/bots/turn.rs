@@ -180,7 +180,9 @@ impl Bot {
             (Choice::Use(source), Some(Job::Use(key, _))) => source.rule == key,
             _ => false,
         };
-        let is_stuck = !can_attack && game.may(id, Deed::Move).is_err() || turn.actions > 1 && course.pull < HURRIED;
+        let is_ailing = !game.figure(id).wounded && game.health_left(id.into()) <= Some(LOW_HEALTH);
+        let is_stuck = !can_attack && game.may(id, Deed::Move).is_err()
+            || turn.actions > 1 && (course.pull < HURRIED || is_ailing && game.figure(id).is_hero);
         if let Some(&choice) = options
             .iter()
             .find(|choice| is_task(choice))
@@ -200,7 +202,7 @@ impl Bot {
                 Some((_, free)) if actions_for(game, free) == 0 => free,
                 _ => self.manoeuvre(game, id, &course, can_attack, sideline)?,
             };
-            if !self.would_hit_nothing(game, id, choice) {
+            if !self.would_hit_nothing(game, id, choice) && !self.would_go_nowhere(game, choice) {
                 self.is_charging = includes_attack(game, choice);
                 return Some(choice);
             }

@@ -109,9 +109,9 @@ impl Bot {
             EffectKind::Direct(things, direction) => self.sum(game, things, scope, |thing| match direction {
                 Direction::PerformAttack(_) if !has_enemy_near(game, thing) => 0.0,
                 Direction::PerformAttack(_) => ATTACK,
-                Direction::PerformMove => 4.0 * MOVEMENT,
+                Direction::PerformMove => self.worth_of_moving(game, thing, 4),
                 Direction::GainMovement(value) | Direction::Shift(None, value) => {
-                    MOVEMENT * f32::from(game.amount(value, scope))
+                    self.worth_of_moving(game, thing, game.amount(value, scope))
                 }
                 Direction::LoseOne(_) | Direction::DrawSupply => 1.0,
                 Direction::Shift(Some(_), _) | Direction::ScoutSupply | Direction::Test(_) => 0.0,
@@ -173,6 +173,19 @@ impl Bot {
             EffectKind::Tweak(tweak) => self.worth_of_tweak(game, tweak, scope, depth),
             _ => 0.0,
         }
+    }
+
+    /// A trooper who is in the fight already, or who must stand still to fire, has no use for a move.
+    fn worth_of_moving(&self, game: &Game, thing: Thing, points: i16) -> f32 {
+        let troops = thing.figure().filter(|&id| !game.figure(id).is_hero && game.figure(id).side == self.side);
+        let wanted = match troops.zip(game.position(thing)) {
+            Some((id, at)) => {
+                let range = if game.is_rooted_by_attacking(id) { 6 } else { 3 };
+                self.gap_to_enemy(game, at.anchor).saturating_sub(range).min(points.unsigned_abs())
+            }
+            None => points.unsigned_abs(),
+        };
+        MOVEMENT * f32::from(wanted)
     }
 
     fn worth_of_tweak(&self, game: &Game, tweak: &Tweak, scope: &Scope, depth: u8) -> f32 {

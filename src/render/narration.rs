@@ -117,6 +117,7 @@ impl Narrator<'_, '_> {
     fn fired(&self, source: Source, actor: Option<Thing>, target: Option<Thing>) -> Option<String> {
         let (rule, card) = (self.game.table.rule(source.rule), self.game.table.card_of(source.rule));
         let user = || source.bearer.map(Thing::Figure).or(actor.filter(|_| card.is_none() || source.held.is_none()));
+        let owner = || self.game.owner(&self.game.scope_of(source)).map_or("a card", player);
         match &rule.role {
             Role::Event => Some(format!("\nEvent: {}", rule.title)),
             Role::Ending(_) => Some(format!("\n*** {} ***", rule.title)),
@@ -132,7 +133,7 @@ impl Narrator<'_, '_> {
             Role::Action { .. } => Some(format!("  {} uses {}.", self.subject(actor?), rule.title)),
             Role::Ability => Some(format!(
                 "  {} uses {}.",
-                user().map_or("A card".to_owned(), |user| self.subject(user)),
+                user().map_or_else(|| capitalised(owner()), |user| self.subject(user)),
                 rule.title
             )),
             _ => {
