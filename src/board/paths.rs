@@ -62,7 +62,7 @@ pub(crate) type Path = SmallVec<[Position; 8]>;
 /// Every position within a budget, with the cheapest way there.
 #[derive(Debug)]
 pub(crate) struct Routes {
-    stops: SmallVec<[Stop; 96]>,
+    stops: Vec<Stop>,
 }
 
 impl Routes {
@@ -76,35 +76,44 @@ impl Routes {
         goal: Option<Position>,
         price: impl Fn(Position) -> Option<u16>,
     ) -> Self {
-        let mut stops: SmallVec<[Stop; 96]> = smallvec![Stop { position: start, cost: 0, previous: 0 }];
-        let mut seen: SmallVec<[u64; 16]> = smallvec![0; layout.grid.len().div_ceil(32)];
-        let seen = seen.as_mut_slice();
-        let mut first_visit = |position: Position| {
-            let key = 2 * position.anchor.index() + usize::from(position.turned);
-            let fresh = seen[key / 64] >> (key % 64) & 1 == 0;
-            seen[key / 64] |= 1 << (key % 64);
-            fresh
-        };
-        first_visit(start);
+        let mut routes = Self { stops: Vec::with_capacity(64) };
+        routes.stops.push(Stop { position: start, cost: 0, previous: 0 });
+        let key = |position: Position| 2 * position.anchor.index() + usize::from(position.turned);
+        let mut seen: SmallVec<[bool; 512]> = smallvec![false; 2 * layout.grid.len()];
+        let (seen, stops) = (seen.as_mut_slice(), &mut routes.stops);
+        seen[key(start)] = true;
         // A price depends only on the position entered, so the first way found, in order of cost, is the cheapest.
-        let (mut waiting, mut found) = (0, false);
+        let mut waiting = 0;
         for cost in 0..budget {
             for index in waiting..stops.len() {
                 let from = stops[index];
                 if from.cost != cost {
                     continue;
                 }
-                mover.each_step(layout, from.position, |position| {
-                    if first_visit(position)
-                        && let Some(total) = price(position).map(|price| cost.saturating_add(price))
+                let mut reach = |position: Position| {
+                    if let Some(total) = price(position).map(|price| cost.saturating_add(price))
                         && total <= budget
                     {
                         stops.push(Stop { position, cost: total, previous: index as u16 });
-                        found |= goal == Some(position);
                     }
-                });
-                if found {
-                    return Self { stops };
+                };
+                let mut is_new = |position| !std::mem::replace(&mut seen[key(position)], true);
+                // Most figures are small, and a plain loop is twice as fast.
+                if mover.size.is_large() {
+                    mover.each_step(layout, from.position, |to| {
+                        if is_new(to) {
+                            reach(to)
+                        }
+                    });
+                } else {
+                    for to in layout.steps(from.position.anchor, mover.gait).map(Position::from) {
+                        if is_new(to) {
+                            reach(to);
+                        }
+                    }
+                }
+                if goal.is_some_and(|goal| seen[key(goal)]) {
+                    return routes;
                 }
             }
             while stops.get(waiting).is_some_and(|stop| stop.cost <= cost) {
@@ -114,7 +123,7 @@ impl Routes {
                 break;
             }
         }
-        Self { stops }
+        routes
     }
 
     /// Each position and its cost, the start first.

@@ -3,8 +3,8 @@
 use crate::board::{Arrangement, Gait, Layout, SpaceId, Terrain};
 use crate::engine::{FigureId, Game, Thing};
 use crate::model::{ObjectId, Side, Sort};
+use foldhash::HashMap;
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 

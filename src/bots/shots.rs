@@ -163,3 +163,21 @@ pub(super) fn best_shot_from(game: &Game, id: FigureId, at: Position, targets: &
         target.promise(game, eyes, best.max(bar)).filter(|_| target.is_in_sight(game, id, eyes)).unwrap_or(best)
     })
 }
+
+/// The best legal attack from where the figure stands, and its worth.
+pub(super) fn best_shot(game: &Game, id: FigureId, targets: &[Target]) -> Option<(f32, Choice)> {
+    let mut best: Option<(f32, Choice)> = None;
+    for target in targets {
+        let bar = best.map_or(FUTILE, |best| best.0);
+        if target.worth_at(game, target.distance(game.covers(id.into())).min(target.reach)) <= bar
+            && game.layout.admits(target.space, Gait::Counting)
+        {
+            continue;
+        }
+        let worth = game.shot(id, target.thing, target.aim).map_or(0.0, |shot| target.worth_at(game, shot.distance));
+        if worth > bar {
+            best = Some((worth, target.attack()));
+        }
+    }
+    best
+}

@@ -3,7 +3,7 @@
 use super::atlas::{Atlas, FAR};
 use super::bot::{Bot, Intent};
 use super::peril::{LOW_HEALTH, Peril};
-use super::shots::{FUTILE, Targets, includes_attack};
+use super::shots::{FUTILE, Targets, best_shot, includes_attack};
 use super::task::{Job, Task};
 use crate::board::{Position, SpaceId};
 use crate::engine::{Choice, FigureId, Game, Pace, Thing};
@@ -153,12 +153,15 @@ impl Bot {
         if turn.actions == 0 && turn.movement == 0 && !has_strain && options.is_empty() {
             return None;
         }
-        // The attack that it came for needs no second thoughts, unless something else is on offer.
+        // What it came for needs no second thoughts, unless something else is on offer.
         let planned = intent.filter(|intent| options.is_empty() && game.figure(id).position == Some(intent.goal));
         if let Some(attack) =
             planned.and_then(|intent| intent.attack).filter(|&attack| game.check_turn(id, attack).is_ok())
         {
             return Some(attack);
+        }
+        if planned.is_some() && turn.actions == 0 {
+            return None;
         }
         let atlas = self.think(game);
         let can_attack = game.can_attack(id).is_ok();
@@ -235,14 +238,11 @@ impl Bot {
         };
         let attacks = if figure.is_hero || game.keywords(id).has(Keyword::Assault) { 2.0 } else { 1.0 };
 
-        let shots = targets.iter().filter_map(|target| {
-            Some((target.worth_at(game, game.shot(id, target.thing, target.aim).ok()?.distance), target))
-        });
-        let shot = shots
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .filter(|shot| shot.0 > FUTILE)
-            .map(|(worth, target)| (worth, target.attack()));
+        let shot = best_shot(game, id, &targets);
         let first = [shot, sideline].into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0));
+        if points + speed * actions + strain == 0 {
+            return first.map(|first| first.1);
+        }
         let roots = game.is_rooted_by_attacking(id);
 
         let footing = game.footing(id.into(), Pace::Points);
@@ -261,12 +261,10 @@ impl Bot {
             stamp: Self::stamp(game),
         };
         let mut stances: SmallVec<[Stance; 64]> = SmallVec::new();
-        for (at, cost) in footing
-            .routes(here, points + speed * actions + strain, None)
-            .iter()
-            .skip(1)
-            .filter(|&(at, _)| footing.can_stop(at))
-        {
+        for (at, cost) in footing.routes(here, points + speed * actions + strain, None).iter().skip(1) {
+            if !footing.can_stop(at) {
+                continue;
+            }
             let left = self.remoteness(game, at, figure.size);
             let progress = course.pull * (start - f32::from(left)).clamp(-50.0, 50.0) - FIDGETING * f32::from(cost)
                 + peril_here

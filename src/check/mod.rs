@@ -54,6 +54,7 @@ fn of_model(mission: &Mission) -> Vec<Finding> {
     }
     placement::check(mission, &floor, &mut findings);
     components::check(mission, &mut findings);
+    findings.extend(parties::never_set_up(mission));
     notices::unplayed(mission, &mut findings);
     findings.extend(endings::missing(mission));
     let map_is_faulty = map_is_faulty || findings.iter().any(|finding| finding.kind == Kind::BadPlacement);

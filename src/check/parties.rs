@@ -1,10 +1,24 @@
 //! The party sizes and threat levels for which a group is set up.
 
+use super::names;
+use crate::finding::{Finding, Kind};
 use crate::model::{Cond, CondKind, Gauge, Levy, Mission, Value};
 use std::ops::RangeInclusive;
 
 pub(super) const HERO_COUNTS: RangeInclusive<i32> = 2..=4;
 const CAMPAIGN_LEVELS: RangeInclusive<i32> = 2..=6;
+
+/// Initial groups whose `if` no party meets.
+pub(super) fn never_set_up(mission: &Mission) -> impl Iterator<Item = Finding> {
+    mission.setup.groups.iter().filter_map(|levy| {
+        let (cond, name) = (levy.condition.as_ref()?, names::of_levy(mission, levy));
+        Party::all(mission).all(|party| party.holds(cond) == Some(false)).then(|| {
+            let finding = Kind::UnusedReserve.at(levy.span, format!("the {name} is never set up")).about(name);
+            let finding = finding.because(cond.span, "this holds for no party");
+            finding.help("there are 2 to 4 heroes, and a campaign's threat levels run from 2 to 6")
+        })
+    })
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Party {

@@ -51,6 +51,7 @@ impl Game<'_> {
             incapacitated: false,
             activated: false,
             summary: Summary::default(),
+            hand: Default::default(),
         };
         if count == 0 {
             self.give_up(Stall::TooManyFigures);

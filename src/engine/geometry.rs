@@ -149,17 +149,17 @@ impl<'t> Game<'t> {
         view.distance_between(starts, ends)
     }
 
-    /// Whether they would be adjacent on a map with nothing in the way.
+    /// Whether they would be so near on a map with nothing in the way.
     #[inline]
-    pub(super) fn may_touch(&self, a: Thing, b: Thing) -> bool {
+    pub(super) fn may_be_within(&self, spaces: u16, a: Thing, b: Thing) -> bool {
         let (grid, under_b) = (&self.layout.grid, self.covers(b));
-        let touch = |x: Coord, y: Coord| (x.x - y.x).abs() <= 1 && (x.y - y.y).abs() <= 1;
+        let touch = |x: Coord, y: Coord| (x.x - y.x).abs().max((x.y - y.y).abs()) <= spaces.into();
         self.covers(a).iter().any(|&x| under_b.iter().any(|&y| touch(grid.coord(x), grid.coord(y))))
     }
 
     /// Sharing a space counts. Only the spaces along a door are adjacent to it (R42).
     pub(crate) fn is_adjacent(&self, a: Thing, b: Thing) -> bool {
-        if !self.may_touch(a, b) {
+        if !self.may_be_within(1, a, b) {
             return false;
         }
         if self.is_on_edges(a) || self.is_on_edges(b) {

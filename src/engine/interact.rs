@@ -105,7 +105,7 @@ impl Game<'_> {
         }
         if self.can_act(id, 1).is_ok() {
             let objects = self.mission().map.object_ids().map(Thing::Object);
-            objects.filter(|&thing| self.may_touch(id.into(), thing)).for_each(|thing| offer(thing, None));
+            objects.filter(|&thing| self.may_be_within(1, id.into(), thing)).for_each(|thing| offer(thing, None));
         }
     }
 

@@ -11,20 +11,15 @@ impl<'t> Game<'t> {
         let figure = self.figure(id);
         let conditions =
             figure.conditions.positions().map(|index| (self.mission().catalog.conditions[index].card, None));
-        let holds = move |held: &super::Held| {
-            !held.depleted && (held.holder == Holder::Figure(id) || held.holder == Holder::Group(figure.group))
-        };
-        let held = self
-            .held
-            .iter()
-            .enumerate()
-            .filter(move |(_, held)| holds(held))
-            .map(|(n, held)| (held.card, Some(HeldId::new(n))));
+        let held = figure.hand.iter().map(|&held| (self.held[held.index()].card, Some(held)));
         conditions.chain([(figure.card, None)]).chain(held)
     }
 
-    /// Works a figure's summary out again, after its cards or conditions have changed.
+    /// Works a figure's hand and summary out again, after its cards or conditions have changed.
     pub(super) fn refresh(&mut self, id: FigureId) {
+        let holders = [Holder::Figure(id), Holder::Group(self.figure(id).group)];
+        let held = self.held.iter().enumerate().filter(|(_, held)| !held.depleted && holders.contains(&held.holder));
+        self.figures[id.index()].hand = held.map(|(index, _)| HeldId::new(index)).collect();
         let mut summary = super::table::Summary::default();
         if self.figure(id).incapacitated {
             summary.stats = self.table.info(self.figure(id).card).summary.stats;

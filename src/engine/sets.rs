@@ -221,7 +221,10 @@ impl Game<'_> {
             Relation::In => self.overlaps(thing, other),
             Relation::Adjacent => thing != other && self.is_adjacent(thing, other),
             Relation::OnOrAdjacent => self.is_adjacent(thing, other),
-            Relation::Within(spaces) => self.distance(other, thing).is_some_and(|distance| distance <= spaces),
+            Relation::Within(spaces) => {
+                self.may_be_within(spaces, other, thing)
+                    && self.distance(other, thing).is_some_and(|distance| distance <= spaces)
+            }
             Relation::InSightOf => self.sees(other, thing),
             Relation::Carrying => carries(thing, other),
             Relation::CarriedBy => carries(other, thing),

@@ -79,6 +79,8 @@ pub(crate) struct Figure {
     /// It has had its turn in its group's activation.
     pub activated: bool,
     pub(super) summary: Summary,
+    /// The cards that it and its group hold, less those depleted.
+    pub(super) hand: SmallVec<[HeldId; 8]>,
 }
 
 impl Figure {

@@ -3,7 +3,7 @@
 use super::attack::AttackStep;
 use super::frame::{Answer, Frame};
 use super::table::Topic;
-use super::{Choice, FigureId, Game, HeldId, Holder, Question, Refusal, Scope, Thing};
+use super::{Choice, FigureId, Game, HeldId, Question, Refusal, Scope, Thing};
 use crate::board::SpaceId;
 use crate::model::{Arms, AttackOrder, Ban, Bonus, Deed, Extent, Gear, Keyword, Range, Stat, Symbol, WeaponClass};
 use smallvec::SmallVec;
@@ -30,17 +30,8 @@ impl<'t> Game<'t> {
         if !self.figure(id).is_hero {
             return self.mission().card(self.figure(id).card).attack.iter().map(|_| None).collect();
         }
-        let is_weapon = |held: &super::Held| {
-            held.holder == Holder::Figure(id)
-                && !held.depleted
-                && self.mission().card(held.card).gear() == Some(Gear::Weapon)
-        };
-        self.held
-            .iter()
-            .enumerate()
-            .filter(|(_, held)| is_weapon(held))
-            .map(|(index, _)| Some(HeldId::new(index)))
-            .collect()
+        let is_weapon = |held: &&HeldId| self.mission().card(self.held[held.index()].card).gear() == Some(Gear::Weapon);
+        self.figure(id).hand.iter().filter(is_weapon).map(|&held| Some(held)).collect()
     }
 
     pub(crate) fn arms(&self, id: FigureId, weapon: Option<HeldId>) -> Option<&'t crate::model::Attack> {
