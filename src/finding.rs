@@ -100,6 +100,7 @@ impl Kind {
             reasons: Vec::new(),
             notes: Vec::new(),
             help: String::new(),
+            fixes: Vec::new(),
         }))
     }
 }
@@ -128,6 +129,15 @@ pub(crate) struct Details {
     /// What only follows from it.
     pub notes: Vec<String>,
     pub help: String,
+    pub fixes: Vec<Fix>,
+}
+
+/// An edit that an editor can offer: `text` takes the place of `span`.
+#[derive(Clone, Debug)]
+pub(crate) struct Fix {
+    pub title: String,
+    pub span: Span,
+    pub text: String,
 }
 
 impl std::ops::Deref for Finding {
@@ -162,6 +172,11 @@ impl Finding {
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.help = help.into();
+        self
+    }
+
+    pub(crate) fn fix(mut self, title: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
+        self.fixes.push(Fix { title: title.into(), span, text: text.into() });
         self
     }
 

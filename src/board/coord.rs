@@ -61,6 +61,10 @@ impl Compass {
         [(0, -1), (1, 0), (0, 1), (-1, 0)][self as usize]
     }
 
+    pub(crate) const fn opposite(self) -> Self {
+        Self::ALL[(self as usize + 2) % 4]
+    }
+
     pub(crate) const fn word(self) -> &'static str {
         ["north", "east", "south", "west"][self as usize]
     }

@@ -2,6 +2,7 @@
 
 mod coord;
 mod grid;
+mod joining;
 mod layout;
 mod paths;
 mod plan;
@@ -12,6 +13,7 @@ mod tests;
 
 pub(crate) use coord::{Compass, Coord, Edge};
 pub(crate) use grid::{Footprint, Grid, Position, Size, SpaceId};
+pub(crate) use joining::Opening;
 pub(crate) use layout::{Barrier, Gait, Layout, Terrain};
 pub(crate) use paths::{Mover, Path, Routes};
 pub(crate) use plan::{Arrangement, Board, Partition, PartitionId, Patch, TileId};

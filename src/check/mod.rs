@@ -6,6 +6,7 @@ mod blame;
 mod clock;
 mod components;
 mod connectivity;
+mod end_caps;
 mod endings;
 mod floor;
 mod logic;
@@ -50,7 +51,7 @@ fn of_model(mission: &Mission) -> Vec<Finding> {
     // On a map that does not fit together, loose openings and places out of reach are only symptoms.
     let map_is_faulty = !findings.is_empty();
     if !map_is_faulty {
-        findings.extend(tiles::open_connectors(&mission.map, &floor));
+        findings.extend(tiles::open_connectors(mission, &floor));
     }
     placement::check(mission, &floor, &mut findings);
     components::check(mission, &mut findings);

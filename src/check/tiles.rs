@@ -1,9 +1,10 @@
 //! How the tiles meet: `tile-overlap` and `open-connector`.
 
+use super::end_caps::EndCaps;
 use super::floor::Floor;
-use crate::board::{Barrier, Compass, Edge, SpaceId, TileId};
-use crate::finding::{Finding, Kind};
-use crate::model::{Map, Visibility, spaces_in};
+use crate::board::{Barrier, Compass, Edge, Opening, SpaceId, TileId};
+use crate::finding::{Finding, Kind, Span};
+use crate::model::{Map, Mission, Visibility, spaces_in};
 use crate::words;
 
 pub(super) fn overlaps(map: &Map, floor: &Floor) -> impl Iterator<Item = Finding> {
@@ -26,8 +27,8 @@ pub(super) fn overlaps(map: &Map, floor: &Floor) -> impl Iterator<Item = Finding
     })
 }
 
-pub(super) fn open_connectors(map: &Map, floor: &Floor) -> Vec<Finding> {
-    let grid = &map.board.grid;
+pub(super) fn open_connectors(mission: &Mission, floor: &Floor) -> Vec<Finding> {
+    let (map, grid, mut caps) = (&mission.map, &mission.map.board.grid, None);
     let added = map.board.partitions.iter().filter(|partition| partition.barrier >= Barrier::Blocking);
     let closed: std::collections::HashSet<Edge> = added.flat_map(|partition| partition.edges.iter().copied()).collect();
     let mut findings = Vec::new();
@@ -40,15 +41,27 @@ pub(super) fn open_connectors(map: &Map, floor: &Floor) -> Vec<Finding> {
                 None => (after?, sides[1], before),
             };
             let leads_on = beyond.is_some() && floor.layout.barrier(inside, side) != Barrier::Wall;
-            (!leads_on && !closed.contains(&edge)).then(|| (side, grid.coord(inside)))
+            (!leads_on && !closed.contains(&edge)).then(|| (grid.coord(inside), side))
         };
-        let open: Vec<_> = tile.openings.iter().filter_map(dead_end).collect();
-        let Some(&(side, _)) = open.first() else { continue };
-        let spaces = words::joined(open.iter().filter(|end| end.0 == side).map(|end| end.1), ", ");
-        let place = format!("{} of {spaces}", side.word());
-        let finding =
-            Kind::OpenConnector.at(tile.span, format!("the opening {place} leads nowhere")).about(tile.label());
-        findings.push(finding.help(format!("lay a tile or an end cap against it, or close it with `wall {place}`")));
+        let openings = Opening::gather(tile.openings.iter().filter_map(dead_end));
+        let places: Vec<_> =
+            openings.iter().map(|it| format!("{} of {}", it.side.word(), words::joined(&it.spaces, ", "))).collect();
+        let message = match places.as_slice() {
+            [] => continue,
+            [place] => format!("the opening {place} leads nowhere"),
+            several => format!("the openings {} lead nowhere", several.join("; ")),
+        };
+        let caps = caps.get_or_insert_with(|| EndCaps::new(mission));
+        let closure = |(opening, place)| caps.line_for(tile, opening).unwrap_or_else(|| format!("wall {place}"));
+        let lines: Vec<String> = openings.iter().zip(&places).map(closure).collect();
+        let (them, quoted) = (
+            if lines.len() > 1 { "them" } else { "it" },
+            words::list(lines.iter().map(|line| format!("`{line}`")), "and"),
+        );
+        let finding = Kind::OpenConnector.at(tile.span, message).about(tile.label());
+        let finding = finding.help(format!("lay another tile there, or close {them} with {quoted}"));
+        let above = Span { end: tile.span.start, ..tile.span };
+        findings.push(finding.fix(format!("Close {them} with {quoted}"), above, lines.join("\n  ") + "\n  "));
     }
     findings
 }

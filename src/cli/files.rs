@@ -61,6 +61,16 @@ pub(crate) fn write_whole(path: &Path, text: &str) -> Outcome {
     write().map_err(|error| Failure::file("write", path, &error))
 }
 
+/// Refuses to take the place of anything that is there.
+pub(crate) fn write_new(path: &Path, text: &str) -> Outcome {
+    File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            Failure::usage(format!("{} is there already", path.display()), "choose another name, or move that file")
+        }
+        _ => Failure::file("write", path, &error),
+    })
+}
+
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

@@ -4,15 +4,18 @@ mod build;
 mod bundle;
 mod cards;
 mod check;
+mod completions;
 mod console;
 mod explain;
 mod failure;
 mod files;
+mod fmt;
 mod graph;
 mod input;
 mod levels;
 mod load;
 mod map;
+mod new;
 mod odds;
 mod party;
 mod play;
@@ -36,10 +39,14 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(name = "holotable", bin_name = "holotable", version)]
 enum Command {
+    /// Write a mission to start from
+    New(new::Arguments),
     /// Find the mistakes in missions
     Check(check::Arguments),
     /// Say what a finding means, with a failing and a fixed example
     Explain(explain::Arguments),
+    /// Lay missions out in the standard way
+    Fmt(fmt::Arguments),
     /// Put a mission and its content packs in one .holo file
     Build(build::Arguments),
     /// Run the playtests in missions
@@ -58,11 +65,16 @@ enum Command {
     Cards(cards::Arguments),
     /// List the map tiles, or draw one
     Tiles(tiles::Arguments),
+    /// Print the script that lets a shell finish commands and options
+    Completions(completions::Arguments),
 }
 
 impl Command {
     fn run(&self, console: &mut Console) -> Outcome {
         match self {
+            Self::New(arguments) => new::run(arguments, console),
+            Self::Fmt(arguments) => fmt::run(arguments, console),
+            Self::Completions(arguments) => completions::run(arguments, console),
             Self::Check(arguments) => check::run(arguments, console),
             Self::Explain(arguments) => explain::run(arguments, console),
             Self::Build(arguments) => build::run(arguments, console),

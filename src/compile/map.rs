@@ -1,5 +1,6 @@
 //! Lays the tiles and grids out.
 
+use super::joints::Laid;
 use super::names::Meaning;
 use super::{Compiler, Outcome, already_reported, integer, too_many};
 use crate::board::{Barrier, Board, Coord, Grid, Patch, Shape, SpaceId, TileId};
@@ -39,7 +40,7 @@ impl Compiler<'_> {
         for line in lines.iter().filter(|line| matches!(line.rule, Rule::tile | Rule::grid)) {
             let alias = line.find(Rule::alias).map(Node::last);
             self.subject = alias.or(line.find(Rule::tile_name)).map_or("grid", |name| name.text).to_owned();
-            let piece = self.attempt(|this| this.piece(line));
+            let piece = self.attempt(|this| this.piece(line, &placed));
             self.map_is_partial |= piece.is_none();
             if let Some(alias) = alias {
                 let meaning = piece.as_ref().map_or(Meaning::Faulty, |_| Meaning::Tile(TileId::new(placed.len())));
@@ -62,11 +63,14 @@ impl Compiler<'_> {
         self.map = Some(Map { board: Board::new(grid, patches, Vec::new()), tiles, objects: Vec::new(), span });
     }
 
-    fn piece(&mut self, line: &Node) -> Outcome<(Shape, Tile)> {
-        let origin = line.find(Rule::space).map(coord).transpose()?.unwrap_or(Coord::new(0, 0));
+    fn piece(&mut self, line: &Node, pieces: &[(Shape, Tile)]) -> Outcome<(Shape, Tile)> {
         let face = line.find(Rule::tile_name).map(|name| self.face(name)).transpose()?;
+        let (turns, origin) = match face.filter(|_| line.has(Rule::joint)) {
+            Some(face) => Laid { pieces, is_partial: self.map_is_partial }.join(line, face)?,
+            None => (quarter_turns(line)?, line.find(Rule::space).map(coord).transpose()?.unwrap_or(Coord::new(0, 0))),
+        };
         let shape = match face {
-            Some(face) => face.shape.placed(quarter_turns(line)?, origin),
+            Some(face) => face.shape.placed(turns, origin),
             None => drawn(line.get(Rule::string))?.placed(0, origin),
         };
         let span = if face.is_some() { line.span } else { line.first().span };
@@ -147,7 +151,7 @@ impl<'c> Compiler<'c> {
     }
 }
 
-fn quarter_turns(line: &Node) -> Outcome<u8> {
+pub(super) fn quarter_turns(line: &Node) -> Outcome<u8> {
     let Some(rotation) = line.find(Rule::rotation) else { return Ok(0) };
     let turns = [0, 90, 180, 270].iter().position(|&degrees| integer(rotation.last()).is_ok_and(|n| n == degrees));
     turns.map(|turns| turns as u8).ok_or_else(|| {

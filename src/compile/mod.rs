@@ -5,6 +5,7 @@ mod bonuses;
 mod cards;
 mod conditions;
 mod effects;
+mod joints;
 mod library;
 mod map;
 mod mission;

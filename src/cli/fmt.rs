@@ -1,0 +1,67 @@
+//! `holotable fmt`: one layout for every mission.
+
+use super::input::Input;
+use super::{Console, Failure, Outcome, bundle, console, files};
+use crate::model::SourceFile;
+use crate::render::{self, Report};
+use crate::{limits, syntax, words};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Missions, or folders of them
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Change nothing, and fail if a file would change
+    #[arg(long)]
+    check: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let paths: Vec<PathBuf> = Input::all(&arguments.paths)?.into_iter().map(own_file).collect::<Outcome<_>>()?;
+    let (mut changed, mut unreadable) = (0, 0);
+    for path in &paths {
+        match formatted(path)? {
+            Ok(None) => {}
+            Ok(Some(text)) => {
+                if !arguments.check {
+                    files::write_whole(path, &text)?;
+                }
+                changed += 1;
+                let verb = if arguments.check { "Not formatted:" } else { "Formatted" };
+                console.print(&format!("{verb} {}\n", render::one_line(&path.display().to_string())))?;
+            }
+            Err(report) => {
+                unreadable += 1;
+                console::aside(&console::drawn(&report));
+            }
+        }
+    }
+    let verb = if arguments.check { "to format" } else { "formatted" };
+    let left = if unreadable > 0 { format!(", {unreadable} left alone for syntax errors") } else { String::new() };
+    console.print(&format!("{}: {changed} {verb}{left}.\n", words::count(paths.len(), "mission")))?;
+    if unreadable > 0 || arguments.check && changed > 0 { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn own_file(input: Input) -> Outcome<PathBuf> {
+    let stem = input.stem();
+    input.into_path().filter(|path| !files::has_extension(path, bundle::EXTENSION)).ok_or_else(|| {
+        Failure::usage(format!("{stem} is not a mission's source file"), "name a `.mission` file or a folder")
+    })
+}
+
+/// Nothing if the file is as it should be.
+fn formatted(path: &Path) -> Outcome<Result<Option<String>, Report>> {
+    let report = |text: &str, findings| Report {
+        file: SourceFile { name: path.display().to_string(), text: text.to_owned().into() },
+        findings,
+    };
+    let source = match files::read_text(path, limits::SOURCE_BYTES)? {
+        Ok(source) => source,
+        Err(finding) => return Ok(Err(report("", vec![finding]))),
+    };
+    let is_from_windows = std::fs::read(path).is_ok_and(|bytes| bytes.contains(&b'\r'));
+    let with_endings = |text: String| if is_from_windows { text.replace('\n', "\r\n") } else { text };
+    let text = syntax::format(&source).map_err(|findings| report(&source, findings));
+    Ok(text.map(|text| (text != source).then(|| with_endings(text))))
+}

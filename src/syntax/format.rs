@@ -1,0 +1,157 @@
+//! The formatter. It sets indents, spaces and the case of keywords, and leaves the author's line breaks alone.
+
+use super::{Node, Rule, Tree, parse};
+use crate::finding::{Finding, Kind, Span};
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+const INDENT: &str = "  ";
+
+/// The error holds the syntax errors. The text keeps its kind of line ending.
+pub(crate) fn format(source: &str) -> Result<String, Vec<Finding>> {
+    let tree = parse(source);
+    if !tree.errors.is_empty() {
+        return Err(tree.errors);
+    }
+    let before = tokens(source, &tree);
+    let text = Printer::default().print(source, &before);
+    let again = parse(&text);
+    let after = tokens(&text, &again);
+    // A fault here must not cost an author their mission.
+    let differs = |(a, b): &(&Token, &Token)| a.rule != b.rule || !a.words().eq(b.words());
+    if !again.errors.is_empty() || before.len() != after.len() || before.iter().zip(&after).any(|pair| differs(&pair)) {
+        let place = before.iter().zip(&after).find(differs).map(|pair| pair.0.span).unwrap_or_default();
+        let refusal = Kind::Syntax.at(place, "formatting would change the meaning of this, so nothing was changed");
+        return Err(vec![refusal.help("put spaces between its words, and format it again")]);
+    }
+    Ok(if source.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
+}
+
+struct Token<'s> {
+    /// Nothing for a comment.
+    rule: Option<Rule>,
+    span: Span,
+    text: Cow<'s, str>,
+    starts_statement: bool,
+}
+
+impl Token<'_> {
+    fn is(&self, rules: &[Rule]) -> bool {
+        self.rule.is_some_and(|rule| rules.contains(&rule))
+    }
+
+    fn words(&self) -> impl Iterator<Item = &str> {
+        self.text.split_whitespace()
+    }
+}
+
+fn tokens<'s>(source: &'s str, tree: &Tree<'s>) -> Vec<Token<'s>> {
+    let mut starts: HashSet<u32> = tree.items.iter().map(|item| item.span.start).collect();
+    let comment = |&span: &Span| Token { rule: None, span, text: source[span.range()].into(), starts_statement: false };
+    let mut tokens: Vec<Token> = tree.comments.iter().map(comment).collect();
+    let mut covered = 0;
+    let mut visit = |node: &Node<'s>| {
+        starts.extend(node.lines().map(|line| line.span.start));
+        if (node.children.is_empty() || node.rule == Rule::rectangle) && node.span.start >= covered {
+            let (span, text) = spelling(node);
+            covered = span.end;
+            tokens.push(Token { rule: Some(node.rule), span, text, starts_statement: starts.contains(&span.start) });
+        }
+    };
+    tree.items.iter().for_each(|item| item.walk(&mut visit));
+    tokens.sort_by_key(|token| token.span);
+    tokens
+}
+
+fn spelling<'s>(node: &Node<'s>) -> (Span, Cow<'s, str>) {
+    let Span { start, end } = node.span;
+    match node.rule {
+        // These take in the blanks and comments beside them.
+        Rule::comma | Rule::open_bracket => (Span { start, end: start + 1 }, node.text[..1].into()),
+        Rule::close_bracket => (Span { start: end - 1, end }, ")".into()),
+        Rule::space | Rule::rectangle => {
+            (node.span, node.text.split_whitespace().collect::<String>().to_uppercase().into())
+        }
+        Rule::string | Rule::word | Rule::name | Rule::tile_name => (node.span, node.text.into()),
+        _ => (node.span, node.text.to_lowercase().into()),
+    }
+}
+
+#[derive(Default)]
+struct Printer {
+    text: String,
+    /// For each open block, the indent of the statement that it belongs to.
+    blocks: Vec<usize>,
+    /// The indent of the statement in hand.
+    statement: usize,
+}
+
+impl Printer {
+    fn print(mut self, source: &str, tokens: &[Token]) -> String {
+        let mut code = tokens.iter().filter(|token| token.rule.is_some()).peekable();
+        for (index, token) in tokens.iter().enumerate() {
+            if let Some(previous) = index.checked_sub(1).map(|index| &tokens[index]) {
+                let gap = &source[previous.span.end as usize..token.span.start as usize];
+                match gap.matches('\n').count() {
+                    0 => self.text += &space_between(previous, token, gap),
+                    breaks => {
+                        let blank = breaks > 1 && !previous.is(&[Rule::open_brace]) && !token.is(&[Rule::close_brace]);
+                        self.new_line(blank, token, code.peek().copied());
+                    }
+                }
+            }
+            match token.rule {
+                Some(Rule::open_brace) => self.blocks.push(self.statement),
+                Some(Rule::close_brace) => self.statement = self.blocks.pop().unwrap_or(0),
+                _ => {}
+            }
+            self.write(token);
+            code.next_if(|next| next.span == token.span);
+        }
+        if self.text.is_empty() { self.text } else { self.text + "\n" }
+    }
+
+    /// A comment takes the indent of the `code` below it.
+    fn new_line(&mut self, blank: bool, token: &Token, code: Option<&Token>) {
+        let inside = self.blocks.last().map_or(0, |indent| indent + 1);
+        let indent = match code {
+            _ if token.is(&[Rule::close_brace]) => inside.saturating_sub(1),
+            Some(code) if code.is(&[Rule::open_brace, Rule::k_else]) => self.statement,
+            Some(code) if !code.starts_statement && !code.is(&[Rule::close_brace]) => self.statement + 1,
+            _ => inside,
+        };
+        if token.starts_statement {
+            self.statement = indent;
+        }
+        self.text += if blank { "\n\n" } else { "\n" };
+        self.text += &INDENT.repeat(indent);
+    }
+
+    /// The lines of a long text move together, so that a grid keeps its shape.
+    fn write(&mut self, token: &Token) {
+        let mut lines = token.text.split('\n').map(|line| line.trim_end_matches([' ', '\t', '\r']));
+        self.text += lines.next().unwrap_or_default();
+        let margin = |line: &str| {
+            line.chars().map_while(|c| [(' ', 1), ('\t', 4)].iter().find(|it| it.0 == c).map(|it| it.1)).sum::<usize>()
+        };
+        let is_content = |line: &&str| !matches!(line.trim_start(), "" | "\"\"\"");
+        let shared = lines.clone().filter(is_content).map(margin).min().unwrap_or(0);
+        for line in lines {
+            self.text.push('\n');
+            if !line.is_empty() {
+                self.text += &INDENT.repeat(self.statement + 1);
+                self.text += &" ".repeat(if is_content(&line) { margin(line) - shared } else { 0 });
+                self.text += line.trim_start_matches([' ', '\t']);
+            }
+        }
+    }
+}
+
+fn space_between(previous: &Token, token: &Token, gap: &str) -> String {
+    let is_tight = token.is(&[Rule::comma, Rule::close_bracket])
+        || previous.is(&[Rule::open_bracket])
+        || previous.is(&[Rule::k_count]) && token.is(&[Rule::open_bracket])
+        || previous.is(&[Rule::open_brace]) && token.is(&[Rule::close_brace]);
+    // Authors line their remarks up.
+    " ".repeat(if token.rule.is_none() { gap.len().max(1) } else { usize::from(!is_tight) })
+}
