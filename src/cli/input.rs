@@ -10,7 +10,8 @@ macro_rules! embed {
 }
 
 /// Each stem and its source.
-pub(crate) const SHIPPED: &[(&str, &str)] = embed!["bunker-buster", "into-the-unknown", "night-transfer", "tutorial"];
+pub(crate) const SHIPPED: &[(&str, &str)] =
+    embed!["bunker-buster", "dry-season", "into-the-unknown", "night-transfer", "tutorial"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Input {
