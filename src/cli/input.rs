@@ -11,7 +11,7 @@ macro_rules! embed {
 
 /// Each stem and its source.
 pub(crate) const SHIPPED: &[(&str, &str)] =
-    embed!["bunker-buster", "dry-season", "into-the-unknown", "night-transfer", "tutorial"];
+    embed!["bunker-buster", "dry-season", "into-the-unknown", "night-transfer", "shell-game", "tutorial"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Input {
