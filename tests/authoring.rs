@@ -147,7 +147,7 @@ fn a_joint_that_cannot_be_made_says_what_can() {
 
 #[test]
 fn the_end_caps_that_are_suggested_close_the_map() {
-    let open = "tile core-25B at C1\ntile core-05B at G1\nentrance at D2";
+    let open = "tile core-25B at C1\ntile core-05B at G1 rotate 180\nentrance at D2";
     let run = with_map(open).run("check a.mission --format json");
     let helps: Vec<String> =
         run.json()["findings"].as_array().unwrap().iter().map(|it| it["help"].to_string()).collect();

@@ -19,7 +19,7 @@ pub(crate) struct Size {
 
 impl Size {
     pub(crate) const SMALL: Self = Self { width: 1, height: 1 };
-    const LONGEST: u8 = 4;
+    pub(super) const LONGEST: u8 = 4;
 
     #[inline]
     pub(crate) fn is_large(self) -> bool {

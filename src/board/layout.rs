@@ -1,6 +1,7 @@
 //! The map as it stands at one moment: what is adjacent, passable and how far.
 
-use super::sight::Sight;
+use super::paths::Strides;
+use super::sight::{Sight, Vista};
 use super::{Compass, Edge, Grid, Position, Size, SpaceId};
 use std::sync::{Arc, OnceLock};
 
@@ -69,6 +70,7 @@ pub(crate) struct Layout {
     exits: Vec<[u8; 3]>,
     distances: Vec<OnceLock<Box<[u16]>>>,
     sight: OnceLock<Sight>,
+    pub(super) strides: Strides,
 }
 
 impl Layout {
@@ -90,7 +92,8 @@ impl Layout {
             }
         }
         let distances = grid.spaces().map(|_| OnceLock::new()).collect();
-        let mut layout = Self { grid, terrain, sides, exits: Vec::new(), distances, sight: OnceLock::new() };
+        let (exits, sight, strides) = Default::default();
+        let mut layout = Self { grid, terrain, sides, exits, distances, sight, strides };
         let exits = |space| [Gait::Walking, Gait::Counting, Gait::Flying].map(|gait| layout.find_exits(space, gait));
         layout.exits = layout.grid.spaces().map(exits).collect();
         layout
@@ -217,7 +220,12 @@ impl Layout {
     /// Line of sight on the empty map.
     #[inline]
     pub(crate) fn sees(&self, from: SpaceId, to: SpaceId) -> bool {
-        self.sight().views(self, from, to) != 0
+        self.vista(from).includes(to)
+    }
+
+    #[inline]
+    pub(crate) fn vista(&self, from: SpaceId) -> Vista<'_> {
+        self.sight().vista(self, from)
     }
 
     /// Line of sight past figures. `occupied` leaves out the viewer and the target.

@@ -18,3 +18,4 @@ pub(crate) use layout::{Barrier, Gait, Layout, Terrain};
 pub(crate) use paths::{Mover, Path, Routes};
 pub(crate) use plan::{Arrangement, Board, Partition, PartitionId, Patch, TileId};
 pub(crate) use shape::Shape;
+pub(crate) use sight::Vista;

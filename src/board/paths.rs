@@ -2,6 +2,7 @@
 
 use super::{Compass, Gait, Layout, Position, Size};
 use smallvec::{SmallVec, smallvec};
+use std::sync::OnceLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Mover {
@@ -9,6 +10,17 @@ pub(crate) struct Mover {
     pub gait: Gait,
     /// A large base turns only when it spends movement points.
     pub may_turn: bool,
+}
+
+/// Where a large base can step from each position: by its width, its height and its gait.
+#[derive(Debug, Default)]
+pub(super) struct Strides([[[OnceLock<Box<[Steps]>>; 3]; Size::LONGEST as usize]; Size::LONGEST as usize]);
+
+type Steps = OnceLock<Box<[Position]>>;
+
+#[inline]
+fn key(position: Position) -> usize {
+    2 * position.anchor.index() + usize::from(position.turned)
 }
 
 impl Mover {
@@ -20,6 +32,22 @@ impl Mover {
         if !self.size.is_large() {
             return layout.steps(from.anchor, self.gait).for_each(|space| visit(space.into()));
         }
+        let steps = self.strides(layout, from).iter().copied();
+        steps.filter(|to| self.may_turn || to.turned == from.turned).for_each(visit);
+    }
+
+    fn strides(self, layout: &Layout, from: Position) -> &[Position] {
+        let (width, height) = (usize::from(self.size.width), usize::from(self.size.height));
+        let table = &layout.strides.0[width - 1][height - 1][self.gait as usize];
+        let table = table.get_or_init(|| (0..2 * layout.grid.len()).map(|_| OnceLock::new()).collect());
+        table[key(from)].get_or_init(|| {
+            let mut steps = Vec::new();
+            self.find_strides(layout, from, |to| steps.push(to));
+            steps.into()
+        })
+    }
+
+    fn find_strides(self, layout: &Layout, from: Position, mut visit: impl FnMut(Position)) {
         let covered = layout.grid.footprint(from, self.size);
         for side in Compass::ALL {
             if let Some(anchor) = layout.step(from.anchor, side, self.gait)
@@ -29,7 +57,7 @@ impl Mover {
                 visit(Position { anchor, ..from });
             }
         }
-        if !self.may_turn || self.size.width == self.size.height {
+        if self.size.width == self.size.height {
             return;
         }
         let origin = layout.grid.coord(from.anchor);
@@ -78,7 +106,6 @@ impl Routes {
     ) -> Self {
         let mut routes = Self { stops: Vec::with_capacity(64) };
         routes.stops.push(Stop { position: start, cost: 0, previous: 0 });
-        let key = |position: Position| 2 * position.anchor.index() + usize::from(position.turned);
         let mut seen: SmallVec<[bool; 512]> = smallvec![false; 2 * layout.grid.len()];
         let (seen, stops) = (seen.as_mut_slice(), &mut routes.stops);
         seen[key(start)] = true;

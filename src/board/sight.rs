@@ -79,6 +79,17 @@ enum Passage {
     Corner(usize),
 }
 
+/// What one space sees on the empty map.
+#[derive(Clone, Copy)]
+pub(crate) struct Vista<'s>(&'s [u16]);
+
+impl Vista<'_> {
+    #[inline]
+    pub(crate) fn includes(self, space: SpaceId) -> bool {
+        self.0[space.index()] != 0
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Sight {
     /// The map with a solid border, row by row.
@@ -239,8 +250,8 @@ impl Sight {
     }
 
     #[inline]
-    pub(super) fn views(&self, layout: &Layout, from: SpaceId, to: SpaceId) -> u16 {
-        self.views[from.index()].get_or_init(|| self.find_views(layout, from))[to.index()]
+    pub(super) fn vista(&self, layout: &Layout, from: SpaceId) -> Vista<'_> {
+        Vista(self.views[from.index()].get_or_init(|| self.find_views(layout, from)))
     }
 
     pub(super) fn sees_past(
@@ -259,7 +270,7 @@ impl Sight {
         };
         let corner = |space: SpaceId, n: usize| grid.corners[usize::from(grid.corners_of[space.index()][n])];
         // Bit `4 * p + q` stands for the line from the viewer's corner `p` to the target's corner `q`.
-        let (mut views, mut open) = (self.views(layout, from, to), 0u16);
+        let (mut views, mut open) = (self.vista(layout, from).0[to.index()], 0u16);
         while views != 0 {
             let view = views.trailing_zeros() as usize;
             let (p, side) = (view / 4, view % 4);

@@ -159,7 +159,7 @@ impl Bot {
         let peril = own.filter(|_| !self.is_charging).map(|id| Peril::new(game, id, &self.plan, 6));
         let worth = |at: Position| {
             let shot = thing.figure().map_or(0.0, |id| best_shot_from(game, id, at, &targets, 0.0));
-            shot - peril.as_ref().map_or(0.0, |peril| peril.at(game, at.anchor))
+            shot - peril.as_ref().map_or(0.0, |peril| peril.at(at.anchor))
                 - pull * f32::from(self.remoteness(game, at, size))
         };
         let scored = options.iter().rev().filter_map(|&choice| match choice {

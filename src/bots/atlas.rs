@@ -81,6 +81,7 @@ impl Atlas {
     }
 
     /// The door that a step goes through.
+    #[inline]
     fn door_between(&self, from: SpaceId, to: SpaceId) -> Option<(ObjectId, u16)> {
         let door = self.doors[from.index()].or(self.doors[to.index()])?;
         self.actual.steps(from, Gait::Walking).all(|step| step != to).then_some(door)
@@ -137,19 +138,15 @@ impl Atlas {
     }
 
     /// The shut doors on the way down a field, nearest first, each with the cost of getting to it.
-    pub(super) fn doors_on_way(&self, mut from: SpaceId, field: &[u16]) -> Vec<(ObjectId, u16)> {
-        let (mut doors, start) = (Vec::new(), field[from.index()]);
-        let via = |from: SpaceId, to: SpaceId| field[to.index()] + self.door_between(from, to).map_or(0, |door| door.1);
-        while let Some(to) = self
-            .layout
-            .steps(from, Gait::Walking)
-            .min_by_key(|&to| via(from, to))
-            .filter(|to| field[to.index()] < field[from.index()])
-        {
-            doors.extend(self.door_between(from, to).map(|(door, _)| (door, start - field[from.index()])));
-            from = to;
-        }
-        doors
+    pub(super) fn doors_on_way(&self, start: SpaceId, field: &[u16]) -> impl Iterator<Item = (ObjectId, u16)> {
+        let onward = move |&(_, from): &(SpaceId, SpaceId)| {
+            let toll = |to: SpaceId| self.door_between(from, to).map_or(0, |door| door.1);
+            let to = self.layout.steps(from, Gait::Walking).min_by_key(|&to| field[to.index()] + toll(to))?;
+            (field[to.index()] < field[from.index()]).then_some((from, to))
+        };
+        std::iter::successors(onward(&(start, start)), onward).filter_map(move |(from, to)| {
+            Some((self.door_between(from, to)?.0, field[start.index()] - field[from.index()]))
+        })
     }
 
     pub(super) fn has_doors(&self) -> bool {

@@ -95,7 +95,7 @@ impl Bot {
             let is_due = |&(door, cost): &(ObjectId, u16)| {
                 game.objects[door.index()].locked.has(self.side) || self.plan.stride.is_none_or(|stride| cost <= stride)
             };
-            for (door, _) in atlas.doors_on_way(from.anchor, &self.field).into_iter().take(2).filter(is_due) {
+            for (door, _) in atlas.doors_on_way(from.anchor, &self.field).take(2).filter(is_due) {
                 let job = if game.health_left(door.into()).is_some() && game.objects[door.index()].locked.has(self.side)
                 {
                     Job::Attack(door.into())

@@ -29,8 +29,8 @@ pub(super) struct Forecasts {
     recent: Vec<(Pairing, Rc<Forecast>)>,
 }
 
-/// Who attacks what, with what, and the conditions of both.
-type Pairing = (FigureId, Thing, Aim, [Option<Bits<ConditionId>>; 2]);
+/// Who attacks what, with what, and the conditions of both. A group's first figure stands for them all.
+type Pairing = (Thing, FigureId, Aim, [Bits<ConditionId>; 2]);
 
 /// The keys are not an adversary's, and the standard hasher would cost more than the look-up.
 #[derive(Default)]
@@ -56,8 +56,10 @@ impl Forecasts {
     }
 
     pub(super) fn get(&mut self, game: &Game, attacker: FigureId, target: Thing, aim: Aim) -> Rc<Forecast> {
-        let conditions = [Some(attacker), target.figure()].map(|id| id.map(|id| game.figure(id).conditions));
-        let pairing = (attacker, target, aim, conditions);
+        let conditions =
+            [Some(attacker), target.figure()].map(|id| id.map_or(Bits::EMPTY, |id| game.figure(id).conditions));
+        let first = |id: FigureId| game.group(game.figure(id).group).figures.first().copied().unwrap_or(id);
+        let pairing = (target.figure().map_or(target, |id| first(id).into()), first(attacker), aim, conditions);
         if let Some((_, forecast)) = self.recent.iter().find(|recent| recent.0 == pairing) {
             return Rc::clone(forecast);
         }

@@ -1,7 +1,7 @@
 //! How much harm a hero can expect for standing somewhere.
 
 use super::task::Plan;
-use crate::board::SpaceId;
+use crate::board::{SpaceId, Vista};
 use crate::engine::{FigureId, Game};
 use smallvec::SmallVec;
 
@@ -12,8 +12,8 @@ const NEAR: u16 = 6;
 /// With no clock, both sides could wait for ever, so caution is gone by this round.
 const PATIENCE: f32 = 7.0;
 
-/// Each enemy's space, its distance from every other, and the harm that it threatens.
-pub(super) struct Peril<'g>(SmallVec<[(SpaceId, &'g [u16], f32); 16]>);
+/// For each enemy: how far it is from each space, which of them it sees, and the harm that it threatens.
+pub(super) struct Peril<'g>(SmallVec<[(&'g [u16], Vista<'g>, f32); 16]>);
 
 impl<'g> Peril<'g> {
     /// Other figures are there to be spent, and fear nothing. It holds for the spaces within `range` of the figure.
@@ -30,23 +30,21 @@ impl<'g> Peril<'g> {
             let space = figure.position?.anchor;
             let distances = game.layout.distances(space);
             let dice = game.mission().card(figure.card).attack.as_ref().map_or(0, |attack| attack.dice.len());
-            (distances[hero.position?.anchor.index()] <= range.saturating_add(NEAR)).then_some((
-                space,
-                distances,
-                fear * dice as f32 / 2.0,
-            ))
+            (distances[hero.position?.anchor.index()] <= range.saturating_add(NEAR))
+                .then(|| (distances, game.layout.vista(space), fear * dice as f32 / 2.0))
         };
         Self(game.figure_ids().filter_map(threat).collect())
     }
 
     #[inline]
-    pub(super) fn at(&self, game: &Game, space: SpaceId) -> f32 {
-        let from = |&(enemy, distances, harm): &(SpaceId, &[u16], f32)| match distances[space.index()] {
-            distance if distance > NEAR => 0.0,
-            distance => {
-                harm * (1.0 - 0.1 * f32::from(distance)) * if game.layout.sees(enemy, space) { 1.0 } else { 0.5 }
+    pub(super) fn at(&self, space: SpaceId) -> f32 {
+        let mut total = 0.0;
+        for (distances, vista, harm) in &self.0 {
+            let distance = distances[space.index()];
+            if distance <= NEAR {
+                total += harm * (1.0 - 0.1 * f32::from(distance)) * if vista.includes(space) { 1.0 } else { 0.5 };
             }
-        };
-        self.0.iter().map(from).sum()
+        }
+        total
     }
 }

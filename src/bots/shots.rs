@@ -141,8 +141,8 @@ impl Target<'_> {
     #[inline]
     pub(super) fn promise(&self, game: &Game, eyes: &[SpaceId], bar: f32) -> Option<f32> {
         let distance = self.distance(eyes);
-        let worth = (distance <= self.reach).then(|| self.worth_at(game, distance)).filter(|&worth| worth > bar)?;
-        (distance <= 1 || eyes.iter().any(|&eye| game.layout.sees(eye, self.space))).then_some(worth)
+        let in_line = || distance <= 1 || eyes.iter().any(|&eye| game.layout.sees(eye, self.space));
+        (distance <= self.reach && in_line()).then(|| self.worth_at(game, distance)).filter(|&worth| worth > bar)
     }
 
     /// Sight past figures is the dear part, so it is asked for last.
@@ -152,7 +152,7 @@ impl Target<'_> {
 
     #[inline]
     fn distance(&self, eyes: &[SpaceId]) -> u16 {
-        eyes.iter().map(|eye| self.distances[eye.index()]).min().unwrap_or(u16::MAX)
+        eyes.iter().fold(u16::MAX, |least, eye| least.min(self.distances[eye.index()]))
     }
 }
 
@@ -169,9 +169,8 @@ pub(super) fn best_shot(game: &Game, id: FigureId, targets: &[Target]) -> Option
     let mut best: Option<(f32, Choice)> = None;
     for target in targets {
         let bar = best.map_or(FUTILE, |best| best.0);
-        if target.worth_at(game, target.distance(game.covers(id.into())).min(target.reach)) <= bar
-            && game.layout.admits(target.space, Gait::Counting)
-        {
+        let distance = target.distance(game.covers(id.into()));
+        if distance != Layout::NO_ROUTE && (distance > target.reach || target.worth_at(game, distance) <= bar) {
             continue;
         }
         let worth = game.shot(id, target.thing, target.aim).map_or(0.0, |shot| target.worth_at(game, shot.distance));

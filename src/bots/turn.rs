@@ -108,7 +108,7 @@ impl Bot {
         Course {
             job,
             pull,
-            gate: start.and_then(|start| atlas.doors_on_way(start, &self.field).first().map(|door| door.0)),
+            gate: start.and_then(|start| atlas.doors_on_way(start, &self.field).next().map(|door| door.0)),
         }
     }
 
@@ -248,7 +248,7 @@ impl Bot {
         let footing = game.footing(id.into(), Pace::Points);
         let start = f32::from(self.remoteness(game, here, figure.size));
         let peril = Peril::new(game, id, &self.plan, points + speed * actions + strain);
-        let peril_here = peril.at(game, here.anchor);
+        let peril_here = peril.at(here.anchor);
         let (mut best, mut best_after) = ((0.0, None), 0.0_f32);
         let least_to_open = 1 + u16::from(self.is_wary_of_doors(game, id, course));
         let intent = |goal, cost, strain: u16, attack| Intent {
@@ -260,6 +260,11 @@ impl Bot {
             has_set_out: false,
             stamp: Self::stamp(game),
         };
+        let gate = course.gate.filter(|door| !game.objects[door.index()].locked.has(self.side));
+        let gateway = gate.map_or(&[][..], |door| game.covers(door.into()));
+        let is_due = matches!(course.job, Some(Job::Stand(_))) && start > 0.0 && course.pull >= HURRIED;
+        let arrival = if is_due { TASK / 2.0 } else { 0.0 };
+        let moves_for = |points: u16| if points <= speed { points.min(1) } else { points.div_ceil(speed.max(1)) };
         let mut stances: SmallVec<[Stance; 64]> = SmallVec::new();
         for (at, cost) in footing.routes(here, points + speed * actions + strain, None).iter().skip(1) {
             if !footing.can_stop(at) {
@@ -268,30 +273,19 @@ impl Bot {
             let left = self.remoteness(game, at, figure.size);
             let progress = course.pull * (start - f32::from(left)).clamp(-50.0, 50.0) - FIDGETING * f32::from(cost)
                 + peril_here
-                - peril.at(game, at.anchor);
-            for used in [0, strain].into_iter().take(1 + usize::from(strain > 0)) {
-                let moves = cost.saturating_sub(points + used).div_ceil(speed.max(1));
+                - peril.at(at.anchor);
+            let arrival = if left == 0 { arrival } else { 0.0 };
+            // Strain is worth weighing only where it saves an action.
+            let [plain, strained] = [0, strain].map(|used| moves_for(cost.saturating_sub(points + used)));
+            for moves in [plain, strained].into_iter().take(1 + usize::from(strained < plain)) {
                 let Some(spare) = actions.checked_sub(moves) else { continue };
                 let used = cost.saturating_sub(points + moves * speed);
                 let travel = progress - 0.6 * course.pull * f32::from(used);
-                let at_gate = course.gate.is_some_and(|door| {
-                    game.mission().map.object(door).spaces.contains(&at.anchor)
-                        && !game.objects[door.index()].locked.has(self.side)
-                });
-                let arrival = if matches!(course.job, Some(Job::Stand(_)))
-                    && left == 0
-                    && start > 0.0
-                    && course.pull >= HURRIED
-                {
-                    TASK / 2.0
-                } else {
-                    0.0
-                };
                 let deeds = match course.job {
                     _ if spare == 0 => 0.0,
                     Some(Job::Interact(_) | Job::Use(..)) if left == 0 => TASK * f32::from(spare),
                     // What is left of the move goes on beyond the door, or into the tile that appears.
-                    _ if at_gate && spare >= least_to_open => {
+                    _ if spare >= least_to_open && gateway.contains(&at.anchor) => {
                         course.pull * f32::from(3 + (spare - 1) * speed + (points + moves * speed).saturating_sub(cost))
                     }
                     Some(Job::Explore) if left == 0 => course.pull * f32::from(spare * speed),

@@ -7,7 +7,7 @@ use crate::{render, words};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A tile to draw, such as core-02B; or words to look for, such as hoth, forest, interior or 4x4
+    /// Tiles to draw, such as core-02B; or words to look for, such as hoth, forest, interior or 4x4
     query: Vec<String>,
 }
 
@@ -15,8 +15,11 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let project = Project::here()?;
     let catalog = &project.library.catalog;
     let query = words::fold(&arguments.query.join(" "));
-    let named = |face: &&TileFace| [&face.name, face.tile()].iter().any(|name| words::fold(name) == query);
-    let mut faces: Vec<&TileFace> = catalog.tiles.iter().filter(named).collect();
+    let named = |word: &str| {
+        let is_it = |face: &&TileFace| [&face.name, face.tile()].iter().any(|name| words::fold(name) == word);
+        Some(catalog.tiles.iter().filter(is_it).collect::<Vec<_>>()).filter(|faces| !faces.is_empty())
+    };
+    let mut faces = query.split_whitespace().map(named).collect::<Option<Vec<_>>>().unwrap_or_default().concat();
     let is_named = !faces.is_empty();
     if !is_named {
         faces.extend(catalog.tiles.iter().filter(|face| matches(catalog, face, &query)));

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::finding::Span;
 use crate::ids::{Bits, id};
+use smallvec::{SmallVec, smallvec};
 
 id!(
     /// An `option … once`, numbered within its mission or card.
@@ -253,20 +254,20 @@ impl Effect {
     }
 
     /// The blocks of effects directly inside this one.
-    pub(crate) fn blocks(&self) -> Vec<&[Effect]> {
+    pub(crate) fn blocks(&self) -> SmallVec<[&[Effect]; 4]> {
         match &self.kind {
             EffectKind::Roll(_, body)
             | EffectKind::Pick(.., body)
             | EffectKind::ForEach(.., body)
-            | EffectKind::Tweak(Tweak::Afterwards(body)) => vec![body],
+            | EffectKind::Tweak(Tweak::Afterwards(body)) => smallvec![body.as_slice()],
             EffectKind::Choose(_, options) => options.iter().map(|option| option.body.as_slice()).collect(),
-            EffectKind::May(_, option) => vec![&option.body],
+            EffectKind::May(_, option) => smallvec![option.body.as_slice()],
             EffectKind::If(branches, otherwise) => {
                 branches.iter().map(|(_, body)| body.as_slice()).chain([otherwise.as_slice()]).collect()
             }
-            EffectKind::Direct(_, Direction::Test(test)) => vec![&test.pass, &test.fail],
-            EffectKind::Direct(_, Direction::PerformAttack(order)) => vec![&order.extras],
-            _ => Vec::new(),
+            EffectKind::Direct(_, Direction::Test(test)) => smallvec![test.pass.as_slice(), test.fail.as_slice()],
+            EffectKind::Direct(_, Direction::PerformAttack(order)) => smallvec![order.extras.as_slice()],
+            _ => SmallVec::new(),
         }
     }
 }

@@ -16,7 +16,10 @@ pub(crate) fn tile_row(face: &TileFace) -> String {
     let (spaces, side) =
         (words::count(shape.spaces.len(), "space"), if face.interior { "interior" } else { "exterior" });
     let copies = words::count(face.copies, "copy") + if face.copies_confirmed { "" } else { " or more" };
-    one_line(&format!("{:<11} {size:<5} {spaces:<10} {side}  {:<10} {copies}", face.name, face.setting)) + "\n"
+    let openings: String = shape.gaps().iter().map(|gap| gap.side.word()[..1].to_uppercase()).collect();
+    let row =
+        format!("{:<11} {size:<5} {spaces:<10} {side}  {:<10} opens {openings:<6} {copies}", face.name, face.setting);
+    one_line(&row) + "\n"
 }
 
 pub(crate) fn tile_text(face: &TileFace) -> String {
