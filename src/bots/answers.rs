@@ -157,16 +157,21 @@ impl Bot {
         }
         let own = thing.figure().filter(|&id| game.figure(id).side == self.side && game.figure(id).on_map());
         let peril = own.filter(|_| !self.is_charging).map(|id| Peril::new(game, id, &self.plan, 6));
-        let worth = |at: Position| {
-            let shot = thing.figure().map_or(0.0, |id| best_shot_from(game, id, at, &targets, 0.0));
-            shot - peril.as_ref().map_or(0.0, |peril| peril.at(at.anchor))
-                - pull * f32::from(self.remoteness(game, at, size))
-        };
-        let scored = options.iter().rev().filter_map(|&choice| match choice {
-            Choice::Go(at) => Some((worth(at), choice)),
-            _ => game.position(thing).map(|here| (worth(here) + 0.01, choice)),
-        });
-        scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|best| best.1)
+        let mut best: Option<(f32, Choice)> = None;
+        for &choice in options.iter().rev() {
+            let (place, inertia) =
+                if let Choice::Go(at) = choice { (Some(at), 0.0) } else { (game.position(thing), 0.01) };
+            let Some(at): Option<Position> = place else { continue };
+            let danger = peril.as_ref().map_or(0.0, |peril| peril.at(at.anchor));
+            let standing = inertia - danger - pull * f32::from(self.remoteness(game, at, size));
+            let bar = best.map_or(f32::MIN, |best| best.0);
+            let worth =
+                standing + thing.figure().map_or(0.0, |id| best_shot_from(game, id, at, &targets, bar - standing));
+            if worth > bar {
+                best = Some((worth, choice));
+            }
+        }
+        best.map(|best| best.1)
     }
 }
 

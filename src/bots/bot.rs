@@ -62,19 +62,21 @@ impl Bot {
         (self.rival, self.intent, self.stamp, self.is_charging) = (None, None, None, false);
     }
 
-    pub(super) fn stamp(game: &Game) -> Stamp {
-        (game.round, game.activation.as_ref().map(|turn| game.figure(turn.figure).group), game.developments)
+    pub(super) fn stamp(&self, game: &Game) -> Stamp {
+        let active = game.activation.as_ref().map(|turn| game.figure(turn.figure));
+        let group = active.filter(|figure| figure.side.player() == self.side).map(|figure| figure.group);
+        (game.round, group, game.developments)
     }
 
     /// Plans again if anything has happened that could change the plan.
     pub(super) fn think(&mut self, game: &Game) -> Rc<Atlas> {
-        if let Some(atlas) = self.atlas.as_ref().filter(|_| self.stamp == Some(Self::stamp(game))) {
+        if let Some(atlas) = self.atlas.as_ref().filter(|_| self.stamp == Some(self.stamp(game))) {
             return Rc::clone(atlas);
         }
         self.forecasts.forget_recent();
         let atlas = self.atlases.get(game, self.side);
         (self.stamp, self.atlas, self.plan) =
-            (Some(Self::stamp(game)), Some(Rc::clone(&atlas)), Plan::new(game, self.side));
+            (Some(self.stamp(game)), Some(Rc::clone(&atlas)), Plan::new(game, self.side));
         if self.side == Side::Imperial && self.rival.as_ref().is_none_or(|rival| rival.0 != game.round) {
             self.rival = Some((game.round, Plan::new(game, Side::Rebel)));
         }

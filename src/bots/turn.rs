@@ -141,7 +141,7 @@ impl Bot {
     pub(super) fn take_turn(&mut self, game: &Game, id: FigureId, options: &mut Vec<Choice>) -> Option<Choice> {
         let turn = game.activation.as_ref()?;
         self.is_charging = false;
-        let intent = self.intent.take().filter(|intent| intent.figure == id && intent.stamp == Self::stamp(game));
+        let intent = self.intent.take().filter(|intent| intent.figure == id && intent.stamp == self.stamp(game));
         if let Some(intent) = intent.filter(|intent| !intent.has_set_out) {
             return self.pursue(game, intent);
         }
@@ -240,17 +240,22 @@ impl Bot {
 
         let shot = best_shot(game, id, &targets);
         let first = [shot, sideline].into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0));
-        if points + speed * actions + strain == 0 {
+        let roots = game.is_rooted_by_attacking(id);
+        // With something better to do than a whole move's progress, a trooper will not spend every action moving.
+        let keeps_one =
+            !figure.is_hero && !roots && first.is_some_and(|first| first.0 > course.pull * f32::from(speed));
+        let range = points + speed * actions.saturating_sub(keeps_one.into()) + strain;
+        if range == 0 {
             return first.map(|first| first.1);
         }
-        let roots = game.is_rooted_by_attacking(id);
 
         let footing = game.footing(id.into(), Pace::Points);
         let start = f32::from(self.remoteness(game, here, figure.size));
-        let peril = Peril::new(game, id, &self.plan, points + speed * actions + strain);
+        let peril = Peril::new(game, id, &self.plan, range);
         let peril_here = peril.at(here.anchor);
         let (mut best, mut best_after) = ((0.0, None), 0.0_f32);
         let least_to_open = 1 + u16::from(self.is_wary_of_doors(game, id, course));
+        let stamp = self.stamp(game);
         let intent = |goal, cost, strain: u16, attack| Intent {
             figure: id,
             goal,
@@ -258,7 +263,7 @@ impl Bot {
             strain: strain as u8,
             attack,
             has_set_out: false,
-            stamp: Self::stamp(game),
+            stamp,
         };
         let gate = course.gate.filter(|door| !game.objects[door.index()].locked.has(self.side));
         let gateway = gate.map_or(&[][..], |door| game.covers(door.into()));
@@ -266,7 +271,7 @@ impl Bot {
         let arrival = if is_due { TASK / 2.0 } else { 0.0 };
         let moves_for = |points: u16| if points <= speed { points.min(1) } else { points.div_ceil(speed.max(1)) };
         let mut stances: SmallVec<[Stance; 64]> = SmallVec::new();
-        for (at, cost) in footing.routes(here, points + speed * actions + strain, None).iter().skip(1) {
+        for (at, cost) in footing.routes(here, range, None).iter().skip(1) {
             if !footing.can_stop(at) {
                 continue;
             }
