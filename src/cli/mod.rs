@@ -17,6 +17,7 @@ mod odds;
 mod party;
 mod play;
 mod project;
+mod sheet;
 mod simulate;
 mod test;
 mod tiles;
@@ -52,6 +53,8 @@ enum Command {
     Map(map::Arguments),
     /// Show what leads to what in a mission
     Graph(graph::Arguments),
+    /// Make a page to print, like one of a campaign guide
+    Sheet(sheet::Arguments),
     /// Work out the exact odds of an attack
     Odds(odds::Arguments),
     /// List the cards, and which of their abilities are played
@@ -71,6 +74,7 @@ impl Command {
             Self::Simulate(arguments) => simulate::run(arguments, console),
             Self::Map(arguments) => map::run(arguments, console),
             Self::Graph(arguments) => graph::run(arguments, console),
+            Self::Sheet(arguments) => sheet::run(arguments, console),
             Self::Odds(arguments) => odds::run(arguments, console),
             Self::Cards(arguments) => cards::run(arguments, console),
             Self::Tiles(arguments) => tiles::run(arguments, console),

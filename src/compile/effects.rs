@@ -25,7 +25,16 @@ pub(super) fn misplaced(node: &Node, what: &str, help: &str) -> Finding {
 impl Compiler<'_> {
     /// The names that the block binds end with it.
     pub(super) fn block(&mut self, block: &Node) -> Vec<Effect> {
-        self.effects(&block.lines().collect::<Vec<_>>())
+        let effects = self.effects(&block.lines().collect::<Vec<_>>());
+        self.caption(block, effects.first().map(|first| first.span));
+        effects
+    }
+
+    /// Keeps the block's `text` line for the sheet.
+    fn caption(&mut self, block: &Node, anchor: Option<crate::finding::Span>) {
+        let line = block.lines().find(|line| line.has(Rule::k_text));
+        let text = line.and_then(|line| self.attempt(|this| this.text(line.last())));
+        self.captions.extend(anchor.zip(text));
     }
 
     pub(super) fn effects(&mut self, lines: &[&Node]) -> Vec<Effect> {
@@ -269,6 +278,7 @@ impl Compiler<'_> {
                 )),
             }));
         }
+        self.caption(node.last(), node.last().lines().filter(|line| is_rule(line)).last().map(|rule| rule.span));
         Ok(EffectKind::Enact(rules))
     }
 

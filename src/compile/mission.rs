@@ -112,6 +112,7 @@ impl Compiler<'_> {
             group_names: std::mem::take(&mut self.group_names),
             rules,
             rewards,
+            captions: std::mem::take(&mut self.captions),
             playtests,
             catalog: Arc::clone(catalog),
             own_cards: std::mem::take(&mut self.own_cards),

@@ -47,6 +47,7 @@ struct Compiler<'c> {
     variables: Vec<Variable>,
     group_names: Vec<String>,
     book: RuleBook,
+    captions: Vec<(Span, crate::model::Text)>,
     scope: Scope,
     /// The title or name of the item in hand.
     subject: String,
@@ -82,6 +83,7 @@ impl<'c> Compiler<'c> {
             variables: Vec::new(),
             group_names: Vec::new(),
             book: RuleBook::default(),
+            captions: Vec::new(),
             scope: Scope::default(),
             subject: String::new(),
             findings: Vec::new(),

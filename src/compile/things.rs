@@ -148,7 +148,10 @@ impl Compiler<'_> {
                 Meaning::Group(name) => plain(Noun::Group(name), FIGURES),
                 Meaning::Objects(sort, ids) => plain(Noun::Objects(ids), &[sort]),
                 Meaning::Tile(tile) => plain(Noun::Tile(tile), &[Sort::Tile]),
-                Meaning::Area(spaces) => plain(Noun::Spaces(spaces), &[Sort::Space]),
+                Meaning::Area(spaces) => Ok(Things {
+                    area: Some(entry.name.as_str().into()),
+                    ..plain(Noun::Spaces(spaces), &[Sort::Space])?
+                }),
                 Meaning::Variable(_) | Meaning::Faulty => Err(self.wrong_meaning(
                     node.text,
                     node.span,

@@ -36,6 +36,8 @@ pub(crate) struct Mission {
     /// In file order, nested ones included.
     pub rules: Vec<Rule>,
     pub rewards: Vec<Effect>,
+    /// The `text` lines of blocks that are not rules, each with its block's first effect, or a `from now on`'s last rule.
+    pub captions: Vec<(Span, Text)>,
     pub playtests: Vec<Playtest>,
     pub catalog: Arc<Catalog>,
     /// Their ids follow the catalogue's.

@@ -99,6 +99,8 @@ pub(crate) struct Things {
     /// What its own states call for.
     pub extent: Extent,
     pub sorts: Bits<Sort>,
+    /// The area's name, if its spaces were called by one.
+    pub area: Option<Box<str>>,
     pub span: Span,
 }
 
@@ -192,7 +194,7 @@ impl Filter {
 
 impl Things {
     pub(crate) fn plain(noun: Noun, sorts: Bits<Sort>, span: Span) -> Self {
-        Self { noun, filters: Vec::new(), extent: Extent::InPlay, sorts, span }
+        Self { noun, filters: Vec::new(), extent: Extent::InPlay, sorts, area: None, span }
     }
 
     pub(crate) fn is(&self, binding: Binding) -> bool {

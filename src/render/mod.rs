@@ -11,11 +11,14 @@ mod odds_table;
 pub(crate) mod prompts;
 mod reports;
 mod safe;
+mod secrets;
 mod setup_map;
+mod sheet;
 pub(crate) mod simulation;
 mod svg_map;
 mod text_map;
 mod tile_text;
+mod wording;
 
 pub(crate) use card_text::{ability_status, box_of, card_text, full_title, traits_of};
 pub(crate) use diagnostic::{diagnostic, titled};
@@ -27,5 +30,8 @@ pub(crate) use odds_table::odds_table;
 pub(crate) use reports::{Report, github_report, json_report, sarif_report};
 pub(crate) use safe::{harmless, harmless_json, one_line};
 pub(crate) use setup_map::SetupMap;
+pub(crate) use sheet::{Reader, sheet};
 pub(crate) use svg_map::svg_map;
 pub(crate) use tile_text::{tile_row, tile_text};
+#[allow(unused_imports, reason = "for the language server and the game")]
+pub(crate) use wording::{worded_rule, worded_trigger};

@@ -1,0 +1,94 @@
+//! The Deployment and Setup box.
+
+use super::{Sheet, briefing, html};
+use crate::model::{CardId, Effect, EffectKind, Levy, Sort};
+use crate::render::wording::{Item, Phrase, Voice, phrase};
+use crate::words;
+
+/// Like phrases once each, with their number: `Stormtrooper (2)`.
+pub(super) fn tallied(phrases: impl IntoIterator<Item = Phrase>) -> Phrase {
+    let mut counts: Vec<(Phrase, usize)> = Vec::new();
+    for phrase in phrases {
+        match counts.iter_mut().find(|known| known.0 == phrase) {
+            Some(known) => known.1 += 1,
+            None => counts.push((phrase, 1)),
+        }
+    }
+    let each = counts.into_iter().map(|(phrase, n)| phrase!("{}{}", phrase, (n > 1).then(|| format!(" ({n})"))));
+    Phrase::joined(each, ", ")
+}
+
+impl Sheet<'_> {
+    /// The initial and reserved groups that the reader knows of.
+    pub(super) fn levies(&self) -> impl Iterator<Item = &Levy> {
+        let all = self.mission.setup.groups.iter().enumerate();
+        all.filter(|(index, _)| !self.secrets.is_some_and(|secrets| secrets.hides_levy(*index))).map(|(_, levy)| levy)
+    }
+
+    pub(super) fn levy(&self, levy: &Levy) -> Phrase {
+        let condition = levy.condition.as_ref().map(|cond| phrase!(" if {}", self.wording.guard(cond)));
+        let alias = levy.name.and_then(|name| self.wording.alias(name));
+        phrase!("{}{}{}", self.wording.card_name(&[levy.card]), alias, condition).capitalised()
+    }
+
+    pub(super) fn setup(&self) -> String {
+        let (setup, is_imperial) = (&self.mission.setup, self.secrets.is_none());
+        let groups = |is_initial: bool| {
+            let all =
+                tallied(self.levies().filter(|levy| levy.positions.is_some() == is_initial).map(|l| self.levy(l)));
+            if all.is_empty() { phrase!("None") } else { all }
+        };
+        let cards = |ids: Vec<CardId>| Phrase::list(ids.into_iter().map(|id| self.wording.card_name(&[id])), "and");
+        let waves = format!("{} of non-unique groups", words::count(setup.waves, "set"));
+        let fields = [
+            ("Initial Groups", Some(groups(true))),
+            ("Reserved Groups", is_imperial.then(|| groups(false))),
+            ("Open Groups", is_imperial.then(|| phrase!("{}", setup.open_groups))),
+            (
+                "Waves",
+                (is_imperial && setup.waves > 0)
+                    .then(|| phrase!("{}, costing at most {} a set", waves, setup.wave_cost)),
+            ),
+            ("Heroes Start", setup.hero_start.as_ref().map(|place| self.wording.at(place).capitalised())),
+            ("Required", Some(cards(setup.required.iter().map(|required| required.0).collect()))),
+            ("Not Allowed", Some(cards(setup.banned.clone()))),
+            ("Set Aside", Some(self.set_aside())),
+            (
+                "Threat Level",
+                Some(match self.mission.has_threat() {
+                    true => phrase!("{}, unless a campaign sets it", self.mission.threat_level),
+                    false => phrase!("None. This mission uses no threat"),
+                }),
+            ),
+        ];
+        let given = fields.into_iter().filter_map(|(name, value)| Some((name, value.filter(|v| !v.is_empty())?)));
+        let fields: String = given.map(|(name, value)| html::field(name, &value)).collect();
+        html::section("box", "Deployment and Setup", &(fields + &self.special()))
+    }
+
+    fn set_aside(&self) -> Phrase {
+        let tokens = self.mission.map.objects.iter().filter(|object| object.sort == Sort::Token);
+        let aside = tokens.filter(|token| token.spaces.is_empty() && self.secrets.is_none());
+        tallied(aside.map(|token| phrase!("{}", super::legend::object_name(token)).capitalised()))
+    }
+
+    fn special(&self) -> String {
+        let special = &self.mission.setup.special;
+        let is_captioned = special.first().is_some_and(|first| self.wording.caption(first.span).is_some());
+        let is_told =
+            |effect: &&Effect| matches!(effect.kind, EffectKind::Say(_) | EffectKind::Manual(_) | EffectKind::Enact(_));
+        let items = match self.secrets {
+            Some(_) => self.wording.effects(special.iter().filter(is_told)),
+            None if is_captioned => self.wording.block(special),
+            None => self.wording.effects(special.iter().filter(|effect| !briefing::is_a_rule(effect))),
+        };
+        let is_short = |item: &Item| item.voice == Voice::Clause && item.children.is_empty();
+        match items.len() {
+            0 => String::new(),
+            1 | 2 if items.iter().all(is_short) => {
+                html::field("Special Setup", &Phrase::joined(items.iter().map(Item::finished), " "))
+            }
+            _ => html::field("Special Setup", &Phrase::default()) + &html::list(&items),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What the words for one rule need to know about the others, gathered once.
+
+use crate::finding::Span;
+use crate::model::{CardId, Chooser, Effect, EffectKind, GroupName, Mission, Recruits, RuleId, Text};
+use std::collections::{HashMap, HashSet};
+
+/// One `trigger` effect.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'m> {
+    /// Nothing in the set-up and the rewards.
+    pub from: Option<RuleId>,
+    pub route: Route<'m>,
+}
+
+/// What stands between a rule and an effect inside it.
+#[derive(Clone, Copy)]
+pub(super) enum Route<'m> {
+    Direct,
+    Option(&'m Chooser, &'m str),
+    Conditional,
+}
+
+#[derive(Default)]
+pub(super) struct Index<'m> {
+    pub calls: HashMap<RuleId, Vec<Call<'m>>>,
+    /// The rule that puts a nested one in force.
+    pub parents: HashMap<RuleId, RuleId>,
+    /// The card of each group under a name. A wave's is not known.
+    pub groups: HashMap<GroupName, Vec<Option<CardId>>>,
+    /// The cards that some effect deploys by name.
+    pub deployed: HashSet<CardId>,
+    pub captions: HashMap<u32, &'m Text>,
+}
+
+impl<'m> Index<'m> {
+    pub(super) fn new(mission: &'m Mission) -> Self {
+        let captions = mission.captions.iter().map(|(anchor, text)| (anchor.start, text)).collect();
+        let mut index = Self { captions, ..Self::default() };
+        for levy in &mission.setup.groups {
+            levy.name.into_iter().for_each(|name| index.groups.entry(name).or_default().push(Some(levy.card)));
+        }
+        index.read(&mission.setup.special, None, Route::Direct);
+        index.read(&mission.rewards, None, Route::Direct);
+        for id in mission.rule_ids() {
+            if !mission.playtests.iter().any(|test| test.span.contains(mission.rule(id).span)) {
+                index.read(&mission.rule(id).body, Some(id), Route::Direct);
+            }
+        }
+        index
+    }
+
+    pub(super) fn caption(&self, anchor: Span) -> Option<&'m Text> {
+        self.captions.get(&anchor.start).copied()
+    }
+
+    fn read(&mut self, block: &'m [Effect], from: Option<RuleId>, route: Route<'m>) {
+        for effect in block {
+            match &effect.kind {
+                EffectKind::Trigger(id) => self.calls.entry(*id).or_default().push(Call { from, route }),
+                EffectKind::Enact(ids) => self.parents.extend(ids.iter().filter_map(|&id| Some((id, from?)))),
+                EffectKind::Deploy(deployment) => {
+                    let cards = if let Recruits::Cards(cards) = &deployment.recruits { cards.as_slice() } else { &[] };
+                    self.deployed.extend(cards);
+                    let card = cards.first().copied();
+                    deployment.name.into_iter().for_each(|name| self.groups.entry(name).or_default().push(card));
+                }
+                EffectKind::May(who, option) => self.read(&option.body, from, Route::Option(who, &option.label)),
+                EffectKind::Choose(who, options) => {
+                    options.iter().for_each(|option| self.read(&option.body, from, Route::Option(who, &option.label)));
+                }
+                _ => effect.blocks().into_iter().for_each(|inner| self.read(inner, from, Route::Conditional)),
+            }
+        }
+    }
+}
