@@ -74,6 +74,7 @@ setup {
   open groups 3
   special {
     conceal (zzdecoy, zzscreen)
+    grant "Zzwarden" +7 health
     chance chooses { option "zzleft" { set zzflag } }
   }
 }
@@ -111,7 +112,8 @@ rewards { unlock mission "Zzsequel" }
 #[test]
 fn the_rebels_copy_holds_no_secret() {
     let (whole, told) = (sheet_of(SECRETIVE, "").to_lowercase(), sheet_of(SECRETIVE, "--rebels").to_lowercase());
-    let hidden = ["zzvault", "zzcache", "zzroom", "zzcount", "zzpoke", "zznested", "vader", "reserved", "open groups"];
+    let hidden =
+        ["zzvault", "zzcache", "zzroom", "zzcount", "zzpoke", "zznested", "+7", "vader", "reserved", "open groups"];
     for secret in hidden.into_iter().chain(["zz", "deployment point", "event", "difficult", "concealed", ">g</text>"]) {
         assert!(whole.contains(secret), "`{secret}` is missing from the Imperial player's copy");
         assert!(!told.contains(secret), "`{secret}` is in\n{}", readable(&told));
@@ -157,7 +159,9 @@ fn a_bundle_gives_the_same_sheet() {
 #[test]
 fn a_mission_is_never_overwritten() {
     let holotable = Holotable::new().file("a.mission", SMALL_MISSION).file("odd.html", SMALL_MISSION);
-    for line in ["a.mission -o a.mission", "a.mission -o b.MISSION", "a.mission -o b.holo", "a.mission -o odd.html", "odd.html"] {
+    for line in
+        ["a.mission -o a.mission", "a.mission -o b.MISSION", "a.mission -o b.holo", "a.mission -o odd.html", "odd.html"]
+    {
         holotable.run(&format!("sheet {line}")).exits(2).says("would take the place of a mission");
     }
     assert_eq!([holotable.read("a.mission"), holotable.read("odd.html")], [SMALL_MISSION; 2]);
@@ -201,7 +205,7 @@ ending "F @" when round 2 ends if "E @" fired {
   rebels win
   unlock mission "U @"
 }
-playtest "P @" { expect ending "F @" }
+playtest "P @" { expect "E @" fired 2 times }
 "#;
     Holotable::new().file("a.mission", source.replace('@', AWKWARD))
 }
@@ -252,7 +256,6 @@ fn an_authors_text_cannot_steer_the_terminal() {
     let lines = [
         "check a.mission",
         "check a.mission --format json",
-        "check a.mission --format github",
         "sheet a.mission",
         "build a.mission",
         "map a.mission",
@@ -261,6 +264,7 @@ fn an_authors_text_cannot_steer_the_terminal() {
         "simulate a.mission --games 2",
         "simulate a.mission --games 2 --format json",
         "play a.mission --plain --rebels bot",
+        "play a.mission --plain --rebels bot --imperial human",
     ];
     for run in lines.map(|line| holotable.run(line)) {
         run.says("script");

@@ -38,7 +38,8 @@ impl Secrets {
             }
         }
         for (index, object) in map.objects.iter().enumerate() {
-            let is_unseen = !object.spaces.is_empty() && object.spaces.iter().all(|&space| secrets.hides_space(space));
+            // True too of a token that is set aside.
+            let is_unseen = object.spaces.iter().all(|&space| secrets.hides_space(space));
             if is_unseen || object.concealed || object.sort == Sort::Point {
                 secrets.objects.insert(index);
             }

@@ -16,7 +16,9 @@ fn variable(variable: &Variable) -> Item {
     let owner = variable.per.map(|sorts| words::list(Sort::all().filter(|&sort| sorts.has(sort)), "or"));
     Item::clause(match (owner, variable.is_flag) {
         (None, false) => phrase!("keep track of the {} counter, which starts at {}", name, variable.initial),
-        (Some(owner), false) => phrase!("each {} has its own {}, which starts at {}", owner, name, variable.initial),
+        (Some(owner), false) => {
+            phrase!("each {} has its own {} counter, which starts at {}", owner, name, variable.initial)
+        }
         (None, true) => phrase!("keep track of the “{}” flag, which is not set at first", name),
         (Some(owner), true) => phrase!("no {} is marked “{}” at first", owner, name),
     })
@@ -29,7 +31,7 @@ impl Sheet<'_> {
         items.extend(self.hidden_tiles());
         let special = &mission.setup.special;
         if self.secrets.is_some() || special.first().is_none_or(|first| wording.caption(first.span).is_none()) {
-            items.extend(wording.effects(special.iter().filter(|effect| is_a_rule(effect))));
+            items.extend(wording.tight_lipped().effects(special.iter().filter(|effect| is_a_rule(effect))));
         }
         items.extend(self.standing(false));
         if mission.setup.incapacitation {

@@ -6,7 +6,7 @@ use super::{Sheet, html};
 use crate::board::{Edge, SpaceId};
 use crate::model::{Colour, Object, Side, Sort, Tile, Visibility, Worded};
 use crate::render::safe::markup;
-use crate::render::wording::{Phrase, object_noun, phrase, spoken};
+use crate::render::wording::{Phrase, door_name, object_noun, phrase, spoken};
 use crate::words;
 
 /// A map of more columns than this takes the width of the page, with its legend below.
@@ -43,6 +43,7 @@ pub(super) struct Marker {
 pub(super) fn object_name(object: &Object) -> String {
     match object.name.as_deref().map(spoken) {
         None => object_noun(object),
+        Some(name) if object.sort == Sort::Door => door_name(&name),
         Some(name) if object.sort == Sort::Point => format!("{name} {}", object_noun(object)),
         Some(name) => format!("{name} ({})", object_noun(object)),
     }
@@ -160,11 +161,11 @@ impl Sheet<'_> {
             let mut sets = self.mission.catalog.sets.iter();
             let name = sets.find(|set| set.tiles.as_deref() == Some(faces[0].0)).map_or(faces[0].0, |set| &set.name);
             let numbers = tallied(faces.iter().map(|face| phrase!("{}", face.1)));
-            phrase!("{}{}", (!name.is_empty()).then(|| format!("{name}: ")), numbers)
+            phrase!("{}{}", (!name.is_empty()).then(|| format!("{name} ")), numbers)
         };
         let home_made = self.tiles().count() - faces.len();
         let home_made = (home_made > 0).then(|| phrase!("{}", words::count(home_made, "home-made area")));
-        let list = Phrase::joined(faces.chunk_by(|a, b| a.0 == b.0).map(of_box).chain(home_made), ". ");
+        let list = Phrase::joined(faces.chunk_by(|a, b| a.0 == b.0).map(of_box).chain(home_made), "; ");
         let of_visibility = |name, visibility| {
             let tiles =
                 tallied(self.tiles().filter(|t| t.visibility == visibility).map(|t| phrase!("{}", self.tile_label(t))));

@@ -23,7 +23,7 @@ pub(super) struct Chart {
 
 fn ground(terrain: Terrain, is_hidden: bool, (x, y): (i32, i32)) -> String {
     let (fill, pattern) = match terrain {
-        Terrain::Open => (if is_hidden { "#dedcd6" } else { "#fbfaf6" }, ""),
+        Terrain::Open => (if is_hidden { "#d9dade" } else { "#f6f2e6" }, ""),
         Terrain::Difficult => ("#d5e6f5", r##"m4 13q4-6 8 0t8 0 8 0 8 0m-32 14q4-6 8 0t8 0 8 0 8 0" stroke="#3d76ab"##),
         Terrain::Impassable => ("#f8e3df", r##"m4 4h32v32h-32z" stroke-dasharray="4 4" stroke="#b3261e"##),
         Terrain::Blocking => ("#9b8582", r##"l40 40m0-40l-40 40" stroke="#4a2622"##),
@@ -47,7 +47,7 @@ fn stroke(line: Line, path: &str) -> String {
 }
 
 fn seam(path: &str) -> String {
-    format!(r##"<path d="{path}" fill="none" stroke="#6b6f78" stroke-width="2"/>"##)
+    format!(r##"<path d="{path}" fill="none" stroke="#555b68" stroke-width="2.6"/>"##)
 }
 
 /// A marker round the origin. Only a figure is ever larger than a space.
@@ -168,8 +168,11 @@ impl Sheet<'_> {
         samples.extend((self.tiles().count() > 1).then(|| (framed(&seam("M-17 0h34")), "Where tiles meet".to_owned())));
 
         let rough = spaces().filter(|space| space.1 != Terrain::Open).map(|space| space.0);
-        let covered = markers.iter().flat_map(|marker| marker.pieces.iter().flatten().copied());
-        svg += &(self.tile_labels(rough.collect(), covered.collect()) + &self.pieces(markers));
+        let under = |is_edge: bool| {
+            let kind = markers.iter().filter(move |marker| (marker.look == Look::Edge) == is_edge);
+            kind.flat_map(|marker| marker.pieces.iter().flatten().copied())
+        };
+        svg += &(self.tile_labels(rough.chain(under(true)).collect(), under(false).collect()) + &self.pieces(markers));
 
         let (left, top) = corner(outline.first);
         let (right, bottom) = corner(outline.last.offset(1, 1));
@@ -207,7 +210,7 @@ impl Sheet<'_> {
             let (left, top) = corner(grid.coord(space));
             let first = if is_clear { top + 32 - 7 * lines.len() as i32 } else { top + 8 };
             for (row, line) in (0..).zip(lines) {
-                let size = if line.starts_with(char::is_numeric) { 15 } else { 12 };
+                let size = if line.starts_with(char::is_numeric) { 14 } else { 12 };
                 let place = format!(r#"x="{}" y="{}" font-size="{size}""#, left + CELL / 2, first + 14 * row);
                 labels += &format!("<text {place}>{}</text>", markup(&line));
             }

@@ -5,8 +5,7 @@ use crate::model::{CardId, Effect, EffectKind, Levy, Sort};
 use crate::render::wording::{Item, Phrase, Voice, phrase};
 use crate::words;
 
-/// Like phrases once each, with their number: `Stormtrooper (2)`.
-pub(super) fn tallied(phrases: impl IntoIterator<Item = Phrase>) -> Phrase {
+fn counts(phrases: impl IntoIterator<Item = Phrase>) -> Vec<(Phrase, usize)> {
     let mut counts: Vec<(Phrase, usize)> = Vec::new();
     for phrase in phrases {
         match counts.iter_mut().find(|known| known.0 == phrase) {
@@ -14,7 +13,13 @@ pub(super) fn tallied(phrases: impl IntoIterator<Item = Phrase>) -> Phrase {
             None => counts.push((phrase, 1)),
         }
     }
-    let each = counts.into_iter().map(|(phrase, n)| phrase!("{}{}", phrase, (n > 1).then(|| format!(" ({n})"))));
+    counts
+}
+
+/// Like phrases once each, with their number: `Stormtrooper (2)`.
+pub(super) fn tallied(phrases: impl IntoIterator<Item = Phrase>) -> Phrase {
+    let each =
+        counts(phrases).into_iter().map(|(phrase, n)| phrase!("{}{}", phrase, (n > 1).then(|| format!(" ({n})"))));
     Phrase::joined(each, ", ")
 }
 
@@ -28,7 +33,7 @@ impl Sheet<'_> {
     pub(super) fn levy(&self, levy: &Levy) -> Phrase {
         let condition = levy.condition.as_ref().map(|cond| phrase!(" if {}", self.wording.guard(cond)));
         let alias = levy.name.and_then(|name| self.wording.alias(name));
-        phrase!("{}{}{}", self.wording.card_name(&[levy.card]), alias, condition).capitalised()
+        phrase!("{}{}{}", self.wording.group_name(levy.card), alias, condition).capitalised()
     }
 
     pub(super) fn setup(&self) -> String {
@@ -47,7 +52,7 @@ impl Sheet<'_> {
             (
                 "Waves",
                 (is_imperial && setup.waves > 0)
-                    .then(|| phrase!("{}, costing at most {} a set", waves, setup.wave_cost)),
+                    .then(|| phrase!("{}, each set costing at most {}", waves, setup.wave_cost)),
             ),
             ("Heroes Start", setup.hero_start.as_ref().map(|place| self.wording.at(place).capitalised())),
             ("Required", Some(cards(setup.required.iter().map(|required| required.0).collect()))),
@@ -69,7 +74,11 @@ impl Sheet<'_> {
     fn set_aside(&self) -> Phrase {
         let tokens = self.mission.map.objects.iter().filter(|object| object.sort == Sort::Token);
         let aside = tokens.filter(|token| token.spaces.is_empty() && self.secrets.is_none());
-        tallied(aside.map(|token| phrase!("{}", super::legend::object_name(token)).capitalised()))
+        let counted = |(name, number)| phrase!("{} × {}", number, name);
+        Phrase::joined(
+            counts(aside.map(|token| phrase!("{}", super::legend::object_name(token)))).into_iter().map(counted),
+            ", ",
+        )
     }
 
     fn special(&self) -> String {

@@ -3,7 +3,8 @@
 use super::things::{Article, Subject};
 use super::{Phrase, Wording, phrase};
 use crate::model::{
-    AttackFact, Claim, Comparison, Cond, CondKind, Filter, Gauge, Noun, Quantifier, Things, Value, Worded,
+    AttackFact, Claim, Comparison, Cond, CondKind, Filter, Gauge, Noun, Quantifier, Relation, State, Things, Value,
+    Worded,
 };
 
 pub(super) const SECRET_CONDITION: &str = "a secret condition is met";
@@ -39,6 +40,15 @@ impl Wording<'_> {
     fn truth(&self, cond: &Cond, negated: bool, is_inner: bool) -> Phrase {
         let not = negated.then_some("not ");
         match &cond.kind {
+            // This one alone is worded in two parts.
+            CondKind::Claim(claim)
+                if is_inner
+                    && claim.negated
+                    && claim.quantifier == Quantifier::All
+                    && !self.is_single(&claim.things) =>
+            {
+                phrase!("({})", self.claim(claim, negated))
+            }
             CondKind::Claim(claim) => self.claim(claim, negated),
             CondKind::Compare(a, comparison, b) => {
                 self.comparison(a, if negated { comparison.negated() } else { *comparison }, b)
@@ -104,12 +114,26 @@ impl Wording<'_> {
             // `all` is false of nothing, which a bare `no` would not say.
             (Quantifier::All, true, false) => {
                 let none = Subject { phrase: phrase!("none"), is_plural: false };
-                phrase!("there is {}, and {}", self.any(things), self.statement(&none, test, false))
+                phrase!("there is {} and {}", self.any(things), self.statement(&none, test, false))
             }
             (Quantifier::All, true, true) => {
                 phrase!("{}, or there is none", self.statement(&about(Article::Any), test, false))
             }
         }
+    }
+
+    /// A claim at the moment when it turns true of one thing: `a hero comes within 2 spaces of the relay`.
+    pub(super) fn arrival(&self, claim: &Claim) -> Phrase {
+        let (verb, test) = match &claim.test {
+            Some(Filter::State(State::Escaped)) if !claim.negated => {
+                return phrase!("{} escapes", self.any(&claim.things));
+            }
+            Some(test @ Filter::Relation(Relation::In, _)) if !claim.negated => ("arrives", test),
+            Some(test @ Filter::Relation(Relation::Within(_), _)) if !claim.negated => ("comes", test),
+            Some(test @ Filter::Relation(..)) => (if claim.negated { "stops being" } else { "comes to be" }, test),
+            _ => return self.claim(claim, false),
+        };
+        phrase!("{} {} {}", self.any(&claim.things), verb, self.predicate(test))
     }
 
     fn existence(&self, things: &Things, is_denied: bool) -> Phrase {

@@ -51,8 +51,15 @@ impl Wording<'_> {
                 Verb::Remove => phrase!("remove {} from the map", all().phrase),
                 Verb::Ready | Verb::Exhaust => phrase!("{} the group of {}", verb.word(), each().phrase),
             },
-            Alteration::Lock(sides) => phrase!("{} locked{}", all().does("are"), locked_to(*sides)),
-            Alteration::Unlock(sides) => phrase!("{} no longer locked{}", all().does("are"), locked_to(*sides)),
+            Alteration::Lock(sides) => phrase!(
+                "{} {}locked{}",
+                self.generally(things).does("are"),
+                self.in_rule.then_some("now "),
+                locked_to(*sides)
+            ),
+            Alteration::Unlock(sides) => {
+                phrase!("{} no longer locked{}", self.generally(things).does("are"), locked_to(*sides))
+            }
             Alteration::Suffer(value, kind) => phrase!("{} {}", each().does("suffer"), self.amount(value, harm(*kind))),
             Alteration::Recover(value, kind) => {
                 phrase!("{} {}", each().does("recover"), self.amount(value, harm(*kind)))

@@ -148,7 +148,7 @@ impl Wording<'_> {
                 (&[Some(card)], alias) => {
                     let is_reserved = groups.iter().any(|levy| levy.name == Some(*name) && levy.positions.is_none());
                     let reserved = (is_reserved && is_arriving).then_some("reserved ");
-                    phrase!("the {}{} group{}", reserved, self.card_name(&[card]), alias)
+                    phrase!("the {}{} group{}", reserved, self.group_name(card), alias)
                 }
                 _ => phrase!("the {}", super::spoken(&self.mission.group_names[name.index()])),
             },
@@ -160,7 +160,12 @@ impl Wording<'_> {
         self.note_recruits(recruits);
         let who = match (recruits, count) {
             (Recruits::Wave, Some(count)) => phrase!("{}", words::count(count, "wave")),
-            (_, Some(count)) => phrase!("{} of {}", words::count(count, "figure"), self.recruits(recruits, true)),
+            (Recruits::Cards(cards), Some(count)) => {
+                phrase!("{} of {} group", words::count(count, "figure"), self.card_name(cards).indefinite())
+            }
+            (Recruits::Group(_), Some(count)) => {
+                phrase!("{} of {}", words::count(count, "figure"), self.recruits(recruits, true))
+            }
             (_, None) => self.recruits(recruits, true),
         };
         phrase!("deploy {}{}{}", who, name.and_then(|name| self.alias(name)), self.destination(place.as_ref()))

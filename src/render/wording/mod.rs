@@ -17,7 +17,7 @@ mod triggers;
 mod tweaks;
 mod values;
 
-pub(super) use nouns::{object_noun, pluralised, spoken};
+pub(super) use nouns::{door_name, object_noun, pluralised, spoken};
 pub(super) use prose::{Item, Phrase, Piece, Voice, phrase};
 pub(super) use values::dice;
 
@@ -52,6 +52,9 @@ pub(super) struct Wording<'m> {
     target: Option<Phrase>,
     locals: Vec<Phrase>,
     in_card: bool,
+    in_rule: bool,
+    /// Even to hint at something hidden is to give a secret away.
+    is_tight_lipped: bool,
     in_interaction: bool,
     /// What `cancel` would stop.
     impending: &'static str,
@@ -76,6 +79,8 @@ impl<'m> Wording<'m> {
             target: None,
             locals: Vec::new(),
             in_card: false,
+            in_rule: false,
+            is_tight_lipped: false,
             in_interaction: false,
             impending: "what was about to happen",
         }
@@ -83,6 +88,11 @@ impl<'m> Wording<'m> {
 
     pub(super) fn for_card(&self, rules: &'m [Rule]) -> Self {
         Self { rules, in_card: true, ..self.clone() }
+    }
+
+    /// For the special set-up, of which the Rebels are told only what bears on things that they see.
+    pub(super) fn tight_lipped(&self) -> Self {
+        Self { is_tight_lipped: true, ..self.clone() }
     }
 
     /// Says where each area lies that the words so far have named.

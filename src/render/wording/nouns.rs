@@ -43,16 +43,17 @@ impl Head {
         let head = Self { number: Number::Several, ..Self::kind(&singular(name)) };
         if is_single { head.single(phrase!("the {}", name)) } else { head }
     }
-
-    /// Stands in for what the reader may not know of.
-    fn veiled(noun: &str) -> Self {
-        Self::kind(&format!("hidden {noun}")).single(phrase!("a certain hidden {}", noun))
-    }
 }
 
 /// `weak-point` as `weak point`.
 pub(crate) fn spoken(name: &str) -> String {
     name.replace(['-', '_'], " ")
+}
+
+/// `front door`, but `gate`.
+pub(crate) fn door_name(name: &str) -> String {
+    let is_plain = DOORWAYS.into_iter().any(|word| name.to_lowercase().ends_with(word));
+    if is_plain { name.to_owned() } else { format!("{name} door") }
 }
 
 /// For a name that may be in either number.
@@ -120,7 +121,7 @@ impl Wording<'_> {
             Noun::Cards(cards) => self.cards_head(cards),
             Noun::Group(name) => self.group_head(*name),
             Noun::Objects(ids) => self.objects_head(ids, things.sorts),
-            Noun::Tile(id) if self.secrets.is_some_and(|secrets| secrets.hides_tile(*id)) => Head::veiled("tile"),
+            Noun::Tile(id) if self.secrets.is_some_and(|secrets| secrets.hides_tile(*id)) => self.veiled("tile"),
             Noun::Tile(id) => Head::kind("tile").single(phrase!("the {}", spoken(map.tile(*id).label()))),
             Noun::Every(sorts) => {
                 let head = Head::kind(sorts_noun(*sorts));
@@ -138,10 +139,19 @@ impl Wording<'_> {
         }
     }
 
+    /// Stands in for what the reader may not know of.
+    fn veiled(&self, noun: &str) -> Head {
+        self.note_secret(self.is_tight_lipped);
+        Head::kind(&format!("hidden {noun}")).single(phrase!("a certain hidden {}", noun))
+    }
+
     fn bound(&self, binding: Binding, sorts: Bits<Sort>) -> Phrase {
         match binding {
             Binding::Actor => self.actor.clone().unwrap_or_else(|| phrase!("the figure that set this off")),
-            Binding::Target => self.target.clone().unwrap_or_else(|| phrase!("the target")),
+            Binding::Target => self.target.clone().unwrap_or_else(|| match sorts.positions().count() {
+                1 if !sorts.has(Sort::Figure) => phrase!("that {}", sorts_noun(sorts)),
+                _ => phrase!("the target"),
+            }),
             Binding::Bearer => phrase!("this figure"),
             Binding::TargetSpace => phrase!("the target space"),
             Binding::Local(id) => {
@@ -153,6 +163,12 @@ impl Wording<'_> {
     /// `elite Stormtrooper`. It says `regular` only where there is an elite card to mistake it for.
     pub(crate) fn card_name(&self, cards: &[CardId]) -> Phrase {
         self.graded(cards, str::to_owned)
+    }
+
+    /// As a list of groups prints it, where a bare name is the regular card.
+    pub(crate) fn group_name(&self, id: CardId) -> Phrase {
+        let card = self.mission.card(id);
+        if card.is_elite() { self.card_name(&[id]) } else { phrase!("{}", card.name) }
     }
 
     fn graded(&self, cards: &[CardId], inflect: impl Fn(&str) -> String) -> Phrase {
@@ -188,7 +204,7 @@ impl Wording<'_> {
 
     fn cards_head(&self, cards: &[CardId]) -> Head {
         if self.hides_cards(cards) {
-            return Head::veiled("figure");
+            return self.veiled("figure");
         }
         let takes_s = |name: &str| !name.ends_with(['s', 'u', 'i']);
         let many = self.graded(cards, |name| if takes_s(name) { plural(name) } else { format!("{name} figures") });
@@ -224,7 +240,7 @@ impl Wording<'_> {
     fn group_head(&self, name: GroupName) -> Head {
         let written = spoken(&self.mission.group_names[name.index()]);
         match self.group_cards(name) {
-            _ if self.secrets.is_some_and(|secrets| !secrets.shows_group(name)) => Head::veiled("group"),
+            _ if self.secrets.is_some_and(|secrets| !secrets.shows_group(name)) => self.veiled("group"),
             [Some(card)] if self.is_unique(*card) && self.is_one_figure(*card) => self.cards_head(&[*card]),
             [Some(card)] if self.is_one_figure(*card) => Head::named(&written, true),
             _ if singular(&written) != written => Head::named(&written, false),
@@ -238,12 +254,12 @@ impl Wording<'_> {
         };
         self.note_secret(object.sort == Sort::Point);
         if self.secrets.is_some_and(|secrets| ids.iter().all(|&id| secrets.hides_object(id))) {
-            return Head::veiled(sort_noun(object.sort));
+            return self.veiled(sort_noun(object.sort));
         }
         let name = spoken(object.name.as_deref().unwrap_or(sort_noun(object.sort)));
         let ends = |word: &str| singular(&name).to_lowercase().ends_with(word);
         let name = match object.sort {
-            Sort::Door if !DOORWAYS.into_iter().any(ends) => format!("{name} door"),
+            Sort::Door => door_name(&name),
             Sort::Point if !ends("point") => format!("{name} point"),
             // One token called `plans` still takes a verb in the singular.
             sort if ids.len() == 1 && singular(&name) != name => format!("{name} {sort}"),
@@ -254,7 +270,7 @@ impl Wording<'_> {
 
     fn spaces_head(&self, spaces: &FixedBitSet, area: Option<&str>) -> Head {
         if self.secrets.is_some_and(|secrets| spaces_in(spaces).any(|space| secrets.hides_space(space))) {
-            return Head::veiled("place");
+            return self.veiled("place");
         }
         let listed = self.ranges(spaces);
         let Some(name) = area.map(spoken) else { return Head::kind("space").single(phrase!("{}", listed)) };

@@ -2,7 +2,7 @@
 
 use super::things::player;
 use super::{Item, Phrase, Voice, Wording, phrase};
-use crate::model::{Icon, Modifier, Period, Role, Rule, RuleId, Side, Things};
+use crate::model::{Icon, Modifier, Role, Rule, RuleId, Side, Things, Value};
 
 pub(super) fn victory(winner: Option<Side>) -> Phrase {
     winner.map_or(phrase!("nobody wins"), |side| player(side).does("win"))
@@ -76,7 +76,7 @@ impl Wording<'_> {
             }
             Role::Action { by, actions, .. } => {
                 let is_bounded =
-                    *actions > 0 && !rule.quota().is_some_and(|(_, per)| per.is_empty() || per.has(Period::Activation));
+                    *actions > 0 && !rule.quota().is_some_and(|(times, _)| matches!(times, Value::Number(1)));
                 let notes = [Some(action_cost(*actions)), is_bounded.then(|| phrase!("once per activation"))];
                 let deed = phrase!("{} can take this special action", self.any(by));
                 Some(inner.deed(rule, deed, notes.into_iter().flatten().collect()))

@@ -174,10 +174,19 @@ impl Wording<'_> {
     }
 
     fn union(&self, things: &Things, parts: &[Things], article: Article) -> Subject {
-        // Each part takes the qualifiers, so that they cannot be read as belonging to the last alone.
-        let qualified = |part: &Things| Things { filters: [&*part.filters, &things.filters].concat(), ..part.clone() };
+        // Each part takes the qualifiers, so that they cannot be read as belonging to the last alone. Those with
+        // sets of their own inside are said once, or the words would double at each level.
+        let is_deep = |filter: &&Filter| matches!(filter, Filter::Relation(_, other) if !other.filters.is_empty() || matches!(other.noun, Noun::Union(_)));
+        let (deep, flat): (Vec<&Filter>, Vec<&Filter>) = things.filters.iter().partition(is_deep);
+        let tests = Phrase::list(deep.into_iter().map(|filter| self.predicate(filter)), "and");
+        let proviso = (!tests.is_empty()).then(|| phrase!(" (in each case, if {})", tests));
+        let qualified = |part: &Things| Things {
+            filters: part.filters.iter().chain(flat.iter().copied()).cloned().collect(),
+            ..part.clone()
+        };
         let listed = |article, conjunction| {
-            Phrase::list(parts.iter().map(|part| self.subject(&qualified(part), article).phrase), conjunction)
+            let parts = parts.iter().map(|part| self.subject(&qualified(part), article).phrase);
+            phrase!("{}{}", Phrase::list(parts, conjunction), proviso)
         };
         match article {
             Article::All | Article::Each => Subject::new(listed(Article::All, "and"), true),
@@ -248,9 +257,7 @@ impl Wording<'_> {
         let not = |negated: bool| negated.then_some("not ");
         match filter {
             Filter::State(State::Escaped) => phrase!("{} {}escaped", subject.does("have"), not(negated)),
-            Filter::State(State::Discarded | State::Claimed | State::Deployed) => {
-                phrase!("{} {}been {}", subject.does("have"), not(negated), self.adjective(filter))
-            }
+
             Filter::Marked(flag, false) => self.statement(subject, &Filter::Marked(*flag, true), !negated),
             Filter::Trait(id) if subject.is_plural => {
                 phrase!("{} {}{}s", subject.does("are"), not(negated), self.trait_name(*id))
@@ -306,7 +313,7 @@ impl Wording<'_> {
     pub(super) fn choosing(&self, chooser: Option<&Chooser>, verb: &'static str, what: Phrase) -> Phrase {
         match chooser.map(|chooser| self.chooser(chooser)) {
             Some(Some(who)) => phrase!("{} {}", who.does(verb), what),
-            Some(None) => phrase!("{} {}, at random", verb, what),
+            Some(None) => phrase!("{} {} at random", verb, what),
             None => phrase!("{} {}", verb, what),
         }
     }
@@ -336,6 +343,6 @@ impl Wording<'_> {
         }
         let mut inner = self.clone();
         inner.locals.push(name.clone());
-        (inner, is_taken.then(|| phrase!(" (call it {})", name)))
+        (inner, is_taken.then(|| phrase!(" (call {} {})", if is_chosen { "the choice" } else { "each one" }, name)))
     }
 }

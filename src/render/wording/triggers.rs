@@ -5,8 +5,8 @@ use super::index::{Call, Route};
 use super::nouns::sorts_noun;
 use super::{Phrase, Wording, deeds, phrase};
 use crate::model::{
-    Attribute, Detail, Icon, Limit, Moment, Period, Role, Rule, RuleId, Things, Timing, Trigger, TriggerKind, Value,
-    Worded,
+    Attribute, Chooser, Detail, Icon, Limit, Moment, Period, Role, Rule, RuleId, Side, Things, Timing, Trigger,
+    TriggerKind, Value, Worded,
 };
 
 /// How far `actor` is traced back through events that trigger each other.
@@ -75,9 +75,12 @@ impl Wording<'_> {
         let timings = || rule.triggers.iter().filter_map(Trigger::moment).map(|moment| moment.timing);
         if inner.actor.is_some() && inner.actor == inner.target {
             let is_attack = timings().any(|timing| timing as u8 >= Timing::DeclaresAttack as u8);
-            (inner.actor, inner.target) =
-                (Some(phrase!(if is_attack { "the attacker" } else { "the acting figure" })), None);
+            (inner.actor, inner.target) = (
+                Some(phrase!(if is_attack { "the attacker" } else { "the acting figure" })),
+                Some(phrase!("the target")),
+            );
         }
+        inner.in_rule = true;
         inner.in_interaction = matches!(rule.role, Role::Interaction { .. });
         let impending = [
             (Timing::Interacts, "the interaction (the action stays spent)"),
@@ -168,10 +171,14 @@ impl Wording<'_> {
         let Some(from) = call.from else { return phrase!("when the setup or the rewards call for it") };
         let (rule, parent) = (self.mission.rule(from), self.shared.index.parents.get(&from));
         match (call.route, parent) {
-            (Route::Option(chooser, label), _) => match self.inside(from).chooser(chooser) {
-                Some(who) => phrase!("when {} {}", who.does("choose"), Phrase::label(label)),
-                None => phrase!("when {} comes up at random", Phrase::label(label)),
-            },
+            (Route::Option(chooser, label), _)
+                if self.secrets.is_none() || matches!(chooser, Chooser::Side(Side::Rebel)) =>
+            {
+                match self.inside(from).chooser(chooser) {
+                    Some(who) => phrase!("when {} {}", who.does("choose"), Phrase::label(label)),
+                    None => phrase!("when {} comes up at random", Phrase::label(label)),
+                }
+            }
             _ if !rule.title.is_empty() || matches!(rule.role, Role::Event | Role::Ending(_)) => {
                 phrase!("when {} calls for it", self.title(from))
             }
@@ -179,7 +186,7 @@ impl Wording<'_> {
             (Route::Direct, Some(&parent)) if !self.mission.rule(parent).title.is_empty() => {
                 phrase!("after {}, {}", self.title(parent), self.occasion(from))
             }
-            (Route::Direct | Route::Conditional, _) => phrase!("when a mission rule calls for it"),
+            (Route::Direct | Route::Conditional | Route::Option(..), _) => phrase!("when a mission rule calls for it"),
         }
     }
 
@@ -231,7 +238,8 @@ impl Wording<'_> {
     fn happening(&self, trigger: &Trigger) -> Phrase {
         let worded = self.discreetly(|| match &trigger.kind {
             TriggerKind::Moment(moment) => self.moment(moment),
-            TriggerKind::Each(claim) | TriggerKind::Last(claim) => self.claim(claim, false),
+            TriggerKind::Each(claim) => self.arrival(claim),
+            TriggerKind::Last(claim) => self.claim(claim, false),
             TriggerKind::Turns(cond) => self.condition(cond),
         });
         worded.unwrap_or(phrase!(SECRET_CONDITION))

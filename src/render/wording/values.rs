@@ -57,7 +57,8 @@ impl Wording<'_> {
         let name = self.variable(slot.variable);
         match slot.owner.as_ref().map(|owner| self.subject(owner, article)) {
             None => phrase!("the {} counter", name),
-            Some(owner) => phrase!("the {}{} of {}", owner.is_plural.then_some("total "), name, owner.phrase),
+            Some(owner) if owner.is_plural => phrase!("the sum of the {} counters of {}", name, owner.phrase),
+            Some(owner) => phrase!("the {} counter of {}", name, owner.phrase),
         }
     }
 
