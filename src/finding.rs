@@ -180,6 +180,11 @@ impl Finding {
         self
     }
 
+    /// The fix that goes with "did you mean", if something was meant.
+    pub(crate) fn suggest(self, span: Span, meant: Option<impl fmt::Display>) -> Self {
+        meant.into_iter().fold(self, |finding, meant| finding.fix(format!("write {meant}"), span, meant.to_string()))
+    }
+
     pub(crate) fn warning(mut self) -> Self {
         self.severity = Severity::Warning;
         self

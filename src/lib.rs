@@ -12,6 +12,7 @@ mod ids;
 #[doc(hidden)]
 pub mod internals;
 mod limits;
+mod lsp;
 mod model;
 mod odds;
 mod play;

@@ -48,13 +48,16 @@ pub(super) fn repeats(analysis: &Analysis) -> Vec<Finding> {
         let is_unlimited = matches!(rule.role, Role::Event) && rule.limit.is_none();
         let is_new = findings.last().is_none_or(|last| last.span != rule.head);
         if is_unlimited && is_new && !is_on_the_clock && analysis.can(Fact::Fires(id)) && range(occasions).high > 1 {
+            let after_title = Span { start: rule.head.end, ..rule.head };
             findings.push(
                 Kind::MayRepeat
                     .at(rule.head, format!("{} can fire more than once", names::of_rule(rule)))
                     .about(&rule.title)
                     .label("it states no limit")
                     .because(trigger.span, "this can happen again")
-                    .help("write `once` after the title, or `each time` if it is meant to repeat"),
+                    .help("write `once` after the title, or `each time` if it is meant to repeat")
+                    .fix("add `once`", after_title, " once")
+                    .fix("add `each time`", after_title, " each time"),
             );
         }
     }

@@ -14,6 +14,7 @@ mod graph;
 mod input;
 mod levels;
 mod load;
+mod lsp;
 mod map;
 mod new;
 mod odds;
@@ -65,6 +66,8 @@ enum Command {
     Cards(cards::Arguments),
     /// List the map tiles, or draw one
     Tiles(tiles::Arguments),
+    /// Serve an editor, by the Language Server Protocol
+    Lsp(lsp::Arguments),
     /// Print the script that lets a shell finish commands and options
     Completions(completions::Arguments),
 }
@@ -85,6 +88,7 @@ impl Command {
             Self::Graph(arguments) => graph::run(arguments, console),
             Self::Odds(arguments) => odds::run(arguments, console),
             Self::Cards(arguments) => cards::run(arguments, console),
+            Self::Lsp(arguments) => lsp::run(arguments),
             Self::Tiles(arguments) => tiles::run(arguments, console),
         }
     }

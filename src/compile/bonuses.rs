@@ -35,13 +35,13 @@ impl Compiler<'_> {
             let keywords = self.catalog.conditions.iter().map(|condition| condition.keyword.as_str());
             let built_in: Vec<&str> =
                 Symbol::words().chain(Stat::words()).chain(Keyword::words()).chain(["cleave"]).collect();
-            let help = match words::nearest(word.text, keywords.chain(built_in))
-                .filter(|meant| !words::same(meant, word.text))
-            {
+            let meant =
+                words::nearest(word.text, keywords.chain(built_in)).filter(|meant| !words::same(meant, word.text));
+            let help = match meant {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => "a bonus reads like `+1 damage`, `pierce 2`, `+1 red die` or `stun`".to_owned(),
             };
-            Kind::Syntax.at(node.span, format!("`{}` is not a bonus", node.text)).help(help)
+            Kind::Syntax.at(node.span, format!("`{}` is not a bonus", node.text)).help(help).suggest(word.span, meant)
         })
     }
 

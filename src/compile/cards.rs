@@ -35,17 +35,19 @@ pub(crate) fn find_cards<'c>(
         let folded = words::fold(name);
         let graded = folded.split_once(' ').filter(|(grade, _)| ["elite", "regular"].contains(grade));
         let partial = || names().find(|full| folded.len() > 2 && words::fold(full).contains(&folded));
-        let help = match (
-            graded.and_then(|(grade, rest)| Some((grade, words::nearest(rest, names())?))),
-            words::nearest(name, names()),
-        ) {
-            (Some((grade, meant)), _) => format!("`{grade}` stands outside the quotes: `{grade} \"{meant}\"`"),
-            (None, near) => match near.or_else(partial) {
-                Some(meant) => format!("did you mean \"{meant}\"?"),
-                None => "`holotable cards` lists every card, and `card \"Name\" { … }` makes a new one".to_owned(),
-            },
+        let graded = graded.and_then(|(grade, rest)| Some((grade, words::nearest(rest, names())?)));
+        let (help, meant) = match (graded, words::nearest(name, names()).or_else(partial)) {
+            (Some((grade, meant)), _) => {
+                let meant = format!("{grade} {}", quoted(meant));
+                (format!("`{grade}` stands outside the quotes: `{meant}`"), Some(meant))
+            }
+            (None, Some(meant)) => (format!("did you mean \"{meant}\"?"), Some(quoted(meant))),
+            (None, None) => {
+                ("`holotable cards` lists every card, and `card \"Name\" { … }` makes a new one".to_owned(), None)
+            }
         };
-        return Err(Kind::UnknownCard.at(span, format!("there is no card \"{name}\"")).about(name).help(help));
+        let unknown = Kind::UnknownCard.at(span, format!("there is no card \"{name}\"")).about(name);
+        return Err(unknown.help(help).suggest(span, meant));
     };
     match grade {
         Grade::Both => return Ok(found.into_iter().map(|(id, _)| id).collect()),
@@ -63,10 +65,15 @@ pub(crate) fn find_cards<'c>(
             let full =
                 |(_, card): &(CardId, &Card)| format!("\"{}, {}\"", card.name, card.subtitle.as_deref().unwrap_or(""));
             let shared = Kind::UnknownCard.at(span, format!("several cards are called \"{}\"", example.name));
+            let shared = found.iter().fold(shared, |finding, card| finding.suggest(span, Some(full(card))));
             Err(shared.about(name).help(format!("write {}", words::list(found.iter().map(full), "or"))))
         }
         [(id, _), ..] => Ok(vec![*id]),
     }
+}
+
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", syntax::escaped(name))
 }
 
 pub(super) type Wanted = (&'static str, &'static dyn Fn(&Card) -> bool);

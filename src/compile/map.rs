@@ -141,12 +141,14 @@ impl<'c> Compiler<'c> {
             let names = catalog.tiles.iter().map(|face| face.name.as_str());
             let meant = repaired.iter().find_map(|guess| catalog.tile(guess)).map(|face| face.name.as_str());
             let last = catalog.tiles.iter().rfind(|face| face.set().eq_ignore_ascii_case(set));
-            let help = match (meant, last, words::nearest(name.text, names)) {
-                (Some(meant), ..) | (None, None, Some(meant)) => format!("did you mean `{meant}`?"),
-                (None, Some(last), _) => format!("that box ends at `{}`; `holotable tiles {set}` lists it", last.name),
-                (None, None, None) => "a tile is named by box, number and face, as in `core-02B`".to_owned(),
+            let meant = meant.or_else(|| words::nearest(name.text, names).filter(|_| last.is_none()));
+            let help = match (meant, last) {
+                (Some(meant), _) => format!("did you mean `{meant}`?"),
+                (None, Some(last)) => format!("that box ends at `{}`; `holotable tiles {set}` lists it", last.name),
+                (None, None) => "a tile is named by box, number and face, as in `core-02B`".to_owned(),
             };
-            Kind::UnknownTile.at(name.span, format!("there is no tile `{}`", name.text)).about(name.text).help(help)
+            let unknown = Kind::UnknownTile.at(name.span, format!("there is no tile `{}`", name.text));
+            unknown.about(name.text).help(help).suggest(name.span, meant)
         })
     }
 }

@@ -25,6 +25,7 @@ mod values;
 pub(crate) use cards::{Grade, find_cards};
 pub(crate) use library::Library;
 pub(crate) use mission::{Compiled, compile};
+pub(crate) use names::reserved_as;
 
 use crate::finding::{Finding, Kind, Span};
 use crate::ids::Bits;
@@ -146,10 +147,11 @@ fn too_many(span: Span, limit: usize, what: &str) -> Finding {
 /// The word that a node of the grammar holds, as an enum that has all such words.
 fn worded<T: crate::model::Worded>(node: &Node, what: &str) -> Outcome<T> {
     T::named(node.text).ok_or_else(|| {
-        let help = match crate::words::nearest(node.text, T::words()) {
+        let meant = crate::words::nearest(node.text, T::words());
+        let help = match meant {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("write {}", crate::words::list(T::words().map(|word| format!("`{word}`")), "or")),
         };
-        Kind::Syntax.at(node.span, format!("`{}` is not {what}", node.text)).help(help)
+        Kind::Syntax.at(node.span, format!("`{}` is not {what}", node.text)).help(help).suggest(node.span, meant)
     })
 }

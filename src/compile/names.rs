@@ -55,7 +55,7 @@ const STOCK_TRAITS: &str =
     "trooper brawler leader hunter smuggler guardian droid heavy-weapon creature force-user spy vehicle wookiee";
 
 /// What a word already means in the language, if that bars it as a name.
-fn reserved_as(name: &str) -> Option<&'static str> {
+pub(crate) fn reserved_as(name: &str) -> Option<&'static str> {
     let folded = words::fold(name);
     let forms = words::forms(&folded);
     let exactly = |list: &str| list.split(' ').any(|word| word == folded);
@@ -146,15 +146,18 @@ impl Compiler<'_> {
         let locals = self.scope.locals.iter().map(|(local, _)| local.as_str());
         let built_in: Vec<&str> = also.collect();
         let subtraction = name.rsplit_once('-').filter(|(_, right)| right.parse::<u32>().is_ok());
-        let help = match (subtraction, words::nearest(name, names.chain(locals).chain(built_in))) {
-            (Some((left, right)), _) if self.is_declared(left) || Gauge::named(left).is_some() => {
-                format!("a minus needs spaces round it: `{left} - {right}`")
-            }
+        let spaced = subtraction
+            .filter(|(left, _)| self.is_declared(left) || Gauge::named(left).is_some())
+            .map(|(left, right)| format!("{left} - {right}"));
+        let meant = words::nearest(name, names.chain(locals).chain(built_in));
+        let help = match (&spaced, meant) {
+            (Some(spaced), _) => format!("a minus needs spaces round it: `{spaced}`"),
             (_, Some(meant)) => format!("did you mean `{meant}`?"),
             _ => "declare it with `counter` or `flag`, or name something in the map or set-up; a card goes in quotes"
                 .into(),
         };
-        Kind::UnknownName.at(span, format!("nothing is called `{name}`")).about(name).help(help)
+        let unknown = Kind::UnknownName.at(span, format!("nothing is called `{name}`")).about(name);
+        unknown.help(help).suggest(span, spaced.as_deref().or(meant))
     }
 
     /// The error for a name that exists but is not `wanted`.

@@ -108,12 +108,14 @@ impl Compiler<'_> {
         let known = words::forms(&words::fold(&title)).iter().find_map(|form| self.book.titles.get(form).copied());
         known.ok_or_else(|| {
             let titles = self.book.rules.iter().map(|rule| rule.title.as_str()).filter(|_| self.findings.len() < 100);
-            let help = words::nearest(&title, titles)
+            let meant = words::nearest(&title, titles);
+            let help = meant
                 .map_or(format!("write `event \"{title}\" {{ … }}`"), |meant| format!("did you mean \"{meant}\"?"));
             Kind::UnknownName
                 .at(string.span, format!("no event or ending is called \"{title}\""))
                 .about(title)
                 .help(help)
+                .suggest(string.span, meant.map(|meant| format!("\"{}\"", syntax::escaped(meant))))
         })
     }
 

@@ -67,11 +67,15 @@ impl Compiler<'_> {
             let names: Vec<String> =
                 self.catalog.condition_ids().map(|id| self.catalog.condition_name(id).to_lowercase()).collect();
             let by_keyword = self.catalog.condition_keyword(word.text).map(|id| names[id.index()].as_str());
-            let help = match by_keyword.or_else(|| words::nearest(word.text, names.iter().map(String::as_str))) {
+            let meant = by_keyword.or_else(|| words::nearest(word.text, names.iter().map(String::as_str)));
+            let help = match meant {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("the conditions are {}", words::list(&names, "and")),
             };
-            Kind::UnknownName.at(word.span, format!("`{}` is not a condition", word.text)).help(help)
+            Kind::UnknownName
+                .at(word.span, format!("`{}` is not a condition", word.text))
+                .help(help)
+                .suggest(word.span, meant)
         })
     }
 
@@ -221,9 +225,9 @@ impl Compiler<'_> {
             return Ok(Chooser::Chance);
         }
         let owner = self.things_of(node, FIGURES, "decide");
-        owner.map(Chooser::Owner).map_err(|finding| match finding.help.starts_with("did you mean") {
-            true => finding,
-            false => finding.help("`rebels`, `imperial` or `chance` decides"),
+        owner.map(Chooser::Owner).map_err(|finding| match finding.fixes.is_empty() {
+            false => finding,
+            true => finding.help("`rebels`, `imperial` or `chance` decides"),
         })
     }
 

@@ -164,7 +164,10 @@ impl Compiler<'_> {
         }
         if !self.is_declared(name) {
             let mut unknown = self.unknown_name(name, span, Icon::words());
-            if !unknown.help.starts_with("did you mean") {
+            // The span takes in the braces. Between them a sum cannot stand, so only a single word is a fix.
+            unknown.fixes.retain(|fix| !fix.text.contains(' '));
+            unknown.fixes.iter_mut().for_each(|fix| fix.text = format!("{{{}}}", fix.text));
+            if unknown.fixes.is_empty() {
                 let icons = words::list(Icon::words().map(|icon| format!("`{{{icon}}}`")), "or");
                 unknown.help = format!("braces hold a counter or an icon: {icons}; write `\\{{` for the brace itself");
             }

@@ -46,7 +46,7 @@ macro_rules! worded {
         $crate::ids::enum_bit!($name);
     };
 }
-use worded;
+pub(crate) use worded;
 
 pub(crate) trait Worded: Copy + 'static {
     const WORDS: &'static [(&'static str, Self)];

@@ -42,15 +42,18 @@ pub(super) fn explain(error: &Error<Rule>, text: &str, offset: usize, entry: Rul
     } else {
         let keywords = choices.iter().filter_map(|choice| choice.strip_prefix('`')?.strip_suffix('`'));
         let keywords = keywords.filter(|keyword| keyword.starts_with(char::is_alphabetic));
-        let help = match words::nearest(found, keywords).filter(|_| found.len() > 2) {
+        let meant = words::nearest(found, keywords).filter(|_| found.len() > 2);
+        let help = match meant {
             Some(keyword) => format!("did you mean `{keyword}`?"),
             None => format!("what can come here is {}", offer(&choices)),
         };
         let shown: String = found.chars().take(40).collect();
-        Kind::Syntax.at(span(failed_at, found.len()), format!("`{shown}` cannot stand here")).help(help)
+        let at = span(failed_at, found.len());
+        Kind::Syntax.at(at, format!("`{shown}` cannot stand here")).help(help).suggest(at, meant)
     };
     if let Some(help) = hints::for_phrase(line, found) {
         finding.help = help;
+        finding.fixes.clear();
     }
     finding
 }

@@ -81,9 +81,11 @@ pub(super) fn unknown_opening(entry: Rule, word: &str, next: &str, span: Span, a
         (&EFFECT_WORDS, "inside an event, a rule or `special { … }`"),
     ];
     let could_be_subject = !at_first_word && !next.starts_with('"');
+    let mut fix = None;
     let help = if let Some((_, home)) = homes.iter().find(|home| holds(home.0)).filter(|_| !could_be_subject) {
         format!("`{word}` belongs {home}")
     } else if let Some(meant) = words::nearest(word, known.iter().copied()).filter(|_| !holds(&MAP_WORDS)) {
+        fix = Some(meant);
         format!("did you mean `{meant}`?")
     } else if at_first_word {
         format!(
@@ -94,7 +96,7 @@ pub(super) fn unknown_opening(entry: Rule, word: &str, next: &str, span: Span, a
         return None;
     };
     let shown: String = word.chars().take(40).collect();
-    Some(Kind::Syntax.at(span, format!("{what} cannot begin with `{shown}`")).help(help))
+    Some(Kind::Syntax.at(span, format!("{what} cannot begin with `{shown}`")).help(help).suggest(span, fix))
 }
 
 /// Better help than a list of words, where the broken line holds a known slip.

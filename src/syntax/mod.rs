@@ -3,12 +3,15 @@
 mod expected;
 mod format;
 mod hints;
+mod next;
 mod parse;
 mod scan;
 mod text;
 mod tree;
 
 pub(crate) use format::format;
+pub(crate) use next::{Attempt, attempt, vocabulary};
 pub(crate) use parse::{Rule, parse, parse_fragment};
-pub(crate) use text::{Piece, pieces, plain, verbatim};
+pub(crate) use scan::starts_item;
+pub(crate) use text::{Piece, escaped, pieces, plain, verbatim};
 pub(crate) use tree::{Node, Tree};

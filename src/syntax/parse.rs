@@ -9,7 +9,7 @@ use pest::iterators::Pair;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/mission.pest"]
-struct Grammar;
+pub(super) struct Grammar;
 
 /// More than this in one file means that it is not a mission at all.
 const MOST_ERRORS: usize = 100;

@@ -123,7 +123,7 @@ fn margin(text: &str, at: usize) -> usize {
     line.len() - line.trim_start().len()
 }
 
-fn starts_item(line: &str) -> bool {
+pub(crate) fn starts_item(line: &str) -> bool {
     let word = line.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
     word.eq_ignore_ascii_case("free") || ITEM_WORDS.iter().any(|item| item.eq_ignore_ascii_case(word))
 }

@@ -60,6 +60,11 @@ pub(crate) fn pieces(string: &Node) -> Result<Vec<Piece>, Finding> {
     Ok(pieces)
 }
 
+/// What must stand between quotes for [`plain`] to give this title back.
+pub(crate) fn escaped(title: &str) -> String {
+    title.replace('\\', "\\\\").replace('"', "\\\"")
+}
+
 /// A title, label or card name, in which braces are only braces.
 pub(crate) fn plain(string: &Node) -> String {
     let mut chars = verbatim(string).0.chars();
