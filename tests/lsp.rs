@@ -144,6 +144,18 @@ fn hover_shows_cards_tiles_and_declarations() {
 }
 
 #[test]
+fn hover_words_a_rule_unless_it_is_broken() {
+    let mut editor = Editor::new(VAULT);
+    let lockdown = editor.hover("trigger \"Lock‸down");
+    assert!(lockdown.starts_with("```text\n") && lockdown.contains("suffers 1"), "{lockdown}");
+    assert_eq!(editor.hover("ev‸ent \"Lockdown"), lockdown);
+    assert!(editor.hover("round 6 ‸ends").to_lowercase().contains("end of round 6"));
+    editor.set(&VAULT.replace("set seen", "set unheard"));
+    assert_eq!(editor.hover("trigger \"Lock‸down"), "```mission\nevent \"Lockdown\"\n```");
+    assert!(editor.hover("round 6 ‸ends").ends_with("may be incomplete."));
+}
+
+#[test]
 fn definitions_and_references_know_number_scope_and_text() {
     let mut editor = Editor::new(VAULT);
     let lines = |editor: &mut Editor, method: &str, phrase: &str| -> Vec<u64> {

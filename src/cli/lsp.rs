@@ -71,11 +71,11 @@ impl Projects for Folders {
             }
             None => Arc::new(Project::with_packs(Vec::new())),
         };
-        let Loaded { report, project, mission, .. } =
+        let Loaded { report, project, mission, compiles } =
             Loaded::new(SourceFile { name: String::new(), text: text.to_owned().into() }, project);
         let mut findings = report.findings;
         Levels::default().apply(&project.levels, &mut findings);
-        Checked { mission, findings, faults: project.faults.clone() }
+        Checked { mission, compiles, findings, faults: project.faults.clone() }
     }
 
     fn refresh(&mut self, folders: &[&Path]) -> bool {

@@ -1,12 +1,16 @@
-//! What is shown for the thing under the pointer. An author's text is fenced or escaped, so it stays text.
+//! What is shown for the thing under the pointer. An author's text is fenced, so it stays text.
 
 use super::Checked;
 use super::index::Index;
 use super::mentions::{Family, Mention};
 use super::text::Text;
-use crate::model::{Card, Mission};
+use super::tokens::touches;
+use crate::finding::Span;
+use crate::model::{Card, Mission, RuleId};
 use crate::{render, words};
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
+
+const WIDTH: usize = 72;
 
 pub(super) fn hover(text: &Text, index: &Index, checked: &Checked, offset: usize) -> Option<Hover> {
     let mission = &checked.mission;
@@ -15,13 +19,40 @@ pub(super) fn hover(text: &Text, index: &Index, checked: &Checked, offset: usize
         let markdown = match mention.family {
             Family::Face => fenced("text", &render::tile_text(mission.catalog.tile(&mention.spelling)?)),
             Family::Card => cards(text, mission, mention)?,
-            Family::Name | Family::Title | Family::Label => declaration(text, index.declaration(position)?),
+            Family::Name => declaration(text, index.declaration(position)?),
+            Family::Title | Family::Label => {
+                // Interactions may share a label, and each has its own wording.
+                let declared = if mention.declares.is_some() { mention } else { index.declaration(position)? };
+                let rule = mission.rule_ids().find(|&id| mission.rule(id).head.contains(declared.span));
+                rule.and_then(|id| wording(checked, id)).unwrap_or_else(|| declaration(text, declared))
+            }
         };
         Some((mention.span, markdown))
     };
-    let (span, value) = index.at(offset).and_then(of_mention)?;
+    let of_rule = || {
+        let opening = |id: RuleId| (id, first_line(text, mission.rule(id).span));
+        let (id, span) = mission.rule_ids().map(opening).filter(|&(_, span)| touches(span, offset)).last()?;
+        Some((span, wording(checked, id)?))
+    };
+    let (span, value) = index.at(offset).and_then(of_mention).or_else(of_rule)?;
     let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
     Some(Hover { contents, range: Some(text.range(span)) })
+}
+
+fn first_line(text: &Text, span: Span) -> Span {
+    let length = text.source[span.range()].lines().next().map_or(0, str::len);
+    Span { end: span.start + length as u32, ..span }
+}
+
+/// Nothing for a rule that has not compiled whole, as its wording would leave the faulty part out.
+fn wording(checked: &Checked, id: RuleId) -> Option<String> {
+    let span = checked.mission.rule(id).span;
+    if !checked.compiles && checked.findings.iter().any(|finding| finding.is_error() && span.contains(finding.span)) {
+        return None;
+    }
+    let words = render::worded_rule(&checked.mission, id);
+    let caveat = if checked.compiles { "" } else { "\n\nThe file has errors, so this may be incomplete." };
+    Some(fenced("text", &textwrap::fill(&words, WIDTH)) + caveat)
 }
 
 /// The line that declares it, with the comments straight above.

@@ -27,6 +27,8 @@ use std::path::Path;
 pub(crate) struct Checked {
     /// With errors, it holds whatever could be read.
     pub mission: Mission,
+    /// Every line was understood, whatever the checks then found.
+    pub compiles: bool,
     /// With the project's levels applied.
     pub findings: Vec<Finding>,
     /// What is wrong with the project's settings and packs. Each is named by its path.

@@ -28,7 +28,6 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 /// A whole rule as plain text: what sets it off, then what it does, with lists indented. It keeps no secrets.
-#[allow(dead_code, reason = "for the language server and the game")]
 pub(crate) fn worded_rule(mission: &Mission, id: RuleId) -> String {
     prose::plain(&Wording::new(mission, None).rule(id))
 }
