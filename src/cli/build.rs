@@ -2,7 +2,7 @@
 
 use super::bundle::{self, Bundle, Pack};
 use super::input::Input;
-use super::load::Loader;
+use super::load::{Loaded, Loader};
 use super::{Console, Failure, Outcome, files};
 use crate::{limits, render};
 use std::path::{Path, PathBuf};
@@ -20,12 +20,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let input = Input::one(&arguments.file)?;
     let output = output_path(arguments, &input)?;
     let loaded = Loader::default().load(&input)?.without_errors()?;
-    // The folders on the author's machine are no business of whoever gets the bundle.
-    let packs = loaded.project.packs().iter().map(|pack| Pack {
-        name: Path::new(&pack.name).file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        text: pack.text.to_string(),
-    });
-    let bundle = Bundle::new(loaded.report.file.text.to_string(), packs.collect(), loaded.project.boxes.clone());
+    let bundle = bundled(&loaded);
     let json = serde_json::to_string_pretty(&bundle).map_err(std::io::Error::from)? + "\n";
     if json.len() > limits::JSON_BYTES {
         let message = format!("the bundle would be larger than the limit of {} MiB", limits::JSON_BYTES >> 20);
@@ -33,6 +28,15 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     }
     files::write_whole(&output, &json)?;
     console.print(&(render::one_line(&format!("Built \"{}\" as {}", loaded.mission.title, output.display())) + "\n"))
+}
+
+pub(crate) fn bundled(loaded: &Loaded) -> Bundle {
+    // The folders on the author's machine are no business of whoever gets the bundle.
+    let packs = loaded.project.packs().iter().map(|pack| Pack {
+        name: Path::new(&pack.name).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        text: pack.text.to_string(),
+    });
+    Bundle::new(loaded.report.file.text.to_string(), packs.collect(), loaded.project.boxes.clone())
 }
 
 fn output_path(arguments: &Arguments, input: &Input) -> Outcome<PathBuf> {

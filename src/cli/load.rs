@@ -93,7 +93,7 @@ impl Loaded {
         Self { report: Report { file, findings }, project, mission: compiled.mission, compiles }
     }
 
-    fn unbundled(name: &str, bundle: Bundle) -> Self {
+    pub(crate) fn unbundled(name: &str, bundle: Bundle) -> Self {
         let in_bundle =
             |pack: bundle::Pack| SourceFile { name: format!("{name}/{}", pack.name), text: pack.text.into() };
         let mut project = Project::with_packs(bundle.packs.into_iter().map(in_bundle).collect());

@@ -16,6 +16,8 @@ mod map;
 mod odds;
 mod party;
 mod play;
+mod play_save;
+mod play_terminal;
 mod project;
 mod simulate;
 mod test;

@@ -1,19 +1,22 @@
-//! `holotable play`: one game, line by line.
+//! `holotable play`: one game, new or saved, full-screen or line by line.
 
-use super::load::Loaded;
+use super::input::Input;
+use super::load::{Loaded, Loader};
 use super::party::Party;
-use super::{Console, Outcome};
-use crate::bots::Strategy;
-use crate::engine::{Game, Lineup, Table};
-use crate::play::Session;
+use super::play_save::{self, Saves};
+use super::{Console, Failure, Outcome, build, console, files, play_terminal};
+use crate::engine::Lineup;
+use crate::model::Mission;
+use crate::play::{Plain, Record, Session, Setting, Who, Wiring, to_ascii};
 use crate::{limits, render, upgrades, words};
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A mission, a .holo bundle, or a shipped mission by name
-    file: PathBuf,
+    /// A mission, a .holo bundle, a shipped mission by name, or a .holosave
+    #[arg(required_unless_present = "load")]
+    file: Option<PathBuf>,
     /// The same seed and choices give the same game [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -22,45 +25,128 @@ pub(crate) struct Arguments {
     /// [default: the mission's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..=i64::from(limits::THREAT)))]
     threat_level: Option<i32>,
-    /// Who plays the Rebels
-    #[arg(long, value_name = "WHO", default_value = "human")]
-    rebels: Who,
-    /// Who plays the Empire
-    #[arg(long, value_name = "WHO", default_value = "bot")]
-    imperial: Who,
-    /// Play line by line, which works through a pipe too
+    /// Who plays the Rebels [default: human]
+    #[arg(long, value_name = "WHO")]
+    rebels: Option<Who>,
+    /// Who plays the Empire [default: bot]
+    #[arg(long, value_name = "WHO")]
+    imperial: Option<Who>,
+    /// Play line by line, as is always done through a pipe
     #[arg(long)]
     plain: bool,
+    /// Draw with ASCII characters only
+    #[arg(long)]
+    ascii: bool,
+    /// Go on with a saved game, which holds its own mission
+    #[arg(long, value_name = "SAVE")]
+    load: Option<PathBuf>,
+    /// Save to this new file [default: MISSION.holosave, when a person plays at a terminal]
+    #[arg(long, value_name = "PATH")]
+    save: Option<PathBuf>,
+    /// Write no save, and leave a loaded one as it is
+    #[arg(long, conflicts_with = "save")]
+    no_save: bool,
+    /// Start in author mode, which shows the secrets and runs effects
+    #[arg(long)]
+    author: bool,
+    /// When the game stops, write it to this new file as a playtest block
+    #[arg(long, value_name = "OUT")]
+    playtest: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Who {
-    Human,
-    Bot,
-    Random,
-}
-
-impl Who {
-    fn strategy(self) -> Option<Strategy> {
-        match self {
-            Self::Human => None,
-            Self::Bot => Some(Strategy::Bot),
-            Self::Random => Some(Strategy::Random),
-        }
-    }
+/// A game that is about to begin, or to go on.
+struct Opening {
+    loaded: Loaded,
+    lineup: Lineup,
+    saves: Saves,
+    record: Option<Record>,
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
-    let loaded = Loaded::open(&arguments.file)?.without_errors()?;
+    let named_save = arguments.file.as_ref().filter(|file| files::has_extension(file, play_save::EXTENSION));
+    let Opening { loaded, lineup, mut saves, record } = match (arguments.load.as_ref().or(named_save), &arguments.file)
+    {
+        (Some(save), _) => saved_game(arguments, save)?,
+        (None, file) => new_game(arguments, file.as_deref().unwrap_or(Path::new("")))?,
+    };
+    let seed = record.as_ref().map(|record| record.seed).or(arguments.seed).unwrap_or_else(fresh_seed);
+    let usual = record.as_ref().map_or([Who::Human, Who::Bot], |record| [record.rebels, record.imperial]);
+    let who = [arguments.rebels.unwrap_or(usual[0]), arguments.imperial.unwrap_or(usual[1])];
+    let (has_person, is_typed) = (who.contains(&Who::Human), io::stdin().is_terminal());
+    match &arguments.save {
+        Some(path) => saves.aim_at(path)?,
+        None => saves.is_on = !arguments.no_save && has_person && (is_typed || record.is_some()),
+    }
+    arguments.playtest.as_deref().map_or(Ok(()), play_save::must_be_new)?;
+    let heading = heading(&loaded.mission, &lineup, seed);
+    let (source, library) = (loaded.report.file.text.to_string(), loaded.project.library.clone());
+    let setting = Setting { source, library, lineup, seed, who, author: arguments.author };
+    let mut session = Session::new(setting, Box::new(saves)).map_err(|why| Failure::usage(why, ""))?;
+    record.iter().for_each(|record| session.resume(record));
+
+    let shown = |text: String| if arguments.ascii { to_ascii(&text) } else { text };
+    let is_plain = arguments.plain || !play_terminal::is_capable();
+    let played = if is_plain {
+        console.print(&shown(heading + if has_person { "Type `help` for the commands.\n\n" } else { "\n" }))?;
+        let wipe = is_typed.then_some(play_terminal::wipe as fn() -> io::Result<()>);
+        let wiring = Wiring { input: &mut io::stdin().lock(), output: console, wipe, ascii: arguments.ascii };
+        Plain::new(&mut session, wiring).run()
+    } else {
+        play_terminal::run(&mut session, heading, arguments.ascii)
+    };
+    let closed = close(arguments, &mut session);
+    played?;
+    if !is_plain {
+        console.print(&shown(session.last_line() + "\n"))?;
+    }
+    closed
+}
+
+/// Writes what is still to be written, however the game stopped.
+fn close(arguments: &Arguments, session: &mut Session) -> Outcome {
+    let tell = |text: &str| console::aside(&(render::one_line(text) + "\n"));
+    session.autosave();
+    session.take_notices().iter().for_each(|notice| tell(notice));
+    match session.saved_as() {
+        Some(name) if session.game().outcome.is_some() => tell(&format!("The game is saved as {name}.")),
+        Some(name) if name.contains(' ') => tell(&format!("Saved. To go on: holotable play --load \"{name}\"")),
+        Some(name) => tell(&format!("Saved. To go on: holotable play --load {name}")),
+        None => {}
+    }
+    if let Some(path) = &arguments.playtest {
+        tell(&session.write_playtest(Some(&path.to_string_lossy())).map_err(|why| Failure::usage(why, ""))?);
+    }
+    match &arguments.save {
+        Some(path) if session.is_unsaved() => Err(Failure::usage(format!("{} is not up to date", path.display()), "")),
+        _ => Ok(()),
+    }
+}
+
+fn new_game(arguments: &Arguments, file: &Path) -> Outcome<Opening> {
+    let input = Input::one(file)?;
+    let loaded = Loader::default().load(&input)?.without_errors()?;
     let lineup = arguments.party.lineup(&loaded, arguments.threat_level)?;
-    let kits = loaded.project.library.kits();
-    let table = Table::new(&loaded.mission, &kits);
-    let seed = arguments.seed.unwrap_or_else(fresh_seed);
-    let strategies = [arguments.rebels.strategy(), arguments.imperial.strategy()];
-    console.print(&render::harmless(&heading(&table, &lineup, seed, strategies.contains(&None))))?;
-    let (mut input, echo) = (io::stdin().lock(), !io::stdin().is_terminal());
-    Session::new(Game::new(&table, &lineup, seed, true), strategies, seed, &mut input, console, echo).run()?;
-    Ok(())
+    let saves =
+        Saves::new(build::bundled(&loaded), PathBuf::from(format!("{}.{}", input.stem(), play_save::EXTENSION)));
+    Ok(Opening { loaded, lineup, saves, record: None })
+}
+
+fn saved_game(arguments: &Arguments, path: &Path) -> Outcome<Opening> {
+    let others = [arguments.seed.map(|_| "--seed"), arguments.threat_level.map(|_| "--threat-level")];
+    if let Some(flag) =
+        others.into_iter().flatten().chain(arguments.party.flags().into_iter().map(|flag| flag.0)).next()
+    {
+        return Err(Failure::usage("a saved game has its own seed and party", format!("leave out {flag}")));
+    }
+    let (saves, loaded, record) = Saves::open(path)?;
+    let lineup = record.party.lineup(&loaded.mission).map_err(|why| play_save::damaged(path, &why))?;
+    if let Some(file) = arguments.file.as_ref().filter(|file| *file != path)
+        && Loaded::open(file)?.report.file.text != loaded.report.file.text
+    {
+        let note = format!("The save holds its own mission, which is played. {} differs from it.", file.display());
+        console::aside(&(render::one_line(&note) + "\n"));
+    }
+    Ok(Opening { loaded, lineup, saves, record: Some(record) })
 }
 
 /// Short enough to type again.
@@ -68,8 +154,7 @@ fn fresh_seed() -> u64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |since| u64::from(since.subsec_micros()))
 }
 
-fn heading(table: &Table, lineup: &Lineup, seed: u64, has_person: bool) -> String {
-    let mission = table.mission;
+fn heading(mission: &Mission, lineup: &Lineup, seed: u64) -> String {
     let heroes = || lineup.heroes.iter().map(|member| mission.card(member.hero));
     let level = if mission.has_threat() { format!(", threat level {}", lineup.threat_level) } else { String::new() };
     let mut text = format!(
@@ -94,8 +179,5 @@ fn heading(table: &Table, lineup: &Lineup, seed: u64, has_person: bool) -> Strin
     if !unplayed.is_empty() {
         text += &format!("Abilities that are not played: {}.\n", unplayed.join(", "));
     }
-    if has_person {
-        text += "Type `help` for the commands.\n";
-    }
-    text + "\n"
+    render::harmless(&text)
 }

@@ -91,6 +91,7 @@ impl Compiler<'_> {
             | Rule::next_roll
             | Rule::next_choice
             | Rule::next_pick
+            | Rule::answer
             | Rule::expect => {
                 return Err(misplaced(
                     node,

@@ -10,6 +10,8 @@ use crate::syntax::{self, Node, Rule};
 
 const WEAPON: Wanted = ("a weapon", &|card| card.gear() == Some(Gear::Weapon));
 
+const UPGRADE: Wanted = ("a class card, an item or a reward", &|card| card.upgrade.is_some());
+
 pub(super) fn threat_level(line: &Node) -> Outcome<i32> {
     bounded(line.last(), 0..=crate::limits::THREAT, "the threat level")
 }
@@ -53,6 +55,16 @@ impl Compiler<'_> {
             Rule::k_ally => test.ally = cards(GROUP)?.pop(),
             Rule::k_open => test.hand.extend(cards(GROUP)?),
             Rule::k_wave => test.waves.push(cards(GROUP)?),
+            Rule::k_recruits => test.recruits.extend(cards(GROUP)?),
+            Rule::k_upgrades => {
+                let hero = line.find(Rule::string).map(|hero| self.one_card(hero, HERO)).transpose()?;
+                test.upgrades.extend(cards(UPGRADE)?.into_iter().map(|card| (card, hero)));
+            }
+            Rule::k_seed => {
+                let large = Kind::Limit.at(line.last().span, "this seed is too large");
+                test.seed =
+                    Some(line.last().text.parse().map_err(|_| large.help(format!("the limit is {}", u64::MAX)))?);
+            }
             _ => test.threat_level = Some(threat_level(line)?),
         }
         Ok(())
@@ -69,6 +81,7 @@ impl Compiler<'_> {
                 };
                 Step::NextRoll(line.all(Rule::face).map(face).collect::<Outcome<_>>()?)
             }
+            Rule::answer => Step::Answers(line.all(Rule::string).map(syntax::plain).collect()),
             Rule::next_choice => Step::NextAnswer(Answer::Label(syntax::plain(last))),
             Rule::next_pick => Step::NextAnswer(match (last.rule, line.find(Rule::colour)) {
                 (_, Some(colour)) => Answer::Die(worded(colour, "a colour")?),

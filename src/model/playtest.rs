@@ -14,6 +14,12 @@ pub(crate) struct Playtest {
     pub hand: Vec<CardId>,
     pub waves: Vec<Vec<CardId>>,
     pub threat_level: Option<i32>,
+    /// With one, it is a real game from its set-up on, and `answer` takes every decision.
+    pub seed: Option<u64>,
+    /// Each card, and its hero unless a side holds it.
+    pub upgrades: Vec<(CardId, Option<CardId>)>,
+    /// What open groups and waves are picked from. Empty for the usual cards.
+    pub recruits: Vec<CardId>,
     pub steps: Vec<(Step, Span)>,
 }
 
@@ -24,6 +30,8 @@ pub(crate) enum Step {
     EndRound,
     NextRoll(Vec<Face>),
     NextAnswer(Answer),
+    /// Choices by name, one for each decision in turn.
+    Answers(Vec<String>),
     Expect(Cond),
     ExpectEnding(Option<RuleId>),
     ExpectIllegal(Things, PlayerAction),

@@ -1,33 +1,16 @@
-//! Reads what a player types.
+//! Reads a typed answer to a decision.
 
-use super::menu::Menu;
+use super::menu::{Menu, about};
 use crate::board::{Coord, SpaceId};
 use crate::engine::{Choice, FigureId, Game, Question, Refusal, Thing};
 use crate::render::names;
 use crate::words;
-
-pub(super) const HELP: &str = "\
-Answer with an option's number, or with words from it. During a figure's turn:
-  move E5        go there by the cheapest path, taking move actions as needed
-  attack G3      attack what stands there; a mark such as S1a or a name works too
-  interact F7    open a door, take a crate or use an object there; with no space, whatever is next to you
-  use NAME       take a special action
-  rest, strain   rest, or take 1 strain for 1 movement point
-  end            end the activation
-At any time:
-  map            draw the map and list the figures
-  options        list the options again
-  done, no       decline
-  quit           leave the game
-";
 
 pub(super) enum Command {
     Choose(Choice),
     Walk(FigureId, SpaceId),
     Map,
     Options,
-    Help,
-    Quit,
 }
 
 /// The error is a sentence for the player.
@@ -39,8 +22,6 @@ pub(super) fn read(game: &Game, menu: &Menu, line: &str) -> Result<Command, Stri
         ["to ", "with ", "at ", "the "].iter().fold(rest, |rest, filler| rest.strip_prefix(filler).unwrap_or(rest));
     let offers = |choice| menu.numbered.iter().any(|option| option.0 == choice);
     match (line.as_str(), line.parse::<usize>(), menu.question) {
-        ("quit" | "exit", ..) => Ok(Command::Quit),
-        ("help" | "?", ..) => Ok(Command::Help),
         ("map" | "look" | "status", ..) => Ok(Command::Map),
         ("" | "options", ..) => Ok(Command::Options),
         (_, Ok(number), _) => match menu.numbered.get(number.wrapping_sub(1)) {
@@ -132,7 +113,7 @@ fn nothing_there(text: &str) -> String {
 }
 
 /// Nothing if the text is not an address.
-fn space(game: &Game, text: &str) -> Option<Result<SpaceId, String>> {
+pub(super) fn space(game: &Game, text: &str) -> Option<Result<SpaceId, String>> {
     let at = Coord::parse(text)?;
     Some(
         game.layout
@@ -154,7 +135,7 @@ fn answers_to(game: &Game, thing: Thing, text: &str) -> bool {
 }
 
 /// The figures and objects in play that a space, a mark or part of a name stands for.
-fn things(game: &Game, text: &str) -> Vec<Thing> {
+pub(super) fn things(game: &Game, text: &str) -> Vec<Thing> {
     let objects = game
         .mission()
         .map
@@ -170,11 +151,6 @@ fn things(game: &Game, text: &str) -> Vec<Thing> {
 
 /// The option at a space, or about the figure with a mark.
 fn by_place(game: &Game, menu: &Menu, text: &str) -> Option<Result<Command, String>> {
-    let about = |choice: Choice| match choice {
-        Choice::Activate(id) => Some(id.into()),
-        Choice::Thing(thing) | Choice::Attack { target: thing, .. } => Some(thing),
-        _ => None,
-    };
     let mut named = menu
         .numbered
         .iter()
@@ -183,11 +159,9 @@ fn by_place(game: &Game, menu: &Menu, text: &str) -> Option<Result<Command, Stri
     if let (Some(only), None) = (named.next(), named.next()) {
         return Some(Ok(Command::Choose(only)));
     }
-    let (Question::Place(thing) | Question::Travel { thing, .. }) = menu.question else { return None };
+    let (Question::Place(_) | Question::Travel { .. }) = menu.question else { return None };
     Some(space(game, text)?.and_then(|space| {
-        let covering =
-            menu.places.iter().filter(|&&at| game.layout.grid.footprint(at, names::size(game, thing)).contains(&space));
-        let best = covering.min_by_key(|at| at.anchor != space).map(|&at| Command::Choose(Choice::Go(at)));
+        let best = menu.place_over(game, space).map(|at| Command::Choose(Choice::Go(at)));
         best.ok_or_else(|| {
             format!(
                 "{} is too far, in the way of something, or taken. `map` stars the spaces that will do.",

@@ -1,8 +1,8 @@
 //! The options of one decision, as a person sees them.
 
 use crate::board::{Position, SpaceId};
-use crate::engine::{Choice, Game, Pace, Question};
-use crate::render::{self, prompts};
+use crate::engine::{Choice, Game, Pace, Question, Thing};
+use crate::render::{self, names, prompts};
 use crate::words;
 
 pub(super) struct Menu<'t> {
@@ -48,12 +48,28 @@ impl<'t> Menu<'t> {
         Self { question, numbered, places, reachable, text: render::harmless(&text) }
     }
 
+    /// The place on offer that puts the piece in question on this space.
+    pub(super) fn place_over(&self, game: &Game, space: SpaceId) -> Option<Position> {
+        let (Question::Place(thing) | Question::Travel { thing, .. }) = self.question else { return None };
+        let covers = |at: &Position| game.layout.grid.footprint(*at, names::size(game, thing)).contains(&space);
+        self.places.iter().copied().filter(covers).min_by_key(|at| at.anchor != space)
+    }
+
     /// The answer to a question that is not worth asking.
     pub(super) fn forced(&self) -> Option<Choice> {
         match self.numbered.as_slice() {
             [(only, _)] if self.places.iter().all(|&at| Choice::Go(at) == *only) => Some(*only),
             _ => None,
         }
+    }
+}
+
+/// The thing on the map that a choice is about.
+pub(super) fn about(choice: Choice) -> Option<Thing> {
+    match choice {
+        Choice::Activate(id) => Some(id.into()),
+        Choice::Thing(thing) | Choice::Attack { target: thing, .. } | Choice::Interact { thing, .. } => Some(thing),
+        _ => None,
     }
 }
 

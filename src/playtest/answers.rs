@@ -24,6 +24,10 @@ impl<'t> Script<'t> {
 
     /// Plays on until the script's next step is due.
     pub(super) fn play_on(&mut self, game: &mut Game<'t>) {
+        // A game with a seed leaves nothing to a default.
+        if !game.lineup.scripted {
+            return;
+        }
         let mut options = Vec::new();
         while let Some(decision) =
             game.decision().filter(|decision| !matches!(decision.question, Question::Activate | Question::Turn(_)))

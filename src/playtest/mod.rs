@@ -2,10 +2,11 @@
 
 mod answers;
 mod evidence;
+pub(crate) mod notation;
 
 use crate::engine::{Choice, FigureId, Game, Lineup, Outcome, Question, Refusal, Scope, Source, Table, Thing};
 use crate::finding::Span;
-use crate::model::{Extent, PlayerAction, Playtest, Step, Things};
+use crate::model::{Extent, Mission, PlayerAction, Playtest, Step, Things};
 use crate::render::names;
 use crate::words;
 use answers::Script;
@@ -22,17 +23,8 @@ pub(crate) struct Failure {
 }
 
 pub(crate) fn run(table: &Table, test: &Playtest) -> Result<(), Failure> {
-    let mission = table.mission;
-    let heroes = if test.heroes.is_empty() { Lineup::default_heroes(mission) } else { test.heroes.clone() };
-    let lineup = Lineup {
-        ally: test.ally,
-        hand: test.hand.clone(),
-        waves: test.waves.clone(),
-        threat_level: test.threat_level.unwrap_or(mission.threat_level),
-        scripted: true,
-        ..Lineup::new(mission, &heroes, None)
-    };
-    let mut run = Run { game: Game::new(table, &lineup, SEED, false), script: Script::default() };
+    let lineup = lineup(table.mission, test)?;
+    let mut run = Run { game: Game::new(table, &lineup, test.seed.unwrap_or(SEED), false), script: Script::default() };
     run.script.play_on(&mut run.game);
     for (step, span) in &test.steps {
         let failure = |message, facts| Failure { span: *span, message, facts };
@@ -42,6 +34,32 @@ pub(crate) fn run(table: &Table, test: &Playtest) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+fn lineup(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {
+    let heroes = if test.heroes.is_empty() { Lineup::default_heroes(mission) } else { test.heroes.clone() };
+    let mut lineup = Lineup {
+        ally: test.ally,
+        hand: test.hand.clone(),
+        waves: test.waves.clone(),
+        threat_level: test.threat_level.unwrap_or(mission.threat_level),
+        scripted: test.seed.is_none(),
+        ..Lineup::new(mission, &heroes, None)
+    };
+    if !test.recruits.is_empty() {
+        lineup.recruits.clone_from(&test.recruits);
+    }
+    for &(card, hero) in &test.upgrades {
+        match (hero, lineup.heroes.iter_mut().find(|member| Some(member.hero) == hero)) {
+            (_, Some(member)) => member.cards.push(card),
+            (None, _) => lineup.side_cards.push(card),
+            (Some(hero), None) => {
+                let message = format!("{} has upgrades, but is not one of the heroes", mission.card(hero).name);
+                return Err(Failure { span: test.span, message, facts: Vec::new() });
+            }
+        }
+    }
+    Ok(lineup)
 }
 
 type Complaint = (String, Vec<(Span, String)>);
@@ -55,6 +73,20 @@ struct Run<'t> {
 impl<'t> Run<'t> {
     fn step(&mut self, step: &'t Step) -> Result<(), Complaint> {
         let done = match step {
+            Step::Answers(names) => {
+                for name in names {
+                    let choice = notation::find(&self.game, name).map_err(|why| (why, Vec::new()))?;
+                    self.apply(choice).map_err(|refusal| {
+                        (format!("\"{name}\" is illegal: {}", names::refusal(&self.game, refusal)), Vec::new())
+                    })?;
+                }
+                Ok(())
+            }
+            Step::Act(..) | Step::EndRound | Step::NextAnswer(_) | Step::ExpectIllegal(..)
+                if !self.game.lineup.scripted =>
+            {
+                return Err(("a playtest with a `seed` takes each decision with `answer`".to_owned(), Vec::new()));
+            }
             Step::NextRoll(faces) => {
                 faces.iter().for_each(|&face| self.game.load_die(face));
                 Ok(())

@@ -17,7 +17,7 @@ fn colour(side: Option<Side>) -> Style {
 }
 
 /// The objects that lie on spaces and are known. The Rebels do not see deployment points (R7).
-fn pieces<'g>(game: &'g Game, secrets: bool) -> impl Iterator<Item = (ObjectId, SpaceId, String)> + 'g {
+pub(crate) fn pieces<'g>(game: &'g Game, secrets: bool) -> impl Iterator<Item = (ObjectId, SpaceId, String)> + 'g {
     let map = &game.mission().map;
     map.object_ids().filter(|&id| game.in_play(id.into())).filter_map(move |id| {
         let object = map.object(id);
@@ -34,14 +34,19 @@ fn pieces<'g>(game: &'g Game, secrets: bool) -> impl Iterator<Item = (ObjectId, 
     })
 }
 
+pub(crate) fn closed_doors(game: &Game) -> Vec<Edge> {
+    let map = &game.mission().map;
+    let closed = map.objects_of(Sort::Door).filter(|&id| game.in_play(id.into()) && !game.objects[id.index()].on);
+    closed
+        .filter_map(|id| map.object(id).partition)
+        .flat_map(|id| map.board.partitions[id.index()].edges.iter().copied())
+        .collect()
+}
+
 /// `reachable` spaces are starred.
 pub(crate) fn game_map(game: &Game, secrets: bool, reachable: &[SpaceId]) -> String {
     let map = &game.mission().map;
-    let closed = map.objects_of(Sort::Door).filter(|&id| game.in_play(id.into()) && !game.objects[id.index()].on);
-    let doors: Vec<Edge> = closed
-        .filter_map(|id| map.object(id).partition)
-        .flat_map(|id| map.board.partitions[id.index()].edges.iter().copied())
-        .collect();
+    let doors = closed_doors(game);
     let mut marks: Vec<Option<Mark>> = vec![None; map.board.grid.len()];
     for &space in reachable {
         marks[space.index()] = Some(Mark::new("*", AnsiColor::Cyan.on_default()));
@@ -109,6 +114,12 @@ pub(crate) fn game_status(game: &Game, secrets: bool) -> String {
 }
 
 fn figure_line(game: &Game, id: FigureId) -> String {
+    let facts = figure_facts(game, id).join(", ");
+    format!("  {:<4}{:<32} {facts}", names::tag(game, id), capitalised(&names::located(game, id.into())))
+}
+
+/// Its health, a hero's strain, and then whatever else is so of it.
+pub(crate) fn figure_facts(game: &Game, id: FigureId) -> Vec<String> {
     let (figure, mission) = (game.figure(id), game.mission());
     let health = game.health(id.into()).unwrap_or(0);
     let mut facts = vec![format!("health {}/{health}", (health - figure.damage).max(0))];
@@ -128,5 +139,5 @@ fn figure_line(game: &Game, id: FigureId) -> String {
     };
     facts.extend(game.held.iter().filter(shown).map(|held| mission.card(held.card).name.clone()));
     facts.extend(game.carried_by(id).map(|object| format!("carrying {}", names::thing(game, Thing::Object(object)))));
-    format!("  {:<4}{:<32} {}", names::tag(game, id), capitalised(&names::located(game, id.into())), facts.join(", "))
+    facts
 }

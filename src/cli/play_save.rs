@@ -1,0 +1,199 @@
+//! The `.holosave` file, and the care that no other file is lost to it. `docs/playing.md` describes the format.
+
+use super::bundle::Bundle;
+use super::load::Loaded;
+use super::{Failure, Outcome, console, files};
+use crate::play::{Desk, Record};
+use crate::{limits, render};
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) const EXTENSION: &str = "holosave";
+const FORMAT: &str = "holotable-save";
+const VERSION: u64 = 1;
+/// Numbered names are tried up to here.
+const MOST_NAMESAKES: u32 = 10_000;
+
+/// The part that every version keeps.
+#[derive(Deserialize)]
+struct Header {
+    format: String,
+    version: u64,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Save<M> {
+    format: String,
+    version: u64,
+    mission: M,
+    game: Record,
+}
+
+pub(crate) struct Saves {
+    pub is_on: bool,
+    mission: Bundle,
+    /// The name for a new file, or the one to number if it is taken.
+    wanted: PathBuf,
+    /// This game's file, and the text last seen in it. A file that holds anything else is never replaced.
+    own: Option<(PathBuf, String)>,
+}
+
+/// Says why a save cannot be opened.
+fn refuse(message: &str, help: &str) -> Failure {
+    let style = anstyle::AnsiColor::Red.on_default().bold();
+    console::aside(&format!("{style}error:{style:#} {}\n  help: {help}\n", render::one_line(message)));
+    Failure::Reported
+}
+
+pub(crate) fn damaged(path: &Path, reason: &dyn std::fmt::Display) -> Failure {
+    let message = format!("{} is damaged, or is not a Holotable save: {reason}", path.display());
+    refuse(&message, "the file is left as it is; a save is JSON, so an editor may mend it")
+}
+
+pub(crate) fn must_be_new(path: &Path) -> Outcome {
+    if path.symlink_metadata().is_ok() {
+        let message = format!("{} already exists, and is never overwritten", path.display());
+        return Err(Failure::usage(message, "give another name; `--load` goes on with a saved game"));
+    }
+    // Better now than after an hour of play.
+    let folder = std::path::absolute(path).map(|path| path.with_file_name(""));
+    folder.and_then(tempfile::tempfile_in).map(drop).map_err(|error| Failure::file("write", path, &error))
+}
+
+impl Saves {
+    pub(crate) fn new(mission: Bundle, wanted: PathBuf) -> Self {
+        Self { is_on: false, mission, wanted, own: None }
+    }
+
+    pub(crate) fn open(path: &Path) -> Outcome<(Self, Loaded, Record)> {
+        let text = files::read_text(path, limits::JSON_BYTES)?.map_err(|finding| damaged(path, &finding.message))?;
+        let header: Header = serde_json::from_str(&text).map_err(|error| damaged(path, &error))?;
+        let save: Save<Bundle> = match header.version {
+            _ if header.format != FORMAT => return Err(damaged(path, &format!("its `format` is not \"{FORMAT}\""))),
+            VERSION => serde_json::from_str(&text).map_err(|error| damaged(path, &error))?,
+            0 => return Err(damaged(path, &"there is no `version` 0")),
+            newer => {
+                let message = format!("a newer Holotable made {}: its `version` is {newer}", path.display());
+                return Err(refuse(
+                    &message,
+                    &format!("update Holotable; this one reads saves up to version {VERSION}"),
+                ));
+            }
+        };
+        let loaded = Loaded::unbundled(&path.display().to_string(), save.mission);
+        // A check that is added later must not shut anyone out of a game that they have begun.
+        if !loaded.compiles || !loaded.project.faults.is_empty() {
+            loaded.print_errors();
+            return Err(damaged(path, &"its `mission` has the errors above"));
+        }
+        let saves =
+            Self { own: Some((path.to_owned(), text)), ..Self::new(super::build::bundled(&loaded), path.to_owned()) };
+        Ok((saves, loaded, save.game))
+    }
+
+    fn is_own(&self, path: &Path) -> bool {
+        let real = |path: &Path| path.canonicalize().ok();
+        self.own.as_ref().is_some_and(|own| real(&own.0).is_some() && real(&own.0) == real(path))
+    }
+
+    /// Saves to this file from now on.
+    pub(crate) fn aim_at(&mut self, path: &Path) -> Outcome {
+        if !self.is_own(path) {
+            must_be_new(path)?;
+            (self.wanted, self.own) = (path.to_owned(), None);
+        }
+        self.is_on = true;
+        Ok(())
+    }
+
+    fn write(&mut self, game: Record) -> Outcome<PathBuf> {
+        let save = Save { format: FORMAT.to_owned(), version: VERSION, mission: &self.mission, game };
+        let text = serde_json::to_string_pretty(&save).map_err(io::Error::from)? + "\n";
+        if text.len() > limits::JSON_BYTES {
+            return Err(Failure::usage(format!("it would pass the limit of {} MiB", limits::JSON_BYTES >> 20), ""));
+        }
+        let is_untouched = |(path, last): &&(PathBuf, String)| {
+            path.is_file() && matches!(files::read_text(path, limits::JSON_BYTES), Ok(Ok(now)) if now == *last)
+        };
+        let path = match self.own.as_ref().filter(is_untouched) {
+            Some((path, _)) => files::write_whole(path, &text).map(|()| path.clone())?,
+            None => create_numbered(&self.wanted, &text)?,
+        };
+        self.own = Some((path.clone(), text));
+        Ok(path)
+    }
+}
+
+/// Whole or not at all, and never in the place of another file.
+fn create(path: &Path, text: &str) -> io::Result<()> {
+    let folder = std::path::absolute(path)?.with_file_name("");
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist_noclobber(path).map(drop).map_err(|failed| failed.error)
+}
+
+/// As `name.ext`, or else `name-2.ext`, and so on.
+fn create_numbered(wanted: &Path, text: &str) -> Outcome<PathBuf> {
+    let stem = wanted.file_stem().unwrap_or_default().to_string_lossy();
+    let extension = wanted.extension().map(|found| format!(".{}", found.to_string_lossy())).unwrap_or_default();
+    let numbered = (2..MOST_NAMESAKES).map(|number| wanted.with_file_name(format!("{stem}-{number}{extension}")));
+    for path in [wanted.to_owned()].into_iter().chain(numbered).filter(|path| path.symlink_metadata().is_err()) {
+        match create(&path, text) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            outcome => return outcome.map_err(|error| Failure::file("write", &path, &error)).map(|()| path),
+        }
+    }
+    Err(Failure::usage(format!("every name like {} is taken", wanted.display()), ""))
+}
+
+fn sentence(lead: &str, failure: Failure) -> String {
+    match failure {
+        Failure::Usage { message, .. } => format!("{lead}: {message}."),
+        Failure::Console(error) => format!("{lead}: {error}."),
+        Failure::Reported => format!("{lead}."),
+    }
+}
+
+const NOT_SAVED: &str = "The game is not saved";
+
+impl Desk for Saves {
+    fn autosave(&mut self, record: Record) -> Result<Option<String>, String> {
+        if !self.is_on {
+            return Ok(None);
+        }
+        let before = self.own.as_ref().map(|own| own.0.clone());
+        let path = self.write(record).map_err(|failure| sentence(NOT_SAVED, failure))?;
+        Ok(before.filter(|before| *before != path).map(|before| {
+            format!("Something else has changed {}, so this game is now saved as {}.", before.display(), path.display())
+        }))
+    }
+
+    fn save(&mut self, record: Record, name: Option<&str>) -> Result<String, String> {
+        let path = name.map(PathBuf::from);
+        let path = path.map(|path| if path.extension().is_some() { path } else { path.with_extension(EXTENSION) });
+        let aimed = path.map_or(Ok(()), |path| self.aim_at(&path));
+        let path = aimed.and_then(|()| self.write(record)).map_err(|failure| sentence(NOT_SAVED, failure))?;
+        self.is_on = true;
+        Ok(path.display().to_string())
+    }
+
+    fn write_playtest(&mut self, block: &str, name: Option<&str>) -> Result<String, String> {
+        let usual = || Path::new(self.wanted.file_name().unwrap_or_default()).with_extension("playtest");
+        let path = name.map_or_else(|| Ok(usual()), |name| must_be_new(Path::new(name)).map(|()| name.into()));
+        let written = path.and_then(|path| create_numbered(&path, block));
+        written
+            .map(|path| path.display().to_string())
+            .map_err(|failure| sentence("The playtest is not written", failure))
+    }
+
+    fn saved_as(&self) -> Option<String> {
+        self.own.as_ref().filter(|_| self.is_on).map(|own| own.0.display().to_string())
+    }
+
+    fn spare_original(&mut self) {
+        self.own = None;
+    }
+}

@@ -1,0 +1,169 @@
+//! A game line by line, at a terminal or through a pipe.
+
+use super::menu::Menu;
+use super::orders::{self, Reply};
+use super::session::Session;
+use crate::engine::{FigureId, Question};
+use crate::model::Side;
+use crate::render::{self, names};
+use std::io::{self, BufRead, Read, Write};
+
+/// Far longer than any command.
+const LONGEST_LINE: u64 = 4096;
+
+pub(crate) struct Wiring<'io> {
+    pub input: &'io mut dyn BufRead,
+    pub output: &'io mut dyn Write,
+    /// Clears the terminal that a person is typing at. Piped commands have none: they are echoed, and never kept waiting.
+    pub wipe: Option<fn() -> io::Result<()>>,
+    pub ascii: bool,
+}
+
+pub(crate) struct Plain<'s, 'io> {
+    session: &'s mut Session,
+    wiring: Wiring<'io>,
+    /// How many lines of each log have been printed: without the secrets, and with them.
+    told: [usize; 2],
+    /// The figure for whose turn the map was last drawn.
+    drawn_for: Option<(FigureId, i32, u8)>,
+}
+
+impl<'s, 'io> Plain<'s, 'io> {
+    pub(crate) fn new(session: &'s mut Session, wiring: Wiring<'io>) -> Self {
+        // A game that is resumed is told from the start of its round.
+        let round = |secrets| session.log(secrets).iter().rposition(|line| line.starts_with("=== "));
+        let told = [false, true].map(|secrets| round(secrets).filter(|_| session.game.round > 1).unwrap_or(0));
+        Self { session, wiring, told, drawn_for: None }
+    }
+
+    pub(crate) fn run(&mut self) -> io::Result<()> {
+        loop {
+            while self.session.play_on().map_err(io::Error::other)? {}
+            let is_there = self.hand_over()?;
+            self.session.autosave();
+            self.narrate()?;
+            let (Some(menu), Some(side)) = (self.session.menu(), self.session.side()) else { return Ok(()) };
+            if !is_there || !self.ask(&menu, side)? {
+                return self.print(&format!("\n{}\n", self.session.last_line()));
+            }
+        }
+    }
+
+    fn print(&mut self, text: &str) -> io::Result<()> {
+        let ascii = self.wiring.ascii.then(|| super::to_ascii(text));
+        self.wiring.output.write_all(ascii.as_deref().unwrap_or(text).as_bytes())
+    }
+
+    fn narrate(&mut self) -> io::Result<()> {
+        for notice in self.session.take_notices() {
+            self.print(&format!("{notice}\n"))?;
+        }
+        let secrets = self.session.secrets();
+        let news = self.session.log(secrets).get(self.told[usize::from(secrets)]..).unwrap_or_default();
+        let news: String = news.iter().map(|line| format!("{line}\n")).collect();
+        self.told[usize::from(secrets)] = self.session.log(secrets).len();
+        // Each of two people catches up on their own log.
+        if !self.session.has_two_people() || self.wiring.wipe.is_none() {
+            self.skip_log();
+        }
+        self.print(&news)
+    }
+
+    fn skip_log(&mut self) {
+        self.told = [false, true].map(|secrets| self.session.log(secrets).len());
+    }
+
+    /// Clears away what the Imperial player has seen before a Rebel looks. Says whether anyone is still there.
+    fn hand_over(&mut self) -> io::Result<bool> {
+        let is_rebel_after_imperial = self.session.side() == Some(Side::Rebel) && self.session.seat() == Side::Imperial;
+        let next = self.session.hand_over().or(is_rebel_after_imperial.then_some(Side::Rebel));
+        let Some(side) = next else { return Ok(true) };
+        if let Some(wipe) = self.wiring.wipe {
+            self.session.autosave();
+            self.wiring.output.flush()?;
+            if side == Side::Rebel {
+                wipe()?;
+            }
+            if self.read_line(&format!("\nPass the keyboard to {}, then press Enter. ", names::player(side)))?.is_none()
+            {
+                return Ok(false);
+            }
+        }
+        self.session.take_seat();
+        Ok(true)
+    }
+
+    fn draw(&mut self, menu: &Menu) -> io::Result<()> {
+        let (game, secrets) = (&self.session.game, self.session.secrets());
+        self.print(&format!(
+            "\n{}{}",
+            render::game_map(game, secrets, &menu.reachable),
+            render::game_status(game, secrets)
+        ))
+    }
+
+    fn wants_map(&mut self, question: Question) -> bool {
+        let game = &self.session.game;
+        let turn = game
+            .activation
+            .as_ref()
+            .map(|turn| (turn.figure, game.round, game.group(game.figure(turn.figure).group).tokens));
+        let wanted = match question {
+            Question::Turn(_) => self.drawn_for != turn && self.drawn_for.is_some(),
+            Question::Activate | Question::Travel { .. } | Question::Place(_) | Question::Point(_) => true,
+            _ => false,
+        };
+        // The map drawn for picking a figure serves for the start of its turn too.
+        self.drawn_for = match question {
+            Question::Activate => None,
+            Question::Turn(_) => turn,
+            _ => self.drawn_for,
+        };
+        wanted
+    }
+
+    /// Asks until the game has changed. Says whether the player is still there.
+    fn ask(&mut self, menu: &Menu, side: Side) -> io::Result<bool> {
+        if self.wants_map(menu.question) {
+            self.draw(menu)?;
+        }
+        self.print(&format!("\n{}", menu.text))?;
+        loop {
+            let Some(line) = self.read_line(&format!("{side}> "))? else { return Ok(false) };
+            match self.session.obey(&line) {
+                Ok(Reply::Quit) => return Ok(false),
+                Ok(Reply::Played) => return Ok(true),
+                Ok(Reply::Rewound(text) | Reply::Switched(text)) => {
+                    self.skip_log();
+                    return self.print(&(render::one_line(&text) + "\n")).map(|()| true);
+                }
+                Ok(Reply::Said(text)) | Err(text) => self.print(&(render::one_line(&text) + "\n"))?,
+                Ok(Reply::Page(_, text)) => self.print(&format!("{}\n", orders::bare(&text).trim_end()))?,
+                Ok(Reply::Help) => self.print(orders::HELP)?,
+                Ok(Reply::Options) => self.print(&menu.text)?,
+                Ok(Reply::Map) => {
+                    self.draw(menu)?;
+                    self.print(&format!("\n{}", menu.text))?;
+                }
+            }
+        }
+    }
+
+    fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        self.print(prompt)?;
+        self.wiring.output.flush()?;
+        let mut bytes = Vec::new();
+        if (&mut *self.wiring.input).take(LONGEST_LINE).read_until(b'\n', &mut bytes)? == 0 {
+            return Ok(None);
+        }
+        if !bytes.ends_with(b"\n") {
+            self.wiring.input.skip_until(b'\n')?;
+        }
+        let line =
+            String::from_utf8_lossy(&bytes).trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').to_owned();
+        if self.wiring.wipe.is_none() {
+            self.print(&(render::one_line(&line) + "\n"))?;
+        }
+        Ok(Some(line))
+    }
+}

@@ -1,0 +1,141 @@
+//! A game written down by names: all that a save holds besides its mission.
+
+use crate::bots::Strategy;
+use crate::engine::{Game, Lineup, Member};
+use crate::model::{Card, CardId, Deck, Mission};
+use crate::render::{self, names};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Who {
+    Human,
+    Bot,
+    Random,
+}
+
+impl Who {
+    pub(super) fn strategy(self) -> Option<Strategy> {
+        match self {
+            Self::Human => None,
+            Self::Bot => Some(Strategy::Bot),
+            Self::Random => Some(Strategy::Random),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Record {
+    pub seed: u64,
+    pub rebels: Who,
+    pub imperial: Who,
+    pub party: Party,
+    pub steps: Vec<Step>,
+    /// How things stood after the last step, to notice a replay that takes every step and yet goes differently.
+    pub standing: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Step {
+    /// What a person chose. Undo goes back to before it.
+    Chose(String),
+    /// What followed: a bot's choice, the only option, or the rest of a walk.
+    Then(String),
+    /// An author's effect, as source.
+    Effect(String),
+}
+
+impl Step {
+    pub(super) fn text(&self) -> &str {
+        let (Self::Chose(text) | Self::Then(text) | Self::Effect(text)) = self;
+        text
+    }
+
+    pub(super) fn effect(&self) -> Option<&str> {
+        if let Self::Effect(text) = self { Some(text) } else { None }
+    }
+}
+
+/// A [`Lineup`] by its cards' names.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Party {
+    heroes: Vec<Hero>,
+    ally: Option<String>,
+    side_cards: Vec<String>,
+    recruits: Vec<String>,
+    threat_level: i32,
+    credits: i32,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct Hero {
+    name: String,
+    cards: Vec<String>,
+}
+
+/// Cards in different decks may share a name.
+fn card_name(card: &Card) -> String {
+    let owner = card.upgrade.as_ref().map(|upgrade| upgrade.owner.clone().unwrap_or_else(|| card.deck.to_string()));
+    render::full_title(card) + &owner.map(|owner| format!(" ({owner})")).unwrap_or_default()
+}
+
+impl Party {
+    pub(super) fn of(mission: &Mission, lineup: &Lineup) -> Self {
+        let name = |id: CardId| card_name(mission.card(id));
+        let all = |cards: &[CardId]| cards.iter().copied().map(name).collect();
+        Self {
+            heroes: lineup.heroes.iter().map(|one| Hero { name: name(one.hero), cards: all(&one.cards) }).collect(),
+            ally: lineup.ally.map(name),
+            side_cards: all(&lineup.side_cards),
+            recruits: all(&lineup.recruits),
+            threat_level: lineup.threat_level,
+            credits: lineup.credits,
+        }
+    }
+
+    /// The error names the field that is wrong.
+    pub(crate) fn lineup(&self, mission: &Mission) -> Result<Lineup, String> {
+        type Wanted = fn(&Card) -> bool;
+        let hero: Wanted = |card| card.deck == Deck::Hero && !card.is_wounded_side();
+        let group: Wanted = |card| card.deck == Deck::Deployment && card.figure.is_some();
+        let upgrade: Wanted = |card| card.upgrade.is_some();
+        let one = |field: &str, name: &String, wanted: Wanted| {
+            let fits = |&id: &CardId| wanted(mission.card(id)) && card_name(mission.card(id)) == *name;
+            mission.card_ids().find(fits).ok_or_else(|| format!("in `party.{field}`, there is no card \"{name}\""))
+        };
+        let all = |field, names: &[String], wanted| -> Result<Vec<CardId>, String> {
+            names.iter().map(|name| one(field, name, wanted)).collect()
+        };
+        if !(1..=4).contains(&self.heroes.len()) {
+            return Err(format!("`party.heroes` holds {} heroes", self.heroes.len()));
+        }
+        if !(0..=crate::limits::THREAT).contains(&self.threat_level) {
+            return Err(format!("`party.threat_level` is {}", self.threat_level));
+        }
+        let member = |named: &Hero| {
+            Ok(Member { hero: one("heroes", &named.name, hero)?, cards: all("heroes", &named.cards, upgrade)? })
+        };
+        Ok(Lineup {
+            heroes: self.heroes.iter().map(member).collect::<Result<_, String>>()?,
+            ally: self.ally.as_ref().map(|name| one("ally", name, group)).transpose()?,
+            side_cards: all("side_cards", &self.side_cards, upgrade)?,
+            recruits: all("recruits", &self.recruits, group)?,
+            threat_level: self.threat_level,
+            credits: self.credits,
+            ..Lineup::default()
+        })
+    }
+}
+
+/// The dials, and each figure's place and damage.
+pub(super) fn standing(game: &Game) -> Vec<String> {
+    let figures = game.figure_ids().filter(|&id| game.figure(id).on_map()).filter_map(|id| {
+        let (figure, name) = (game.figure(id), names::figure(game, id));
+        Some(format!("{name} at {}, damage {}", names::position(game, figure.position?, figure.size), figure.damage))
+    });
+    [format!("round {}, threat {}", game.round, game.threat)].into_iter().chain(figures).collect()
+}

@@ -1,0 +1,67 @@
+//! Wrapping, rules and the palette.
+
+use crate::model::Side;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
+use ratatui::text::Line;
+
+const STORY: &str = "  |";
+
+pub(super) const FAINT: Style = Style::new().dim();
+pub(super) const STRONG: Style = Style::new().bold();
+pub(super) const ACCENT: Style = Style::new().fg(Color::Cyan).bold();
+pub(super) const NOTICE: Style = Style::new().fg(Color::Yellow).bold();
+
+pub(super) fn side_style(side: Option<Side>) -> Style {
+    match side {
+        Some(Side::Rebel) => STRONG.fg(Color::LightGreen),
+        Some(Side::Imperial) => STRONG.fg(Color::LightRed),
+        _ => Style::new().fg(Color::Yellow),
+    }
+}
+
+pub(super) fn is_story(line: &str) -> bool {
+    line.starts_with(STORY)
+}
+
+/// The log with each paragraph of story on one line, to be wrapped to another width.
+pub(super) fn unfolded(log: &[String]) -> Vec<String> {
+    let words = |line: &str| line.strip_prefix(STORY).map(str::trim).filter(|rest| !rest.is_empty()).map(str::to_owned);
+    let mut lines: Vec<String> = Vec::new();
+    for line in log {
+        match (lines.last_mut(), words(line)) {
+            (Some(last), Some(more)) if words(last).is_some() => *last += &format!(" {more}"),
+            _ => lines.push(line.clone()),
+        }
+    }
+    lines
+}
+
+/// Later lines begin `hang` columns further in than the first.
+pub(super) fn wrapped(text: &str, width: u16, hang: usize, style: Style) -> Vec<Line<'static>> {
+    let text = crate::render::one_line(text);
+    let lead = text.len() - text.trim_start_matches(' ').len();
+    let indent = " ".repeat((lead + hang).min(usize::from(width / 2)));
+    let options = textwrap::Options::new(usize::from(width).max(1)).subsequent_indent(&indent);
+    let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&text, options).into_iter().map(|line| Line::styled(line.into_owned(), style)).collect()
+}
+
+/// As many as fit.
+pub(super) fn put(buffer: &mut Buffer, area: Rect, lines: &[Line]) {
+    for (row, line) in area.rows().zip(lines) {
+        buffer.set_line(row.x, row.y, line, row.width);
+    }
+}
+
+/// Draws a rule with a title along the top, and returns the area under it.
+pub(super) fn section(buffer: &mut Buffer, area: Rect, title: &str, style: Style) -> Rect {
+    if area.is_empty() {
+        return area;
+    }
+    buffer.set_string(area.x, area.y, "─".repeat(area.width.into()), FAINT);
+    let title = format!(" {} ", crate::render::one_line(title));
+    buffer.set_stringn(area.x + 1, area.y, title, usize::from(area.width - 1), style.not_dim());
+    Rect { y: area.y + 1, height: area.height - 1, ..area }
+}
