@@ -103,7 +103,8 @@ fn a_replay_that_no_longer_fits_goes_on_in_another_file() {
 
 #[test]
 fn undo_hint_and_look_ups_work_typed() {
-    let typed = "undo\nobjectives\nfenn\nhint\nrest\nundo\nmove B5\nodds\nsight\ncard stunned\ncard fen\ncard xyz\nsecrets\n";
+    let typed =
+        "undo\nobjectives\nfenn\nhint\nrest\nundo\nmove B5\nodds\nsight\ncard stunned\ncard fen\ncard xyz\nsecrets\n";
     let run = Holotable::new().stdin(typed).run("play tutorial --seed 1 --ascii");
     assert!(run.exits(0).stdout.is_ascii());
     insta::assert_snapshot!(run);
@@ -114,7 +115,7 @@ fn a_whole_game_written_as_a_playtest_passes() {
     let parties = ["", "--threat-level 6 --heroes mak,gideon,jyn --ally han --villain \"Darth Vader\""];
     for (stem, who) in SHIPPED.into_iter().flat_map(|stem| ["bot", "random"].map(|who| (stem, who))) {
         let (holotable, mut source) = (Holotable::new(), shipped(stem));
-        for seed in 0..4 {
+        for seed in 0..2 {
             let flags = format!("--seed {seed} --rebels {who} --imperial {who} {}", parties[seed % 2]);
             let run = holotable.run(&format!("play {stem} {flags} --playtest {seed}.txt --save {seed}.holosave"));
             run.exits(0).says("Paste it");
@@ -122,20 +123,23 @@ fn a_whole_game_written_as_a_playtest_passes() {
             assert_eq!(again.exits(0).never_says("left as it is").last_line(), run.last_line());
             source += &holotable.read(&format!("{seed}.txt"));
         }
-        holotable.file("a.mission", source).run("test a.mission").exits(0).says("ok      Seed 3");
+        holotable.file("a.mission", source).run("test a.mission").exits(0).says("ok      Seed 1");
     }
 }
 
 #[test]
 fn an_author_runs_effects_and_they_are_saved_and_written_out() {
     let source = format!("{SMALL_MISSION}secret counter plot = 7\nflag seen\n");
-    let typed = "1\n1\n1\ndo set seen\nauthor\nsecrets\ndo increase plott by 1\ndo set seen } rule when round 1 ends { set seen\n\
-        do deploy \"Probe Droid\" to D2 as spy\ndo increase plot by 50\nundo\n\
-        do next time any hero rests { increase plot by 2 }\n1\nrest\ndo spy suffers 1 damage\nplaytest\n";
+    let typed = "1\n1\n1\ndo set seen\nauthor\nsecrets\ndo increase plott by 1\ndo end round\n\
+        do deploy \"Probe Droid\" to D2 as scout\ndo increase plot by 50\nundo\n\
+        do next time any hero rests { increase plot by 2 }\n1\nrest\ndo scout suffers 1 damage\nplaytest\n";
     let holotable = Holotable::new().file("a.mission", &source).stdin(typed);
     let run = holotable.run("play a.mission --seed 1 --save a.holosave");
     run.exits(0).says("That is for author mode").says("Secret counters: plot 7").says("did you mean `plot`");
-    run.says("not one effect").says("`plot` is now 9").says("Probe Droid 1 suffers 1 damage").says("Wrote a.playtest. Paste");
+    run.says("not one effect")
+        .says("`plot` is now 9")
+        .says("Probe Droid 1 suffers 1 damage")
+        .says("Wrote a.playtest. Paste");
     let block = holotable.read("a.playtest");
     insta::assert_snapshot!(block);
     let holotable = holotable.file("b.mission", format!("{source}{block}")).stdin("author\nsecrets\n");

@@ -83,6 +83,9 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let setting = Setting { source, library, lineup, seed, who, author: arguments.author };
     let mut session = Session::new(setting, Box::new(saves)).map_err(|why| Failure::usage(why, ""))?;
     record.iter().for_each(|record| session.resume(record));
+    if arguments.save.is_some() {
+        session.mark_unsaved();
+    }
 
     let shown = |text: String| if arguments.ascii { to_ascii(&text) } else { text };
     let is_plain = arguments.plain || !play_terminal::is_capable();

@@ -33,6 +33,8 @@ struct Save<M> {
 
 pub(crate) struct Saves {
     pub is_on: bool,
+    /// A file was asked for by name, so even a game that nobody has touched is written.
+    is_named: bool,
     mission: Bundle,
     /// The name for a new file, or the one to number if it is taken.
     wanted: PathBuf,
@@ -64,7 +66,7 @@ pub(crate) fn must_be_new(path: &Path) -> Outcome {
 
 impl Saves {
     pub(crate) fn new(mission: Bundle, wanted: PathBuf) -> Self {
-        Self { is_on: false, mission, wanted, own: None }
+        Self { is_on: false, is_named: false, mission, wanted, own: None }
     }
 
     pub(crate) fn open(path: &Path) -> Outcome<(Self, Loaded, Record)> {
@@ -104,7 +106,7 @@ impl Saves {
             must_be_new(path)?;
             (self.wanted, self.own) = (path.to_owned(), None);
         }
-        self.is_on = true;
+        (self.is_on, self.is_named) = (true, true);
         Ok(())
     }
 
@@ -161,7 +163,7 @@ const NOT_SAVED: &str = "The game is not saved";
 
 impl Desk for Saves {
     fn autosave(&mut self, record: Record) -> Result<Option<String>, String> {
-        if !self.is_on {
+        if !self.is_on || !(self.is_named || self.own.is_some() || record.is_begun()) {
             return Ok(None);
         }
         let before = self.own.as_ref().map(|own| own.0.clone());

@@ -3,9 +3,12 @@
 use crate::engine::{Choice, FigureId, Game, Question, Report};
 use crate::model::{Bonus, Colour, Range, Tally};
 use crate::odds::Matchup;
+use crate::render::names;
 use crate::{limits, words};
 
 pub(super) struct Forecast {
+    /// Its name and the Health that it has left.
+    pub target: String,
     /// The dice and the distance.
     pub terms: String,
     /// The mean, and the chance of a defeat.
@@ -35,6 +38,7 @@ pub(super) fn forecast(game: &Game, choice: Choice) -> Option<Forecast> {
     let dice = |pool: &[Colour]| if pool.is_empty() { "no dice".to_owned() } else { words::joined(pool, " ") };
     let range = matchup.distance.map_or("melee".to_owned(), |distance| format!("distance {distance}"));
     Some(Forecast {
+        target: format!("{}, {health} health", words::capitalised(&names::thing(game, target))),
         terms: format!("{} v {}, {range}", dice(&matchup.attack), dice(&matchup.defense)),
         summary: format!("{:.1} damage, {} to defeat", odds.mean(), percent(odds.at_least(health))),
         at_least: (1..odds.0.len().min(health + 1)).map(|damage| odds.at_least(damage)).collect(),

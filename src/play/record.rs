@@ -47,7 +47,18 @@ pub(crate) enum Step {
     Effect(String),
 }
 
+impl Record {
+    /// Whether a person has done anything yet.
+    pub(crate) fn is_begun(&self) -> bool {
+        self.steps.iter().any(Step::is_by_person)
+    }
+}
+
 impl Step {
+    pub(super) fn is_by_person(&self) -> bool {
+        !matches!(self, Self::Then(_))
+    }
+
     pub(super) fn text(&self) -> &str {
         let (Self::Chose(text) | Self::Then(text) | Self::Effect(text)) = self;
         text

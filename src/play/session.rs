@@ -184,11 +184,11 @@ impl Session {
     /// Who must take the keyboard before the pending decision is shown.
     pub(super) fn hand_over(&self) -> Option<Side> {
         // Dice and the cards that change them lie open on the table.
-        let is_open = self.game.contest().is_some()
-            && !matches!(
-                self.game.decision()?.question,
-                Question::Choose { .. } | Question::Pick { .. } | Question::Deploy | Question::WhichWave
-            );
+        let is_open = match self.game.decision()?.question {
+            Question::Choose { .. } | Question::Pick { .. } | Question::Deploy | Question::WhichWave => false,
+            Question::Ability if self.side() == Some(Side::Rebel) => true,
+            _ => self.game.contest().is_some(),
+        };
         self.side().filter(|&side| self.has_two_people() && !self.author && side != self.seat && !is_open)
     }
 
@@ -257,18 +257,21 @@ impl Session {
     }
 
     pub(super) fn can_undo(&self) -> bool {
-        self.steps.iter().any(|step| !matches!(step, Step::Then(_)))
+        self.steps.iter().any(Step::is_by_person)
     }
 
     /// Takes back the last thing that a person did, and all that followed.
     pub(super) fn undo(&mut self) -> Result<String, String> {
-        let last = self.steps.iter().rposition(|step| !matches!(step, Step::Then(_)));
+        let last = self.steps.iter().rposition(Step::is_by_person);
         let (last, asker) = (last.ok_or("There is nothing to undo.")?, self.side());
         let steps = std::mem::take(&mut self.steps);
         self.replay(&steps[..last]).map_err(|(_, why)| why)?;
         self.unsaved = true;
         if self.has_two_people() && self.side() != asker {
-            self.seat = Side::Rebel;
+            // Whoever asked may be a Rebel, so the Imperial player must take the keyboard afresh.
+            if self.side() == Some(Side::Imperial) {
+                self.seat = Side::Rebel;
+            }
             return Ok("Took back the other player's last choice.".to_owned());
         }
         Ok(format!("Took back: {}.", steps[last].text()))
@@ -313,6 +316,11 @@ impl Session {
     /// The file that holds all of the game so far, if one does.
     pub(crate) fn saved_as(&self) -> Option<String> {
         self.desk.saved_as().filter(|_| !self.unsaved)
+    }
+
+    /// Makes the next autosave write, though nothing new has happened.
+    pub(crate) fn mark_unsaved(&mut self) {
+        self.unsaved = true;
     }
 
     pub(crate) fn is_unsaved(&self) -> bool {

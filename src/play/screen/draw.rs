@@ -26,7 +26,8 @@ impl Screen<'_> {
         let area = frame.area();
         self.spots.clear();
         let buffer = frame.buffer_mut();
-        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
+        self.is_cramped = area.width < SMALLEST.0 || area.height < SMALLEST.1;
+        if self.is_cramped {
             let (width, height) = SMALLEST;
             let text = format!(
                 "This window is {}x{}. The game needs {width}x{height}: enlarge it, or press q.",
@@ -162,7 +163,9 @@ impl Screen<'_> {
         let block = block.border_style(ACCENT).padding(Padding::horizontal(1));
         let area = body.centered(Length(width), Length(room as u16 + 2));
         let inner = block.inner(area);
-        Clear.render(Rect { x: body.x, width: body.width, ..area }, buffer);
+        // Slivers of the game on either side would only be noise.
+        let is_snug = body.width - width < 16;
+        Clear.render(if is_snug { Rect { x: body.x, width: body.width, ..area } } else { area }, buffer);
         block.render(area, buffer);
         put(buffer, inner, &lines[page.top..]);
     }
@@ -173,6 +176,7 @@ impl Screen<'_> {
         let own: &[_] = match self.menu.as_ref().map(|menu| menu.question) {
             _ if self.page.is_some() => return Vec::new(),
             _ if self.session.hand_over().is_some() => return vec![("Space", "ready"), ("q", "quit")],
+            Some(_) if self.forecast.is_some() => &[("Enter", "attack"), ("a", "next target"), ("Esc", "back")],
             Some(Question::Turn(_)) => {
                 &[("Arrows", ""), ("Enter", "go"), ("a", "attack"), ("i", "interact"), ("e", "end")]
             }

@@ -1,15 +1,13 @@
-//! Keys and clicks.
+//! The keys.
 
-use super::{Screen, Spot, board};
-use crate::board::Coord;
-use crate::engine::{Choice, Question};
+use super::{Screen, board};
+use crate::board::{Coord, Position, SpaceId};
+use crate::engine::{Choice, Question, Thing};
 use crate::play::menu::{Menu, about};
 use crate::play::orders::Reply;
 use crate::play::pages;
 use crate::words;
-use ratatui::crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
+use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 pub(super) const KEYS: &str = "\
 Arrows   move the cursor; with Shift, 4 spaces
@@ -33,6 +31,8 @@ A click moves the cursor or marks an option. A second click takes it.
 ───  wall    ═══  door    ╌╌╌  impassable edge    ━━━  blocking edge
 [T] terminal   [C] crate   (x) token   <E> entrance   <x> point
 A hero shows the start of a name. S2b is figure b of group S2.
+Beside the map, • has yet to activate, s1/4 is strain, and S2x3 is
+group S2 with three figures.
 ";
 
 const STRIDE: i32 = 4;
@@ -52,7 +52,7 @@ impl Screen<'_> {
         true
     }
 
-    fn key(&mut self, key: KeyEvent) {
+    pub(super) fn key(&mut self, key: KeyEvent) {
         // AltGr arrives as Ctrl and Alt together.
         if key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT) {
             self.is_done |= key.code == KeyCode::Char('c');
@@ -62,6 +62,7 @@ impl Screen<'_> {
         let doubted = self.doubted.take();
         let stride = if key.modifiers.contains(KeyModifiers::SHIFT) { STRIDE } else { 1 };
         match key.code {
+            code if self.is_cramped => self.is_done |= code == KeyCode::Char('q'),
             code if self.typed.is_some() => self.type_key(code),
             code if self.page.is_some() => self.page_key(code),
             KeyCode::Char('q') => self.quit(doubted),
@@ -183,7 +184,7 @@ impl Screen<'_> {
     }
 
     /// Moves the cursor, and marks the option about what is there.
-    fn point(&mut self, at: Coord) {
+    pub(super) fn point(&mut self, at: Coord) {
         let (first, last) = board::bounds(&self.game().layout);
         self.cursor = Coord::new(at.x.clamp(first.x, last.x), at.y.clamp(first.y, last.y));
         let Some(menu) = &self.menu else { return };
@@ -233,7 +234,7 @@ impl Screen<'_> {
         self.answer(outcome.map(|()| Reply::Played));
     }
 
-    fn confirm(&mut self) {
+    pub(super) fn confirm(&mut self) {
         let Some(menu) = &self.menu else { return self.say("The mission is over. Press q to leave.") };
         let place = self.space().and_then(|space| menu.place_over(self.game(), space)).map(Choice::Go);
         match (self.selected.and_then(|index| self.choice_at(index)).or(place), menu.question) {
@@ -255,12 +256,20 @@ impl Screen<'_> {
             Ok(hint) => {
                 self.select(self.index_of(Some(hint.first)));
                 if let Choice::Go(at) = hint.first {
-                    self.cursor = self.game().layout.grid.coord(at.anchor);
+                    self.cursor = self.game().layout.grid.coord(self.leading_space(at));
                 }
                 self.say(&hint.text);
             }
             Err(why) => self.say(&why),
         }
+    }
+
+    /// A large figure moves by naming a space that it does not yet cover.
+    fn leading_space(&self, to: Position) -> SpaceId {
+        let game = self.game();
+        let Some(Question::Turn(id)) = game.decision().map(|decision| decision.question) else { return to.anchor };
+        let spaces = game.layout.grid.footprint(to, game.figure(id).size).iter().copied();
+        spaces.max_by_key(|&space| game.distance(id.into(), Thing::Space(space))).unwrap_or(to.anchor)
     }
 
     /// Of the card that is marked, or else of the figure under the cursor.
@@ -277,41 +286,6 @@ impl Screen<'_> {
         match text.or_else(|| Some(pages::figure_page(game, self.figure_here()?))) {
             Some(text) => self.open("Cards", &text),
             None => self.typed = Some("card ".to_owned()),
-        }
-    }
-
-    fn mouse(&mut self, mouse: MouseEvent) -> bool {
-        let is_covered = self.page.is_none() && (self.session.hand_over().is_some() || self.typed.is_some());
-        let spot = self.spots.iter().find(|spot| spot.0.contains((mouse.column, mouse.row).into())).map(|spot| spot.1);
-        match mouse.kind {
-            _ if is_covered => return false,
-            MouseEventKind::ScrollUp => self.key(KeyCode::Up.into()),
-            MouseEventKind::ScrollDown => self.key(KeyCode::Down.into()),
-            MouseEventKind::Down(MouseButton::Left) if self.page.is_some() => self.page = None,
-            MouseEventKind::Down(MouseButton::Left) => spot.into_iter().for_each(|spot| self.click(spot)),
-            _ => return false,
-        }
-        true
-    }
-
-    fn click(&mut self, spot: Spot) {
-        self.message.clear();
-        let marked = self.selected.and_then(|index| self.choice_at(index));
-        // A click on the map must not take an option that has nothing to do with it.
-        let is_on_map = marked.is_none_or(|choice| {
-            let covers = |thing| self.space().is_some_and(|space| self.game().covers(thing).contains(&space));
-            about(choice).is_some_and(covers) || matches!(choice, Choice::Go(_))
-        });
-        match spot {
-            Spot::Space(at) if at == self.cursor && is_on_map && self.menu.is_some() => self.confirm(),
-            Spot::Space(at) => self.point(at),
-            Spot::Option(index) if self.selected == Some(index) => self.confirm(),
-            Spot::Option(index) => self.select(Some(index)),
-            Spot::Figure(id) => {
-                self.look_at(Some(id.into()));
-                self.point(self.cursor);
-            }
-            Spot::Key(letter) => self.key(KeyCode::Char(letter).into()),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod board;
 mod draw;
 mod input;
+mod mouse;
 mod panels;
 mod reach;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use super::record::standing;
 use super::session::Session;
 use crate::board::{Coord, SpaceId};
 use crate::engine::{Choice, FigureId, Game, Question, Thing};
+use crate::playtest::notation::ACTIVATE;
 use crate::render;
 use ratatui::layout::Rect;
 use reach::Reach;
@@ -70,12 +72,16 @@ pub(crate) struct Screen<'s> {
     told: usize,
     is_paused: bool,
     is_done: bool,
+    /// The window is too small to show the game.
+    is_cramped: bool,
     spots: Vec<(Rect, Spot)>,
 }
 
 impl<'s> Screen<'s> {
     pub(crate) fn new(session: &'s mut Session, heading: String, look: Look) -> Self {
-        let (first, _) = board::bounds(&session.game.layout);
+        let layout = &session.game.layout;
+        let present = layout.grid.spaces().find(|&space| layout.contains(space));
+        let first = present.map_or(Coord::new(0, 0), |space| layout.grid.coord(space));
         let (is_new, notices) = (session.steps.is_empty(), session.take_notices());
         let told = if is_new { 0 } else { session.log(false).len() };
         let mut screen = Self {
@@ -97,10 +103,12 @@ impl<'s> Screen<'s> {
             told,
             is_paused: false,
             is_done: false,
+            is_cramped: false,
             spots: Vec::new(),
         };
         // Nobody needs to watch a bot set up.
-        while screen.session.log(false).is_empty() && screen.session.play_on() == Ok(true) {}
+        let has_begun = |session: &Session| session.steps.iter().any(|step| step.text().starts_with(ACTIVATE));
+        while !has_begun(screen.session) && screen.session.play_on() == Ok(true) {}
         screen.refresh();
         if !notices.is_empty() {
             screen.open("The saved game", &notices.join("\n\n"));
@@ -127,7 +135,12 @@ impl<'s> Screen<'s> {
 
     /// Lets a bot play until there is something new to see. Says whether there is.
     pub(crate) fn beat(&mut self) -> bool {
-        if !self.is_waiting_for_bot() || self.is_paused || self.page.is_some() || self.typed.is_some() {
+        if !self.is_waiting_for_bot()
+            || self.is_paused
+            || self.is_cramped
+            || self.page.is_some()
+            || self.typed.is_some()
+        {
             return false;
         }
         let scene =
@@ -168,11 +181,13 @@ impl<'s> Screen<'s> {
             self.select(None);
             return self.look_at(active);
         };
+        let target = self.game().attack().map(|attack| attack.target);
         let (piece, first) = match menu.question {
             Question::Turn(id) => (Some(id.into()), None),
             Question::Travel { thing, .. } => (Some(thing), None),
-            Question::Surges => (None, self.index_of(self.game().most_damaging_surge()).or(Some(0))),
-            _ => (None, (!menu.numbered.is_empty()).then_some(0)),
+            Question::Surges => (target, self.index_of(self.game().most_damaging_surge()).or(Some(0))),
+            Question::Place(_) => (None, (!menu.numbered.is_empty()).then_some(0)),
+            _ => (target.or(active), (!menu.numbered.is_empty()).then_some(0)),
         };
         if let Some(at) = menu.places.first() {
             self.cursor = self.game().layout.grid.coord(at.anchor);

@@ -3,7 +3,7 @@
 use super::text::{self, ACCENT, FAINT, STRONG, put, section, side_style, wrapped};
 use super::{Screen, Spot};
 use crate::board::Terrain;
-use crate::engine::{FigureId, Game, Question, Thing};
+use crate::engine::{Choice, FigureId, Game, Question, Thing};
 use crate::model::{Side, Sort, Stat, VariableId};
 use crate::play::forecast::{CAVEAT, Forecast, percent};
 use crate::play::pages::verdict;
@@ -45,6 +45,24 @@ fn figure_row(game: &Game, id: FigureId, bar_width: usize) -> Line<'static> {
         Span::raw(format!(" {left:>2}/{health:<2}{} ", strain.unwrap_or_default())),
         Span::raw(render::one_line(&words::joined(facts.filter(|fact| fact != "exhausted"), ", "))),
     ])
+}
+
+/// An option in few enough words for a narrow panel.
+fn brief(game: &Game, question: Question, choice: Choice) -> Option<String> {
+    let (Question::Turn(id) | Question::Target(id)) = question else { return None };
+    Some(match choice {
+        Choice::Move => format!("move action (+{})", game.stat(id, Stat::Speed)),
+        Choice::Strain => "strain to move (+1)".to_owned(),
+        Choice::Attack { target, weapon } => {
+            let name = target.figure().map_or_else(|| names::thing(game, target), |figure| names::tag(game, figure));
+            let held = weapon.filter(|_| game.weapons(id).len() > 1).map(|held| game.held[held.index()].card);
+            format!(
+                "attack {name}{}",
+                held.map(|card| format!(": {}", game.mission().card(card).name)).unwrap_or_default()
+            )
+        }
+        _ => return None,
+    })
 }
 
 fn odds_lines(odds: &Forecast, width: u16, is_roomy: bool) -> Vec<Line<'static>> {
@@ -141,7 +159,7 @@ impl Screen<'_> {
     /// The title and text about the attack that is marked, or else about the cursor's space.
     pub(super) fn inspection(&self, width: u16, is_roomy: bool) -> (String, Vec<Line<'static>>) {
         if let Some(odds) = &self.forecast {
-            return ("Odds: Enter attacks".to_owned(), odds_lines(odds, width, is_roomy));
+            return (odds.target.clone(), odds_lines(odds, width, is_roomy));
         }
         let (game, mut facts) = (self.game(), Vec::new());
         let Some(space) = self.space() else { return (format!("{}: off the map", self.cursor), Vec::new()) };
@@ -204,7 +222,9 @@ impl Screen<'_> {
         let question = match (menu.question, &game.activation) {
             (Question::Turn(id), Some(turn)) => {
                 let name = capitalised(&names::figure(game, id));
-                format!("{name}: {}, {} movement", count(turn.actions, "action"), turn.movement)
+                let left = format!("{}, {} movement", count(turn.actions, "action"), turn.movement);
+                let fits = name.len() + left.len() + 2 <= area.width.into();
+                format!("{}: {left}", if fits { name } else { names::tag(game, id) })
             }
             (question, _) => prompts::question(game, question).replace(" Answer `yes` or `no`.", ""),
         };
@@ -212,7 +232,9 @@ impl Screen<'_> {
         head.truncate(usize::from(area.height).saturating_sub(2));
         put(buffer, area, &head);
         let list = Rect { y: area.y + head.len() as u16, height: area.height - head.len() as u16, ..area };
-        let lines = menu.numbered.iter().enumerate().flat_map(|(index, (_, label))| {
+        let lines = menu.numbered.iter().enumerate().flat_map(|(index, (choice, label))| {
+            let short = brief(game, menu.question, *choice).filter(|_| label.len() + 4 > list.width.into());
+            let label = short.as_ref().unwrap_or(label);
             let (sign, style) = if self.selected == Some(index) { ('►', ACCENT) } else { (' ', Style::new()) };
             let hang = 3 - usize::from(sign == ' ');
             wrapped(&format!("{sign}{} {label}", index + 1), list.width, hang, style)

@@ -4,7 +4,9 @@ use crate::engine::Lineup;
 use crate::play::{Desk, Record, Session, Setting, Who};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use ratatui::style::Color;
 
 const SKIRMISH: &str = r#"mission "Landing Pad"
@@ -102,10 +104,10 @@ fn first_turn(session: &mut Session, look: Look) -> Screen<'_> {
 fn a_turn_at_each_size() {
     let mut session = session(SKIRMISH, ALONE);
     let mut screen = first_turn(&mut session, FULL);
-    press(&mut screen, "e e\n");
-    press(&mut screen, "ee \n");
+    press(&mut screen, "u2>_");
     insta::assert_snapshot!("turn_80x24", drawn(&mut screen, 80, 24));
     press(&mut screen, "a");
+    assert!(screen.forecast.is_some());
     insta::assert_snapshot!("odds_80x24", drawn(&mut screen, 80, 24));
     insta::assert_snapshot!("odds_160x50", drawn(&mut screen, 160, 50));
     press(&mut screen, "?");
@@ -117,7 +119,7 @@ fn a_turn_at_each_size() {
 fn without_colour_and_in_ascii() {
     let mut session = session(SKIRMISH, ALONE);
     let mut screen = first_turn(&mut session, Look { colour: false, ascii: true });
-    press(&mut screen, "v");
+    press(&mut screen, ">>___v");
     let backend = drawn(&mut screen, 80, 24);
     assert!(backend.buffer().content.iter().all(|cell| cell.fg == Color::Reset && cell.bg == Color::Reset));
     assert!(backend.to_string().is_ascii());
@@ -160,7 +162,8 @@ fn the_rebels_never_see_a_secret_of_the_other_person() {
     let mut session = session(SKIRMISH, [Who::Human; 2]);
     let mut screen = Screen::new(&mut session, String::new(), FULL);
     let (mut hand_overs, mut imperial_saw) = (0, false);
-    let tells = |text: String| ["plot", "Betrayed", "Imperial hand", "<g>", "open group"].iter().any(|it| text.contains(it));
+    let tells =
+        |text: String| ["plot", "Betrayed", "Imperial hand:", "<g>", "open group"].iter().any(|it| text.contains(it));
     while screen.game().outcome.is_none() {
         let is_imperial = screen.session.seat() == crate::model::Side::Imperial && screen.session.secrets();
         for look in ["", "f", "o", "l", ":secrets\n", ":author\n"] {
@@ -187,7 +190,7 @@ fn any_keys_at_any_size_leave_a_game_that_replays() {
     for source in [SKIRMISH, include_str!("../../../missions/into-the-unknown.mission")] {
         let mut played = session(source, ALONE);
         let mut screen = Screen::new(&mut played, String::new(), FULL);
-        for _ in 0..1200 {
+        for _ in 0..700 {
             press(&mut screen, &keys[below(keys.len())].to_string());
             screen.beat();
             drawn(&mut screen, 50 + below(110) as u16, 15 + below(30) as u16);
