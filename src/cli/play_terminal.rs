@@ -59,7 +59,7 @@ impl Drop for Lease {
 fn restore() {
     // A terminal that has gone cannot be restored, and there is nobody to tell.
     if IS_LEASED.swap(false, Ordering::Relaxed) {
-        let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+        let _ = execute!(io::stdout(), DisableMouseCapture, Clear(ClearType::All), LeaveAlternateScreen, cursor::Show);
         let _ = terminal::disable_raw_mode();
     }
 }

@@ -16,7 +16,7 @@ use ratatui::widgets::{Block, Clear, Padding, Widget};
 
 const SMALLEST: (u16, u16) = (60, 20);
 /// From here on, the figures and objectives have a column of their own.
-const WIDE: u16 = 132;
+const WIDE: u16 = 144;
 /// From here on, there is room for the odds as bars.
 const TALL: u16 = 36;
 const WIDEST_PAGE: u16 = 108;

@@ -93,7 +93,13 @@ impl Screen<'_> {
                     Line::raw(render::one_line(&capitalised(&names::group(game, group)))),
                     fielded.first().copied(),
                 ));
-                rows.extend(fielded.into_iter().map(|id| (figure_row(game, id, usize::from(width / 4)), Some(id))));
+                for id in fielded {
+                    let mut line = figure_row(game, id, usize::from(width / 4));
+                    let spilt = if line.width() > width.into() { line.spans.pop() } else { None };
+                    let more =
+                        spilt.into_iter().flat_map(|facts| wrapped(&format!("     {facts}"), width, 0, Style::new()));
+                    rows.extend([line].into_iter().chain(more).map(|line| (line, Some(id))));
+                }
             }
         }
         rows
