@@ -148,3 +148,12 @@ fn an_author_runs_effects_and_they_are_saved_and_written_out() {
     holotable.write("b.mission", format!("{source}{}", block.replace("\"rest\"", "\"fly\"")));
     holotable.run("test b.mission").exits(1).says("\"fly\" is not on offer");
 }
+
+#[test]
+fn the_odds_in_a_game_are_those_of_the_odds_command() {
+    let source = format!("{SMALL_MISSION}setup {{ initial \"Stormtrooper\" at C1, D1, D2 }}\n");
+    let holotable = Holotable::new().file("a.mission", source).stdin("1\n1\nfenn\nodds C1\n");
+    let exact = holotable.run("odds \"Fenn Signis\" Stormtrooper --distance 1 --format json").json();
+    let summary = format!("distance 1: {:.1} damage", exact["mean"].as_f64().unwrap());
+    holotable.run("play a.mission --seed 1").exits(0).says(&summary).says("to defeat");
+}
