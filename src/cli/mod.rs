@@ -20,6 +20,8 @@ mod new;
 mod odds;
 mod party;
 mod play;
+mod play_save;
+mod play_terminal;
 mod project;
 mod sheet;
 mod simulate;

@@ -23,7 +23,7 @@ mod wording;
 pub(crate) use card_text::{ability_status, box_of, card_text, full_title, traits_of};
 pub(crate) use diagnostic::{diagnostic, titled};
 pub(crate) use flow::Flow;
-pub(crate) use game_map::{game_map, game_status};
+pub(crate) use game_map::{closed_doors, figure_facts, game_map, game_status, pieces};
 pub(crate) use lines::Lines;
 pub(crate) use narration::narrate;
 pub(crate) use odds_table::odds_table;
@@ -32,6 +32,7 @@ pub(crate) use safe::{harmless, harmless_json, one_line};
 pub(crate) use setup_map::SetupMap;
 pub(crate) use sheet::{Reader, sheet};
 pub(crate) use svg_map::svg_map;
+pub(crate) use text_map::text_map;
 pub(crate) use tile_text::{tile_row, tile_text};
 #[allow(unused_imports, reason = "for the language server and the game")]
 pub(crate) use wording::{worded_rule, worded_trigger};
