@@ -14,9 +14,9 @@ pub(crate) struct Mover {
 
 /// Where a large base can step from each position: by its width, its height and its gait.
 #[derive(Debug, Default)]
-pub(super) struct Strides([[[OnceLock<Box<[Steps]>>; 3]; Size::LONGEST as usize]; Size::LONGEST as usize]);
+pub(super) struct Strides([[[StepTable; 3]; Size::LONGEST as usize]; Size::LONGEST as usize]);
 
-type Steps = OnceLock<Box<[Position]>>;
+type StepTable = OnceLock<Box<[OnceLock<Box<[Position]>>]>>;
 
 #[inline]
 fn key(position: Position) -> usize {
