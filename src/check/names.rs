@@ -8,6 +8,12 @@ pub(super) fn of_levy(mission: &Mission, levy: &Levy) -> String {
     levy.name.map_or_else(|| mission.card(levy.card).name.clone(), |name| mission.group_names[name.index()].clone())
 }
 
+/// For a sentence. The author's name may be a person's, so it takes no article.
+pub(super) fn levy_in_words(mission: &Mission, levy: &Levy) -> String {
+    let name = of_levy(mission, levy);
+    if levy.name.is_some() { format!("`{name}`") } else { format!("the {name}") }
+}
+
 pub(super) fn of_object(object: &Object) -> String {
     object.name.clone().unwrap_or_else(|| object.sort.to_string())
 }
@@ -55,7 +61,7 @@ pub(super) fn of_thing(mission: &Mission, survey: &Survey, thing: Thing) -> (Str
         Thing::Cast(id) => match (survey.cast(id).origin, survey.cast(id).card) {
             (Origin::Levy(index), _) => {
                 let levy = &mission.setup.groups[index];
-                (format!("the {}", of_levy(mission, levy)), Some(levy.span))
+                (levy_in_words(mission, levy), Some(levy.span))
             }
             (Origin::Heroes, _) => ("a hero".to_owned(), None),
             (_, card) => {

@@ -1,9 +1,9 @@
 //! What leads to what, and what the analysis proves, for those who draw or test it.
 
-use super::analysis::{About, Analysis, Fact, Meter, Need, Thing};
+use super::analysis::{About, Analysis, Fact, Gate, Meter, Need, Pace, Supposition, Thing, Time};
 use super::floor::Floor;
 use super::{blame, names, reachability};
-use crate::model::{Mission, RuleId, State};
+use crate::model::{Mission, RuleId, Side, State};
 use petgraph::graph::{DiGraph, NodeIndex};
 use std::collections::{BTreeMap, HashSet};
 
@@ -42,7 +42,7 @@ impl Outline {
         }
         waiting.reverse();
         while let Some(goal) = waiting.pop() {
-            let (mut behind, mut seen) = (sources(&analysis, goal), HashSet::new());
+            let (mut behind, mut seen) = (sources(&analysis, goal, goal), HashSet::from([goal]));
             while let Some(need) = behind.pop() {
                 if !seen.insert(need) {
                     continue;
@@ -56,10 +56,11 @@ impl Outline {
                 }
                 match steps.get(&need) {
                     Some(&step) => drop(graph.update_edge(step, steps[&goal], ())),
-                    None => behind.extend(sources(&analysis, need)),
+                    None => behind.extend(sources(&analysis, need, goal)),
                 }
             }
         }
+        drop_ways_back(&analysis, &steps, &mut graph);
         let earliest_win = analysis.first_win(&analysis.timeline).map(|(time, _)| time.round);
         Some(Self { graph, earliest_win, round_limit: analysis.deadline.map(|deadline| deadline.time.round) })
     }
@@ -73,14 +74,62 @@ impl Outline {
     }
 }
 
+/// What can happen only once a door is open for good does not help to open it.
+fn drop_ways_back(analysis: &Analysis, steps: &BTreeMap<Need, NodeIndex>, graph: &mut DiGraph<Step, ()>) {
+    for (&opens, &door) in steps {
+        let About::Fact(Fact::Becomes(Thing::Object(id), State::Open)) = analysis.net.graph[opens].about else {
+            continue;
+        };
+        let is_mutual = |step: NodeIndex| graph.contains_edge(door, step) && graph.contains_edge(step, door);
+        let mutual: Vec<_> = steps.iter().filter(|&(&need, &step)| analysis.is_live(need) && is_mutual(step)).collect();
+        if mutual.is_empty() || analysis.survey.may_close(analysis.mission, id) {
+            continue;
+        }
+        let barred = vec![opens, analysis.need(Fact::Passable(id))];
+        let shut = analysis.suppose(Pace::Boundless, &Supposition { barred, granted: Vec::new() });
+        for (_, &step) in mutual.into_iter().filter(|&(&need, _)| shut.earliest(need) == Time::NEVER) {
+            graph.find_edge(step, door).and_then(|edge| graph.remove_edge(edge));
+        }
+    }
+}
+
+/// The inputs of a need that are worth drawing on the way to `goal`.
+fn sources(analysis: &Analysis, need: Need, goal: Need) -> Vec<Need> {
+    let graph = &analysis.net.graph;
+    let is_dead = |need: Need| !analysis.is_live(need) && !matches!(graph[need].gate, Gate::Meter);
+    let mut sources = inputs(analysis, need, goal);
+    sources.retain(|&source| match graph[source].about {
+        // A way that is shut does not help a step that has another.
+        _ if is_dead(need) && !is_dead(goal) => is_dead(source),
+        // These keep the analysis hopeful, and say nothing about any one thing.
+        About::Fact(Fact::Hurts(_)) => is_dead(source),
+        About::Fact(Fact::SomethingConcealed) => {
+            analysis.timeline.cause(need) == source && awaits_concealment(analysis, goal)
+        }
+        _ => true,
+    });
+    sources
+}
+
+fn awaits_concealment(analysis: &Analysis, goal: Need) -> bool {
+    analysis.way_to(goal, &analysis.timeline).contains(&analysis.need(Fact::SomethingConcealed))
+}
+
 /// On the map only the first way there counts, or else every door would lead to everything.
-fn sources(analysis: &Analysis, need: Need) -> Vec<Need> {
+fn inputs(analysis: &Analysis, need: Need, goal: Need) -> Vec<Need> {
     let is_spatial = matches!(
         analysis.net.graph[need].about,
         About::Reach
             | About::Fact(Fact::Near(..) | Fact::Exposed(..) | Fact::Hurts(_) | Fact::Travels(..) | Fact::Recruits)
     );
-    match (is_spatial, analysis.is_live(need)) {
+    // Anyone may open a door on the way, which is worth drawing only where a rule unlocks it.
+    let is_door_on_way = match analysis.net.graph[need].about {
+        About::Fact(Fact::Becomes(Thing::Object(id), State::Open)) if need != goal => {
+            Side::PLAYERS.into_iter().all(|side| change(analysis, analysis.need(Fact::Unlocked(id, side))).is_none())
+        }
+        _ => false,
+    };
+    match (is_spatial || is_door_on_way, analysis.is_live(need)) {
         (true, true) => vec![analysis.timeline.cause(need)],
         (true, false) => blame::causes(analysis, need),
         (false, _) => analysis.net.inputs(need).collect(),

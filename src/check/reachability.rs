@@ -54,10 +54,11 @@ pub(super) fn check(analysis: &Analysis, dead: &BTreeMap<RuleId, Option<RuleId>>
     };
     for (index, need) in reserves {
         let (levy, name) = (&mission.setup.groups[index], names::of_levy(mission, &mission.setup.groups[index]));
+        let group = names::levy_in_words(mission, levy);
         match blame.culprit(need) {
-            Some(rule) => followers.entry(rule).or_default().push(format!("so the {name} is never deployed")),
+            Some(rule) => followers.entry(rule).or_default().push(format!("so {group} is never deployed")),
             None => {
-                let finding = Kind::UnusedReserve.at(levy.span, format!("the {name} is reserved, but never deployed"));
+                let finding = Kind::UnusedReserve.at(levy.span, format!("{group} is reserved, but never deployed"));
                 findings.push(with_reasons(finding.about(name), &explain(need)));
             }
         }

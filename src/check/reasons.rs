@@ -220,7 +220,7 @@ impl<'a> Explainer<'a> {
                 at(tile, "no Rebel figure gets next to this tile".to_owned(), &|name| format!("open a way to {name}"))
             }
             Fact::InPlay(group @ Thing::Cast(_)) => at(group, "this group never reaches the map".to_owned(), &|name| {
-                format!("`deploy` {name} in a rule that can happen")
+                format!("deploy {name} in a rule that can happen")
             }),
             Fact::Becomes(thing, State::Revealed) => {
                 at(thing, format!("hidden, and {}", self.givers(need, "reveals it")), &|name| {

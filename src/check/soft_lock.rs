@@ -92,6 +92,10 @@ fn finding(analysis: &Analysis, setback: &Setback, way: &[Need], win: Span) -> F
             };
             let help = if fate == "gone" {
                 "`trigger` an ending here".to_owned()
+            } else if matches!(*lost, Thing::Cast(id) if analysis.survey.falls_for_good(mission, id))
+                && analysis.survey.may_return(mission, *lost)
+            {
+                "`deploy` does not bring back a unique figure, so use `place`, add an ending".to_owned()
             } else {
                 format!("add an ending for when it is {state}")
             };

@@ -63,8 +63,28 @@ impl Compiler<'_> {
                 adjective_extent(&filter)
             });
             things.filters.push(filter);
+            self.note_total_exception(node, word);
         }
         Ok(things)
+    }
+
+    /// Warns of `pumps except pump in G1`, where `in G1` describes the first noun and so no pump is left.
+    fn note_total_exception(&mut self, things: &Node, qualifier: &Node) {
+        if qualifier.rule != Rule::qualifier || !qualifier.has(Rule::k_except) {
+            return;
+        }
+        let (noun, excepted) = (noun_of(things), qualifier.last());
+        if excepted.children.len() != 1 || !words::same(noun_of(excepted).text, noun.text) {
+            return;
+        }
+        let rest = things.text.get((excepted.span.start - things.span.start) as usize..).unwrap_or_default().trim();
+        let help = if rest == excepted.text.trim() {
+            format!("say which to leave out, in brackets: `except ({rest} in …)`")
+        } else {
+            format!("a qualifier describes the first noun, so use brackets: `except ({rest})`")
+        };
+        let message = format!("`{}` leaves out every one of them, so this set is always empty", qualifier.text.trim());
+        self.report(Kind::AmbiguousSingular.at(qualifier.span, message).help(help));
     }
 
     /// A set that must be able to hold one of `sorts`. `purpose` completes "only doors can …".

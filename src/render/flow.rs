@@ -22,7 +22,7 @@ enum Shape {
 struct Node {
     shape: Shape,
     name: String,
-    /// What sets it off, in the author's words.
+    /// What sets it off, or what a standing rule does, in the author's words.
     clause: String,
     /// Nothing if it can never happen.
     round: Option<u32>,
@@ -160,6 +160,7 @@ fn clause_of(rule: &Rule, source: &str) -> String {
     let start = match &rule.role {
         Role::Interaction { by, with, .. } => Some(format!("by {} with {}", quote(by.span), quote(with.span))),
         Role::Action { by, .. } => Some(format!("by {}", quote(by.span))),
+        Role::Standing { modifiers, .. } => Some(words::joined(modifiers.iter().map(|it| quote(it.span)), "; ")),
         _ if rule.triggers.is_empty() => None,
         _ => Some(format!("when {}", words::joined(rule.triggers.iter().map(|trigger| quote(trigger.span)), " or "))),
     };

@@ -61,6 +61,8 @@ pub(super) struct Remarks {
     pub manuals: Vec<Need>,
     /// For each crate, terminal and token: a figure gets to it.
     pub visits: Vec<(ObjectId, Need)>,
+    /// Each effect that deploys or places a group by name, with how often it can run.
+    pub summons: Vec<(CastId, Need, TermId)>,
 }
 
 pub(super) struct Analysis<'m> {
@@ -77,10 +79,33 @@ pub(super) struct Analysis<'m> {
 impl<'m> Analysis<'m> {
     /// Nothing if the mission is too tangled to analyse in reasonable time.
     pub(super) fn new(mission: &'m Mission, floor: &Floor) -> Option<Self> {
-        let survey = Survey::new(mission);
-        let (net, terms, remarks) = build::build(mission, floor, &survey)?;
-        let timeline = solve::solve(&net, &terms, Pace::Boundless, &Supposition::default());
-        Some(Self { mission, survey, net, terms, remarks, deadline: deadline(mission), timeline })
+        /// Each pass may find more groups that come back. After so many, all are taken to.
+        const MOST_PASSES: usize = 3;
+        let (mut survey, mut passes) = (Survey::new(mission), 0);
+        loop {
+            let (net, terms, remarks) = build::build(mission, floor, &survey)?;
+            let timeline = solve::solve(&net, &terms, Pace::Boundless, &Supposition::default());
+            let analysis = Self { mission, survey, net, terms, remarks, deadline: deadline(mission), timeline };
+            let mut returning = analysis.summoned_again();
+            if returning.is_empty() {
+                return Some(analysis);
+            }
+            passes += 1;
+            if passes == MOST_PASSES {
+                returning = analysis.remarks.summons.iter().map(|summons| summons.0).collect();
+            }
+            survey = analysis.survey;
+            returning.into_iter().for_each(|cast| survey.casts[cast.index()].summons += 1);
+        }
+    }
+
+    /// The groups that were taken to come once, though the one effect that brings them can run again.
+    fn summoned_again(&self) -> Vec<CastId> {
+        let mut range = self.ranges();
+        let repeats = |&&(cast, site, runs): &&(CastId, Need, TermId)| {
+            !self.survey.may_return(self.mission, Thing::Cast(cast)) && self.is_live(site) && range(runs).high > 1
+        };
+        self.remarks.summons.iter().filter(repeats).map(|summons| summons.0).collect()
     }
 
     pub(super) fn suppose(&self, pace: Pace, supposition: &Supposition) -> Timeline {

@@ -16,7 +16,7 @@ pub(crate) struct Cast {
     pub origin: Origin,
     pub card: Option<CardId>,
     pub side: Side,
-    /// How many effects deploy or place it.
+    /// How many effects deploy or place it. One that is found to repeat counts twice.
     pub summons: usize,
 }
 
@@ -209,12 +209,18 @@ impl Survey {
         }
     }
 
-    pub(super) fn may_close(&self, mission: &Mission, door: ObjectId) -> bool {
+    pub(crate) fn may_close(&self, mission: &Mission, door: ObjectId) -> bool {
         self.closed.has(mission, door)
     }
 
+    /// R109: `deploy` cannot bring a unique figure back from a defeat, though `place` can.
+    pub(crate) fn falls_for_good(&self, mission: &Mission, id: CastId) -> bool {
+        let profile = self.cast(id).card.and_then(|card| mission.card(card).figure.as_ref());
+        profile.is_some_and(|profile| profile.unique) && !self.restored.sorts.has(Sort::Figure)
+    }
+
     /// Whether it can be in play again once it has left.
-    pub(super) fn may_return(&self, mission: &Mission, thing: Thing) -> bool {
+    pub(crate) fn may_return(&self, mission: &Mission, thing: Thing) -> bool {
         match thing {
             Thing::Object(id) => self.restored.has(mission, id),
             Thing::Cast(id) => {

@@ -162,6 +162,9 @@ impl Builder<'_> {
                 }
                 Alteration::Attackable { .. } => {
                     for thing in lost {
+                        if self.is_spared(thing) {
+                            continue;
+                        }
                         let destroyed = self.net.fact(Fact::Becomes(thing, State::Destroyed));
                         self.lose(&[thing], span, destroyed, destroyed);
                     }

@@ -35,7 +35,7 @@ impl Builder<'_> {
             EffectKind::Alter(
                 things,
                 Alteration::Verb(Verb::Discard | Verb::Destroy | Verb::Remove) | Alteration::Claim(_),
-            ) if is_target(things) => {
+            ) if is_target(things) || self.holds_every_target(things, scope) => {
                 let returns = |member: &Member| self.survey.may_return(self.mission, member.thing);
                 scope.targets.filter(|_| scope.target.as_ref().is_some_and(|bound| !bound.iter().any(returns)))
             }
@@ -52,6 +52,13 @@ impl Builder<'_> {
             }
             _ => None,
         }
+    }
+
+    fn holds_every_target(&self, things: &Things, scope: &Scope) -> bool {
+        scope.targets.and(scope.target.as_ref()).is_some_and(|targets| {
+            let certain = self.certain(things);
+            targets.iter().all(|target| certain.contains(&target.thing))
+        })
     }
 
     fn effect(&mut self, effect: &Effect, scope: &Scope) {
@@ -74,7 +81,10 @@ impl Builder<'_> {
                     let landed = self.land(cast, &places, when);
                     let landed = self.net.node(Gate::All, About::Landing(span), [landed]);
                     let deployed = self.net.all([when, landed]);
-                    self.net.give(in_play, if is_new { deployed } else { self.net.never });
+                    if is_new {
+                        self.net.give(in_play, deployed);
+                        self.remarks.summons.push((cast, site, scope.runs));
+                    }
                 }
                 if matches!(effect.kind, EffectKind::Reinforce(..)) && self.survey.has_hand {
                     self.buy_figures(&places, site);
@@ -173,6 +183,9 @@ impl Builder<'_> {
                 Thing::Cast(cast) => {
                     let landed = self.land(cast, &places, site);
                     self.net.give(Fact::InPlay(member.thing), landed);
+                    if matches!(things.noun, Noun::Group(_) | Noun::Cards(_)) {
+                        self.remarks.summons.push((cast, site, scope.runs));
+                    }
                 }
                 Thing::Object(id) => self.net.give(Fact::Relocated(id), site),
                 Thing::Tile(_) | Thing::Space(_) => {}

@@ -10,6 +10,7 @@ mod opening;
 mod repeats;
 mod rules;
 mod sets;
+mod sparing;
 mod triggers;
 mod walks;
 

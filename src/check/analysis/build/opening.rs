@@ -200,9 +200,12 @@ impl Builder<'_> {
                     self.net.give(in_play, stands);
                     self.stand(id, position.anchor, stands);
                 }
-                if levy.name.is_some() {
+                if levy.name.is_some() && !self.is_spared(Thing::Cast(id)) {
                     let site = self.net.fact(Fact::Becomes(Thing::Cast(id), State::Defeated));
-                    self.lose(&[Thing::Cast(id)], levy.span, site, site);
+                    if self.survey.falls_for_good(mission, id) || !self.survey.may_return(mission, Thing::Cast(id)) {
+                        let (kind, barred) = (SetbackKind::Loss(Thing::Cast(id)), vec![self.net.fact(in_play)]);
+                        self.remarks.setbacks.push(Setback { kind, span: levy.span, site, block: site, barred });
+                    }
                 }
             }
             Origin::Hand | Origin::Box => {}
