@@ -7,7 +7,7 @@ use super::watches::Change;
 use super::{Choice, FigureId, Game, Pace, Question, Report, Scope, Status, Thing, ThingList, Whereabouts, Zone};
 use crate::board::{Gait, Position, SpaceId};
 use crate::ids::Bits;
-use crate::model::{Chooser, Extent, Noun, Side, Things};
+use crate::model::{Chooser, Extent, Noun, Side, Things, Verb};
 use std::borrow::Cow;
 
 impl<'t> Game<'t> {
@@ -166,6 +166,7 @@ impl<'t> Game<'t> {
 
     pub(super) fn put_at(&mut self, thing: Thing, at: Position) {
         let from = self.position(thing).filter(|_| self.in_play(thing));
+        let was_concealed = thing.object().is_some_and(|id| self.objects[id.index()].concealed);
         self.change = Change::Anything;
         match thing {
             Thing::Figure(id) => self.bring_on(id, at),
@@ -178,6 +179,9 @@ impl<'t> Game<'t> {
         }
         self.relocate(thing, at, from);
         self.report(|_| Report::Placed { thing, at });
+        if was_concealed {
+            self.report(|_| Report::Altered(thing, Verb::Reveal));
+        }
         if let Some(id) = thing.figure().filter(|_| !self.footing(thing, Pace::Spaces).is_clear(at)) {
             self.trample(id);
         }
