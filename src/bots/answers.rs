@@ -8,7 +8,7 @@ use super::task::Job;
 use super::worth::reroll_gain;
 use crate::board::{Position, SpaceId};
 use crate::engine::{Choice, Game, Question, Thing};
-use crate::model::{Colour, Direction, Effect, EffectKind, Side, Symbol};
+use crate::model::{Colour, ConditionId, Direction, Effect, EffectKind, Side, Symbol};
 
 impl Bot {
     /// `whim` gives a number from 0 to 1, so that options of like worth all get their turn.
@@ -44,7 +44,7 @@ impl Bot {
         if let Question::Travel { thing, .. } | Question::Place(thing) = question {
             return self.choose_place(game, thing, options);
         }
-        best(&mut |choice| match (question, choice) {
+        let chosen = best(&mut |choice| match (question, choice) {
             (Question::Choose { options, scope }, Choice::Option(index)) => {
                 let option = &options[usize::from(index)];
                 let noise = if options.len() > 1 && game.contest().is_none() { 2.5 * whim() } else { 0.01 };
@@ -94,14 +94,23 @@ impl Bot {
             }
             (Question::BurySupply(_), _) => -1.0,
             _ => 1.0 + whim(),
-        })
+        })?;
+        // The trial is dear, so only the favourite is asked whether it would use a move.
+        if matches!(question, Question::Pick { body, .. } if only_moves(body)) && self.stays_put(game, chosen) {
+            let others: Vec<Choice> = options.iter().copied().filter(|&other| other != chosen).collect();
+            return self.answer(game, question, &others, whim);
+        }
+        Some(chosen)
     }
 
     /// Whether an ability only moves a figure that is content where it stands.
     pub(super) fn would_go_nowhere(&mut self, game: &Game, choice: Choice) -> bool {
-        if !matches!(choice, Choice::Use(source) if only_moves(&game.table.rule(source.rule).body)) {
-            return false;
-        }
+        matches!(choice, Choice::Use(source) if only_moves(&game.table.rule(source.rule).body))
+            && self.stays_put(game, choice)
+    }
+
+    /// Whether the choice leads straight to a move that the bot would decline.
+    fn stays_put(&mut self, game: &Game, choice: Choice) -> bool {
         let (mut trial, mut options) = (game.clone(), Vec::new());
         let question = trial.apply(choice).ok().and(trial.decision()).map(|decision| decision.question);
         let Some(Question::Travel { thing, .. }) = question else { return false };
@@ -187,7 +196,13 @@ fn spare_surge(game: &Game, choice: Choice) -> f32 {
         Choice::Surge(index) => {
             let surge = attack.surges[usize::from(index)].0;
             let healed = surge.tally[Symbol::Recover].min(game.figure(contest.roller).damage);
-            f32::from(healed) * 0.6 + if hurts && !surge.conditions.is_empty() { 1.3 } else { 0.0 }
+            // Harmful conditions go to the target if it is a figure, and the rest to the attacker (R67).
+            let takes_hold = |index: usize| {
+                let harmful = game.mission().catalog.conditions[index].harmful;
+                let bearer = if harmful { attack.target.figure() } else { Some(contest.roller) };
+                bearer.is_some_and(|id| !harmful || !game.figure(id).conditions.has(ConditionId::new(index)))
+            };
+            f32::from(healed) * 0.6 + if hurts && surge.conditions.positions().any(takes_hold) { 1.3 } else { 0.0 }
         }
         Choice::CatchBreath => 0.55,
         _ => 0.5,

@@ -2,13 +2,18 @@
 
 use crate::engine::Thing;
 use crate::ids::Bits;
-use crate::model::{Alteration, Dial, Direction, Effect, EffectKind, RuleId, State, VariableId, Verb};
+use crate::model::{
+    Alteration, Dial, Direction, Effect, EffectKind, Harm, Noun, Recruits, RuleId, State, VariableId, Verb,
+};
 
 /// A change of state that some effect may bring about.
 #[derive(Clone, Copy)]
 pub(super) enum Need<'a> {
     State(Thing, State),
     Moved(Thing),
+    Mended(Thing),
+    /// The group or card that this names comes on to the map.
+    Fielded(&'a Noun),
     Variable(VariableId, Option<Thing>),
     Fired(RuleId),
     Unlocked(&'a [Thing]),
@@ -31,6 +36,16 @@ pub(super) fn is_of_kind(kind: &EffectKind, need: Need) -> bool {
             EffectKind::Alter(_, Alteration::Unlock(_) | Alteration::Verb(Verb::Open | Verb::Destroy | Verb::Discard)),
             Need::Unlocked(_),
         ) => true,
+        (EffectKind::Alter(_, Alteration::Recover(_, Harm::Damage)), Need::Mended(_)) => true,
+        (EffectKind::Deploy(deployment), Need::Fielded(noun)) => match (&deployment.recruits, noun) {
+            (_, Noun::Group(wanted)) if deployment.name == Some(*wanted) => true,
+            (Recruits::Group(name), Noun::Group(wanted)) => name == wanted,
+            (Recruits::Cards(cards), Noun::Cards(wanted)) => cards.iter().any(|card| wanted.contains(card)),
+            _ => false,
+        },
+        (EffectKind::Place { things, .. }, Need::Fielded(Noun::Group(wanted))) => {
+            matches!(things.noun, Noun::Group(name) if name == *wanted)
+        }
         (EffectKind::Alter(_, alteration), Need::State(_, state)) => states_given(alteration).has(state),
         _ => false,
     }

@@ -5,6 +5,8 @@ mod atlas;
 mod bot;
 mod causes;
 mod forecast;
+#[cfg(test)]
+mod objective_tests;
 mod peril;
 mod plan;
 mod shots;

@@ -45,6 +45,8 @@ pub(super) struct Plan {
     pub is_fragile: bool,
     /// The mission's effects that bring the win nearer.
     pub helpful: Vec<Span>,
+    /// What the enemy wins by destroying, figures of our own side apart.
+    pub wards: ThingList,
     /// The round after which the side has lost.
     pub deadline: Option<i32>,
 }

@@ -17,19 +17,19 @@ const SHIPPED: [&str; 3] = [
     include_str!("../../missions/into-the-unknown.mission"),
 ];
 
-fn with_table(source: &str, test: impl FnOnce(&Table)) {
+pub(super) fn with_table(source: &str, test: impl FnOnce(&Table)) {
     let library = Library::stock();
     let compiled = compile(source, &library.catalog);
     assert!(!compiled.findings.iter().any(|finding| finding.is_error()), "{:?}", compiled.findings);
     test(&Table::new(&compiled.mission, &library.kits()));
 }
 
-fn party(mission: &Mission, heroes: usize) -> Lineup {
+pub(super) fn party(mission: &Mission, heroes: usize) -> Lineup {
     Lineup::new(mission, &Lineup::default_heroes(mission)[..heroes], None)
 }
 
 /// Plays to the end, calling `inspect` before each decision. Returns the choices.
-fn play_out(game: &mut Game, strategy: Strategy, seed: u64, mut inspect: impl FnMut(&Game)) -> Vec<Choice> {
+pub(super) fn play_out(game: &mut Game, strategy: Strategy, seed: u64, mut inspect: impl FnMut(&Game)) -> Vec<Choice> {
     let mut players = Side::PLAYERS.map(|side| Player::new(strategy, side, seed));
     let mut choices = Vec::new();
     while let Some(&decision) = game.decision() {
@@ -243,7 +243,7 @@ fn r9_a_side_that_cannot_activate_is_skipped_until_it_can() {
 }
 
 /// Shows `inspect` each choice of a few bot games, with the game just before it is applied.
-fn watch_bots(source: &str, mut inspect: impl FnMut(&Game, Choice)) {
+pub(super) fn watch_bots(source: &str, mut inspect: impl FnMut(&Game, Choice)) {
     with_table(source, |table| {
         let lineup = party(table.mission, 4);
         for seed in 1..=20 {

@@ -2,6 +2,7 @@
 
 use super::bot::Bot;
 use super::plan::knows;
+use super::task::{Job, Plan};
 use crate::engine::{Choice, FigureId, Game, Scope, Source, Thing};
 use crate::model::{
     Adjustment, Alteration, Bonus, Cost, Currency, Dial, Direction, Effect, EffectKind, Harm, Recruits, Side, Sort,
@@ -12,6 +13,8 @@ const THREAT: f32 = 0.7;
 const ATTACK: f32 = 2.4;
 const MOVEMENT: f32 = 0.2;
 const HELPFUL: f32 = 20.0;
+/// Damage to what must be kept whole, against damage to a figure.
+const WARD: f32 = 2.5;
 const DEEPEST: u8 = 5;
 
 impl Bot {
@@ -56,9 +59,15 @@ impl Bot {
     fn sympathy(&self, game: &Game, thing: Thing) -> f32 {
         match thing.figure().map(|id| game.figure(id).side) {
             Some(side) if side == self.side => 1.0,
+            Some(Side::Neutral) | None if self.protects(thing) => WARD,
             Some(Side::Neutral) | None => -self.enmity(game, thing),
             Some(_) => -1.0,
         }
+    }
+
+    fn protects(&self, thing: Thing) -> bool {
+        let is_hunted = |rival: &(i32, Plan)| rival.1.tasks.iter().any(|task| task.job == Job::Attack(thing));
+        self.plan.wards.contains(&thing) || self.rival.as_ref().is_some_and(is_hunted)
     }
 
     fn sum(&self, game: &Game, things: &Things, scope: &Scope, each: impl Fn(Thing) -> f32) -> f32 {
@@ -98,7 +107,15 @@ impl Bot {
             EffectKind::Change(Dial::CardTokens, Adjustment::Increase, _) => 0.9,
             EffectKind::Deploy(deployment) => match &deployment.recruits {
                 Recruits::Cards(cards) => cards.first().map_or(0.0, |&card| cost(card)),
-                Recruits::Group(_) | Recruits::Wave => imperial * THREAT * 5.0,
+                Recruits::Group(name) => {
+                    let levy = game.mission().setup.groups.iter().find(|levy| levy.name == Some(*name));
+                    match levy.map_or(Side::Imperial, |levy| game.table.profile(levy.card).side()) {
+                        Side::Neutral => 0.0,
+                        side if side == self.side => THREAT * 5.0,
+                        _ => -THREAT * 5.0,
+                    }
+                }
+                Recruits::Wave => imperial * THREAT * 5.0,
             },
             EffectKind::Reinforce(..) => imperial * THREAT * 2.0,
             EffectKind::OptionalDeployment(_) => imperial * 0.1 * game.threat as f32,

@@ -5,7 +5,7 @@ use crate::board::Footprint;
 use crate::bots::causes::Need;
 use crate::bots::task::{Job, Urgency};
 use crate::engine::{Scope, Thing, ThingList};
-use crate::model::{Claim, Cond, CondKind, Filter, Quantifier, Relation, Side, State, Things, Value};
+use crate::model::{Claim, Comparison, Cond, CondKind, Filter, Quantifier, Relation, Side, State, Things, Value};
 
 /// Whether it asks for something to be somewhere, which is the last thing to see to.
 fn is_placing(cond: &Cond) -> bool {
@@ -84,19 +84,27 @@ impl Planner<'_, '_> {
                 self.game.owners(slot, scope).for_each(|owner| self.seek(Need::Variable(slot.variable, owner)))
             }
             CondKind::Fired(id, _) => self.bring_about(*id),
-            CondKind::Compare(left, _, right) => {
-                [left, right].into_iter().for_each(|value| self.want_more(value, scope))
-            }
-            CondKind::Not(inner) => {
-                if let CondKind::Flag(slot) = &inner.kind {
-                    self.game.owners(slot, scope).for_each(|owner| self.seek(Need::Variable(slot.variable, owner)));
-                }
-            }
+            CondKind::Compare(left, comparison, right) => self.want_compared(left, *comparison, right, scope),
+            CondKind::Not(inner) => self.want_not(inner, scope),
             CondKind::Has(..) | CondKind::Attack(_) => {}
         }
     }
 
-    fn want_more(&mut self, value: &Value, scope: &Scope) {
+    pub(super) fn want_compared(&mut self, left: &Value, comparison: Comparison, right: &Value, scope: &Scope) {
+        let wants_fewer = match comparison {
+            Comparison::Less | Comparison::AtMost => true,
+            Comparison::Equal => self.game.amount(left, scope) > self.game.amount(right, scope),
+            _ => false,
+        };
+        match left {
+            Value::Count(things) if wants_fewer => {
+                self.game.select(things, scope).into_iter().for_each(|thing| self.get_rid_of(thing))
+            }
+            _ => [left, right].into_iter().for_each(|value| self.want_more(value, scope)),
+        }
+    }
+
+    pub(super) fn want_more(&mut self, value: &Value, scope: &Scope) {
         match value {
             Value::Count(things) => self.want_members(things, scope, true),
             Value::Variable(slot) => {
@@ -114,7 +122,7 @@ impl Planner<'_, '_> {
     }
 
     /// Plans for more things to pass a set's last filter.
-    fn want_members(&mut self, things: &Things, scope: &Scope, for_all: bool) {
+    pub(super) fn want_members(&mut self, things: &Things, scope: &Scope, for_all: bool) {
         if let Some(last) = things.filters.last() {
             let members = self.game.select_except_filter(things, scope, things.filters.len() - 1);
             self.want_filter(&members, last, scope, for_all);
@@ -122,6 +130,14 @@ impl Planner<'_, '_> {
     }
 
     pub(super) fn want_claim(&mut self, claim: &Claim, scope: &Scope) {
+        // A group that has been defeated need not come back to be defeated again.
+        let is_settled = || {
+            matches!(claim.test, Some(Filter::State(State::Defeated)))
+                && !self.game.select_within(&claim.things, scope, claim.extent()).is_empty()
+        };
+        if claim.quantifier != Quantifier::No && !claim.negated && !is_settled() {
+            self.field(&claim.things, scope);
+        }
         let members = || self.game.select_within(&claim.things, scope, claim.extent());
         match (&claim.test, claim.quantifier, claim.negated) {
             (Some(test), Quantifier::Any | Quantifier::All, false) => {
@@ -135,8 +151,7 @@ impl Planner<'_, '_> {
                     .filter(|&thing| test.as_ref().is_none_or(|test| self.game.passes(thing, test, scope, false)))
                     .collect::<ThingList>()
                 {
-                    self.attack(thing);
-                    self.seek(Need::State(thing, State::Discarded));
+                    self.get_rid_of(thing);
                 }
             }
             _ => {}
@@ -158,7 +173,13 @@ impl Planner<'_, '_> {
                 Filter::Marked(flag, _) => self.seek(Need::Variable(*flag, Some(thing))),
                 Filter::Relation(Relation::CarriedBy, _) => self.want_state(thing, State::Carried),
                 Filter::Relation(Relation::Carrying, load) => {
-                    self.game.select(load, scope).into_iter().for_each(|load| self.want_state(load, State::Carried))
+                    for load in self.game.select(load, scope) {
+                        match load.object().and_then(|id| self.game.carrier(id)) {
+                            Some(carrier) if self.is_ours(carrier.into()) => {}
+                            Some(carrier) => self.attack(carrier.into()),
+                            None => self.want_state(load, State::Carried),
+                        }
+                    }
                 }
                 _ => {}
             }

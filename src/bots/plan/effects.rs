@@ -11,7 +11,7 @@ impl Planner<'_, '_> {
         let game = self.game;
         for id in game.mission().rule_ids() {
             let rule = game.mission().rule(id);
-            if !rule.is_ending() && may_meet(&rule.body, need) && knows(game, self.side, id) {
+            if !rule.is_ending() && may_meet(&rule.body, need) && knows(game, self.viewer, id) {
                 self.follow(id, &mut |planner, scope| planner.look_through(&rule.body, need, scope));
             }
         }
@@ -43,8 +43,14 @@ impl Planner<'_, '_> {
                         > 0
                 }
                 kind if self.meets(kind, need, scope) => {
-                    if let EffectKind::Direct(_, Direction::Shift(_, spaces)) = kind {
-                        self.plan.stride = self.plan.stride.max(Some(self.game.amount(spaces, scope).unsigned_abs()));
+                    match kind {
+                        EffectKind::Direct(_, Direction::Shift(_, spaces)) => {
+                            let stride = self.game.amount(spaces, scope).unsigned_abs();
+                            self.plan.stride = self.plan.stride.max(Some(stride));
+                        }
+                        // A score may rise by what the side holds.
+                        EffectKind::Change(_, _, amount) => self.want_more(amount, scope),
+                        _ => {}
                     }
                     true
                 }
@@ -73,7 +79,7 @@ impl Planner<'_, '_> {
                 (EffectKind::Alter(_, Alteration::Take(things)), Need::State(thing, _)) => covers(things, thing),
                 (
                     EffectKind::Alter(things, _) | EffectKind::Direct(things, _) | EffectKind::Place { things, .. },
-                    Need::State(thing, _) | Need::Moved(thing),
+                    Need::State(thing, _) | Need::Moved(thing) | Need::Mended(thing),
                 ) => covers(things, thing),
                 (EffectKind::Alter(things, _), Need::Unlocked(doors)) => doors.iter().any(|&door| covers(things, door)),
                 _ => true,

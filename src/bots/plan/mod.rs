@@ -1,7 +1,9 @@
 //! What a side has to do, read from the endings back through events, doors and counters to places and deeds.
 
 mod conditions;
+mod defence;
 mod effects;
+mod obstacles;
 mod rules;
 mod search;
 
@@ -20,6 +22,8 @@ const MOST_STEPS: u32 = 2000;
 struct Planner<'g, 't> {
     game: &'g Game<'t>,
     side: Side,
+    /// Whose knowledge it goes by. It differs from `side` while the Rebels work out what the Empire is after.
+    viewer: Side,
     plan: Plan,
     urgency: Urgency,
     /// The rules being followed back, so that a ring of causes ends.
@@ -46,6 +50,10 @@ impl Plan {
         }
         if planner.searching || planner.plan.tasks.is_empty() && planner.plan.deadline.is_some() {
             planner.search();
+        }
+        // The Imperial bot reads the same from its rival's plan.
+        if side == Side::Rebel {
+            planner.defend();
         }
         planner.plan
     }
@@ -86,7 +94,7 @@ fn last_round(ending: &Rule) -> Option<i32> {
 
 impl<'g, 't> Planner<'g, 't> {
     fn new(game: &'g Game<'t>, side: Side, plan: Plan) -> Self {
-        Self { game, side, plan, urgency: Urgency::Now, chain: Vec::new(), steps: 0, searching: false }
+        Self { game, side, viewer: side, plan, urgency: Urgency::Now, chain: Vec::new(), steps: 0, searching: false }
     }
 
     fn is_ours(&self, thing: Thing) -> bool {
@@ -122,6 +130,12 @@ impl<'g, 't> Planner<'g, 't> {
 
     fn attack(&mut self, target: Thing) {
         let game = self.game;
+        if self.viewer != self.side {
+            return self.plan.wards.push(target);
+        }
+        if self.lift_shields(target) {
+            return;
+        }
         let can_harm = |id: FigureId| {
             game.figure(id).side == self.side && game.figure(id).on_map() && game.is_fair_game(id, target).is_ok()
         };

@@ -4,22 +4,22 @@ use super::{DEEPEST, MOST_STEPS, Planner};
 use crate::bots::causes::Need;
 use crate::bots::task::{Job, Urgency};
 use crate::engine::{RuleKey, Scope, Thing, ThingList};
-use crate::model::{Detail, Extent, Role, RuleId, State, Things, Timing, TriggerKind};
+use crate::model::{Detail, Extent, Filter, Relation, Role, RuleId, State, Things, Timing, TriggerKind};
 
 impl Planner<'_, '_> {
     pub(super) fn bring_about(&mut self, id: RuleId) {
         self.follow(id, &mut |_, _| true);
     }
 
+    pub(super) fn may_follow(&self, id: RuleId) -> bool {
+        !self.chain.contains(&id) && self.chain.len() <= DEEPEST.into() && self.steps <= MOST_STEPS
+    }
+
     /// Plans for a rule to fire. `wanted` is asked about each binding of an interaction's target.
     pub(super) fn follow(&mut self, id: RuleId, wanted: &mut dyn FnMut(&mut Self, &Scope) -> bool) {
         let (game, key) = (self.game, RuleKey::of_mission(id));
         let rule = game.mission().rule(id);
-        if self.chain.contains(&id)
-            || self.chain.len() > DEEPEST.into()
-            || self.steps > MOST_STEPS
-            || game.is_spent(key)
-        {
+        if !self.may_follow(id) || game.is_spent(key) {
             return;
         }
         self.steps += 1;
@@ -28,20 +28,29 @@ impl Planner<'_, '_> {
         match &rule.role {
             Role::Interaction { by, with, .. } => {
                 let doers = self.ours(by, &scope);
-                for target in game.select_within(with, &scope, Extent::Known).into_iter().filter(|_| !doers.is_empty())
-                {
-                    let scope = Scope { actor: doers.first().copied(), target: Some(target), ..scope };
+                let actor = doers.first().copied().or_else(|| self.stand_in(by, &scope));
+                let mut is_wanted = false;
+                for target in game.select_within(with, &scope, Extent::Known).into_iter().filter(|_| actor.is_some()) {
+                    let scope = Scope { actor, target: Some(target), ..scope };
                     if (game.in_play(target) || game.is_hidden(target))
                         && game.has_use_left(key, &scope)
                         && wanted(self, &scope)
                     {
+                        is_wanted = true;
                         let allowed = |&doer: &Thing| game.allows(rule.guard.as_ref(), &scope.by(doer));
                         let able: ThingList = doers.iter().copied().filter(allowed).collect();
                         match &rule.guard {
                             Some(guard) if able.is_empty() => self.want(guard, &scope),
+                            _ if able.is_empty() => {}
                             _ => self.add_at(Job::Interact(target), target, able),
                         }
                     }
+                }
+                // While some deliver, the rest can fetch.
+                let fetches = matches!(by.filters.last(), Some(Filter::Relation(Relation::Carrying, _)));
+                if is_wanted && (doers.is_empty() || fetches) {
+                    self.field(by, &scope);
+                    self.want_members(by, &scope, false);
                 }
             }
             Role::Action { by, .. } => {
@@ -77,6 +86,15 @@ impl Planner<'_, '_> {
         self.chain.pop();
     }
 
+    /// One of our figures who would be in the set, if it were on the map and passed the last filter.
+    fn stand_in(&self, things: &Things, scope: &Scope) -> Option<Thing> {
+        let members = match things.filters.len().checked_sub(1) {
+            Some(last) => self.game.select_except_filter(things, scope, last),
+            None => self.game.select_within(things, scope, Extent::All),
+        };
+        members.into_iter().find(|&thing| self.is_ours(thing))
+    }
+
     fn set_off(&mut self, trigger: &TriggerKind, scope: &Scope) {
         let moment = match trigger {
             TriggerKind::Moment(moment) => moment,
@@ -87,6 +105,8 @@ impl Planner<'_, '_> {
             things.as_ref().map(|things| self.game.select_within(things, scope, Extent::Known)).unwrap_or_default()
         };
         let (actors, targets) = (all(&moment.actor), all(&moment.target));
+        moment.actor.iter().for_each(|actor| self.field(actor, scope));
+        moment.target.iter().filter(|_| targets.is_empty()).for_each(|target| self.field(target, scope));
         let doers: ThingList = actors.iter().copied().filter(|&thing| self.is_ours(thing)).collect();
         match (moment.timing, &moment.detail) {
             (Timing::Enters, Detail::Place(place)) => self.bring(&actors, self.visible_site(place, scope), 0, false),

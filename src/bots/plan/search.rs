@@ -1,11 +1,12 @@
 //! What to try when the way to win is out of sight or behind a lock.
 
 use super::{Planner, knows};
-use crate::board::{Footprint, Gait};
+use crate::board::{Footprint, Gait, Layout, SpaceId};
+use crate::bots::atlas::shut_doors;
 use crate::bots::causes::Need;
 use crate::bots::task::{Job, Plan, Urgency};
 use crate::engine::{Game, Thing, ThingList};
-use crate::model::{Role, Side, Sort, State};
+use crate::model::{Alteration, EffectKind, Role, RuleId, Side, State, Verb, any_effect};
 
 impl Planner<'_, '_> {
     /// With something still to find: the open ends of the map, and then shut doors and untried interactions.
@@ -30,14 +31,32 @@ impl Planner<'_, '_> {
         }
         let interactions =
             game.mission().rule_ids().filter(|&id| matches!(game.mission().rule(id).role, Role::Interaction { .. }));
-        interactions
-            .filter(|&id| knows(game, self.side, id))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| self.bring_about(id));
-        let shut = map.objects_of(Sort::Door).filter(|&id| game.in_play(id.into()) && !game.objects[id.index()].on);
+        let mut has_lead = false;
+        for id in interactions.filter(|&id| knows(game, self.side, id)).collect::<Vec<_>>() {
+            let before = self.plan.tasks.len();
+            self.bring_about(id);
+            has_lead |= self.plan.tasks.len() > before && is_lead(game, id);
+        }
+        // With a lead to follow, a room that is in plain view and holds no task can wait.
+        let here = game.figure_ids().filter(|&id| self.is_ours(id.into())).find_map(|id| game.figure(id).position);
+        let joins = |from: SpaceId, to: SpaceId| game.layout.distances(from)[to.index()] != Layout::NO_ROUTE;
+        let sites: Footprint = self.plan.tasks.iter().filter_map(|task| task.site.first().copied()).collect();
+        let is_promising = |&space: &SpaceId| {
+            !game.layout.contains(space)
+                || here.is_none_or(|here| !joins(here.anchor, space)) && sites.iter().any(|&site| joins(space, site))
+        };
+        let shut = shut_doors(game).filter(|&id| !has_lead || map.object(id).spaces.iter().any(is_promising));
         shut.for_each(|door| self.want_state(door.into(), State::Open));
     }
+}
+
+/// Whether an interaction sets off an event, and has yet to be tried or cannot be tried for ever.
+fn is_lead(game: &Game, id: RuleId) -> bool {
+    let body = &game.mission().rule(id).body;
+    let uses_up =
+        |kind: &EffectKind| matches!(kind, EffectKind::Alter(_, Alteration::Verb(Verb::Discard | Verb::Destroy)));
+    any_effect(body, |kind| matches!(kind, EffectKind::Trigger(_)))
+        && (game.fired[id.index()] == 0 || any_effect(body, uses_up))
 }
 
 impl Plan {
