@@ -20,7 +20,7 @@ At any time:
   map            draw the map and list the figures
   options        list the options again
   done, no       decline
-  objectives     how the mission is won and lost
+  objectives     how the mission is won and lost, and its rules
   card WORDS     look up a card, or the cards of a figure
   sight [E5]     the figures in sight from there
   hint           what the bot would do
@@ -66,7 +66,9 @@ impl Session {
             ("help" | "?", "") => Reply::Help,
             ("undo", "") => Reply::Rewound(self.undo()?),
             ("hint", "") => Reply::Said(self.hint()?.text),
-            ("objectives" | "objective" | "briefing", "") => Reply::Page("Objectives", self.objectives_page()),
+            ("objectives" | "objective" | "briefing" | "rules" | "goals", "") => {
+                Reply::Page("Objectives", self.objectives_page())
+            }
             ("card" | "cards", _) => Reply::Page("Cards", self.cards_page(rest)?),
             ("odds", _) => Reply::Page("Odds", pages::odds_page(game, asked()?, rest)?),
             ("sight", _) => Reply::Said(pages::sight_page(game, rest)?),

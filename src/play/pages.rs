@@ -5,7 +5,7 @@ use super::forecast::{CAVEAT, forecast, percent};
 use super::menu::{Menu, about};
 use super::session::Session;
 use crate::engine::{FigureId, Game, Holder, Thing, Zone};
-use crate::model::{CardId, Role, Rule, Side};
+use crate::model::{CardId, Role, Side};
 use crate::render::{self, names};
 use crate::words::{self, capitalised};
 
@@ -17,28 +17,19 @@ pub(super) struct Objective {
 }
 
 impl Session {
-    /// When a rule happens, in words.
-    fn occasion(&self, rule: &Rule) -> String {
-        let source = |span: crate::finding::Span| self.script.source.get(span.range()).unwrap_or_default();
-        let triggers = words::joined(rule.triggers.iter().map(|trigger| source(trigger.span)), " or ");
-        let guard = rule.guard.as_ref().map(|guard| format!(" if {}", source(guard.span))).unwrap_or_default();
-        let text =
-            if triggers.is_empty() { "when an event brings it about".to_owned() } else { format!("when {triggers}") };
-        words::joined((text + &guard).split_whitespace(), " ")
-    }
-
     /// The endings that the reader may know of, the Rebels' victories first.
     pub(super) fn objectives(&self) -> Vec<Objective> {
         let (mission, secrets) = (self.game.mission(), self.secrets());
-        let is_secret = |word: &str| mission.variables.iter().any(|one| one.secret && words::same(&one.name, word));
-        let objective = |rule: &Rule| {
+        let objective = |id| {
+            let rule = mission.rule(id);
             let Role::Ending(winner) = rule.role else { return None };
-            let occasion = self.occasion(rule);
-            let tells = occasion.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).any(is_secret);
-            let text = if tells && !secrets { rule.title.clone() } else { format!("{}, {occasion}", rule.title) };
+            let text = match render::worded_trigger(mission, id, secrets) {
+                Some(occasion) => format!("{}, {occasion}", rule.title),
+                None => rule.title.clone(),
+            };
             (secrets || !rule.secret).then(|| Objective { winner, text: render::one_line(&text) })
         };
-        let mut all: Vec<Objective> = mission.rules.iter().filter_map(objective).collect();
+        let mut all: Vec<Objective> = mission.rule_ids().filter_map(objective).collect();
         all.sort_by_key(|objective| objective.winner != Some(Side::Rebel));
         all
     }
@@ -52,7 +43,8 @@ impl Session {
 
     pub(super) fn objectives_page(&self) -> String {
         let briefing = &self.game.mission().briefing;
-        format!("{}\n{}", self.goals(), names::text(briefing, &self.game.counters_in(briefing)))
+        let rules = render::harmless(&render::public_rules(self.game.mission())).to_string();
+        format!("{}\n{rules}{}", self.goals(), names::text(briefing, &self.game.counters_in(briefing)))
     }
 
     /// All that the Rebels cannot see.
@@ -83,10 +75,15 @@ impl Session {
         ];
         let shown = |list: &[String]| if list.is_empty() { "none".to_owned() } else { list.join(", ") };
         let mut text: String = lists.iter().map(|(heading, list)| format!("{heading}: {}\n", shown(list))).collect();
-        for (rule, fired) in mission.rules.iter().zip(&game.fired) {
+        for (id, fired) in mission.rule_ids().zip(&game.fired) {
+            let rule = mission.rule(id);
             if matches!(rule.role, Role::Event) || rule.secret && !rule.triggers.is_empty() {
                 let title = if rule.title.is_empty() { "A secret rule" } else { &rule.title };
-                text += &format!("{title}, {}: fired {}\n", self.occasion(rule), words::count(fired, "time"));
+                text += &format!(
+                    "{title}, {}: fired {}\n",
+                    render::worded_trigger(mission, id, true).unwrap_or_default(),
+                    words::count(fired, "time")
+                );
             }
         }
         text

@@ -34,5 +34,4 @@ pub(crate) use sheet::{Reader, sheet};
 pub(crate) use svg_map::svg_map;
 pub(crate) use text_map::text_map;
 pub(crate) use tile_text::{tile_row, tile_text};
-#[allow(unused_imports, reason = "for the language server and the game")]
-pub(crate) use wording::{worded_rule, worded_trigger};
+pub(crate) use wording::{public_rules, worded_rule, worded_trigger};

@@ -22,7 +22,7 @@ pub(super) use prose::{Item, Phrase, Piece, Voice, phrase};
 pub(super) use values::dice;
 
 use super::secrets::Secrets;
-use crate::model::{Mission, Rule, RuleId};
+use crate::model::{Mission, Role, Rule, RuleId};
 use index::Index;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -32,10 +32,23 @@ pub(crate) fn worded_rule(mission: &Mission, id: RuleId) -> String {
     prose::plain(&Wording::new(mission, None).rule(id))
 }
 
-/// What sets a rule off, on one line with no full stop. It keeps no secrets.
-#[allow(dead_code, reason = "for the language server and the game")]
-pub(crate) fn worded_trigger(mission: &Mission, id: RuleId) -> String {
-    Wording::new(mission, None).occasion(id).capitalised().to_string()
+/// What sets a rule off, on one line with no capital or full stop. Nothing if that would give a secret away.
+pub(crate) fn worded_trigger(mission: &Mission, id: RuleId, knows_secrets: bool) -> Option<String> {
+    let secrets = (!knows_secrets).then(|| Secrets::new(mission));
+    let wording = Wording::new(mission, secrets.as_ref());
+    wording.discreetly(|| wording.occasion(id).to_string())
+}
+
+/// The standing rules, interactions and actions that the Rebels are told, as plain text.
+pub(crate) fn public_rules(mission: &Mission) -> String {
+    let secrets = Secrets::new(mission);
+    let wording = Wording::new(mission, Some(&secrets));
+    let is_public = |rule: &Rule| !rule.secret && !rule.nested && !matches!(rule.role, Role::Event | Role::Ending(_));
+    let public = mission.rule_ids().filter(|&id| is_public(mission.rule(id)));
+    public
+        .filter_map(|id| wording.listed_rule(id))
+        .map(|item| prose::plain(&[item]).trim_end().to_owned() + "\n\n")
+        .collect()
 }
 
 /// The words for one place in a mission. An inner block gets a copy with its own names.

@@ -39,7 +39,7 @@ fn every_tested_rule_makes_whole_sentences() {
     for (name, source) in ["tests/rules", "tests/findings", "missions"].into_iter().flat_map(sources) {
         let mission = compile::compile(&source, &Library::stock().catalog).mission;
         for id in mission.rule_ids() {
-            let (rule, trigger) = (worded_rule(&mission, id), worded_trigger(&mission, id));
+            let (rule, trigger) = (worded_rule(&mission, id), worded_trigger(&mission, id, true).unwrap());
             assert!(!trigger.is_empty() && !trigger.contains('\n'), "{name}: {trigger}");
             for line in rule.lines().map(|line| line.trim_start_matches([' ', '-'])) {
                 let flaw = ["  ", " ,", "..", "the the ", " a a", "()"].into_iter().find(|&flaw| line.contains(flaw));
@@ -52,8 +52,10 @@ fn every_tested_rule_makes_whole_sentences() {
 #[test]
 fn a_trigger_is_worded_alone() {
     let mission = compiled(include_str!("../../../missions/bunker-buster.mission"));
-    let of = |title| worded_trigger(&mission, mission.rule_ids().find(|&id| mission.rule(id).title == title).unwrap());
-    assert_eq!(of("Into the Breach"), "The first time a door opens");
-    assert_eq!(of("The Legion"), "When the Rebels choose “Advance the payload”");
-    assert_eq!(of("Driven back"), "At the end of Round 6 or when all heroes are wounded");
+    let of = |title| {
+        worded_trigger(&mission, mission.rule_ids().find(|&id| mission.rule(id).title == title).unwrap(), true).unwrap()
+    };
+    assert_eq!(of("Into the Breach"), "the first time a door opens");
+    assert_eq!(of("The Legion"), "when the Rebels choose “Advance the payload”");
+    assert_eq!(of("Driven back"), "at the end of Round 6 or when all heroes are wounded");
 }
