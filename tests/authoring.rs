@@ -155,3 +155,9 @@ fn the_end_caps_that_are_suggested_close_the_map() {
     assert!(lines.contains(&"tile core-36B at B2 rotate 90") && lines.contains(&"wall north of D1, E1"), "{lines:?}");
     with_map(&format!("{open}\n{}", lines.join("\n"))).run("check a.mission --deny warnings").exits(0);
 }
+
+#[test]
+fn the_ending_that_notepad_adds_is_pointed_out() {
+    let holotable = Holotable::new().file("a.mission.txt", common::SMALL_MISSION);
+    holotable.run("check a.mission").exits(2).says("take the `.txt` off");
+}

@@ -276,3 +276,14 @@ fn an_authors_text_cannot_steer_the_terminal() {
         holotable.run(line).never_says("\u{1b}[95m").never_says("\u{9b}");
     }
 }
+
+#[test]
+fn a_hidden_thing_that_the_briefing_names_goes_by_its_name() {
+    let mission = |briefing: &str| {
+        let source = common::SMALL_MISSION.replace("entrance at A1", "entrance at A1\n token plans at D2 concealed");
+        format!("{source}briefing \"{briefing}\"\nevent \"Tip\" when round 1 ends {{ reveal plans }}\n")
+            + "ending \"Found\" when any hero is adjacent to plans { rebels win }\n"
+    };
+    assert!(sheet_of(&mission("Find the Plans."), "--rebels").contains("adjacent to the plans"));
+    assert!(!sheet_of(&mission("Find them."), "--rebels").contains("plans"));
+}

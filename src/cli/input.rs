@@ -82,8 +82,10 @@ fn missing(path: &Path) -> Failure {
         return Failure::usage(message, "the name of a mission's file ends in `.mission`");
     }
     let stems = || SHIPPED.iter().map(|&(stem, _)| stem);
-    let extended = path.with_added_extension("mission");
+    // Notepad adds this to a name, and Windows then hides it.
+    let (extended, as_text) = (path.with_added_extension("mission"), path.with_added_extension("txt"));
     let help = match words::nearest(&path.to_string_lossy(), stems()) {
+        _ if as_text.is_file() => format!("there is {}: take the `.txt` off its name", as_text.display()),
         _ if extended.is_file() => format!("did you mean {}?", extended.display()),
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("name a file, a folder or a shipped mission: {}", words::list(stems(), "or")),

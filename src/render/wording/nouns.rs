@@ -139,6 +139,16 @@ impl Wording<'_> {
         }
     }
 
+    /// A name that the briefing uses is no secret, wherever the thing may be.
+    fn is_briefed(&self, name: &str) -> bool {
+        let padded = |text: &str| {
+            let words = text.split(|c: char| !c.is_alphanumeric()).map(|word| singular(&word.to_lowercase()));
+            format!(" {} ", words.collect::<Vec<_>>().join(" "))
+        };
+        let briefing = self.discreetly(|| self.text(&self.mission.briefing).to_string());
+        !self.is_tight_lipped && briefing.is_some_and(|briefing| padded(&briefing).contains(&padded(name)))
+    }
+
     /// Stands in for what the reader may not know of.
     fn veiled(&self, noun: &str) -> Head {
         self.note_secret(self.is_tight_lipped);
@@ -239,9 +249,12 @@ impl Wording<'_> {
 
     fn group_head(&self, name: GroupName) -> Head {
         let written = spoken(&self.mission.group_names[name.index()]);
+        let is_hidden = self.secrets.is_some_and(|secrets| !secrets.shows_group(name));
         match self.group_cards(name) {
-            _ if self.secrets.is_some_and(|secrets| !secrets.shows_group(name)) => self.veiled("group"),
-            [Some(card)] if self.is_unique(*card) && self.is_one_figure(*card) => self.cards_head(&[*card]),
+            _ if is_hidden && !self.is_briefed(&written) => self.veiled("group"),
+            [Some(card)] if !is_hidden && self.is_unique(*card) && self.is_one_figure(*card) => {
+                self.cards_head(&[*card])
+            }
             [Some(card)] if self.is_one_figure(*card) => Head::named(&written, true),
             _ if singular(&written) != written => Head::named(&written, false),
             _ => Head::named(&format!("{written} figure"), false),
@@ -253,7 +266,9 @@ impl Wording<'_> {
             return Head::kind(sorts_noun(sorts));
         };
         self.note_secret(object.sort == Sort::Point);
-        if self.secrets.is_some_and(|secrets| ids.iter().all(|&id| secrets.hides_object(id))) {
+        if self.secrets.is_some_and(|secrets| ids.iter().all(|&id| secrets.hides_object(id)))
+            && !object.name.as_ref().is_some_and(|name| self.is_briefed(name))
+        {
             return self.veiled(sort_noun(object.sort));
         }
         let name = spoken(object.name.as_deref().unwrap_or(sort_noun(object.sort)));
