@@ -87,6 +87,7 @@ fn each_step_does_what_the_guide_shows() {
         }
     }
 
+    assert_eq!(mission, include_str!("../docs/last-call.mission").replace('\r', ""));
     // The guide has run `fmt`, so put back the text as it is printed.
     holotable.write(FILE, &mission);
     holotable.run(&format!("check {FILE} --deny warnings")).exits(0);

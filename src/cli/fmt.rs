@@ -39,7 +39,8 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     }
     let verb = if arguments.check { "to format" } else { "formatted" };
     let left = if unreadable > 0 { format!(", {unreadable} left alone for syntax errors") } else { String::new() };
-    console.print(&format!("{}: {changed} {verb}{left}.\n", words::count(paths.len(), "mission")))?;
+    let result = if changed + unreadable == 0 { "already tidy".to_owned() } else { format!("{changed} {verb}{left}") };
+    console.print(&format!("{}: {result}.\n", words::count(paths.len(), "mission")))?;
     if unreadable > 0 || arguments.check && changed > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 

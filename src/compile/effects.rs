@@ -155,7 +155,11 @@ impl Compiler<'_> {
                 "a group of figures",
                 "objects are put down with `place` or `reveal`",
             )),
-            None => Err(self.unknown_name(name.text, name.span, ["wave"].into_iter())),
+            None => {
+                let unknown = self.unknown_name(name.text, name.span, ["wave"].into_iter());
+                let reserve = format!("add `reserved \"CARD\" as {}` to `setup`, or name a card in quotes", name.text);
+                Err(if unknown.fixes.is_empty() { unknown.help(reserve) } else { unknown })
+            }
         }
     }
 

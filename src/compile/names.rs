@@ -87,8 +87,11 @@ fn refuse_reserved(word: &Node) -> Outcome<()> {
 
 fn duplicate(word: &Node, earlier: &str, at: Span) -> Finding {
     let name = word.text;
-    let help =
-        if name == earlier { "rename one of them" } else { "rename one; case and plurals do not tell names apart" };
+    let help = if name == earlier {
+        "delete one of them, or rename it if you want both"
+    } else {
+        "rename one; case and plurals do not tell names apart"
+    };
     let (first, second) = (at.min(word.span), at.max(word.span));
     let twice = Kind::DuplicateName.at(second, format!("the name `{name}` is used twice")).about(name);
     twice.label("and again here").because(first, "first here").help(help)

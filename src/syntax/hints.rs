@@ -77,7 +77,7 @@ pub(super) fn unknown_opening(entry: Rule, word: &str, next: &str, span: Span, a
     let homes: [(&[&str], &str); 4] = [
         (&ITEM_WORDS[..12], "outside any block"),
         (&MAP_WORDS, "inside `map { … }`"),
-        (&SETUP_WORDS[..2], "inside `setup { … }`"),
+        (&["initial", "reserved", "waves", "requires", "bans", "special"], "inside `setup { … }`"),
         (&EFFECT_WORDS, "inside an event, a rule or `special { … }`"),
     ];
     let could_be_subject = !at_first_word && !next.starts_with('"');
@@ -126,7 +126,8 @@ pub(super) fn for_phrase(line: &str, found: &str) -> Option<String> {
         _ if found.starts_with(|c: char| c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}')) => {
             "this is an invisible character, perhaps from pasting; delete it"
         }
-        "“" | "”" | "„" | "‘" | "’" | "'" => "text goes between straight double quotes: `\"like this\"`",
+        "“" | "”" | "„" => "these are a word processor's curly quotes; retype them as `\"` in a plain editor",
+        "‘" | "’" | "'" => "text goes between straight double quotes: `\"like this\"`",
         "–" | "—" | "−" => "write a plain hyphen, `-`",
         "=" if holds("set") => "write `set alarm to 3`",
         "=" if !holds("counter") && !holds("area") => "to compare, write `==`",

@@ -85,7 +85,9 @@ pub(super) fn scan(text: &str, offset: usize) -> Scan {
     if let (None, Some(&last)) = (&scan.fault, braces.last()) {
         let open = suspect.unwrap_or(last);
         let unclosed = Kind::Syntax.at(span(open, open + 1), "this `{` is never closed");
-        scan.fault = Some(unclosed.help("add a `}` where the block ends"));
+        scan.fault = Some(
+            unclosed.help("add a `}` after the last line that belongs to it, or delete this line if it is left over"),
+        );
     }
     scan
 }
