@@ -60,7 +60,11 @@ impl Matchup {
     /// With surges and rerolls spent for the most damage on average. Nothing if there are too many cases to count.
     pub(crate) fn odds(&self, dice: &Dice) -> Option<Odds> {
         let rerolls = self.rerolls.min(self.attack.len() as u8);
-        let mut solver = Solver { dice, distance: self.distance, buys: buys(&self.surges), worth: HashMap::new() };
+        let only_grows = rerolls == 0 && self.surges.iter().all(|surge| surge.1[Symbol::Accuracy] >= 0);
+        let enough = self.distance.map_or(Ok(0), i16::try_from).ok().filter(|_| only_grows);
+        let enough_accuracy = enough.map_or(i16::MAX, |enough| enough.max(1));
+        let mut solver =
+            Solver { dice, distance: self.distance, enough_accuracy, buys: buys(&self.surges), worth: HashMap::new() };
         let mut rolls = Ways::from_iter([(Roll { total: self.bonus, loose: SmallVec::new(), rerolls }, 1)]);
         for &colour in self.attack.iter().chain(&self.defense) {
             let mut next = Ways::with_capacity(rolls.len());
@@ -116,6 +120,8 @@ fn buys(surges: &[(i16, Tally)]) -> Vec<(i16, Tally)> {
 struct Solver<'a> {
     dice: &'a Dice,
     distance: Option<u16>,
+    /// Rolls that differ only in accuracy beyond this are counted as one.
+    enough_accuracy: i16,
     buys: Vec<(i16, Tally)>,
     /// The worth of rolling one more die onto a roll.
     worth: HashMap<(Roll, Colour), u64>,
@@ -136,6 +142,8 @@ impl Solver<'_> {
         for face in faces {
             let mut next = roll.clone();
             next.total += *face;
+            let spare = next.total[Symbol::Accuracy].saturating_sub(self.enough_accuracy).max(0);
+            next.total += Tally::of(Symbol::Accuracy, -spare);
             if loose {
                 // Faces that show the same go by one number, so that their rolls merge.
                 let die = (colour, faces.iter().take_while(|other| *other != face).count() as u8);

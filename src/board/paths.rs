@@ -16,6 +16,9 @@ pub(crate) struct Mover {
 #[derive(Debug, Default)]
 pub(super) struct Strides([[[StepTable; 3]; Size::LONGEST as usize]; Size::LONGEST as usize]);
 
+/// More than the largest base can take from one position, its turns included.
+const MOST_STEPS: usize = 64;
+
 type StepTable = OnceLock<Box<[OnceLock<Box<[Position]>>]>>;
 
 #[inline]
@@ -27,10 +30,13 @@ impl Mover {
     pub(crate) const TOKEN: Self = Self { size: Size::SMALL, gait: Gait::Walking, may_turn: false };
 
     /// Calls `visit` with each position that is one step or quarter turn away.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn each_step(self, layout: &Layout, from: Position, mut visit: impl FnMut(Position)) {
         if !self.size.is_large() {
-            return layout.steps(from.anchor, self.gait).for_each(|space| visit(space.into()));
+            for space in layout.steps(from.anchor, self.gait) {
+                visit(space.into());
+            }
+            return;
         }
         let steps = self.strides(layout, from).iter().copied();
         steps.filter(|to| self.may_turn || to.turned == from.turned).for_each(visit);
@@ -110,33 +116,24 @@ impl Routes {
         let (seen, stops) = (seen.as_mut_slice(), &mut routes.stops);
         seen[key(start)] = true;
         // A price depends only on the position entered, so the first way found, in order of cost, is the cheapest.
-        let mut waiting = 0;
+        let (mut waiting, mut fresh) = (0, [start; MOST_STEPS]);
         for cost in 0..budget {
             for index in waiting..stops.len() {
                 let from = stops[index];
                 if from.cost != cost {
                     continue;
                 }
-                let mut reach = |position: Position| {
+                // Gathered without a branch, which the processor would guess wrongly half the time.
+                let mut count = 0;
+                mover.each_step(layout, from.position, |to| {
+                    fresh[count % MOST_STEPS] = to;
+                    count += usize::from(!std::mem::replace(&mut seen[key(to)], true));
+                });
+                for &position in fresh.iter().take(count) {
                     if let Some(total) = price(position).map(|price| cost.saturating_add(price))
                         && total <= budget
                     {
                         stops.push(Stop { position, cost: total, previous: index as u16 });
-                    }
-                };
-                let mut is_new = |position| !std::mem::replace(&mut seen[key(position)], true);
-                // Most figures are small, and a plain loop is twice as fast.
-                if mover.size.is_large() {
-                    mover.each_step(layout, from.position, |to| {
-                        if is_new(to) {
-                            reach(to)
-                        }
-                    });
-                } else {
-                    for to in layout.steps(from.position.anchor, mover.gait).map(Position::from) {
-                        if is_new(to) {
-                            reach(to);
-                        }
                     }
                 }
                 if goal.is_some_and(|goal| seen[key(goal)]) {

@@ -3,8 +3,8 @@
 use crate::board::{Arrangement, SpaceId, TileId};
 use crate::ids::{Bits, enum_bit};
 use crate::model::{
-    Ban, Binding, Bonus, CardId, Deed, Keyword, Kit, Mission, Modifier, ModifierKind, Profile, Role, Rule, RuleId,
-    Sort, Stat, Timing, Visibility, spaces_in,
+    Ban, Binding, Bonus, CardId, Deed, Effect, Keyword, Kit, Mission, Modifier, ModifierKind, Profile, Role, Rule,
+    RuleId, Sort, Stat, Timing, Visibility, spaces_in, walk_effects,
 };
 
 /// A rule of the mission or of any card.
@@ -140,6 +140,7 @@ impl Summary {
 #[derive(Debug)]
 pub(super) struct Entry<'m> {
     pub rule: &'m Rule,
+    effects: Vec<&'m Effect>,
     pub card: Option<CardId>,
     pub interest: Interest,
     /// The key of the first rule of its mission or card, from which rule ids count.
@@ -210,7 +211,9 @@ impl<'m> Table<'m> {
         let mut info = CardInfo::default();
         for (key, rule) in (base..).map(RuleKey).zip(rules) {
             let summary = Summary::of_rule(rule);
-            self.entries.push(Entry { rule, card, interest: summary.own, base });
+            let mut effects = Vec::new();
+            walk_effects(&rule.body, &mut |effect| effects.push(effect));
+            self.entries.push(Entry { rule, effects, card, interest: summary.own, base });
             if !rule.nested {
                 info.rules.push(key);
                 info.summary.merge(&summary);
@@ -224,6 +227,11 @@ impl<'m> Table<'m> {
     #[inline]
     pub(crate) fn rule(&self, key: RuleKey) -> &'m Rule {
         self.entries[key.index()].rule
+    }
+
+    /// Every effect of a rule, however deep.
+    pub(crate) fn effects(&self, key: RuleKey) -> &[&'m Effect] {
+        &self.entries[key.index()].effects
     }
 
     /// The card that a rule is printed on. A mission's rule has none.

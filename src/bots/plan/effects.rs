@@ -2,7 +2,7 @@
 
 use super::{MOST_STEPS, Planner, knows};
 use crate::bots::causes::{Need, is_of_kind, may_meet};
-use crate::engine::{Scope, Thing};
+use crate::engine::{RuleKey, Scope, Thing};
 use crate::model::{Alteration, Dial, Direction, Effect, EffectKind, Extent, Things};
 
 impl Planner<'_, '_> {
@@ -11,7 +11,8 @@ impl Planner<'_, '_> {
         let game = self.game;
         for id in game.mission().rule_ids() {
             let rule = game.mission().rule(id);
-            if !rule.is_ending() && may_meet(&rule.body, need) && knows(game, self.viewer, id) {
+            let could = game.table.effects(RuleKey::of_mission(id)).iter().any(|effect| is_of_kind(&effect.kind, need));
+            if could && !rule.is_ending() && knows(game, self.viewer, id) {
                 self.follow(id, &mut |planner, scope| planner.look_through(&rule.body, need, scope));
             }
         }

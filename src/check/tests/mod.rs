@@ -14,16 +14,20 @@ const GAMES_EACH: u64 = 4;
 /// A generated free action can go on for ever, and shows nothing new.
 const MOST_DECISIONS: u32 = 3_000;
 
+/// Missions from a long run, on which a proof was false.
+const ONCE_WRONG: [u64; 11] = [4926, 13523, 14998, 22114, 28722, 29751, 35420, 40625, 52240, 70485, 75270];
+
 /// `HOLOTABLE_MISSIONS` asks for a longer run.
 #[test]
 fn play_never_contradicts_a_proof() {
     let missions = std::env::var("HOLOTABLE_MISSIONS").map_or(1_000, |missions| missions.parse().unwrap());
-    let results: Vec<_> = (0..missions).into_par_iter().map(trial).collect();
+    let results: Vec<_> = (0..missions).into_par_iter().chain(ONCE_WRONG).map(trial).collect();
     let faults: Vec<&String> = results.iter().filter_map(|result| result.as_ref().err()).collect();
     let dead: usize = results.iter().flatten().sum();
     println!("{missions} missions, {} games, {dead} rules called unreachable", missions * GAMES_EACH);
+    faults.iter().take(20).for_each(|fault| println!("{fault}"));
     let headlines: Vec<_> = faults.iter().take(20).filter_map(|fault| fault.lines().next()).collect();
-    assert!(faults.is_empty(), "{} faults: {headlines:#?}\n{}", faults.len(), faults[0]);
+    assert!(faults.is_empty(), "{} faults: {headlines:#?}", faults.len());
     assert!(dead as u64 > missions / 2, "so few claims would test nothing");
 }
 
