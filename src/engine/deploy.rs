@@ -261,12 +261,10 @@ impl Game<'_> {
         let Some(&figure) = self.group(group).figures.iter().find(|&&id| !self.figure(id).is_fielded()) else {
             return false;
         };
-        let footing = self.footing(figure.into(), super::Pace::Spaces);
-        let positions = site
-            .iter()
-            .copied()
-            .chain(self.layout.grid.spaces())
-            .flat_map(|space| self.layout.grid.positions_over(space, footing.mover.size));
-        { positions }.any(|at| footing.can_be_placed(at))
+        let mut nearest = Vec::new();
+        self.fits_on(figure, site) || {
+            self.nearest_positions(figure.into(), site, &mut nearest);
+            !nearest.is_empty()
+        }
     }
 }

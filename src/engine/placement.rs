@@ -113,7 +113,13 @@ impl<'t> Game<'t> {
             [only] => Cow::Borrowed(view.distances(*only)),
             _ => Cow::Owned(view.spread(site, Gait::Counting)),
         };
-        // With no route, as from a walled-in space, the straight line decides.
+        // Only what must go somewhere passes walls and shut doors, and then the straight line decides.
+        let must_land = thing.figure().is_none_or(|id| match self.figure(id).on_map() {
+            true => !self.is_alone(id),
+            false => self.figure(id).is_hero,
+        });
+        let jumps = must_land || !site.iter().any(|&space| view.admits(space, Gait::Counting));
+        let furthest = if jumps { u32::MAX } else { u32::from(u16::MAX) - 1 };
         let remoteness = |space: SpaceId| match distances[space.index()] {
             crate::board::Layout::NO_ROUTE => {
                 let (a, b) = (view.grid.coord(space), view.grid.coord(site[0]));
@@ -130,7 +136,7 @@ impl<'t> Game<'t> {
         // A small figure nearly always finds room within a step, which rules out most of the map at once.
         let nearby = site.iter().flat_map(|&space| view.steps(space, Gait::Counting).chain([space]));
         let has_room = !size.is_large() && { nearby }.any(|space| footing.can_be_placed(space.into()));
-        let mut best = (if has_room { 1 } else { u32::MAX }, usize::MAX, true);
+        let mut best = (if has_room { 1 } else { furthest }, usize::MAX, true);
         for anchor in view.grid.spaces().filter(|anchor| !has_room || distances[anchor.index()] <= 1) {
             for at in size.orientations().iter().map(|&turned| Position { anchor, turned }) {
                 let spaces = view.grid.footprint(at, size);
@@ -156,9 +162,12 @@ impl<'t> Game<'t> {
     pub(super) fn place(&mut self, thing: Thing, site: Site, side: Option<Side>, answer: Answer) {
         let Some(Choice::Go(at)) = answer else {
             let spaces = site.spaces.clone();
-            self.ask(Frame::Place { thing, site, side }, side, Question::Place(thing), |game, offers| {
+            let asked = self.ask(Frame::Place { thing, site, side }, side, Question::Place(thing), |game, offers| {
                 game.nearest_positions(thing, &spaces, offers)
             });
+            if !asked && !spaces.is_empty() {
+                self.report(|_| Report::NoRoom(thing));
+            }
             return;
         };
         self.put_at(thing, at);

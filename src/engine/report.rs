@@ -49,6 +49,8 @@ pub(crate) enum Report<'t> {
         thing: Thing,
         at: Position,
     },
+    /// It stays where it was, on the map or off it.
+    NoRoom(Thing),
     Deploys(GroupId),
     Reinforces(GroupId),
     Attached(GroupId, CardId),

@@ -98,6 +98,10 @@ impl Narrator<'_, '_> {
             Report::Placed { thing, at } => self
                 .is_known(*thing)
                 .then(|| format!("{} is placed at {}.", self.subject(*thing), self.at(*thing, *at)))?,
+            Report::NoRoom(thing) => format!(
+                "There is no room for {}.",
+                if self.secrets { self.name(*thing) } else { "another figure".to_owned() }
+            ),
             Report::Deploys(group) => self.arrival(*group, "deploys")?,
             Report::Reinforces(group) => self.arrival(*group, "is reinforced")?,
             Report::Attached(group, card) => {

@@ -1,11 +1,12 @@
-//! Figures that do not fit in a room land outside it, even beyond a locked door (R103, R105).
+//! Figures that do not fit in a room may land outside it (R103, R105): beyond an impassable edge or, for heroes, a
+//! locked door.
 
 use super::Builder;
-use crate::board::{Compass, Gait, SpaceId};
+use crate::board::{Barrier, Compass, Gait, SpaceId};
 use crate::check::analysis::{CastId, Origin, Thing};
 use crate::check::floor::fixed_spaces;
 use crate::check::parties::HERO_COUNTS;
-use crate::model::{Deployment, EffectKind, Sort, Things, any_effect};
+use crate::model::{Deployment, EffectKind, ObjectId, Sort, Things, any_effect};
 
 /// The spaces that a few bought groups take.
 const RECRUITS: usize = 12;
@@ -25,6 +26,29 @@ impl Builder<'_> {
         spaces.sort_unstable();
         let furthest = spaces.get(2 * wanted).map_or(u16::MAX, |entry| entry.0);
         Some(spaces.into_iter().take_while(|entry| entry.0 <= furthest).map(|entry| entry.1).collect())
+    }
+
+    /// The spaces across impassable edges and terrain that are as near to the site as any that the figures need.
+    pub(super) fn spillage(&self, cast: CastId, site: &[SpaceId]) -> Vec<SpaceId> {
+        let (map, layout) = (&self.mission.map, &self.floor.layout);
+        let stops_counting = |&id: &ObjectId| {
+            map.object(id).partition.is_some_and(|id| map.board.partitions[id.index()].barrier > Barrier::Impassable)
+        };
+        let (room, mut region, mut next) = (self.room_around(site), site.to_vec(), 0);
+        while let Some(&from) = region.get(next).filter(|_| region.len() < HALL) {
+            next += 1;
+            for side in
+                Compass::ALL.into_iter().filter(|&side| !self.floor.dividers_at(from, side).iter().any(stops_counting))
+            {
+                region.extend(layout.step(from, side, Gait::Counting).filter(|to| !region.contains(to)));
+            }
+        }
+        region.retain(|&space| layout.admits(space, Gait::Walking));
+        let nearness = |space: &SpaceId| layout.distance_between(site, &[*space]);
+        region.sort_by_key(nearness);
+        let furthest = region.get(self.crowd(cast, &room).saturating_sub(1)).or(region.last()).and_then(nearness);
+        region.retain(|space| room.len() < HALL && !room.contains(space) && nearness(space) <= furthest);
+        region
     }
 
     /// With every door shut.
@@ -65,8 +89,9 @@ impl Builder<'_> {
             EffectKind::Place { things, place, .. } => things.sorts.has(Sort::Figure) && is_here(Some(place)),
             _ => false,
         };
+        let may_land_here = |effect: &EffectKind| lands_here(effect) || matches!(effect, EffectKind::Trigger(_));
         let own = match (cast.origin, cast.card.and_then(profile)) {
-            (Origin::Heroes, _) if any_effect(&mission.setup.special, lands_here) => {
+            (Origin::Heroes, _) if any_effect(&mission.setup.special, may_land_here) => {
                 *HERO_COUNTS.end() as usize + RECRUITS
             }
             (Origin::Heroes, _) => *HERO_COUNTS.end() as usize,

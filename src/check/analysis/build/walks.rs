@@ -204,6 +204,15 @@ impl Builder<'_> {
     pub(super) fn land(&mut self, cast: CastId, places: &[Member], when: Need) -> Need {
         let mover = self.survey.cast(cast).mover();
         let mut landings = Vec::new();
+        // An area comes as its spaces, which fill up together.
+        let area: Vec<SpaceId> = places
+            .iter()
+            .filter_map(|place| if let Thing::Space(space) = place.thing { Some(space) } else { None })
+            .collect();
+        if let Some(overflow) = (area.len() > 1).then(|| self.overflow(cast, &area)).flatten() {
+            self.give_gait(mover, Gait::Counting, when);
+            overflow.into_iter().for_each(|space| self.stand(cast, space, when));
+        }
         for place in places {
             let lands = self.net.all([when, place.inside]);
             landings.push(lands);
@@ -213,6 +222,8 @@ impl Builder<'_> {
             {
                 spaces.extend(overflow);
                 self.give_gait(mover, Gait::Counting, lands);
+            } else if places.len() == 1 || matches!(place.thing, Thing::Object(_)) {
+                spaces.extend(self.spillage(cast, &spaces));
             }
             let unknown = match place.thing {
                 Thing::Cast(_) => self.net.always,
