@@ -7,6 +7,7 @@ mod content;
 mod engine;
 mod explain;
 mod finding;
+mod ic2;
 mod ids;
 #[cfg(feature = "internals")]
 #[doc(hidden)]

@@ -21,3 +21,5 @@ pub(crate) const ROUNDS: i32 = 100;
 pub(crate) const EFFECTS_BETWEEN_DECISIONS: u32 = 10_000;
 /// Stops a game in which a free action or a choice can be repeated for ever.
 pub(crate) const DECISIONS_IN_A_ROUND: u32 = 100_000;
+/// Keeps a JSON file of tiny values from taking a hundred times its size in memory.
+pub(crate) const JSON_VALUES: usize = 2_000_000;

@@ -1,0 +1,220 @@
+//! What an event can do, in the order of the app's numbers 0 to 30.
+
+use super::{AllyDeployment, Button, CardRef, CustomDeployment, EnemyDeployment, EntityProperties};
+use super::{InstructionPlace, Spot, Text};
+use crate::finding::Span;
+use crate::ic2::Ref;
+
+#[derive(Debug)]
+pub(crate) struct Action {
+    /// Its label in the editor.
+    pub name: String,
+    pub deed: Deed,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Deed {
+    Manage(Management),
+    MissionInfo(Text),
+    Objective {
+        text: Text,
+        long_text: Text,
+    },
+    ModifyCounters(Vec<CounterChange>),
+    /// Nothing if no kind of amount is chosen.
+    Threat(Option<Amount>),
+    Question {
+        text: Text,
+        can_cancel: bool,
+        buttons: Vec<Button>,
+    },
+    DeployEnemy(Box<EnemyDeployment>),
+    DeployAlly(Box<AllyDeployment>),
+    /// Without an `extra_cost` it is free, unless it is an onslaught.
+    OptionalDeployment {
+        spot: Spot,
+        is_onslaught: bool,
+        extra_cost: Option<i32>,
+    },
+    RandomDeployment {
+        spot: Spot,
+        budget: Amount,
+    },
+    AddToHand(Vec<CardRef>),
+    /// No groups means all.
+    Instructions {
+        text: Text,
+        place: InstructionPlace,
+        groups: Vec<CardRef>,
+    },
+    PriorityTarget {
+        target: Target,
+        percent: i32,
+        groups: Groups,
+    },
+    ReadyOrExhaust {
+        ready: Vec<CardRef>,
+        exhaust: Vec<CardRef>,
+    },
+    Map {
+        show_section: Ref,
+        hide_section: Ref,
+        show_tile: Ref,
+        hide_tile: Ref,
+    },
+    ModifyEntities(Vec<EntityChange>),
+    Say(Text),
+    Reposition(Reposition),
+    ResetGroups(Groups),
+    Draw {
+        group: Ref,
+    },
+    NumberPrompt {
+        text: Text,
+        ranges: Vec<InputRange>,
+        otherwise: Reply,
+    },
+    DeployCustom(Box<CustomDeployment>),
+    RemoveGroups {
+        enemies: Vec<CardRef>,
+        allies: Vec<CardRef>,
+    },
+    /// The Rebel is asked about only if no enemy is named.
+    Query {
+        enemy: Option<CardRef>,
+        rebel: Option<CardRef>,
+        trigger: Ref,
+        event: Ref,
+    },
+    Xp(i32),
+    Credits {
+        amount: i32,
+        per_hero: bool,
+    },
+    Fame {
+        fame: i32,
+        awards: i32,
+    },
+    /// Such as `core4`, or `Custom` with a `custom_id`.
+    NextMission {
+        id: String,
+        custom_id: String,
+    },
+    /// An event that is set takes the place of the limit's.
+    RoundLimit {
+        change: LimitChange,
+        event: Ref,
+    },
+    /// -1 rounds cancels the countdown of that name.
+    Countdown {
+        name: Text,
+        rounds: i32,
+        is_shown: bool,
+        trigger: Ref,
+        event: Ref,
+    },
+    Rewards(Box<Rewards>),
+}
+
+impl Action {
+    pub(crate) fn ends_mission(&self) -> bool {
+        matches!(self.deed, Deed::Manage(Management { end_mission: true, .. }))
+    }
+}
+
+/// The switches apply in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Management {
+    pub next_round: bool,
+    pub pause_deployment: bool,
+    pub unpause_deployment: bool,
+    pub pause_threat: bool,
+    pub unpause_threat: bool,
+    pub end_mission: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct CounterChange {
+    pub trigger: Ref,
+    /// A stale copy of the trigger's name.
+    pub trigger_name: Text,
+    pub change: Change,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    Set(i32),
+    Add(i32),
+}
+
+/// Either may be negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Amount {
+    Fixed(i32),
+    TimesThreatLevel(i32),
+}
+
+#[derive(Debug)]
+pub(crate) enum Target {
+    AnyRebel,
+    Hero(String),
+    Ally(String),
+    Other(Text),
+    Traits(Vec<&'static str>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Groups {
+    All,
+    These(Vec<CardRef>),
+}
+
+/// The properties replace the entity's own, all of them.
+#[derive(Debug)]
+pub(crate) struct EntityChange {
+    pub entity: Ref,
+    pub properties: EntityProperties,
+}
+
+#[derive(Debug)]
+pub(crate) struct Reposition {
+    pub text: Text,
+    pub groups: Groups,
+}
+
+/// The first that holds the answer is taken.
+#[derive(Debug)]
+pub(crate) struct InputRange {
+    pub from: i32,
+    pub to: Option<i32>,
+    pub reply: Reply,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Reply {
+    pub text: Text,
+    pub trigger: Ref,
+    pub event: Ref,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LimitChange {
+    Disable,
+    Set(i32),
+    Add(i32),
+}
+
+/// The lists hold the app's ids.
+#[derive(Debug)]
+pub(crate) struct Rewards {
+    pub items: Vec<String>,
+    pub rewards: Vec<String>,
+    pub villains: Vec<String>,
+    pub allies: Vec<String>,
+    /// Added to the next mission's threat level.
+    pub threat: i32,
+    pub medpacs: i32,
+}

@@ -1,0 +1,148 @@
+//! Groups of figures, and the ways that they enter play.
+
+use super::Text;
+use crate::finding::Span;
+use crate::ic2::{Guid, Ref};
+
+/// A card by the app's id, such as `DG001`, `A001` or `H1`.
+#[derive(Clone, Debug)]
+pub(crate) struct CardRef {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Group {
+    pub card: CardRef,
+    /// The card's name is the author's own for this group.
+    pub has_custom_name: bool,
+    pub generic_mugshot: bool,
+    /// One for each figure.
+    pub points: Vec<Ref>,
+    pub instructions: Text,
+    pub instructions_go: InstructionPlace,
+    /// The traits that it prefers to attack, unless it keeps its card's.
+    pub priority_traits: Option<Vec<&'static str>>,
+    pub defeated_trigger: Ref,
+    pub defeated_event: Ref,
+    pub span: Span,
+}
+
+impl Group {
+    /// Where its list of points puts it.
+    pub(crate) fn spot(&self) -> Spot {
+        if self.points.iter().any(|point| point.guid == Guid::ONES) {
+            Spot::Nowhere
+        } else if self.points.iter().any(|point| point.is_set()) {
+            Spot::Points(self.points.clone())
+        } else {
+            Spot::AnyActive
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Spot {
+    AnyActive,
+    /// One for each figure, or one for them all. A null one means any active point.
+    Points(Vec<Ref>),
+    /// No place is shown: the prose says where.
+    Nowhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum InstructionPlace {
+    Before,
+    After,
+    Instead,
+}
+
+/// What stock and custom groups share when an action deploys them.
+#[derive(Debug)]
+pub(crate) struct Deployment {
+    pub group: Group,
+    pub spot: Spot,
+    pub can_reinforce: bool,
+    pub can_redeploy: bool,
+    pub can_be_defeated: bool,
+    pub resets_on_redeployment: bool,
+    pub reposition: Text,
+}
+
+#[derive(Debug)]
+pub(crate) struct EnemyDeployment {
+    pub card_id: String,
+    /// The author's own name for the group, if not blank.
+    pub name: Text,
+    pub deployment: Deployment,
+    /// If it costs threat, what is added to the card's cost.
+    pub extra_cost: Option<i32>,
+    /// Prose, blank unless the players are shown it.
+    pub modification: Text,
+}
+
+#[derive(Debug)]
+pub(crate) struct AllyDeployment {
+    pub card_id: String,
+    pub name: Text,
+    pub spot: Spot,
+    pub generic_mugshot: bool,
+    pub defeated_trigger: Ref,
+    pub defeated_event: Ref,
+    /// If the Empire gains threat, what is added to the card's cost.
+    pub extra_threat: Option<i32>,
+}
+
+#[derive(Debug)]
+pub(crate) struct CustomDeployment {
+    pub deployment: Deployment,
+    pub is_enemy: bool,
+    pub pays_cost: bool,
+    pub card: CustomCard,
+}
+
+#[derive(Debug)]
+pub(crate) struct CustomCard {
+    pub size: i32,
+    pub health: i32,
+    /// Health is multiplied by the threat level.
+    pub health_scales: bool,
+    pub speed: i32,
+    pub cost: i32,
+    pub reinforce_cost: i32,
+    pub attack_type: AttackType,
+    /// Such as `1Blue 2Red`.
+    pub attack: Text,
+    pub defense: Text,
+    /// One to a line, like the three below.
+    pub surges: Text,
+    pub keywords: Text,
+    /// `Name:text`, like the bonuses.
+    pub abilities: Text,
+    pub bonuses: Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AttackType {
+    Ranged,
+    Melee,
+    None,
+}
+
+/// A card that the mission adds to the app's catalogue.
+#[derive(Debug)]
+pub(crate) struct CustomCharacter {
+    pub id: CardRef,
+    pub pool: Pool,
+    pub card: CustomCard,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pool {
+    Hero,
+    Ally,
+    Imperial,
+    Villain,
+    Rebel,
+}

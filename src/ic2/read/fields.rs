@@ -1,0 +1,249 @@
+//! The fields of one JSON object, converted as the app converts them.
+
+use crate::finding::{Finding, Kind, Span};
+use crate::ic2::json::{Json, Value};
+use crate::ic2::{Guid, Omission, Position, Ref, Rotation, Text};
+use crate::words;
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+/// After this many, one more error tells nobody anything.
+const MOST_FAULTS: usize = 100;
+
+#[derive(Default)]
+pub(super) struct Log {
+    pub faults: RefCell<Vec<Finding>>,
+    pub omissions: RefCell<Vec<Omission>>,
+}
+
+/// A field of the wrong type is logged and read as its default, so that one run reports them all.
+#[derive(Clone, Copy)]
+pub(super) struct Fields<'j> {
+    members: &'j [(Cow<'j, str>, Json<'j>)],
+    /// The opening brace, or that of the nearest object if this one is left out.
+    pub span: Span,
+    log: &'j Log,
+}
+
+impl<'j> Fields<'j> {
+    pub(super) fn of(json: &'j Json<'j>, log: &'j Log) -> Option<Self> {
+        match &json.value {
+            Value::Object(members) => Some(Self { members, span: json.opening(), log }),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.members.is_empty()
+    }
+
+    pub(super) fn fault(self, finding: Finding) {
+        let mut faults = self.log.faults.borrow_mut();
+        if faults.len() < MOST_FAULTS {
+            faults.push(finding);
+        }
+    }
+
+    fn mismatch(self, key: &str, json: &Json, wanted: &str) {
+        let wrong = Kind::TypeMismatch.at(json.opening(), format!("`{key}` must be {wanted}"));
+        self.fault(wrong.about(key).help("the app cannot load the mission until this is put right"));
+    }
+
+    /// Keys match in any case, and the last wins.
+    fn get(self, key: &str) -> Option<&'j Json<'j>> {
+        self.members.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, json)| json)
+    }
+
+    fn present(self, key: &str) -> Option<&'j Json<'j>> {
+        self.get(key).filter(|json| !matches!(json.value, Value::Null))
+    }
+
+    pub(super) fn has(self, key: &str) -> bool {
+        self.present(key).is_some()
+    }
+
+    pub(super) fn span_of(self, key: &str) -> Span {
+        self.get(key).map_or(self.span, Json::opening)
+    }
+
+    /// Notes a field that the app needs later than it loads the file.
+    pub(super) fn require(self, key: &'static str, holder: &Text, stops_the_start: bool) {
+        if !self.has(key) {
+            let span = self.get(key).map_or(holder.span, Json::opening);
+            self.log.omissions.borrow_mut().push(Omission { key, holder: holder.text.clone(), span, stops_the_start });
+        }
+    }
+
+    fn scalar<T>(self, key: &str, wanted: &str, convert: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let json = self.get(key)?;
+        let value = spelling(json).and_then(|text| convert(text.trim()));
+        if value.is_none() {
+            self.mismatch(key, json, wanted);
+        }
+        value
+    }
+
+    pub(super) fn flag_or(self, key: &str, default: bool) -> bool {
+        let word = |text: &str| [false, true].into_iter().find(|&flag| text.eq_ignore_ascii_case(flag_word(flag)));
+        self.scalar(key, "`true` or `false`", |text| word(text).or(whole(text).map(|n| n != 0))).unwrap_or(default)
+    }
+
+    pub(super) fn flag(self, key: &str) -> bool {
+        self.flag_or(key, false)
+    }
+
+    pub(super) fn int_or(self, key: &str, default: i32) -> i32 {
+        self.scalar(key, "a whole number", whole).unwrap_or(default)
+    }
+
+    pub(super) fn int(self, key: &str) -> i32 {
+        self.int_or(key, 0)
+    }
+
+    /// The number of an enum, which may be written as one of `names`. The app takes any number.
+    pub(super) fn ordinal(self, key: &str, names: &[&str]) -> i32 {
+        let Some(json) = self.get(key) else { return 0 };
+        let named = |text: &str| names.iter().position(|name| name.eq_ignore_ascii_case(text)).map(|at| at as i32);
+        spelling(json).and_then(|text| whole(text.trim()).or_else(|| named(text.trim()))).unwrap_or_else(|| {
+            self.mismatch(key, json, &format!("a number, or one of {}", words::list(names, "and")));
+            0
+        })
+    }
+
+    /// A number that is out of range is read as the first.
+    pub(super) fn choice<T: Copy, const N: usize>(self, key: &str, table: [(&str, T); N]) -> T {
+        let ordinal = usize::try_from(self.ordinal(key, &table.map(|(name, _)| name)));
+        ordinal.ok().and_then(|at| table.get(at)).unwrap_or(&table[0]).1
+    }
+
+    /// The number that tells the app what sort of object this is. It alone must be spelled exactly.
+    pub(super) fn tag(self, key: &str, what: &str) -> Option<(i32, Span)> {
+        let Some((_, json)) = self.members.iter().rfind(|(name, _)| name == key) else {
+            let untyped = Kind::Syntax.at(self.span, format!("this {what} has no `{key}`"));
+            self.fault(untyped.about(key).help("the app needs that key, spelled exactly so, to load the mission"));
+            return None;
+        };
+        let number = spelling(json).and_then(|text| whole(text.trim()));
+        if number.is_none() {
+            self.mismatch(key, json, "a whole number");
+        }
+        Some((number?, json.span))
+    }
+
+    pub(super) fn text(self, key: &str) -> Text {
+        let Some(json) = self.present(key) else { return Text { text: String::new(), span: self.span_of(key) } };
+        let text = spelling(json).unwrap_or_else(|| {
+            self.mismatch(key, json, "a string");
+            ""
+        });
+        Text { text: text.to_owned(), span: json.span }
+    }
+
+    pub(super) fn string(self, key: &str) -> String {
+        self.text(key).text
+    }
+
+    pub(super) fn guid(self, key: &str) -> Ref {
+        self.get(key).map_or(Ref { guid: Guid::NULL, span: self.span }, |json| self.reference(key, json))
+    }
+
+    fn reference(self, key: &str, json: &Json) -> Ref {
+        let guid = spelling(json).and_then(Guid::parse).unwrap_or_else(|| {
+            self.mismatch(key, json, "a GUID, such as \"00000000-0000-0000-0000-000000000000\" for none");
+            Guid::NULL
+        });
+        Ref { guid, span: json.span }
+    }
+
+    pub(super) fn position(self) -> Position {
+        let read = |text: &str| {
+            let mut parts = text.split(',');
+            Some((real(parts.next()?)?, real(parts.next()?)?, parts.next().is_some()))
+        };
+        let parts = self.scalar("entityPosition", "two numbers in a string, such as \"1000,980\"", read);
+        let (x, y, has_decimal_commas) = parts.unwrap_or_default();
+        Position { x, y, has_decimal_commas, span: self.span_of("entityPosition") }
+    }
+
+    pub(super) fn rotation(self) -> Rotation {
+        let degrees = self.scalar("entityRotation", "a number", real).unwrap_or_default();
+        Rotation { degrees, span: self.span_of("entityRotation") }
+    }
+
+    pub(super) fn optional(self, key: &str) -> Option<Self> {
+        let json = self.present(key)?;
+        let fields = Self::of(json, self.log);
+        if fields.is_none() {
+            self.mismatch(key, json, "an object");
+        }
+        fields
+    }
+
+    /// An object that is left out has every default.
+    pub(super) fn object(self, key: &str) -> Self {
+        self.optional(key).unwrap_or(Self { members: &[], ..self })
+    }
+
+    fn list(self, key: &str) -> &'j [Json<'j>] {
+        match self.present(key) {
+            Some(Json { value: Value::List(items), .. }) => items,
+            Some(other) => {
+                self.mismatch(key, other, "a list");
+                &[]
+            }
+            None => &[],
+        }
+    }
+
+    pub(super) fn objects(self, key: &'static str) -> impl Iterator<Item = Self> {
+        self.list(key).iter().filter(|json| !matches!(json.value, Value::Null)).filter_map(move |json| {
+            let fields = Self::of(json, self.log);
+            if fields.is_none() {
+                self.mismatch(key, json, "a list of objects");
+            }
+            fields
+        })
+    }
+
+    pub(super) fn all<T>(self, key: &'static str, read: impl FnMut(Self) -> T) -> Vec<T> {
+        self.objects(key).map(read).collect()
+    }
+
+    pub(super) fn guids(self, key: &str) -> Vec<Ref> {
+        self.list(key).iter().map(|json| self.reference(key, json)).collect()
+    }
+
+    pub(super) fn strings(self, key: &str) -> Vec<String> {
+        let items = self.list(key).iter().filter(|json| !matches!(json.value, Value::Null));
+        let string = |json: &Json| {
+            let text = spelling(json).map(str::to_owned);
+            if text.is_none() {
+                self.mismatch(key, json, "a list of strings");
+            }
+            text
+        };
+        items.filter_map(string).collect()
+    }
+}
+
+/// The app converts freely between strings, numbers and booleans.
+fn spelling<'j>(json: &'j Json) -> Option<&'j str> {
+    match &json.value {
+        Value::String(text) => Some(text),
+        Value::Number(digits) => Some(digits),
+        Value::Bool(flag) => Some(flag_word(*flag)),
+        Value::Null | Value::List(_) | Value::Object(_) => None,
+    }
+}
+
+fn flag_word(flag: bool) -> &'static str {
+    if flag { "true" } else { "false" }
+}
+
+fn real(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn whole(text: &str) -> Option<i32> {
+    text.parse().ok().or_else(|| real(text).filter(|&number| f64::from(number as i32) == number).map(|n| n as i32))
+}

@@ -1,0 +1,165 @@
+//! Reads groups and their deployments.
+
+use super::fields::Fields;
+use super::map::MARKERS;
+use crate::ic2::{AllyDeployment, AttackType, CardRef, CustomCard, CustomCharacter, CustomDeployment, Deployment};
+use crate::ic2::{EnemyDeployment, Group, Guid, InstructionPlace, Marker, Pool, Spot, Text};
+
+pub(super) const TRAITS: [&str; 13] = [
+    "incBrawler",
+    "incCreature",
+    "incDroid",
+    "incForceUser",
+    "incGuardian",
+    "incHeavyWeapon",
+    "incHunter",
+    "incLeader",
+    "incSmuggler",
+    "incSpy",
+    "incTrooper",
+    "incWookiee",
+    "incVehicle",
+];
+pub(super) const PLACES: [(&str, InstructionPlace); 3] =
+    [("Top", InstructionPlace::Before), ("Bottom", InstructionPlace::After), ("Replace", InstructionPlace::Instead)];
+const ATTACK_TYPES: [(&str, AttackType); 3] =
+    [("Ranged", AttackType::Ranged), ("Melee", AttackType::Melee), ("None", AttackType::None)];
+
+pub(super) fn card(fields: Fields) -> CardRef {
+    CardRef { id: fields.string("id"), name: fields.string("name") }
+}
+
+pub(super) fn traits(flags: Fields) -> Vec<&'static str> {
+    TRAITS.into_iter().filter(|key| flags.flag_or(key, true)).map(|key| key.trim_start_matches("inc")).collect()
+}
+
+pub(super) fn group(fields: Fields) -> Group {
+    let priority = fields.object("groupPriorityTraits");
+    Group {
+        card: CardRef { id: fields.string("cardID"), name: fields.string("cardName") },
+        has_custom_name: fields.flag("useInitialGroupCustomName"),
+        generic_mugshot: fields.flag("useGenericMugshot"),
+        points: fields.all("pointList", |point| point.guid("GUID")),
+        instructions: fields.text("customText"),
+        instructions_go: fields.choice("customInstructionType", PLACES),
+        priority_traits: (!priority.flag_or("useDefaultPriority", true)).then(|| traits(priority)),
+        defeated_trigger: fields.guid("defeatedTrigger"),
+        defeated_event: fields.guid("defeatedEvent"),
+        span: fields.span_of("cardName"),
+    }
+}
+
+fn spot_or(fields: Fields, specific: impl FnOnce() -> Spot) -> Spot {
+    match fields.ordinal("deploymentPoint", &["Active", "Specific", "None"]) {
+        1 => specific(),
+        2 => Spot::Nowhere,
+        _ => Spot::AnyActive,
+    }
+}
+
+/// For the actions that name one point.
+pub(super) fn spot(fields: Fields) -> Spot {
+    let point = fields.guid("specificDeploymentPoint");
+    spot_or(fields, || match point.guid {
+        Guid::NULL => Spot::AnyActive,
+        Guid::ONES => Spot::Nowhere,
+        _ => Spot::Points(vec![point]),
+    })
+}
+
+pub(super) fn extra_cost(fields: Fields) -> Option<i32> {
+    Some(fields.int("threatCost")).filter(|_| fields.flag("useThreat"))
+}
+
+fn deployment(fields: Fields, spot: impl FnOnce(&Group) -> Spot) -> Deployment {
+    let group = group(fields.object("enemyGroupData"));
+    Deployment {
+        spot: spot(&group),
+        group,
+        can_reinforce: fields.flag("canReinforce"),
+        can_redeploy: fields.flag("canRedeploy"),
+        can_be_defeated: fields.flag("canBeDefeated"),
+        resets_on_redeployment: fields.flag("useResetOnRedeployment"),
+        reposition: fields.text("repositionInstructions"),
+    }
+}
+
+pub(super) fn enemy(fields: Fields) -> EnemyDeployment {
+    let mut deployment = deployment(fields, |group| spot_or(fields, || group.spot()));
+    deployment.group.generic_mugshot |= fields.flag("useGenericMugshot");
+    EnemyDeployment {
+        card_id: fields.string("deploymentGroup"),
+        name: fields.text("enemyName"),
+        deployment,
+        extra_cost: extra_cost(fields),
+        modification: if fields.flag("showMod") { fields.text("modification") } else { Text::default() },
+    }
+}
+
+pub(super) fn ally(fields: Fields) -> AllyDeployment {
+    AllyDeployment {
+        card_id: fields.string("allyID"),
+        name: fields.text("allyName"),
+        spot: spot(fields),
+        generic_mugshot: fields.flag("useGenericMugshot"),
+        defeated_trigger: fields.guid("setTrigger"),
+        defeated_event: fields.guid("setEvent"),
+        extra_threat: extra_cost(fields),
+    }
+}
+
+pub(super) fn custom(fields: Fields) -> CustomDeployment {
+    CustomDeployment {
+        deployment: deployment(fields, Group::spot),
+        is_enemy: fields.choice("customType", MARKERS) == Marker::Imperial,
+        pays_cost: fields.flag("useDeductCost"),
+        card: CustomCard {
+            size: fields.int("groupSize"),
+            health: fields.int("groupHealth"),
+            health_scales: fields.flag("useThreatMultiplier"),
+            speed: fields.int("groupSpeed"),
+            cost: fields.int("groupCost"),
+            reinforce_cost: fields.int("groupRedeployCost"),
+            attack_type: fields.choice("attackType", ATTACK_TYPES),
+            attack: fields.text("groupAttack"),
+            defense: fields.text("groupDefense"),
+            surges: fields.text("surges"),
+            keywords: fields.text("keywords"),
+            abilities: fields.text("abilities"),
+            bonuses: fields.text("bonuses"),
+        },
+    }
+}
+
+pub(super) fn custom_character(fields: Fields) -> CustomCharacter {
+    let card = fields.object("deploymentCard");
+    let lines = |lines: Vec<String>, key| Text { text: lines.join("\n"), span: card.span_of(key) };
+    let ability = |ability: Fields| format!("{}:{}", ability.string("name"), ability.string("text"));
+    let pools = [
+        ("Hero", Pool::Hero),
+        ("Ally", Pool::Ally),
+        ("Imperial", Pool::Imperial),
+        ("Villain", Pool::Villain),
+        ("Rebel", Pool::Rebel),
+    ];
+    CustomCharacter {
+        id: CardRef { id: fields.string("cardID"), name: fields.string("cardName") },
+        pool: card.choice("characterType", pools),
+        card: CustomCard {
+            size: card.int("size"),
+            health: card.int("health"),
+            health_scales: fields.flag("useThreatMultiplier"),
+            speed: card.int("speed"),
+            cost: card.int("cost"),
+            reinforce_cost: card.int("rcost"),
+            attack_type: card.choice("attackType", ATTACK_TYPES),
+            attack: fields.text("groupAttack"),
+            defense: fields.text("groupDefense"),
+            surges: lines(card.strings("surges"), "surges"),
+            keywords: lines(card.strings("keywords"), "keywords"),
+            abilities: lines(card.all("abilities", ability), "abilities"),
+            bonuses: lines(fields.object("bonusEffect").strings("effects"), "bonusEffect"),
+        },
+        span: fields.span_of("cardName"),
+    }
+}

@@ -1,0 +1,126 @@
+//! JSON to the model. Old versions need nothing of their own: like the app, we give a missing field its default.
+
+mod actions;
+mod events;
+mod fields;
+mod groups;
+mod map;
+
+use super::json;
+use super::model::Index;
+use super::{BannedAllies, Mission, MissionType, Properties, SectionId, Text};
+use crate::finding::{Finding, Kind};
+use crate::limits;
+use fields::{Fields, Log};
+
+const LISTS: [&str; 8] = [
+    "mapSections",
+    "mapEntities",
+    "globalTriggers",
+    "globalEvents",
+    "eventGroups",
+    "entityGroups",
+    "initialDeploymentGroups",
+    "reservedDeploymentGroups",
+];
+
+/// The errors are what would keep the app from loading the file.
+pub(crate) fn read(text: &str) -> Result<Mission, Vec<Finding>> {
+    let root = json::parse(text).map_err(|finding| vec![finding])?;
+    let log = Log::default();
+    let Some(top) = Fields::of(&root, &log).filter(|top| top.has("mapSections") || top.has("missionGUID")) else {
+        let other = Kind::Syntax.at(root.opening(), "this JSON is not an Imperial Commander 2 mission");
+        return Err(vec![other.help("a mission has `mapSections`; a translation or a campaign's own file has none")]);
+    };
+    let mission = mission(top);
+    let faults = log.faults.take();
+    if faults.is_empty() { Ok(Mission { omissions: log.omissions.take(), ..mission }.indexed()) } else { Err(faults) }
+}
+
+fn mission(top: Fields) -> Mission {
+    let whole = Text { text: String::new(), span: top.span };
+    LISTS.into_iter().chain(["missionProperties"]).for_each(|key| top.require(key, &whole, true));
+    let sections: Vec<Fields> = limited(top, "sections", top.objects("mapSections").collect());
+    let in_sections = |key: &'static str| {
+        let numbered = sections.iter().enumerate();
+        numbered.flat_map(move |(index, section)| section.objects(key).map(move |item| (item, SectionId::new(index))))
+    };
+    let everywhere = |global: &'static str, local: &'static str| {
+        let locals = in_sections(local).map(|(item, section)| (item, Some(section)));
+        top.objects(global).map(|item| (item, None)).chain(locals)
+    };
+    let (events, placeholders): (Vec<_>, Vec<_>) = everywhere("globalEvents", "missionEvents")
+        .map(|(event, section)| events::event(event, section))
+        .partition(|event| event.guid.is_set());
+    let triggers = everywhere("globalTriggers", "triggers").map(|(item, section)| events::trigger(item, section));
+    Mission {
+        file_version: top.string("fileVersion"),
+        properties: properties(top),
+        sections: sections.iter().copied().map(map::section).collect(),
+        tiles: limited(top, "tiles", in_sections("mapTiles").map(|(tile, section)| map::tile(tile, section)).collect()),
+        entities: limited(top, "entities", top.objects("mapEntities").filter_map(map::entity).collect()),
+        triggers: limited(top, "triggers", triggers.filter(|trigger| trigger.guid.is_set()).collect()),
+        events: limited(top, "events", events),
+        event_groups: limited(top, "event groups", top.all("eventGroups", events::event_group)),
+        entity_groups: limited(top, "entity groups", top.all("entityGroups", map::entity_group)),
+        initial_groups: top.all("initialDeploymentGroups", groups::group),
+        reserved_groups: top.all("reservedDeploymentGroups", groups::group),
+        custom_characters: top.all("customCharacters", groups::custom_character),
+        has_none_event: !placeholders.is_empty(),
+        omissions: Vec::new(),
+        index: Index::default(),
+    }
+}
+
+fn limited<T>(top: Fields, what: &str, mut items: Vec<T>) -> Vec<T> {
+    if items.len() > limits::ITEMS {
+        top.fault(Kind::Limit.at(top.span, format!("a mission has at most {} {what}", limits::ITEMS)));
+        items.clear();
+    }
+    items
+}
+
+fn properties(top: Fields) -> Properties {
+    const YES_NO_ALL: &[&str] = &["Yes", "No", "All", "Multi"];
+    let fields = top.object("missionProperties");
+    if top.has("missionProperties") {
+        fields.require("missionInfo", &Text { text: String::new(), span: fields.span }, true);
+    }
+    let card = |key| Some(fields.string(key)).filter(|id| !id.is_empty());
+    let kinds = [
+        ("Story", MissionType::Story),
+        ("Side", MissionType::Side),
+        ("Forced", MissionType::Forced),
+        ("Introduction", MissionType::Introduction),
+        ("Interlude", MissionType::Interlude),
+        ("Finale", MissionType::Finale),
+    ];
+    Properties {
+        name: fields.text("missionName"),
+        description: fields.text("missionDescription"),
+        additional_info: fields.text("additionalMissionInfo"),
+        campaign: fields.text("campaignName"),
+        id: fields.string("missionID"),
+        custom_identifier: fields.string("customMissionIdentifier"),
+        kind: fields.choice("missionType", kinds),
+        starting_event: fields.guid("startingEvent"),
+        starting_objective: fields.text("startingObjective"),
+        info: fields.text("missionInfo"),
+        round_limit: Some(fields.int_or("roundLimit", -1)).filter(|&limit| limit != -1),
+        round_limit_span: fields.span_of("roundLimit"),
+        round_limit_event: fields.guid("roundLimitEvent"),
+        first_in_first_out: fields.flag("useAlternateEventSystem"),
+        faction_imperial: fields.flag("factionImperial"),
+        faction_mercenary: fields.flag("factionMercenary"),
+        fixed_ally: card("fixedAlly").filter(|_| fields.ordinal("useFixedAlly", YES_NO_ALL) == 0),
+        banned_allies: match fields.ordinal("useBannedAlly", YES_NO_ALL) {
+            0 => BannedAllies::These(card("bannedAlly").into_iter().collect()),
+            2 => BannedAllies::All,
+            3 => BannedAllies::These(fields.strings("multipleBannedAllies")),
+            _ => BannedAllies::These(Vec::new()),
+        },
+        banned_groups: fields.strings("bannedGroups"),
+        reposition: fields.optional("changeRepositionOverride").map(actions::reposition),
+        span: fields.span_of("missionName"),
+    }
+}
