@@ -11,6 +11,7 @@ mod failure;
 mod files;
 mod fmt;
 mod graph;
+mod import;
 mod input;
 mod levels;
 mod load;
@@ -45,6 +46,8 @@ use std::process::ExitCode;
 enum Command {
     /// Write a mission to start from
     New(new::Arguments),
+    /// Turn an Imperial Commander 2 mission into one of ours
+    Import(import::Arguments),
     /// Find the mistakes in missions
     Check(check::Arguments),
     /// Say what a finding means, with a failing and a fixed example
@@ -81,6 +84,7 @@ impl Command {
     fn run(&self, console: &mut Console) -> Outcome {
         match self {
             Self::New(arguments) => new::run(arguments, console),
+            Self::Import(arguments) => import::run(arguments, console),
             Self::Fmt(arguments) => fmt::run(arguments, console),
             Self::Completions(arguments) => completions::run(arguments, console),
             Self::Check(arguments) => check::run(arguments, console),

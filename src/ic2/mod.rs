@@ -3,11 +3,13 @@
 
 mod geometry;
 mod guid;
+mod import;
 mod json;
 mod model;
 mod read;
 
 pub(crate) use geometry::{Geometry, Place, PlacedTile};
 pub(crate) use guid::{Guid, Ref};
+pub(crate) use import::{Imported, import};
 pub(crate) use model::*;
 pub(crate) use read::read;

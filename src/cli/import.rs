@@ -1,0 +1,75 @@
+//! `holotable import`: an Imperial Commander 2 mission, as a .mission file.
+
+use super::load::Loaded;
+use super::project::Project;
+use super::{Console, Failure, Outcome, console, files};
+use crate::finding::Finding;
+use crate::ic2::{self, Imported};
+use crate::model::SourceFile;
+use crate::render::{Report, one_line};
+use crate::{limits, words};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const WIDTH: usize = 100;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A mission saved by the Imperial Commander 2 editor
+    #[arg(value_name = "FILE.json")]
+    file: PathBuf,
+    /// Where to write the mission [default: the file's name with .mission, beside it]
+    #[arg(short, long, value_name = "OUT.mission")]
+    output: Option<PathBuf>,
+    /// Replace that file if it is there already
+    #[arg(long)]
+    force: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let file = &arguments.file;
+    let text =
+        files::read_text(file, limits::JSON_BYTES)?.map_err(|finding| refuse(file, String::new(), vec![finding]))?;
+    let output = output_path(arguments)?;
+    let project = Arc::new(Project::with_packs(Vec::new()));
+    let imported =
+        ic2::read(&text).and_then(|it| ic2::import(&it, &project.library.catalog).map_err(|finding| vec![finding]));
+    let Imported { text, summary } = imported.map_err(|findings| refuse(file, text, findings))?;
+    if arguments.force { files::write_whole(&output, &text) } else { files::write_new(&output, &text) }?;
+
+    let name = one_line(&output.display().to_string());
+    let loaded = Loaded::new(SourceFile { name: name.clone(), text: text.into() }, project);
+    let mut report = format!("Imported \"{}\" as {name}.\n", one_line(&loaded.mission.title));
+    for (heading, notes) in summary.sections() {
+        let layout = textwrap::Options::new(WIDTH).initial_indent("  - ").subsequent_indent("    ");
+        let notes: Vec<String> = notes.iter().map(|note| textwrap::fill(&one_line(note), &layout)).collect();
+        report += &format!("\n{heading}\n{}\n", notes.join("\n"));
+    }
+    let errors = loaded.report.findings.iter().filter(|finding| finding.is_error()).count();
+    let word = if name.contains(' ') { format!("\"{name}\"") } else { name };
+    let state = if errors == 0 {
+        "It can be played as it is".to_owned()
+    } else {
+        format!("It has {} to fix before it can be played", words::count(errors, "error"))
+    };
+    console.print(&format!("{report}\n{state}. Next: holotable check {word}\n"))
+}
+
+fn output_path(arguments: &Arguments) -> Outcome<PathBuf> {
+    let output = arguments.output.clone().unwrap_or_else(|| arguments.file.with_extension("mission"));
+    if output.canonicalize().is_ok_and(|output| arguments.file.canonicalize().is_ok_and(|file| file == output)) {
+        let message = format!("the import would take the place of its original, {}", output.display());
+        return Err(Failure::usage(message, "give `-o` another name, ending in .mission"));
+    }
+    if !arguments.force && output.symlink_metadata().is_ok() {
+        let message = format!("{} is there already", output.display());
+        return Err(Failure::usage(message, "give `-o` another name, or add `--force` to replace it"));
+    }
+    Ok(output)
+}
+
+fn refuse(path: &Path, text: String, findings: Vec<Finding>) -> Failure {
+    let file = SourceFile { name: path.display().to_string(), text: text.into() };
+    console::aside(&console::drawn(&Report { file, findings }));
+    Failure::Reported
+}

@@ -1,0 +1,72 @@
+//! The app's card ids, and the cards of ours that they stand for.
+
+use super::{script, text};
+use crate::compile::{Grade, find_cards};
+use crate::finding::Span;
+use crate::model::{Card, CardId, Catalog, Deck};
+use std::collections::HashMap;
+
+const IDS: &str = include_str!("../../../content/ic2-cards.toml");
+
+#[derive(serde::Deserialize)]
+struct Entry {
+    name: String,
+    #[serde(default)]
+    elite: bool,
+}
+
+pub(super) struct Cards<'c> {
+    catalog: &'c Catalog,
+    ids: HashMap<String, Entry>,
+}
+
+#[derive(Clone)]
+pub(super) struct Known<'c> {
+    pub card: &'c Card,
+    /// As a mission names it: `elite "Name"`.
+    pub written: String,
+}
+
+impl<'c> Cards<'c> {
+    /// A unit test vouches for the table.
+    pub(super) fn new(catalog: &'c Catalog) -> Self {
+        Self { catalog, ids: toml::from_str(IDS).unwrap_or_default() }
+    }
+
+    pub(super) fn by_id(&self, id: &str) -> Option<Known<'c>> {
+        self.ids.get(id).and_then(|entry| self.find(&entry.name, entry.elite))
+    }
+
+    /// By its id, or else by the name that the file gives it.
+    pub(super) fn group(&self, id: &str, name: &str) -> Option<Known<'c>> {
+        let name = text::plain(name);
+        let named = || self.find(name.trim_end_matches("(Elite)").trim(), name.ends_with("(Elite)"));
+        self.by_id(id).or_else(named).filter(|known| known.card.deck == Deck::Deployment)
+    }
+
+    pub(super) fn has_name(&self, name: &str) -> bool {
+        self.catalog.cards.iter().any(|card| card.answers_to(name))
+    }
+
+    fn find(&self, name: &str, elite: bool) -> Option<Known<'c>> {
+        let cards = self.catalog.cards.iter().enumerate().map(|(index, card)| (CardId::new(index), card));
+        let grade = if elite { Grade::Elite } else { Grade::Default };
+        let wanted = |card: &Card| matches!(card.deck, Deck::Deployment | Deck::Hero | Deck::Reward);
+        let id = *find_cards(cards, name, grade, ("a card", &wanted), Span::default()).ok()?.first()?;
+        let written = format!("{}{}", if elite { "elite " } else { "" }, script::quoted(name));
+        Some(Known { card: self.catalog.card(id), written })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_id_in_the_table_is_a_stock_card() {
+        let library = crate::compile::Library::stock();
+        let cards = Cards::new(&library.catalog);
+        assert!(cards.ids.len() > 100);
+        assert_eq!(cards.ids.keys().find(|id| cards.by_id(id).is_none()), None);
+    }
+}

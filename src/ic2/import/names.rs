@@ -1,0 +1,79 @@
+//! The author's names, made legal and unique.
+
+use super::text;
+use crate::compile::reserved_as;
+use crate::words;
+use std::collections::HashSet;
+
+/// Words that a name may be, but that would read as something else at the start of a statement or a set.
+const MISLEADING: &str = "chance neutral nobody mission status self friendly hostile other small large unique mercenary \
+    struck empty attached harmed object attack defense die dice one player phase time";
+const MOST_WORDS: usize = 6;
+
+#[derive(Default)]
+pub(super) struct Names {
+    names: HashSet<String>,
+    titles: HashSet<String>,
+}
+
+impl Names {
+    /// `noun` says what kind of thing it is, for a name that cannot stand alone.
+    pub(super) fn name(&mut self, wanted: &str, noun: &str) -> String {
+        let slug = slug(wanted);
+        let is_refused =
+            |name: &str| reserved_as(name).is_some() || MISLEADING.split(' ').any(|w| words::same(w, name));
+        let stem = match slug.chars().next() {
+            None => noun.to_owned(),
+            Some(first) if !first.is_alphabetic() => format!("{noun}-{slug}"),
+            Some(_) if is_refused(&slug) && !words::same(&slug, noun) => format!("{slug}-{noun}"),
+            Some(_) => slug,
+        };
+        let is_free = |name: &String| !is_refused(name) && !words::forms(name).iter().any(|it| self.names.contains(it));
+        let numbered = (if is_refused(&stem) { 1 } else { 2 }..).map(|number| format!("{stem}-{number}"));
+        let name = std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default();
+        self.names.insert(name.clone());
+        name
+    }
+
+    /// The title of an event, an ending or a card, without its quotes.
+    pub(super) fn title(&mut self, wanted: &str, otherwise: &str) -> String {
+        let stem = text::label(wanted, otherwise);
+        let is_free = |title: &String| !words::forms(&words::fold(title)).iter().any(|it| self.titles.contains(it));
+        let numbered = (2..).map(|number| format!("{stem} ({number})"));
+        let title = std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default();
+        self.titles.insert(words::fold(&title));
+        title
+    }
+}
+
+/// `Crate1 (Duplicate)` gives `crate-1`.
+fn slug(name: &str) -> String {
+    let mut spaced = String::new();
+    for next in text::label(name, "").to_lowercase().replace(['\'', '’'], "").chars() {
+        if next.is_ascii_digit() && spaced.ends_with(|last: char| last.is_alphabetic()) {
+            spaced.push(' ');
+        }
+        // Past Latin, Greek and Cyrillic, Rust and the grammar disagree on what a letter is.
+        spaced.push(if next.is_ascii_digit() || next.is_lowercase() && next > '@' && next < '\u{500}' {
+            next
+        } else {
+            ' '
+        });
+    }
+    let words = spaced.split_whitespace().filter(|word| *word != "duplicate").take(MOST_WORDS);
+    words.collect::<Vec<_>>().join("-")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_is_legal_and_differs_from_the_others() {
+        let mut names = Names::default();
+        let wanted = ["Door", "door", "T1", "0-0-0", "Guard", "Guards", "Open", "", "Tür (Duplicate)", "Chance"];
+        let given = wanted.map(|name| names.name(name, "door"));
+        let expected = "door-1 door-2 t-1 door-0-0-0 guard guards-2 open-door door-3 tür chance-door";
+        assert_eq!(given.join(" "), expected);
+    }
+}

@@ -1,0 +1,146 @@
+//! The few rules that prose states plainly enough to be played.
+
+use super::text;
+use crate::limits;
+
+const ATTRIBUTES: [(&str, &str); 3] = [("{K}", "strength"), ("{J}", "insight"), ("{I}", "tech")];
+
+/// `2 + 3 * threat-level`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Amount {
+    pub fixed: i32,
+    pub per_level: i32,
+}
+
+impl Amount {
+    /// Reads `4`, `*2*`, `*1*+1` and `10 plus *2*`.
+    fn read(text: &str) -> Option<Self> {
+        let mut amount = Self::default();
+        for term in text.replace("plus", "+").split('+').map(str::trim) {
+            let number = i32::from(term.trim_matches('*').parse::<u8>().ok()?);
+            *(if term.starts_with('*') { &mut amount.per_level } else { &mut amount.fixed }) += number;
+        }
+        Some(amount)
+    }
+
+    pub(super) fn value(self) -> String {
+        let scaled =
+            if self.per_level == 1 { "threat-level".into() } else { format!("{} * threat-level", self.per_level) };
+        match (self.fixed, self.per_level) {
+            (fixed, 0) => fixed.to_string(),
+            (0, _) => scaled,
+            (fixed, _) => format!("{fixed} + {scaled}"),
+        }
+    }
+}
+
+/// In lower case, without punctuation.
+pub(super) fn words(text: &str) -> Vec<String> {
+    let text = text::plain(text).to_lowercase();
+    text.split(|next: char| !next.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+pub(super) fn mentions(text: &str, any_of: &[&str]) -> bool {
+    words(text).iter().any(|word| any_of.contains(&word.as_str()))
+}
+
+/// What follows `with` in `make … attackable`, from "(Health: 4, Defense: 1 {G})".
+pub(super) fn toughness(prose: &str) -> Option<String> {
+    let prose = text::untagged(prose);
+    let inside = prose.split_once("(Health")?.1.split_once(')')?.0.trim_start_matches(':');
+    let health = Amount::read(inside.split([',', ';']).next()?)?;
+    let defense =
+        inside.split_once("Defense").map_or("none".into(), |(_, rest)| rest.replace(':', "").replace('{', " {"));
+    let defense = match defense.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        ["none" | "0" | "-"] => "none".to_owned(),
+        [number, "{g}"] => format!("{} block", number.parse::<u8>().ok()?),
+        [number, colour @ ("black" | "white"), "die" | "dice"] => {
+            vec![colour; number.parse().ok().filter(|dice| (1..=limits::DICE).contains(dice))?].join(", ")
+        }
+        _ => return None,
+    };
+    Some(format!("health {}, defense {defense}", health.value()))
+}
+
+/// `tech or insight`, in the order written.
+pub(super) fn attributes(prose: &str) -> Option<String> {
+    let mut found: Vec<_> = ATTRIBUTES.iter().filter_map(|(glyph, word)| Some((prose.find(glyph)?, *word))).collect();
+    found.sort_unstable();
+    (!found.is_empty()).then(|| found.iter().map(|found| found.1).collect::<Vec<_>>().join(" or "))
+}
+
+/// From "You need 3 successes".
+pub(super) fn successes_needed(prose: &str) -> Option<Amount> {
+    let prose = text::untagged(prose);
+    let amount = prose.split_once(" need ")?.1.split_once("success")?.0;
+    Amount::read(amount.trim().trim_start_matches("at least").trim_end_matches("or more"))
+}
+
+/// The lines, less the sentences that tell the players how to roll a test and keep its successes.
+pub(super) fn without_test_drill(prose: &str) -> Vec<String> {
+    let is_drill = |sentence: &str| {
+        let lower = sentence.to_lowercase();
+        lower.contains("strain token")
+            || lower.contains("number of success")
+            || successes_needed(sentence).is_some()
+            || attributes(sentence).is_some() && mentions(sentence, &["test"]) && words(sentence).len() <= 6
+    };
+    let kept = |line: &String| line.split_inclusive(". ").filter(|sentence| !is_drill(sentence)).collect::<String>();
+    text::lines(prose).iter().map(kept).filter(|line| !text::plain(line).is_empty()).collect()
+}
+
+/// One bonus in our words, from "+1 {G}" or "Pierce 2".
+pub(super) fn bonus(prose: &str) -> Option<String> {
+    let plain = text::plain(prose).to_lowercase();
+    let is_number = |word: &str| word.parse::<u8>().is_ok_and(|number| number > 0) && !word.starts_with('+');
+    let is_signed = |word: &str| word.strip_prefix(['+', '-']).is_some_and(is_number);
+    match plain.split_whitespace().collect::<Vec<_>>()[..] {
+        [n, "health" | "speed" | "damage" | "surge" | "accuracy" | "block" | "evade"] if is_signed(n) => Some(plain),
+        [word @ ("pierce" | "blast" | "cleave"), n] | [word @ ("blast" | "cleave"), n, "damage"] if is_number(n) => {
+            Some(format!("{word} {n}"))
+        }
+        ["recover", n, "damage"] if is_number(n) => Some(plain),
+        ["stun" | "bleed" | "weaken" | "focus" | "hide" | "reach" | "mobile" | "massive"] => Some(plain),
+        _ => None,
+    }
+}
+
+/// The factor in "+*2* Health".
+pub(super) fn health_per_level(prose: &str) -> Option<i32> {
+    let amount = Amount::read(prose.trim().strip_prefix('+')?.strip_suffix("Health")?)?;
+    (amount.fixed == 0 && (1..100).contains(&amount.per_level)).then_some(amount.per_level)
+}
+
+/// `2: +1 damage, stun`, from "{B}{B}: +1 {H}, Stun".
+pub(super) fn surge(prose: &str) -> Option<String> {
+    let cost = prose.matches("{B}").count();
+    let gains = prose.replace("{B}", "");
+    let gains: Option<Vec<String>> = gains.trim().trim_start_matches(':').split(',').map(bonus).collect();
+    let is_bought = |gain: &String| {
+        !["health", "speed", "block", "evade", "reach", "mobile", "massive"].iter().any(|it| gain.ends_with(it))
+    };
+    gains
+        .filter(|gains| (1..=4).contains(&cost) && gains.iter().all(is_bought))
+        .map(|gains| format!("{cost}: {}", gains.join(", ")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn toughness_is_read_only_where_it_is_plain() {
+        assert_eq!(
+            toughness("It (Health: *1*+1; Defense: 2{G}).").as_deref(),
+            Some("health 1 + threat-level, defense 2 block")
+        );
+        assert_eq!(toughness("(Health 5, Defense: 1 black  die)").as_deref(), Some("health 5, defense black"));
+        assert_eq!(toughness("(Health: 5, Defense: {G} for each guard)"), None);
+    }
+
+    #[test]
+    fn surges_become_ours() {
+        assert_eq!(surge("{B}{B}: Blast 2{H}, Stun").as_deref(), Some("2: blast 2, stun"));
+        assert_eq!(surge("{B}: Sing"), None);
+    }
+}
