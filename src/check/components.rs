@@ -3,7 +3,9 @@
 use super::parties::Party;
 use super::{each_effect, names};
 use crate::finding::{Finding, Kind, Span};
-use crate::model::{Card, CardId, Deployment, EffectKind, Levy, Mission, Tile, TileFace, Visibility};
+use crate::model::{
+    Alteration, Card, CardId, Deployment, EffectKind, Levy, Mission, Sort, Tile, TileFace, Verb, Visibility,
+};
 use crate::words;
 use std::collections::BTreeMap;
 
@@ -29,7 +31,11 @@ pub(super) fn check(mission: &Mission, findings: &mut Vec<Finding>) {
             by_tile.entry(face.tile()).or_insert((face, Vec::new())).1.push(tile);
         }
     }
-    findings.extend(by_tile.values().filter_map(|(face, tiles)| too_many_tiles(face, tiles)));
+    let mut lifts_tiles = false;
+    each_effect(mission, |effect| {
+        lifts_tiles |= matches!(&effect.kind, EffectKind::Alter(things, Alteration::Verb(Verb::Conceal)) if things.sorts.has(Sort::Tile));
+    });
+    findings.extend(by_tile.values().filter_map(|(face, tiles)| too_many_tiles(face, tiles, lifts_tiles)));
 }
 
 fn oversized(card: &Card, given: usize, span: Span) -> Option<Finding> {
@@ -65,7 +71,7 @@ fn too_many_cards(mission: &Mission, id: CardId, levies: &[&Levy]) -> Option<Fin
     Some(used[..copies].iter().fold(finding.help(help), |finding, levy| finding.because(levy.span, "one is used here")))
 }
 
-fn too_many_tiles(face: &TileFace, tiles: &[&Tile]) -> Option<Finding> {
+fn too_many_tiles(face: &TileFace, tiles: &[&Tile], lifts_tiles: bool) -> Option<Finding> {
     let copies = usize::from(face.copies);
     // Concealed tiles that share a space are alternatives, so one piece serves them all.
     let mut at_once: Vec<&Tile> = Vec::new();
@@ -88,5 +94,7 @@ fn too_many_tiles(face: &TileFace, tiles: &[&Tile]) -> Option<Finding> {
         .help("use another tile of the same shape; faces A and B are the two sides of one piece");
     let finding =
         at_once[..copies].iter().fold(finding, |finding, tile| finding.because(tile.span, "one is used here"));
-    Some(if face.copies_confirmed { finding } else { finding.warning() })
+    // A piece that `conceal` has lifted can be laid again elsewhere.
+    let may_be_reused = lifts_tiles && at_once.iter().any(|tile| tile.visibility == Visibility::Concealed);
+    Some(if face.copies_confirmed && !may_be_reused { finding } else { finding.warning() })
 }

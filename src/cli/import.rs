@@ -3,7 +3,7 @@
 use super::load::Loaded;
 use super::project::Project;
 use super::{Console, Failure, Outcome, console, files};
-use crate::finding::Finding;
+use crate::finding::{Finding, Kind};
 use crate::ic2::{self, Imported};
 use crate::model::SourceFile;
 use crate::render::{Report, one_line};
@@ -12,6 +12,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const WIDTH: usize = 100;
+/// Errors that `check` lowers to warnings while a `manual` rule might lift them.
+const BLOCKAGES: [Kind; 4] =
+    [Kind::UnreachableEvent, Kind::UnreachableInteraction, Kind::UnreachableEnding, Kind::Unwinnable];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -45,10 +48,13 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
         let notes: Vec<String> = notes.iter().map(|note| textwrap::fill(&one_line(note), &layout)).collect();
         report += &format!("\n{heading}\n{}\n", notes.join("\n"));
     }
+    if loaded.report.findings.iter().any(|finding| !finding.is_error() && BLOCKAGES.contains(&finding.kind)) {
+        report += "\nPart of the mission is out of reach until its `manual` rules are written out.";
+    }
     let errors = loaded.report.findings.iter().filter(|finding| finding.is_error()).count();
     let word = if name.contains(' ') { format!("\"{name}\"") } else { name };
     let state = if errors == 0 {
-        "It can be played as it is".to_owned()
+        "It has no errors".to_owned()
     } else {
         format!("It has {} to fix before it can be played", words::count(errors, "error"))
     };

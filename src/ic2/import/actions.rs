@@ -14,7 +14,11 @@ impl Importer<'_> {
     pub(super) fn body(&self, id: EventId) -> Vec<String> {
         let event = &self.source[id];
         let (mut now, mut last) = (Vec::from_iter(self.verdict_mark(id)), Vec::new());
-        now.extend(self.prose(&event.text));
+        let mut lines = text::lines(&event.text);
+        lines.retain(|line| {
+            !(self.is_crate(id) && line.to_lowercase().contains("draw a supply card") && line.len() < 80)
+        });
+        now.extend(self.told(&lines));
         let mut actions: Vec<&Action> = flow::actions(event).iter().collect();
         if actions.len() < event.actions.len() {
             self.left_out(&format!(
@@ -65,13 +69,25 @@ impl Importer<'_> {
             }
         }
         now.extend(last);
+        if self.is_crate(id)
+            && lines.len() < 2
+            && now == self.told(&lines)
+            && now.iter().all(|it| it.starts_with("say"))
+        {
+            self.left_out(
+                "The line of story for each plain crate. Crates deal a Supply card in place of the app's medpac.",
+            );
+            now.clear();
+        }
         now
+    }
+
+    fn is_crate(&self, id: EventId) -> bool {
+        self.offers().any(|(_, offer)| offer.means == Means::Claiming && offer.call.event == Some(id))
     }
 
     fn statements(&self, id: EventId, deed: &Deed) -> Vec<String> {
         let source = self.source;
-        let is_crate =
-            || self.offers().any(|(_, offer)| offer.means == Means::Claiming && offer.call.event == Some(id));
         match deed {
             Deed::Say(text) => self.prose(text),
             Deed::MissionInfo(text) => self.rules_summary(text, Some(id)),
@@ -139,8 +155,8 @@ impl Importer<'_> {
             Deed::ModifyEntities(changes) => changes.iter().flat_map(|change| self.change_entity(id, change)).collect(),
             Deed::RoundLimit { change, event } => self.change_limit(*change, *event),
             Deed::Countdown { .. } => self.countdown(deed),
-            Deed::Credits { amount: CRATE_CREDITS, per_hero: false } if is_crate() => Vec::new(),
-            Deed::Rewards(rewards) => self.rewards(rewards, is_crate()),
+            Deed::Credits { amount: CRATE_CREDITS, per_hero: false } if self.is_crate(id) => Vec::new(),
+            Deed::Rewards(rewards) => self.rewards(rewards, self.is_crate(id)),
             Deed::Xp(_) | Deed::Credits { .. } => Vec::from_iter(super::rewards::payment(deed)),
             Deed::Fame { fame, awards } => self.manual(&format!("The heroes gain {fame} fame and {awards} awards.")),
             Deed::NextMission { id, custom_id } => Vec::from_iter(self.next_mission(id, custom_id)),
@@ -160,7 +176,9 @@ impl Importer<'_> {
             (switches.unpause_threat, "Threat increases as usual again."),
         ];
         let mut lines: Vec<String> = rules.iter().filter(|rule| rule.0).flat_map(|rule| self.manual(rule.1)).collect();
-        lines.extend(switches.next_round.then(|| self.skip_round()).unwrap_or_default());
+        if switches.next_round {
+            lines.extend(self.skip_round());
+        }
         lines
     }
 

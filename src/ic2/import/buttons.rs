@@ -90,9 +90,10 @@ impl<'m> Controls<'m> {
             let alone_opens = removers.iter().all(|&event| Some(event) == offer.call.event)
                 && offer.call.event.is_some_and(|event| is_once || flow.belongs_to(source, event, id));
             let (label, is_highlight) = (&offer.button.label, matches!(kind, EntityKind::Highlight { .. }));
+            let is_plain_open = text::label(label, "").eq_ignore_ascii_case("open");
             let says = |words: &[&str]| prose::mentions(label, words);
             offer.means = match form {
-                Form::Door(_) if is_only && removes && alone_opens && prose::words(label) == ["open"] => Means::Opening,
+                Form::Door(_) if is_only && removes && alone_opens && is_plain_open => Means::Opening,
                 Form::Crate if is_only && removes => Means::Claiming,
                 _ if toughness(offer.button, offer.prose).is_some() && (removes || is_once) => Means::Destroying,
                 _ if takes_an_action(offer.button) => Means::Interaction,
@@ -214,7 +215,7 @@ impl<'m> Importer<'m> {
         let mut body = vec![script::passage("text", &self.paragraphs(&text::lines(offer.prose)))];
         body.extend(inlined.map_or_else(|| self.call(offer.call), |event| self.body(event)));
         let note = is_free.then(|| {
-            self.to_do(&format!("{label} on `{name}` is taken on trust: add the condition that its text gives."))
+            self.to_do("A button that costs no action is taken on trust. Add the condition that its text gives.")
         });
         note.into_iter().chain([script::tall_block(&head, &body)]).collect::<Vec<_>>().join("\n")
     }

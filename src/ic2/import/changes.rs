@@ -34,6 +34,16 @@ impl Importer<'_> {
         !flow::has_conditions(&self.source[event]) && self.flow.callers[event.index()].iter().all(is_near)
     }
 
+    /// Whether the event shows a token only so that the players can put it on their table.
+    fn is_handed_over(&self, id: EntityId, event: EventId) -> bool {
+        let piece = self.piece(id);
+        let changes: Vec<bool> =
+            piece.states.iter().filter(|it| it.0 == Some(event)).map(|it| it.1.is_active).collect();
+        matches!(self.source[id].kind, EntityKind::Token(_))
+            && piece.controls.offers.is_empty()
+            && changes == [true, false]
+    }
+
     fn is_shuffled(&self, id: EntityId) -> bool {
         self.source.entity_groups.iter().flat_map(|group| &group.members).any(|&it| self.source.entity(it) == Some(id))
     }
@@ -60,6 +70,9 @@ impl Importer<'_> {
         let mut lines = Vec::from_iter(match (&piece.form, is_present) {
             (Form::Unwritten, _) => return Vec::new(),
             (_, false) if has_left => None,
+            (Form::Token(_), false) if self.is_handed_over(id, event) => Some(self.guess(&format!(
+                "`{name}` stays on the map. The app hides it at once, as it does a token that the players move."
+            ))),
             (_, true) if !is_ever_absent => None,
             (Form::Door(_), true) => Some(format!("close {it}")),
             (Form::Door(_), false) => Some(format!("open {it}")),

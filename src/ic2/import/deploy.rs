@@ -10,7 +10,7 @@ use crate::ic2::{Deed, Deployment, Group, Spot};
 const LEVELS: std::ops::RangeInclusive<i32> = 1..=6;
 
 impl Importer<'_> {
-    /// ` to PLACE`, or nothing for any active point, after the comment on any guess.
+    /// The statement with its `to`, after a comment if the place is a guess.
     pub(super) fn sent(&self, statement: &str, spot: &Spot, is_ally: bool) -> Vec<String> {
         let points = groups::points(self.source, spot);
         let has_active =
@@ -20,7 +20,7 @@ impl Importer<'_> {
             [_, ..] => {
                 (pieces::written(&points.iter().map(|&id| self.piece(id).spaces[0]).collect::<Vec<Coord>>()), None)
             }
-            [] if is_ally => ("entrance".to_owned(), Some("at the entrance")),
+            [] if is_ally => ("heroes".to_owned(), Some("next to the heroes")),
             [] if matches!(spot, Spot::AnyActive) && has_active() => return vec![statement.to_owned()],
             [] => ("tiles".to_owned(), Some("anywhere that the Imperial player likes")),
         };

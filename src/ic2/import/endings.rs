@@ -113,7 +113,7 @@ impl Importer<'_> {
         self.endings.flag.as_ref().filter(|_| self.endings.winning.contains(&id)).map(|flag| format!("set {flag}"))
     }
 
-    /// Whether the event leads to an end of the mission in all but name.
+    /// An end, or what the round limit calls: it gives way to other events of the same moment.
     pub(super) fn is_last_word(&self, id: EventId) -> bool {
         flow::is_ending(&self.source[id]) || self.clock.limit_events.contains(&id)
     }

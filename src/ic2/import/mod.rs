@@ -179,7 +179,7 @@ impl<'m> Importer<'m> {
     }
 
     fn to_do(&self, note: &str) -> String {
-        self.summary.borrow_mut().to_do(note)
+        self.summary.borrow_mut().task(note)
     }
 
     fn needs_author(&self, note: &str) {

@@ -162,7 +162,7 @@ impl<'m> Importer<'m> {
 
     /// One paragraph for each kind of thing.
     pub(super) fn piece_lines(&self) -> Vec<String> {
-        let mut paragraphs = [vec![self.entrance_line()], Vec::new(), Vec::new(), Vec::new()];
+        let mut paragraphs = [Vec::from_iter(self.entrance_line()), Vec::new(), Vec::new(), Vec::new()];
         let mut last_description = String::new();
         for (id, entity) in self.source.each_entity() {
             let Piece { name, form, spaces, starts_present, .. } = self.piece(id);
@@ -229,18 +229,13 @@ impl<'m> Importer<'m> {
         }
     }
 
-    fn entrance_line(&self) -> String {
-        let ground = &self.tiles.ground;
-        let suits = |at| ground.holds_figure(at) && self.tiles.shows_at_first(at);
+    pub(super) fn entrance_line(&self) -> Option<String> {
+        let suits = |at| self.tiles.ground.holds_figure(at) && self.tiles.shows_at_first(at);
         let marked: Vec<Coord> = self.entrances.iter().flat_map(|&id| self.piece(id).spaces.clone()).collect();
-        let spaces: Vec<Coord> = marked.iter().copied().filter(|&at| suits(at)).collect();
-        if !spaces.is_empty() {
-            return format!("entrance at {}", written(&spaces));
+        let mut spaces: Vec<Coord> = marked.iter().copied().filter(|&at| suits(at)).collect();
+        if spaces.is_empty() {
+            spaces.push(self.tiles.ground.nearest(*marked.first()?, suits)?);
         }
-        let near = marked.first().copied().unwrap_or(Coord::new(0, 0));
-        let at =
-            ground.nearest(near, suits).or_else(|| ground.nearest(near, |at| ground.holds_figure(at))).unwrap_or(near);
-        let note = self.to_do(&format!("No highlight shows where the heroes start, so the entrance is put at {at}."));
-        format!("{note}\nentrance at {at}")
+        Some(format!("entrance at {}", written(&spaces)))
     }
 }

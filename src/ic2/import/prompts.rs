@@ -41,7 +41,7 @@ impl Importer<'_> {
         let mut options: Vec<_> =
             buttons.iter().map(|button| (text::label(&button.label, "Continue"), outcome(button))).collect();
         options.extend(can_cancel.then(|| ("Cancel".to_owned(), Vec::new())));
-        self.choice(id, question, options)
+        self.choice(question, options)
     }
 
     pub(super) fn number_prompt(
@@ -81,7 +81,7 @@ impl Importer<'_> {
             };
             (label, band.body.clone())
         };
-        self.choice(id, prompt, bands.iter().enumerate().map(option).collect())
+        self.choice(prompt, bands.iter().enumerate().map(option).collect())
     }
 
     /// What a prompt about a test has the figure roll, from its own words or from the button that led to it.
@@ -127,19 +127,15 @@ impl Importer<'_> {
         !flow::has_conditions(event) && !event.is_deferred && self.flow.callers[id.index()].iter().all(acts)
     }
 
-    fn choice(&self, id: EventId, question: &str, options: Vec<(String, Vec<String>)>) -> Vec<String> {
+    fn choice(&self, question: &str, options: Vec<(String, Vec<String>)>) -> Vec<String> {
         let mut lines = self.prose(question);
         if options.len() < 2 {
             lines.extend(options.into_iter().flat_map(|option| option.1));
             return lines;
         }
         self.carried("choice", 1);
-        let asked = text::lines(question).into_iter().map(|line| text::plain(&line)).find(|line| line.contains('?'));
-        if asked.is_some() {
-            lines.push(self.to_do(&format!(
-                "The Rebels answer the question in {} on trust. An `if` may do better.",
-                self.title(id)
-            )));
+        if question.contains('?') {
+            lines.push(self.to_do("The Rebels answer a question on trust. An `if` may do better."));
         }
         let option =
             |(label, body): &(String, Vec<String>)| script::block(&format!("option {}", script::quoted(label)), body);

@@ -1,6 +1,7 @@
 //! The head of the file and the set-up block.
 
 use super::groups::Squad;
+use super::pieces::Shift;
 use super::{Importer, script, text};
 use crate::board::Coord;
 use crate::ic2::{BannedAllies, Group, MissionType, Spot};
@@ -41,7 +42,7 @@ impl Importer<'_> {
             let initial = source.initial_groups.iter().find(|group| group.card.id == squad.id);
             lines.extend(initial.map(|group| self.tactics_of(squad, group)).unwrap_or_default());
             match initial.and_then(|group| self.stand(squad, group, &mut taken)) {
-                Some(spaces) => lines.push(format!("initial {} at {spaces} as {}", squad.card, squad.name)),
+                Some(line) => lines.push(line),
                 None => {
                     lines.push(format!("reserved {} as {}", squad.card, squad.name));
                     special.extend(
@@ -52,6 +53,10 @@ impl Importer<'_> {
         }
         self.carried("group", self.squads.len());
         lines.push("open groups 3".to_owned());
+        if self.entrance_line().is_none() {
+            lines.push(self.to_do("No highlight shows where the heroes start, so they may start anywhere."));
+            lines.push("heroes start in tiles".to_owned());
+        }
         lines.extend(self.bans());
         special.extend(self.first_states());
         if source.properties.kind == MissionType::Side {
@@ -61,24 +66,28 @@ impl Importer<'_> {
         script::tall_block("setup", &lines)
     }
 
-    /// A space or a rectangle for each figure, if the file gives every one a place where it fits.
+    /// The `initial` line, if the file gives every one a place where it fits.
     fn stand(&self, squad: &Squad, group: &Group, taken: &mut BTreeSet<Coord>) -> Option<String> {
         let Spot::Points(points) = group.spot() else { return None };
-        let (ground, mut places) = (&self.tiles.ground, Vec::new());
+        let (ground, mut places, mut is_moved) = (&self.tiles.ground, Vec::new(), false);
         for point in points.iter().cycle().take(squad.figures) {
-            let wanted = self.piece(self.source.entity(*point)?).spaces[0];
+            let point = self.piece(self.source.entity(*point)?);
+            let wanted = point.spaces[0];
             let base = if squad.size.is_large() {
                 ground.base(wanted, squad.size, taken)?
             } else {
                 vec![ground.nearest(wanted, |at| ground.holds_figure(at) && !taken.contains(&at))?]
             };
+            is_moved |= point.shift != Shift::None || !base.contains(&wanted);
             places.push(match base[..] {
                 [first, .., last] => format!("{first}..{last}"),
                 _ => base.first()?.to_string(),
             });
             taken.extend(base);
         }
-        Some(places.join(", "))
+        let note = is_moved
+            .then(|| self.guess(&format!("`{}` starts as near to its points as it can stand.", squad.name)) + "\n");
+        Some(format!("{}initial {} at {} as {}", note.unwrap_or_default(), squad.card, places.join(", "), squad.name))
     }
 
     fn bans(&self) -> Vec<String> {

@@ -7,7 +7,8 @@ use crate::words;
 pub(crate) struct Summary {
     carried: Vec<(&'static str, usize)>,
     guessed: Vec<String>,
-    for_the_author: Vec<String>,
+    /// Each with the number of places that are marked with it.
+    for_the_author: Vec<(String, usize)>,
     left_out: Vec<String>,
 }
 
@@ -34,13 +35,16 @@ impl Summary {
 
     /// Returns the comment that marks the place in the file.
     #[must_use]
-    pub(super) fn to_do(&mut self, note: &str) -> String {
+    pub(super) fn task(&mut self, note: &str) -> String {
         self.needs_author(note);
+        self.for_the_author.iter_mut().filter(|known| known.0 == note).for_each(|known| known.1 += 1);
         script::comment(&format!("To do: {note}"))
     }
 
     pub(super) fn needs_author(&mut self, note: &str) {
-        add(&mut self.for_the_author, note);
+        if !self.for_the_author.iter().any(|known| known.0 == note) {
+            self.for_the_author.push((note.to_owned(), 0));
+        }
     }
 
     pub(super) fn left_out(&mut self, note: &str) {
@@ -50,10 +54,13 @@ impl Summary {
     /// Each heading that has anything under it.
     pub(crate) fn sections(&self) -> Vec<(&'static str, Vec<String>)> {
         let counts = self.carried.iter().filter(|entry| entry.1 > 0).map(|(noun, count)| words::count(count, noun));
+        let tallied = |(note, places): &(String, usize)| {
+            if *places > 1 { format!("{note} ({places} places)") } else { note.clone() }
+        };
         let sections = [
             ("Carried over", vec![words::list(counts, "and") + "."]),
             ("Guessed", self.guessed.clone()),
-            ("Needs you", self.for_the_author.clone()),
+            ("Needs you", self.for_the_author.iter().map(tallied).collect()),
             ("Left out", self.left_out.clone()),
         ];
         sections.into_iter().filter(|section| !section.1.is_empty()).collect()

@@ -38,7 +38,17 @@ const WORDS: [(&str, &str); 18] = [
 ];
 const TAGS: [&str; 14] =
     ["color", "b", "i", "u", "s", "size", "align", "font", "sup", "sub", "mark", "indent", "br", "nobr"];
-pub(super) const BULLET: &str = "{-}";
+const BULLET: &str = "{-}";
+const TERMS: [&str; 9] =
+    [" Focused", " Stunned", " Bleeding", " Weakened", " Hidden", " Health", "Reinforce ", "mission token", " spaces"];
+const ANNOUNCEMENTS: [&str; 6] = [
+    "The Rebels win the mission",
+    "The Rebels lose the mission",
+    "The Rebels lose when all heroes are wounded.",
+    "The mission will progress",
+    "Deploy the heroes to the blue highlighted space.",
+    "Place Story Mission card",
+];
 
 /// Gives our name for the counter that the author calls this.
 pub(super) type Counters<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -92,7 +102,9 @@ fn spelt_out(text: &str) -> String {
 
 /// On one line, with words for icons: for a comment or the summary.
 pub(super) fn plain(text: &str) -> String {
-    let text = replace(&spelt_out(text), ['{', '}'], |code| icon(code).map(|icon| format!(" {icon} ")));
+    let text = replace(&spelt_out(&text.replace("{A}", "(action)")), ['{', '}'], |code| {
+        icon(code).map(|icon| format!(" {icon} "))
+    });
     text.split_whitespace()
         .collect::<Vec<_>>()
         .join(" ")
@@ -123,17 +135,17 @@ pub(super) fn lines(text: &str) -> Vec<String> {
     text.split(['\r', '\n']).map(str::trim).filter(|line| !plain(line).is_empty()).map(str::to_owned).collect()
 }
 
-/// The app's authors mark a rule with a bullet. A rule that stands alone shows itself by its icons.
-pub(super) fn is_rule(line: &str) -> bool {
+/// The app's authors mark a rule with a bullet. One that stands alone shows itself by its icons or its terms.
+fn is_rule(line: &str) -> bool {
     let has_icon = ICONS.iter().any(|icon| line.contains(&format!("{{{}}}", icon.0)));
-    let states = ["Focused", "Stunned", "Bleeding", "Weakened", "Hidden"];
-    // An action of its own pays what such a line announces.
-    let is_payment =
-        line.contains(" receive") && !line.contains(". ") && (line.contains(" XP") || line.contains(" credits"));
-    !is_payment
-        && (line.starts_with(BULLET)
-            || has_icon
-            || line.contains(" become") && states.iter().any(|state| line.contains(state)))
+    let has_term = TERMS.iter().any(|term| line.contains(term));
+    (line.starts_with(BULLET) || has_icon || has_term) && !plain(line).split_inclusive(". ").all(is_announcement)
+}
+
+/// It only tells the players of something that an action of its own does.
+fn is_announcement(sentence: &str) -> bool {
+    let is_payment = sentence.contains(" receive") && (sentence.contains(" XP") || sentence.contains(" credits"));
+    is_payment || ANNOUNCEMENTS.iter().any(|opening| sentence.starts_with(opening))
 }
 
 /// `say` for each run of story, and `manual` for each run of rules.

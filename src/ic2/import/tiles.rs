@@ -38,8 +38,8 @@ impl Tiles {
         homes: &[SectionId],
         names: &mut Names,
     ) -> Self {
-        let mut tiles = Self::default();
-        tiles.starts_shown = source.each_section().map(|(id, it)| !it.starts_hidden || homes.contains(&id)).collect();
+        let starts_shown = source.each_section().map(|(id, it)| !it.starts_hidden || homes.contains(&id)).collect();
+        let mut tiles = Self { starts_shown, ..Self::default() };
         if !source.tiles.iter().any(|tile| tiles.starts_shown[tile.section.index()]) {
             source.tiles.first().into_iter().for_each(|tile| tiles.starts_shown[tile.section.index()] = true);
         }
