@@ -166,6 +166,33 @@ fn a_counter_that_is_stepped_each_round_takes_one_step() {
 }
 
 #[test]
+fn counters_set_off_only_what_they_would_in_the_app() {
+    let set = |changes: &[(u32, i32)]| {
+        let list: Value =
+            changes.iter().map(|&(id, value)| json!({"triggerGUID": guid(id), "setValue": value})).collect();
+        json!({"eventActionType": 3, "triggerList": list})
+    };
+    let both = |id, name, (other, locks): (u32, i32), actions| {
+        let waits =
+            json!([{"triggerGUID": guid(other), "triggerValue": 1}, {"triggerGUID": guid(30), "triggerValue": locks}]);
+        with(event(id, name, "{-} Click.", actions), json!({"additionalTriggers": waits}))
+    };
+    let start = json!([set(&[(31, 1)]), set(&[(30, 1), (31, 0)]), set(&[(32, 1)]), set(&[(32, 0)])]);
+    let events = vec![
+        event(50, "Start", "", start),
+        both(52, "Half way", (31, 1), json!([])),
+        both(53, "First", (32, 1), json!([count(30)])),
+        both(54, "Second", (32, 2), json!([])),
+    ];
+    let counters = [(30, "Locks"), (31, "Armed"), (32, "Pulse")]
+        .map(|(id, name)| json!({"GUID": guid(id), "name": name, "maxValue": -1}));
+    plays(
+        &with(mission(vec![], events), json!({"globalTriggers": counters})),
+        "expect not \"Half way\" fired; expect \"First\" fired; expect not \"Second\" fired",
+    );
+}
+
+#[test]
 fn the_limit_moves_and_a_countdown_expires() {
     let clocks = json!([{"eventActionType": 28, "roundLimitModifier": -2},
         {"eventActionType": 29, "countdownTimer": 1, "countdownTimerName": "fuse", "eventGUID": guid(52)}]);

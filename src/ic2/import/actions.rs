@@ -14,6 +14,7 @@ impl Importer<'_> {
     pub(super) fn body(&self, id: EventId) -> Vec<String> {
         let event = &self.source[id];
         let (mut now, mut last) = (Vec::from_iter(self.verdict_mark(id)), Vec::new());
+        now.extend(self.end_pulses(event));
         let mut lines = text::lines(&event.text);
         lines.retain(|line| {
             !(self.is_crate(id) && line.to_lowercase().contains("draw a supply card") && line.len() < 80)
@@ -41,7 +42,7 @@ impl Importer<'_> {
                 }
                 _ if sets_off => last.extend(self.statements(id, deed)),
                 Deed::ModifyCounters(changes) => {
-                    for change in changes {
+                    for change in self.in_safe_order(changes) {
                         let Some(trigger) = self.source.trigger(change.trigger) else {
                             self.left_out(&format!("A change in {} to a counter that does not exist.", self.title(id)));
                             continue;

@@ -3,7 +3,8 @@
 use super::flow::{self, Call, Flow};
 use super::names::Names;
 use super::{Importer, script};
-use crate::ic2::{Change, Deed, EventId, Mission, TriggerId};
+use crate::ic2::{Change, CounterChange, Deed, Event, EventId, Mission, TriggerId};
+use std::collections::BTreeSet;
 
 pub(super) struct Counter {
     pub name: String,
@@ -11,6 +12,8 @@ pub(super) struct Counter {
     /// Some event waits on it.
     pub is_watched: bool,
     is_shown: bool,
+    /// Whatever raises it puts it back to 0 straight away.
+    is_pulse: bool,
 }
 
 /// By [`TriggerId`]. One that nothing reads needs no declaration.
@@ -39,12 +42,54 @@ pub(super) fn plan(source: &Mission, flow: &Flow, names: &mut Names) -> Vec<Opti
             is_flag,
             is_watched,
             is_shown,
+            is_pulse: is_pulse(source, flow, id),
         })
     };
     source.each_trigger().map(counter).collect()
 }
 
+fn is_pulse(source: &Mission, flow: &Flow, id: TriggerId) -> bool {
+    let last_change = |event: &Event| {
+        let lists = event
+            .actions
+            .iter()
+            .filter_map(|it| if let Deed::ModifyCounters(all) = &it.deed { Some(all) } else { None });
+        lists.flatten().rfind(|change| source.trigger(change.trigger) == Some(id)).map(|change| change.change)
+    };
+    source[id].initial == 0
+        && (source[id].resets || !flow.is_fired[id.index()])
+        && flow.events(source).filter_map(|(_, event)| last_change(event)).all(|change| change == Change::Set(0))
+}
+
 impl Importer<'_> {
+    /// In the app a pulse is over before the events that it set off can run, and so cannot set off more.
+    pub(super) fn end_pulses(&self, event: &Event) -> Vec<String> {
+        let waited =
+            event.waits.iter().filter(|wait| wait.value != 0).filter_map(|wait| self.source.trigger(wait.trigger));
+        let pulses = waited.filter(|&id| self.counter(id).is_some_and(|counter| counter.is_pulse));
+        pulses.filter_map(|id| self.change_counter(id, Change::Set(0))).collect()
+    }
+
+    /// The app makes a list of changes at once, and we make them in turn. Those that rule an event out go first, so
+    /// that it is not set off half way.
+    pub(super) fn in_safe_order<'c>(&self, changes: &'c [CounterChange]) -> Vec<&'c CounterChange> {
+        let counter = |change: &CounterChange| self.source.trigger(change.trigger);
+        let meets = |event: &Event, change: &CounterChange| {
+            let wait = event.waits.iter().find(|wait| self.source.trigger(wait.trigger) == counter(change))?;
+            Some(!matches!(change.change, Change::Set(value) if value != wait.value))
+        };
+        let rules_out = |change: &CounterChange| {
+            let mut events =
+                self.source.events.iter().filter(|event| event.needs_all && meets(event, change) == Some(false));
+            events.any(|event| changes.iter().any(|other| meets(event, other) == Some(true)))
+        };
+        let mut ordered: Vec<&CounterChange> = changes.iter().collect();
+        if changes.iter().map(counter).collect::<BTreeSet<_>>().len() == changes.len() {
+            ordered.sort_by_cached_key(|change| !rules_out(change));
+        }
+        ordered
+    }
+
     pub(super) fn counter(&self, id: TriggerId) -> Option<&Counter> {
         self.counters[id.index()].as_ref()
     }

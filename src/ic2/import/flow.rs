@@ -42,14 +42,17 @@ pub(super) enum Caller {
     Other,
 }
 
-/// Each list but the last is by [`EventId`].
+/// A list is by [`EventId`] unless it says otherwise.
 pub(super) struct Flow {
     pub is_live: Vec<bool>,
     pub is_repeatable: Vec<bool>,
     pub callers: Vec<Vec<Caller>>,
     /// The events that lead straight to it, by a call or by a counter.
     pub causes: Vec<Vec<EventId>>,
+    /// By [`EventGroupId`].
     pub is_drawn: Vec<bool>,
+    /// By [`TriggerId`].
+    pub is_fired: Vec<bool>,
 }
 
 /// Whether an entity in this state is there to be selected.
@@ -103,6 +106,7 @@ impl Flow {
             callers: vec![Vec::new(); count],
             causes: vec![Vec::new(); count],
             is_drawn: vec![false; source.event_groups.len()],
+            is_fired: vec![false; source.triggers.len()],
         };
         let mut waiters = vec![Vec::new(); source.triggers.len()];
         for (id, wait) in source.each_event().flat_map(|(id, event)| event.waits.iter().map(move |wait| (id, wait))) {
@@ -201,6 +205,7 @@ impl Walk<'_> {
     fn call(&mut self, call: Call, caller: Caller) {
         let fired = call.trigger.and_then(|trigger| self.source.event(self.source[trigger].event));
         if let Some(trigger) = call.trigger {
+            self.flow.is_fired[trigger.index()] = true;
             self.change(trigger, Change::Add(1));
             self.draw(group_drawn_by(self.source, trigger));
         }

@@ -30,7 +30,9 @@ impl Names {
         };
         let is_free = |name: &String| !is_refused(name) && !words::forms(name).iter().any(|it| self.names.contains(it));
         let numbered = (if is_refused(&stem) { 1 } else { 2 }..).map(|number| format!("{stem}-{number}"));
-        let name = std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default();
+        // A counter often shares its name with the things that it counts.
+        let counted = (noun == "counter").then(|| format!("{stem}-count"));
+        let name = std::iter::once(stem.clone()).chain(counted).chain(numbered).find(is_free).unwrap_or_default();
         self.names.insert(name.clone());
         name
     }

@@ -1,6 +1,6 @@
 //! Where the app's entities lie and what they become: doors, crates, terminals, tokens, points and the entrance.
 
-use super::buttons::Controls;
+use super::buttons::{Controls, Means};
 use super::flow::{self, Flow};
 use super::ground::distance;
 use super::names::Names;
@@ -214,7 +214,7 @@ impl<'m> Importer<'m> {
     }
 
     fn remark(&self, id: EntityId) -> Option<String> {
-        let Piece { name, form, shift, spaces, .. } = self.piece(id);
+        let Piece { name, form, shift, spaces, states, controls, .. } = self.piece(id);
         match (&self.source[id].kind, form) {
             (EntityKind::Door, Form::Token(_)) => {
                 Some(self.guess(&format!("`{name}` is a token, since that door does not lie between two spaces.")))
@@ -222,6 +222,11 @@ impl<'m> Importer<'m> {
             _ if *shift == Shift::ToGround => Some(
                 self.guess(&format!("`{name}` was off the map or on blocking terrain, and is moved to {}.", spaces[0])),
             ),
+            (EntityKind::Door, _)
+                if states.iter().all(|state| !state.1.is_active) && !controls.has(Means::Destroying) =>
+            {
+                Some(self.to_do(&format!("No action opens `{name}`. If the text says what does, write that rule.")))
+            }
             (EntityKind::DeploymentPoint(filter), _) if !filter.excluded.is_empty() => {
                 Some(self.to_do(&format!("The app keeps these away from `{name}`: {}.", filter.excluded.join(", "))))
             }
