@@ -75,13 +75,16 @@ kinds! {
         DisconnectedMap "disconnected-map", BadPlacement "bad-placement", GroupSize "group-size",
         ComponentLimit "component-limit", UnreachableEvent "unreachable-event",
         UnreachableEnding "unreachable-ending", UnreachableInteraction "unreachable-interaction",
-        NoEnding "no-ending", Unwinnable "unwinnable", TooFewRounds "too-few-rounds", EventLoop "event-loop";
+        NoEnding "no-ending", Unwinnable "unwinnable", TooFewRounds "too-few-rounds", EventLoop "event-loop",
+        MissingField "missing-field";
     Warning:
         SoftLock "soft-lock", TightClock "tight-clock", TiedEndings "tied-endings", MayRepeat "may-repeat",
         AmbiguousSingular "ambiguous-singular", OpenConnector "open-connector",
         UnreachableObject "unreachable-object", UnusedReserve "unused-reserve", UnusedName "unused-name",
         NoRoom "no-room", NoRoundLimit "no-round-limit", ManualRule "manual-rule",
-        UnplayedAbility "unplayed-ability";
+        UnplayedAbility "unplayed-ability", DanglingReference "dangling-reference", DeadButton "dead-button",
+        DoorNeverOpens "door-never-opens", NeverShown "never-shown", ActionsAfterEnd "actions-after-end",
+        NoOpAction "no-op-action", BadGlyph "bad-glyph";
 }
 
 impl Kind {
@@ -187,6 +190,11 @@ impl Finding {
 
     pub(crate) fn warning(mut self) -> Self {
         self.severity = Severity::Warning;
+        self
+    }
+
+    pub(crate) fn error(mut self) -> Self {
+        self.severity = Severity::Error;
         self
     }
 

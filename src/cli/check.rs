@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Missions, bundles, folders of missions, or shipped missions by name
+    /// Missions, bundles, Imperial Commander 2 files, folders of missions, or shipped missions by name
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Human)]
@@ -49,7 +49,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
 }
 
 fn run_once(arguments: &Arguments, console: &mut Console) -> Outcome {
-    let inputs = Input::all(&arguments.paths)?;
+    let inputs = Input::checkable(&arguments.paths)?;
     let reports = gather(&inputs, &arguments.levels())?;
     let findings = || reports.iter().flat_map(|report| &report.findings);
     let errors = findings().filter(|finding| finding.is_error()).count();
@@ -75,9 +75,9 @@ impl Arguments {
 fn gather(inputs: &[Input], levels: &Levels) -> Outcome<Vec<Report>> {
     let loader = Loader::default();
     let check = |input| {
-        let mut loaded = loader.load(input)?;
-        levels.apply(&loaded.project.levels, &mut loaded.report.findings);
-        Ok((loaded.project, Some(loaded.report).filter(|report| !report.findings.is_empty())))
+        let (project, mut report) = loader.check(input)?;
+        levels.apply(&project.levels, &mut report.findings);
+        Ok((project, Some(report).filter(|report| !report.findings.is_empty())))
     };
     let checked: Vec<Outcome<_>> = match inputs {
         [only] => vec![check(only)],

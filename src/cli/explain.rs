@@ -35,7 +35,7 @@ fn index(all: &[Explanation]) -> String {
     format!("Errors\n{errors}\nWarnings\n{warnings}\n`holotable explain NAME` says more, with an example.\n")
 }
 
-fn page(Explanation { kind, summary, detail, failing, fixed }: &Explanation) -> String {
+fn page(Explanation { kind, summary, detail, is_ic2, failing, fixed }: &Explanation) -> String {
     let bold = anstyle::Style::new().bold();
     // The lines that differ between the two stand out.
     let quoted = |mission: &str, other: &str| -> String {
@@ -45,6 +45,7 @@ fn page(Explanation { kind, summary, detail, failing, fixed }: &Explanation) -> 
     let (severity, text) = (kind.severity().word(), explain::wrapped(&format!("{summary}\n\n{detail}"), WIDTH));
     let (before, after) = (quoted(failing, fixed), quoted(fixed, failing));
     let silence = match kind.severity() {
+        Severity::Warning if *is_ic2 => format!("\nIf it is what you mean, check with `--allow {kind}`.\n"),
         Severity::Warning => format!("\nIf it is what you mean, put `// allow: {kind}` above the item.\n"),
         Severity::Error => String::new(),
     };

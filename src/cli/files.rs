@@ -75,10 +75,12 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// In the order of their names. Hidden files and folders are left out.
+/// In the order of their names. Hidden files and folders are left out, and so is `node_modules`.
 pub(crate) fn files_under(folder: &Path, extension: &str) -> Outcome<Vec<PathBuf>> {
-    let visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let visible = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name();
+        entry.depth() == 0 || !(name.as_encoded_bytes().starts_with(b".") || name == "node_modules")
+    };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible) {
         let path = entry.map(walkdir::DirEntry::into_path).map_err(|error| {

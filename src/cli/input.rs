@@ -1,7 +1,8 @@
 //! What a path on the command line stands for.
 
 use super::{Failure, Outcome, files};
-use crate::words;
+use crate::{ic2, limits, words};
+use rayon::prelude::*;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ pub(crate) const SHIPPED: &[(&str, &str)] =
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Input {
-    /// A mission's source, or a bundle.
+    /// A mission's source or a bundle; for `check`, also a mission of Imperial Commander 2.
     File(PathBuf),
     Shipped {
         stem: &'static str,
@@ -26,9 +27,18 @@ pub(crate) enum Input {
 impl Input {
     /// In the order given, with each folder's missions by name, and no file twice.
     pub(crate) fn all(paths: &[PathBuf]) -> Outcome<Vec<Self>> {
+        Self::gather(paths, Self::under)
+    }
+
+    /// Like [`Self::all`], with the missions of Imperial Commander 2.
+    pub(crate) fn checkable(paths: &[PathBuf]) -> Outcome<Vec<Self>> {
+        Self::gather(paths, |path| Self::standing_for(path, missions_of_both_kinds))
+    }
+
+    fn gather(paths: &[PathBuf], under: impl Fn(&Path) -> Outcome<Vec<Self>>) -> Outcome<Vec<Self>> {
         let (mut inputs, mut seen) = (Vec::new(), HashSet::new());
         for path in paths {
-            inputs.extend(Self::under(path)?);
+            inputs.extend(under(path)?);
         }
         if paths.len() > 1 {
             inputs.retain(|input| match input {
@@ -46,8 +56,15 @@ impl Input {
     }
 
     fn under(path: &Path) -> Outcome<Vec<Self>> {
+        if is_ic2_mission(path) {
+            return Err(needs_import(path));
+        }
+        Self::standing_for(path, |folder| files::files_under(folder, "mission"))
+    }
+
+    fn standing_for(path: &Path, in_folder: fn(&Path) -> Outcome<Vec<PathBuf>>) -> Outcome<Vec<Self>> {
         let found = match path.metadata() {
-            Ok(known) if known.is_dir() => files::files_under(path, "mission")?,
+            Ok(known) if known.is_dir() => in_folder(path)?,
             Ok(_) => vec![path.to_owned()],
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
             Err(error) => return Err(Failure::file("read", path, &error)),
@@ -76,8 +93,32 @@ impl Input {
     }
 }
 
+fn is_ic2_mission(path: &Path) -> bool {
+    files::has_extension(path, "json")
+        && path.is_file()
+        && matches!(files::read_text(path, limits::JSON_BYTES), Ok(Ok(text)) if ic2::resembles(&text))
+}
+
+fn missions_of_both_kinds(folder: &Path) -> Outcome<Vec<PathBuf>> {
+    let mut found = files::files_under(folder, "mission")?;
+    let json = files::files_under(folder, "json")?;
+    if !json.is_empty() {
+        found.par_extend(json.into_par_iter().filter(|path| is_ic2_mission(path)));
+        found.sort();
+    }
+    Ok(found)
+}
+
+fn needs_import(path: &Path) -> Failure {
+    let message = format!("{} is an Imperial Commander 2 mission, which this command cannot use", path.display());
+    Failure::usage(message, format!("`holotable import {}` turns it into a .mission file", path.display()))
+}
+
 fn missing(path: &Path) -> Failure {
     if path.is_dir() {
+        if let Some(foreign) = missions_of_both_kinds(path).unwrap_or_default().first() {
+            return needs_import(foreign);
+        }
         let message = format!("there are no missions in {}", path.display());
         return Failure::usage(message, "the name of a mission's file ends in `.mission`");
     }

@@ -7,7 +7,7 @@ use super::{Failure, Outcome, console, files, unowned};
 use crate::finding::Finding;
 use crate::model::{Mission, SourceFile};
 use crate::render::{self, Report};
-use crate::{check, compile, limits, words};
+use crate::{check, compile, ic2, limits, words};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -60,6 +60,32 @@ impl Loader {
             empty.report.findings = vec![finding.about(input.stem())];
             Ok(empty)
         })
+    }
+
+    /// The findings alone, which a mission of Imperial Commander 2 has too.
+    pub(crate) fn check(&self, input: &Input) -> Outcome<(Arc<Project>, Report)> {
+        if let Input::File(path) = input
+            && files::has_extension(path, "json")
+            && let Some(checked) = self.check_json(path)?
+        {
+            return Ok(checked);
+        }
+        self.load(input).map(|loaded| (loaded.project, loaded.report))
+    }
+
+    /// Nothing if it is a bundle under another name.
+    fn check_json(&self, path: &Path) -> Outcome<Option<(Arc<Project>, Report)>> {
+        let text = files::read_text(path, limits::JSON_BYTES)?;
+        if text.as_ref().is_ok_and(|text| Bundle::resembles(text) && !ic2::resembles(text)) {
+            return Ok(None);
+        }
+        let project = self.project(path.parent())?;
+        let (findings, text) = match text {
+            Ok(text) => (ic2::findings(&text, &project.library.catalog), text),
+            Err(finding) => (vec![finding], String::new()),
+        };
+        let file = SourceFile { name: path.display().to_string(), text: text.into() };
+        Ok(Some((project, Report { file, findings })))
     }
 
     fn project(&self, folder: Option<&Path>) -> Outcome<Arc<Project>> {

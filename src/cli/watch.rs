@@ -17,7 +17,7 @@ type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
 
 /// Only an interrupt or a closed pipe ends it.
 pub(super) fn watch(paths: &[PathBuf], console: &mut Console, run: impl Fn(&mut Console) -> Outcome) -> Outcome {
-    Input::all(paths)?;
+    Input::checkable(paths)?;
     loop {
         let packs = pack_paths(paths);
         // Taken first, so that a change during the run is not missed.
@@ -44,7 +44,7 @@ pub(super) fn watch(paths: &[PathBuf], console: &mut Console, run: impl Fn(&mut 
 }
 
 fn missions_and_settings(paths: &[PathBuf]) -> (Vec<PathBuf>, BTreeSet<PathBuf>) {
-    let inputs = paths.chunks(1).flat_map(|path| Input::all(path).unwrap_or_default());
+    let inputs = paths.chunks(1).flat_map(|path| Input::checkable(path).unwrap_or_default());
     let missions: Vec<PathBuf> = inputs.filter_map(Input::into_path).collect();
     let folders: BTreeSet<_> = missions.iter().filter_map(|path| path.parent()).collect();
     let settings = folders.into_iter().filter_map(Project::find).collect();

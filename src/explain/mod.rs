@@ -14,12 +14,16 @@ struct Entry {
     summary: String,
     detail: String,
     example: String,
+    #[serde(default)]
+    ic2: bool,
 }
 
 pub(crate) struct Explanation {
     pub kind: Kind,
     pub summary: String,
     pub detail: String,
+    /// Only a mission of Imperial Commander 2 can have it, so the examples are JSON.
+    pub is_ic2: bool,
     /// Whole missions.
     pub failing: String,
     pub fixed: String,
@@ -29,13 +33,14 @@ pub(crate) struct Explanation {
 pub(crate) fn explanations() -> Vec<Explanation> {
     let Source { parts, mut findings } = toml::from_str(include_str!("findings.toml")).unwrap_or_default();
     let explain = |&kind: &Kind| {
-        let Entry { summary, detail, example } = findings.remove(kind.name()).unwrap_or_default();
+        let Entry { summary, detail, example, ic2 } = findings.remove(kind.name()).unwrap_or_default();
         let mission = |kept: char, dropped: char| {
             let lines = example.lines().filter(|line| !line.starts_with(dropped));
             let lines = lines.map(|line| parts.get(line).map_or(line.trim_start_matches(kept), String::as_str));
-            lines.fold("mission \"Example\"\n".to_owned(), |text, line| text + line + "\n")
+            let head = if ic2 { "" } else { "mission \"Example\"\n" };
+            lines.fold(head.to_owned(), |text, line| text + line + "\n")
         };
-        Explanation { kind, summary, detail, failing: mission('-', '+'), fixed: mission('+', '-') }
+        Explanation { kind, summary, detail, is_ic2: ic2, failing: mission('-', '+'), fixed: mission('+', '-') }
     };
     Kind::ALL.iter().map(explain).collect()
 }
@@ -56,6 +61,9 @@ Everything that `holotable check` can report. `holotable explain NAME` shows the
 An error is a proof: no legal game contradicts it. A warning is probably a mistake. `// allow: NAME` silences a
 warning for the item below it, or for the whole file if it stands above `mission`.
 [commands.md](commands.md#warning-levels) describes `--allow`, `--deny` and the levels in `holotable.toml`.
+
+A finding whose example is JSON is only for missions of Imperial Commander 2.
+[imperial-commander.md](imperial-commander.md) says what the others mean there.
 "
     .to_owned();
     for (severity, heading) in [(Severity::Error, "Error"), (Severity::Warning, "Warning")] {
@@ -64,7 +72,7 @@ warning for the item below it, or for the whole file if it stands above `mission
             page += &format!("| [`{kind}`](#{kind}) | {summary} |\n");
         }
     }
-    for Explanation { kind, summary, detail, failing, fixed } in all {
+    for Explanation { kind, summary, detail, failing, fixed, .. } in all {
         let text = wrapped(&format!("{summary} {detail}"), 116);
         let severity = kind.severity().word();
         page += &format!("\n## {kind}\n\n{text}\n\nThis gives the {severity}:\n\n```\n{failing}```\n");
@@ -78,18 +86,22 @@ mod tests {
     use super::*;
     use crate::compile::{Library, compile};
 
-    fn found_in(source: &str) -> Vec<Kind> {
+    fn found_in(source: &str, is_ic2: bool) -> Vec<Kind> {
+        if is_ic2 {
+            return crate::ic2::findings(source, &Library::stock().catalog).iter().map(|found| found.kind).collect();
+        }
         let compiled = compile(source, &Library::stock().catalog);
         crate::check::findings(source, &compiled).iter().map(|finding| finding.kind).collect()
     }
 
     #[test]
     fn each_failing_example_gives_its_finding_alone_and_each_fixed_one_gives_none() {
-        let faults = explanations().into_iter().filter_map(|Explanation { kind, summary, failing, fixed, .. }| {
-            let (before, after) = (found_in(&failing), found_in(&fixed));
-            let good = !summary.is_empty() && before == [kind] && after.is_empty();
-            (!good).then(|| format!("{kind}: the failing one gives {before:?} and the fixed one {after:?}"))
-        });
+        let faults =
+            explanations().into_iter().filter_map(|Explanation { kind, summary, is_ic2, failing, fixed, .. }| {
+                let (before, after) = (found_in(&failing, is_ic2), found_in(&fixed, is_ic2));
+                let good = !summary.is_empty() && before == [kind] && after.is_empty();
+                (!good).then(|| format!("{kind}: the failing one gives {before:?} and the fixed one {after:?}"))
+            });
         let faults: Vec<String> = faults.collect();
         assert!(faults.is_empty(), "\n{}", faults.join("\n"));
     }

@@ -37,21 +37,35 @@ pub(super) fn parse(text: &str) -> Result<Json<'_>, Finding> {
         let message = format!("the file is larger than {} MiB", limits::JSON_BYTES >> 20);
         return Err(Kind::Limit.at(Span::default(), message));
     }
-    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let options = ScannerOptions {
-        allow_single_quoted_strings: true,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: true,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
-    let mut parser = Parser { scanner: Scanner::new(body, &options), text, offset: text.len() - body.len(), values: 0 };
+    let mut parser = Parser::new(text);
     let first = parser.next()?;
     let root = parser.value(first, 0)?;
     match parser.next()? {
         None => Ok(root),
         extra => Err(parser.expected("the end of the file", &extra)),
+    }
+}
+
+/// Where the text is too broken to tell, the key counts wherever it stands.
+pub(super) fn has_top_key(text: &str, key: &str) -> bool {
+    let (mut parser, mut depth, mut was_key) = (Parser::new(text), 0_i64, false);
+    loop {
+        let token = match parser.next() {
+            Ok(Some(token)) => token,
+            Ok(None) if depth == 0 => return false,
+            Ok(None) | Err(_) => return text.contains(key),
+        };
+        match token {
+            Token::Colon if was_key && depth == 1 => return true,
+            Token::OpenBrace | Token::OpenBracket => depth += 1,
+            Token::CloseBrace | Token::CloseBracket => depth -= 1,
+            _ => {}
+        }
+        was_key = match &token {
+            Token::String(name) => name.eq_ignore_ascii_case(key),
+            Token::Word(name) => name.eq_ignore_ascii_case(key),
+            _ => false,
+        };
     }
 }
 
@@ -64,6 +78,19 @@ struct Parser<'t> {
 }
 
 impl<'t> Parser<'t> {
+    fn new(text: &'t str) -> Self {
+        let body = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let options = ScannerOptions {
+            allow_single_quoted_strings: true,
+            allow_hexadecimal_numbers: false,
+            allow_unary_plus_numbers: false,
+            allow_bare_decimal_point_numbers: true,
+            allow_non_finite_numbers: false,
+            allow_extended_string_escapes: false,
+        };
+        Self { scanner: Scanner::new(body, &options), text, offset: text.len() - body.len(), values: 0 }
+    }
+
     fn next(&mut self) -> Result<Option<Token<'t>>, Finding> {
         loop {
             match self.scanner.scan() {

@@ -1,13 +1,15 @@
 //! Missions of the app Imperial Commander 2. `docs/imperial-commander.md` describes what is done with them.
 #![allow(dead_code, unused_imports)]
 
+mod check;
 mod geometry;
 mod guid;
 mod json;
 mod model;
 mod read;
 
+pub(crate) use check::findings;
 pub(crate) use geometry::{Geometry, Place, PlacedTile};
 pub(crate) use guid::{Guid, Ref};
 pub(crate) use model::*;
-pub(crate) use read::read;
+pub(crate) use read::{read, resembles};

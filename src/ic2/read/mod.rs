@@ -24,11 +24,17 @@ const LISTS: [&str; 8] = [
     "reservedDeploymentGroups",
 ];
 
+/// Tells a mission, even a damaged one, from a translation or other JSON without reading all of it.
+pub(crate) fn resembles(text: &str) -> bool {
+    json::has_top_key(text, "mapSections")
+}
+
 /// The errors are what would keep the app from loading the file.
 pub(crate) fn read(text: &str) -> Result<Mission, Vec<Finding>> {
     let root = json::parse(text).map_err(|finding| vec![finding])?;
     let log = Log::default();
-    let Some(top) = Fields::of(&root, &log).filter(|top| top.has("mapSections") || top.has("missionGUID")) else {
+    let is_mission = |top: &Fields| top.has("mapSections") || top.has("globalEvents");
+    let Some(top) = Fields::of(&root, &log).filter(is_mission) else {
         let other = Kind::Syntax.at(root.opening(), "this JSON is not an Imperial Commander 2 mission");
         return Err(vec![other.help("a mission has `mapSections`; a translation or a campaign's own file has none")]);
     };

@@ -1,0 +1,66 @@
+//! Findings for a mission of the app, judged by what the app does. One file a family.
+
+mod actions;
+mod buttons;
+mod counters;
+mod events;
+mod floor;
+mod glyphs;
+mod links;
+mod loops;
+mod placement;
+mod queue;
+mod reach;
+mod references;
+mod tiles;
+mod visibility;
+
+use super::{Entity, Geometry, Mission, read};
+use crate::finding::{Finding, Kind};
+use crate::model::Catalog;
+use floor::Floor;
+use reach::Reach;
+
+/// Sorted by place. Only what stops the mission from starting or ending is an error.
+pub(crate) fn findings(text: &str, catalog: &Catalog) -> Vec<Finding> {
+    let mut findings = read(text).map_or_else(|faults| faults, |mission| of_mission(&mission, text, catalog));
+    findings.sort_by_key(|finding| (finding.span, finding.kind));
+    findings
+}
+
+fn of_mission(mission: &Mission, text: &str, catalog: &Catalog) -> Vec<Finding> {
+    let mut findings = references::omissions(mission);
+    // Whatever the missing lists should have held would be reported as dangling or unreachable.
+    if mission.omissions.iter().any(|omission| omission.holder.is_empty() && omission.key != "missionInfo") {
+        return findings;
+    }
+    let reach = Reach::of(mission);
+    let geometry = Geometry::of(mission, catalog);
+    references::check(&reach, &mut findings);
+    events::check(&reach, &mut findings);
+    buttons::check(&reach, &mut findings);
+    actions::check(&reach, &mut findings);
+    glyphs::check(mission, text, &mut findings);
+    findings.extend(loops::check(&reach));
+    let floor = Floor::of(mission, &geometry, &mut findings);
+    if let Some(floor) = &floor {
+        tiles::check(&reach, floor, &mut findings);
+        placement::check(&reach, floor, &mut findings);
+    }
+    placement::unreadable_positions(mission, &mut findings);
+    visibility::check(&reach, floor.as_ref(), &mut findings);
+    findings
+}
+
+/// A warning whatever the name means for a `.mission` file.
+fn warn(kind: Kind, span: crate::finding::Span, subject: &str, message: String) -> Finding {
+    kind.at(span, message).about(subject).warning()
+}
+
+/// Such as `the door "Vault"`.
+fn titled(entity: &Entity) -> String {
+    format!("the {} \"{}\"", entity.kind.word(), entity.name.text)
+}
+
+/// How many other places one finding points at.
+const MOST_REASONS: usize = 4;
