@@ -1,0 +1,166 @@
+//! The app's triggers, as counters and flags, and the statements that fire them.
+
+use super::flow::{self, Call, Flow};
+use super::names::Names;
+use super::{Importer, script};
+use crate::ic2::{Change, CounterChange, Deed, Event, EventId, Mission, TriggerId};
+use std::collections::BTreeSet;
+
+pub(super) struct Counter {
+    pub name: String,
+    is_flag: bool,
+    /// Some event waits on it.
+    pub is_watched: bool,
+    is_shown: bool,
+    /// Whatever raises it puts it back to 0 straight away.
+    is_pulse: bool,
+}
+
+/// By [`TriggerId`]. One that nothing reads needs no declaration.
+pub(super) fn plan(source: &Mission, flow: &Flow, names: &mut Names) -> Vec<Option<Counter>> {
+    let prose = super::all_prose(source, flow).to_lowercase();
+    let (mut watched, mut counts) = (vec![false; source.triggers.len()], vec![false; source.triggers.len()]);
+    for wait in flow.events(source).flat_map(|(_, event)| &event.waits) {
+        if let Some(id) = source.trigger(wait.trigger) {
+            watched[id.index()] = true;
+            counts[id.index()] |= !matches!(wait.value, 0 | 1);
+        }
+    }
+    for (_, deed) in flow.deeds(source) {
+        let Deed::ModifyCounters(changes) = deed else { continue };
+        for change in changes.iter().filter(|change| matches!(change.change, Change::Add(..0))) {
+            source.trigger(change.trigger).into_iter().for_each(|id| counts[id.index()] = true);
+        }
+    }
+    let counter = |(id, trigger): (TriggerId, &crate::ic2::Trigger)| {
+        let (is_watched, is_shown) =
+            (watched[id.index()], prose.contains(&format!("&{}&", trigger.name.to_lowercase())));
+        let is_flag = trigger.max == Some(1) && trigger.initial == 0 && !is_shown && !counts[id.index()];
+        let noun = if is_flag { "flag" } else { "counter" };
+        (is_watched || is_shown).then(|| Counter {
+            name: names.name(&trigger.name, noun),
+            is_flag,
+            is_watched,
+            is_shown,
+            is_pulse: is_pulse(source, flow, id),
+        })
+    };
+    source.each_trigger().map(counter).collect()
+}
+
+fn is_pulse(source: &Mission, flow: &Flow, id: TriggerId) -> bool {
+    let last_change = |event: &Event| {
+        let lists = event
+            .actions
+            .iter()
+            .filter_map(|it| if let Deed::ModifyCounters(all) = &it.deed { Some(all) } else { None });
+        lists.flatten().rfind(|change| source.trigger(change.trigger) == Some(id)).map(|change| change.change)
+    };
+    source[id].initial == 0
+        && (source[id].resets || !flow.is_fired[id.index()])
+        && flow.events(source).filter_map(|(_, event)| last_change(event)).all(|change| change == Change::Set(0))
+}
+
+impl Importer<'_> {
+    /// In the app a pulse is over before the events that it set off can run, and so cannot set off more.
+    pub(super) fn end_pulses(&self, event: &Event) -> Vec<String> {
+        let waited =
+            event.waits.iter().filter(|wait| wait.value != 0).filter_map(|wait| self.source.trigger(wait.trigger));
+        let pulses = waited.filter(|&id| self.counter(id).is_some_and(|counter| counter.is_pulse));
+        pulses.filter_map(|id| self.change_counter(id, Change::Set(0))).collect()
+    }
+
+    /// The app makes a list of changes at once, and we make them in turn. Those that rule an event out go first, so
+    /// that it is not set off half way.
+    pub(super) fn in_safe_order<'c>(&self, changes: &'c [CounterChange]) -> Vec<&'c CounterChange> {
+        let counter = |change: &CounterChange| self.source.trigger(change.trigger);
+        let meets = |event: &Event, change: &CounterChange| {
+            let wait = event.waits.iter().find(|wait| self.source.trigger(wait.trigger) == counter(change))?;
+            Some(!matches!(change.change, Change::Set(value) if value != wait.value))
+        };
+        let rules_out = |change: &CounterChange| {
+            let mut events =
+                self.source.events.iter().filter(|event| event.needs_all && meets(event, change) == Some(false));
+            events.any(|event| changes.iter().any(|other| meets(event, other) == Some(true)))
+        };
+        let mut ordered: Vec<&CounterChange> = changes.iter().collect();
+        if changes.iter().map(counter).collect::<BTreeSet<_>>().len() == changes.len() {
+            ordered.sort_by_cached_key(|change| !rules_out(change));
+        }
+        ordered
+    }
+
+    pub(super) fn counter(&self, id: TriggerId) -> Option<&Counter> {
+        self.counters[id.index()].as_ref()
+    }
+
+    pub(super) fn counter_called(&self, name: &str) -> Option<String> {
+        let (id, _) = self.source.each_trigger().find(|(_, it)| it.name.to_lowercase() == name.to_lowercase())?;
+        self.counter(id).filter(|counter| counter.is_shown).map(|counter| counter.name.clone())
+    }
+
+    pub(super) fn counter_declarations(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (id, trigger) in self.source.each_trigger() {
+            match self.counter(id) {
+                Some(Counter { name, is_flag: true, .. }) => lines.push(format!("secret flag {name}")),
+                Some(Counter { name, is_shown, .. }) => {
+                    lines.push(format!(
+                        "{}counter {name} = {}",
+                        if *is_shown { "" } else { "secret " },
+                        trigger.initial
+                    ));
+                }
+                None => self.left_out(&format!("The count of {}, which nothing reads.", super::named(&trigger.name))),
+            }
+        }
+        self.carried("counter", lines.len());
+        lines
+    }
+
+    pub(super) fn counter_is(&self, id: TriggerId, value: i32) -> Option<String> {
+        self.counter(id).map(|Counter { name, is_flag, .. }| match (is_flag, value) {
+            (true, 0) => format!("not {name}"),
+            (true, _) => name.clone(),
+            (false, _) => format!("{name} == {value}"),
+        })
+    }
+
+    /// It never passes the cap even for a moment, which would set off the events that wait there again.
+    pub(super) fn change_counter(&self, id: TriggerId, change: Change) -> Option<String> {
+        let Counter { name, is_flag, .. } = self.counter(id)?;
+        let max = self.source[id].max;
+        Some(match (change, max) {
+            (Change::Add(0), _) => return None,
+            (Change::Set(0), _) if *is_flag => format!("clear {name}"),
+            _ if *is_flag => format!("set {name}"),
+            (Change::Set(value), _) => format!("set {name} to {}", max.map_or(value, |max| value.min(max))),
+            (Change::Add(amount @ ..0), _) => format!("decrease {name} by {}", amount.saturating_neg()),
+            (Change::Add(amount), None) => format!("increase {name} by {amount}"),
+            (Change::Add(1), Some(max)) => format!("if {name} < {max} {{ increase {name} by 1 }}"),
+            (Change::Add(amount), Some(max)) => script::branches([
+                (Some(format!("{name} + {amount} < {max}")), vec![format!("increase {name} by {amount}")]),
+                (None, vec![format!("set {name} to {max}")]),
+            ]),
+        })
+    }
+
+    pub(super) fn call(&self, call: Call) -> Vec<String> {
+        let mut lines = Vec::new();
+        if let Some(id) = call.trigger {
+            let trigger = &self.source[id];
+            lines.extend(self.change_counter(id, Change::Add(1)));
+            lines.extend(self.trigger(self.source.event(trigger.event)));
+            lines.extend(self.change_counter(id, Change::Set(0)).filter(|_| trigger.resets));
+            lines.extend(self.draw(flow::group_drawn_by(self.source, id)));
+        }
+        lines.extend(self.trigger(call.event));
+        lines
+    }
+
+    fn trigger(&self, event: Option<EventId>) -> Option<String> {
+        let id = event.filter(|&id| !self.source[id].text.is_blank() || !self.source[id].actions.is_empty())?;
+        self.triggered.borrow_mut().insert(id);
+        Some(format!("trigger {}", self.title(id)))
+    }
+}
