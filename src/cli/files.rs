@@ -29,7 +29,19 @@ fn decode(bytes: &[u8]) -> Option<String> {
     let text = guess_encoding(bytes).decode(bytes).0;
     let is_document = text.contains('\0') || text.starts_with("{\\rtf") || text.starts_with("%PDF");
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    (!is_document).then(|| text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+    (!is_document).then(|| with_line_feeds(text))
+}
+
+fn with_line_feeds(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((line, after)) = rest.split_once('\r') {
+        plain.push_str(line);
+        plain.push('\n');
+        // A file that was converted twice has two returns before each line feed.
+        rest = after.strip_prefix('\n').or_else(|| after.strip_prefix("\r\n")).unwrap_or(after);
+    }
+    plain + rest
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {

@@ -1,5 +1,4 @@
 //! Missions of the app Imperial Commander 2. `docs/imperial-commander.md` describes what is done with them.
-#![allow(dead_code, unused_imports)]
 
 mod check;
 mod geometry;

@@ -3,7 +3,7 @@
 use super::warn;
 use crate::board::{Compass, Coord, Edge, Shape, Terrain};
 use crate::finding::{Finding, Kind};
-use crate::ic2::{Geometry, Mission, TileId};
+use crate::ic2::{Geometry, Mission, PlacedTile, TileId};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
@@ -30,7 +30,7 @@ impl<'g> Floor<'g> {
             findings
                 .push(unknown.label("so the map is not checked").help("`holotable tiles` lists the tiles of each box"));
         }
-        let shapes: Vec<Shape> = geometry.tiles.iter().map(|tile| tile.shape()).collect::<Option<_>>()?;
+        let shapes: Vec<Shape> = geometry.tiles.iter().map(PlacedTile::shape).collect::<Option<_>>()?;
         let mut cover = HashMap::<Coord, SmallVec<_>>::default();
         for (index, shape) in shapes.iter().enumerate() {
             shape.spaces.keys().for_each(|&space| cover.entry(space).or_default().push(TileId::new(index)));

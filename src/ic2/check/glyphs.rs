@@ -79,8 +79,8 @@ fn wrong_codes<'t>(text: &'t str, triggers: &HashSet<String>) -> impl Iterator<I
         let rest = &text[at + 1..];
         let run = |fits: fn(char) -> bool| rest.find(|c| !fits(c)).unwrap_or(rest.len());
         let (length, is_wrong) = match mark {
-            "{" => match rest.bytes().take(LONGEST_CODE).position(|b| b == b'}' || b == b'{') {
-                Some(end) if rest[end..].starts_with('}') => (end + 1, !is_glyph(&rest[..end])),
+            "{" => match rest.find(['{', '}']) {
+                Some(end) if rest[end..].starts_with('}') => (end + 1, end < LONGEST_CODE && !is_glyph(&rest[..end])),
                 _ => {
                     let length = run(|c| c.is_alphanumeric() || ")]-".contains(c));
                     (length, length > 0 && length < LONGEST_CODE)

@@ -26,7 +26,11 @@ pub(super) fn check(reach: &Reach) -> Option<Finding> {
     let first = ring.iter().position(|event| Some(event) == seen.first())?;
     ring.rotate_left(first);
     let name = |event: &EventId| format!("\"{}\"", mission[*event].name.text);
-    let message = format!("{} set each other off for ever", words::list(ring.iter().map(name), "and"));
+    let who = match ring.as_slice() {
+        [first, rest @ ..] if rest.len() > 2 => format!("{} and {} other events", name(first), rest.len()),
+        few => words::list(few.iter().map(name), "and"),
+    };
+    let message = format!("{who} set each other off for ever");
     let head = &mission[ring[0]].name;
     let mut finding = Kind::EventLoop.at(head.span, message).about(&head.text).label("this runs again and again");
     let others = ring[1..].iter().take(2 * super::MOST_REASONS);

@@ -16,10 +16,13 @@ mod tiles;
 mod visibility;
 
 use super::{Entity, Geometry, Mission, read};
-use crate::finding::{Finding, Kind};
+use crate::finding::{Finding, Kind, Span};
 use crate::model::Catalog;
 use floor::Floor;
 use reach::Reach;
+
+/// How many other places one finding points at.
+const MOST_REASONS: usize = 4;
 
 /// Sorted by place. Only what stops the mission from starting or ending is an error.
 pub(crate) fn findings(text: &str, catalog: &Catalog) -> Vec<Finding> {
@@ -53,7 +56,7 @@ fn of_mission(mission: &Mission, text: &str, catalog: &Catalog) -> Vec<Finding> 
 }
 
 /// A warning whatever the name means for a `.mission` file.
-fn warn(kind: Kind, span: crate::finding::Span, subject: &str, message: String) -> Finding {
+fn warn(kind: Kind, span: Span, subject: &str, message: String) -> Finding {
     kind.at(span, message).about(subject).warning()
 }
 
@@ -61,6 +64,3 @@ fn warn(kind: Kind, span: crate::finding::Span, subject: &str, message: String) 
 fn titled(entity: &Entity) -> String {
     format!("the {} \"{}\"", entity.kind.word(), entity.name.text)
 }
-
-/// How many other places one finding points at.
-const MOST_REASONS: usize = 4;

@@ -2,6 +2,7 @@
 
 use super::counters::Values;
 use super::links::{Effect, Link, Links, Origin, Via};
+use crate::finding::Span;
 use crate::ic2::{Change, Condition, EntityId, EntityKind, Event, EventId, Mission, SectionId, TileId, TriggerId};
 use crate::ic2::{Wait, When};
 use foldhash::HashSet;
@@ -255,7 +256,7 @@ pub(super) fn lapsing(event: &Event) -> Option<&Condition> {
 }
 
 /// Two of an event's conditions that never hold together.
-pub(super) fn contradiction(mission: &Mission, event: &Event) -> Option<[crate::finding::Span; 2]> {
+pub(super) fn contradiction(mission: &Mission, event: &Event) -> Option<[Span; 2]> {
     let mut timed = event.conditions.iter().filter_map(|condition| Some((moment(&condition.when)?, condition.span)));
     let moments = timed.next().and_then(|first| Some([first.1, timed.find(|other| other.0 != first.0)?.1]));
     moments.or_else(|| {

@@ -6,7 +6,7 @@ use super::reach::Reach;
 use super::warn;
 use crate::board::{Coord, Edge, Opening, Shape};
 use crate::finding::{Finding, Kind};
-use crate::ic2::{Guid, Mission, TileId};
+use crate::ic2::{Guid, Mission, Place, TileId};
 use crate::words;
 use foldhash::HashSet;
 use std::collections::BTreeSet;
@@ -67,7 +67,7 @@ struct Remedy {
 fn misfits(reach: &Reach, floor: &Floor) -> Vec<Finding> {
     let mission = reach.mission;
     // A door in an outer opening is a way out.
-    let doors: HashSet<Edge> = floor.geometry.places.iter().flat_map(|place| place.edges()).collect();
+    let doors: HashSet<Edge> = floor.geometry.places.iter().copied().flat_map(Place::edges).collect();
     let is_loose = |edge: &Edge| !floor.is_passage(*edge) && !doors.contains(edge);
     let shown = || mission.each_tile().map(|(id, _)| id).filter(|&id| reach.shows(id));
     let mut loose: HashSet<Edge> =
@@ -86,6 +86,7 @@ fn misfits(reach: &Reach, floor: &Floor) -> Vec<Finding> {
         }
     }
     for id in shown() {
+        findings.extend(staggered(mission, floor, id, &loose));
         // A narrow opening may meet a wide one, so only one that is loose from end to end counts.
         let is_dead = |gap: &Opening| gap.spaces.iter().all(|&at| loose.contains(&Edge::of(at, gap.side)));
         let sides: Vec<_> = floor.shape(id).gaps().into_iter().filter(is_dead).map(|gap| gap.side.word()).collect();
@@ -99,6 +100,24 @@ fn misfits(reach: &Reach, floor: &Floor) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Two openings that each stick out past the other cannot be joined on the table.
+fn staggered(mission: &Mission, floor: &Floor, id: TileId, loose: &HashSet<Edge>) -> Option<Finding> {
+    let sticking_out = |tile: TileId| {
+        let edges = |gap: Opening| gap.spaces.iter().map(|&at| Edge::of(at, gap.side)).collect::<Vec<_>>();
+        floor.shape(tile).gaps().into_iter().map(edges).filter(|gap| gap.iter().any(|edge| loose.contains(edge)))
+    };
+    let other = sticking_out(id).flatten().find_map(|edge| {
+        let mut beside = edge.flanks().into_iter().flat_map(|space| floor.tiles_over(space)).copied();
+        beside.find(|&other| other < id && sticking_out(other).any(|gap| gap.contains(&edge)))
+    })?;
+    let (tile, other) = (&mission[id], &mission[other]);
+    let message = format!("the openings of {} and {} meet only in part", other.face, tile.face);
+    let finding = warn(Kind::OpenConnector, tile.position.span, &tile.face, message);
+    let finding = finding.label(format!("{} lies here", tile.face));
+    let finding = finding.because(other.position.span, format!("{} lies here", other.face));
+    Some(finding.help("slide one of them along the joint, with the tiles behind it"))
 }
 
 fn remedy(floor: &Floor, id: TileId, loose: &HashSet<Edge>) -> Option<Remedy> {

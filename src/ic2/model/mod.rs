@@ -1,6 +1,7 @@
 //! A mission as the app holds it, with the app's defaults filled in. Data only.
 //!
 //! Every `span` of an object is that of its name, or of its type if it has no name.
+#![allow(dead_code)]
 
 mod action;
 mod event;

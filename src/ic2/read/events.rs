@@ -36,9 +36,9 @@ pub(super) fn trigger(fields: Fields, section: Option<SectionId>) -> Trigger {
 
 pub(super) fn event(fields: Fields, section: Option<SectionId>) -> Event {
     let (guid, name) = (fields.guid("GUID"), fields.text("name"));
-    fields.require("additionalTriggers", &name, true);
+    fields.require("additionalTriggers", Some(&name), true);
     if guid.is_set() {
-        fields.require("eventActions", &name, false);
+        fields.require("eventActions", Some(&name), false);
     }
     let conditions = CONDITIONS.iter().filter(|(key, _)| fields.flag(key));
     Event {

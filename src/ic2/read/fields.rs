@@ -66,11 +66,12 @@ impl<'j> Fields<'j> {
         self.get(key).map_or(self.span, Json::opening)
     }
 
-    /// Notes a field that the app needs later than it loads the file.
-    pub(super) fn require(self, key: &'static str, holder: &Text, stops_the_start: bool) {
+    /// Notes a field that the app needs later than it loads the file. The holder is a section or event, by its name.
+    pub(super) fn require(self, key: &'static str, holder: Option<&Text>, stops_the_start: bool) {
         if !self.has(key) {
-            let span = self.get(key).map_or(holder.span, Json::opening);
-            self.log.omissions.borrow_mut().push(Omission { key, holder: holder.text.clone(), span, stops_the_start });
+            let span = self.get(key).map_or(holder.map_or(self.span, |name| name.span), Json::opening);
+            let holder = holder.map_or("", |name| if name.is_empty() { "(no name)" } else { &name.text }).to_owned();
+            self.log.omissions.borrow_mut().push(Omission { key, holder, span, stops_the_start });
         }
     }
 

@@ -15,7 +15,7 @@ pub(super) const MARKERS: [(&str, Marker); 3] =
 
 pub(super) fn section(fields: Fields) -> Section {
     let name = fields.text("name");
-    ["mapTiles", "triggers", "missionEvents"].into_iter().for_each(|key| fields.require(key, &name, true));
+    ["mapTiles", "triggers", "missionEvents"].into_iter().for_each(|key| fields.require(key, Some(&name), true));
     Section { guid: fields.guid("GUID"), name, starts_hidden: fields.flag("invisibleUntilActivated") }
 }
 

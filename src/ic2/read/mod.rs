@@ -8,7 +8,7 @@ mod map;
 
 use super::json;
 use super::model::Index;
-use super::{BannedAllies, Mission, MissionType, Properties, SectionId, Text};
+use super::{BannedAllies, Mission, MissionType, Properties, SectionId};
 use crate::finding::{Finding, Kind};
 use crate::limits;
 use fields::{Fields, Log};
@@ -44,8 +44,7 @@ pub(crate) fn read(text: &str) -> Result<Mission, Vec<Finding>> {
 }
 
 fn mission(top: Fields) -> Mission {
-    let whole = Text { text: String::new(), span: top.span };
-    LISTS.into_iter().chain(["missionProperties"]).for_each(|key| top.require(key, &whole, true));
+    LISTS.into_iter().chain(["missionProperties"]).for_each(|key| top.require(key, None, true));
     let sections: Vec<Fields> = limited(top, "sections", top.objects("mapSections").collect());
     let in_sections = |key: &'static str| {
         let numbered = sections.iter().enumerate();
@@ -90,7 +89,7 @@ fn properties(top: Fields) -> Properties {
     const YES_NO_ALL: &[&str] = &["Yes", "No", "All", "Multi"];
     let fields = top.object("missionProperties");
     if top.has("missionProperties") {
-        fields.require("missionInfo", &Text { text: String::new(), span: fields.span }, true);
+        fields.require("missionInfo", None, true);
     }
     let card = |key| Some(fields.string(key)).filter(|id| !id.is_empty());
     let kinds = [
