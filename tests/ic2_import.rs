@@ -10,7 +10,9 @@ fn guid(number: u32) -> String {
 }
 
 fn with(mut base: Value, more: Value) -> Value {
-    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    for (key, value) in more.as_object().into_iter().flatten() {
+        base[key] = value.clone();
+    }
     base
 }
 
