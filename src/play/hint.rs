@@ -29,7 +29,7 @@ pub(super) fn hint(game: &Game, side: Side, seed: u64) -> Option<Hint> {
         let label = prompts::option(&before, question, choice);
         match choice {
             Choice::Move if is_quiet => {}
-            Choice::Go(_) => plan.push((choice, format!("go to {label}"))),
+            Choice::Go(_) => plan.push((choice, format!("move {label}"))),
             Choice::Activate(_) => plan.push((choice, format!("activate {label}"))),
             _ => plan.push((choice, label)),
         }

@@ -1,7 +1,7 @@
 //! What an event can do, in the order of the app's numbers 0 to 30.
 
 use super::{AllyDeployment, Button, CardRef, CustomDeployment, EnemyDeployment, EntityProperties};
-use super::{InstructionPlace, Spot, Text};
+use super::{Spot, Text};
 use crate::finding::Span;
 use crate::ic2::Ref;
 
@@ -45,7 +45,6 @@ pub(crate) enum Deed {
     /// No groups means all.
     Instructions {
         text: Text,
-        place: InstructionPlace,
         groups: Vec<CardRef>,
     },
     PriorityTarget {
@@ -140,7 +139,6 @@ pub(crate) struct CounterChange {
     /// A stale copy of the trigger's name.
     pub trigger_name: Text,
     pub change: Change,
-    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Events, and the counters that they wait on.
 
-use super::{Action, SectionId, Text};
+use super::{Action, Text};
 use crate::finding::Span;
 use crate::ic2::Ref;
 
@@ -23,8 +23,6 @@ pub(crate) struct Trigger {
 pub(crate) struct Event {
     pub guid: Ref,
     pub name: Text,
-    /// The section that lists it, which has no bearing on when it runs.
-    pub section: Option<SectionId>,
     pub text: Text,
     pub conditions: Vec<Condition>,
     pub waits: Vec<Wait>,

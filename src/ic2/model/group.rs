@@ -1,7 +1,6 @@
 //! Groups of figures, and the ways that they enter play.
 
 use super::Text;
-use crate::finding::Span;
 use crate::ic2::{Guid, Ref};
 
 /// A card by the app's id, such as `DG001`, `A001` or `H1`.
@@ -20,12 +19,10 @@ pub(crate) struct Group {
     /// One for each figure.
     pub points: Vec<Ref>,
     pub instructions: Text,
-    pub instructions_go: InstructionPlace,
     /// The traits that it prefers to attack, unless it keeps its card's.
     pub priority_traits: Option<Vec<&'static str>>,
     pub defeated_trigger: Ref,
     pub defeated_event: Ref,
-    pub span: Span,
 }
 
 impl Group {
@@ -50,13 +47,6 @@ pub(crate) enum Spot {
     Nowhere,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum InstructionPlace {
-    Before,
-    After,
-    Instead,
-}
-
 /// What stock and custom groups share when an action deploys them.
 #[derive(Debug)]
 pub(crate) struct Deployment {
@@ -65,7 +55,6 @@ pub(crate) struct Deployment {
     pub can_reinforce: bool,
     pub can_redeploy: bool,
     pub can_be_defeated: bool,
-    pub resets_on_redeployment: bool,
     pub reposition: Text,
 }
 
@@ -86,7 +75,6 @@ pub(crate) struct AllyDeployment {
     pub card_id: String,
     pub name: Text,
     pub spot: Spot,
-    pub generic_mugshot: bool,
     pub defeated_trigger: Ref,
     pub defeated_event: Ref,
     /// If the Empire gains threat, what is added to the card's cost.
@@ -109,7 +97,6 @@ pub(crate) struct CustomCard {
     pub health_scales: bool,
     pub speed: i32,
     pub cost: i32,
-    pub reinforce_cost: i32,
     pub attack_type: AttackType,
     /// Such as `1Blue 2Red`.
     pub attack: Text,
@@ -135,7 +122,6 @@ pub(crate) struct CustomCharacter {
     pub id: CardRef,
     pub pool: Pool,
     pub card: CustomCard,
-    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,6 @@
 //! A mission as the app holds it, with the app's defaults filled in. Data only.
 //!
 //! Every `span` of an object is that of its name, or of its type if it has no name.
-#![allow(dead_code)]
 
 mod action;
 mod event;
@@ -48,7 +47,6 @@ impl std::ops::Deref for Text {
 
 #[derive(Debug)]
 pub(crate) struct Mission {
-    pub file_version: String,
     pub properties: Properties,
     pub sections: Vec<Section>,
     /// Those of every section, in file order.
@@ -140,13 +138,11 @@ pub(crate) struct Properties {
     pub campaign: Text,
     /// Such as `Core 2` or `Custom`.
     pub id: String,
-    pub custom_identifier: String,
     pub kind: MissionType,
     pub starting_event: Ref,
     pub starting_objective: Text,
     pub info: Text,
     pub round_limit: Option<i32>,
-    pub round_limit_span: Span,
     pub round_limit_event: Ref,
     /// Called events queue at the back, not directly behind the running one.
     pub first_in_first_out: bool,

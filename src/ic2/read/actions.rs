@@ -53,11 +53,7 @@ fn deed(number: i32, fields: Fields) -> Option<Deed> {
             },
         },
         10 => Deed::AddToHand(fields.all("groupsToAdd", card)),
-        11 => Deed::Instructions {
-            text: text(),
-            place: fields.choice("instructionType", groups::PLACES),
-            groups: fields.all("groupsToAdd", card),
-        },
+        11 => Deed::Instructions { text: text(), groups: fields.all("groupsToAdd", card) },
         12 => Deed::PriorityTarget {
             target: target(fields),
             percent: fields.int("percentChance"),
@@ -125,12 +121,12 @@ fn management(fields: Fields) -> Management {
 }
 
 fn counter_change(fields: Fields) -> CounterChange {
-    let (change, key) = match (fields.int("setValue"), fields.int("modifyValue")) {
-        (value @ 0.., _) => (Change::Set(value), "setValue"),
-        (_, amount) => (Change::Add(amount), "modifyValue"),
+    let change = match (fields.int("setValue"), fields.int("modifyValue")) {
+        (value @ 0.., _) => Change::Set(value),
+        (_, amount) => Change::Add(amount),
     };
     let (trigger, trigger_name) = (fields.guid("triggerGUID"), fields.text("triggerName"));
-    CounterChange { trigger, trigger_name, change, span: fields.span_of(key) }
+    CounterChange { trigger, trigger_name, change }
 }
 
 fn some_if(specific: bool, fields: Fields, key: &'static str) -> Groups {

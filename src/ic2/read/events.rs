@@ -34,7 +34,7 @@ pub(super) fn trigger(fields: Fields, section: Option<SectionId>) -> Trigger {
     }
 }
 
-pub(super) fn event(fields: Fields, section: Option<SectionId>) -> Event {
+pub(super) fn event(fields: Fields) -> Event {
     let (guid, name) = (fields.guid("GUID"), fields.text("name"));
     fields.require("additionalTriggers", Some(&name), true);
     if guid.is_set() {
@@ -44,7 +44,6 @@ pub(super) fn event(fields: Fields, section: Option<SectionId>) -> Event {
     Event {
         guid,
         name,
-        section,
         text: fields.text("eventText"),
         conditions: conditions.map(|(key, read)| Condition { when: read(fields), span: fields.span_of(key) }).collect(),
         waits: fields.all("additionalTriggers", |wait| Wait {

@@ -3,7 +3,7 @@
 use super::fields::Fields;
 use super::map::MARKERS;
 use crate::ic2::{AllyDeployment, AttackType, CardRef, CustomCard, CustomCharacter, CustomDeployment, Deployment};
-use crate::ic2::{EnemyDeployment, Group, Guid, InstructionPlace, Marker, Pool, Spot, Text};
+use crate::ic2::{EnemyDeployment, Group, Guid, Marker, Pool, Spot, Text};
 
 pub(super) const TRAITS: [&str; 13] = [
     "incBrawler",
@@ -20,8 +20,6 @@ pub(super) const TRAITS: [&str; 13] = [
     "incWookiee",
     "incVehicle",
 ];
-pub(super) const PLACES: [(&str, InstructionPlace); 3] =
-    [("Top", InstructionPlace::Before), ("Bottom", InstructionPlace::After), ("Replace", InstructionPlace::Instead)];
 const ATTACK_TYPES: [(&str, AttackType); 3] =
     [("Ranged", AttackType::Ranged), ("Melee", AttackType::Melee), ("None", AttackType::None)];
 
@@ -41,11 +39,9 @@ pub(super) fn group(fields: Fields) -> Group {
         generic_mugshot: fields.flag("useGenericMugshot"),
         points: fields.all("pointList", |point| point.guid("GUID")),
         instructions: fields.text("customText"),
-        instructions_go: fields.choice("customInstructionType", PLACES),
         priority_traits: (!priority.flag_or("useDefaultPriority", true)).then(|| traits(priority)),
         defeated_trigger: fields.guid("defeatedTrigger"),
         defeated_event: fields.guid("defeatedEvent"),
-        span: fields.span_of("cardName"),
     }
 }
 
@@ -79,7 +75,6 @@ fn deployment(fields: Fields, spot: impl FnOnce(&Group) -> Spot) -> Deployment {
         can_reinforce: fields.flag("canReinforce"),
         can_redeploy: fields.flag("canRedeploy"),
         can_be_defeated: fields.flag("canBeDefeated"),
-        resets_on_redeployment: fields.flag("useResetOnRedeployment"),
         reposition: fields.text("repositionInstructions"),
     }
 }
@@ -101,7 +96,6 @@ pub(super) fn ally(fields: Fields) -> AllyDeployment {
         card_id: fields.string("allyID"),
         name: fields.text("allyName"),
         spot: spot(fields),
-        generic_mugshot: fields.flag("useGenericMugshot"),
         defeated_trigger: fields.guid("setTrigger"),
         defeated_event: fields.guid("setEvent"),
         extra_threat: extra_cost(fields),
@@ -119,7 +113,6 @@ pub(super) fn custom(fields: Fields) -> CustomDeployment {
             health_scales: fields.flag("useThreatMultiplier"),
             speed: fields.int("groupSpeed"),
             cost: fields.int("groupCost"),
-            reinforce_cost: fields.int("groupRedeployCost"),
             attack_type: fields.choice("attackType", ATTACK_TYPES),
             attack: fields.text("groupAttack"),
             defense: fields.text("groupDefense"),
@@ -151,7 +144,6 @@ pub(super) fn custom_character(fields: Fields) -> CustomCharacter {
             health_scales: fields.flag("useThreatMultiplier"),
             speed: card.int("speed"),
             cost: card.int("cost"),
-            reinforce_cost: card.int("rcost"),
             attack_type: card.choice("attackType", ATTACK_TYPES),
             attack: fields.text("groupAttack"),
             defense: fields.text("groupDefense"),
@@ -160,6 +152,5 @@ pub(super) fn custom_character(fields: Fields) -> CustomCharacter {
             abilities: lines(card.all("abilities", ability), "abilities"),
             bonuses: lines(fields.object("bonusEffect").strings("effects"), "bonusEffect"),
         },
-        span: fields.span_of("cardName"),
     }
 }

@@ -55,11 +55,10 @@ fn mission(top: Fields) -> Mission {
         top.objects(global).map(|item| (item, None)).chain(locals)
     };
     let (events, placeholders): (Vec<_>, Vec<_>) = everywhere("globalEvents", "missionEvents")
-        .map(|(event, section)| events::event(event, section))
+        .map(|(event, _)| events::event(event))
         .partition(|event| event.guid.is_set());
     let triggers = everywhere("globalTriggers", "triggers").map(|(item, section)| events::trigger(item, section));
     Mission {
-        file_version: top.string("fileVersion"),
         properties: properties(top),
         sections: sections.iter().copied().map(map::section).collect(),
         tiles: limited(top, "tiles", in_sections("mapTiles").map(|(tile, section)| map::tile(tile, section)).collect()),
@@ -106,13 +105,11 @@ fn properties(top: Fields) -> Properties {
         additional_info: fields.text("additionalMissionInfo"),
         campaign: fields.text("campaignName"),
         id: fields.string("missionID"),
-        custom_identifier: fields.string("customMissionIdentifier"),
         kind: fields.choice("missionType", kinds),
         starting_event: fields.guid("startingEvent"),
         starting_objective: fields.text("startingObjective"),
         info: fields.text("missionInfo"),
         round_limit: Some(fields.int_or("roundLimit", -1)).filter(|&limit| limit != -1),
-        round_limit_span: fields.span_of("roundLimit"),
         round_limit_event: fields.guid("roundLimitEvent"),
         first_in_first_out: fields.flag("useAlternateEventSystem"),
         faction_imperial: fields.flag("factionImperial"),
