@@ -24,7 +24,8 @@ impl Builder<'_> {
         let mut spaces: Vec<_> =
             standable.map(|space| (self.gap(Thing::Space(first), Thing::Space(space)), space)).collect();
         spaces.sort_unstable();
-        let furthest = spaces.get(2 * wanted).map_or(u16::MAX, |entry| entry.0);
+        let outside = spaces.iter().filter(|entry| !room.contains(&entry.1)).nth(wanted - room.len() + RECRUITS);
+        let furthest = spaces.get(2 * wanted).into_iter().chain(outside).map(|entry| entry.0).min().unwrap_or(u16::MAX);
         Some(spaces.into_iter().take_while(|entry| entry.0 <= furthest).map(|entry| entry.1).collect())
     }
 
