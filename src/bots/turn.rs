@@ -16,6 +16,8 @@ const STEADY: f32 = 0.5;
 const IDLE: f32 = 0.1;
 /// What an action spent on the task itself is worth.
 const TASK: f32 = 10.0;
+/// The share of the best attack that it could hope for.
+const GOOD_ENOUGH: f32 = 0.75;
 /// So that a figure stays put when it has nothing to gain.
 const FIDGETING: f32 = 0.02;
 
@@ -40,6 +42,7 @@ impl Bot {
             .filter(|task| !matches!(task.job, Job::Attack(Thing::Figure(_))) && !task.site.is_empty());
         let post =
             guarded.filter(|_| !can_attack).min_by_key(|task| near(&task.site)).filter(|task| near(&task.site) <= 4);
+        let has_attacked = !can_attack && game.activation.as_ref().is_some_and(|turn| turn.attacks_made > 0);
         let (job, pull) = match (task, post) {
             (Some(task), _) if !matches!(task.job, Job::Attack(Thing::Figure(_))) => {
                 let on_edges = |thing| game.sort_of(thing) == Sort::Door;
@@ -75,6 +78,11 @@ impl Bot {
             (_, Some(post)) => {
                 atlas.field(&post.site, 1, &mut self.field);
                 (None, IDLE)
+            }
+            (_, None) if has_attacked && !game.figure(id).is_hero => {
+                self.field.clear();
+                self.field.resize(game.layout.grid.len(), 0);
+                (None, 0.0)
             }
             (task, None) => {
                 let enemies = game
@@ -240,6 +248,14 @@ impl Bot {
 
         let shot = best_shot(game, id, &targets);
         let first = [shot, sideline].into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0));
+        if !figure.is_hero && course.job.is_none() {
+            let ceiling = || targets.iter().map(|target| target.worth_at(game, 1)).fold(0.0, f32::max);
+            let is_in_place = || self.remoteness(game, here, figure.size) == 0;
+            // A trooper does not shuffle about for a slightly better shot, or once it stands in the way.
+            if shot.is_some_and(|shot| shot.0 >= GOOD_ENOUGH * ceiling()) || !can_attack && is_in_place() {
+                return first.map(|first| first.1);
+            }
+        }
         let roots = game.is_rooted_by_attacking(id);
         // With something better to do than a whole move's progress, a trooper will not spend every action moving.
         let keeps_one =
