@@ -1,18 +1,11 @@
 //! What a path on the command line stands for.
 
+use super::shipped::SHIPPED;
 use super::{Failure, Outcome, files};
 use crate::{ic2, limits, words};
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-
-macro_rules! embed {
-    ($($stem:literal),+ $(,)?) => { &[$(($stem, include_str!(concat!("../../missions/", $stem, ".mission")))),+] };
-}
-
-/// Each stem and its source.
-pub(crate) const SHIPPED: &[(&str, &str)] =
-    embed!["bunker-buster", "dry-season", "into-the-unknown", "night-transfer", "shell-game", "tutorial"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Input {

@@ -25,6 +25,7 @@ mod play_save;
 mod play_terminal;
 mod project;
 mod sheet;
+mod shipped;
 mod simulate;
 mod test;
 mod tiles;

@@ -168,7 +168,7 @@ impl Loader {
         if matches!(gear, Gear::Weapon | Gear::Modification) {
             required(entry.range, "range", head)?;
         }
-        let imperial = deck == Deck::ImperialClass || gear == Gear::Attachment;
+        let imperial = matches!(deck, Deck::ImperialClass | Deck::Agenda) || gear == Gear::Attachment;
         Ok(Upgrade {
             gear,
             side: entry.side.unwrap_or(if imperial { Side::Imperial } else { Side::Rebel }),
@@ -180,6 +180,7 @@ impl Loader {
             fits: entry.range.filter(|_| gear == Gear::Modification),
             attaches_to: self.traits(&entry.attaches_to, head)?,
             party_size: entry.party_size,
+            agenda: (deck == Deck::Agenda).then(|| required(entry.agenda.clone(), "agenda", head)).transpose()?,
         })
     }
 }
@@ -217,6 +218,7 @@ fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, head: Span) -> Outcome<()>
         ("slots", entry.slots > 0, upgrade),
         ("attaches_to", !entry.attaches_to.is_empty(), upgrade),
         ("party_size", entry.party_size.is_some(), upgrade),
+        ("agenda", entry.agenda.is_some(), deck == Deck::Agenda),
         ("keyword", entry.keyword.is_some(), condition),
         ("harmful", entry.harmful, condition),
     ];

@@ -44,6 +44,8 @@ const STOCK: &[(&str, &str)] = embed![
     "upgrades/supplies.toml",
     "upgrades/rewards.toml",
     "upgrades/imperial-classes.toml",
+    "upgrades/agendas.toml",
+    "mission-cards.toml",
 ];
 
 /// The files that come before a fan's own in [`Catalog::files`].
@@ -141,6 +143,10 @@ impl Loader {
             });
             self.report(name.into_inner(), added);
         }
+        for (_, card) in in_file_order(pack.mission_cards) {
+            self.catalog.mission_cards.retain(|known| !crate::words::same(&known.name, &card.name));
+            self.catalog.mission_cards.push(card);
+        }
         let decks = [
             (Deck::Condition, pack.conditions),
             (Deck::Deployment, pack.deployments),
@@ -150,6 +156,7 @@ impl Loader {
             (Deck::Supply, pack.supplies),
             (Deck::Reward, pack.rewards),
             (Deck::ImperialClass, pack.imperial_class_cards),
+            (Deck::Agenda, pack.agendas),
         ];
         for (deck, entries) in decks {
             for (key, entry) in in_file_order(entries) {

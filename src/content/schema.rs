@@ -1,6 +1,6 @@
 //! The shape of a pack's TOML. `docs/cards.md` describes each key.
 
-use crate::model::{Affiliation, Colour, Gear, Keyword, Range, Side, Symbol};
+use crate::model::{Affiliation, Agenda, Colour, Gear, Keyword, MissionCard, Range, Side, Symbol};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
 use toml::Spanned;
@@ -28,6 +28,8 @@ pub(super) struct Pack {
     pub supplies: Table<CardEntry>,
     pub rewards: Table<CardEntry>,
     pub imperial_class_cards: Table<CardEntry>,
+    pub agendas: Table<CardEntry>,
+    pub mission_cards: Table<MissionCard>,
 }
 
 #[derive(Deserialize)]
@@ -102,6 +104,7 @@ pub(super) struct CardEntry {
     pub slots: u8,
     pub attaches_to: Vec<String>,
     pub party_size: Option<u8>,
+    pub agenda: Option<Agenda>,
 
     pub keyword: Option<String>,
     pub harmful: bool,

@@ -37,7 +37,7 @@ worded! {
     /// The deck that a card comes from.
     Deck {
         Deployment = "deployment", Hero = "hero", Class = "class", Item = "item", Supply = "supply",
-        Reward = "reward", ImperialClass = "imperial class", Condition = "condition",
+        Reward = "reward", ImperialClass = "imperial class", Agenda = "agenda", Condition = "condition",
     }
 }
 
@@ -118,6 +118,7 @@ pub(crate) struct Upgrade {
     pub attaches_to: Bits<TraitId>,
     /// Every hero of a party of this size holds it (R83).
     pub party_size: Option<u8>,
+    pub agenda: Option<super::Agenda>,
 }
 
 /// A piece of the language inside a content pack.
@@ -250,6 +251,7 @@ pub(crate) struct Catalog {
     /// Hyphenated and in lower case.
     pub traits: Vec<String>,
     pub sets: Vec<Set>,
+    pub mission_cards: Vec<super::MissionCard>,
     pub files: Vec<SourceFile>,
 }
 

@@ -1,6 +1,7 @@
 //! The typed mission: ids in place of names, enums in place of strings. Data only.
 
 mod bonus;
+mod campaign_card;
 mod card;
 mod dice;
 mod effect;
@@ -12,6 +13,7 @@ mod rule;
 mod things;
 
 pub(crate) use bonus::*;
+pub(crate) use campaign_card::*;
 pub(crate) use card::*;
 pub(crate) use dice::*;
 pub(crate) use effect::*;

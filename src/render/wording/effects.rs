@@ -283,6 +283,7 @@ impl Wording<'_> {
                         phrase!("{} as {}", self.card_name(&[*id]), if is_rebel { "an ally" } else { "a villain" })
                     }
                     Deck::Class | Deck::ImperialClass => printed("Class"),
+                    Deck::Agenda => printed("Agenda"),
                     Deck::Item => printed("Item"),
                     Deck::Supply => printed("Supply"),
                     Deck::Reward => printed("Reward"),
