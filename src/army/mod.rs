@@ -1,0 +1,169 @@
+//! Army lists: from TOML to cards, held to the rules of army building. `docs/skirmish.md` describes the file.
+
+mod legality;
+
+use crate::compile::{Grade, find_cards, other_mode};
+use crate::content::toml_finding;
+use crate::finding::{Finding, Kind, Span};
+use crate::model::{Affiliation, Army, Card, CardId, Catalog};
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+/// The newest `format` of an army file that this version reads.
+const FORMAT: u32 = 1;
+/// Far more than a legal list holds. Each name costs a pass over the catalogue.
+const MOST_NAMES: usize = 200;
+
+macro_rules! embed {
+    ($($stem:literal),+) => { [$(($stem, include_str!(concat!("../../content/armies/", $stem, ".army")))),+] };
+}
+
+/// Each stem and its source. They meet, in this order, when no armies are named.
+pub(crate) const SHIPPED: [(&str, &str); 2] = embed!["rebel-vanguard", "imperial-garrison"];
+
+#[derive(Deserialize)]
+struct Header {
+    format: Option<Spanned<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    name: Spanned<String>,
+    affiliation: Spanned<Affiliation>,
+    deployments: Spanned<Vec<Spanned<String>>>,
+    commands: Spanned<Vec<Spanned<String>>>,
+}
+
+/// Cards, each with the place that names it.
+struct Pile {
+    cards: Vec<(CardId, Span)>,
+    span: Span,
+}
+
+/// An army by its cards' names, as a save holds it.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct List {
+    name: String,
+    affiliation: String,
+    deployments: Vec<String>,
+    commands: Vec<String>,
+}
+
+impl List {
+    pub(crate) fn of(army: &Army, catalog: &Catalog) -> Self {
+        let names = |cards: &[CardId]| cards.iter().map(|&id| catalog.card(id).full_title()).collect();
+        Self {
+            name: army.name.clone(),
+            affiliation: army.affiliation.to_string(),
+            deployments: names(&army.deployments),
+            commands: names(&army.commands),
+        }
+    }
+
+    /// It is held to the same rules as a file. The error is the first that it breaks.
+    pub(crate) fn army(&self, catalog: &Catalog) -> Result<Army, String> {
+        let text = toml::to_string(self).map_err(|error| error.to_string())?;
+        read(&text, catalog).map_err(|findings| findings.first().map(|it| it.message.clone()).unwrap_or_default())
+    }
+}
+
+/// A legal army, or all that is wrong with the list, in the order of the text.
+pub(crate) fn read(text: &str, catalog: &Catalog) -> Result<Army, Vec<Finding>> {
+    match assemble(text, catalog) {
+        Ok((army, findings)) if findings.is_empty() => Ok(army),
+        Ok((army, mut findings)) => {
+            findings.sort_by_key(|finding| finding.span);
+            let named = |it: Finding| if it.subject.is_empty() { it.about(&army.name) } else { it };
+            Err(findings.into_iter().map(named).collect())
+        }
+        Err(finding) => Err(vec![finding]),
+    }
+}
+
+/// The shipped armies, even if a pack has changed their cards so that they break a rule.
+pub(crate) fn defaults(catalog: &Catalog) -> Vec<Army> {
+    SHIPPED.iter().filter_map(|(_, text)| Some(assemble(text, catalog).ok()?.0)).collect()
+}
+
+pub(crate) fn cost<'c>(cards: impl IntoIterator<Item = &'c Card>) -> i32 {
+    let cost = |card: &Card| card.enlistment().map(|it| it.cost).or(card.command().map(|it| it.points));
+    cards.into_iter().filter_map(cost).map(i32::from).sum()
+}
+
+fn assemble(text: &str, catalog: &Catalog) -> Result<(Army, Vec<Finding>), Finding> {
+    let file = parse(text)?;
+    let mut findings = Vec::new();
+    let deployment: (&str, &dyn Fn(&Card) -> bool) = ("a Deployment card", &|card| card.enlistment().is_some());
+    let deployments = pile(&file.deployments, deployment, catalog, &mut findings)?;
+    let commands = pile(&file.commands, ("a Command card", &|card| card.command().is_some()), catalog, &mut findings)?;
+    // With a card missing, the sums would be wrong too.
+    if findings.is_empty() {
+        findings = legality::check(catalog, &file.affiliation, &deployments, &commands);
+    }
+    let name = crate::words::joined(file.name.get_ref().split_whitespace(), " ");
+    if name.is_empty() {
+        findings.push(Kind::Syntax.at(file.name.span().into(), "this army has no name").help("give it one"));
+    }
+    let ids = |pile: Pile| pile.cards.into_iter().map(|entry| entry.0).collect();
+    let affiliation = file.affiliation.into_inner();
+    Ok((Army { name, affiliation, deployments: ids(deployments), commands: ids(commands) }, findings))
+}
+
+fn parse(text: &str) -> Result<File, Finding> {
+    let fault = |error| match toml_finding(&error) {
+        finding if finding.kind == Kind::Syntax => {
+            finding.help("an army has a `name`, an `affiliation`, and lists of `deployments` and `commands`")
+        }
+        finding => finding,
+    };
+    let header: Header = toml::from_str(text).map_err(fault)?;
+    if let Some(format) = header.format.filter(|format| *format.get_ref() > FORMAT) {
+        let newer = Kind::Syntax.at(format.span().into(), "this army is written for a newer Holotable");
+        return Err(newer.help(format!("update Holotable; this one reads armies up to `format = {FORMAT}`")));
+    }
+    toml::from_str(text).map_err(fault)
+}
+
+fn pile(
+    names: &Spanned<Vec<Spanned<String>>>,
+    wanted: (&str, &dyn Fn(&Card) -> bool),
+    catalog: &Catalog,
+    findings: &mut Vec<Finding>,
+) -> Result<Pile, Finding> {
+    // Only the opening bracket is marked, since a list runs over many lines.
+    let span = Span::new(names.span().start, names.span().start + 1);
+    if names.get_ref().len() > MOST_NAMES {
+        return Err(Kind::Limit.at(span, format!("a list has at most {MOST_NAMES} cards")).help("use fewer"));
+    }
+    let mut cards = Vec::new();
+    for name in names.get_ref() {
+        let at = name.span().into();
+        match find(catalog, name.get_ref().trim(), wanted, at) {
+            Ok(card) => cards.push((card, at)),
+            Err(finding) => findings.push(finding),
+        }
+    }
+    Ok(Pile { cards, span })
+}
+
+fn find(catalog: &Catalog, name: &str, wanted: (&str, &dyn Fn(&Card) -> bool), span: Span) -> Result<CardId, Finding> {
+    let (grade, name) = match name.split_once(' ') {
+        Some((word, rest)) if word.eq_ignore_ascii_case("elite") => (Grade::Elite, rest.trim()),
+        Some((word, rest)) if word.eq_ignore_ascii_case("regular") => (Grade::Regular, rest.trim()),
+        _ => (Grade::Default, name),
+    };
+    let cards = || catalog.ids().map(|id| (id, catalog.card(id)));
+    let usable = || cards().filter(|(_, card)| card.suits_skirmish());
+    let found = find_cards(usable(), name, grade, wanted, span).map_err(|finding| match finding.kind {
+        Kind::UnknownCard if finding.fixes.is_empty() && !usable().any(|(_, card)| card.answers_to(name)) => {
+            other_mode(cards().map(|(_, card)| card), name, span)
+                .unwrap_or_else(|| finding.help("`holotable cards` lists every card"))
+        }
+        _ => finding,
+    })?;
+    Ok(found[0])
+}

@@ -1,0 +1,62 @@
+//! What a skirmish is played for: victory points, read from the rules that give them.
+
+use super::{Planner, knows};
+use crate::bots::causes::Need;
+use crate::bots::task::Job;
+use crate::engine::{RuleKey, Scope, Thing, ThingList};
+use crate::model::{EffectKind, Filter, Sort, Stratagem, Things, Value};
+
+impl Planner<'_, '_> {
+    pub(super) fn play_for_points(&mut self) {
+        let (game, enemy) = (self.game, self.side.rival());
+        self.seek(Need::Points(self.side));
+        self.spoil_enemy_scoring();
+        if game.commander(self.side).is_some_and(|commander| !commander.deck.is_empty()) {
+            for terminal in game.mission().map.objects_of(Sort::Terminal) {
+                self.add_at(Job::Stand(1), terminal.into(), ThingList::new());
+            }
+        }
+        for id in game.figure_ids().filter(|&id| game.figure(id).side == enemy && game.figure(id).on_map()) {
+            self.attack(id.into());
+        }
+    }
+
+    /// Whatever else a counted thing needs is seen to on the way, before the side has it under control.
+    pub(super) fn want_points(&mut self, amount: &Value, scope: &Scope) {
+        self.want_more(amount, scope);
+        each_count(amount, &mut |things| {
+            let mut loose = things.clone();
+            loose.filters.retain(|filter| !matches!(filter, Filter::ControlledBy(_)));
+            if loose.filters.len() < things.filters.len() {
+                self.want_members(&loose, scope, true);
+            }
+        });
+    }
+
+    /// Attacks the enemy's tokens that count towards a score.
+    fn spoil_enemy_scoring(&mut self) {
+        let (game, side) = (self.game, self.side);
+        for key in game.mission().rule_ids().filter(|&id| knows(game, side, id)).map(RuleKey::of_mission) {
+            let scope = Scope { player: Some(side.rival()), ..game.scope_for(key) };
+            for effect in game.table.effects(key) {
+                let EffectKind::Stratagem(seat, Stratagem::Score(amount)) = &effect.kind else { continue };
+                if game.seated(*seat, &scope) == Some(side.rival()) {
+                    each_count(amount, &mut |things| {
+                        let counted = game.select(things, &scope).into_iter();
+                        counted.filter(|it| matches!(it, Thing::Object(_))).for_each(|token| self.attack(token));
+                    });
+                }
+            }
+        }
+    }
+}
+
+fn each_count(value: &Value, visit: &mut dyn FnMut(&Things)) {
+    match value {
+        Value::Count(things) => visit(things),
+        Value::Chain(first, rest) => {
+            [&**first].into_iter().chain(rest.iter().map(|term| &term.1)).for_each(|term| each_count(term, visit))
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,85 @@
+//! Army files, and the flag that names two of them.
+
+use super::load::Loaded;
+use super::{Failure, Outcome, console, files};
+use crate::model::{Army, Catalog, SourceFile};
+use crate::render::{self, Report};
+use crate::{army, limits, words};
+use std::path::{Path, PathBuf};
+
+const EXTENSIONS: [&str; 2] = ["army", "army.toml"];
+
+#[derive(clap::Args)]
+pub(crate) struct Armies {
+    /// The two armies of a skirmish, as files or by name [default: rebel-vanguard,imperial-garrison]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    armies: Vec<PathBuf>,
+}
+
+impl Armies {
+    pub(crate) fn flag(&self) -> Option<(&'static str, String)> {
+        let given = words::joined(self.armies.iter().map(|path| path.display()), ",");
+        (!self.armies.is_empty()).then_some(("--armies", given))
+    }
+
+    /// None unless the mission is a skirmish. The faults of a list are printed.
+    pub(crate) fn load(&self, loaded: &Loaded) -> Outcome<Vec<Army>> {
+        let paths = match self.armies.as_slice() {
+            [] if !loaded.mission.is_skirmish() => return Ok(Vec::new()),
+            _ if !loaded.mission.is_skirmish() => {
+                return Err(Failure::usage("only a skirmish has armies", "leave out --armies"));
+            }
+            [] => None,
+            [first, second] => Some([first, second]),
+            _ => return Err(Failure::usage("a skirmish has two armies", "write `--armies FIRST,SECOND`")),
+        };
+        let (catalog, mut armies) = (&loaded.mission.catalog, Vec::new());
+        for (seat, default) in army::SHIPPED.into_iter().enumerate() {
+            let (army, report) = match paths {
+                Some(paths) => read(paths[seat], catalog)?,
+                None => judged(shipped(default), catalog),
+            };
+            if army.is_none() {
+                let errors = words::count(report.findings.len(), "error");
+                let name = render::one_line(&report.file.name);
+                console::aside(&format!("{}{name} cannot be used yet: {errors} to fix.\n", console::drawn(&report)));
+            }
+            armies.push(army);
+        }
+        armies.into_iter().collect::<Option<_>>().ok_or(Failure::Reported)
+    }
+}
+
+/// The army in a file or shipped under this name, if it is legal, and all that is wrong with it.
+pub(crate) fn read(path: &Path, catalog: &Catalog) -> Outcome<(Option<Army>, Report)> {
+    let mut candidates = [path.to_owned()].into_iter().chain(EXTENSIONS.map(|it| path.with_added_extension(it)));
+    let Some(path) = candidates.find(|path| path.exists() && !path.is_dir()) else {
+        let known = army::SHIPPED.into_iter().find(|(stem, _)| path.as_os_str().eq_ignore_ascii_case(stem));
+        return known.map(|known| judged(shipped(known), catalog)).ok_or_else(|| missing(path));
+    };
+    let file = |text: String| SourceFile { name: path.display().to_string(), text: text.into() };
+    Ok(match files::read_text(&path, limits::SOURCE_BYTES)? {
+        Ok(text) => judged(file(text), catalog),
+        Err(finding) => (None, Report { file: file(String::new()), findings: vec![finding] }),
+    })
+}
+
+fn shipped((stem, text): (&str, &'static str)) -> SourceFile {
+    SourceFile { name: format!("{stem}.{}", EXTENSIONS[0]), text: text.into() }
+}
+
+fn judged(file: SourceFile, catalog: &Catalog) -> (Option<Army>, Report) {
+    match army::read(&file.text, catalog) {
+        Ok(army) => (Some(army), Report { file, findings: Vec::new() }),
+        Err(findings) => (None, Report { file, findings }),
+    }
+}
+
+fn missing(path: &Path) -> Failure {
+    let stems = army::SHIPPED.map(|(stem, _)| stem);
+    let help = match words::nearest(&path.to_string_lossy(), stems) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("name an army's file, or a shipped army: {}", words::list(stems, "or")),
+    };
+    Failure::usage(format!("there is no army {}", path.display()), help)
+}

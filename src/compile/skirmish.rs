@@ -1,0 +1,135 @@
+//! What only a skirmish says: zones, players, and the effects on them.
+
+use super::things::{FIGURES, lone_word};
+use super::{Compiler, Outcome, bounded, worded};
+use crate::finding::{Kind, Span};
+use crate::ids::Bits;
+use crate::model::{
+    DeploymentZone, EffectKind, Filter, Ledger, Noun, Restraint, Seat, Sort, State, Stratagem, Things, Value, Worded,
+};
+use crate::syntax::{Node, Rule};
+use crate::{limits, words};
+
+impl Compiler<'_> {
+    /// A pack's card may turn up in either mode.
+    pub(super) fn require_skirmish(&self, span: Span, what: &str) -> Outcome<()> {
+        if self.is_skirmish == Some(false) {
+            let foreign = Kind::TypeMismatch.at(span, format!("only a skirmish has {what}"));
+            return Err(foreign.help("add `kind skirmish`, or remove this"));
+        }
+        Ok(())
+    }
+
+    /// Refuses the lines that only a campaign's mission has.
+    pub(super) fn refuse_campaign_lines(&mut self, lines: &[&Node]) {
+        for line in lines {
+            let what = match line.rule {
+                Rule::entrance | Rule::hero_start | Rule::requires | Rule::incapacitation => "heroes",
+                Rule::open_groups | Rule::waves | Rule::threat_level => "threat",
+                _ => continue,
+            };
+            let foreign = Kind::TypeMismatch.at(line.span, format!("a skirmish has no {what}"));
+            self.report(foreign.about(line.first().text).help("remove this line; armies start in a `zone`"));
+        }
+    }
+
+    pub(super) fn add_zone(&mut self, line: &Node, spaces: &fixedbitset::FixedBitSet) -> Outcome<()> {
+        self.require_skirmish(line.first().span, "deployment zones")?;
+        let zone = DeploymentZone { name: self.subject.clone(), spaces: spaces.clone(), span: line.span };
+        if let Some(map) = &mut self.map {
+            map.zones.push(zone);
+            map.zones.sort_by_key(|zone| zone.span);
+        }
+        Ok(())
+    }
+
+    /// A side's name, `player` or `opponent`.
+    pub(super) fn seat(&self, word: &Node) -> Outcome<Seat> {
+        let seat: Seat = worded(word, "a player")?;
+        if seat.fixed().is_none() {
+            self.require_player(word.span, word.text)?;
+        }
+        Ok(seat)
+    }
+
+    /// One of the two who play.
+    pub(super) fn player_seat(&self, word: &Node) -> Outcome<Seat> {
+        match self.seat(word)? {
+            Seat::Neutral => Err(Kind::TypeMismatch
+                .at(word.span, "nobody plays the neutral side")
+                .help("write `player`, `opponent`, `rebels` or `imperial`")),
+            seat => Ok(seat),
+        }
+    }
+
+    /// For a word that means something only from one player's side of the table.
+    pub(super) fn require_player(&self, span: Span, word: &str) -> Outcome<()> {
+        let is_passed_on = !self.scope.actor.is_empty() || self.scope.callee.is_some();
+        match self.is_skirmish {
+            _ if self.scope.in_card || self.scope.has_player => Ok(()),
+            Some(true) if is_passed_on => Ok(()),
+            Some(true) => Err(Kind::TypeMismatch
+                .at(span, format!("nothing here says which player `{word}` is about"))
+                .help("put this inside `for each player { … }`")),
+            _ => Err(Kind::TypeMismatch
+                .at(span, format!("`{word}` has a meaning only on a card"))
+                .help("write `rebels`, `imperials` or `except …`")),
+        }
+    }
+
+    /// The word, if a set is only `player` or `opponent` and the mission has no such name.
+    pub(super) fn relative_seat<'n, 's>(&self, things: &'n Node<'s>) -> Option<&'n Node<'s>> {
+        let is_seat = |word: &&Node| Seat::named(word.text).is_some() && !self.is_declared(word.text);
+        lone_word(things, Rule::name).filter(is_seat)
+    }
+
+    /// `vp of player`. Nothing if the reading is something else.
+    pub(super) fn ledger(&self, name: &Node, owner: &Node) -> Outcome<Option<Value>> {
+        let Some(ledger) = Ledger::named(name.text) else { return Ok(None) };
+        self.require_skirmish(name.span, &format!("`{ledger}`"))?;
+        Ok(Some(Value::Ledger(ledger, self.player_seat(owner)?)))
+    }
+
+    /// `player-zone` and `opponent-zone`. Nothing for any other word.
+    pub(super) fn own_zone(&self, word: &Node) -> Outcome<Option<Things>> {
+        let state = match words::fold(word.text).as_str() {
+            "player-zone" => State::Friendly,
+            "opponent-zone" => State::Hostile,
+            _ => return Ok(None),
+        };
+        self.require_skirmish(word.span, "deployment zones")?;
+        self.require_player(word.span, word.text)?;
+        let spaces = Bits::of(&[Sort::Space]);
+        Ok(Some(Things { filters: vec![Filter::State(state)], ..Things::plain(Noun::Every(spaces), spaces, word.span) }))
+    }
+
+    pub(super) fn each_player(&mut self, node: &Node) -> Outcome<EffectKind> {
+        self.require_skirmish(node.first().span.to(node.get(Rule::k_player).span), "`for each player`")?;
+        Ok(EffectKind::EachPlayer(self.scoped(|this| {
+            this.scope.has_player = true;
+            this.block(node.last())
+        })))
+    }
+
+    pub(super) fn stratagem(&mut self, node: &Node) -> Outcome<EffectKind> {
+        self.require_skirmish(node.span, "victory points, initiative and Command cards")?;
+        let seat = self.player_seat(node.first())?;
+        let mut value = || self.value(node.get(Rule::value));
+        let stratagem = match node.children[1].rule {
+            Rule::k_scores => Stratagem::Score(value()?),
+            Rule::k_draws => {
+                let keeping = node.find(Rule::number).map(|it| bounded(it, 0..=limits::DICE as i32, "the number kept"));
+                Stratagem::Draw { count: value()?, keeping: keeping.transpose()? }
+            }
+            Rule::k_discard => Stratagem::Discard { count: value()?, at_random: node.has(Rule::k_random) },
+            Rule::k_shuffles => Stratagem::Shuffle,
+            Rule::k_borrow => Stratagem::Borrow,
+            Rule::k_takes => Stratagem::TakeInitiative,
+            Rule::k_waits => Stratagem::Restrain(Restraint::Activating),
+            Rule::k_cannot if node.has(Rule::k_plays) => Stratagem::Restrain(Restraint::Playing),
+            Rule::k_cannot => Stratagem::Restrain(Restraint::Drawing),
+            _ => Stratagem::AttackWith(self.things_of(node.last(), FIGURES, "attack")?, Box::default()),
+        };
+        Ok(EffectKind::Stratagem(seat, stratagem))
+    }
+}

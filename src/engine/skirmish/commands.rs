@@ -1,0 +1,112 @@
+//! Playing Command cards (R129).
+//!
+//! A card in hand is held by every figure that could play it, so its rules are found and offered like any ability.
+
+use super::{News, Step};
+use crate::engine::frame::Frame;
+use crate::engine::triggers::Circumstance;
+use crate::engine::{FigureId, Game, Held, Holder, Report, Scope, Source};
+use crate::model::{AttackOrder, CardId, Command, Restraint, Side, Timing, TraitId};
+use crate::words;
+
+impl<'t> Game<'t> {
+    /// Puts the hand's cards in force. A second copy waits for the first, so that the two never share a trigger.
+    pub(super) fn offer_hand(&mut self, side: Side) {
+        let Some(hand) = self.commander(side).map(|commander| commander.hand.clone()) else { return };
+        for (index, &id) in hand.iter().enumerate() {
+            let card = self.held[id.index()].card;
+            let holder = match self.mission().card(card).command().map(|command| &command.user) {
+                _ if self.is_restrained(side, Restraint::Playing) => Holder::Nobody,
+                _ if self.cards_in(&hand[..index]).any(|earlier| earlier == card) => Holder::Nobody,
+                Some(Some(_)) => Holder::AnyOf(side),
+                _ => Holder::Side(side),
+            };
+            if self.held[id.index()].holder != holder {
+                self.hand_over(id, holder);
+            }
+        }
+    }
+
+    /// Whether the card is in its player's hand, and the figure meets its restriction.
+    pub(in crate::engine) fn can_wield(&self, id: FigureId, held: &Held) -> bool {
+        let figure = self.figure(id);
+        if held.holder != Holder::AnyOf(figure.side) || self.group(figure.group).side != figure.side {
+            return false;
+        }
+        let card = self.mission().card(figure.card);
+        let user = self.mission().card(held.card).command().and_then(|command| command.user.as_ref());
+        user.is_some_and(|user| {
+            user.with_trait.is_none_or(|wanted| self.has_trait(id, wanted))
+                && user.affiliation.is_none_or(|wanted| self.table.profile(figure.card).affiliation == wanted)
+                && user.range.is_none_or(|wanted| card.attack.as_ref().is_some_and(|attack| attack.range == wanted))
+                && !(user.small && figure.size.is_large())
+                && user.name.as_ref().is_none_or(|wanted| words::same(wanted, &card.name))
+        })
+    }
+
+    /// In a skirmish, an attachment lends its traits to its group.
+    #[inline]
+    pub(in crate::engine) fn has_trait(&self, id: FigureId, wanted: TraitId) -> bool {
+        let (figure, has) = (self.figure(id), |card| self.mission().card(card).traits.has(wanted));
+        has(figure.card) || self.skirmish.is_some() && self.attachments(figure.group).any(has)
+    }
+
+    /// The Command card that a rule is printed on, unless an earlier play of it put the rule in force.
+    pub(crate) fn command_played_by(&self, source: Source) -> Option<(CardId, &'t Command)> {
+        let card = self.table.card_of(source.rule).filter(|_| self.skirmish.is_some() && source.enactment.is_none())?;
+        Some((card, self.mission().card(card).command()?))
+    }
+
+    /// Announces the card, if the rule is on one. Says whether it is.
+    pub(in crate::engine) fn play_command(&mut self, source: Source, scope: Scope) -> bool {
+        let (Some((card, _)), Some(id), Some(side)) = (self.command_played_by(source), source.held, self.owner(&scope))
+        else {
+            return false;
+        };
+        self.put_away(side, id);
+        self.commander_mut(side).into_iter().for_each(|commander| commander.played.push(card));
+        self.skirmish.iter_mut().for_each(|skirmish| skirmish.in_play.push(card));
+        self.tell(News::Plays(side, card, source.bearer));
+        self.imminent.push(false);
+        self.later(Step::Command(source, scope));
+        self.raise_in(Timing::PlaysCommand, None, None, Circumstance::Player(side));
+        true
+    }
+
+    pub(super) fn resolve_command(&mut self, source: Source, scope: Scope) {
+        self.skirmish.iter_mut().for_each(|skirmish| _ = skirmish.in_play.pop());
+        if self.imminent.pop() == Some(true) {
+            return self.report(|_| Report::Cancelled);
+        }
+        self.carry_out(source, scope);
+    }
+
+    /// Of the Command card that is being played.
+    pub(in crate::engine) fn command_points(&self) -> Option<i32> {
+        let card = *self.skirmish.as_ref()?.in_play.last()?;
+        Some(self.mission().card(card).command()?.points.into())
+    }
+
+    /// Has a figure fight for a side without leaving its group.
+    pub(super) fn lend(&mut self, id: FigureId, side: Side) {
+        self.occupy(id, false);
+        self.figure_mut(id).side = side;
+        self.occupy(id, true);
+        self.refresh(id);
+    }
+
+    pub(super) fn can_commandeer(&self, side: Side, id: FigureId, order: &AttackOrder, scope: &Scope) -> bool {
+        let mut game = self.clone();
+        game.lend(id, side);
+        game.can_obey(id, order, scope)
+    }
+
+    pub(super) fn commandeer(&mut self, side: Side, id: FigureId, order: &'t AttackOrder, scope: Scope) {
+        if self.figure(id).is_able() {
+            self.tell(News::Commandeers(side, id));
+            self.lend(id, side);
+            self.later(Step::Release(id));
+            self.stack.push(Frame::Order(id, order, scope));
+        }
+    }
+}

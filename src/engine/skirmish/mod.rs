@@ -1,0 +1,190 @@
+//! The rules of a skirmish (R126 to R134). A campaign's mission has no [`Skirmish`], and runs none of this.
+
+mod commands;
+mod muster;
+mod piles;
+mod scoring;
+mod turns;
+
+pub(crate) use scoring::{Ground, Merit};
+
+use super::frame::{Answer, Frame};
+use super::{FigureId, Game, GroupId, HeldId, Report, Scope, Source, ThingList};
+use crate::ids::Bits;
+use crate::model::{AttackOrder, CardId, Ledger, Restraint, Seat, Side, Stratagem};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Skirmish {
+    pub initiative: Side,
+    /// By side.
+    pub players: [Commander; 2],
+    /// The armies' groups are the first so many.
+    army_groups: usize,
+    /// The Command cards that are being played, the latest last.
+    in_play: Vec<CardId>,
+    /// The figures that could not see the active one when its activation began.
+    unaware: ThingList,
+}
+
+/// What one player has, besides figures.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Commander {
+    /// An index into the map's zones.
+    pub zone: Option<usize>,
+    pub score: i32,
+    /// By [`Merit`].
+    pub earned: [i32; 3],
+    /// The top card is last.
+    pub deck: Vec<HeldId>,
+    pub hand: Vec<HeldId>,
+    pub discards: Vec<HeldId>,
+    pub played: Vec<CardId>,
+    /// Cards of the opponent's that go back when they leave the hand, or at the end of the round.
+    borrowed: Vec<HeldId>,
+    restraints: Bits<Restraint>,
+}
+
+/// A [`Frame`] of a skirmish.
+#[derive(Clone, Debug)]
+pub(super) enum Step<'t> {
+    Setup(muster::Stage),
+    /// The card has been announced, and takes effect unless it was cancelled.
+    Command(Source, Scope),
+    /// So many cards are still to go, of the last `among` in the hand.
+    Discard { side: Option<Side>, owner: Side, count: usize, among: usize },
+    Borrow(Side),
+    Strain(FigureId, i16),
+    Commandeer(Side, FigureId, &'t AttackOrder, Scope),
+    Release(FigureId),
+}
+
+/// A [`Report`] of a skirmish.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum News {
+    Initiative(Side),
+    Zone(Side, usize),
+    /// No group is left that could take this attachment.
+    Unattached(CardId),
+    Passes(Side),
+    Scores { side: Side, change: i32, now: i32 },
+    /// Only that player sees which.
+    Draws(Side, CardId),
+    Discards(Side, CardId),
+    Plays(Side, CardId, Option<FigureId>),
+    Shuffles(Side),
+    Borrows(Side, CardId),
+    Restrained(Side, Restraint),
+    Commandeers(Side, FigureId),
+}
+
+impl<'t> Game<'t> {
+    pub(crate) fn commander(&self, side: Side) -> Option<&Commander> {
+        self.skirmish.as_ref()?.players.get(side as usize)
+    }
+
+    fn commander_mut(&mut self, side: Side) -> Option<&mut Commander> {
+        self.change = super::watches::Change::Anything;
+        self.skirmish.as_mut()?.players.get_mut(side as usize)
+    }
+
+    /// The player with initiative, then the other.
+    pub(crate) fn players_in_order(&self) -> [Side; 2] {
+        let first = self.skirmish.as_ref().map_or(Side::Imperial, |skirmish| skirmish.initiative);
+        [first, first.rival()]
+    }
+
+    pub(crate) fn seated(&self, seat: Seat, scope: &Scope) -> Option<Side> {
+        match seat {
+            Seat::Player => self.owner(scope),
+            Seat::Opponent => self.owner(scope)?.opponent(),
+            Seat::Rebel | Seat::Imperial | Seat::Neutral => seat.fixed(),
+        }
+    }
+
+    pub(super) fn ledger(&self, ledger: Ledger, seat: Seat, scope: &Scope) -> Option<i32> {
+        let side = self.seated(seat, scope)?;
+        let commander = self.commander(side)?;
+        Some(match ledger {
+            Ledger::Score => commander.score,
+            Ledger::Hand => commander.hand.len() as i32,
+            Ledger::Deck => commander.deck.len() as i32,
+            Ledger::Initiative => (self.players_in_order()[0] == side).into(),
+        })
+    }
+
+    fn is_restrained(&self, side: Side, restraint: Restraint) -> bool {
+        self.commander(side).is_some_and(|commander| commander.restraints.has(restraint))
+    }
+
+    /// Whether it came with an army, and not from the mission.
+    fn is_enlisted(&self, group: GroupId) -> bool {
+        let root = self.group(group).origin.unwrap_or(group);
+        self.skirmish.as_ref().is_some_and(|skirmish| root.index() < skirmish.army_groups)
+    }
+
+    fn tell(&mut self, news: News) {
+        self.report(|_| Report::Skirmish(news));
+    }
+
+    fn later(&mut self, step: Step<'t>) {
+        self.stack.push(Frame::Skirmish(step));
+    }
+
+    pub(super) fn skirmish_step(&mut self, step: Step<'t>, answer: Answer) {
+        match step {
+            Step::Setup(stage) => self.muster_armies(stage, answer),
+            Step::Command(source, scope) => self.resolve_command(source, scope),
+            Step::Discard { side, owner, count, among } => self.discard_some(side, owner, count, among, answer),
+            Step::Borrow(side) => self.borrow_command(side, answer),
+            Step::Strain(figure, amount) => self.ward_off_strain(figure, amount, answer),
+            Step::Commandeer(side, figure, order, scope) => self.commandeer(side, figure, order, scope),
+            Step::Release(figure) => self.lend(figure, self.group(self.figure(figure).group).side),
+        }
+    }
+
+    pub(super) fn employ(&mut self, seat: Seat, stratagem: &'t Stratagem, scope: &Scope) {
+        let Some(side) = self.seated(seat, scope).filter(|&side| self.commander(side).is_some()) else { return };
+        let number = |game: &Self, value| usize::from(game.amount(value, scope).unsigned_abs());
+        match stratagem {
+            Stratagem::Score(points) => {
+                let on_card = scope.source.is_some_and(|source| self.table.card_of(source.rule).is_some());
+                self.score(side, self.value(points, scope), if on_card { Merit::Cards } else { Merit::Mission });
+            }
+            Stratagem::Draw { count, keeping } => {
+                let among = self.draw_commands(side, number(self, count));
+                let count = keeping.map_or(0, |kept| among.saturating_sub(kept.into()));
+                self.later(Step::Discard { side: Some(side), owner: side, count, among });
+            }
+            Stratagem::Discard { count, at_random } => {
+                let (chooser, count) = ((!at_random).then_some(side), number(self, count));
+                self.later(Step::Discard { side: chooser, owner: side, count, among: usize::MAX });
+            }
+            Stratagem::Shuffle => self.shuffle_hand_away(side),
+            Stratagem::Borrow => self.later(Step::Borrow(side)),
+            Stratagem::TakeInitiative => self.give_initiative(side),
+            &Stratagem::Restrain(restraint) => {
+                self.commander_mut(side).into_iter().for_each(|commander| commander.restraints.insert(restraint));
+                self.tell(News::Restrained(side, restraint));
+                self.offer_hand(side);
+            }
+            Stratagem::AttackWith(figures, order) => {
+                for figure in self.select(figures, scope).into_iter().rev().filter_map(super::Thing::figure) {
+                    self.later(Step::Commandeer(side, figure, order, *scope));
+                }
+            }
+        }
+    }
+
+    /// Whether it would do anything.
+    pub(super) fn can_employ(&self, seat: Seat, stratagem: &Stratagem, scope: &Scope) -> bool {
+        let Some(side) = self.seated(seat, scope) else { return false };
+        match stratagem {
+            Stratagem::Borrow => self.commander(side.rival()).is_some_and(|other| !other.discards.is_empty()),
+            Stratagem::AttackWith(figures, order) => {
+                let mut figures = self.select(figures, scope).into_iter().filter_map(super::Thing::figure);
+                figures.any(|figure| self.can_commandeer(side, figure, order, scope))
+            }
+            _ => self.skirmish.is_some(),
+        }
+    }
+}

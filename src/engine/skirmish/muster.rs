@@ -1,0 +1,187 @@
+//! Setting a skirmish up (R126, R133).
+
+use super::{News, Skirmish, Step};
+use crate::army;
+use crate::engine::deploy::Site;
+use crate::engine::frame::{Answer, Frame};
+use crate::engine::setup::SetupStep;
+use crate::engine::{Choice, Game, GroupId, HeldId, Holder, Question, Report, Scope, Zone};
+use crate::model::{CardId, Side, spaces_in};
+
+const OPENING_HAND: usize = 3;
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::engine) enum Stage {
+    Initiative,
+    Zones(Side),
+    Attach(Side),
+    Deploy(Side),
+    Special,
+    Hands,
+}
+
+impl Game<'_> {
+    /// Both armies' groups and cards, before any group of the mission's own.
+    pub(in crate::engine) fn enlist_armies(&mut self) {
+        let mut skirmish = Skirmish {
+            initiative: Side::Rebel,
+            players: Default::default(),
+            army_groups: 0,
+            in_play: Vec::new(),
+            unaware: Default::default(),
+        };
+        for (side, army) in Side::PLAYERS.into_iter().zip(&self.lineup.armies) {
+            for &card in &army.deployments {
+                match self.mission().card(card).skirmish_upgrade() {
+                    Some(upgrade) if upgrade.attaches_to.is_some() => _ = self.issue(card, side, Holder::Nobody),
+                    Some(_) => _ = self.issue(card, side, Holder::Side(side)),
+                    None => self.enlist_group(card, side),
+                }
+            }
+            let mut deck: Vec<HeldId> =
+                army.commands.iter().rev().map(|&card| self.issue(card, side, Holder::Nobody)).collect();
+            // A playtest lists its decks from the top down.
+            if !self.lineup.scripted {
+                self.shuffle(&mut deck);
+            }
+            skirmish.players[side as usize].deck = deck;
+        }
+        skirmish.army_groups = self.groups.len();
+        self.skirmish = Some(Box::new(skirmish));
+    }
+
+    /// An army's figures fight for its player, whatever their affiliation.
+    fn enlist_group(&mut self, card: CardId, side: Side) {
+        let group = self.add_group(card, Zone::Reserved, None);
+        self.group_mut(group).side = side;
+        self.group(group).figures.clone().into_iter().for_each(|id| self.figure_mut(id).side = side);
+    }
+
+    pub(super) fn issue(&mut self, card: CardId, side: Side, holder: Holder) -> HeldId {
+        let id = self.give(card, holder);
+        self.held[id.index()].owner = Some(side);
+        id
+    }
+
+    pub(in crate::engine) fn begin_muster(&mut self) {
+        self.later(Step::Setup(Stage::Initiative));
+    }
+
+    pub(super) fn muster_armies(&mut self, stage: Stage, answer: Answer) {
+        let [first, second] = self.players_in_order();
+        match stage {
+            Stage::Initiative => self.settle_initiative(answer),
+            Stage::Zones(side) => self.pick_zone(side, answer),
+            Stage::Attach(side) => self.assign_attachment(side, answer),
+            Stage::Deploy(side) => {
+                self.later(Step::Setup(if side == first { Stage::Attach(second) } else { Stage::Special }));
+                self.deploy_army(side);
+            }
+            Stage::Special => {
+                self.later(Step::Setup(Stage::Hands));
+                self.run_block(&self.mission().setup.special, Scope::default());
+            }
+            Stage::Hands => {
+                [first, second].into_iter().for_each(|side| _ = self.draw_commands(side, OPENING_HAND));
+                self.stack.push(Frame::Setup(SetupStep::Begin));
+            }
+        }
+    }
+
+    fn settle_initiative(&mut self, answer: Answer) {
+        let mission = self.mission();
+        let cards = |side: Side| {
+            let army = self.lineup.armies.get(side as usize).into_iter();
+            army.flat_map(|army| &army.deployments).map(|&card| mission.card(card))
+        };
+        let picks_zone = |side| cards(side).any(|card| card.skirmish_upgrade().is_some_and(|it| it.perks.picks_zone));
+        let schemer = Side::PLAYERS.into_iter().find(|&side| picks_zone(side) && !picks_zone(side.rival()));
+        let cheaper = Side::PLAYERS.into_iter().find(|&side| army::cost(cards(side)) < army::cost(cards(side.rival())));
+        let holder = match (schemer, answer) {
+            (Some(schemer), _) => schemer.rival(),
+            (None, Some(Choice::Side(side))) => side,
+            _ if self.lineup.scripted => Side::Rebel,
+            _ => {
+                let frame = Frame::Skirmish(Step::Setup(Stage::Initiative));
+                self.ask(frame, cheaper, Question::Initiative, |_, offers| offers.extend(Side::PLAYERS.map(Choice::Side)));
+                return;
+            }
+        };
+        self.report(|game| Report::Say(&mission.briefing, game.counters_in(&mission.briefing)));
+        self.give_initiative(holder);
+        self.later(Step::Setup(Stage::Zones(schemer.unwrap_or(holder))));
+    }
+
+    fn pick_zone(&mut self, side: Side, answer: Answer) {
+        let zones = self.mission().map.zones.len().min(2);
+        if let Some(Choice::Zone(zone)) = answer {
+            for (side, zone) in [(side, usize::from(zone)), (side.rival(), zones - 1 - usize::from(zone))] {
+                self.commander_mut(side).into_iter().for_each(|commander| commander.zone = Some(zone));
+                self.tell(News::Zone(side, zone));
+            }
+        } else if self.ask(Frame::Skirmish(Step::Setup(Stage::Zones(side))), Some(side), Question::Zone, |_, offers| {
+            offers.extend((0..zones as u8).map(Choice::Zone))
+        }) {
+            return;
+        }
+        self.later(Step::Setup(Stage::Attach(self.players_in_order()[0])));
+    }
+
+    /// The attachment with the fewest groups to go to is placed first, so that another does not take its only one.
+    fn assign_attachment(&mut self, side: Side, answer: Answer) {
+        let is_loose = |&id: &HeldId| {
+            let held = &self.held[id.index()];
+            (held.owner, held.holder, held.depleted) == (Some(side), Holder::Nobody, false)
+                && self.mission().card(held.card).skirmish_upgrade().is_some()
+        };
+        let loose = (0..self.held.len()).map(HeldId::new).filter(is_loose);
+        let Some(id) = loose.min_by_key(|&id| self.hosts(side, id).count()) else {
+            return self.later(Step::Setup(Stage::Deploy(side)));
+        };
+        let (card, again) = (self.held[id.index()].card, Step::Setup(Stage::Attach(side)));
+        if let Some(Choice::Group(group)) = answer {
+            self.hand_over(id, Holder::Group(group));
+            self.report(|_| Report::Attached(group, card));
+        } else if self.ask(Frame::Skirmish(again.clone()), Some(side), Question::Host(card), |game, offers| {
+            offers.extend(game.hosts(side, id).map(Choice::Group))
+        }) {
+            return;
+        } else {
+            self.deplete(id);
+            self.tell(News::Unattached(card));
+        }
+        self.later(again);
+    }
+
+    fn army_groups(&self, side: Side) -> impl Iterator<Item = GroupId> {
+        self.group_ids().filter(move |&id| self.is_enlisted(id) && self.group(id).side == side)
+    }
+
+    fn hosts(&self, side: Side, attachment: HeldId) -> impl Iterator<Item = GroupId> {
+        let upgrade = self.mission().card(self.held[attachment.index()].card).skirmish_upgrade();
+        self.army_groups(side).filter(move |&group| {
+            upgrade.is_some_and(|upgrade| upgrade.fits(self.mission().card(self.group(group).card)))
+                && self.attachments(group).next().is_none()
+        })
+    }
+
+    pub(super) fn attachments(&self, group: GroupId) -> impl Iterator<Item = CardId> {
+        self.held.iter().filter(move |held| held.holder == Holder::Group(group)).map(|held| held.card)
+    }
+
+    fn deploy_army(&mut self, side: Side) {
+        let Some(zone) = self.zone_of(side) else { return };
+        let site = Site::anywhere_in(spaces_in(&zone.spaces).collect());
+        let mut figures: Vec<_> = self.army_groups(side).flat_map(|id| self.group(id).figures.clone()).collect();
+        // Large bases go first, while there is room for them.
+        figures.sort_by_key(|&id| !self.figure(id).size.is_large());
+        let place = |id: crate::engine::FigureId| Frame::Place { thing: id.into(), site: site.clone(), side: Some(side) };
+        self.stack.extend(figures.into_iter().rev().map(place));
+    }
+}
+
+impl<'t> Game<'t> {
+    pub(crate) fn zone_of(&self, side: Side) -> Option<&'t crate::model::DeploymentZone> {
+        self.mission().map.zones.get(self.commander(side)?.zone?)
+    }
+}

@@ -1,0 +1,148 @@
+//! Command cards on their way between deck, hand and discard pile (R76, R129, R130).
+
+use super::{News, Step};
+use crate::engine::frame::{Answer, Frame};
+use crate::engine::{Choice, FigureId, Game, HeldId, Holder, Question};
+use crate::model::{CardId, Restraint, Side};
+
+impl Game<'_> {
+    pub(crate) fn cards_in(&self, pile: &[HeldId]) -> impl Iterator<Item = CardId> {
+        pile.iter().map(|id| self.held[id.index()].card)
+    }
+
+    /// Returns how many there were to draw. An empty deck stays empty.
+    pub(super) fn draw_commands(&mut self, side: Side, count: usize) -> usize {
+        let count = if self.is_restrained(side, Restraint::Drawing) { 0 } else { count };
+        let mut drawn = 0;
+        while drawn < count
+            && let Some(commander) = self.commander_mut(side)
+            && let Some(id) = commander.deck.pop()
+        {
+            commander.hand.push(id);
+            self.tell(News::Draws(side, self.held[id.index()].card));
+            drawn += 1;
+        }
+        self.offer_hand(side);
+        drawn
+    }
+
+    /// A Command card that a rule gives goes to the hand, and an upgrade to the table.
+    pub(in crate::engine) fn gain_for_army(&mut self, card: CardId, side: Side) {
+        if self.mission().card(card).command().is_none() {
+            return _ = self.issue(card, side, Holder::Side(side));
+        }
+        let id = self.issue(card, side, Holder::Nobody);
+        self.commander_mut(side).into_iter().for_each(|commander| commander.hand.push(id));
+        self.offer_hand(side);
+    }
+
+    /// From the hand to the discard pile of the player who brought it.
+    pub(super) fn put_away(&mut self, side: Side, id: HeldId) {
+        let Some(commander) = self.commander_mut(side) else { return };
+        let owner = if commander.borrowed.contains(&id) { side.rival() } else { side };
+        commander.hand.retain(|&other| other != id);
+        commander.borrowed.retain(|&other| other != id);
+        self.commander_mut(owner).into_iter().for_each(|commander| commander.discards.push(id));
+        self.hand_over(id, Holder::Nobody);
+        self.offer_hand(side);
+    }
+
+    /// The cards of a pile that differ, or all of them for chance to pick from.
+    fn offer_pile(&self, pile: &[HeldId], is_chosen: bool, offers: &mut Vec<Choice>) {
+        for card in self.cards_in(pile).map(Choice::Card) {
+            offers.extend((!is_chosen || !offers.contains(&card)).then_some(card));
+        }
+    }
+
+    fn find_in(&self, pile: &[HeldId], answer: Answer) -> Option<HeldId> {
+        pile.iter().copied().rfind(|id| answer == Some(Choice::Card(self.held[id.index()].card)))
+    }
+
+    pub(super) fn discard_some(&mut self, side: Option<Side>, owner: Side, count: usize, among: usize, answer: Answer) {
+        let Some(hand) = self.commander(owner).map(|it| it.hand.clone()).filter(|_| count > 0) else { return };
+        let open = &hand[hand.len().saturating_sub(among)..];
+        let Some(id) = self.find_in(open, answer) else {
+            let frame = Frame::Skirmish(Step::Discard { side, owner, count, among });
+            self.ask(frame, side, Question::Discard, |game, offers| game.offer_pile(open, side.is_some(), offers));
+            return;
+        };
+        self.tell(News::Discards(owner, self.held[id.index()].card));
+        self.put_away(owner, id);
+        self.later(Step::Discard { side, owner, count: count - 1, among: among - 1 });
+    }
+
+    pub(super) fn shuffle_hand_away(&mut self, side: Side) {
+        self.return_borrowed(side);
+        let Some(commander) = self.commander_mut(side) else { return };
+        let mut deck = [std::mem::take(&mut commander.deck), std::mem::take(&mut commander.hand)].concat();
+        deck.iter().for_each(|&id| self.hand_over(id, Holder::Nobody));
+        self.shuffle(&mut deck);
+        self.commander_mut(side).into_iter().for_each(|commander| commander.deck.clone_from(&deck));
+        self.tell(News::Shuffles(side));
+    }
+
+    pub(super) fn borrow_command(&mut self, side: Side, answer: Answer) {
+        let Some(discards) = self.commander(side.rival()).map(|other| other.discards.clone()) else { return };
+        let Some(id) = self.find_in(&discards, answer) else {
+            let frame = Frame::Skirmish(Step::Borrow(side));
+            self.ask(frame, Some(side), Question::Borrow, |game, offers| game.offer_pile(&discards, true, offers));
+            return;
+        };
+        self.commander_mut(side.rival()).into_iter().for_each(|other| other.discards.retain(|&it| it != id));
+        // What the card set going when it was last played still belongs to the player who played it.
+        let card = self.held[id.index()].card;
+        let copy = self.issue(card, side, Holder::Nobody);
+        if let Some(commander) = self.commander_mut(side) {
+            commander.hand.push(copy);
+            commander.borrowed.push(copy);
+        }
+        self.tell(News::Borrows(side, card));
+        self.offer_hand(side);
+    }
+
+    pub(super) fn return_borrowed(&mut self, side: Side) {
+        while let Some(&id) = self.commander(side).and_then(|commander| commander.borrowed.last()) {
+            self.put_away(side, id);
+        }
+        self.offer_hand(side);
+    }
+
+    /// Says whether the figure's player will be asked about the strain.
+    pub(in crate::engine) fn may_ward_off_strain(&mut self, figure: FigureId, amount: i16) -> bool {
+        let has_deck = self.commander(self.figure(figure).side).is_some_and(|commander| !commander.deck.is_empty());
+        let is_asked = has_deck && amount > 0 && self.figure(figure).is_able();
+        if is_asked {
+            self.later(Step::Strain(figure, amount));
+        }
+        is_asked
+    }
+
+    /// Each card discarded from the top of the deck cancels one strain. The rest is damage.
+    pub(super) fn ward_off_strain(&mut self, figure: FigureId, amount: i16, answer: Answer) {
+        let side = self.figure(figure).side;
+        let Some(Choice::Number(cards)) = answer else {
+            let deck = self.commander(side).map_or(0, |commander| commander.deck.len());
+            let most = u8::try_from(deck.min(amount.unsigned_abs().into())).unwrap_or(u8::MAX);
+            let frame = Frame::Skirmish(Step::Strain(figure, amount));
+            self.ask(frame, Some(side), Question::Strain(figure, amount), |_, offers| {
+                offers.extend((0..=most).map(Choice::Number))
+            });
+            return;
+        };
+        for _ in 0..cards {
+            let Some(commander) = self.commander_mut(side) else { break };
+            let Some(id) = commander.deck.pop() else { break };
+            commander.discards.push(id);
+            self.tell(News::Discards(side, self.held[id.index()].card));
+        }
+        self.suffer_damage(figure.into(), amount - i16::from(cards));
+    }
+
+    /// The game as this side knows it, for trying a choice out: the other player holds no cards.
+    pub(crate) fn as_known_to(&self, side: Side) -> Self {
+        let mut game = self.clone();
+        let hand = game.commander_mut(side.rival()).map(|other| std::mem::take(&mut other.hand));
+        hand.into_iter().flatten().for_each(|id| game.hand_over(id, Holder::Nobody));
+        game
+    }
+}

@@ -1,0 +1,109 @@
+//! Victory points, and who wins (R131, R133, R134).
+
+use super::News;
+use crate::engine::{FigureId, Game, Outcome, Report, Status};
+use crate::model::{Colour, Side, Stat, Symbol, WINNING_SCORE, worded};
+use std::cmp::Ordering;
+
+/// A pack may give the die the same accuracy on every face.
+const MOST_ROLL_OFFS: usize = 100;
+
+worded! {
+    /// What victory points are scored for.
+    Merit { Defeats = "defeats", Mission = "mission", Cards = "cards" }
+}
+
+worded! {
+    /// What settled a skirmish.
+    Ground {
+        Points = "Victory points", Wipeout = "Last army standing", Defeats = "Tie, broken by defeats",
+        Damage = "Tie, broken by damage", Die = "Tie, broken by a die",
+    }
+}
+
+impl Game<'_> {
+    pub(super) fn score(&mut self, side: Side, points: i32, merit: Merit) {
+        let Some(commander) = self.commander_mut(side) else { return };
+        let now = commander.score.saturating_add(points).max(0);
+        let change = now - std::mem::replace(&mut commander.score, now);
+        commander.earned[merit as usize] = commander.earned[merit as usize].saturating_add(change);
+        if change != 0 {
+            self.tell(News::Scores { side, change, now });
+        }
+    }
+
+    pub(crate) fn figure_cost(&self, id: FigureId) -> i16 {
+        let profile = self.table.profile(self.figure(id).card);
+        let share = profile.cost / i16::from(profile.figures.max(1));
+        profile.reinforce.filter(|_| profile.figures > 1).unwrap_or(share)
+    }
+
+    /// For a figure that is about to leave the map, whoever defeated it.
+    pub(in crate::engine) fn score_defeat(&mut self, id: FigureId) {
+        let group = self.figure(id).group;
+        let Some(side) = self.group(group).side.opponent().filter(|_| self.is_enlisted(group)) else { return };
+        let is_last = self.group(group).figures.iter().all(|&other| other == id || !self.figure(other).is_fielded());
+        let attached = self.attachments(group).filter(|_| is_last).map(|card| self.mission().card(card));
+        self.score(side, i32::from(self.figure_cost(id)) + crate::army::cost(attached), Merit::Defeats);
+    }
+
+    /// Ends the game if it is won, and says whether it did. All that happens between two decisions counts together.
+    pub(in crate::engine) fn judge_skirmish(&mut self) -> bool {
+        let verdict = if self.skirmish.is_some() && self.running { self.verdict() } else { None };
+        if let Some((winner, ground)) = verdict {
+            self.pending = None;
+            self.begin_ending(Outcome::Victory(winner, ground));
+        }
+        verdict.is_some()
+    }
+
+    fn verdict(&mut self) -> Option<(Side, Ground)> {
+        let fights = |side| self.figures.iter().any(|it| it.is_fielded() && self.group(it.group).side == side);
+        let [rebel, imperial] = Side::PLAYERS.map(|side| self.commander(side));
+        let [scores, defeats] = [|it: &super::Commander| it.score, |it: &super::Commander| it.earned[Merit::Defeats as usize]]
+            .map(|of| [rebel, imperial].map(|commander| commander.map_or(0, of)));
+        let standing = Side::PLAYERS.map(|side| i32::from(fights(side)));
+        if standing == [1, 1] && scores.iter().all(|&score| score < WINNING_SCORE) {
+            return None;
+        }
+        let on_points = leader(scores).filter(|&side| scores[side as usize] >= WINNING_SCORE);
+        let ranks = [
+            // A player who has both won on points and wiped the other out is said to have won on points.
+            (leader(standing).filter(|&side| Some(side) != on_points), Ground::Wipeout),
+            (leader(scores), Ground::Points),
+            (leader(defeats), Ground::Defeats),
+            (leader(Side::PLAYERS.map(|side| -self.losses(side))), Ground::Damage),
+        ];
+        let decided = ranks.into_iter().find_map(|(side, ground)| Some((side?, ground)));
+        Some(decided.unwrap_or_else(|| (self.roll_off(), Ground::Die)))
+    }
+
+    /// The damage on a side's figures, and the Health of the fallen whose groups fight on.
+    fn losses(&self, side: Side) -> i32 {
+        let groups = self.groups.iter().filter(|group| group.side == side);
+        let in_play = groups.filter(|group| group.figures.iter().any(|&id| self.figure(id).is_fielded()));
+        let loss = |&id: &FigureId| match self.figure(id).status {
+            Status::Defeated => self.stat(id, Stat::Health),
+            _ => self.figure(id).damage,
+        };
+        in_play.flat_map(|group| &group.figures).map(loss).map(i32::from).sum()
+    }
+
+    fn roll_off(&mut self) -> Side {
+        let roll = |_| {
+            let faces = Side::PLAYERS.map(|_| self.roll(Colour::Blue));
+            self.report(|_| Report::Rolled(faces.to_vec()));
+            leader(faces.map(|face| self.symbols(face)[Symbol::Accuracy].into()))
+        };
+        (0..MOST_ROLL_OFFS).find_map(roll).unwrap_or(self.players_in_order()[0])
+    }
+}
+
+/// The side with more, if one has.
+fn leader([rebel, imperial]: [i32; 2]) -> Option<Side> {
+    match rebel.cmp(&imperial) {
+        Ordering::Greater => Some(Side::Rebel),
+        Ordering::Less => Some(Side::Imperial),
+        Ordering::Equal => None,
+    }
+}

@@ -1,0 +1,75 @@
+//! Initiative, passing and the status phase (R127, R128).
+
+use super::News;
+use crate::engine::{FigureId, Game, Scope, Thing};
+use crate::ids::Bits;
+use crate::model::{Filter, Restraint, Seat, Side, Sort};
+
+impl Game<'_> {
+    pub(super) fn give_initiative(&mut self, side: Side) {
+        self.skirmish.iter_mut().for_each(|skirmish| skirmish.initiative = side);
+        // In the middle of a round the players go on taking turns.
+        if self.groups.iter().all(|group| group.activations_taken == 0) && self.activation.is_none() {
+            self.turn.next = side;
+        }
+        self.tell(News::Initiative(side));
+    }
+
+    /// The groups that have a figure which can still activate.
+    pub(crate) fn ready_groups(&self, side: Side) -> usize {
+        let ready = self.groups.iter().filter(|group| group.side == side);
+        ready.filter(|group| group.figures.iter().any(|&id| self.can_activate(id).is_ok())).count()
+    }
+
+    pub(in crate::engine) fn may_pass(&self, side: Side) -> bool {
+        self.skirmish.is_some() && self.ready_groups(side) < self.ready_groups(side.rival())
+    }
+
+    pub(in crate::engine) fn pass(&mut self) {
+        let side = self.turn.next;
+        self.tell(News::Passes(side));
+        self.turn.next = side.rival();
+    }
+
+    /// Gives the turn to the other player if the next one is waiting to have more ready groups.
+    pub(in crate::engine) fn skip_if_waiting(&mut self) {
+        let (side, other) = (self.turn.next, self.turn.next.rival());
+        if self.ready_groups(side) > self.ready_groups(other) {
+            self.commander_mut(side).into_iter().for_each(|it| it.restraints.remove(Restraint::Activating));
+        } else if self.is_restrained(side, Restraint::Activating) && self.ready_groups(other) > 0 {
+            self.turn.next = other;
+        }
+    }
+
+    pub(in crate::engine) fn note_unaware(&mut self, active: FigureId) {
+        let others = self.figure_ids().map(Thing::Figure).filter(|&other| self.in_play(other));
+        let unaware = others.filter(|&other| other != active.into() && !self.sees(other, active.into())).collect();
+        self.skirmish.iter_mut().for_each(|skirmish| skirmish.unaware.clone_from(&unaware));
+    }
+
+    /// Whether `id` could not see the rule's bearer when the bearer's activation began.
+    pub(in crate::engine) fn is_unaware(&self, id: FigureId, scope: &Scope) -> bool {
+        let active = self.activation.as_ref().map(|turn| turn.figure);
+        active.is_some_and(|active| scope.bearer().is_none_or(|bearer| bearer == active))
+            && self.skirmish.as_ref().is_some_and(|skirmish| skirmish.unaware.contains(&id.into()))
+    }
+
+    /// One card each, and one more for each terminal controlled.
+    pub(in crate::engine) fn draw_for_the_round(&mut self) {
+        for side in self.players_in_order() {
+            let (control, scope) = (Filter::ControlledBy(Seat::Player), Scope { player: Some(side), ..Scope::default() });
+            let terminals = self.mission().map.objects_of(Sort::Terminal).map(Thing::Object);
+            let held = terminals.filter(|&it| self.in_play(it) && self.passes(it, &control, &scope, false)).count();
+            self.draw_commands(side, 1 + held);
+        }
+    }
+
+    /// What lasted for a round lapses, and initiative changes hands.
+    pub(in crate::engine) fn turn_the_round(&mut self) {
+        for side in Side::PLAYERS {
+            self.commander_mut(side).into_iter().for_each(|commander| commander.restraints = Bits::EMPTY);
+            self.return_borrowed(side);
+        }
+        self.give_initiative(self.players_in_order()[1]);
+    }
+}

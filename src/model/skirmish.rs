@@ -1,0 +1,176 @@
+//! What only a skirmish has: armies, their cards, and the effects on a player (R124 to R134).
+
+use super::{Affiliation, AttackOrder, Card, CardId, Deck, Range, Side, Things, TraitId, Value, worded};
+use crate::finding::Span;
+use crate::ids::Bits;
+use fixedbitset::FixedBitSet;
+use serde::Deserialize;
+
+/// R134.
+pub(crate) const WINNING_SCORE: i32 = 40;
+
+worded! {
+    /// A side, by name or by the rule in progress.
+    Seat {
+        Rebel = "rebel", Imperial = "imperial", Neutral = "neutral",
+        /// Whose card or figure it is, or whose turn in `for each player`.
+        Player = "player", Opponent = "opponent",
+    }
+}
+
+impl Seat {
+    /// Nothing if it depends on the rule in progress.
+    pub(crate) fn fixed(self) -> Option<Side> {
+        match self {
+            Self::Rebel => Some(Side::Rebel),
+            Self::Imperial => Some(Side::Imperial),
+            Self::Neutral => Some(Side::Neutral),
+            Self::Player | Self::Opponent => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct DeploymentZone {
+    pub name: String,
+    pub spaces: FixedBitSet,
+    pub span: Span,
+}
+
+/// What one player brings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Army {
+    pub name: String,
+    pub affiliation: Affiliation,
+    /// Groups and skirmish upgrades.
+    pub deployments: Vec<CardId>,
+    pub commands: Vec<CardId>,
+}
+
+/// A Deployment card with no figures.
+#[derive(Clone, Debug)]
+pub(crate) struct SkirmishUpgrade {
+    pub affiliation: Affiliation,
+    pub cost: i16,
+    pub elite: bool,
+    pub unique: bool,
+    /// It is an attachment, whose group needs one of these traits if there are any.
+    pub attaches_to: Option<Bits<TraitId>>,
+    pub perks: Perks,
+}
+
+/// What a skirmish upgrade does before the game begins.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Perks {
+    /// Added to the Command deck's limit.
+    pub command_points: u8,
+    /// The army may hold `ally_cards` cards of this affiliation.
+    pub allies: Option<Affiliation>,
+    pub ally_cards: u8,
+    /// Its player picks a zone, and the other has initiative and deploys first.
+    pub picks_zone: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Command {
+    pub points: i16,
+    /// The figures that can play it. With none, the player does.
+    pub user: Option<Restriction>,
+}
+
+/// A figure must meet all that is given (R129).
+#[derive(Clone, Debug)]
+pub(crate) struct Restriction {
+    pub name: Option<String>,
+    pub with_trait: Option<TraitId>,
+    pub affiliation: Option<Affiliation>,
+    pub range: Option<Range>,
+    pub small: bool,
+}
+
+/// How a card that has no figures takes part in a skirmish.
+#[derive(Clone, Debug)]
+pub(crate) enum SkirmishCard {
+    Upgrade(SkirmishUpgrade),
+    Command(Command),
+}
+
+/// What an army list needs to know of a Deployment card.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Enlistment {
+    pub affiliation: Affiliation,
+    pub cost: i16,
+    pub elite: bool,
+    pub unique: bool,
+}
+
+impl Deck {
+    pub(crate) fn is_skirmish_only(self) -> bool {
+        matches!(self, Self::Skirmish | Self::SkirmishUpgrade | Self::Command)
+    }
+}
+
+impl Card {
+    pub(crate) fn command(&self) -> Option<&Command> {
+        if let Some(SkirmishCard::Command(command)) = &self.skirmish { Some(command) } else { None }
+    }
+
+    pub(crate) fn skirmish_upgrade(&self) -> Option<&SkirmishUpgrade> {
+        if let Some(SkirmishCard::Upgrade(upgrade)) = &self.skirmish { Some(upgrade) } else { None }
+    }
+
+    /// R124.
+    pub(crate) fn suits_skirmish(&self) -> bool {
+        self.deck.is_skirmish_only() || matches!(self.deck, Deck::Deployment | Deck::Condition) && !self.campaign_only
+    }
+
+    /// Nothing unless it is a group or a skirmish upgrade.
+    pub(crate) fn enlistment(&self) -> Option<Enlistment> {
+        let group = self.figure.as_ref().filter(|profile| profile.hero.is_none());
+        let (affiliation, cost, elite, unique) = match (group, self.skirmish_upgrade()) {
+            (Some(it), _) => (it.affiliation, it.cost, it.elite, it.unique),
+            (_, Some(it)) => (it.affiliation, it.cost, it.elite, it.unique),
+            (None, None) => return None,
+        };
+        Some(Enlistment { affiliation, cost, elite, unique })
+    }
+}
+
+impl SkirmishUpgrade {
+    /// R133.
+    pub(crate) fn fits(&self, group: &Card) -> bool {
+        group.figure.is_some()
+            && self.attaches_to.is_some_and(|traits| traits.is_empty() || traits.overlaps(group.traits))
+    }
+}
+
+/// An effect on a player.
+#[derive(Clone, Debug)]
+pub(crate) enum Stratagem {
+    Score(Value),
+    /// Of the cards drawn, all but `keeping` are discarded.
+    Draw { count: Value, keeping: Option<u8> },
+    Discard { count: Value, at_random: bool },
+    /// The hand goes back into the deck.
+    Shuffle,
+    /// One of the opponent's discards can be played once this round.
+    Borrow,
+    TakeInitiative,
+    /// For the rest of the round.
+    Restrain(Restraint),
+    /// Makes an attack with a figure of either army.
+    AttackWith(Things, Box<AttackOrder>),
+}
+
+worded! {
+    Restraint {
+        Playing = "cannot play Command cards", Drawing = "cannot draw Command cards",
+        Activating = "takes no turn until the other player has fewer ready groups",
+    }
+}
+
+worded! {
+    /// A number that each player has.
+    Ledger { Score = "vp", Hand = "hand", Deck = "deck", Initiative = "initiative" }
+}

@@ -1,0 +1,94 @@
+//! A skirmish in progress, in words. A hand is shown only to those who may see it.
+
+use super::names;
+use crate::engine::{Game, HeldId, News, Thing};
+use crate::ids::Bits;
+use crate::model::{Army, CardId, Mission, Side, VariableId, WINNING_SCORE};
+use crate::words::{self, capitalised, count};
+
+/// How every skirmish is won.
+pub(crate) fn skirmish_goal() -> String {
+    format!("reach {WINNING_SCORE} victory points, or defeat all of the other army")
+}
+
+/// With `secrets` off, it leaves out what only one player knows.
+pub(super) fn news(game: &Game, news: News, secrets: bool) -> String {
+    let (who, card) = (|side| names::player(game.lineup, side), |id| &game.mission().card(id).name);
+    match news {
+        News::Initiative(side) => format!("{} has initiative.", who(side)),
+        News::Zone(side, zone) => format!("{} has the {} zone.", who(side), game.mission().map.zones[zone].name),
+        News::Unattached(id) => format!("No group is left for {}.", card(id)),
+        News::Passes(side) => format!("{} passes.", who(side)),
+        News::Scores { side, change, now } => {
+            let verb = if change > 0 { "scores" } else { "loses" };
+            format!("{} {verb} {}, and has {now}.", who(side), count(change.abs(), "victory point"))
+        }
+        News::Draws(side, id) if secrets => format!("{} draws {}.", who(side), card(id)),
+        News::Draws(side, _) => format!("{} draws a Command card.", who(side)),
+        News::Discards(side, id) => format!("{} discards {}.", who(side), card(id)),
+        News::Plays(side, id, user) => {
+            let on = user.map(|user| format!(" on {}", names::figure(game, user))).unwrap_or_default();
+            format!("{} plays {}{on}.", who(side), card(id))
+        }
+        News::Shuffles(side) => format!("{} shuffles its hand into its deck.", who(side)),
+        News::Borrows(side, id) => format!("{} may play the discarded {} this round.", who(side), card(id)),
+        News::Restrained(side, restraint) => format!("This round, {} {restraint}.", who(side)),
+        News::Commandeers(side, id) => format!("{} attacks with {}.", who(side), names::figure(game, id)),
+    }
+}
+
+fn titles(mission: &Mission, cards: impl IntoIterator<Item = CardId>) -> String {
+    let listed = words::joined(cards.into_iter().map(|id| mission.card(id).title()), ", ");
+    if listed.is_empty() { "none".to_owned() } else { listed }
+}
+
+/// `Imperial Garrison (40 points): elite Stormtrooper, …`. It says nothing of the Command deck.
+pub(crate) fn army_line(mission: &Mission, name: &str, army: &Army) -> String {
+    let points = crate::army::cost(army.deployments.iter().map(|&id| mission.card(id)));
+    format!("{name} ({}): {}", count(points, "point"), titles(mission, army.deployments.iter().copied()))
+}
+
+pub(crate) fn hand_of(game: &Game, side: Side) -> Option<String> {
+    game.commander(side).map(|commander| titles(game.mission(), game.cards_in(&commander.hand)))
+}
+
+/// Each player's score and cards. `open` holds the sides whose secrets the reader may know.
+pub(crate) fn standings(game: &Game, open: Bits<Side>) -> Vec<(Side, Vec<String>)> {
+    let lines = |side: Side| {
+        let commander = game.commander(side)?;
+        let pile = |pile: &[HeldId]| titles(game.mission(), game.cards_in(pile));
+        let facts = [
+            Some(format!("{} VP", commander.score)),
+            (game.players_in_order()[0] == side).then(|| "initiative".to_owned()),
+            game.zone_of(side).map(|zone| format!("{} zone", zone.name)),
+            Some(format!("hand {}, deck {}", commander.hand.len(), commander.deck.len())),
+        ];
+        let name = names::player(game.lineup, side);
+        let mut lines = vec![format!("{name}: {}", words::joined(facts.into_iter().flatten(), ", "))];
+        lines.extend(open.has(side).then(|| format!("Hand: {}", pile(&commander.hand))));
+        lines.extend((!commander.discards.is_empty()).then(|| format!("Discards: {}", pile(&commander.discards))));
+        lines.extend(marks(game, side, open.has(side)));
+        Some((side, lines))
+    };
+    Side::PLAYERS.into_iter().filter_map(lines).collect()
+}
+
+/// The mission's flags on this side's figures. A secret one is known only to their player.
+fn marks(game: &Game, side: Side, is_open: bool) -> impl Iterator<Item = String> {
+    let flags = game.mission().variables.iter().enumerate().filter(move |(_, it)| is_open || !it.secret);
+    flags.filter(|(_, flag)| flag.is_flag && flag.per.is_some()).filter_map(move |(index, flag)| {
+        let ours = game.figure_ids().filter(|&id| game.figure(id).on_map() && game.figure(id).side == side);
+        let marked = ours.filter(|&id| game.variable(VariableId::new(index), Some(id.into())) != 0);
+        let tags = words::joined(marked.map(|id| names::tag(game, id)), ", ");
+        (!tags.is_empty()).then(|| format!("{}: {tags}", capitalised(&flag.name)))
+    })
+}
+
+/// Whose token it is, and the public flags on it.
+pub(super) fn token_facts(game: &Game, token: Thing) -> Vec<String> {
+    let owner = game.side_of(token).filter(|&side| side != Side::Neutral).map(|side| names::player(game.lineup, side));
+    let flags = game.mission().variables.iter().enumerate().filter(|(index, flag)| {
+        flag.is_flag && flag.per.is_some() && !flag.secret && game.variable(VariableId::new(*index), Some(token)) != 0
+    });
+    owner.into_iter().chain(flags.map(|(_, flag)| flag.name.clone())).collect()
+}
