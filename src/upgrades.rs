@@ -4,7 +4,7 @@
 //! chance: between equals, the card that comes first in the packs is bought. `docs/simulation.md` states it in full.
 
 use crate::engine::{Lineup, Member};
-use crate::model::{Card, CardId, Deck, Gear, Mission, Range, Upgrade};
+use crate::model::{Card, CardId, Deck, Gear, Mission, Range, Side, Upgrade};
 use crate::words;
 use std::cmp::Reverse;
 
@@ -195,6 +195,14 @@ fn best_played_class(mut wares: Vec<Ware>) -> Vec<Ware> {
 /// Each player who has any upgrades, and a list of them in words.
 pub(crate) fn by_holder<'m>(mission: &'m Mission, lineup: &Lineup) -> Vec<(&'m str, String)> {
     let heroes = lineup.heroes.iter().map(|member| (mission.card(member.hero).name.as_str(), &member.cards));
-    let holders = heroes.chain([("The Imperial player", &lineup.side_cards)]).filter(|(_, cards)| !cards.is_empty());
+    let face_up = |side| -> Vec<CardId> {
+        let shown =
+            |card: &Card| !card.is_secret() && card.upgrade.as_ref().is_some_and(|upgrade| upgrade.side == side);
+        lineup.side_cards.iter().copied().filter(|&id| shown(mission.card(id))).collect()
+    };
+    let (rebel, imperial) = (face_up(Side::Rebel), face_up(Side::Imperial));
+    let holders = heroes
+        .chain([("The party", &rebel), ("The Imperial player", &imperial)])
+        .filter(|(_, cards)| !cards.is_empty());
     holders.map(|(name, cards)| (name, words::list(cards.iter().map(|&id| &mission.card(id).name), "and"))).collect()
 }

@@ -93,6 +93,7 @@ fn random_lineup(mission: &Mission, seed: u64) -> Lineup {
         side_cards: deal(rng, upgrades(Side::Imperial), 0, 10),
         recruits: groups(Side::Imperial),
         threat_level: 2 + random_below(rng, 5) as i32,
+        influence: random_below(rng, 3) as i32,
         credits: 100 * random_below(rng, 3) as i32,
         ..Lineup::default()
     }

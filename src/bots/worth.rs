@@ -9,6 +9,8 @@ use crate::model::{
     Symbol, Tally, Things, Tweak, Verb,
 };
 
+/// A gain that comes later, and is not worked out.
+const LASTING: f32 = 2.5;
 const THREAT: f32 = 0.7;
 const ATTACK: f32 = 2.4;
 const MOVEMENT: f32 = 0.2;
@@ -48,6 +50,7 @@ impl Bot {
                         Currency::Strain => 0.55,
                         Currency::Movement => 0.5,
                         Currency::Credit => 0.01,
+                        Currency::Influence => 1.0,
                         Currency::Surge | Currency::Token => 0.1,
                     }
             }
@@ -186,10 +189,19 @@ impl Bot {
                 _ => inner(&game.mission().rule(*id).body, scope),
             },
             EffectKind::TriggerAbility(_) => ATTACK,
+            EffectKind::AddToHand(_) => imperial * LASTING,
+            EffectKind::Enact(_) if self.owns_card_of(game, scope) => LASTING,
             EffectKind::Cancel => 1.5,
             EffectKind::Tweak(tweak) => self.worth_of_tweak(game, tweak, scope, depth),
             _ => 0.0,
         }
+    }
+
+    /// What a side's own card puts in force is taken to be for its good.
+    fn owns_card_of(&self, game: &Game, scope: &Scope) -> bool {
+        let held = scope.source.and_then(|source| source.held).map(|held| game.held[held.index()].card);
+        let upgrade = held.and_then(|card| game.mission().card(card).upgrade.as_ref());
+        upgrade.is_some_and(|upgrade| upgrade.agenda.is_some() && upgrade.side == self.side)
     }
 
     /// A trooper who is in the fight already, or who must stand still to fire, has no use for a move.

@@ -86,6 +86,13 @@ impl Compiler<'_> {
             Rule::from_now_on => self.enactment(node)?,
             Rule::k_cancel | Rule::redirect => self.interference(node)?,
             Rule::show_hand => EffectKind::ShowHand,
+            Rule::add_to_hand if !self.scope.in_card => {
+                return Err(misplaced(node, "a card's effect", "a mission has `open groups N` and `deploy`"));
+            }
+            Rule::add_to_hand => {
+                let cards = self.cards(node.get(Rule::card_name), Grade::Default, GROUP)?;
+                EffectKind::AddToHand(cards.first().copied().ok_or_else(super::already_reported)?)
+            }
             Rule::sentence => self.sentence(node)?,
             Rule::outcome => {
                 return Err(misplaced(

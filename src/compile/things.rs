@@ -185,6 +185,9 @@ impl Compiler<'_> {
         match (words::fold(node.text).as_str(), adjective) {
             ("self", _) if self.scope.in_card => plain(Noun::Bound(Binding::Bearer), FIGURES),
             ("target-space", _) => plain(Noun::Bound(Binding::TargetSpace), &[Sort::Space]),
+            ("point" | "points", _) if self.scope.in_card => {
+                plain(Noun::Every(Bits::of(&[Sort::Point])), &[Sort::Point])
+            }
             ("object" | "objects", _) => plain(Noun::Every(Bits::of(&objects)), &objects),
             (_, Some(filter)) => {
                 Ok(Things { filters: vec![filter], ..plain(Noun::Figures(FigureClass::Any), FIGURES)? })

@@ -66,6 +66,11 @@ impl Compiler<'_> {
             (Rule::k_closes, _) => Timing::Closes,
             (Rule::k_activates, _) => Timing::Activates,
             (Rule::k_escapes, _) => Timing::Escapes,
+            (Rule::k_deploy, _) if !self.scope.in_card => {
+                let help = format!("write `any {} is deployed`", subject.text);
+                return Err(Kind::Syntax.at(deed[0].span, "only a card can wait for this").help(help));
+            }
+            (Rule::k_deploy, _) => Timing::Deploys,
             (Rule::k_rests, _) => Timing::Rests,
             (Rule::k_interacts, _) => Timing::Interacts,
             (Rule::k_declares, _) => Timing::DeclaresAttack,

@@ -111,6 +111,7 @@ impl Game<'_> {
                     _ if amount == 0 => true,
                     Currency::Threat => self.threat >= amount.into(),
                     Currency::Credit => self.credits >= amount.into(),
+                    Currency::Influence => self.influence >= amount.into(),
                     Currency::Strain => Self::payer(scope).is_some_and(|payer| self.can_take_strain(payer, amount)),
                     Currency::Movement => turn.is_some_and(|turn| turn.movement >= amount.unsigned_abs()),
                     Currency::Surge => self.surges_left() >= amount,
@@ -127,6 +128,7 @@ impl Game<'_> {
             match (cost, held) {
                 (Cost::Pay(_, Currency::Threat), _) => self.set_threat(self.threat - i32::from(amount)),
                 (Cost::Pay(_, Currency::Credit), _) => self.credits -= i32::from(amount),
+                (Cost::Pay(_, Currency::Influence), _) => self.influence -= i32::from(amount),
                 (Cost::Pay(_, Currency::Strain), _) => {
                     Self::payer(scope).into_iter().for_each(|payer| self.suffer_strain(payer, amount))
                 }

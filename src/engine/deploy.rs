@@ -6,7 +6,7 @@ use super::{Choice, Figure, FigureId, Game, Group, GroupId, Question, Report, Sc
 use crate::board::{Footprint, SpaceId};
 use crate::ids::Bits;
 use crate::limits;
-use crate::model::{CardId, Deployment, GroupName, Recruits, Side, Sort, Stat, Things};
+use crate::model::{CardId, Deed, Deployment, GroupName, Recruits, Side, Sort, Stat, Things, Timing};
 
 #[derive(Clone, Debug)]
 pub(super) struct Site {
@@ -68,6 +68,10 @@ impl Game<'_> {
         let copies = self.mission().card(card).copies;
         let used = self.groups.iter().filter(|group| group.card == card && group.origin.is_none()).count();
         if copies == u8::MAX { 1 } else { usize::from(copies).saturating_sub(used) }
+    }
+
+    pub(super) fn can_add_to_hand(&self, card: CardId) -> bool {
+        self.copies_left(card) > 0 && !self.mission().setup.banned.contains(&card)
     }
 
     pub(super) fn site(&self, place: Option<&Things>, scope: &Scope) -> Option<Site> {
@@ -183,7 +187,7 @@ impl Game<'_> {
         };
         let arrives = self.group(group).zone != Zone::Table;
         self.report(|_| if arrives { Report::Deploys(group) } else { Report::Reinforces(group) });
-        self.stack.extend(arrives.then_some(Frame::Attach(group)));
+        self.stack.extend([Frame::Arrived(group), Frame::Attach(group)].into_iter().filter(|_| arrives));
         let missing = self.group(group).figures.iter().filter(|&&id| !self.figure(id).is_fielded());
         let figures: Vec<FigureId> = missing.take(muster.count.into()).copied().collect();
         let site = Site::anywhere_in(spaces);
@@ -194,10 +198,18 @@ impl Game<'_> {
         }));
     }
 
+    pub(super) fn announce_arrival(&mut self, group: GroupId) {
+        if let Some(&first) = self.group(group).figures.iter().find(|&&id| self.figure(id).on_map()) {
+            self.raise(Timing::Deploys, Some(first.into()), None);
+        }
+    }
+
     /// R107: on the map, and under strength.
     fn is_short(&self, group: GroupId) -> bool {
         let mut figures = self.group(group).figures.iter().map(|&id| self.figure(id));
-        figures.clone().any(Figure::on_map) && figures.any(|figure| !figure.is_fielded() && !figure.is_hero)
+        figures.clone().any(Figure::on_map)
+            && figures.any(|figure| !figure.is_fielded() && !figure.is_hero)
+            && self.group(group).figures.iter().all(|&id| self.may(id, Deed::BeReinforced).is_ok())
     }
 
     pub(super) fn reinforceable(&self, recruits: &Recruits) -> Vec<GroupId> {
@@ -222,7 +234,10 @@ impl Game<'_> {
     pub(crate) fn price_of(&self, choice: Choice) -> Option<i32> {
         match choice {
             Choice::Deploy(group) => Some(self.stat(*self.group(group).figures.first()?, Stat::Cost).into()),
-            Choice::Reinforce(group) => self.table.profile(self.group(group).card).reinforce.map(i32::from),
+            Choice::Reinforce(group) => {
+                self.table.profile(self.group(group).card).reinforce?;
+                Some(self.stat(*self.group(group).figures.first()?, Stat::Reinforcement).into())
+            }
             _ => None,
         }
     }

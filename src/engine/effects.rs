@@ -83,6 +83,8 @@ impl<'t> Game<'t> {
             }
             EffectKind::Reward(reward) => self.reward(reward, &scope),
             EffectKind::Tweak(tweak) => self.tweak(tweak, &scope),
+            EffectKind::AddToHand(card) if self.can_add_to_hand(*card) => _ = self.add_group(*card, Zone::Hand, None),
+            EffectKind::AddToHand(_) => {}
             EffectKind::ShowHand => self.report(|game| {
                 let cards =
                     |zone| game.groups.iter().filter(|group| group.zone == zone).map(|group| group.card).collect();
@@ -237,6 +239,7 @@ impl<'t> Game<'t> {
                 !self.reinforceable(recruits).is_empty() && self.has_site(place.as_ref(), scope)
             }
             EffectKind::Alter(things, crate::model::Alteration::Escape) => any(things, &can_move),
+            EffectKind::AddToHand(card) => self.can_add_to_hand(*card),
             _ if !on_card => true,
             EffectKind::Direct(things, Direction::PerformAttack(order)) => {
                 any(things, &|thing| thing.figure().is_some_and(|id| self.can_obey(id, order, scope)))

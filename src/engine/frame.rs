@@ -88,6 +88,7 @@ pub(super) enum Frame<'t> {
     },
     Reinforce(Vec<GroupId>, Option<Site>),
     Attach(GroupId),
+    Arrived(GroupId),
 
     Order(FigureId, &'t AttackOrder, Scope),
     Attack(AttackStep),
@@ -211,6 +212,7 @@ impl<'t> Game<'t> {
             Frame::DeployWave { count, site, name } => self.deploy_wave(count, site, name, answer),
             Frame::Reinforce(groups, site) => self.reinforce_one_of(groups, site, answer),
             Frame::Attach(group) => self.attach(group, answer),
+            Frame::Arrived(group) => self.announce_arrival(group),
             Frame::Order(figure, order, scope) => self.carry_out_order(figure, order, scope, answer),
             Frame::Attack(step) => self.advance_attack(step, answer),
             Frame::Test(trial, step) => self.advance_test(trial, step, answer),

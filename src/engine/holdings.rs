@@ -33,6 +33,11 @@ impl Game<'_> {
         id
     }
 
+    /// Whether a card that was brought to the mission has been discarded.
+    pub(crate) fn has_played(&self, card: CardId) -> bool {
+        self.held.iter().any(|held| held.card == card && held.holder == Holder::Nobody)
+    }
+
     /// An attachment waits for a group.
     pub(super) fn give_to_side(&mut self, card: CardId) {
         match self.mission().card(card).upgrade.as_ref() {

@@ -9,7 +9,7 @@ const DEFAULT_PARTY: [&str; 4] = ["Diala Passil", "Fenn Signis", "Gaarkhan", "Jy
 pub(crate) struct Lineup {
     pub heroes: Vec<Member>,
     pub ally: Option<CardId>,
-    /// Class and reward cards that a side holds as a whole.
+    /// Class, reward and Agenda cards that a side holds as a whole.
     pub side_cards: Vec<CardId>,
     /// The cards that open groups and waves are picked from.
     pub recruits: Vec<CardId>,
@@ -17,6 +17,7 @@ pub(crate) struct Lineup {
     pub waves: Vec<Vec<CardId>>,
     pub threat_level: i32,
     pub credits: i32,
+    pub influence: i32,
     /// A playtest runs it: turn order is free, the hand and the waves are as given, and chance waits to be asked.
     pub scripted: bool,
 }

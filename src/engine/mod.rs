@@ -66,6 +66,8 @@ pub(crate) struct Game<'t> {
     pub round: i32,
     pub threat: i32,
     pub credits: i32,
+    /// Like `credits`, it takes in what has been spent and awarded.
+    pub influence: i32,
     pub figures: Vec<Figure>,
     pub groups: Vec<Group>,
     pub objects: Vec<ObjectState>,

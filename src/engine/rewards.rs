@@ -103,6 +103,9 @@ impl<'t> Game<'t> {
                 if matches!(to, Awardee::EachHero | Awardee::EachPlayer) { self.lineup.heroes.len() as i32 } else { 1 };
             self.credits = self.credits.saturating_add(amount.saturating_mul(shares));
         }
+        if resource == Resource::Influence {
+            self.influence = self.influence.saturating_add(amount);
+        }
         self.report(|_| Report::Awarded(Award::Amount(to, resource, amount)));
     }
 }

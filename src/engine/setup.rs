@@ -51,6 +51,7 @@ impl<'t> Game<'t> {
             round: 1,
             threat: 0,
             credits: lineup.credits,
+            influence: lineup.influence,
             figures: Vec::with_capacity(32),
             groups: Vec::with_capacity(16),
             objects: mission.map.objects.iter().map(object_state).collect(),
@@ -267,6 +268,9 @@ impl<'t> Game<'t> {
         self.table.own.rules.iter().for_each(|&rule| self.start_watching(Source::plain(rule), false));
         self.report(|_| Report::RoundStarts(1));
         self.stack.extend([Frame::Round(Phase::ExtraActivation), Frame::Explore]);
+        // No card is heard during set-up, so the groups that came then are announced now.
+        let fielded: Vec<GroupId> = self.group_ids().filter(|&id| self.group(id).zone == Zone::Table).collect();
+        self.stack.extend(fielded.into_iter().rev().map(Frame::Arrived));
         self.raise(Timing::MissionStarts, None, None);
     }
 }

@@ -92,7 +92,7 @@ pub(super) struct Summary {
     pub others: Interest,
     pub keywords: Bits<Keyword>,
     /// By [`Stat`].
-    pub stats: [i16; 7],
+    pub stats: [i16; 8],
 }
 
 impl Summary {
@@ -199,7 +199,8 @@ impl<'m> Table<'m> {
             let Some(profile) = &mission.card(id).figure else { continue };
             let endurance = profile.hero.as_ref().map_or(0, |side| side.endurance);
             let printed = [(Stat::Health, profile.health), (Stat::Speed, profile.speed), (Stat::Endurance, endurance)];
-            for (stat, amount) in printed.into_iter().chain([(Stat::Cost, profile.cost), (Stat::Activations, 1)]) {
+            let costs = [(Stat::Cost, profile.cost), (Stat::Reinforcement, profile.reinforce.unwrap_or(0))];
+            for (stat, amount) in printed.into_iter().chain(costs).chain([(Stat::Activations, 1)]) {
                 info.summary.add_bonus(&Bonus::Stat(stat, amount));
             }
         }

@@ -83,6 +83,7 @@ impl Game<'_> {
             (Property::Endurance, _) => stat(Stat::Endurance),
             (Property::Cost, _) => stat(Stat::Cost),
             (Property::ActivationTokens, _) => thing.figure().map_or(0, |figure| self.activation_tokens(figure).into()),
+            (Property::TurnsTaken, _) => thing.figure().is_some_and(|id| self.figure(id).activated).into(),
             (Property::AttacksMade, _) => turn.map_or(0, |turn| turn.attacks_made.into()),
             (Property::SpacesMoved, _) => return turn.map_or(0, |turn| turn.spaces_moved.into()),
         })

@@ -7,6 +7,8 @@ worded! {
     /// A number that belongs to a figure rather than to one attack.
     Stat {
         Health = "health", Speed = "speed", Endurance = "endurance", Cost = "cost",
+        /// What bringing back one figure of its group costs.
+        Reinforcement = "reinforcement",
         /// Activation tokens.
         Activations = "activation",
         /// Supply cards looked at for each one kept.

@@ -56,6 +56,8 @@ pub(crate) enum EffectKind {
     Tweak(Tweak),
     /// The Rebels see the Imperial hand and reserves.
     ShowHand,
+    /// Another open group, if the box has a copy left.
+    AddToHand(CardId),
 }
 
 #[derive(Clone, Debug)]

@@ -36,6 +36,8 @@ worded! {
         ActivationTokens = "activation-tokens",
         /// In the figure's own activation.
         AttacksMade = "attacks-made", SpacesMoved = "spaces-moved",
+        /// 1 once the figure has had its turn in the activation of its group.
+        TurnsTaken = "turns-taken",
     }
 }
 

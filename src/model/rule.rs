@@ -102,7 +102,10 @@ worded! {
 }
 
 worded! {
-    Currency { Threat = "threat", Strain = "strain", Movement = "movement", Surge = "surge", Token = "token", Credit = "credit" }
+    Currency {
+        Threat = "threat", Strain = "strain", Movement = "movement", Surge = "surge", Token = "token",
+        Credit = "credit", Influence = "influence",
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -126,6 +129,8 @@ pub(crate) enum Timing {
     Interacts,
     EndsInteraction,
     Enters,
+    /// A group has arrived. Its first figure stands for it.
+    Deploys,
     Activates,
     EndsAction,
     EndsActivation,
@@ -237,5 +242,6 @@ worded! {
     Deed {
         Move = "move", Attack = "attack", Activate = "activate", Interact = "interact", Rest = "rest",
         Recover = "recover", SufferDamage = "suffer damage", BeAttacked = "be attacked",
+        BeReinforced = "be reinforced",
     }
 }

@@ -139,7 +139,7 @@ pub(super) fn figure_page(game: &Game, id: FigureId) -> String {
     let mut cards: Vec<_> = game.cards_of(id).collect();
     cards.sort_by_key(|card| card.0 != game.figure(id).card);
     let sides = game.held.iter().filter(|held| held.holder == Holder::Side(game.figure(id).side));
-    cards.extend(sides.map(|held| (held.card, None)));
+    cards.extend(sides.filter(|held| !mission.card(held.card).is_secret()).map(|held| (held.card, None)));
     for (card, held) in cards {
         text += &format!("\n{}", render::card_text(&mission.catalog, mission.card(card), true));
         text += if held.is_some_and(|held| game.held[held.index()].exhausted) { "  It is exhausted.\n" } else { "" };

@@ -79,6 +79,8 @@ pub(crate) struct Party {
     recruits: Vec<String>,
     threat_level: i32,
     credits: i32,
+    #[serde(default)]
+    influence: i32,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -105,6 +107,7 @@ impl Party {
             recruits: all(&lineup.recruits),
             threat_level: lineup.threat_level,
             credits: lineup.credits,
+            influence: lineup.influence,
         }
     }
 
@@ -137,6 +140,7 @@ impl Party {
             recruits: all("recruits", &self.recruits, group)?,
             threat_level: self.threat_level,
             credits: self.credits,
+            influence: self.influence,
             ..Lineup::default()
         })
     }

@@ -96,6 +96,7 @@ fn upgrade_row(upgrade: &Upgrade) -> String {
         upgrade.owner.clone(),
         upgrade.xp.map(|xp| if xp == 0 { "starting card".to_owned() } else { format!("{xp} xp") }),
         upgrade.tier.map(|tier| format!("tier {tier}")),
+        upgrade.agenda.as_ref().map(|agenda| format!("{} influence", agenda.influence)),
         upgrade.credits.map(|credits| format!("{credits} credits")),
         (upgrade.slots > 0).then(|| words::count(upgrade.slots, "modification slot")),
         upgrade.fits.map(|range| format!("fits {range} weapons")),

@@ -68,6 +68,7 @@ impl Wording<'_> {
                     Stat::Health => ("Health", false),
                     Stat::Speed => ("Speed", false),
                     Stat::Endurance => ("Endurance", false),
+                    Stat::Reinforcement => ("to its reinforcement cost", false),
                     Stat::Cost => ("to its cost", false),
                     Stat::Activations => ("activation token", true),
                     Stat::SupplyChoice => ("to the Supply cards that it chooses from", false),
@@ -107,7 +108,7 @@ impl Wording<'_> {
                     Ban::Deed(deed @ (Deed::Move | Deed::Attack | Deed::Activate | Deed::Interact)) => {
                         phrase!(deed.word())
                     }
-                    Ban::Deed(deed @ (Deed::Rest | Deed::BeAttacked)) => phrase!(deed.word()),
+                    Ban::Deed(deed @ (Deed::Rest | Deed::BeAttacked | Deed::BeReinforced)) => phrase!(deed.word()),
                     Ban::AttackOn(things) => phrase!("attack {}", self.any(things)),
                     Ban::See(things) => phrase!("see {}, which does not block line of sight", self.any(things)),
                     Ban::Become(Some(id)) => phrase!("become {}", self.condition_name(*id)),

@@ -98,6 +98,9 @@ impl Wording<'_> {
             EffectKind::Redirect(things) => phrase!("the attack targets {} instead", self.any(things)),
             EffectKind::Reward(reward) => self.reward(reward),
             EffectKind::Tweak(tweak) => return self.tweak(tweak).into_iter().collect(),
+            EffectKind::AddToHand(card) => {
+                phrase!("the Imperial player adds {} to the open groups", self.mission.card(*card).title())
+            }
             EffectKind::ShowHand => phrase!("the Imperial player shows the Rebels all open and reserved groups"),
         };
         vec![Item::clause(clause)]

@@ -275,6 +275,7 @@ impl Wording<'_> {
             Timing::EndsAction => phrase!("{} finishes an action", actor),
             Timing::EndsActivation => phrase!("{} ends an activation", actor),
             Timing::Escapes => phrase!("{} escapes", actor),
+            Timing::Deploys => phrase!("the group of {} is deployed", actor),
             Timing::Rests => phrase!("{} rests", actor),
             Timing::Uses => phrase!("{} uses {}", actor, detail),
             Timing::DrawsSupply => phrase!("{} draws a Supply card", actor),

@@ -81,6 +81,7 @@ impl Wording<'_> {
                     Property::Endurance => (phrase!("Endurance"), "of"),
                     Property::Cost => (phrase!("cost"), "of"),
                     Property::ActivationTokens => (phrase!("number of activation tokens"), "held by"),
+                    Property::TurnsTaken => (phrase!("number of turns"), "taken in this group’s activation by"),
                     Property::AttacksMade => (phrase!("number of attacks"), "made this activation by"),
                     Property::SpacesMoved => (phrase!("number of spaces"), "moved this activation by"),
                 };
@@ -149,6 +150,7 @@ impl Wording<'_> {
                     Currency::Surge => self.amount(value, phrase!("{}", Icon::Surge)),
                     Currency::Movement => self.so_many(value, "movement point", "movement points"),
                     Currency::Token => self.so_many(value, "token from this card", "tokens from this card"),
+                    Currency::Influence => self.so_many(value, "influence", "influence"),
                     Currency::Credit => self.so_many(value, "credit", "credits"),
                 };
                 phrase!("costs {}", price)

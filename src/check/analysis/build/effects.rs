@@ -67,6 +67,7 @@ impl Builder<'_> {
             EffectKind::Say(_) | EffectKind::Reward(_) | EffectKind::ShowHand | EffectKind::TriggerAbility(_) => {}
             // Cancelling only takes away, and threat is taken to be plentiful.
             EffectKind::Cancel | EffectKind::Change(Dial::Threat | Dial::CardTokens, ..) => {}
+            EffectKind::AddToHand(_) => self.net.give(Fact::Recruits, scope.gate),
             EffectKind::Manual(_) => self.remarks.manuals.push(scope.gate),
             EffectKind::Change(Dial::Variable(slot), adjustment, value) => {
                 self.adjust(slot, *adjustment, value, span, scope)

@@ -99,7 +99,8 @@ impl Builder<'_> {
                 })
             }
             Timing::Activates | Timing::EndsAction | Timing::EndsActivation | Timing::Rests | Timing::Uses => {}
-            Timing::WouldTest
+            Timing::Deploys
+            | Timing::WouldTest
             | Timing::DrawsSupply
             | Timing::Pool
             | Timing::Reroll
