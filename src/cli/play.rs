@@ -31,12 +31,8 @@ pub(crate) struct Arguments {
     /// Who plays the Empire [default: bot]
     #[arg(long, value_name = "WHO")]
     imperial: Option<Who>,
-    /// Play line by line, as is always done through a pipe
-    #[arg(long)]
-    plain: bool,
-    /// Draw with ASCII characters only
-    #[arg(long)]
-    ascii: bool,
+    #[command(flatten)]
+    showing: Showing,
     /// Go on with a saved game, which holds its own mission
     #[arg(long, value_name = "SAVE")]
     load: Option<PathBuf>,
@@ -52,6 +48,64 @@ pub(crate) struct Arguments {
     /// When the game stops, write it to this new file as a playtest block
     #[arg(long, value_name = "OUT")]
     playtest: Option<PathBuf>,
+}
+
+/// How a game is put in front of its players.
+#[derive(clap::Args)]
+pub(super) struct Showing {
+    /// Play line by line, as is always done through a pipe
+    #[arg(long)]
+    plain: bool,
+    /// Draw with ASCII characters only
+    #[arg(long)]
+    ascii: bool,
+}
+
+impl Showing {
+    fn is_plain(&self) -> bool {
+        self.plain || !play_terminal::is_capable()
+    }
+
+    pub(super) fn shown(&self, text: String) -> String {
+        if self.ascii { to_ascii(&text) } else { text }
+    }
+}
+
+/// A game with a given lineup, and its players.
+pub(super) struct Sitting {
+    pub session: Session,
+    heading: String,
+    has_person: bool,
+}
+
+impl Sitting {
+    /// `who` is by side.
+    pub(super) fn new(
+        loaded: &Loaded,
+        lineup: Lineup,
+        seed: u64,
+        who: [Who; 2],
+        author: bool,
+        saves: Saves,
+    ) -> Outcome<Self> {
+        let heading = heading(&loaded.mission, &lineup, seed);
+        let (source, library) = (loaded.report.file.text.to_string(), loaded.project.library.clone());
+        let setting = Setting { source, library, lineup, seed, who, author };
+        let session = Session::new(setting, Box::new(saves)).map_err(|why| Failure::usage(why, ""))?;
+        Ok(Self { session, heading, has_person: who.contains(&Who::Human) })
+    }
+
+    /// Until the mission ends or the players leave.
+    pub(super) fn play(&mut self, showing: &Showing, console: &mut Console) -> Outcome {
+        if !showing.is_plain() {
+            return Ok(play_terminal::run(&mut self.session, self.heading.clone(), showing.ascii)?);
+        }
+        let hint = if self.has_person { "Type `help` for the commands.\n\n" } else { "\n" };
+        console.print(&showing.shown(self.heading.clone() + hint))?;
+        let wipe = io::stdin().is_terminal().then_some(play_terminal::wipe as fn() -> io::Result<()>);
+        let wiring = Wiring { input: &mut io::stdin().lock(), output: console, wipe, ascii: showing.ascii };
+        Ok(Plain::new(&mut self.session, wiring).run()?)
+    }
 }
 
 /// A game that is about to begin, or to go on.
@@ -78,29 +132,17 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
         None => saves.is_on = !arguments.no_save && has_person && (is_typed || record.is_some()),
     }
     arguments.playtest.as_deref().map_or(Ok(()), play_save::must_be_new)?;
-    let heading = heading(&loaded.mission, &lineup, seed);
-    let (source, library) = (loaded.report.file.text.to_string(), loaded.project.library.clone());
-    let setting = Setting { source, library, lineup, seed, who, author: arguments.author };
-    let mut session = Session::new(setting, Box::new(saves)).map_err(|why| Failure::usage(why, ""))?;
-    record.iter().for_each(|record| session.resume(record));
+    let mut sitting = Sitting::new(&loaded, lineup, seed, who, arguments.author, saves)?;
+    record.iter().for_each(|record| sitting.session.resume(record));
     if arguments.save.is_some() {
-        session.mark_unsaved();
+        sitting.session.mark_unsaved();
     }
 
-    let shown = |text: String| if arguments.ascii { to_ascii(&text) } else { text };
-    let is_plain = arguments.plain || !play_terminal::is_capable();
-    let played = if is_plain {
-        console.print(&shown(heading + if has_person { "Type `help` for the commands.\n\n" } else { "\n" }))?;
-        let wipe = is_typed.then_some(play_terminal::wipe as fn() -> io::Result<()>);
-        let wiring = Wiring { input: &mut io::stdin().lock(), output: console, wipe, ascii: arguments.ascii };
-        Plain::new(&mut session, wiring).run()
-    } else {
-        play_terminal::run(&mut session, heading, arguments.ascii)
-    };
-    let closed = close(arguments, &mut session);
+    let played = sitting.play(&arguments.showing, console);
+    let closed = close(arguments, &mut sitting.session);
     played?;
-    if !is_plain {
-        console.print(&shown(session.last_line() + "\n"))?;
+    if !arguments.showing.is_plain() {
+        console.print(&arguments.showing.shown(sitting.session.last_line() + "\n"))?;
     }
     closed
 }
@@ -153,7 +195,7 @@ fn saved_game(arguments: &Arguments, path: &Path) -> Outcome<Opening> {
 }
 
 /// Short enough to type again.
-fn fresh_seed() -> u64 {
+pub(super) fn fresh_seed() -> u64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |since| u64::from(since.subsec_micros()))
 }
 
