@@ -1,4 +1,6 @@
-//! What the benchmarks time. It is no part of the public face, and may change at any time.
+//! What the benchmarks time and the fuzzer runs. It is no part of the public face, and may change at any time.
+
+pub mod fuzz;
 
 use crate::bots::{Player, Strategy};
 use crate::compile::{self, Library};

@@ -1,0 +1,62 @@
+//! One libFuzzer target for every reader. `HOLOTABLE_FUZZ` names the one to run.
+
+#![no_main]
+
+mod mutate;
+
+use holotable::internals::fuzz;
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+type Reader = fn(&[u8]);
+
+const TUTORIAL: &str = include_str!("../../missions/tutorial.mission");
+
+const READERS: &[(&str, Reader)] = &[
+    ("mission", |data| {
+        if fuzz::mission(&String::from_utf8_lossy(data), None) {
+            let others = ["map {}", "graph {}", "sheet {}", "test {}"];
+            commands("a.mission", data, &[others[data.len() % others.len()]]);
+        }
+    }),
+    ("content", |data| _ = fuzz::mission(TUTORIAL, Some(&String::from_utf8_lossy(data)))),
+    ("settings", |data| commands("holotable.toml", data, &["tiles core-02B"])),
+    ("bundle", |data| commands("a.holo", data, &["check {}", "play {} --plain --seed 1 --rebels random --imperial random"])),
+    ("save", |data| commands("a.holosave", data, &["play {} --plain --no-save --rebels random --imperial random"])),
+    ("ic2", |data| {
+        commands("a.json", data, &["check {}"]);
+        commands("a.json", data, &["import {} --force"]);
+    }),
+    ("prompt", |data| fuzz::prompt(TUTORIAL, data)),
+];
+
+/// Writes a file, and runs each command with its name for `{}`, until one fails.
+fn commands(name: &str, data: &[u8], lines: &[&str]) {
+    std::fs::write(name, data).expect("the scratch folder can be written to");
+    for line in lines {
+        let line = format!("holotable {}", line.replace("{}", name));
+        if holotable::run(line.split(' ').map(Into::into)) != ExitCode::SUCCESS {
+            return;
+        }
+    }
+}
+
+static READER: LazyLock<Reader> = LazyLock::new(|| {
+    let name = std::env::var("HOLOTABLE_FUZZ").unwrap_or_default();
+    let &(_, reader) = READERS.iter().find(|reader| reader.0 == name).expect("HOLOTABLE_FUZZ names a reader");
+    let scratch = std::env::temp_dir().join(format!("holotable-fuzz-{name}"));
+    std::fs::create_dir_all(&scratch).and_then(|()| std::env::set_current_dir(&scratch)).expect("a scratch folder");
+    reader
+});
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| READER(data));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    match mutate::by_words(&data[..size], seed).filter(|changed| changed.len() <= most) {
+        Some(changed) => {
+            data[..changed.len()].copy_from_slice(&changed);
+            changed.len()
+        }
+        None => libfuzzer_sys::fuzzer_mutate(data, size, most),
+    }
+});
