@@ -1,7 +1,11 @@
-//! The sizes past which a file is refused or a game is stopped. `docs/commands.md` lists them.
+//! The sizes past which a file is refused or a game is stopped. `docs/files.md` lists them.
 
 pub(crate) const SOURCE_BYTES: usize = 4 << 20;
 pub(crate) const JSON_BYTES: usize = 32 << 20;
+/// Keeps a mission of tiny words and signs from taking hundreds of times its size in memory.
+pub(crate) const WORDS: usize = 1_000_000;
+/// The same for the keys and values of one TOML file.
+pub(crate) const TOML_VALUES: usize = 200_000;
 pub(crate) const NESTING: usize = 64;
 pub(crate) const COLUMNS_OR_ROWS: i32 = 256;
 pub(crate) const SPACES: usize = 4096;

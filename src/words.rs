@@ -4,7 +4,17 @@ use std::fmt::Display;
 
 /// The form in which names are compared.
 pub(crate) fn fold(word: &str) -> String {
-    word.to_lowercase().replace('’', "'")
+    if word.is_ascii() { word.to_ascii_lowercase() } else { word.to_lowercase().chars().map(plain_sign).collect() }
+}
+
+/// The key on a keyboard that a word processor's space, dash or apostrophe stands for.
+pub(crate) fn plain_sign(sign: char) -> char {
+    match sign {
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => ' ',
+        '\u{2010}'..='\u{2015}' | '−' => '-',
+        '‘' | '’' => '\'',
+        _ => sign,
+    }
 }
 
 /// A folded word, then each word that it could be the singular or the plural of.

@@ -44,7 +44,7 @@ fn output_path(arguments: &Arguments, input: &Input) -> Outcome<PathBuf> {
         Input::File(path) => path.as_path(),
         Input::Shipped { stem, .. } => Path::new(stem),
     };
-    let output = arguments.output.clone().unwrap_or_else(|| source.with_extension(bundle::EXTENSION));
+    let output = arguments.output.clone().unwrap_or_else(|| files::as_named(source).with_extension(bundle::EXTENSION));
     let is_source =
         output.canonicalize().is_ok_and(|output| source.canonicalize().is_ok_and(|source| source == output));
     if is_source || files::has_extension(&output, "mission") {

@@ -1,6 +1,9 @@
-//! The `.holo` file: a mission's source with all else that it needs. `docs/commands.md` describes it.
+//! The `.holo` file: a mission's source with all else that it needs. `docs/files.md` describes it.
 
+use super::files;
 use crate::finding::{Finding, Kind, Span};
+use crate::{limits, syntax};
+use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const EXTENSION: &str = "holo";
@@ -14,11 +17,17 @@ struct Header {
     version: u64,
 }
 
+/// Each field is checked as it is read, so that a bundle inside another file is checked too.
 #[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Bundle {
+    #[serde(deserialize_with = "own_format")]
     format: String,
+    #[serde(deserialize_with = "known_version")]
     version: u64,
+    #[serde(deserialize_with = "source")]
     pub source: String,
+    #[serde(deserialize_with = "packs")]
     pub packs: Vec<Pack>,
     pub boxes: Option<Vec<String>>,
 }
@@ -41,17 +50,48 @@ impl Bundle {
 
     pub(crate) fn parse(text: &str) -> Result<Self, Finding> {
         let refuse = |message: String| Kind::Syntax.at(Span::default(), message);
-        let damaged = |reason: &dyn std::fmt::Display| {
-            refuse(format!("this is not a whole Holotable bundle: {reason}"))
-                .help("make it again from its mission with `holotable build`")
-        };
-        let header: Header = serde_json::from_str(text).map_err(|error| damaged(&error))?;
-        match header.version {
-            _ if header.format != FORMAT => Err(damaged(&format_args!("its format is not \"{FORMAT}\""))),
-            VERSION => serde_json::from_str(text).map_err(|error| damaged(&error)),
-            0 => Err(damaged(&"there is no version 0")),
-            newer => Err(refuse(format!("a newer Holotable made this bundle: it is version {newer}"))
-                .help(format!("update Holotable; this one reads bundles up to version {VERSION}"))),
+        // A later version may have other fields, so its number is looked at first.
+        if let Ok(header) = serde_json::from_str::<Header>(text)
+            && header.format == FORMAT
+            && header.version > VERSION
+        {
+            let help = format!("update Holotable; this one reads bundles up to version {VERSION}");
+            return Err(refuse(newer(header.version)).help(help));
         }
+        serde_json::from_str(text).map_err(|error| {
+            let damaged = refuse(format!("this is not a whole Holotable bundle: {error}"));
+            damaged.help("make it again from its mission with `holotable build`")
+        })
     }
+}
+
+fn newer(version: u64) -> String {
+    format!("a newer Holotable made this bundle: it is version {version}")
+}
+
+fn own_format<'de, D: Deserializer<'de>>(field: D) -> Result<String, D::Error> {
+    let format = String::deserialize(field)?;
+    if format == FORMAT { Ok(format) } else { Err(Error::custom(format!("its format is not \"{FORMAT}\""))) }
+}
+
+fn known_version<'de, D: Deserializer<'de>>(field: D) -> Result<u64, D::Error> {
+    match u64::deserialize(field)? {
+        0 => Err(Error::custom("there is no version 0")),
+        VERSION => Ok(VERSION),
+        later => Err(Error::custom(newer(later))),
+    }
+}
+
+/// As if it were read from a file of its own.
+fn source<'de, D: Deserializer<'de>>(field: D) -> Result<String, D::Error> {
+    let text = files::with_line_feeds(String::deserialize(field)?.trim_start_matches('\u{feff}'));
+    Ok(syntax::straightened(&text).into_owned())
+}
+
+fn packs<'de, D: Deserializer<'de>>(field: D) -> Result<Vec<Pack>, D::Error> {
+    let packs = Vec::<Pack>::deserialize(field)?;
+    if packs.len() > limits::ITEMS {
+        return Err(Error::custom(format!("it holds more than the limit of {} pack files", limits::ITEMS)));
+    }
+    Ok(packs)
 }

@@ -2,37 +2,45 @@
 
 use super::{Failure, Outcome};
 use crate::finding::{Finding, Kind, Span};
+use crate::syntax;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
+/// The files in which a word processor's quotes, spaces and dashes are undone. TOML has [`syntax::from_toml`].
+const SOURCE_EXTENSIONS: [&str; 3] = ["mission", "campaign", "txt"];
+
 /// The text, with `\n` between its lines. The inner error is for a file that is too large or is not text.
 pub(crate) fn read_text(path: &Path, limit: usize) -> Outcome<Result<String, Finding>> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| Failure::file("read", path, &error))?;
-    let subject = path.file_name().unwrap_or_default().to_string_lossy();
-    if bytes.len() > limit {
-        let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
-        return Ok(Err(Kind::Limit.at(Span::default(), message).about(subject).help("split it into several files")));
-    }
-    Ok(decode(&bytes).ok_or_else(|| {
-        let foreign = Kind::Syntax.at(Span::default(), "this is not a plain text file").about(subject);
-        foreign.help("if it comes from a word processor, save it again as plain text (UTF-8)")
-    }))
+    let text = if bytes.len() > limit { Err(syntax::too_large(limit)) } else { decode(&bytes) };
+    let is_source = SOURCE_EXTENSIONS.iter().any(|extension| has_extension(path, extension));
+    let text = text.map(|text| if is_source { syntax::straightened(&text).into_owned() } else { text });
+    Ok(text.map_err(|finding| finding.about(path.file_name().unwrap_or_default().to_string_lossy())))
 }
 
-fn decode(bytes: &[u8]) -> Option<String> {
+fn decode(bytes: &[u8]) -> Result<String, Finding> {
+    let refuse = |message: String, help: &str| Err(Kind::Syntax.at(Span::default(), message).help(help));
     // `decode` lets a byte order mark overrule the guess.
-    let text = guess_encoding(bytes).decode(bytes).0;
-    let is_document = text.contains('\0') || text.starts_with("{\\rtf") || text.starts_with("%PDF");
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    (!is_document).then(|| with_line_feeds(text))
+    let (text, encoding, is_damaged) = guess_encoding(bytes).decode(bytes);
+    if text.contains('\0') || text.starts_with("{\\rtf") || text.starts_with("%PDF") {
+        let help = "if it comes from a word processor, save it again as plain text (UTF-8)";
+        return refuse("this is not a plain text file".to_owned(), help);
+    }
+    let text = with_line_feeds(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'));
+    if is_damaged {
+        let line = text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count() + 1;
+        let message = format!("the file is {}, but line {line} holds a character that is not", encoding.name());
+        return refuse(message, "type that character again, and save the file as UTF-8");
+    }
+    Ok(text)
 }
 
-fn with_line_feeds(text: &str) -> String {
+pub(crate) fn with_line_feeds(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
     while let Some((line, after)) = rest.split_once('\r') {
@@ -51,8 +59,15 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
         (false, true) => UTF_16LE,
         (true, false) => UTF_16BE,
         _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
+        _ if is_mostly_utf8(bytes) => UTF_8,
         _ => WINDOWS_1252,
     }
+}
+
+/// One stray byte must not garble every accent. Windows-1252 holds a few pairs, such as `É”`, that look like UTF-8.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let sound = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count();
+    sound > bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count()
 }
 
 /// A reader never sees half of it, and a failure leaves the old file as it was.
@@ -67,6 +82,8 @@ pub(crate) fn write_whole(path: &Path, text: &str) -> Outcome {
         // Made by hand, because a temporary file's usual permissions would keep other users from reading it.
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         file.write_all(text.as_bytes())?;
+        // Some file systems have no permissions to keep.
+        let _ = target.metadata().and_then(|old| file.as_file().set_permissions(old.permissions()));
         file.as_file().sync_all()?;
         file.persist(&target).map(drop).map_err(|failed| failed.error)
     };
@@ -83,15 +100,31 @@ pub(crate) fn write_new(path: &Path, text: &str) -> Outcome {
     })
 }
 
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+/// The name that its author gave a file. Notepad adds `.txt` to it, and Windows then hides that.
+pub(crate) fn as_named(path: &Path) -> PathBuf {
+    let shorter = path.with_extension("");
+    let was_added = path.extension().is_some_and(|last| last.eq_ignore_ascii_case("txt"));
+    if was_added && shorter.extension().is_some() { shorter } else { path.to_owned() }
 }
 
-/// In the order of their names. Hidden files and folders are left out, and so is `node_modules`.
+/// The file that a name stands for, which may be one with Notepad's `.txt` added.
+pub(crate) fn as_saved(path: &Path) -> PathBuf {
+    let longer = path.with_added_extension("txt");
+    if !path.exists() && longer.is_file() { longer } else { path.to_owned() }
+}
+
+/// In any letter case, and with or without Notepad's `.txt`.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    as_named(path).extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// In the order of their names. Hidden files and folders are left out, and so are `node_modules` and the lock files
+/// of Word.
 pub(crate) fn files_under(folder: &Path, extension: &str) -> Outcome<Vec<PathBuf>> {
     let visible = |entry: &walkdir::DirEntry| {
         let name = entry.file_name();
-        entry.depth() == 0 || !(name.as_encoded_bytes().starts_with(b".") || name == "node_modules")
+        entry.depth() == 0
+            || !(matches!(name.as_encoded_bytes(), [b'.', ..] | [b'~', b'$', ..]) || name == "node_modules")
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible) {
@@ -126,8 +159,9 @@ mod tests {
             WINDOWS_1252.encode(text).0.into_owned(),
         ];
         for bytes in saved {
-            assert_eq!(decode(&bytes).as_deref(), Some("mission \"Tür\"\nkind side\n"));
+            assert_eq!(decode(&bytes).ok().as_deref(), Some("mission \"Tür\"\nkind side\n"));
         }
-        assert_eq!(decode(b"PK\x03\x04\x14\0\x06\0\x08 and so on"), None);
+        assert!(decode(b"PK\x03\x04\x14\0\x06\0\x08 and so on").is_err());
+        assert_eq!(decode(&WINDOWS_1252.encode("“CAFÉ”").0).unwrap(), "“CAFÉ”");
     }
 }

@@ -30,10 +30,10 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
-    let file = &arguments.file;
+    let file = &files::as_saved(&arguments.file);
     let text =
         files::read_text(file, limits::JSON_BYTES)?.map_err(|finding| refuse(file, String::new(), vec![finding]))?;
-    let output = output_path(arguments)?;
+    let output = output_path(arguments, file)?;
     let project = Arc::new(Project::with_packs(Vec::new()));
     let imported =
         ic2::read(&text).and_then(|it| ic2::import(&it, &project.library.catalog).map_err(|finding| vec![finding]));
@@ -61,9 +61,9 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     console.print(&format!("{report}\n{state}. Next: holotable check {word}\n"))
 }
 
-fn output_path(arguments: &Arguments) -> Outcome<PathBuf> {
-    let output = arguments.output.clone().unwrap_or_else(|| arguments.file.with_extension("mission"));
-    if output.canonicalize().is_ok_and(|output| arguments.file.canonicalize().is_ok_and(|file| file == output)) {
+fn output_path(arguments: &Arguments, file: &Path) -> Outcome<PathBuf> {
+    let output = arguments.output.clone().unwrap_or_else(|| files::as_named(file).with_extension("mission"));
+    if output.canonicalize().is_ok_and(|output| file.canonicalize().is_ok_and(|file| file == output)) {
         let message = format!("the import would take the place of its original, {}", output.display());
         return Err(Failure::usage(message, "give `-o` another name, ending in .mission"));
     }

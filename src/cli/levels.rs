@@ -21,7 +21,7 @@ pub(crate) enum Selector {
 
 impl Selector {
     pub(crate) fn parse(name: &str) -> Result<Self, String> {
-        match Kind::named(name) {
+        match Kind::named(&words::fold(name)) {
             Some(kind) => Ok(Self::Only(kind)),
             None if words::same(name, "warnings") => Ok(Self::Warnings),
             None => Err(suggest_finding(name)),

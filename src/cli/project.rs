@@ -6,7 +6,7 @@ use crate::compile::Library;
 use crate::finding::{Finding, Kind};
 use crate::model::SourceFile;
 use crate::render::Report;
-use crate::{content, limits, words};
+use crate::{content, limits, syntax, words};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,7 +17,7 @@ const FILE_NAME: &str = "holotable.toml";
 #[derive(Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Settings {
-    packs: Vec<Spanned<PathBuf>>,
+    packs: Vec<Spanned<String>>,
     boxes: Option<Vec<Spanned<String>>>,
     warnings: BTreeMap<Spanned<String>, Level>,
 }
@@ -47,7 +47,7 @@ impl Project {
     /// The settings file in a folder or above it, named from the current folder if the folder is.
     pub(crate) fn find(folder: &Path) -> Option<PathBuf> {
         let absolute = Path::new(".").join(folder).canonicalize().ok()?;
-        let found = absolute.ancestors().map(|above| above.join(FILE_NAME)).find(|file| file.is_file())?;
+        let found = absolute.ancestors().find_map(settings_in)?;
         let here = Path::new(".").canonicalize().ok().filter(|_| folder.is_relative());
         let relative = here.iter().flat_map(|here| here.ancestors().enumerate()).find_map(|(depth, above)| {
             Some(std::iter::repeat_n("..", depth).collect::<PathBuf>().join(found.strip_prefix(above).ok()?))
@@ -65,16 +65,17 @@ impl Project {
     pub(crate) fn read(path: Option<&Path>) -> Outcome<Self> {
         let Some(path) = path else { return Ok(Self::with_packs(Vec::new())) };
         let mut own = read_toml(path)?;
-        let settings: Settings = toml::from_str(&own.file.text).unwrap_or_else(|error| {
-            let finding = content::toml_finding(&error);
+        let settings: Settings = syntax::from_toml(&own.file.text).unwrap_or_else(|finding| {
             own.findings.push(if finding.subject.is_empty() { finding.about(FILE_NAME) } else { finding });
             Settings::default()
         });
         let (mut packs, mut pack_paths) = (Vec::new(), Vec::new());
         for pack in &settings.packs {
-            let folder = path.with_file_name("").join(pack.get_ref());
+            let folder = files::as_saved(&path.with_file_name("").join(pack.get_ref().replace('\\', "/")));
             let mut found = if folder.exists() { files::files_under(&folder, "toml")? } else { Vec::new() };
-            found.retain(|file| !file.ends_with(FILE_NAME));
+            found.retain(|file| {
+                !files::as_named(file).file_name().is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME))
+            });
             if found.is_empty() {
                 own.findings.push(empty_pack(pack, &folder));
             }
@@ -124,6 +125,12 @@ impl Project {
     }
 }
 
+/// The usual spellings are tried, since a folder far above a mission may be too large to list.
+fn settings_in(folder: &Path) -> Option<PathBuf> {
+    let names = [FILE_NAME, "Holotable.toml", "holotable.TOML", "Holotable.TOML", "HOLOTABLE.toml", "HOLOTABLE.TOML"];
+    names.into_iter().map(|name| files::as_saved(&folder.join(name))).find(|file| file.is_file())
+}
+
 fn read_toml(path: &Path) -> Outcome<Report> {
     let (text, findings) = match files::read_text(path, limits::SOURCE_BYTES)? {
         Ok(text) => (text, Vec::new()),
@@ -132,9 +139,9 @@ fn read_toml(path: &Path) -> Outcome<Report> {
     Ok(Report { file: SourceFile { name: path.display().to_string(), text: text.into() }, findings })
 }
 
-fn empty_pack(pack: &Spanned<PathBuf>, folder: &Path) -> Finding {
+fn empty_pack(pack: &Spanned<String>, folder: &Path) -> Finding {
     let problem = if folder.exists() { "there are no .toml files in" } else { "there is no folder" };
-    let name = pack.get_ref().display().to_string();
+    let name = pack.get_ref();
     let missing = Kind::UnknownName.at(pack.span().into(), format!("{problem} \"{name}\"")).about(name);
     missing.help(format!("a pack is a folder of .toml files, named from the folder that holds {FILE_NAME}"))
 }
@@ -143,7 +150,7 @@ fn levels(table: &BTreeMap<Spanned<String>, Level>, findings: &mut Vec<Finding>)
     let mut levels = Levels::default();
     for (key, &level) in table {
         let name = key.get_ref();
-        match if name == "all" { Ok(Selector::Warnings) } else { Selector::parse(name) } {
+        match if name.eq_ignore_ascii_case("all") { Ok(Selector::Warnings) } else { Selector::parse(name) } {
             Ok(selector) => drop(levels.0.insert(selector, level)),
             Err(help) => {
                 let message = format!("there is no warning `{name}`");

@@ -1,7 +1,7 @@
 //! JSON as leniently as the app reads it, with the span of every value.
 
 use crate::finding::{Finding, Kind, Span};
-use crate::limits;
+use crate::{limits, syntax};
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 use std::borrow::Cow;
@@ -34,8 +34,7 @@ impl Json<'_> {
 
 pub(super) fn parse(text: &str) -> Result<Json<'_>, Finding> {
     if text.len() > limits::JSON_BYTES {
-        let message = format!("the file is larger than {} MiB", limits::JSON_BYTES >> 20);
-        return Err(Kind::Limit.at(Span::default(), message));
+        return Err(syntax::too_large(limits::JSON_BYTES));
     }
     let mut parser = Parser::new(text);
     let first = parser.next()?;

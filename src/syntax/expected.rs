@@ -13,7 +13,11 @@ pub(super) fn explain(error: &Error<Rule>, text: &str, offset: usize, entry: Rul
     let (InputLocation::Pos(failed_at) | InputLocation::Span((failed_at, _))) = error.location;
     let rules = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
-        ErrorVariant::CustomError { .. } => &[],
+        // The parser stops by itself before it runs out of stack.
+        ErrorVariant::CustomError { .. } => {
+            let deep = Kind::Limit.at(Span::new(offset + failed_at, offset + failed_at), "this is nested too deep");
+            return deep.help("move the inner part into an event");
+        }
     };
     let mut choices: Vec<String> = Vec::new();
     for choice in rules.iter().flat_map(|&rule| describe(rule)) {

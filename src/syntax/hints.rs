@@ -99,6 +99,10 @@ pub(super) fn unknown_opening(entry: Rule, word: &str, next: &str, span: Span, a
     Some(Kind::Syntax.at(span, format!("{what} cannot begin with `{shown}`")).help(help).suggest(span, fix))
 }
 
+fn is_invisible(sign: char) -> bool {
+    matches!(sign, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}' | '\u{feff}')
+}
+
 /// Better help than a list of words, where the broken line holds a known slip.
 pub(super) fn for_phrase(line: &str, found: &str) -> Option<String> {
     let unquoted: String = line.split('"').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
@@ -123,11 +127,11 @@ pub(super) fn for_phrase(line: &str, found: &str) -> Option<String> {
     let opens_with = |words: &[&str]| tokens.first().is_some_and(|first| words.contains(first));
     let unquoted_word = !line.contains('"') && found.starts_with(char::is_alphabetic);
     let help = match found.as_str() {
-        _ if found.starts_with(|c: char| c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}')) => {
+        _ if found.starts_with(|c: char| c.is_control() || is_invisible(c)) => {
             "this is an invisible character, perhaps from pasting; delete it"
         }
         "“" | "”" | "„" => "these are a word processor's curly quotes; retype them as `\"` in a plain editor",
-        "‘" | "’" | "'" => "text goes between straight double quotes: `\"like this\"`",
+        "‘" | "’" | "'" | "«" | "»" => "text goes between straight double quotes: `\"like this\"`",
         "–" | "—" | "−" => "write a plain hyphen, `-`",
         "=" if holds("set") => "write `set alarm to 3`",
         "=" if !holds("counter") && !holds("area") => "to compare, write `==`",

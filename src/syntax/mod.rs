@@ -1,5 +1,6 @@
 //! Text to a tree with spans and comments. Parsing is a pure function, and a broken file still yields a tree.
 
+mod any_case;
 mod expected;
 mod format;
 mod hints;
@@ -7,11 +8,15 @@ mod next;
 mod parse;
 mod scan;
 mod text;
+mod toml_file;
 mod tree;
+mod typography;
 
 pub(crate) use format::format;
 pub(crate) use next::{Attempt, attempt, vocabulary};
-pub(crate) use parse::{Rule, parse, parse_fragment};
+pub(crate) use parse::{Rule, parse, parse_fragment, too_large};
 pub(crate) use scan::starts_item;
 pub(crate) use text::{Piece, escaped, pieces, plain, verbatim};
+pub(crate) use toml_file::from_toml;
 pub(crate) use tree::{Node, Tree};
+pub(crate) use typography::straightened;

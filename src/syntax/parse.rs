@@ -17,12 +17,15 @@ const MOST_ERRORS: usize = 100;
 pub(crate) fn parse(source: &str) -> Tree<'_> {
     let mut tree = Tree::default();
     if source.len() > limits::SOURCE_BYTES {
-        let message = format!("the file is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20);
-        tree.errors.push(Kind::Limit.at(Span::default(), message).help("split it into several missions"));
+        tree.errors.push(too_large(limits::SOURCE_BYTES));
         return tree;
     }
     let whole = scan(source, 0);
     tree.comments = whole.comments;
+    if let Some(excess) = whole.excess {
+        tree.errors.push(excess.about(subject_of(source)));
+        return tree;
+    }
     if whole.fault.is_none() {
         Builder { source, offset: 0, tree: &mut tree }.run(Rule::file);
         return tree;
@@ -37,6 +40,12 @@ pub(crate) fn parse(source: &str) -> Tree<'_> {
     tree
 }
 
+/// For a file of more than `limit` bytes.
+pub(crate) fn too_large(limit: usize) -> Finding {
+    let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
+    Kind::Limit.at(Span::default(), message).help("split it into several files")
+}
+
 /// Parses a piece of the language that stands at `offset` in another file or inside a quoted text.
 pub(crate) fn parse_fragment(entry: Rule, source: &str, offset: usize) -> Tree<'_> {
     let mut tree = Tree::default();
@@ -45,7 +54,8 @@ pub(crate) fn parse_fragment(entry: Rule, source: &str, offset: usize) -> Tree<'
 }
 
 fn read_part<'s>(source: &'s str, offset: usize, entry: Rule, tree: &mut Tree<'s>) {
-    match scan(source, offset).fault {
+    let scan = scan(source, offset);
+    match scan.excess.or(scan.fault) {
         Some(fault) => {
             tree.errors.push(fault.about(subject_of(source)));
             tree.broken.push(source);
@@ -87,7 +97,10 @@ impl<'s> Builder<'s, '_> {
             }
             return None;
         }
-        let children: Vec<Node> = pair.into_inner().filter_map(|child| self.node(child)).collect();
+        // Most nodes have one child, and a growing list would make room for four.
+        let inner = pair.into_inner();
+        let mut children = Vec::with_capacity(inner.len());
+        children.extend(inner.filter_map(|child| self.node(child)));
         // A rule's own span takes in the blanks and comments around its optional parts.
         let span = match (children.first(), children.last()) {
             (Some(first), Some(last)) => first.span.to(last.span),

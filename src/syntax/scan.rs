@@ -31,6 +31,8 @@ pub(super) struct Scan {
     /// Where an unindented line begins like an item.
     pub item_starts: Vec<usize>,
     pub fault: Option<Finding>,
+    /// There is too much to be worth parsing.
+    pub excess: Option<Finding>,
 }
 
 /// Spans count from `offset`. Only the first fault is kept, as the rest may follow from it.
@@ -40,7 +42,7 @@ pub(super) fn scan(text: &str, offset: usize) -> Scan {
     let bytes = text.as_bytes();
     let line_end = |from: usize| text[from..].find('\n').map_or(text.len(), |length| from + length);
     let (mut braces, mut brackets, mut suspect) = (Vec::new(), 0_usize, None);
-    let mut at = 0;
+    let (mut at, mut words, mut rules) = (0, 0, 0);
     while let Some(&byte) = bytes.get(at) {
         let (mut next, mut fault) = (at + 1, None);
         match byte {
@@ -73,7 +75,18 @@ pub(super) fn scan(text: &str, offset: usize) -> Scan {
             b'(' => brackets += 1,
             b')' => brackets = brackets.saturating_sub(1),
             b'\n' if starts_item(&text[next..]) => scan.item_starts.push(next),
+            _ if is_in_word(byte) => {
+                next = at + bytes[at..].iter().take_while(|&&byte| is_in_word(byte)).count();
+                let is_rule = ["rule", "event"].iter().any(|word| word.eq_ignore_ascii_case(&text[at..next]));
+                rules += usize::from(is_rule && braces.is_empty() && indent(text, at).is_some());
+            }
             _ => {}
+        }
+        words += usize::from(!byte.is_ascii_whitespace() && !bytes[at..].starts_with(b"//"));
+        let counts = [(words, limits::WORDS, "words and signs"), (rules, limits::RULES, "rules and events")];
+        if let Some(&(_, limit, what)) = counts.iter().find(|(count, limit, _)| count > limit) {
+            let excess = Kind::Limit.at(span(at, next), format!("a mission has at most {limit} {what}"));
+            return Scan { excess: Some(excess.help("use fewer")), ..scan };
         }
         if scan.fault.is_none() && braces.len() + brackets > limits::NESTING {
             let message = format!("blocks and brackets are nested more than {} deep", limits::NESTING);
@@ -90,6 +103,10 @@ pub(super) fn scan(text: &str, offset: usize) -> Scan {
         );
     }
     scan
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
 fn open_quote(span: Span, quote: &str) -> Finding {
