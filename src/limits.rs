@@ -27,3 +27,5 @@ pub(crate) const EFFECTS_BETWEEN_DECISIONS: u32 = 10_000;
 pub(crate) const DECISIONS_IN_A_ROUND: u32 = 100_000;
 /// Keeps a JSON file of tiny values from taking a hundred times its size in memory.
 pub(crate) const JSON_VALUES: usize = 2_000_000;
+/// Each of these is read into hundreds of bytes, even if it is only `{}`.
+pub(crate) const JSON_OBJECTS: usize = 250_000;

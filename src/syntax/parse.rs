@@ -100,7 +100,9 @@ impl<'s> Builder<'s, '_> {
         // Most nodes have one child, and a growing list would make room for four.
         let inner = pair.into_inner();
         let mut children = Vec::with_capacity(inner.len());
-        children.extend(inner.filter_map(|child| self.node(child)));
+        for child in inner {
+            children.extend(self.node(child));
+        }
         // A rule's own span takes in the blanks and comments around its optional parts.
         let span = match (children.first(), children.last()) {
             (Some(first), Some(last)) => first.span.to(last.span),

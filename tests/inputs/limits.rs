@@ -93,6 +93,12 @@ fn the_limits_of_toml_and_json_are_named() {
     }
     let deep = format!("{{\"missionProperties\": {}}}", nested("[", "", "]", 10_000));
     refused(&Holotable::new().file("a.json", deep), "a.json", "64 deep");
+    for (list, count, limit) in
+        [("globalEvents", 250_001, "250000 objects"), ("initialDeploymentGroups", 10_001, "10000 initial groups")]
+    {
+        let mission = json!({ "mapSections": [], list: vec![json!({}); count] });
+        refused(&Holotable::new().file("a.json", mission.to_string()), "a.json", limit);
+    }
     for name in ["a.json", "a.holo"] {
         refused(&Holotable::new().file(name, " ".repeat((32 << 20) + 1)), name, "32 MiB");
     }

@@ -3,9 +3,9 @@
 use crate::finding::{Finding, Kind, Span};
 use crate::ic2::json::{Json, Value};
 use crate::ic2::{Guid, Omission, Position, Ref, Rotation, Text};
-use crate::words;
+use crate::{limits, words};
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 /// After this many, one more error tells nobody anything.
 const MOST_FAULTS: usize = 100;
@@ -14,6 +14,8 @@ const MOST_FAULTS: usize = 100;
 pub(super) struct Log {
     pub faults: RefCell<Vec<Finding>>,
     pub omissions: RefCell<Vec<Omission>>,
+    /// How many objects have been read from lists.
+    listed: Cell<usize>,
 }
 
 /// A field of the wrong type is logged and read as its default, so that one run reports them all.
@@ -197,7 +199,16 @@ impl<'j> Fields<'j> {
     }
 
     pub(super) fn objects(self, key: &'static str) -> impl Iterator<Item = Self> {
-        self.list(key).iter().filter(|json| !matches!(json.value, Value::Null)).filter_map(move |json| {
+        let mut items = self.list(key);
+        let before = self.log.listed.replace(self.log.listed.get() + items.len());
+        if self.log.listed.get() > limits::JSON_OBJECTS {
+            items = &[];
+            if before <= limits::JSON_OBJECTS {
+                let message = format!("a mission's lists hold at most {} objects in all", limits::JSON_OBJECTS);
+                self.fault(Kind::Limit.at(self.span_of(key), message).about(key));
+            }
+        }
+        items.iter().filter(|json| !matches!(json.value, Value::Null)).filter_map(move |json| {
             let fields = Self::of(json, self.log);
             if fields.is_none() {
                 self.mismatch(key, json, "a list of objects");
