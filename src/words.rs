@@ -30,6 +30,11 @@ pub(crate) fn forms(word: &str) -> Vec<String> {
     forms
 }
 
+/// Whether two names differ only in case, or in a word processor's signs.
+pub(crate) fn alike(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { fold(a) == fold(b) }
+}
+
 /// Whether two words differ only in case or in number.
 pub(crate) fn same(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b) || forms(&fold(a)).contains(&fold(b))

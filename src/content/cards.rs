@@ -16,7 +16,7 @@ type Outcome<T> = Result<T, Finding>;
 
 impl Loader {
     pub(super) fn snippet(&self, value: Spanned<String>, file_text: &str) -> Snippet {
-        let (whole, text) = (value.span(), value.into_inner());
+        let (whole, text) = (value.span(), crate::syntax::straightened(value.get_ref()).into_owned());
         let inside = file_text.get(whole.clone()).and_then(|raw| raw.find(&text)).map(|at| whole.start + at);
         let span = inside.map_or(whole.into(), |start| Span::new(start, start + text.len()));
         Snippet { text, file: self.file, span, verbatim: inside.is_some() }
@@ -71,12 +71,12 @@ impl Loader {
             (card.deck, card.is_elite(), card.is_wounded_side(), card.upgrade.as_ref().and_then(|u| u.tier))
         };
         let twin = |known: &Card| {
-            known.name.eq_ignore_ascii_case(&card.name)
-                && known.subtitle == card.subtitle
-                && identity(known) == identity(&card)
+            identity(known) == identity(&card)
+                && words::alike(&known.name, &card.name)
+                && known.subtitle.as_deref().map(words::fold) == card.subtitle.as_deref().map(words::fold)
         };
         let cards = &mut self.catalog.cards;
-        let key = (card.deck, key.to_owned());
+        let key = (card.deck, words::fold(key));
         let index = self.keys.get(&key).copied().or_else(|| cards.iter().position(twin)).unwrap_or(cards.len());
         self.keys.insert(key, index);
         match cards.get_mut(index) {
@@ -86,10 +86,19 @@ impl Loader {
         CardId::new(index)
     }
 
+    /// That of the hero or class which has this name already, if one does.
+    fn known_spelling(&self, owner: &str) -> String {
+        let mut known = self.catalog.cards.iter().filter_map(|card| match &card.upgrade {
+            Some(upgrade) => upgrade.owner.as_deref(),
+            None => (card.deck == Deck::Hero).then_some(card.name.as_str()),
+        });
+        known.find(|name| words::alike(name, owner)).unwrap_or(owner).to_owned()
+    }
+
     fn known_box(&self, set: Spanned<String>) -> Outcome<String> {
         let keys = || self.catalog.sets.iter().map(|known| known.key.as_str());
-        if keys().any(|key| key == set.get_ref()) {
-            return Ok(set.into_inner());
+        if let Some(key) = keys().find(|key| words::alike(key, set.get_ref())) {
+            return Ok(key.to_owned());
         }
         let help = words::nearest(set.get_ref(), keys())
             .map_or("leave `box` out, or add it under `[boxes]`".to_owned(), |key| format!("did you mean `{key}`?"));
@@ -114,12 +123,12 @@ impl Loader {
     fn abilities(&self, entry: &mut CardEntry, text: &str) -> Outcome<Vec<Ability>> {
         let mut plays = Vec::new();
         for name in entry.shared.drain(..) {
-            let rules = self.shared.get(name.get_ref()).ok_or_else(|| {
-                let help = words::nearest(name.get_ref(), self.shared.keys().map(String::as_str))
+            let (known, rules) = self.shared.get(&words::fold(name.get_ref())).ok_or_else(|| {
+                let help = words::nearest(name.get_ref(), self.shared.values().map(|shared| shared.0.as_str()))
                     .map_or("write it under `[abilities]`".to_owned(), |meant| format!("did you mean \"{meant}\"?"));
                 Kind::UnknownName.at(name.span().into(), format!("there is no shared ability \"{name}\"")).help(help)
             })?;
-            plays.push((name.into_inner(), Play::Rules(rules.clone())));
+            plays.push((known.clone(), Play::Rules(rules.clone())));
         }
         for (name, rules) in in_file_order(std::mem::take(&mut entry.abilities)) {
             plays.push((name.into_inner(), Play::Rules(self.snippet(rules, text))));
@@ -128,12 +137,15 @@ impl Loader {
         plays.extend(unplayed.into_iter().map(|(name, reason)| (name.into_inner(), Play::Unplayed(reason))));
         plays.extend(entry.between_missions.drain(..).map(|name| (name, Play::BetweenMissions)));
         let mut mentioned = entry.replaces.iter().chain(&entry.healthy_only);
-        if let Some(stray) = mentioned.find(|name| plays.iter().all(|(own, _)| own != name.get_ref())) {
+        if let Some(stray) = mentioned.find(|name| plays.iter().all(|(own, _)| !words::alike(own, name.get_ref()))) {
             let unknown = Kind::UnknownName.at(stray.span().into(), format!("this card has no ability \"{stray}\""));
             return Err(unknown.help("spell it as under `abilities`"));
         }
-        let ability =
-            |(name, play)| Ability { replaces: entry.replaces.iter().any(|r| *r.get_ref() == name), name, play };
+        let ability = |(name, play): (String, _)| Ability {
+            replaces: entry.replaces.iter().any(|r| words::alike(r.get_ref(), &name)),
+            name,
+            play,
+        };
         Ok(plays.into_iter().map(ability).collect())
     }
 
@@ -142,7 +154,8 @@ impl Loader {
         let healthy = required(entry.healthy, "healthy", head)?;
         let mut back = card.clone();
         back.figure = Some(hero_side(required(entry.wounded, "wounded", head)?, None)?);
-        back.abilities.retain(|ability| entry.healthy_only.iter().all(|name| *name.get_ref() != ability.name));
+        back.abilities
+            .retain(|ability| entry.healthy_only.iter().all(|name| !words::alike(name.get_ref(), &ability.name)));
         let wounded = self.store(&format!("{key}.wounded"), back);
         card.figure = Some(hero_side(healthy, Some(wounded))?);
         self.store(key.get_ref(), card);
@@ -172,7 +185,7 @@ impl Loader {
         Ok(Upgrade {
             gear,
             side: entry.side.unwrap_or(if imperial { Side::Imperial } else { Side::Rebel }),
-            owner: entry.owner.clone(),
+            owner: entry.owner.as_deref().map(|owner| self.known_spelling(owner)),
             xp: entry.xp,
             tier: entry.tier,
             credits: entry.credits,
@@ -261,7 +274,7 @@ fn deployment(entry: &mut CardEntry, head: Span) -> Outcome<Profile> {
         health: required(entry.health, "health", head)?.into(),
         speed: required(entry.speed, "speed", head)?.into(),
         defense: dice(entry.defense.take(), true)?,
-        habitat: entry.habitat.take(),
+        habitat: entry.habitat.as_deref().map(words::fold),
         hero: None,
     })
 }

@@ -4,8 +4,9 @@ mod cards;
 mod schema;
 mod tiles;
 
-use crate::finding::{Finding, Kind, Span};
+use crate::finding::{Finding, Kind};
 use crate::model::{Catalog, Deck, FACES, Set, SourceFile, Symbol, Tally};
+use crate::{syntax, words};
 use schema::{Pack, in_file_order};
 use std::collections::HashMap;
 
@@ -61,9 +62,9 @@ pub(crate) fn load(packs: Vec<SourceFile>) -> (Catalog, Vec<PackFinding>) {
     let mut loader = Loader::default();
     let mut parsed = Vec::new();
     for (file, source) in files.iter().enumerate() {
-        match toml::from_str::<Pack>(&source.text) {
+        match syntax::from_toml::<Pack>(&source.text) {
             Ok(pack) => parsed.push((file, pack)),
-            Err(error) => loader.findings.push((file, toml_finding(&error))),
+            Err(finding) => loader.findings.push((file, finding)),
         }
     }
     // A card may use an ability or a box from any file, so those come first.
@@ -79,28 +80,11 @@ pub(crate) fn load(packs: Vec<SourceFile>) -> (Catalog, Vec<PackFinding>) {
     (loader.catalog, loader.findings)
 }
 
-/// Rewords serde's messages, which speak of fields and variants.
-pub(crate) fn toml_finding(error: &toml::de::Error) -> Finding {
-    let span = error.span().map(Span::from).unwrap_or_default();
-    let message = error.message().trim().replace("field", "key").replace("variant", "value");
-    let message = ["u8", "u16", "i16", "i32", "usize"]
-        .iter()
-        .fold(message, |text, rust| text.replace(&format!("expected {rust}"), "expected a small whole number"));
-    let Some((problem, expected)) = message.split_once(", expected ").filter(|_| message.starts_with("unknown")) else {
-        return Kind::Syntax.at(span, message).help("docs/cards.md and docs/commands.md describe each key");
-    };
-    let word = problem.split('`').nth(1).unwrap_or_default();
-    let help = match crate::words::nearest(word, expected.split('`').skip(1).step_by(2)) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("write {expected}"),
-    };
-    Kind::UnknownName.at(span, problem).about(word).help(help)
-}
-
 #[derive(Default)]
 struct Loader {
     catalog: Catalog,
-    shared: HashMap<String, crate::model::Snippet>,
+    /// By folded name: the name as it is printed, and the rules.
+    shared: HashMap<String, (String, crate::model::Snippet)>,
     /// Where each entry went, so that a later one with the same key replaces it.
     keys: HashMap<(Deck, String), usize>,
     file: usize,
@@ -110,12 +94,13 @@ struct Loader {
 impl Loader {
     fn read_shared(&mut self, pack: &mut Pack, text: &str) {
         for (key, entry) in in_file_order(std::mem::take(&mut pack.boxes)) {
-            let set = Set { key: key.into_inner(), name: entry.name, tiles: entry.tiles, required: entry.required };
+            let set =
+                Set { key: words::fold(key.get_ref()), name: entry.name, tiles: entry.tiles, required: entry.required };
             self.catalog.sets.retain(|known| known.key != set.key);
             self.catalog.sets.push(set);
         }
         for (name, rules) in std::mem::take(&mut pack.abilities) {
-            self.shared.insert(name.into_inner(), self.snippet(rules, text));
+            self.shared.insert(words::fold(name.get_ref()), (name.into_inner(), self.snippet(rules, text)));
         }
     }
 
@@ -144,7 +129,7 @@ impl Loader {
             self.report(name.into_inner(), added);
         }
         for (_, card) in in_file_order(pack.mission_cards) {
-            self.catalog.mission_cards.retain(|known| !crate::words::same(&known.name, &card.name));
+            self.catalog.mission_cards.retain(|known| !words::same(&known.name, &card.name));
             self.catalog.mission_cards.push(card);
         }
         let decks = [

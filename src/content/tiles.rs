@@ -40,7 +40,7 @@ pub(super) fn face(name: &Spanned<String>, entry: TileEntry) -> Result<TileFace,
     Ok(TileFace {
         name: name.get_ref().clone(),
         shape,
-        setting: entry.setting,
+        setting: crate::words::fold(&entry.setting),
         interior: entry.interior,
         copies: entry.copies.unwrap_or(1),
         copies_confirmed: entry.copies_confirmed.unwrap_or(true),

@@ -161,3 +161,50 @@ fn fmt_keeps_a_private_file_private() {
     holotable.run("fmt a.mission").exits(0).says("1 formatted");
     assert_eq!(holotable.path("a.mission").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
+
+const PACK: &str = r#"# Café
+[deployments.dock-guard]
+name = "Jabba's Guard"
+box = "twin-shadows"
+affiliation = "imperial"
+cost = 3
+elite = true
+size = "1x2"
+habitat = "desert"
+health = 4
+speed = 4
+traits = ["heavy-weapon"]
+defense = ["black"]
+range = "melee"
+attack = ["red", "green"]
+innate = ["-1 accuracy"]
+surges = ["1: +1 damage"]
+shared = ["Squad Training"]
+abilities.Shout = '''
+  rule when self attacks if damage-dealt >= 1 { say "Halt" }
+'''
+
+[tiles.bog-01A]
+setting = "swamp"
+spaces = ["....", ".~o."]
+
+[class_cards.old-knife]
+name = "Knife"
+owner = "Jyn Odan"
+xp = 0
+innate = ["+3 health"]
+"#;
+
+#[test]
+fn a_pack_is_the_same_however_it_was_saved() {
+    let commands = ["cards 'jabba guard'", "tiles bog-01A", "odds \"Jabba's Guard\" Nexu", "play a.mission --seed 1"];
+    let seen = |bytes: &[u8]| {
+        let holotable = Holotable::new().file("holotable.toml", "packs = [\"p\"]").file("p/a.toml", bytes);
+        results(&holotable.file("a.mission", SMALL_MISSION).stdin("1\n1\n1\nmap\n"), &commands)
+    };
+    let clean = seen(PACK.as_bytes());
+    assert!(clean.contains("squad training") && clean.contains("13/13"), "{clean}");
+    for (variant, bytes) in variants(PACK) {
+        assert_eq!(seen(&bytes), clean, "{variant}");
+    }
+}
