@@ -157,7 +157,8 @@ fn the_end_caps_that_are_suggested_close_the_map() {
 }
 
 #[test]
-fn the_ending_that_notepad_adds_is_pointed_out() {
+fn the_ending_that_notepad_adds_is_seen_through() {
     let holotable = Holotable::new().file("a.mission.txt", common::SMALL_MISSION);
-    holotable.run("check a.mission").exits(2).says("take the `.txt` off");
+    holotable.run("check a.mission").exits(0).says("Checked 1 mission");
+    holotable.run("sheet a.mission").exits(0).says("a.html");
 }

@@ -49,13 +49,14 @@ impl Input {
     }
 
     fn under(path: &Path) -> Outcome<Vec<Self>> {
-        if is_ic2_mission(path) {
+        if is_ic2_mission(&files::as_saved(path)) {
             return Err(needs_import(path));
         }
         Self::standing_for(path, |folder| files::files_under(folder, "mission"))
     }
 
     fn standing_for(path: &Path, in_folder: fn(&Path) -> Outcome<Vec<PathBuf>>) -> Outcome<Vec<Self>> {
+        let path = &files::as_saved(path);
         let found = match path.metadata() {
             Ok(known) if known.is_dir() => in_folder(path)?,
             Ok(_) => vec![path.to_owned()],
@@ -80,7 +81,7 @@ impl Input {
 
     pub(crate) fn stem(&self) -> String {
         match self {
-            Self::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            Self::File(path) => files::as_named(path).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             Self::Shipped { stem, .. } => (*stem).to_owned(),
         }
     }
@@ -116,10 +117,8 @@ fn missing(path: &Path) -> Failure {
         return Failure::usage(message, "the name of a mission's file ends in `.mission`");
     }
     let stems = || SHIPPED.iter().map(|&(stem, _)| stem);
-    // Notepad adds this to a name, and Windows then hides it.
-    let (extended, as_text) = (path.with_added_extension("mission"), path.with_added_extension("txt"));
+    let extended = files::as_saved(&path.with_added_extension("mission"));
     let help = match words::nearest(&path.to_string_lossy(), stems()) {
-        _ if as_text.is_file() => format!("there is {}: take the `.txt` off its name", as_text.display()),
         _ if extended.is_file() => format!("did you mean {}?", extended.display()),
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("name a file, a folder or a shipped mission: {}", words::list(stems(), "or")),
