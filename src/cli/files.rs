@@ -70,8 +70,23 @@ fn is_mostly_utf8(bytes: &[u8]) -> bool {
     sound > bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count()
 }
 
+/// Replaces a file's text, and keeps its encoding, byte order mark and Windows line endings.
+pub(crate) fn rewrite(path: &Path, text: &str) -> Outcome {
+    let old = std::fs::read(path).map_err(|error| Failure::file("read", path, &error))?;
+    let (old_text, encoding, _) = guess_encoding(&old).decode(&old);
+    let mark = if Encoding::for_bom(&old).is_some() { "\u{feff}" } else { "" };
+    let text = mark.to_owned() + &text.replace('\n', if old_text.contains('\r') { "\r\n" } else { "\n" });
+    let bytes: Vec<u8> = match encoding.encode(&text) {
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        (bytes, _, false) => bytes.into_owned(),
+        _ => text.as_bytes().to_vec(),
+    };
+    write_whole(path, &bytes)
+}
+
 /// A reader never sees half of it, and a failure leaves the old file as it was.
-pub(crate) fn write_whole(path: &Path, text: &str) -> Outcome {
+pub(crate) fn write_whole(path: &Path, text: &(impl AsRef<[u8]> + ?Sized)) -> Outcome {
     let write = || -> io::Result<()> {
         // A device or a pipe must be written to, not replaced.
         if path.metadata().is_ok_and(|known| !known.is_file()) {
@@ -81,7 +96,7 @@ pub(crate) fn write_whole(path: &Path, text: &str) -> Outcome {
         let folder = target.parent().unwrap_or(&target);
         // Made by hand, because a temporary file's usual permissions would keep other users from reading it.
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(text.as_ref())?;
         // Some file systems have no permissions to keep.
         let _ = target.metadata().and_then(|old| file.as_file().set_permissions(old.permissions()));
         file.as_file().sync_all()?;

@@ -25,7 +25,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
             Ok(None) => {}
             Ok(Some(text)) => {
                 if !arguments.check {
-                    files::write_whole(path, &text)?;
+                    files::rewrite(path, &text)?;
                 }
                 changed += 1;
                 let verb = if arguments.check { "Not formatted:" } else { "Formatted" };
@@ -61,8 +61,6 @@ fn formatted(path: &Path) -> Outcome<Result<Option<String>, Report>> {
         Ok(source) => source,
         Err(finding) => return Ok(Err(report("", vec![finding]))),
     };
-    let is_from_windows = std::fs::read(path).is_ok_and(|bytes| bytes.contains(&b'\r'));
-    let with_endings = |text: String| if is_from_windows { text.replace('\n', "\r\n") } else { text };
     let text = syntax::format(&source).map_err(|findings| report(&source, findings));
-    Ok(text.map(|text| (text != source).then(|| with_endings(text))))
+    Ok(text.map(|text| (text != source).then_some(text)))
 }

@@ -208,3 +208,15 @@ fn a_pack_is_the_same_however_it_was_saved() {
         assert_eq!(seen(&bytes), clean, "{variant}");
     }
 }
+
+#[test]
+fn fmt_keeps_a_files_encoding() {
+    let tidy = SMALL_MISSION.replace("Small", "Tür").replace('\n', "\r\n");
+    let encodings: [fn(&str) -> Vec<u8>; 3] =
+        [utf16, |text| WINDOWS_1252.encode(text).0.into(), |text| format!("\u{feff}{text}").into()];
+    for encode in encodings {
+        let holotable = Holotable::new().file("a.mission", encode(&tidy.replace("map {", "map   {")));
+        holotable.run("fmt a.mission").exits(0);
+        assert_eq!(std::fs::read(holotable.path("a.mission")).unwrap(), encode(&tidy));
+    }
+}
