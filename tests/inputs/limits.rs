@@ -134,3 +134,11 @@ fn the_bundle_in_a_save_is_checked_like_any_other() {
         Holotable::new().file("a.holosave", save.to_string()).run("play a.holosave").exits(1).says(message);
     }
 }
+
+#[test]
+fn no_run_of_adjectives_makes_the_parser_go_back_over_its_work() {
+    let deep = running(&format!("{} suffer 1 damage", nested("trooper (", "heroes", ")", 63)));
+    Holotable::new().file("a.mission", deep).run("check a.mission").exits(0);
+    let long = running(&format!("{}figures suffer 1 damage", "small ".repeat(100_000)));
+    Holotable::new().file("a.mission", long).run("check a.mission").exits(1).says("`small` cannot stand here");
+}
