@@ -3,7 +3,7 @@
 use super::names::Meaning;
 use super::things::describe_sorts;
 use super::{Compiler, Outcome, integer};
-use crate::finding::{Kind, Span};
+use crate::finding::{Finding, Kind, Span};
 use crate::model::{
     Colour, Gauge, Icon, Operator, Property, Slot, Sort, Symbol, Text, TextPart, Value, VariableId, Worded,
 };
@@ -16,11 +16,27 @@ pub(super) enum Access {
     Write,
 }
 
+/// What a value comes to, if it is made of plain numbers.
+fn constant(value: &Value) -> Option<i32> {
+    match value {
+        Value::Number(number) => Some(*number),
+        Value::Chain(first, rest) => {
+            rest.iter().try_fold(constant(first)?, |left, (operator, right)| operator.apply(left, constant(right)?))
+        }
+        _ => None,
+    }
+}
+
+fn overflow(sum: &Node) -> Finding {
+    let help = format!("a number lies between {} and {}", i32::MIN, i32::MAX);
+    Kind::Limit.at(sum.span, "this comes to a number that is too large").help(help)
+}
+
 impl Compiler<'_> {
     /// A `value` or `product` node.
     pub(super) fn value(&mut self, node: &Node) -> Outcome<Value> {
         let mut operator = Operator::Add;
-        let mut terms = Vec::new();
+        let (mut terms, mut fixed) = (Vec::new(), Some(0));
         for child in &node.children {
             let term = match (child.rule, child.text) {
                 (Rule::open_bracket | Rule::close_bracket, _) => continue,
@@ -38,10 +54,15 @@ impl Compiler<'_> {
                 (Rule::reading, _) => self.reading(child)?,
                 _ => self.value(child)?,
             };
-            if operator == Operator::Divide && matches!(term, Value::Number(0)) {
+            if operator == Operator::Divide && constant(&term) == Some(0) {
                 return Err(Kind::TypeMismatch
                     .at(child.span, "nothing can be divided by 0")
                     .help("divide by another number"));
+            }
+            if let Some(so_far) = fixed {
+                fixed = constant(&term)
+                    .map(|next| operator.apply(so_far, next).ok_or_else(|| overflow(node)))
+                    .transpose()?;
             }
             terms.push((operator, term));
         }

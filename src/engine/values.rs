@@ -3,8 +3,8 @@
 use super::watches::Change;
 use super::{FigureId, Game, Report, Scope, Stall, Thing};
 use crate::model::{
-    AttackFact, Claim, Cond, CondKind, Extent, Gauge, Noun, Property, Quantifier, Slot, Stat, Symbol, Tally, Text,
-    TextPart, Value, VariableId,
+    AttackFact, Claim, Cond, CondKind, Extent, Gauge, Noun, Operator, Property, Quantifier, Slot, Stat, Symbol, Tally,
+    Text, TextPart, Value, VariableId,
 };
 use crate::words;
 
@@ -14,9 +14,9 @@ impl Game<'_> {
             Value::Number(number) => *number,
             Value::Gauge(gauge) => self.gauge(*gauge, scope),
             Value::Count(things) => self.select(things, scope).len() as i32,
-            Value::Variable(slot) => {
-                self.owners(slot, scope).fold(0, |sum, owner| self.variable(slot.variable, owner).saturating_add(sum))
-            }
+            Value::Variable(slot) => self
+                .owners(slot, scope)
+                .fold(0, |sum, owner| self.work_out(sum, Operator::Add, self.variable(slot.variable, owner))),
             Value::Property(property, things) => {
                 self.select(things, scope).into_iter().map(|thing| self.property(*property, thing)).sum()
             }
@@ -31,12 +31,17 @@ impl Game<'_> {
                 .attack_contest()
                 .map_or(0, |contest| contest.dice.iter().filter(|die| die.face.colour == *colour).count() as i32),
             Value::Chain(first, rest) => rest.iter().fold(self.value(first, scope), |left, (operator, right)| {
-                operator.apply(left, self.value(right, scope)).unwrap_or_else(|| {
-                    self.give_up(Stall::Arithmetic);
-                    0
-                })
+                self.work_out(left, *operator, self.value(right, scope))
             }),
         }
+    }
+
+    /// An overflow, or a division by 0, stops the game.
+    pub(super) fn work_out(&self, left: i32, operator: Operator, right: i32) -> i32 {
+        operator.apply(left, right).unwrap_or_else(|| {
+            self.give_up(Stall::Arithmetic);
+            0
+        })
     }
 
     /// A value as a number of points, spaces or tokens, which is never negative.

@@ -142,3 +142,15 @@ fn no_run_of_adjectives_makes_the_parser_go_back_over_its_work() {
     let long = running(&format!("{}figures suffer 1 damage", "small ".repeat(100_000)));
     Holotable::new().file("a.mission", long).run("check a.mission").exits(1).says("`small` cannot stand here");
 }
+
+#[test]
+fn no_sum_overflows_unnoticed() {
+    for (sum, message) in
+        [("2147483647 * 2", "too large"), ("-2147483648 / -1", "too large"), ("c / (2 - 2)", "divided by 0")]
+    {
+        let holotable = Holotable::new().file("a.mission", running(&format!("set c to {sum}")));
+        holotable.run("check a.mission").exits(1).says(message);
+    }
+    let source = running("set c to most of heroes") + "counter most per hero = 2147483647\n";
+    Holotable::new().file("a.mission", source).run("play a.mission --rebels random").exits(0).says("overflowed");
+}
