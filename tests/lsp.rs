@@ -180,3 +180,9 @@ fn the_outline_lists_items_and_what_they_declare_even_when_one_is_broken() {
     assert_eq!(editor::strings(&outline, "name"), expected);
     assert_eq!(editor::strings(&outline[1]["children"], "detail"), ["door", "terminal"]);
 }
+
+#[test]
+fn a_word_processors_signs_are_read_as_check_reads_them() {
+    let editor = Editor::new(&format!("{VAULT}author\u{a0}“Zoë”\n"));
+    assert_eq!(editor.codes(), [""; 0]);
+}

@@ -4,8 +4,10 @@ use crate::finding::Span;
 use lsp_types::{Position, Range, TextEdit};
 
 pub(super) struct Text {
-    /// With `\n` between its lines, as `holotable check` reads it. That moves no line and no column.
+    /// With `\n` between its lines and straight quotes, as `holotable check` reads it. That moves no word.
     pub source: String,
+    /// The text before it was straightened, if that changed it. A later edit may give a quote another meaning.
+    typed: Option<Box<Text>>,
     line_starts: Vec<usize>,
     /// What the editor has between its lines.
     line_break: &'static str,
@@ -13,19 +15,29 @@ pub(super) struct Text {
 
 impl Text {
     pub(super) fn new(text: &str) -> Self {
+        let typed = Self::exact(text);
+        let plain = crate::syntax::straightened(&typed.source).into_owned();
+        if plain == typed.source {
+            return typed;
+        }
+        Self { line_break: typed.line_break, typed: Some(Box::new(typed)), ..Self::exact(&plain) }
+    }
+
+    fn exact(text: &str) -> Self {
         let mut source = text.replace("\r\n", "\n").replace('\r', "\n");
         if source.starts_with('\u{feff}') {
             // A blank is as wide as the byte order mark, and means as little.
             source.replace_range(..'\u{feff}'.len_utf8(), " ");
         }
         let line_starts = [0].into_iter().chain(source.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { source, line_starts, line_break: if text.contains("\r\n") { "\r\n" } else { "\n" } }
+        Self { source, typed: None, line_starts, line_break: if text.contains("\r\n") { "\r\n" } else { "\n" } }
     }
 
     /// With no range, the whole text is replaced.
     pub(super) fn change(&mut self, range: Option<Range>, new: &str) {
+        let typed = self.typed.as_deref().unwrap_or(self);
         *self = match range {
-            Some(range) => Self { line_break: self.line_break, ..Self::new(&self.with(&[(self.span(range), new)])) },
+            Some(range) => Self { line_break: self.line_break, ..Self::new(&typed.with(&[(typed.span(range), new)])) },
             None => Self::new(new),
         };
     }

@@ -164,6 +164,6 @@ impl<'s, 'io> Plain<'s, 'io> {
         if self.wiring.wipe.is_none() {
             self.print(&(render::one_line(&line) + "\n"))?;
         }
-        Ok(Some(line))
+        Ok(Some(crate::syntax::straightened(&line).into_owned()))
     }
 }

@@ -220,3 +220,10 @@ fn fmt_keeps_a_files_encoding() {
         assert_eq!(std::fs::read(holotable.path("a.mission")).unwrap(), encode(&tidy));
     }
 }
+
+#[test]
+fn a_command_may_be_pasted_from_a_word_processor() {
+    let typed = "1\r\n1\r\n1\r\ndo\u{a0}say “Halt”\r\nsave “my game”\r\n";
+    let holotable = Holotable::new().file("a.mission", SMALL_MISSION).stdin(typed);
+    holotable.run("play a.mission --seed 1 --author").exits(0).never_says("cannot").says("Saved as my game.holosave");
+}
