@@ -11,6 +11,8 @@ pub(crate) const COLUMNS_OR_ROWS: i32 = 256;
 pub(crate) const SPACES: usize = 4096;
 pub(crate) const RULES: usize = 10_000;
 pub(crate) const FIGURES: usize = 256;
+/// Class cards, items and rewards, of both sides together.
+pub(crate) const PARTY_CARDS: usize = 1000;
 pub(crate) const DICE: usize = 16;
 /// Of each: objects, tiles, names, groups, options and cards.
 pub(crate) const ITEMS: usize = 10_000;

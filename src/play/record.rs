@@ -130,6 +130,14 @@ impl Party {
         if !(0..=crate::limits::THREAT).contains(&self.threat_level) {
             return Err(format!("`party.threat_level` is {}", self.threat_level));
         }
+        let names: std::collections::HashSet<&String> = self.heroes.iter().map(|one| &one.name).collect();
+        if names.len() < self.heroes.len() {
+            return Err("`party.heroes` holds a hero twice".to_owned());
+        }
+        let held: usize = self.heroes.iter().map(|one| one.cards.len()).sum();
+        if held + self.side_cards.len() > crate::limits::PARTY_CARDS || self.recruits.len() > crate::limits::ITEMS {
+            return Err(format!("`party` holds more than the limit of {} cards", crate::limits::PARTY_CARDS));
+        }
         let member = |named: &Hero| {
             Ok(Member { hero: one("heroes", &named.name, hero)?, cards: all("heroes", &named.cards, upgrade)? })
         };

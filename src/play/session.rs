@@ -89,14 +89,14 @@ impl Session {
         let effects: Vec<(usize, &str)> =
             steps.iter().enumerate().filter_map(|(index, step)| Some((index, step.effect()?))).collect();
         let texts: Vec<&str> = effects.iter().map(|effect| effect.1).collect();
-        for count in (1..=effects.len()).rev() {
+        // Each try compiles the mission, so the first effect that does not compile is found by halving.
+        let (mut sound, mut faulty, mut count) = (0, effects.len() + 1, effects.len());
+        while count > sound {
             match self.script.stage(&texts[..count]) {
-                Ok(stage) => {
-                    self.stage = stage;
-                    break;
-                }
-                Err(why) => misfit = Some((effects[count - 1].0, why)),
+                Ok(stage) => (self.stage, sound) = (stage, count),
+                Err(why) => (misfit, faulty) = (Some((effects[count - 1].0, why)), count),
             }
+            count = sound.midpoint(faulty);
         }
         let usable = misfit.as_ref().map_or(steps.len(), |misfit| misfit.0);
         let now = |session: &Self| record::standing(&session.game);

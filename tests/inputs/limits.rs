@@ -154,3 +154,18 @@ fn no_sum_overflows_unnoticed() {
     let source = running("set c to most of heroes") + "counter most per hero = 2147483647\n";
     Holotable::new().file("a.mission", source).run("play a.mission --rebels random").exits(0).says("overflowed");
 }
+
+#[test]
+fn a_saves_party_and_effects_are_checked() {
+    let saved = fixture("version-1.holosave");
+    let hero = &saved["game"]["party"]["heroes"][0];
+    for (place, value, code, message) in [
+        ("/game/party/heroes", json!([hero, hero]), 1, "holds a hero twice"),
+        ("/game/party/side_cards", json!(vec![""; 1001]), 1, "limit of 1000 cards"),
+        ("/game/steps", json!(vec![json!({"effect": "say \"a\"\nsay \"b\""}); 3000]), 0, "Step 1 of 3000"),
+    ] {
+        let mut save = saved.clone();
+        *save.pointer_mut(place).unwrap() = value;
+        Holotable::new().file("a.holosave", save.to_string()).run("play a.holosave").exits(code).says(message);
+    }
+}
