@@ -9,6 +9,9 @@ use crate::syntax::{self, Node, Rule, Tree};
 use crate::words;
 use std::sync::Arc;
 
+/// Enough for the deepest nesting in an unoptimised build. Windows gives a program a quarter of this.
+const STACK_BYTES: usize = 4 << 20;
+
 const DEFAULT_THREAT_LEVEL: i32 = 2;
 
 pub(crate) struct Compiled {
@@ -21,7 +24,7 @@ pub(crate) struct Compiled {
 pub(crate) fn compile(source: &str, catalog: &Arc<Catalog>) -> Compiled {
     let tree = syntax::parse(source);
     let mut compiler = Compiler::new(catalog);
-    let mission = compiler.mission(&tree, catalog);
+    let mission = stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || compiler.mission(&tree, catalog));
     let mut findings = compiler.findings;
     if !tree.errors.is_empty() {
         // What is missing may only be in a line that could not be read.

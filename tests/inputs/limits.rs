@@ -169,3 +169,17 @@ fn a_saves_party_and_effects_are_checked() {
         Holotable::new().file("a.holosave", save.to_string()).run("play a.holosave").exits(code).says(message);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_deepest_nesting_fits_the_stack_that_windows_gives() {
+    let blocks = nested("imperial may \"A\" {\n", "set f\n", "}\n", 63);
+    let brackets = format!("if {} {{ set f }}", nested("(f and ", "f", ")", 63));
+    let holotable = Holotable::new().file("a.mission", running(&format!("{blocks}{brackets}")));
+    for command in ["check", "sheet", "graph", "fmt", "simulate --games 1"] {
+        let line = format!("ulimit -s 1024 && exec \"$0\" {command} \"$1\"");
+        let mut shell = std::process::Command::new("sh");
+        let run = shell.args(["-c", &line, env!("CARGO_BIN_EXE_holotable")]).arg(holotable.path("a.mission"));
+        assert_eq!(run.output().unwrap().status.code(), Some(0), "{command}");
+    }
+}
