@@ -18,6 +18,7 @@ mod model;
 mod odds;
 mod play;
 mod playtest;
+mod project;
 mod render;
 mod simulate;
 mod syntax;

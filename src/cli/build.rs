@@ -1,9 +1,8 @@
 //! `holotable build`: a mission and its packs in one file.
 
-use super::bundle::{self, Bundle, Pack};
-use super::input::Input;
-use super::load::{Loaded, Loader};
-use super::{Console, Failure, Outcome, files};
+use super::Console;
+use crate::project::bundle::{self, Bundle, Pack};
+use crate::project::{Failure, Input, Loaded, Loader, Outcome, files};
 use crate::{limits, render};
 use std::path::{Path, PathBuf};
 

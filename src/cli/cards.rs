@@ -1,8 +1,8 @@
 //! `holotable cards`: the cards, and which of their abilities are played.
 
-use super::project::Project;
-use super::{Console, Failure, Outcome};
+use super::Console;
 use crate::model::{Card, Catalog, Play};
+use crate::project::{Failure, Outcome, Project};
 use crate::{render, words};
 use serde_json::{Value, json};
 

@@ -1,10 +1,8 @@
 //! `holotable check`: every finding in every file.
 
-use super::input::Input;
-use super::levels::{Level, Levels, Selector};
-use super::load::Loader;
-use super::project::Project;
-use super::{Console, Failure, Outcome, console, watch};
+use super::{Console, console, watch};
+use crate::project::levels::{Level, Levels, Selector};
+use crate::project::{Failure, Input, Loader, Outcome, Project};
 use crate::render::{self, Report};
 use crate::{explain, words};
 use rayon::prelude::*;

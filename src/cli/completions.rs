@@ -1,6 +1,7 @@
 //! `holotable completions`: lets a shell finish commands and options.
 
-use super::{Command, Console, Outcome};
+use super::{Command, Console};
+use crate::project::Outcome;
 use clap::CommandFactory;
 
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 //! Standard output and standard error. Colour reaches them only on a terminal, and never with `NO_COLOR`.
 
-use super::Outcome;
+use crate::project::Outcome;
 use crate::render::{self, Report};
 use anstream::AutoStream;
 use std::io::{self, Write};

@@ -1,9 +1,10 @@
 //! `holotable explain`: what a finding means.
 
-use super::levels::suggest_finding;
-use super::{Console, Failure, Outcome};
+use super::Console;
 use crate::explain::{self, Explanation};
 use crate::finding::{Kind, Severity};
+use crate::project::levels::suggest_finding;
+use crate::project::{Failure, Outcome};
 
 const WIDTH: usize = 80;
 

@@ -1,8 +1,8 @@
 //! `holotable fmt`: one layout for every mission.
 
-use super::input::Input;
-use super::{Console, Failure, Outcome, bundle, console, files};
+use super::{Console, console};
 use crate::model::SourceFile;
+use crate::project::{Failure, Input, Outcome, bundle, files};
 use crate::render::{self, Report};
 use crate::{limits, syntax, words};
 use std::path::{Path, PathBuf};

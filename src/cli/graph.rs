@@ -1,8 +1,8 @@
 //! `holotable graph`: what leads to what.
 
-use super::load::Loaded;
-use super::{Console, Failure, Outcome, console};
+use super::{Console, console};
 use crate::check::Outline;
+use crate::project::{Failure, Loaded, Outcome};
 use crate::render::Flow;
 use std::path::PathBuf;
 

@@ -1,11 +1,10 @@
 //! `holotable import`: an Imperial Commander 2 mission, as a .mission file.
 
-use super::load::Loaded;
-use super::project::Project;
-use super::{Console, Failure, Outcome, console, files};
+use super::{Console, console};
 use crate::finding::{Finding, Kind};
 use crate::ic2::{self, Imported};
 use crate::model::SourceFile;
+use crate::project::{Failure, Loaded, Outcome, Project, files};
 use crate::render::{Report, one_line};
 use crate::{limits, words};
 use std::path::{Path, PathBuf};

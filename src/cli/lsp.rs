@@ -1,12 +1,10 @@
 //! `holotable lsp`: the language server, with each folder's project kept up to date.
 
-use super::levels::Levels;
-use super::load::Loaded;
-use super::project::Project;
-use super::{Failure, Outcome, files};
 use crate::finding::{Kind, Span};
 use crate::lsp::{self, Checked, Projects};
 use crate::model::SourceFile;
+use crate::project::levels::Levels;
+use crate::project::{Failure, Loaded, Outcome, Project, files};
 use crate::render::Report;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,8 @@
 //! `holotable map`: the assembled map.
 
-use super::load::Loaded;
-use super::{Console, Failure, Outcome};
+use super::Console;
 use crate::board::{Coord, SpaceId};
+use crate::project::{Failure, Loaded, Outcome};
 use crate::render::{self, SetupMap};
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -1,20 +1,15 @@
-//! The command line: the one place that touches files, the terminal and the environment.
+//! The command line: the commands, the terminal and the exit codes.
 
 mod build;
-mod bundle;
 mod cards;
 mod check;
 mod completions;
 mod console;
 mod explain;
-mod failure;
-mod files;
+mod faults;
 mod fmt;
 mod graph;
 mod import;
-mod input;
-mod levels;
-mod load;
 mod lsp;
 mod map;
 mod new;
@@ -23,18 +18,15 @@ mod party;
 mod play;
 mod play_save;
 mod play_terminal;
-mod project;
 mod sheet;
-mod shipped;
 mod simulate;
 mod test;
 mod tiles;
-mod unowned;
 mod watch;
 
 use console::Console;
-use failure::{Failure, Outcome};
 
+use crate::project::{Failure, Outcome};
 use crate::render;
 use clap::Parser;
 use std::ffi::OsString;

@@ -1,6 +1,7 @@
 //! `holotable new`: a mission to start from.
 
-use super::{Console, Failure, Outcome, files};
+use super::Console;
+use crate::project::{Failure, Outcome, files};
 use crate::render::one_line;
 use std::path::PathBuf;
 

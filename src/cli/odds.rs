@@ -1,11 +1,11 @@
 //! `holotable odds`: the exact damage of an attack, from dice or from cards.
 
-use super::project::Project;
-use super::{Console, Failure, Outcome};
+use super::Console;
 use crate::compile::{Grade, Library, find_cards};
 use crate::finding::{Finding, Span};
 use crate::model::{self, Bonus, Card, CardId, Colour, Deck, Keyword, Play, Range, Rule, Tally, Upgrade, Worded};
 use crate::odds::{Matchup, Odds};
+use crate::project::{Failure, Outcome, Project};
 use crate::{limits, render, words};
 
 #[derive(clap::Args)]

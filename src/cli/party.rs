@@ -1,11 +1,10 @@
 //! The flags that say what the players bring to a mission.
 
-use super::load::Loaded;
-use super::{Failure, Outcome};
 use crate::compile::{Grade, find_cards};
 use crate::engine::Lineup;
 use crate::finding::Span;
 use crate::model::{Card, CardId, Deck, Mission, Side};
+use crate::project::{Failure, Loaded, Outcome};
 use crate::{upgrades, words};
 
 #[derive(clap::Args)]

@@ -1,13 +1,12 @@
 //! `holotable play`: one game, new or saved, full-screen or line by line.
 
-use super::input::Input;
-use super::load::{Loaded, Loader};
 use super::party::Party;
 use super::play_save::{self, Saves};
-use super::{Console, Failure, Outcome, build, console, files, play_terminal};
+use super::{Console, build, console, play_terminal};
 use crate::engine::Lineup;
 use crate::model::Mission;
 use crate::play::{Plain, Record, Session, Setting, Who, Wiring, to_ascii};
+use crate::project::{Failure, Input, Loaded, Loader, Outcome, files};
 use crate::{limits, render, upgrades, words};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};

@@ -1,9 +1,9 @@
 //! The `.holosave` file, and the care that no other file is lost to it. `docs/playing.md` describes the format.
 
-use super::bundle::Bundle;
-use super::load::Loaded;
-use super::{Failure, Outcome, console, files};
+use super::console;
 use crate::play::{Desk, Record};
+use crate::project::bundle::Bundle;
+use crate::project::{Failure, Loaded, Outcome, files};
 use crate::{limits, render};
 use serde::{Deserialize, Serialize};
 use std::fs::File;

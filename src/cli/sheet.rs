@@ -1,10 +1,9 @@
 //! `holotable sheet`: the mission as a page to print.
 
-use super::bundle::{self, Bundle};
-use super::input::Input;
-use super::load::Loader;
-use super::{Console, Failure, Outcome, files};
+use super::Console;
 use crate::limits;
+use crate::project::bundle::{self, Bundle};
+use crate::project::{Failure, Input, Loader, Outcome, files};
 use crate::render::{self, Reader};
 use std::path::{Path, PathBuf};
 

@@ -1,10 +1,10 @@
 //! `holotable simulate`: many games between bots, and a report on them.
 
-use super::load::Loaded;
 use super::party::Party;
-use super::{Console, Failure, Outcome, console, files};
+use super::{Console, console};
 use crate::bots::Strategy;
 use crate::engine::{Lineup, Table};
+use crate::project::{Failure, Loaded, Outcome, files};
 use crate::render::{self, simulation};
 use crate::simulate::{Simulation, Subjects, Summary};
 use crate::{limits, words};

@@ -1,11 +1,10 @@
 //! `holotable test`: runs the `playtest` blocks of missions.
 
-use super::input::Input;
-use super::load::{Loaded, Loader};
-use super::{Console, Failure, Outcome};
+use super::Console;
 use crate::engine::Table;
 use crate::finding::Kind;
 use crate::playtest;
+use crate::project::{Failure, Input, Loaded, Loader, Outcome};
 use crate::render;
 use std::path::PathBuf;
 

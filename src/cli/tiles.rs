@@ -1,8 +1,8 @@
 //! `holotable tiles`: the catalogue of map tiles.
 
-use super::project::Project;
-use super::{Console, Failure, Outcome};
+use super::Console;
 use crate::model::{Catalog, TileFace};
+use crate::project::{Failure, Outcome, Project};
 use crate::{render, words};
 
 #[derive(clap::Args)]

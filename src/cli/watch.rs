@@ -2,9 +2,8 @@
 //!
 //! It compares sizes and times, which works alike on network drives and with editors that save by renaming.
 
-use super::input::Input;
-use super::project::Project;
-use super::{Console, Failure, Outcome, console, files};
+use super::{Console, console};
+use crate::project::{Failure, Input, Outcome, Project, files};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;

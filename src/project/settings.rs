@@ -1,7 +1,7 @@
 //! `holotable.toml`: a folder's own content packs, the boxes that its author owns, and each warning's level.
 
 use super::levels::{Level, Levels, Selector};
-use super::{Outcome, console, files};
+use super::{Outcome, files};
 use crate::compile::Library;
 use crate::finding::{Finding, Kind};
 use crate::model::SourceFile;
@@ -53,13 +53,6 @@ impl Project {
             Some(std::iter::repeat_n("..", depth).collect::<PathBuf>().join(found.strip_prefix(above).ok()?))
         });
         Some(relative.unwrap_or(found))
-    }
-
-    /// That of the current folder, for the commands that take no mission. Its faults are printed.
-    pub(crate) fn here() -> Outcome<Self> {
-        let project = Self::read(Self::find(Path::new("")).as_deref())?;
-        project.faults.iter().for_each(|report| console::aside(&console::drawn(report)));
-        if project.faults.is_empty() { Ok(project) } else { Err(super::Failure::Reported) }
     }
 
     pub(crate) fn read(path: Option<&Path>) -> Outcome<Self> {

@@ -2,12 +2,12 @@
 
 use super::bundle::{self, Bundle};
 use super::input::Input;
-use super::project::Project;
-use super::{Failure, Outcome, console, files, unowned};
+use super::settings::Project;
+use super::{Outcome, files, unowned};
 use crate::finding::Finding;
 use crate::model::{Mission, SourceFile};
-use crate::render::{self, Report};
-use crate::{check, compile, ic2, limits, words};
+use crate::render::Report;
+use crate::{check, compile, ic2, limits};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -128,29 +128,5 @@ impl Loaded {
             project.own(boxes.iter().map(String::as_str));
         }
         Self::new(SourceFile { name: name.to_owned(), text: bundle.source.into() }, Arc::new(project))
-    }
-
-    /// Prints the errors, if there are any, to standard error, and returns how many.
-    pub(crate) fn print_errors(&self) -> usize {
-        let mut count = 0;
-        for report in self.project.faults.iter().chain([&self.report]) {
-            let findings: Vec<Finding> = report.findings.iter().filter(|finding| finding.is_error()).cloned().collect();
-            if !findings.is_empty() {
-                count += findings.len();
-                console::aside(&console::drawn(&Report { file: report.file.clone(), findings }));
-            }
-        }
-        count
-    }
-
-    /// Prints the errors and refuses to go on, if there are any.
-    pub(crate) fn without_errors(self) -> Outcome<Self> {
-        let errors = self.print_errors();
-        if errors == 0 {
-            return Ok(self);
-        }
-        let name = render::one_line(&self.report.file.name);
-        console::aside(&format!("{name} cannot be used yet: {} to fix.\n", words::count(errors, "error")));
-        Err(Failure::Reported)
     }
 }

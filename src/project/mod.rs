@@ -1,0 +1,16 @@
+//! An author's files: finding, reading and writing them, with the `holotable.toml` that governs them.
+
+pub(crate) mod bundle;
+mod failure;
+pub(crate) mod files;
+mod input;
+pub(crate) mod levels;
+mod load;
+mod settings;
+pub(crate) mod shipped;
+mod unowned;
+
+pub(crate) use failure::{Failure, Outcome};
+pub(crate) use input::Input;
+pub(crate) use load::{Loaded, Loader};
+pub(crate) use settings::Project;
