@@ -79,6 +79,8 @@ pub(crate) struct Party {
     recruits: Vec<String>,
     threat_level: i32,
     credits: i32,
+    #[serde(default)]
+    influence: i32,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -105,6 +107,7 @@ impl Party {
             recruits: all(&lineup.recruits),
             threat_level: lineup.threat_level,
             credits: lineup.credits,
+            influence: lineup.influence,
         }
     }
 
@@ -127,6 +130,14 @@ impl Party {
         if !(0..=crate::limits::THREAT).contains(&self.threat_level) {
             return Err(format!("`party.threat_level` is {}", self.threat_level));
         }
+        let names: std::collections::HashSet<&String> = self.heroes.iter().map(|one| &one.name).collect();
+        if names.len() < self.heroes.len() {
+            return Err("`party.heroes` holds a hero twice".to_owned());
+        }
+        let held: usize = self.heroes.iter().map(|one| one.cards.len()).sum();
+        if held + self.side_cards.len() > crate::limits::PARTY_CARDS || self.recruits.len() > crate::limits::ITEMS {
+            return Err(format!("`party` holds more than the limit of {} cards", crate::limits::PARTY_CARDS));
+        }
         let member = |named: &Hero| {
             Ok(Member { hero: one("heroes", &named.name, hero)?, cards: all("heroes", &named.cards, upgrade)? })
         };
@@ -137,6 +148,7 @@ impl Party {
             recruits: all("recruits", &self.recruits, group)?,
             threat_level: self.threat_level,
             credits: self.credits,
+            influence: self.influence,
             ..Lineup::default()
         })
     }
