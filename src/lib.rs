@@ -1,3 +1,4 @@
+mod army;
 mod board;
 mod bots;
 mod check;

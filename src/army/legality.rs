@@ -1,8 +1,8 @@
 //! The rules of army building (R124, R125, R133).
 
-use super::{Pile, cost};
+use super::Pile;
 use crate::finding::{Finding, Kind, Span};
-use crate::model::{Affiliation, Card, Catalog, Perks};
+use crate::model::{Affiliation, Card, Catalog, Perks, points_of};
 use crate::words;
 use petgraph::algo::maximum_matching;
 use petgraph::graph::UnGraph;
@@ -57,7 +57,7 @@ fn belongs(card: Affiliation, army: Affiliation) -> bool {
 }
 
 fn overspent(cards: &[Entry], limit: i32, what: &str) -> Option<Finding> {
-    let spent = |count: usize| cost(cards[..count].iter().map(|entry| entry.0));
+    let spent = |count: usize| points_of(cards[..count].iter().map(|entry| entry.0));
     let (total, over) = (spent(cards.len()), (0..cards.len()).find(|&index| spent(index + 1) > limit)?);
     let finding = Kind::Limit.at(cards[over].1, format!("{what} costs {total} points, and may cost at most {limit}"));
     let help = format!("take out cards worth {}", words::count(total - limit, "point"));

@@ -2,10 +2,11 @@
 
 mod legality;
 
-use crate::compile::{Grade, find_cards, other_mode};
-use crate::content::toml_finding;
+use crate::compile::{Grade, find_for_mode};
+
 use crate::finding::{Finding, Kind, Span};
 use crate::model::{Affiliation, Army, Card, CardId, Catalog};
+use crate::{render, syntax};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
@@ -55,7 +56,7 @@ pub(crate) struct List {
 
 impl List {
     pub(crate) fn of(army: &Army, catalog: &Catalog) -> Self {
-        let names = |cards: &[CardId]| cards.iter().map(|&id| catalog.card(id).full_title()).collect();
+        let names = |cards: &[CardId]| cards.iter().map(|&id| render::full_title(catalog.card(id))).collect();
         Self {
             name: army.name.clone(),
             affiliation: army.affiliation.to_string(),
@@ -89,11 +90,6 @@ pub(crate) fn defaults(catalog: &Catalog) -> Vec<Army> {
     SHIPPED.iter().filter_map(|(_, text)| Some(assemble(text, catalog).ok()?.0)).collect()
 }
 
-pub(crate) fn cost<'c>(cards: impl IntoIterator<Item = &'c Card>) -> i32 {
-    let cost = |card: &Card| card.enlistment().map(|it| it.cost).or(card.command().map(|it| it.points));
-    cards.into_iter().filter_map(cost).map(i32::from).sum()
-}
-
 fn assemble(text: &str, catalog: &Catalog) -> Result<(Army, Vec<Finding>), Finding> {
     let file = parse(text)?;
     let mut findings = Vec::new();
@@ -114,18 +110,16 @@ fn assemble(text: &str, catalog: &Catalog) -> Result<(Army, Vec<Finding>), Findi
 }
 
 fn parse(text: &str) -> Result<File, Finding> {
-    let fault = |error| match toml_finding(&error) {
-        finding if finding.kind == Kind::Syntax => {
+    let fault = |finding: Finding| match finding.kind { Kind::Syntax if !finding.help.starts_with("did you mean") => {
             finding.help("an army has a `name`, an `affiliation`, and lists of `deployments` and `commands`")
         }
-        finding => finding,
-    };
-    let header: Header = toml::from_str(text).map_err(fault)?;
+        _ => finding, };
+    let header: Header = syntax::from_toml(text).map_err(fault)?;
     if let Some(format) = header.format.filter(|format| *format.get_ref() > FORMAT) {
         let newer = Kind::Syntax.at(format.span().into(), "this army is written for a newer Holotable");
         return Err(newer.help(format!("update Holotable; this one reads armies up to `format = {FORMAT}`")));
     }
-    toml::from_str(text).map_err(fault)
+    syntax::from_toml(text).map_err(fault)
 }
 
 fn pile(
@@ -156,14 +150,10 @@ fn find(catalog: &Catalog, name: &str, wanted: (&str, &dyn Fn(&Card) -> bool), s
         Some((word, rest)) if word.eq_ignore_ascii_case("regular") => (Grade::Regular, rest.trim()),
         _ => (Grade::Default, name),
     };
-    let cards = || catalog.ids().map(|id| (id, catalog.card(id)));
-    let usable = || cards().filter(|(_, card)| card.suits_skirmish());
-    let found = find_cards(usable(), name, grade, wanted, span).map_err(|finding| match finding.kind {
-        Kind::UnknownCard if finding.fixes.is_empty() && !usable().any(|(_, card)| card.answers_to(name)) => {
-            other_mode(cards().map(|(_, card)| card), name, span)
-                .unwrap_or_else(|| finding.help("`holotable cards` lists every card"))
-        }
+    let cards = catalog.ids().collect::<Vec<_>>().into_iter().map(|id| (id, catalog.card(id)));
+    let found = find_for_mode(cards, true, name, grade, wanted, span);
+    found.map(|found| found[0]).map_err(|finding| match finding.kind {
+        Kind::UnknownCard if finding.help.contains("makes a new one") => finding.help("`holotable cards` lists every card"),
         _ => finding,
-    })?;
-    Ok(found[0])
+    })
 }

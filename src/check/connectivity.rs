@@ -5,7 +5,7 @@ use super::placement::gait;
 use super::{each_effect, names};
 use crate::board::{Gait, SpaceId};
 use crate::finding::{Finding, Kind};
-use crate::model::{EffectKind, FigureClass, Mission, ModifierKind, Noun, Role, Side, Sort, Things};
+use crate::model::{EffectKind, FigureClass, Mission, ModifierKind, Noun, Role, Side, Sort, Things, spaces_in};
 use crate::words;
 use petgraph::graph::UnGraph;
 use petgraph::unionfind::UnionFind;
@@ -25,7 +25,8 @@ pub(super) fn check(mission: &Mission, floor: &Floor) -> Vec<Finding> {
     let parts_under = |spaces: &[SpaceId]| spaces.iter().map(|space| part_of[space.index()]).collect::<BTreeSet<u32>>();
     let start = match &mission.setup.hero_start {
         Some(place) => fixed_spaces(map, place).unwrap_or_default(),
-        None => map.objects_of(Sort::Entrance).flat_map(|id| map.object(id).spaces.clone()).collect(),
+        None if mission.has_armies => map.zones.iter().flat_map(|zone| spaces_in(&zone.spaces)).collect(),
+None => map.objects_of(Sort::Entrance).flat_map(|id| map.object(id).spaces.clone()).collect(),
     };
     let (homes, arrivals) = (parts_under(&start), Arrivals::new(mission));
     let mut settled = parts_under(&[start, arrivals.spaces].concat());
@@ -104,7 +105,8 @@ impl Arrivals {
             }
             _ => {}
         });
-        let ignores_ground = mission.rules.iter().any(|rule| {
+        // An army may hold any card.
+let ignores_ground = mission.has_armies || mission.rules.iter().any(|rule| {
             matches!(&rule.role, Role::Standing { modifiers, .. } if modifiers.iter().any(|modifier| {
                 matches!(&modifier.kind, ModifierKind::Ignores(things) if things.sorts.has(Sort::Space) || things.sorts.has(Sort::Tile))
             }))

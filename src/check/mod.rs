@@ -22,6 +22,7 @@ mod soft_lock;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod zones;
 
 pub(crate) use outline::{Outline, Step, StepKind};
 
@@ -82,7 +83,7 @@ fn of_analysis(analysis: &Analysis, map_is_faulty: bool, findings: &mut Vec<Find
     if endings::all(mission).next().is_some() && !clock::is_watched(analysis) {
         findings.extend(endings::no_round_limit(mission));
     }
-    if analysis.rebel_wins().any(can_fire) && !map_is_faulty {
+    if analysis.rebel_wins().any(can_fire) && !map_is_faulty && !mission.has_armies {
         findings.extend(clock::tight(analysis));
         findings.extend(soft_lock::check(analysis));
     }

@@ -17,7 +17,7 @@ pub(super) fn check(mission: &Mission, floor: &Floor, findings: &mut Vec<Finding
         });
         findings.extend(fault.map(|finding| finding.about(names::of_levy(mission, levy))));
     }
-    findings.extend(no_start(mission, floor));
+    findings.extend(if mission.has_armies { super::zones::check(mission, floor) } else { no_start(mission, floor) });
     each_effect(mission, |effect| {
         if let EffectKind::Deploy(deployment) = &effect.kind {
             findings.extend(no_room(mission, floor, effect, deployment));

@@ -15,7 +15,7 @@ impl Compiler<'_> {
     pub(super) fn define_areas(&mut self, lines: &[&Node]) {
         let mut definitions = HashMap::new();
         let mut uses = DiGraphMap::<usize, ()>::new();
-        for &line in lines.iter().filter(|line| line.rule == Rule::area) {
+        for &line in lines.iter().filter(|line| matches!(line.rule, Rule::area | Rule::zone)) {
             if self.attempt(|this| this.declare(line.get(Rule::word), Meaning::Faulty)).is_some() {
                 definitions.insert(uses.add_node(self.names.entries.len() - 1), line);
             }
@@ -35,7 +35,8 @@ impl Compiler<'_> {
                 let message = format!("the area `{}` is made of itself", self.subject);
                 self.report(Kind::TypeMismatch.at(line.span, message).help("list its spaces and tiles"));
             } else if let Some(spaces) = self.attempt(|this| this.area(line.last())) {
-                self.names.entries[entry].meaning = Meaning::Area(spaces);
+                if line.rule == Rule::zone { self.names.entries[entry].used = true; self.attempt(|this| this.add_zone(line, &spaces)); }
+self.names.entries[entry].meaning = Meaning::Area(spaces);
             }
         }
     }

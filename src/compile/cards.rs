@@ -72,6 +72,28 @@ pub(crate) fn find_cards<'c>(
     }
 }
 
+/// As [`find_cards`], among the cards that a skirmish uses, or else those that a campaign does (R124).
+pub(crate) fn find_for_mode<'c>(
+    cards: impl Iterator<Item = (CardId, &'c Card)> + Clone,
+    is_skirmish: bool,
+    name: &str,
+    grade: Grade,
+    wanted: (&str, &dyn Fn(&Card) -> bool),
+    span: Span,
+) -> Result<Vec<CardId>, Finding> {
+    let suits = |card: &Card| if is_skirmish { card.suits_skirmish() } else { !card.deck.is_skirmish_only() };
+    find_cards(cards.clone().filter(|(_, card)| suits(card)), name, grade, wanted, span).map_err(|finding| {
+        let named = || cards.clone().map(|(_, card)| card).filter(|card| card.answers_to(name));
+        let is_graded = |card: &&Card| grade != Grade::Elite || card.is_elite();
+        let Some(foreign) = named().find(is_graded).filter(|_| !named().filter(is_graded).any(suits)) else {
+            return finding;
+        };
+        let mode = if is_skirmish { "a campaign" } else { "a skirmish" };
+        let message = format!("{} is only for {mode}", foreign.title());
+        Kind::TypeMismatch.at(span, message).about(name).help("use another card; `holotable cards` lists them")
+    })
+}
+
 fn quoted(name: &str) -> String {
     format!("\"{}\"", syntax::escaped(name))
 }
@@ -79,10 +101,10 @@ fn quoted(name: &str) -> String {
 pub(super) type Wanted = (&'static str, &'static dyn Fn(&Card) -> bool);
 
 pub(super) const FIGURE: Wanted = ("a figure", &|card| card.figure.is_some());
-pub(super) const GROUP: Wanted = ("a Deployment card", &|card| card.deck == Deck::Deployment);
+pub(super) const GROUP: Wanted = ("a Deployment card", &|card| matches!(card.deck, Deck::Deployment | Deck::Skirmish));
 pub(super) const HERO: Wanted = ("a hero", &|card| card.deck == Deck::Hero);
 pub(super) const PRIZE: Wanted =
-    ("a card that can be gained", &|card| card.upgrade.is_some() || card.deck == Deck::Deployment);
+    ("a card that can be gained", &|card| card.upgrade.is_some() || card.skirmish.is_some() || card.deck == Deck::Deployment);
 pub(super) const ANY: Wanted = ("a card", &|_| true);
 
 impl Compiler<'_> {
@@ -98,7 +120,7 @@ impl Compiler<'_> {
         // A mission's own card hides a stock one of the same name.
         let first = if self.own_cards.iter().any(|own| own.card.answers_to(&name)) { stock } else { 0 };
         let cards = (first..all).map(CardId::new).map(|id| (id, self.card(id)));
-        find_cards(cards, &name, grade, wanted, node.last().span)
+        match self.is_skirmish { Some(is_skirmish) => find_for_mode(cards, is_skirmish, &name, grade, wanted, node.last().span), None => find_cards(cards, &name, grade, wanted, node.last().span), }
     }
 
     pub(super) fn one_card(&self, node: &Node, wanted: Wanted) -> Outcome<CardId> {

@@ -68,7 +68,9 @@ impl Compiler<'_> {
         let map_lines: Vec<&Node> = map.into_iter().flat_map(Node::lines).collect();
         let setup_lines: Vec<&Node> = setup.into_iter().flat_map(Node::lines).collect();
 
-        self.each(items(tree, Rule::card), Self::own_card);
+        let kind = kind.and_then(|kind| self.attempt(|_| mission_kind(kind.last()))).unwrap_or(MissionKind::Side);
+let has_armies = self.settle_mode(kind, &[map_lines.as_slice(), &setup_lines, level.as_slice()].concat());
+self.each(items(tree, Rule::card), Self::own_card);
         self.assemble_map(&map_lines, map.map_or(head, |map| map.first().span));
         self.place_objects(&map_lines);
         self.declare_groups(tree, &setup_lines);
@@ -96,7 +98,7 @@ impl Compiler<'_> {
         let rewards = rewards.map(|rewards| self.block(rewards.last())).unwrap_or_default();
         let briefing =
             briefing.and_then(|briefing| self.attempt(|this| this.text(briefing.last()))).unwrap_or_default();
-        let kind = kind.and_then(|kind| self.attempt(|_| mission_kind(kind.last()))).unwrap_or(MissionKind::Side);
+        
         let threat_level = level.and_then(|level| self.attempt(|_| playtests::threat_level(level)));
         let rules = self.finish_rules();
         if !self.findings.iter().any(Finding::is_error) {
@@ -105,7 +107,7 @@ impl Compiler<'_> {
         Mission {
             title,
             head,
-            kind,
+            kind,has_armies,
             author: author.map(|author| syntax::plain(author.last())),
             threat_level: threat_level.unwrap_or(DEFAULT_THREAT_LEVEL),
             briefing,

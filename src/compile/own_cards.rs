@@ -38,7 +38,7 @@ impl Compiler<'_> {
             },
             None => OwnCard { card: blank_card(), like, kit: Kit::default() },
         };
-        (own.card.name, own.card.subtitle, own.card.set, own.card.copies) = (name, None, None, u8::MAX);
+        (own.card.name, own.card.subtitle, own.card.set, own.card.copies) = (name, None, None, u8::MAX);own.card.deck = Deck::Deployment;
         for line in item.lines().filter(|line| !is_rule(line)) {
             self.attempt(|this| this.card_line(line, &mut own));
         }
@@ -121,7 +121,7 @@ fn blank_card() -> Card {
         keywords: Bits::EMPTY,
         attack: None,
         figure: Some(Profile::default()),
-        upgrade: None,
+        upgrade: None,skirmish: None, campaign_only: false,
         innate: Vec::new(),
         surges: Vec::new(),
         abilities: Vec::new(),

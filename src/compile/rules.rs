@@ -326,7 +326,10 @@ fn winner(ending: &Node, lines: &mut Vec<&Node>) -> Outcome<Option<Side>> {
         let silent = Kind::Syntax.at(ending.get(Rule::string).span, "an ending must first say who wins");
         return Err(silent.help("begin its block with `rebels win`, `imperial wins` or `nobody wins`"));
     }
-    let outcome = lines.remove(0);
+    victor(lines.remove(0))
+}
+
+pub(super) fn victor(outcome: &Node) -> Outcome<Option<Side>> {
     let Some(side) = outcome.find(Rule::side) else { return Ok(None) };
     let side: Side = worded(side, "a side")?;
     Ok(if outcome.has(Rule::k_wins) { side.opponent().and(Some(side)) } else { side.opponent() })

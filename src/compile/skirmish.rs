@@ -4,9 +4,7 @@ use super::things::{FIGURES, lone_word};
 use super::{Compiler, Outcome, bounded, worded};
 use crate::finding::{Kind, Span};
 use crate::ids::Bits;
-use crate::model::{
-    DeploymentZone, EffectKind, Filter, Ledger, Noun, Restraint, Seat, Sort, State, Stratagem, Things, Value, Worded,
-};
+use crate::model::{DeploymentZone, EffectKind, Filter, Ledger, Noun, Restraint, Seat, Sort, State, Stratagem, Things, Value, Worded, MissionKind};
 use crate::syntax::{Node, Rule};
 use crate::{limits, words};
 
@@ -15,13 +13,21 @@ impl Compiler<'_> {
     pub(super) fn require_skirmish(&self, span: Span, what: &str) -> Outcome<()> {
         if self.is_skirmish == Some(false) {
             let foreign = Kind::TypeMismatch.at(span, format!("only a skirmish has {what}"));
-            return Err(foreign.help("add `kind skirmish`, or remove this"));
+            return Err(foreign.help("remove this, or give the mission `kind skirmish` and two `zone` lines"));
         }
         Ok(())
     }
 
-    /// Refuses the lines that only a campaign's mission has.
-    pub(super) fn refuse_campaign_lines(&mut self, lines: &[&Node]) {
+    /// Says whether armies play the mission. A `kind skirmish` with heroes and no zones is only a label.
+pub(super) fn settle_mode(&mut self, kind: MissionKind, lines: &[&Node]) -> bool {
+let has = |rule| lines.iter().any(|line| line.rule == rule);
+let has_armies = kind == MissionKind::Skirmish && (has(Rule::zone) || !has(Rule::entrance) && !has(Rule::hero_start));
+self.is_skirmish = Some(has_armies);
+if has_armies { self.refuse_campaign_lines(lines); }
+has_armies
+}
+
+fn refuse_campaign_lines(&mut self, lines: &[&Node]) {
         for line in lines {
             let what = match line.rule {
                 Rule::entrance | Rule::hero_start | Rule::requires | Rule::incapacitation => "heroes",

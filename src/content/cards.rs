@@ -12,7 +12,7 @@ use crate::model::{
 use crate::{limits, words};
 use toml::Spanned;
 
-type Outcome<T> = Result<T, Finding>;
+pub(super) type Outcome<T> = Result<T, Finding>;
 
 impl Loader {
     pub(super) fn snippet(&self, value: Spanned<String>, file_text: &str) -> Snippet {
@@ -46,7 +46,7 @@ impl Loader {
             keywords: entry.keywords.iter().copied().collect(),
             attack: None,
             figure: None,
-            upgrade: None,
+            upgrade: None,skirmish: None, campaign_only: entry.campaign_only,
             innate: entry.innate.drain(..).map(|bonus| self.snippet(bonus, text)).collect(),
             surges: entry.surges.drain(..).map(|surge| self.snippet(surge, text)).collect(),
             abilities: self.abilities(&mut entry, text)?,
@@ -56,7 +56,9 @@ impl Loader {
                 Some(Attack { range: required(entry.range, "range", head)?, dice: dice(entry.attack.take(), false)? });
         }
         match deck {
-            Deck::Deployment => card.figure = Some(deployment(&mut entry, head)?),
+            Deck::Command => card.skirmish = Some(self.command(entry, head)?),
+Deck::SkirmishUpgrade => card.skirmish = Some(self.skirmish_upgrade(entry, head)?),
+Deck::Deployment | Deck::Skirmish => card.figure = Some(deployment(&mut entry, head)?),
             Deck::Hero => return self.add_hero(key, card, entry),
             Deck::Condition => return self.add_condition(key, card, entry),
             _ => card.upgrade = Some(self.upgrade(deck, &entry, head)?),
@@ -105,7 +107,7 @@ impl Loader {
         Err(Kind::UnknownName.at(set.span().into(), format!("there is no box `{set}`")).help(help))
     }
 
-    fn traits(&mut self, names: &[String], head: Span) -> Outcome<Bits<TraitId>> {
+    pub(super) fn traits(&mut self, names: &[String], head: Span) -> Outcome<Bits<TraitId>> {
         let known = &mut self.catalog.traits;
         let mut intern = |name: &String| {
             let name = words::fold(name.trim()).replace(' ', "-");
@@ -198,42 +200,44 @@ impl Loader {
     }
 }
 
-fn required<T>(value: Option<T>, key: &str, head: Span) -> Outcome<T> {
+pub(super) fn required<T>(value: Option<T>, key: &str, head: Span) -> Outcome<T> {
     value.ok_or_else(|| Kind::Syntax.at(head, format!("this card has no `{key}`")).help(format!("add `{key} = …`")))
 }
 
 /// A key of another deck would be ignored in silence.
 fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, head: Span) -> Outcome<()> {
-    let (figure, hero, condition) = (deck == Deck::Deployment, deck == Deck::Hero, deck == Deck::Condition);
-    let upgrade = !(figure || hero || condition);
+    let figure = matches!(deck, Deck::Deployment | Deck::Skirmish);
+let (hero, condition) = (deck == Deck::Hero, deck == Deck::Condition);
+let (command, for_army) = (deck == Deck::Command, deck == Deck::SkirmishUpgrade);
+let upgrade = !(figure || hero || condition || command || for_army);
     let keys = [
         ("health", entry.health.is_some(), figure),
         ("speed", entry.speed.is_some(), figure),
         ("defense", entry.defense.is_some(), figure),
-        ("cost", entry.cost.is_some(), figure),
+        ("cost", entry.cost.is_some(), figure || for_army || command),
         ("reinforce", entry.reinforce.is_some(), figure),
         ("figures", entry.figures.is_some(), figure),
         ("size", entry.size.is_some(), figure),
-        ("affiliation", entry.affiliation.is_some(), figure),
+        ("affiliation", entry.affiliation.is_some(), figure || for_army),
         ("habitat", entry.habitat.is_some(), figure),
-        ("elite", entry.elite, figure),
-        ("unique", entry.unique, figure),
+        ("elite", entry.elite, figure || for_army),
+        ("unique", entry.unique, figure || for_army),
         ("healthy", entry.healthy.is_some(), hero),
         ("wounded", entry.wounded.is_some(), hero),
         ("healthy_only", !entry.healthy_only.is_empty(), hero),
         ("attack", entry.attack.is_some(), figure || entry.kind == Some(Gear::Weapon)),
-        ("kind", entry.kind.is_some(), upgrade),
+        ("kind", entry.kind.is_some(), upgrade || for_army),
         ("side", entry.side.is_some(), upgrade),
         ("owner", entry.owner.is_some(), upgrade),
         ("xp", entry.xp.is_some(), upgrade),
         ("tier", entry.tier.is_some(), upgrade),
         ("credits", entry.credits.is_some(), upgrade),
         ("slots", entry.slots > 0, upgrade),
-        ("attaches_to", !entry.attaches_to.is_empty(), upgrade),
+        ("attaches_to", !entry.attaches_to.is_empty(), upgrade || for_army),
         ("party_size", entry.party_size.is_some(), upgrade),
         ("agenda", entry.agenda.is_some(), deck == Deck::Agenda),
         ("keyword", entry.keyword.is_some(), condition),
-        ("harmful", entry.harmful, condition),
+        ("harmful", entry.harmful, condition),("campaign_only", entry.campaign_only, deck == Deck::Deployment),("user", entry.user.is_some(), command),("army", entry.army.is_some(), for_army),
     ];
     keys.iter().find(|(_, given, allowed)| *given && !allowed).map_or(Ok(()), |(key, ..)| {
         let foreign = Kind::TypeMismatch.at(head, format!("`{key}` means nothing on this {deck} card"));

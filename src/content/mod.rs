@@ -2,6 +2,7 @@
 
 mod cards;
 mod schema;
+mod skirmish;
 mod tiles;
 
 use crate::finding::{Finding, Kind};
@@ -47,6 +48,8 @@ const STOCK: &[(&str, &str)] = embed![
     "upgrades/imperial-classes.toml",
     "upgrades/agendas.toml",
     "mission-cards.toml",
+    "skirmish/deployments.toml",
+    "skirmish/commands.toml",
 ];
 
 /// The files that come before a fan's own in [`Catalog::files`].
@@ -141,7 +144,7 @@ impl Loader {
             (Deck::Supply, pack.supplies),
             (Deck::Reward, pack.rewards),
             (Deck::ImperialClass, pack.imperial_class_cards),
-            (Deck::Agenda, pack.agendas),
+            (Deck::Agenda, pack.agendas),(Deck::Skirmish, pack.skirmish_deployments),(Deck::SkirmishUpgrade, pack.skirmish_upgrades),(Deck::Command, pack.commands),
         ];
         for (deck, entries) in decks {
             for (key, entry) in in_file_order(entries) {

@@ -18,7 +18,7 @@ pub(super) struct Use {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum User {
     Figure(FigureId),
-    Group(GroupId),
+    Group(GroupId),Player(Option<crate::model::Side>),
     Other(Option<HeldId>, Option<u32>),
 }
 
@@ -26,7 +26,8 @@ impl Game<'_> {
     fn use_of(&self, source: Source, per: Bits<Period>, scope: &Scope) -> Use {
         let grouped = source.bearer.or(scope.actor.and_then(Thing::figure)).filter(|_| per.has(Period::Group));
         let user = match (grouped, source.bearer, source.enactment) {
-            (Some(figure), ..) => User::Group(self.figure(figure).group),
+            _ if per.has(Period::Player) => User::Player(self.owner(scope)),
+(Some(figure), ..) => User::Group(self.figure(figure).group),
             (None, Some(bearer), None) => User::Figure(bearer),
             _ => User::Other(source.held, source.enactment),
         };

@@ -107,7 +107,8 @@ pub(super) enum Frame<'t> {
     KeepSupply(super::HeldId),
     ScoutSupply,
     RewardHero(&'t Prize, Scope),
-    Settlement,
+    Skirmish(super::skirmish::Step<'t>),
+Settlement,
     Finish,
 }
 
@@ -117,7 +118,7 @@ impl<'t> Game<'t> {
     /// Runs until a decision is pending or the game is over.
     pub(super) fn resume(&mut self) {
         self.effects_since_decision = 0;
-        while self.pending.is_none() {
+        while self.pending.is_none() || self.skirmish.is_some() && self.judge_skirmish() {
             // The figures of one effect go down together, before any rule looks at them.
             if !matches!(self.stack.last(), Some(Frame::Place { .. } | Frame::PlaceSome { .. })) {
                 self.settle();
@@ -225,7 +226,8 @@ impl<'t> Game<'t> {
             Frame::KeepSupply(held) => self.keep_supply(held),
             Frame::ScoutSupply => self.scout_supply(answer),
             Frame::RewardHero(prize, scope) => self.reward_one_hero(prize, scope, answer),
-            Frame::Settlement => self.settle_accounts(),
+            Frame::Skirmish(step) => self.skirmish_step(step, answer),
+Frame::Settlement => self.settle_accounts(),
             Frame::Finish => self.finish(),
         }
     }

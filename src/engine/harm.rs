@@ -50,7 +50,7 @@ impl Game<'_> {
     }
 
     /// What a hero cannot hold, and all that another figure takes, is damage.
-    pub(super) fn suffer_strain(&mut self, id: FigureId, amount: i16) {
+    pub(super) fn suffer_strain(&mut self, id: FigureId, amount: i16) {if self.skirmish.is_some() && self.may_ward_off_strain(id, amount) { return; }
         let figure = self.figure(id);
         let room = if figure.is_hero && figure.is_able() { self.stat(id, Stat::Endurance) - figure.strain } else { 0 };
         let taken = amount.min(room).max(0);
@@ -179,7 +179,7 @@ impl Game<'_> {
             None => Fate::Withdrawn,
         };
         self.report(|game| Report::Defeated { figure: id, at: game.figure(id).position, fate });
-        self.raise_defeat(id);
+        self.score_defeat(id);self.raise_defeat(id);
         self.drop_everything(id);
         self.cut_short(id);
         match (fate, back) {
@@ -220,7 +220,7 @@ impl Game<'_> {
             _ if state.origin.is_some() => Zone::Gone,
             _ if status != Status::Defeated => Zone::Box,
             _ if profile.unique => Zone::Gone,
-            Side::Imperial if profile.cost > 0 => Zone::Hand,
+            Side::Imperial if profile.cost > 0 && self.skirmish.is_none() => Zone::Hand,
             _ => Zone::Box,
         };
         self.detach_all(group);

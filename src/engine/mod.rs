@@ -29,6 +29,7 @@ mod rewards;
 mod round;
 mod sets;
 mod setup;
+mod skirmish;
 mod state;
 mod surges;
 mod table;
@@ -43,6 +44,7 @@ pub(crate) use decision::{Choice, Decision, Question, Refusal};
 pub(crate) use lineup::{Lineup, Member};
 pub(crate) use movement::Pace;
 pub(crate) use report::{Award, Awardee, Fate, Report};
+pub(crate) use skirmish::{Commander, Ground, Merit, News, Skirmish};
 pub(crate) use state::*;
 pub(crate) use table::{RuleKey, Table};
 pub(crate) use targeting::Aim;
@@ -79,6 +81,8 @@ pub(crate) struct Game<'t> {
     /// Counts what may change a plan: rules fired, objects and tiles changed, figures come and gone.
     pub developments: u32,
     pub outcome: Option<Outcome>,
+/// A campaign's mission has none.
+pub skirmish: Option<Box<Skirmish>>,
     pub layout: Arc<Layout>,
     pub arrangement: Arrangement,
 
@@ -207,7 +211,8 @@ impl<'t> Game<'t> {
                 crate::model::Role::Ending(winner) => winner,
                 _ => None,
             },
-            Outcome::Unfinished(_) => None,
+            Outcome::Victory(winner, _) => Some(winner),
+Outcome::Unfinished(_) => None,
         }
     }
 
@@ -256,7 +261,11 @@ impl<'t> Game<'t> {
         self.stall.set(self.stall.get().or(Some(stall)));
     }
 
-    fn random_below(&mut self, bound: usize) -> usize {
+    fn shuffle<T>(&mut self, pile: &mut [T]) {
+for last in (1..pile.len()).rev() { pile.swap(last, self.random_below(last + 1)); }
+}
+
+fn random_below(&mut self, bound: usize) -> usize {
         random_below(&mut self.rng, bound)
     }
 }

@@ -108,7 +108,7 @@ pub(crate) enum Report<'t> {
         fate: Fate,
     },
     Escapes(FigureId),
-    Joins(FigureId, Side),
+    Joins(Thing, Side),
     Altered(Thing, Verb),
     Locks {
         door: ObjectId,
@@ -133,7 +133,8 @@ pub(crate) enum Report<'t> {
         reserves: Vec<CardId>,
     },
     Awarded(Award<'t>),
-    Ended(Outcome),
+    Skirmish(super::News),
+Ended(Outcome),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -180,12 +180,11 @@ impl Game<'_> {
         match filter {
             Filter::State(state) => self.is(thing, *state, scope),
             Filter::Condition(condition) => figure.is_some_and(|figure| figure.conditions.has(*condition)),
-            Filter::Trait(id) => figure.is_some_and(|figure| self.mission().card(figure.card).traits.has(*id)),
+            Filter::Trait(id) => thing.figure().is_some_and(|figure| self.has_trait(figure, *id)),
             Filter::Side(side) => self.side_of(thing) == Some(*side),
             Filter::Marked(flag, set) => (self.variable(*flag, Some(thing)) != 0) == *set,
-            Filter::ControlledBy(side) => {
-                self.is_near(thing, *side) && side.opponent().is_none_or(|enemy| !self.is_near(thing, enemy))
-            }
+            Filter::OwnedBy(seat) => self.seated(*seat, scope).is_some_and(|side| self.side_of(thing) == Some(side)),
+Filter::ControlledBy(seat) => self.seated(*seat, scope).is_some_and(|side| { self.is_near(thing, side) && side.opponent().is_none_or(|enemy| !self.is_near(thing, enemy)) }),
             Filter::Relation(Relation::Among, other) => self.includes(other, thing, scope, Extent::All),
             Filter::Relation(Relation::In, other) if is_fixed_place(Relation::In, other) => {
                 let spaces = match &other.noun {
@@ -248,7 +247,7 @@ impl Game<'_> {
     pub(crate) fn side_of(&self, thing: Thing) -> Option<Side> {
         match thing {
             Thing::Figure(id) => Some(self.figure(id).side),
-            Thing::Object(id) => self.mission().map.object(id).side,
+            Thing::Object(id) => self.objects[id.index()].side,
             Thing::Tile(_) | Thing::Space(_) => None,
         }
     }
@@ -269,7 +268,10 @@ impl Game<'_> {
             (State::Other, _) => scope.bearer().map(Thing::Figure) != Some(thing),
             (State::Struck, _) => self.attack().is_some_and(|attack| attack.struck.contains(&thing)),
             (State::Empty, Thing::Space(space)) => self.crowd[space.index()] == [0; 4],
-            (_, Thing::Figure(id)) => self.figure_is(id, state, scope),
+            (State::Friendly | State::Hostile, Thing::Space(space)) => {
+let side = self.owner(scope).map(|own| if state == State::Friendly { own } else { own.rival() });
+side.and_then(|side| self.zone_of(side)).is_some_and(|zone| zone.spaces.contains(space.index())) }
+(_, Thing::Figure(id)) => self.figure_is(id, state, scope),
             (_, Thing::Object(id)) => {
                 let (object, sort) = (&self.objects[id.index()], map.object(id).sort);
                 match state {
@@ -311,20 +313,23 @@ impl Game<'_> {
             State::Unique => profile().unique,
             State::Mercenary => profile().affiliation == Affiliation::Mercenary,
             State::Attached => self.held.iter().any(|held| held.holder == Holder::Group(figure.group)),
-            State::Harmed => {
+            State::Unaware => self.is_unaware(id, scope),
+State::Harmed => {
                 figure.conditions.positions().any(|index| self.mission().catalog.conditions[index].harmful)
             }
             _ => false,
         }
     }
 
-    /// The side whose card this rule is on.
+    /// The side whose card this rule is on. For a skirmish's own rule, the player that it is about.
     pub(crate) fn owner(&self, scope: &Scope) -> Option<Side> {
-        let source = scope.source?;
         let of_card = |held: super::HeldId| {
-            self.mission().card(self.held[held.index()].card).upgrade.as_ref().map(|card| card.side)
+            let held = &self.held[held.index()];
+            held.owner.or_else(|| self.mission().card(held.card).upgrade.as_ref().map(|card| card.side))
         };
-        source.bearer.map(|bearer| self.figure(bearer).side).or_else(|| source.held.and_then(of_card))
+        let acting = || self.skirmish.as_ref().and_then(|_| self.side_of(scope.actor?));
+        let bearing = || scope.bearer().map(|bearer| self.figure(bearer).side);
+        scope.player.or_else(bearing).or_else(|| scope.source?.held.and_then(of_card)).or_else(acting)
     }
 }
 

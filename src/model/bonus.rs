@@ -25,6 +25,8 @@ worded! {
         Assault = "assault",
         /// Each surge ability can be bought twice.
         Overload = "overload",
+        /// One surge ability can be bought twice.
+        RepeatSurge = "repeat-surge",
         /// Difficult terrain costs nothing extra.
         SureFooted = "sure-footed",
         /// Hostile figures cost nothing extra.

@@ -38,6 +38,7 @@ worded! {
     Deck {
         Deployment = "deployment", Hero = "hero", Class = "class", Item = "item", Supply = "supply",
         Reward = "reward", ImperialClass = "imperial class", Agenda = "agenda", Condition = "condition",
+        Skirmish = "skirmish deployment", SkirmishUpgrade = "skirmish upgrade", Command = "command",
     }
 }
 
@@ -62,6 +63,9 @@ pub(crate) struct Card {
     pub attack: Option<Attack>,
     pub figure: Option<Profile>,
     pub upgrade: Option<Upgrade>,
+pub skirmish: Option<super::SkirmishCard>,
+/// No army may hold it (R124).
+pub campaign_only: bool,
     /// Always-on bonuses, then surge abilities, in the language.
     pub innate: Vec<Snippet>,
     pub surges: Vec<Snippet>,

@@ -1,9 +1,6 @@
 //! What rules do.
 
-use super::{
-    Attribute, Bonus, CardId, Colour, Cond, ConditionId, Cost, Defense, GroupName, LocalId, Range, RuleId, Side, Slot,
-    Symbol, Text, Things, TraitId, Value, worded,
-};
+use super::{Attribute, Bonus, CardId, Colour, Cond, ConditionId, Cost, Defense, GroupName, LocalId, Range, RuleId, Side, Slot, Symbol, Text, Things, TraitId, Value, worded, Seat, Stratagem};
 use crate::finding::Span;
 use crate::ids::{Bits, id};
 use smallvec::{SmallVec, smallvec};
@@ -58,6 +55,9 @@ pub(crate) enum EffectKind {
     ShowHand,
     /// Another open group, if the box has a copy left.
     AddToHand(CardId),
+/// Once for each player of a skirmish, the one with initiative first.
+EachPlayer(Vec<Effect>),
+Stratagem(Seat, Stratagem),
 }
 
 #[derive(Clone, Debug)]
@@ -96,6 +96,8 @@ pub(crate) enum Chooser {
     Chance,
     /// The player of this figure.
     Owner(Things),
+/// `player` or `opponent`.
+Seat(Seat),
 }
 
 #[derive(Clone, Debug)]
@@ -131,7 +133,7 @@ pub(crate) enum Alteration {
     Become(ConditionId),
     Lose(Bits<ConditionId>),
     Escape,
-    Join(Side),
+    Join(Seat),
     Grant(Vec<Bonus>),
     Attackable { by: Option<Things>, health: Value, defense: Defense },
     Retrievable { by: Things, limit: Option<usize> },
@@ -261,6 +263,7 @@ impl Effect {
             EffectKind::Roll(_, body)
             | EffectKind::Pick(.., body)
             | EffectKind::ForEach(.., body)
+| EffectKind::EachPlayer(body)
             | EffectKind::Tweak(Tweak::Afterwards(body)) => smallvec![body.as_slice()],
             EffectKind::Choose(_, options) => options.iter().map(|option| option.body.as_slice()).collect(),
             EffectKind::May(_, option) => smallvec![option.body.as_slice()],

@@ -1,6 +1,6 @@
 //! Values, conditions and text.
 
-use super::{Colour, Filter, Range, RuleId, Symbol, Things, TraitId, VariableId, worded};
+use super::{Colour, Filter, Range, RuleId, Symbol, Things, TraitId, VariableId, worded, Ledger, Seat};
 use crate::finding::Span;
 
 worded! {
@@ -18,6 +18,8 @@ worded! {
         Blanks = "defense-blanks",
         /// On the card itself.
         CardTokens = "card-tokens",
+        /// The cost of the Command card that is being played.
+        CommandPoints = "command-points",
     }
 }
 
@@ -38,6 +40,10 @@ worded! {
         AttacksMade = "attacks-made", SpacesMoved = "spaces-moved",
         /// 1 once the figure has had its turn in the activation of its group.
         TurnsTaken = "turns-taken",
+        /// What defeating the figure scores (R131).
+        FigureCost = "figure-cost",
+        /// Of a set, the number of groups that have a figure in it.
+        Groups = "groups",
     }
 }
 
@@ -52,6 +58,7 @@ pub(crate) enum Value {
     OfAttack(Symbol),
     /// The dice of a colour in the attack.
     AttackDice(Colour),
+Ledger(Ledger, Seat),
     /// Worked left to right. It is flat, so that a long sum does not nest.
     Chain(Box<Value>, Vec<(Operator, Value)>),
 }
@@ -179,7 +186,7 @@ impl Value {
             Self::Property(property, things) => *property == Property::SpacesMoved || things.is_spatial(),
             Self::Variable(slot) => slot.owner.as_ref().is_some_and(Things::is_spatial),
             Self::Chain(first, rest) => first.is_spatial() || rest.iter().any(|(_, value)| value.is_spatial()),
-            Self::Number(_) | Self::Gauge(_) | Self::OfAttack(_) | Self::AttackDice(_) => false,
+            Self::Number(_) | Self::Gauge(_) | Self::OfAttack(_) | Self::AttackDice(_) | Self::Ledger(..) => false,
         }
     }
 }

@@ -14,6 +14,8 @@ pub(crate) struct Map {
     /// By [`TileId`], like the board's patches.
     pub tiles: Vec<Tile>,
     pub objects: Vec<Object>,
+/// Only a skirmish has any.
+pub zones: Vec<super::DeploymentZone>,
     pub span: Span,
 }
 
@@ -99,6 +101,6 @@ impl Map {
 impl Default for Map {
     fn default() -> Self {
         let board = Board::new(crate::board::Grid::new([]).into(), Vec::new(), Vec::new());
-        Self { board, tiles: Vec::new(), objects: Vec::new(), span: Span::default() }
+        Self { board, tiles: Vec::new(), objects: Vec::new(), zones: Vec::new(), span: Span::default() }
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Mission {
     pub title: String,
     pub head: Span,
     pub kind: MissionKind,
+/// Two armies play it. A `kind skirmish` that has heroes and no zones is played by the rules of a campaign.
+pub has_armies: bool,
     pub author: Option<String>,
     pub threat_level: i32,
     pub briefing: Text,
@@ -125,7 +127,7 @@ impl Mission {
     }
 
     pub(crate) fn has_threat(&self) -> bool {
-        self.kind != MissionKind::Tutorial
+        self.kind != MissionKind::Tutorial && !self.has_armies
     }
 
     /// Every block of effects that a game can run: the rules', the special set-up and the rewards.

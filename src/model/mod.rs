@@ -10,6 +10,7 @@ mod map;
 mod mission;
 mod playtest;
 mod rule;
+mod skirmish;
 mod things;
 
 pub(crate) use bonus::*;
@@ -22,6 +23,7 @@ pub(crate) use map::*;
 pub(crate) use mission::*;
 pub(crate) use playtest::*;
 pub(crate) use rule::*;
+pub(crate) use skirmish::*;
 pub(crate) use things::*;
 
 /// Declares an enum whose variants each have a word in the language, and in content packs.
@@ -84,7 +86,10 @@ impl Side {
         }
     }
 
-    /// The player who decides for it. The Imperial player runs the mission, and so its neutral figures.
+    /// The other player.
+pub(crate) fn rival(self) -> Self { if self == Self::Rebel { Self::Imperial } else { Self::Rebel } }
+
+/// The player who decides for it. The Imperial player runs the mission, and so its neutral figures.
     pub(crate) fn player(self) -> Self {
         if self == Self::Rebel { self } else { Self::Imperial }
     }

@@ -98,7 +98,10 @@ pub(crate) enum Limit {
 }
 
 worded! {
-    Period { Round = "round", Activation = "activation", Actor = "actor", Target = "target", Group = "group" }
+    Period {
+        Round = "round", Activation = "activation", Actor = "actor", Target = "target", Group = "group",
+        Player = "player",
+    }
 }
 
 worded! {
@@ -133,11 +136,13 @@ pub(crate) enum Timing {
     Deploys,
     Activates,
     EndsAction,
+EndsSpecialAction,
     EndsActivation,
     Escapes,
     Rests,
     Uses,
     DrawsSupply,
+PlaysCommand,
     Suffers,
     WouldBeDefeated,
     Defeated,
@@ -158,7 +163,7 @@ impl Timing {
     pub(crate) fn can_be_cancelled(self) -> bool {
         matches!(
             self,
-            Self::Interacts | Self::DeclaresAttack | Self::WouldBeDefeated | Self::WouldDamage | Self::DrawsSupply
+            Self::Interacts | Self::DeclaresAttack | Self::WouldBeDefeated | Self::WouldDamage | Self::DrawsSupply | Self::PlaysCommand
         )
     }
 }
@@ -201,6 +206,8 @@ pub(crate) enum Detail {
     Attack,
     /// The roll is a test of one of these.
     Test(Bits<Attribute>),
+/// Who plays the Command card.
+Player(super::Seat),
 }
 
 impl Trigger {

@@ -174,3 +174,9 @@ worded! {
     /// A number that each player has.
     Ledger { Score = "vp", Hand = "hand", Deck = "deck", Initiative = "initiative" }
 }
+
+/// What the cards cost in an army or a Command deck.
+pub(crate) fn points_of<'c>(cards: impl IntoIterator<Item = &'c Card>) -> i32 {
+    let cost = |card: &Card| card.enlistment().map(|it| it.cost).or(card.command().map(|it| it.points));
+    cards.into_iter().filter_map(cost).map(i32::from).sum()
+}

@@ -1,6 +1,6 @@
 //! Sets of things: `healthy heroes adjacent to payload`.
 
-use super::{CardId, ConditionId, GroupName, ObjectId, Side, TraitId, VariableId, worded};
+use super::{CardId, ConditionId, GroupName, ObjectId, Side, TraitId, VariableId, worded, Seat};
 use crate::board::{SpaceId, TileId};
 use crate::finding::Span;
 use crate::ids::{Bits, id};
@@ -43,6 +43,8 @@ worded! {
         Attached = "attached",
         /// It has a harmful condition.
         Harmed = "harmed",
+        /// It could not see the active figure when that activation began.
+        Unaware = "unaware",
     }
 }
 
@@ -145,7 +147,8 @@ pub(crate) enum Filter {
     Trait(TraitId),
     Side(Side),
     Relation(Relation, Box<Things>),
-    ControlledBy(Side),
+    ControlledBy(Seat),
+OwnedBy(Seat),
     Marked(VariableId, bool),
 }
 
@@ -187,7 +190,7 @@ impl Filter {
             Self::State(state) => matches!(state, State::Interior | State::Exterior | State::Empty),
             Self::Relation(relation, things) => relation.is_spatial() || things.is_spatial(),
             Self::ControlledBy(_) => true,
-            Self::Condition(_) | Self::Trait(_) | Self::Side(_) | Self::Marked(..) => false,
+            Self::Condition(_) | Self::Trait(_) | Self::Side(_) | Self::OwnedBy(_) | Self::Marked(..) => false,
         }
     }
 }

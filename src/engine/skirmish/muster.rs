@@ -1,12 +1,12 @@
 //! Setting a skirmish up (R126, R133).
 
 use super::{News, Skirmish, Step};
-use crate::army;
+
 use crate::engine::deploy::Site;
 use crate::engine::frame::{Answer, Frame};
 use crate::engine::setup::SetupStep;
 use crate::engine::{Choice, Game, GroupId, HeldId, Holder, Question, Report, Scope, Zone};
-use crate::model::{CardId, Side, spaces_in};
+use crate::model::{CardId, Side, spaces_in, points_of};
 
 const OPENING_HAND: usize = 3;
 
@@ -96,7 +96,7 @@ impl Game<'_> {
         };
         let picks_zone = |side| cards(side).any(|card| card.skirmish_upgrade().is_some_and(|it| it.perks.picks_zone));
         let schemer = Side::PLAYERS.into_iter().find(|&side| picks_zone(side) && !picks_zone(side.rival()));
-        let cheaper = Side::PLAYERS.into_iter().find(|&side| army::cost(cards(side)) < army::cost(cards(side.rival())));
+        let cheaper = Side::PLAYERS.into_iter().find(|&side| points_of(cards(side)) < points_of(cards(side.rival())));
         let holder = match (schemer, answer) {
             (Some(schemer), _) => schemer.rival(),
             (None, Some(Choice::Side(side))) => side,

@@ -2,7 +2,7 @@
 
 use super::News;
 use crate::engine::{FigureId, Game, Outcome, Report, Status};
-use crate::model::{Colour, Side, Stat, Symbol, WINNING_SCORE, worded};
+use crate::model::{Colour, Side, Stat, Symbol, WINNING_SCORE, worded, points_of};
 use std::cmp::Ordering;
 
 /// A pack may give the die the same accuracy on every face.
@@ -44,7 +44,7 @@ impl Game<'_> {
         let Some(side) = self.group(group).side.opponent().filter(|_| self.is_enlisted(group)) else { return };
         let is_last = self.group(group).figures.iter().all(|&other| other == id || !self.figure(other).is_fielded());
         let attached = self.attachments(group).filter(|_| is_last).map(|card| self.mission().card(card));
-        self.score(side, i32::from(self.figure_cost(id)) + crate::army::cost(attached), Merit::Defeats);
+        self.score(side, i32::from(self.figure_cost(id)) + points_of(attached), Merit::Defeats);
     }
 
     /// Ends the game if it is won, and says whether it did. All that happens between two decisions counts together.

@@ -54,13 +54,14 @@ impl Game<'_> {
             && self.skirmish.as_ref().is_some_and(|skirmish| skirmish.unaware.contains(&id.into()))
     }
 
-    /// One card each, and one more for each terminal controlled.
-    pub(in crate::engine) fn draw_for_the_round(&mut self) {
-        for side in self.players_in_order() {
+    /// One card, and one more for each terminal controlled.
+pub(crate) fn cards_due(&self, side: Side) -> usize {
             let (control, scope) = (Filter::ControlledBy(Seat::Player), Scope { player: Some(side), ..Scope::default() });
             let terminals = self.mission().map.objects_of(Sort::Terminal).map(Thing::Object);
-            let held = terminals.filter(|&it| self.in_play(it) && self.passes(it, &control, &scope, false)).count();
-            self.draw_commands(side, 1 + held);
+            1 + terminals.filter(|&it| self.in_play(it) && self.passes(it, &control, &scope, false)).count()
+}
+
+pub(in crate::engine) fn draw_for_the_round(&mut self) { for side in self.players_in_order() { self.draw_commands(side, self.cards_due(side));
         }
     }
 

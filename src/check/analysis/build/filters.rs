@@ -26,13 +26,13 @@ impl Builder<'_> {
                 if truth { this.presence(thing, Extent::InPlay) } else { this.absence(thing, Extent::InPlay, scope) }
             }),
             Filter::State(state) => each(&mut |this, thing, truth| this.state(thing, *state, truth)),
-            Filter::Condition(_) => each(&mut |_, _, _| always),
+            Filter::Condition(_) | Filter::OwnedBy(_) => each(&mut |_, _, _| always),
             Filter::Trait(id) => each(&mut |this, thing, truth| {
                 let card = this.cast_of(thing).and_then(|cast| this.survey.cast(cast).card);
                 this.net.constant(card.is_none_or(|card| this.mission.card(card).traits.has(*id) == truth))
             }),
             Filter::Side(side) => each(&mut |this, thing, truth| match thing {
-                Thing::Object(id) => this.net.constant((this.mission.map.object(id).side == Some(*side)) == truth),
+                Thing::Object(id) if !this.mission.has_armies => this.net.constant((this.mission.map.object(id).side == Some(*side)) == truth),
                 Thing::Cast(id) if !this.survey.has_defections => {
                     this.net.constant((this.survey.cast(id).side == *side) == truth)
                 }
@@ -41,9 +41,7 @@ impl Builder<'_> {
             Filter::Marked(flag, set) => each(&mut |this, thing, truth| {
                 if *set == truth { this.net.fact(Fact::Set(*flag, Some(thing))) } else { always }
             }),
-            Filter::ControlledBy(side) => {
-                each(&mut |this, thing, truth| if truth { this.held_by(thing, *side) } else { always })
-            }
+            Filter::ControlledBy(seat) => { each(&mut |this, thing, truth| if truth { this.held_by(thing, seat.fixed()) } else { always }) }
             Filter::Relation(relation, other) => self.relate(members, *relation, other, scope, extent),
         }
     }
@@ -52,10 +50,11 @@ impl Builder<'_> {
         if let Thing::Cast(id) = thing { Some(id) } else { None }
     }
 
-    fn held_by(&mut self, thing: Thing, side: Side) -> Need {
+    /// With no side, by any.
+fn held_by(&mut self, thing: Thing, side: Option<Side>) -> Need {
         let closeness =
             if matches!(thing, Thing::Tile(_) | Thing::Space(_)) { Closeness::On } else { Closeness::Beside };
-        let movers: Vec<Mover> = self.movers().into_iter().filter(|&mover| self.may_fight_for(mover, side)).collect();
+        let movers: Vec<Mover> = self.movers().into_iter().filter(|&mover| side.is_none_or(|side| self.may_fight_for(mover, side))).collect();
         let needs: Vec<Need> = movers.into_iter().map(|mover| self.near(mover, thing, closeness)).collect();
         self.net.any(needs)
     }
@@ -112,7 +111,7 @@ impl Builder<'_> {
                 State::Deployed | State::Ready | State::Exhausted | State::Friendly | State::Hostile | State::Other,
                 _,
             )
-            | (State::Struck | State::Empty | State::Attached | State::Harmed, _) => always,
+            | (State::Struck | State::Empty | State::Attached | State::Harmed | State::Unaware, _) => always,
         }
     }
 

@@ -5,10 +5,7 @@ use super::{Builder, Member, Scope};
 use crate::check::analysis::survey::{Drift, HEROES};
 use crate::check::analysis::terms::{Term, TermId};
 use crate::check::analysis::{Gate, Need, Thing};
-use crate::model::{
-    Claim, Comparison, Cond, CondKind, Extent, Filter, Gauge, Noun, Operator, Period, Quantifier, Rule, State, Things,
-    Timing, Trigger, TriggerKind, Value, Verb,
-};
+use crate::model::{Claim, Comparison, Cond, CondKind, Extent, Filter, Gauge, Noun, Operator, Period, Quantifier, Rule, State, Things, Timing, Trigger, TriggerKind, Value, Verb, Worded};
 
 const STEADY: Drift = Drift { rises: false, falls: false };
 const RISING: Drift = Drift { rises: true, falls: false };
@@ -63,12 +60,12 @@ impl Builder<'_> {
     pub(super) fn quota(&mut self, rule: &Rule, scope: &Scope) -> TermId {
         let Some((times, periods)) = rule.quota() else { return self.often };
         let mut quota = self.term(times, scope);
-        for period in [Period::Round, Period::Activation, Period::Actor, Period::Target, Period::Group] {
+        for period in Period::all() {
             let factor = match (period, &scope.actor, &scope.target) {
                 _ if !periods.has(period) => continue,
                 (Period::Round, ..) => self.terms.add(Term::RoundsSince(scope.gate)),
                 (Period::Actor | Period::Group, Some(bound), _) | (Period::Target, _, Some(bound)) => self.count(bound),
-                (Period::Activation | Period::Actor | Period::Group | Period::Target, ..) => self.often,
+                (Period::Player | Period::Activation | Period::Actor | Period::Group | Period::Target, ..) => self.often,
             };
             quota = self.terms.product(quota, factor);
         }
@@ -134,7 +131,7 @@ impl Builder<'_> {
                     }
                 })
             }
-            Value::Gauge(_) | Value::Variable(_) | Value::Property(..) | Value::OfAttack(_) | Value::AttackDice(_) => {
+            Value::Gauge(_) | Value::Variable(_) | Value::Property(..) | Value::OfAttack(_) | Value::AttackDice(_) | Value::Ledger(..) => {
                 ERRATIC
             }
         }

@@ -99,7 +99,8 @@ impl Builder<'_> {
                 })
             }
             Timing::Activates | Timing::EndsAction | Timing::EndsActivation | Timing::Rests | Timing::Uses => {}
-            Timing::Deploys
+            Timing::EndsSpecialAction | Timing::PlaysCommand => {}
+Timing::Deploys
             | Timing::WouldTest
             | Timing::DrawsSupply
             | Timing::Pool
