@@ -145,11 +145,7 @@ fn pile(
 }
 
 fn find(catalog: &Catalog, name: &str, wanted: (&str, &dyn Fn(&Card) -> bool), span: Span) -> Result<CardId, Finding> {
-    let (grade, name) = match name.split_once(' ') {
-        Some((word, rest)) if word.eq_ignore_ascii_case("elite") => (Grade::Elite, rest.trim()),
-        Some((word, rest)) if word.eq_ignore_ascii_case("regular") => (Grade::Regular, rest.trim()),
-        _ => (Grade::Default, name),
-    };
+    let (grade, name) = Grade::split(name);
     let cards = catalog.ids().collect::<Vec<_>>().into_iter().map(|id| (id, catalog.card(id)));
     let found = find_for_mode(cards, true, name, grade, wanted, span);
     found.map(|found| found[0]).map_err(|finding| match finding.kind {

@@ -45,6 +45,7 @@ impl Bot {
             return self.choose_place(game, thing, options);
         }
         let chosen = best(&mut |choice| match (question, choice) {
+(Question::Initiative | Question::Host(_) | Question::Discard | Question::Borrow | Question::Strain(..), _) => self.worth_of_skirmish_choice(game, question, choice).unwrap_or(0.0),
             (Question::Choose { options, scope }, Choice::Option(index)) => {
                 let option = &options[usize::from(index)];
                 let noise = if options.len() > 1 && game.contest().is_none() { 2.5 * whim() } else { 0.01 };
@@ -73,7 +74,7 @@ impl Bot {
                 let danger = f32::from(game.figure(id).damage) * f32::from(u8::from(!game.figure(id).wounded));
                 game.figure(id)
                     .position
-                    .map_or(0.0, |at| 0.3 * danger - f32::from(self.gap_to_enemy(game, at.anchor).min(12)))
+                    .map_or(0.0, |at| Self::eagerness(game) + 0.3 * danger - f32::from(self.gap_to_enemy(game, at.anchor).min(12)))
             }
             (Question::Point(_), Choice::Thing(Thing::Space(point))) => -f32::from(self.gap_to_enemy(game, point)),
             (_, Choice::Deploy(_)) => 1.0 + game.price_of(choice).unwrap_or(0) as f32,
@@ -111,7 +112,7 @@ impl Bot {
 
     /// Whether the choice leads straight to a move that the bot would decline.
     fn stays_put(&mut self, game: &Game, choice: Choice) -> bool {
-        let (mut trial, mut options) = (game.clone(), Vec::new());
+        let (mut trial, mut options) = (game.as_known_to(self.side), Vec::new());
         let question = trial.apply(choice).ok().and(trial.decision()).map(|decision| decision.question);
         let Some(Question::Travel { thing, .. }) = question else { return false };
         trial.options(&mut options);

@@ -10,6 +10,7 @@ mod objective_tests;
 mod peril;
 mod plan;
 mod shots;
+mod skirmish;
 mod task;
 #[cfg(test)]
 mod tests;

@@ -107,7 +107,7 @@ impl Bot {
             return false;
         }
         // The trial goes only as far as the choice of place, which any player could count out.
-        let mut trial = game.clone();
+        let mut trial = game.as_known_to(self.side);
         let question = trial.apply(choice).ok().and(trial.decision()).map(|decision| decision.question);
         if !matches!(question, Some(Question::Travel { thing, .. } | Question::Place(thing)) if thing == id.into()) {
             return false;

@@ -12,7 +12,7 @@ use crate::model::{
 /// A gain that comes later, and is not worked out.
 const LASTING: f32 = 2.5;
 const THREAT: f32 = 0.7;
-const ATTACK: f32 = 2.4;
+pub(super) const ATTACK: f32 = 2.4;
 const MOVEMENT: f32 = 0.2;
 const HELPFUL: f32 = 20.0;
 /// Damage to what must be kept whole, against damage to a figure.
@@ -94,7 +94,8 @@ impl Bot {
                 return -HELPFUL;
             }
         }
-        let imperial = if self.side == Side::Imperial { 1.0 } else { -1.0 };
+        if game.skirmish.is_some() && let Some(worth) = self.worth_on_a_command(game, effect, scope) { return worth; }
+let imperial = if self.side == Side::Imperial { 1.0 } else { -1.0 };
         let inner = |block: &[Effect], scope: &Scope| self.worth(game, block, scope, depth + 1);
         let cost = |card| {
             f32::from(game.table.profile(card).cost)
@@ -191,7 +192,9 @@ impl Bot {
             EffectKind::TriggerAbility(_) => ATTACK,
             EffectKind::AddToHand(_) => imperial * LASTING,
             EffectKind::Enact(_) if self.owns_card_of(game, scope) => LASTING,
-            EffectKind::Cancel => 1.5,
+            EffectKind::Stratagem(seat, stratagem) => self.worth_of_stratagem(game, *seat, stratagem, scope),
+EffectKind::EachPlayer(body) => Side::PLAYERS.map(|side| inner(body, &Scope { player: Some(side), ..*scope })).iter().sum(),
+EffectKind::Cancel => 1.5,
             EffectKind::Tweak(tweak) => self.worth_of_tweak(game, tweak, scope, depth),
             _ => 0.0,
         }

@@ -1,7 +1,8 @@
 //! Army files, and the flag that names two of them.
 
-use super::load::Loaded;
-use super::{Failure, Outcome, console, files};
+use super::console;
+use crate::project::load::Loaded;
+use crate::project::{Failure, Outcome, files};
 use crate::model::{Army, Catalog, SourceFile};
 use crate::render::{self, Report};
 use crate::{army, limits, words};
@@ -25,8 +26,8 @@ impl Armies {
     /// None unless the mission is a skirmish. The faults of a list are printed.
     pub(crate) fn load(&self, loaded: &Loaded) -> Outcome<Vec<Army>> {
         let paths = match self.armies.as_slice() {
-            [] if !loaded.mission.is_skirmish() => return Ok(Vec::new()),
-            _ if !loaded.mission.is_skirmish() => {
+            [] if !loaded.mission.has_armies => return Ok(Vec::new()),
+            _ if !loaded.mission.has_armies => {
                 return Err(Failure::usage("only a skirmish has armies", "leave out --armies"));
             }
             [] => None,

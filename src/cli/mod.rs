@@ -1,5 +1,6 @@
 //! The command line: the commands, the terminal and the exit codes.
 
+mod armies;
 mod build;
 mod cards;
 mod check;

@@ -249,12 +249,10 @@ fn picks(colours: &[Colour], count: usize, most_alike: usize) -> Vec<Vec<Colour>
 /// `elite` or `regular` may come before the name.
 fn card_named(library: &Library, name: &str, wanted: (&str, &dyn Fn(&Card) -> bool)) -> Outcome<CardId> {
     let catalog = &library.catalog;
-    let (grade, name) = match name.trim().split_once(' ') {
-        Some((word, rest)) if word.eq_ignore_ascii_case("elite") => (Grade::Elite, rest),
-        Some((word, rest)) if word.eq_ignore_ascii_case("regular") => (Grade::Regular, rest),
-        _ => (Grade::Default, name),
-    };
-    let cards: Vec<_> = catalog.ids().map(|id| (id, catalog.card(id))).collect();
+    let (grade, name) = Grade::split(name);
+    let mut cards: Vec<_> = catalog.ids().map(|id| (id, catalog.card(id))).collect();
+// A name that both modes have means the campaign's card.
+cards.retain(|(_, card)| card.suits(false) || !catalog.cards.iter().any(|it| it.suits(false) && it.name == card.name));
     let found = find_cards(cards.iter().copied(), name.trim_matches([' ', '"']), grade, wanted, Span::default());
     let refuse =
         |finding: Finding| Failure::usage(&finding.message, finding.help.split(", and `card").next().unwrap_or(""));

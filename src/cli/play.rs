@@ -4,7 +4,7 @@ use super::party::Party;
 use super::play_save::{self, Saves};
 use super::{Console, build, console, play_terminal};
 use crate::engine::Lineup;
-use crate::model::Mission;
+use crate::model::{Mission, Side};
 use crate::play::{Plain, Record, Session, Setting, Who, Wiring, to_ascii};
 use crate::project::{Failure, Input, Loaded, Loader, Outcome, files};
 use crate::{limits, render, upgrades, words};
@@ -24,10 +24,10 @@ pub(crate) struct Arguments {
     /// [default: the mission's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..=i64::from(limits::THREAT)))]
     threat_level: Option<i32>,
-    /// Who plays the Rebels [default: human]
+    /// Who plays the Rebels, or the first army [default: human]
     #[arg(long, value_name = "WHO")]
     rebels: Option<Who>,
-    /// Who plays the Empire [default: bot]
+    /// Who plays the Empire, or the second army [default: bot]
     #[arg(long, value_name = "WHO")]
     imperial: Option<Who>,
     #[command(flatten)]
@@ -201,17 +201,17 @@ pub(super) fn fresh_seed() -> u64 {
 fn heading(mission: &Mission, lineup: &Lineup, seed: u64) -> String {
     let heroes = || lineup.heroes.iter().map(|member| mission.card(member.hero));
     let level = if mission.has_threat() { format!(", threat level {}", lineup.threat_level) } else { String::new() };
-    let mut text = format!(
-        "{} (seed {seed}{level})\nHeroes: {}.\n",
-        mission.title,
-        words::list(heroes().map(|hero| &hero.name), "and")
-    );
+    let mut text = format!("{} (seed {seed}{level})\n", mission.title);
+if !mission.has_armies { text += &format!("Heroes: {}.\n", words::list(heroes().map(|hero| &hero.name), "and")); }
+for (side, army) in Side::PLAYERS.into_iter().zip(&lineup.armies) { text += &format!("{}.\n", render::army_line(mission, &render::names::army(lineup, side), army)); }
     text.extend(mission.author.iter().map(|author| format!("Written by {author}.\n")));
     for (holder, cards) in upgrades::by_holder(mission, lineup) {
         text += &format!("{holder} has {cards}.\n");
     }
     let bought = lineup.heroes.iter().flat_map(|member| &member.cards).chain(&lineup.side_cards);
-    let cards = heroes().chain(bought.map(|&id| mission.card(id))).chain(
+let mut enlisted: Vec<_> = lineup.armies.iter().flat_map(|army| army.deployments.iter().chain(&army.commands)).collect();
+enlisted.sort_unstable(); enlisted.dedup();
+    let cards = heroes().chain(bought.chain(enlisted).map(|&id| mission.card(id))).chain(
         lineup
             .ally
             .into_iter()

@@ -35,10 +35,10 @@ pub(crate) struct Arguments {
     /// One level, or each from A to B [default: the mission's own]
     #[arg(long, value_name = "N|A..B", value_parser = threat_levels)]
     threat_level: Option<Bounds<i32>>,
-    /// Who plays the Rebels
+    /// Who plays the Rebels, or the first army
     #[arg(long, value_name = "WHO", default_value = "bot")]
     rebels: Who,
-    /// Who plays the Empire
+    /// Who plays the Empire, or the second army
     #[arg(long, value_name = "WHO", default_value = "bot")]
     imperial: Who,
     #[arg(long, default_value = "human")]
@@ -118,7 +118,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let own_level = loaded.mission.threat_level;
     let levels = arguments.threat_level.unwrap_or(Bounds { low: own_level, high: own_level, is_range: false });
     let lineups: Vec<Lineup> =
-        (levels.low..=levels.high).map(|level| arguments.party.lineup(&loaded, Some(level))).collect::<Outcome<_>>()?;
+        (levels.low..=levels.high).map(|level| arguments.party.lineup(&loaded, arguments.threat_level.map(|_| level))).collect::<Outcome<_>>()?;
     let kits = loaded.project.library.kits();
     let (table, subjects) = (Table::new(&loaded.mission, &kits), Subjects::new(&loaded.mission));
     let threads = rayon::ThreadPoolBuilder::new()
@@ -175,12 +175,11 @@ fn quoted(word: &str) -> String {
 
 fn hold_to(Bounds { low, high, .. }: Bounds<f64>, summaries: &[Summary]) -> Outcome {
     let mut outcome = Ok(());
-    for Summary { tally, lineup, .. } in summaries {
+    for summary @ Summary { tally, lineup, .. } in summaries {
         let percent = 100.0 * tally.rebel_wins as f64 / tally.games as f64;
         if !(low..=high).contains(&percent) {
-            console::aside(&format!(
-                "At threat level {} the Rebels win {} of {} ({percent:.1}%), outside the expected {low}% to {high}%.\n",
-                lineup.threat_level,
+            let lead = match summary.mission.has_armies { true => render::one_line(&simulation::first_side_wins(summary)), false => format!("At threat level {} the Rebels win", lineup.threat_level), };
+console::aside(&format!( "{lead} {} of {} ({percent:.1}%), outside the expected {low}% to {high}%.\n",
                 tally.rebel_wins,
                 words::count(tally.games, "game"),
             ));

@@ -15,6 +15,13 @@ pub(crate) enum Grade {
     Both,
 }
 
+impl Grade {
+/// Takes `elite` or `regular` off the front of a name.
+pub(crate) fn split(name: &str) -> (Self, &str) { match name.trim().split_once(' ') {
+Some((word, rest)) if word.eq_ignore_ascii_case("elite") => (Self::Elite, rest.trim()),
+Some((word, rest)) if word.eq_ignore_ascii_case("regular") => (Self::Regular, rest.trim()),
+_ => (Self::Default, name.trim()), } } }
+
 /// The cards that a name stands for, among those that are `wanted`. Only [`Grade::Both`] gives more than one.
 pub(crate) fn find_cards<'c>(
     cards: impl Iterator<Item = (CardId, &'c Card)> + Clone,
@@ -81,7 +88,7 @@ pub(crate) fn find_for_mode<'c>(
     wanted: (&str, &dyn Fn(&Card) -> bool),
     span: Span,
 ) -> Result<Vec<CardId>, Finding> {
-    let suits = |card: &Card| if is_skirmish { card.suits_skirmish() } else { !card.deck.is_skirmish_only() };
+    let suits = |card: &Card| card.suits(is_skirmish);
     find_cards(cards.clone().filter(|(_, card)| suits(card)), name, grade, wanted, span).map_err(|finding| {
         let named = || cards.clone().map(|(_, card)| card).filter(|card| card.answers_to(name));
         let is_graded = |card: &&Card| grade != Grade::Elite || card.is_elite();

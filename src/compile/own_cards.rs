@@ -38,7 +38,7 @@ impl Compiler<'_> {
             },
             None => OwnCard { card: blank_card(), like, kit: Kit::default() },
         };
-        (own.card.name, own.card.subtitle, own.card.set, own.card.copies) = (name, None, None, u8::MAX);own.card.deck = Deck::Deployment;
+        (own.card.name, own.card.subtitle, own.card.set, own.card.copies) = (name, None, None, u8::MAX);(own.card.deck, own.card.campaign_only) = (Deck::Deployment, false);
         for line in item.lines().filter(|line| !is_rule(line)) {
             self.attempt(|this| this.card_line(line, &mut own));
         }

@@ -141,7 +141,9 @@ impl<'t> Game<'t> {
         self.table.mission
     }
 
-    /// Nothing once the game is over.
+    pub(crate) fn is_setting_up(&self) -> bool { !self.running && self.outcome.is_none() }
+
+/// Nothing once the game is over.
     pub(crate) fn decision(&self) -> Option<&Decision<'t>> {
         self.pending.as_ref()
     }

@@ -120,7 +120,7 @@ impl Reader<'_> {
             (Rule::fixture, _) => Declared::Terminal,
             (Rule::token, _) => Declared::Token,
             (Rule::point, _) => Declared::Point,
-            (Rule::area, _) => Declared::Area,
+            (Rule::area | Rule::zone, _) => Declared::Area,
             (Rule::alias, Rule::tile | Rule::grid) => Declared::Tile,
             (Rule::alias, Rule::initial | Rule::reserved | Rule::deploy) => Declared::Group,
             (Rule::alias, _) => return self.add(Family::Name, span, Some(Declared::Local), Some(span.to(owner.span))),

@@ -168,10 +168,10 @@ impl Card {
         self.figure.as_ref().and_then(|profile| profile.hero.as_ref()).is_some_and(|side| side.wounded.is_none())
     }
 
-    /// The Rebels do not know of it until it is played.
+    /// The other side does not know of it until it is played.
     pub(crate) fn is_secret(&self) -> bool {
         let agenda = self.upgrade.as_ref().and_then(|upgrade| upgrade.agenda.as_ref());
-        agenda.is_some_and(|agenda| agenda.kind == super::AgendaKind::Secret)
+        self.deck == Deck::Command || agenda.is_some_and(|agenda| agenda.kind == super::AgendaKind::Secret)
     }
 
     pub(crate) fn gear(&self) -> Option<Gear> {

@@ -105,11 +105,7 @@ pub(crate) struct Enlistment {
     pub unique: bool,
 }
 
-impl Deck {
-    pub(crate) fn is_skirmish_only(self) -> bool {
-        matches!(self, Self::Skirmish | Self::SkirmishUpgrade | Self::Command)
-    }
-}
+
 
 impl Card {
     pub(crate) fn command(&self) -> Option<&Command> {
@@ -121,8 +117,10 @@ impl Card {
     }
 
     /// R124.
-    pub(crate) fn suits_skirmish(&self) -> bool {
-        self.deck.is_skirmish_only() || matches!(self.deck, Deck::Deployment | Deck::Condition) && !self.campaign_only
+    pub(crate) fn suits(&self, skirmish: bool) -> bool { match self.deck {
+Deck::Skirmish | Deck::SkirmishUpgrade | Deck::Command => skirmish,
+Deck::Deployment | Deck::Condition => !(skirmish && self.campaign_only),
+_ => !skirmish, }
     }
 
     /// Nothing unless it is a group or a skirmish upgrade.

@@ -22,7 +22,7 @@ pub(crate) struct Wiring<'io> {
 pub(crate) struct Plain<'s, 'io> {
     session: &'s mut Session,
     wiring: Wiring<'io>,
-    /// How many lines of each log have been printed: without the secrets, and with them.
+    /// How many lines of the log each reader has been told.
     told: [usize; 2],
     /// The figure for whose turn the map was last drawn.
     drawn_for: Option<(FigureId, i32, u8)>,
@@ -31,8 +31,8 @@ pub(crate) struct Plain<'s, 'io> {
 impl<'s, 'io> Plain<'s, 'io> {
     pub(crate) fn new(session: &'s mut Session, wiring: Wiring<'io>) -> Self {
         // A game that is resumed is told from the start of its round.
-        let round = |secrets| session.log(secrets).iter().rposition(|line| line.starts_with("=== "));
-        let told = [false, true].map(|secrets| round(secrets).filter(|_| session.game.round > 1).unwrap_or(0));
+        let round = |reader| log_of(session, reader).iter().rposition(|line| line.starts_with("=== "));
+let told = Side::PLAYERS.map(|reader| round(reader).filter(|_| session.game.round > 1).unwrap_or(0));
         Self { session, wiring, told, drawn_for: None }
     }
 
@@ -58,10 +58,10 @@ impl<'s, 'io> Plain<'s, 'io> {
         for notice in self.session.take_notices() {
             self.print(&format!("{notice}\n"))?;
         }
-        let secrets = self.session.secrets();
-        let news = self.session.log(secrets).get(self.told[usize::from(secrets)]..).unwrap_or_default();
+        let reader = match self.session.game.skirmish { Some(_) => self.session.viewer(), None => Side::PLAYERS[usize::from(self.session.secrets())], };
+let news = log_of(self.session, reader).get(self.told[reader as usize]..).unwrap_or_default();
         let news: String = news.iter().map(|line| format!("{line}\n")).collect();
-        self.told[usize::from(secrets)] = self.session.log(secrets).len();
+        self.told[reader as usize] = log_of(self.session, reader).len();
         // Each of two people catches up on their own log.
         if !self.session.has_two_people() || self.wiring.wipe.is_none() {
             self.skip_log();
@@ -70,7 +70,7 @@ impl<'s, 'io> Plain<'s, 'io> {
     }
 
     fn skip_log(&mut self) {
-        self.told = [false, true].map(|secrets| self.session.log(secrets).len());
+        self.told = Side::PLAYERS.map(|reader| log_of(self.session, reader).len());
     }
 
     /// Clears away what the Imperial player has seen before a Rebel looks. Says whether anyone is still there.
@@ -81,10 +81,9 @@ impl<'s, 'io> Plain<'s, 'io> {
         if let Some(wipe) = self.wiring.wipe {
             self.session.autosave();
             self.wiring.output.flush()?;
-            if side == Side::Rebel {
-                wipe()?;
+            if side == Side::Rebel || self.session.game.skirmish.is_some() { wipe()?;
             }
-            if self.read_line(&format!("\nPass the keyboard to {}, then press Enter. ", names::player(side)))?.is_none()
+            if self.read_line(&format!("\nPass the keyboard to {}, then press Enter. ", names::army(self.session.game.lineup, side)))?.is_none()
             {
                 return Ok(false);
             }
@@ -98,7 +97,7 @@ impl<'s, 'io> Plain<'s, 'io> {
         self.print(&format!(
             "\n{}{}",
             render::game_map(game, secrets, &menu.reachable),
-            render::game_status(game, secrets)
+            render::game_status(game, secrets, self.session.open_sides())
         ))
     }
 
@@ -110,7 +109,7 @@ impl<'s, 'io> Plain<'s, 'io> {
             .map(|turn| (turn.figure, game.round, game.group(game.figure(turn.figure).group).tokens));
         let wanted = match question {
             Question::Turn(_) => self.drawn_for != turn && self.drawn_for.is_some(),
-            Question::Activate | Question::Travel { .. } | Question::Place(_) | Question::Point(_) => true,
+            Question::Activate | Question::Travel { .. } | Question::Place(_) | Question::Point(_) | Question::Zone => true,
             _ => false,
         };
         // The map drawn for picking a figure serves for the start of its turn too.
@@ -166,4 +165,9 @@ impl<'s, 'io> Plain<'s, 'io> {
         }
         Ok(Some(crate::syntax::straightened(&line).into_owned()))
     }
+}
+
+/// In a campaign the Imperial player reads the secrets. The two players of a skirmish read the same log.
+fn log_of(session: &Session, reader: Side) -> &[String] {
+    session.log(if session.game.skirmish.is_some() { session.secrets() } else { reader == Side::Imperial })
 }

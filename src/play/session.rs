@@ -1,5 +1,6 @@
 //! The game in progress, its history, and who may see what. Both front ends play through it.
 
+use crate::ids::{Bits};
 use super::menu::Menu;
 use super::record::{self, Party, Record, Step, Who};
 use super::stage::{Script, Stage};
@@ -175,17 +176,24 @@ impl Session {
     }
 
     /// Whether whoever is looking may know what only the Imperial player does.
-    pub(super) fn secrets(&self) -> bool {
+    pub(super) fn secrets(&self) -> bool { if self.game.skirmish.is_some() { return self.author || !self.who.contains(&Who::Human); }
         self.author
             || self.who[Side::Rebel as usize] != Who::Human
             || self.has_two_people() && self.seat == Side::Imperial && self.side() == Some(Side::Imperial)
     }
 
-    /// Who must take the keyboard before the pending decision is shown.
+    /// The players of a skirmish whose hands and hidden tokens whoever is looking may see.
+pub(super) fn open_sides(&self) -> Bits<Side> {
+let is_away = self.has_two_people() && self.side() != Some(self.seat);
+match () { () if self.secrets() => Bits::of(&Side::PLAYERS), () if is_away => Bits::EMPTY, () => Bits::of(&[self.viewer()]), } }
+
+/// Who must take the keyboard before the pending decision is shown.
     pub(super) fn hand_over(&self) -> Option<Side> {
         // Dice and the cards that change them lie open on the table.
         let is_open = match self.game.decision()?.question {
-            Question::Choose { .. } | Question::Pick { .. } | Question::Deploy | Question::WhichWave => false,
+            // Either hand may hold an answer to anything.
+_ if self.game.skirmish.is_some() => false,
+Question::Choose { .. } | Question::Pick { .. } | Question::Deploy | Question::WhichWave => false,
             Question::Ability if self.side() == Some(Side::Rebel) => true,
             _ => self.game.contest().is_some(),
         };
@@ -269,9 +277,7 @@ impl Session {
         self.unsaved = true;
         if self.has_two_people() && self.side() != asker {
             // Whoever asked may be a Rebel, so the Imperial player must take the keyboard afresh.
-            if self.side() == Some(Side::Imperial) {
-                self.seat = Side::Rebel;
-            }
+            if let Some(side) = self.side().filter(|&side| side == Side::Imperial || self.game.skirmish.is_some()) { self.seat = side.rival(); }
             return Ok("Took back the other player's last choice.".to_owned());
         }
         Ok(format!("Took back: {}.", steps[last].text()))
@@ -330,7 +336,7 @@ impl Session {
     /// How the game stands, as the last line of its output.
     pub(crate) fn last_line(&self) -> String {
         match self.game.outcome {
-            Some(outcome) => render::one_line(&names::outcome(self.game.mission(), outcome)),
+            Some(outcome) => render::one_line(&names::outcome(&self.game, outcome)),
             None => format!("The game was left unfinished in round {}.", self.game.round),
         }
     }

@@ -108,7 +108,7 @@ fn fits(game: &Game, answer: &Answer, choice: Choice) -> bool {
             let is_point = matches!(thing, Thing::Space(space) if !things.sorts.has(Sort::Figure) && game.site_of(things, &Scope::default()).contains(&space));
             is_point || game.includes(things, thing, &Scope::default(), Extent::Known)
         }
-        (Answer::Thing(things), Choice::Deploy(group) | Choice::Reinforce(group)) => {
+        (Answer::Thing(things), Choice::Deploy(group) | Choice::Reinforce(group) | Choice::Group(group)) => {
             game.group(group).figures.iter().any(|&id| game.includes(things, id.into(), &Scope::default(), Extent::All))
         }
         _ => false,
@@ -130,10 +130,11 @@ fn labels(game: &Game, choice: Choice) -> Vec<String> {
         (Choice::CatchBreath, _) => vec!["recover 1 strain".to_owned()],
         (Choice::Card(id), _) => card(id),
         (Choice::Attach(held), _) => card(game.held[held.index()].card),
-        (Choice::Deploy(group) | Choice::Reinforce(group), _) => card(game.group(group).card),
+        (Choice::Deploy(group) | Choice::Reinforce(group) | Choice::Group(group), _) => card(game.group(group).card),
         (Choice::Condition(id), _) => vec![game.mission().catalog.condition_name(id).to_owned()],
         (Choice::Number(number), _) => vec![number.to_string()],
-        (Choice::Colour(colour), _) => vec![colour.to_string()],
+        (Choice::Zone(zone), _) => vec![game.mission().map.zones[usize::from(zone)].name.clone()],
+(Choice::Colour(colour), _) => vec![colour.to_string()],
         (Choice::Attribute(attribute), _) => vec![attribute.to_string()],
         _ => Vec::new(),
     }

@@ -6,7 +6,7 @@ pub(crate) mod notation;
 
 use crate::engine::{Choice, FigureId, Game, Lineup, Outcome, Question, Refusal, Scope, Source, Table, Thing};
 use crate::finding::Span;
-use crate::model::{Extent, Mission, PlayerAction, Playtest, Step, Things};
+use crate::model::{Extent, Mission, PlayerAction, Playtest, Step, Things, Army, Side};
 use crate::render::names;
 use crate::words;
 use answers::Script;
@@ -36,7 +36,7 @@ pub(crate) fn run(table: &Table, test: &Playtest) -> Result<(), Failure> {
     Ok(())
 }
 
-fn lineup(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {
+fn lineup(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {if mission.has_armies { return Ok(Lineup { scripted: test.seed.is_none(), ..Lineup::of_armies(armies(mission, test)) }); }
     let heroes = if test.heroes.is_empty() { Lineup::default_heroes(mission) } else { test.heroes.clone() };
     let mut lineup = Lineup {
         ally: test.ally,
@@ -60,6 +60,14 @@ fn lineup(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {
         }
     }
     Ok(lineup)
+}
+
+/// They are not held to the rules of army building, so that a test can bring only what it is about.
+fn armies(mission: &Mission, test: &Playtest) -> Vec<Army> {
+let army = |(side, shipped): (Side, Army)| { let (named, commands) = (&test.armies[side as usize], test.commands[side as usize].clone());
+let deployments = if named.is_empty() { shipped.deployments } else { named.clone() };
+Army { name: format!("The {side} army"), deployments, commands, ..shipped } };
+Side::PLAYERS.into_iter().zip(crate::army::defaults(&mission.catalog)).map(army).collect()
 }
 
 type Complaint = (String, Vec<(Span, String)>);
@@ -98,7 +106,8 @@ impl<'t> Run<'t> {
             Step::Expect(cond) if self.game.holds(cond, &Scope::default()) => return Ok(()),
             Step::Expect(cond) => return Err(("this does not hold".to_owned(), evidence::facts(&self.game, cond))),
             Step::ExpectEnding(wanted) if self.game.outcome == wanted.map(Outcome::Ending) => return Ok(()),
-            Step::ExpectEnding(_) => return Err((self.progress(), Vec::new())),
+            Step::ExpectWinner(wanted) if self.game.outcome.is_some() && self.game.winner() == *wanted => return Ok(()),
+Step::ExpectEnding(_) | Step::ExpectWinner(_) => return Err((self.progress(), Vec::new())),
             Step::ExpectIllegal(who, action) => {
                 return match self.clone().act(who, action)? {
                     Ok(()) => Err(("this is legal".to_owned(), Vec::new())),
@@ -126,7 +135,8 @@ impl<'t> Run<'t> {
             Some(Outcome::Ending(id)) => {
                 format!("the mission has ended with \"{}\"", self.game.mission().rule(id).title)
             }
-            _ => format!("the mission has not ended, and it is round {}", self.game.round),
+            Some(Outcome::Victory(side, ground)) => format!("the {side} army has won ({ground})"),
+_ => format!("the mission has not ended, and it is round {}", self.game.round),
         }
     }
 

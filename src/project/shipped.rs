@@ -6,4 +6,4 @@ macro_rules! embed {
 
 /// Each stem and its source.
 pub(crate) const SHIPPED: &[(&str, &str)] =
-    embed!["bunker-buster", "dry-season", "into-the-unknown", "night-transfer", "shell-game", "tutorial"];
+    embed!["bunker-buster", "counter-slice", "deception-game", "dry-season", "infiltration-games", "into-the-unknown", "night-transfer", "reprogrammed", "shell-game", "tutorial"];

@@ -1,5 +1,6 @@
 //! The map and the figures of a game in progress.
 
+use crate::ids::{Bits};
 use super::names;
 use super::text_map::{Mark, terrain_key, text_map};
 use crate::board::{Edge, SpaceId};
@@ -52,11 +53,17 @@ pub(crate) fn game_map(game: &Game, secrets: bool, reachable: &[SpaceId]) -> Str
         marks[space.index()] = Some(Mark::new("*", AnsiColor::Cyan.on_default()));
     }
     let mut legend = Vec::new();
+// The zones matter only until the armies have deployed.
+for zone in map.zones.iter().filter(|_| game.is_setting_up()) {
+let mark = format!("{:.1}", zone.name);
+legend.push(format!("{mark} {} zone", zone.name));
+for space in crate::model::spaces_in(&zone.spaces) { marks[space.index()].get_or_insert_with(|| Mark::new(&mark, Style::new().dimmed())); } }
+
     for (id, space, mark) in pieces(game, secrets) {
         let object = map.object(id);
         let name = object.name.as_ref().map_or(object.sort.to_string(), |name| format!("{name} {}", object.sort));
         legend.extend(Some(format!("{mark} {name}")).filter(|entry| !legend.contains(entry)));
-        marks[space.index()] = Some(Mark::new(mark, colour(object.side)));
+        marks[space.index()] = Some(Mark::new(mark, colour(game.side_of(id.into()))));
     }
     for id in game.figure_ids().filter(|&id| game.figure(id).on_map()) {
         let active = game.activation.as_ref().is_some_and(|turn| turn.figure == id);
@@ -71,7 +78,8 @@ pub(crate) fn game_map(game: &Game, secrets: bool, reachable: &[SpaceId]) -> Str
 }
 
 /// The round, each figure on the map, the objects, and the counters.
-pub(crate) fn game_status(game: &Game, secrets: bool) -> String {
+/// `open` holds the players of a skirmish whose hands the reader may see.
+pub(crate) fn game_status(game: &Game, secrets: bool, open: Bits<Side>) -> String {
     let mission = game.mission();
     let threat = if mission.has_threat() { format!(", threat {}", game.threat) } else { String::new() };
     let mut lines = vec![format!("Round {}{threat}", game.round)];
@@ -79,7 +87,9 @@ pub(crate) fn game_status(game: &Game, secrets: bool) -> String {
     let objects = pieces(game, secrets).filter(|piece| mission.map.object(piece.0).sort != Sort::Entrance).map(
         |(id, space, _)| {
             let object = mission.map.object(id);
-            let health = game.health_left(id.into()).map(|left| format!(" ({left} health)")).unwrap_or_default();
+            let health = game.health_left(id.into()).map(|left| format!("{left} health"));
+let facts = words::joined(health.into_iter().chain(super::skirmish::token_facts(game, id.into())), ", ");
+let health = if facts.is_empty() { facts } else { format!(" ({facts})") };
             format!(
                 "{} {}{health}",
                 object.name.clone().unwrap_or_else(|| object.sort.to_string()),
@@ -110,7 +120,8 @@ pub(crate) fn game_status(game: &Game, secrets: bool) -> String {
     ] {
         lines.extend((!list.is_empty()).then(|| format!("  {heading}: {list}")));
     }
-    super::harmless(&(lines.join("\n") + "\n"))
+    for (_, standing) in super::standings(game, open) { lines.extend(standing.iter().enumerate().map(|(n, line)| format!("{}{line}", if n == 0 { "  " } else { "    " }))); }
+super::harmless(&(lines.join("\n") + "\n"))
 }
 
 fn figure_line(game: &Game, id: FigureId) -> String {

@@ -1,6 +1,6 @@
 //! What happened in a game, in words, for a reader who may not know everything.
 
-use super::names::{self, located, player};
+use super::names::{self, located};
 use crate::board::Position;
 use crate::engine::{Award, Awardee, Fate, Game, Report, Source, Thing};
 use crate::model::{Bonus, Deck, Harm, Role, Side, Symbol, Tally, Verb};
@@ -57,7 +57,9 @@ impl Narrator<'_, '_> {
         self.game.mission().card(id).title()
     }
 
-    fn is_known(&self, thing: Thing) -> bool {
+    fn player(&self, side: Side) -> String { names::army(self.game.lineup, side) }
+
+fn is_known(&self, thing: Thing) -> bool {
         self.secrets || !self.game.is_hidden(thing)
     }
 
@@ -70,7 +72,9 @@ impl Narrator<'_, '_> {
             Report::RoundStarts(round) => return Some(format!("\n=== Round {round} ===")),
             Report::StatusPhase => return Some("\n--- Status phase ---".to_owned()),
             Report::Activates(id) => return Some(format!("\n{} activates.", self.subject(*id))),
-            Report::Ended(outcome) => return Some(format!("\n{}", names::outcome(game.mission(), *outcome))),
+            Report::Ended(outcome @ crate::engine::Outcome::Victory(_, ground)) => return Some(format!("\n*** {ground} ***\n\n{}", names::outcome(game, *outcome))),
+Report::Ended(outcome) => return Some(format!("\n{}", names::outcome(game, *outcome))),
+Report::Skirmish(news) => super::skirmish::news(game, *news, self.secrets),
             Report::Fired { source, actor, target } => return self.fired(*source, *actor, *target),
             Report::Manual(text, counters) => format!("Not played by Holotable: {}", names::text(text, counters)),
             Report::Threat { change, now } => {
@@ -89,7 +93,7 @@ impl Narrator<'_, '_> {
                     .is_none_or(|owner| self.is_known(owner))
                     .then(|| format!("`{}`{whose} is {state}.", variable.name))?
             }
-            Report::Chose { side, label } => format!("{}: \"{label}\".", capitalised(side.map_or("chance", player))),
+            Report::Chose { side, label } => format!("{}: \"{label}\".", capitalised(&side.map_or("chance".to_owned(), |side| self.player(side)))),
             Report::ExtraActivation(id) => format!("{} holds the extra activation token.", self.subject(*id)),
             Report::Rests(id) => format!("{} rests.", self.subject(*id)),
             Report::GainsMovement { figure, points } => {
@@ -121,14 +125,16 @@ impl Narrator<'_, '_> {
     fn fired(&self, source: Source, actor: Option<Thing>, target: Option<Thing>) -> Option<String> {
         let (rule, card) = (self.game.table.rule(source.rule), self.game.table.card_of(source.rule));
         let user = || source.bearer.map(Thing::Figure).or(actor.filter(|_| card.is_none() || source.held.is_none()));
-        let owner = || self.game.owner(&self.game.scope_of(source)).map_or("a card", player);
+        let owner = || self.game.owner(&self.game.scope_of(source)).map_or("a card".to_owned(), |side| self.player(side));
         match &rule.role {
             Role::Event => Some(format!("\nEvent: {}", rule.title)),
             Role::Ending(_) => Some(format!("\n*** {} ***", rule.title)),
             Role::Interaction { .. } => {
                 Some(format!("  {} interacts with {}: {}.", self.subject(actor?), self.name(target?), rule.title))
             }
-            // A condition's effects speak for themselves.
+            // Its playing has been told.
+_ if self.game.command_played_by(source).is_some() => None,
+// A condition's effects speak for themselves.
             _ if card.is_some_and(|card| self.game.mission().card(card).deck == Deck::Condition)
                 || rule.title.is_empty() =>
             {
@@ -137,7 +143,7 @@ impl Narrator<'_, '_> {
             Role::Action { .. } => Some(format!("  {} uses {}.", self.subject(actor?), rule.title)),
             Role::Ability => Some(format!(
                 "  {} uses {}.",
-                user().map_or_else(|| capitalised(owner()), |user| self.subject(user)),
+                user().map_or_else(|| capitalised(&owner()), |user| self.subject(user)),
                 rule.title
             )),
             _ => {
@@ -210,7 +216,7 @@ impl Narrator<'_, '_> {
     fn change(&self, report: &Report) -> Option<String> {
         let (thing, predicate) = match report {
             Report::Escapes(id) => ((*id).into(), "escapes".to_owned()),
-            Report::Joins(id, side) => ((*id).into(), format!("joins {}", player(*side))),
+            Report::Joins(thing, side) => (*thing, format!("joins {}", self.player(*side))),
             Report::Altered(thing, Verb::Conceal) => {
                 return Some(format!("{} is hidden from view.", self.subject(*thing)));
             }
@@ -237,7 +243,7 @@ impl Narrator<'_, '_> {
             Report::Carries { figure, object, holds } => {
                 ((*figure).into(), format!("{} {}", if *holds { "picks up" } else { "drops" }, self.name(*object)))
             }
-            Report::Claimed(object, side) => ((*object).into(), format!("is claimed by {}", player(*side))),
+            Report::Claimed(object, side) => ((*object).into(), format!("is claimed by {}", self.player(*side))),
             Report::Draws(id, card) => ((*id).into(), format!("draws {}", self.card(*card))),
             Report::Hand { hand, reserves } => {
                 let cards = |cards: &[_]| {
@@ -283,7 +289,8 @@ impl Narrator<'_, '_> {
         match to {
             Awardee::EachPlayer => format!("Each player gains {prize}."),
             Awardee::EachHero => format!("Each hero gains {prize}."),
-            Awardee::Side(Side::Rebel) => format!("The heroes gain {prize}."),
+            Awardee::Side(side) if self.game.skirmish.is_some() => format!("{} gains {prize}.", self.player(side)),
+Awardee::Side(Side::Rebel) => format!("The heroes gain {prize}."),
             Awardee::Side(_) => format!("The Imperial player gains {prize}."),
             Awardee::Figure(id) => format!("{} gains {prize}.", self.subject(id)),
         }

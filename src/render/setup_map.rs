@@ -40,7 +40,7 @@ impl<'m> SetupMap<'m> {
     pub(crate) fn new(mission: &'m Mission) -> Self {
         let map = &mission.map;
         let doors = map.objects_of(Sort::Door).flat_map(|door| edges(mission, map.object(door))).copied().collect();
-        let mut entries = object_entries(mission);
+        let mut entries = zone_entries(mission); entries.extend(object_entries(mission));
         entries.extend(group_entries(mission));
         Self { mission, layout: map.board.layout(&map.doors_open()), doors, entries }
     }
@@ -152,6 +152,12 @@ fn object_name(object: &Object) -> String {
     let parts = [state, object.side.map(|side| side.to_string()), Some(object.sort.to_string()), object.name.clone()];
     words::joined(parts.into_iter().flatten(), " ")
 }
+
+fn zone_entries(mission: &Mission) -> Vec<Entry> {
+let entries = (1..).zip(&mission.map.zones).map(|(number, zone)| Entry { mark: format!("Z{number}"),
+ink: Colour::named(&zone.name).map_or(Ink::Of(Side::Neutral), Ink::Point), is_figure: false, name: format!("{} deployment zone", zone.name),
+pieces: super::skirmish::rows_of(&mission.map, zone), });
+entries.collect() }
 
 fn object_entries(mission: &Mission) -> Vec<Entry> {
     let kinds = [

@@ -1,9 +1,10 @@
 //! A skirmish in progress, in words. A hand is shown only to those who may see it.
 
+use crate::board::{SpaceId};
 use super::names;
 use crate::engine::{Game, HeldId, News, Thing};
 use crate::ids::Bits;
-use crate::model::{Army, CardId, Mission, Side, VariableId, WINNING_SCORE};
+use crate::model::{Army, CardId, Mission, Side, VariableId, WINNING_SCORE, Card, Catalog, SkirmishCard, Perks, DeploymentZone, Map, spaces_in};
 use crate::words::{self, capitalised, count};
 
 /// How every skirmish is won.
@@ -13,7 +14,7 @@ pub(crate) fn skirmish_goal() -> String {
 
 /// With `secrets` off, it leaves out what only one player knows.
 pub(super) fn news(game: &Game, news: News, secrets: bool) -> String {
-    let (who, card) = (|side| names::player(game.lineup, side), |id| &game.mission().card(id).name);
+    let (who, card) = (|side| names::army(game.lineup, side), |id| &game.mission().card(id).name);
     match news {
         News::Initiative(side) => format!("{} has initiative.", who(side)),
         News::Zone(side, zone) => format!("{} has the {} zone.", who(side), game.mission().map.zones[zone].name),
@@ -44,13 +45,16 @@ fn titles(mission: &Mission, cards: impl IntoIterator<Item = CardId>) -> String 
 
 /// `Imperial Garrison (40 points): elite Stormtrooper, …`. It says nothing of the Command deck.
 pub(crate) fn army_line(mission: &Mission, name: &str, army: &Army) -> String {
-    let points = crate::army::cost(army.deployments.iter().map(|&id| mission.card(id)));
+    let points = crate::model::points_of(army.deployments.iter().map(|&id| mission.card(id)));
     format!("{name} ({}): {}", count(points, "point"), titles(mission, army.deployments.iter().copied()))
 }
 
-pub(crate) fn hand_of(game: &Game, side: Side) -> Option<String> {
-    game.commander(side).map(|commander| titles(game.mission(), game.cards_in(&commander.hand)))
-}
+
+
+/// Nothing unless the reader may see it.
+pub(crate) fn hand_line(game: &Game, open: Bits<Side>, side: Side) -> Option<String> {
+let commander = game.commander(side).filter(|_| open.has(side))?;
+Some(format!("Hand: {}", titles(game.mission(), game.cards_in(&commander.hand)))) }
 
 /// Each player's score and cards. `open` holds the sides whose secrets the reader may know.
 pub(crate) fn standings(game: &Game, open: Bits<Side>) -> Vec<(Side, Vec<String>)> {
@@ -63,9 +67,9 @@ pub(crate) fn standings(game: &Game, open: Bits<Side>) -> Vec<(Side, Vec<String>
             game.zone_of(side).map(|zone| format!("{} zone", zone.name)),
             Some(format!("hand {}, deck {}", commander.hand.len(), commander.deck.len())),
         ];
-        let name = names::player(game.lineup, side);
+        let name = names::army(game.lineup, side);
         let mut lines = vec![format!("{name}: {}", words::joined(facts.into_iter().flatten(), ", "))];
-        lines.extend(open.has(side).then(|| format!("Hand: {}", pile(&commander.hand))));
+        lines.extend(hand_line(game, open, side));
         lines.extend((!commander.discards.is_empty()).then(|| format!("Discards: {}", pile(&commander.discards))));
         lines.extend(marks(game, side, open.has(side)));
         Some((side, lines))
@@ -85,10 +89,50 @@ fn marks(game: &Game, side: Side, is_open: bool) -> impl Iterator<Item = String>
 }
 
 /// Whose token it is, and the public flags on it.
-pub(super) fn token_facts(game: &Game, token: Thing) -> Vec<String> {
-    let owner = game.side_of(token).filter(|&side| side != Side::Neutral).map(|side| names::player(game.lineup, side));
+pub(super) fn token_facts(game: &Game, token: Thing) -> Vec<String> { if game.skirmish.is_none() { return Vec::new(); }
+    let owner = game.side_of(token).filter(|&side| side != Side::Neutral).map(|side| names::army(game.lineup, side));
     let flags = game.mission().variables.iter().enumerate().filter(|(index, flag)| {
         flag.is_flag && flag.per.is_some() && !flag.secret && game.variable(VariableId::new(*index), Some(token)) != 0
     });
     owner.into_iter().chain(flags.map(|(_, flag)| flag.name.clone())).collect()
+}
+
+/// What a Command card or a skirmish upgrade costs, and whom it is for.
+pub(super) fn card_row(catalog: &Catalog, card: &Card, part: &SkirmishCard) -> String {
+    let facts = match part {
+        SkirmishCard::Command(command) => {
+            let user = command.user.as_ref().map(|user| {
+                let limits = [
+                    user.small.then(|| "small".to_owned()),
+                    user.affiliation.map(|it| it.to_string()),
+                    user.range.map(|it| it.to_string()),
+                    user.with_trait.map(|it| catalog.traits[it.index()].clone()),
+                ];
+                let kind = words::joined(limits.into_iter().flatten().chain(["figure".to_owned()]), " ");
+                format!("played on {}", user.name.clone().unwrap_or_else(|| format!("any {kind}")))
+            });
+            vec![Some(format!("cost {}", command.points)), Some(format!("limit {}", card.copies)), user]
+        }
+        SkirmishCard::Upgrade(upgrade) => {
+            let hosts = upgrade.attaches_to.map(|traits| words::list(traits.positions().map(|it| &catalog.traits[it]), "or"));
+            let Perks { command_points, allies, ally_cards, picks_zone } = upgrade.perks;
+            vec![
+                Some(upgrade.affiliation.to_string()),
+                upgrade.unique.then(|| "unique".to_owned()),
+                upgrade.elite.then(|| "elite".to_owned()),
+                Some(format!("cost {}", upgrade.cost)),
+                hosts.map(|hosts| format!("attachment for any {}group", if hosts.is_empty() { hosts } else { hosts + " " })),
+                (command_points > 0).then(|| format!("the Command deck may cost {command_points} more")),
+                allies.map(|allies| format!("the army may hold {}", count(ally_cards, &format!("{allies} card")))),
+                picks_zone.then(|| "its player picks a zone, and the other has initiative".to_owned()),
+            ]
+        }
+    };
+    words::joined(facts.into_iter().flatten(), ", ")
+}
+
+/// A zone as its runs of neighbouring spaces, row by row.
+pub(super) fn rows_of(map: &Map, zone: &DeploymentZone) -> Vec<Vec<SpaceId>> {
+    let (grid, spaces) = (&map.board.grid, spaces_in(&zone.spaces).collect::<Vec<_>>());
+    spaces.chunk_by(|&a, &b| grid.coord(a).offset(1, 0) == grid.coord(b)).map(<[_]>::to_vec).collect()
 }

@@ -1,11 +1,13 @@
 //! Many games between bots, and what came of them. `docs/simulation.md` says how to read it.
 
+mod armies;
 mod subjects;
 mod summary;
 mod tally;
 mod traces;
 mod worker;
 
+pub(crate) use armies::ArmyTally;
 pub(crate) use subjects::{Kind, Subjects};
 pub(crate) use summary::{Row, Summary};
 pub(crate) use tally::{Count, Tally};

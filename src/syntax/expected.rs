@@ -132,7 +132,7 @@ fn describe(rule: Rule) -> Vec<String> {
         Rule::player_action => "an action such as `moves to C3`",
         Rule::limit => return keywords(&["once", "each time"]),
         Rule::compass => return keywords(&["north", "east", "south", "west"]),
-        Rule::side => return keywords(&["rebels", "imperials"]),
+        Rule::side | Rule::seat => return keywords(&["rebels", "imperials"]),
         Rule::attribute | Rule::attributes => return keywords(&["strength", "insight", "tech"]),
         Rule::period => return keywords(&["round", "activation", "actor", "target"]),
         Rule::currency => return keywords(&["threat", "strain", "movement"]),

@@ -164,13 +164,14 @@ impl Planner<'_, '_> {
         }
         for &thing in members {
             match filter {
-                Filter::ControlledBy(side) if *side == self.side => {
+                Filter::ControlledBy(seat) if self.game.seated(*seat, scope) == Some(self.side) => {
                     let reach = thing.object().is_some().into();
                     self.add_at(Job::Stand(reach), thing, ThingList::new());
                 }
                 _ if self.game.passes(thing, filter, scope, true) => {}
                 Filter::State(state) => self.want_state(thing, *state),
-                Filter::Marked(flag, _) => self.seek(Need::Variable(*flag, Some(thing))),
+                Filter::OwnedBy(_) => self.seek(Need::Joined(thing)),
+Filter::Marked(flag, _) => self.seek(Need::Variable(*flag, Some(thing))),
                 Filter::Relation(Relation::CarriedBy, _) => self.want_state(thing, State::Carried),
                 Filter::Relation(Relation::Carrying, load) => {
                     for load in self.game.select(load, scope) {

@@ -24,7 +24,7 @@ impl Planner<'_, '_> {
         }
         self.steps += 1;
         self.chain.push(id);
-        let scope = game.scope_for(key);
+        let scope = Scope { player: game.skirmish.as_ref().map(|_| self.side), ..game.scope_for(key) };
         match &rule.role {
             Role::Interaction { by, with, .. } => {
                 let doers = self.ours(by, &scope);

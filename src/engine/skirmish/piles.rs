@@ -141,8 +141,8 @@ impl Game<'_> {
     /// The game as this side knows it, for trying a choice out: the other player holds no cards.
     pub(crate) fn as_known_to(&self, side: Side) -> Self {
         let mut game = self.clone();
-        let hand = game.commander_mut(side.rival()).map(|other| std::mem::take(&mut other.hand));
-        hand.into_iter().flatten().for_each(|id| game.hand_over(id, Holder::Nobody));
+        if let Some(skirmish) = &mut game.skirmish { let hand = std::mem::take(&mut skirmish.players[side.rival() as usize].hand);
+hand.into_iter().for_each(|id| game.hand_over(id, Holder::Nobody)); }
         game
     }
 }

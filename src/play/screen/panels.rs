@@ -6,7 +6,7 @@ use crate::board::Terrain;
 use crate::engine::{Choice, FigureId, Game, Question, Thing};
 use crate::model::{Side, Sort, Stat, VariableId};
 use crate::play::forecast::{CAVEAT, Forecast, percent};
-use crate::play::pages::verdict;
+
 use crate::render::{self, names, prompts};
 use crate::words::{self, capitalised, count};
 use ratatui::buffer::Buffer;
@@ -118,7 +118,7 @@ impl Screen<'_> {
             Some(Span::styled(text, if group.tokens > 0 { style } else { style.not_bold().dim() }))
         });
         let groups: Vec<Span> = groups.collect();
-        rows.extend(groups.chunks(usize::from(width / 6)).take(2).map(|some| (Line::from(some.to_vec()), None)));
+        rows.extend(groups.chunks(usize::from(width / 6)).take(if game.skirmish.is_some() { 4 } else { 2 }).map(|some| (Line::from(some.to_vec()), None)));
         rows
     }
 
@@ -147,10 +147,14 @@ impl Screen<'_> {
 
     pub(super) fn objective_lines(&self, width: u16) -> Vec<Line<'static>> {
         let goals = self.session.objectives().into_iter().flat_map(|goal| {
-            let head = Line::styled(verdict(goal.winner), side_style(goal.winner));
+            let head = Line::styled(self.session.verdict(goal.winner), side_style(goal.winner));
             [head].into_iter().chain(wrapped(&format!(" {}", goal.text), width, 0, Style::new()))
         });
-        let mut lines: Vec<Line> = goals.collect();
+        let mut lines: Vec<Line> = Vec::new();
+for (side, standing) in render::standings(self.game(), self.session.open_sides()) {
+let styles = [side_style(Some(side))].into_iter().chain(std::iter::repeat(Style::new()));
+lines.extend(standing.iter().zip(styles).flat_map(|(line, style)| wrapped(&render::one_line(line), width, 1, style))); }
+lines.extend(goals);
         let hand =
             self.game().groups.iter().filter(|group| self.session.secrets() && group.zone == crate::engine::Zone::Hand);
         let hand: Vec<String> = hand.map(|group| self.game().mission().card(group.card).title()).collect();
@@ -217,8 +221,7 @@ impl Screen<'_> {
 
     pub(super) fn draw_decision(&mut self, buffer: &mut Buffer, area: Rect) {
         let side = self.session.side();
-        let title = side.map_or("The end", |side| if side == Side::Rebel { "Rebels" } else { "Empire" });
-        let area = section(buffer, area, title, side_style(side));
+        let title = side.map_or("The end".to_owned(), |side| render::one_line(&names::camp(self.game().lineup, side))); let area = section(buffer, area, &title, side_style(side));
         let Some(menu) = &self.menu else {
             let state = if self.is_paused { "The bot is paused." } else { "The bot is playing." };
             let text = if side.is_some() { state.to_owned() } else { self.session.last_line() };

@@ -8,11 +8,12 @@ mod icons;
 mod legend;
 mod map;
 mod setup;
+mod skirmish;
 
 use super::safe::markup;
 use super::secrets::Secrets;
 use super::wording::Wording;
-use crate::model::{Mission, MissionKind, Rule, RuleId};
+use crate::model::{Mission, MissionKind, Rule, RuleId, Army};
 
 const HEAD: &str = r#"<!doctype html>
 <html lang="en">
@@ -37,12 +38,13 @@ struct Sheet<'m> {
     wording: Wording<'m>,
 }
 
-pub(crate) fn sheet(mission: &Mission, reader: Reader) -> String {
+/// `armies` are listed after the rules of a skirmish.
+pub(crate) fn sheet(mission: &Mission, reader: Reader, armies: &[Army]) -> String {
     let secrets = (reader == Reader::Rebels).then(|| Secrets::new(mission));
     let sheet = Sheet { mission, secrets: secrets.as_ref(), wording: Wording::new(mission, secrets.as_ref()) };
     let boxes = sheet.setup() + &sheet.summary();
     let text =
-        [sheet.briefing(), sheet.secret_rules(), sheet.events(), sheet.endings(), sheet.rewards(), sheet.cards()];
+        [sheet.briefing(), sheet.secret_rules(), sheet.events(), sheet.endings(), sheet.rewards(), sheet.cards(), sheet.armies(armies)];
     // The legend comes last, since it explains the areas that the text has named.
     let body = format!(
         "{}{}<div class=\"boxes\">\n{boxes}</div>\n<main>\n{}</main>\n",
@@ -69,7 +71,7 @@ impl Sheet<'_> {
             MissionKind::Skirmish => "Skirmish",
         };
         let author = mission.author.as_ref().map(|author| format!(" by {}", markup(author))).unwrap_or_default();
-        let reader = if self.secrets.is_some() { "For the Rebels" } else { "For the Imperial player’s eyes only" };
+        let reader = if mission.has_armies { "For both players" } else if self.secrets.is_some() { "For the Rebels" } else { "For the Imperial player’s eyes only" };
         format!("<header><h1>{}</h1><p>{kind}{author}<br><b>{reader}</b></p></header>\n", markup(&mission.title))
     }
 

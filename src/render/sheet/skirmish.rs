@@ -3,10 +3,10 @@
 use super::legend::{Look, Marker};
 use super::setup::tallied;
 use super::{Sheet, html};
-use crate::model::{Army, CardId, Colour, WINNING_SCORE, Worded, spaces_in};
+use crate::model::{Army, CardId, Colour, WINNING_SCORE, Worded, spaces_in, points_of};
 use crate::render::safe::markup;
 use crate::render::wording::{Phrase, phrase, spoken};
-use crate::{army, words};
+use crate::words;
 
 impl Sheet<'_> {
     pub(super) fn zone_markers(&self) -> impl Iterator<Item = Marker> {
@@ -37,7 +37,7 @@ impl Sheet<'_> {
 
     pub(super) fn armies(&self, armies: &[Army]) -> String {
         let list = |cards: &[CardId]| {
-            let points = army::cost(cards.iter().map(|&id| self.mission.card(id)));
+            let points = points_of(cards.iter().map(|&id| self.mission.card(id)));
             let names = tallied(cards.iter().map(|&id| phrase!("{}", self.mission.card(id).title())));
             phrase!("{} ({})", names, words::count(points, "point"))
         };

@@ -1,7 +1,7 @@
 //! The figures that only a skirmish has.
 
-use super::phrases::{Table, count_row, share};
-use crate::engine::Merit;
+use super::phrases::{Table, count_row, seed, share};
+use crate::engine::{Merit, Ground};
 use crate::model::{Side, Worded};
 use crate::render::names;
 use crate::simulate::{ArmyTally, Count, Summary};
@@ -13,7 +13,7 @@ fn mean(total: f64, games: u64) -> f64 {
 
 fn armies<'s>(summary: &'s Summary) -> impl Iterator<Item = (Side, String, &'s ArmyTally)> {
     let seats = Side::PLAYERS.into_iter().take(summary.lineup.armies.len());
-    seats.map(|side| (side, names::player(summary.lineup, side), &summary.tally.armies[side as usize]))
+    seats.map(|side| (side, names::army(summary.lineup, side), &summary.tally.armies[side as usize]))
 }
 
 fn wins(summary: &Summary, side: Side) -> u64 {
@@ -41,6 +41,12 @@ pub(super) fn points(summary: &Summary) -> Table {
     Table::new(&["Army", "Wins", "VPs for defeats", "from the mission", "from cards", "Games with mission VPs"], rows)
 }
 
+pub(super) fn victories(summary: &Summary) -> Table {
+let rows = armies(summary).flat_map(|(_, name, tally)| {
+let grounds = Ground::all().zip(tally.victories).filter(|(_, count)| count.games > 0);
+grounds.map(move |(ground, count)| vec![ground.to_string(), name.clone(), share(count.games, summary.tally.games), seed(count)]) });
+Table::new(&["Victory", "Winner", "Games", "First seed"], rows) }
+
 pub(super) fn cards_played(summary: &Summary) -> impl Iterator<Item = Table> {
     armies(summary).map(|(side, name, _)| {
         let rows = commands(summary, side).into_iter().map(|(card, count)| count_row(summary, card, count));
@@ -53,7 +59,7 @@ pub(super) fn rounds(summary: &Summary) -> Table {
         let scores = totals.scores.map(|total| format!("{:.1}", mean(total as f64, totals.games)));
         [round.to_string(), share(totals.games, summary.tally.games)].into_iter().chain(scores).collect()
     });
-    let [first, second] = Side::PLAYERS.map(|side| format!("VPs of {}", names::player(summary.lineup, side)));
+    let [first, second] = Side::PLAYERS.map(|side| format!("VPs of {}", names::army(summary.lineup, side)));
     Table::new(&["After round", "Games", &first, &second], rows)
 }
 
@@ -65,6 +71,7 @@ pub(super) fn json(summary: &Summary) -> Value {
         json!({
             "name": name,
             "wins": wins(summary, side),
+            "victories": Ground::all().zip(tally.victories).map(|(it, count)| (it.to_string(), count.games.into())).collect::<Map<_, _>>(),
             "victory_points": Merit::all().map(earned).collect::<Map<_, _>>(),
             "victory_points_by_round": by_round.collect::<Vec<_>>(),
             "games_with_mission_points": tally.scoring_games,

@@ -31,7 +31,7 @@ pub(crate) fn json(summary: &Summary) -> Value {
     let heroes = lineup.heroes.iter().map(
         |member| json!({"name": name(&member.hero), "upgrades": member.cards.iter().map(name).collect::<Vec<_>>()}),
     );
-    json!({
+    let mut all = json!({
         "mission": mission.title,
         "threat_level": lineup.threat_level,
         "seed": summary.seeds.start,
@@ -57,5 +57,7 @@ pub(crate) fn json(summary: &Summary) -> Value {
             "unplayed_abilities": summary.unplayed_abilities(),
             "chance_options": summary.chance_options,
         },
-    })
+    });
+if mission.has_armies { all["armies"] = super::armies::json(summary); }
+all
 }

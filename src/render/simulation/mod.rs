@@ -1,5 +1,6 @@
 //! What a simulation found, as text, as JSON and as a page. There is one summary for each threat level.
 
+mod armies;
 mod charts;
 mod json;
 mod page;
@@ -8,4 +9,5 @@ mod text;
 
 pub(crate) use json::json;
 pub(crate) use page::page;
+pub(crate) use phrases::first_side_wins;
 pub(crate) use text::text;

@@ -25,10 +25,7 @@ pub(crate) fn page(summaries: &[Summary], replay: &str) -> String {
         element("h1", &first.mission.title),
         element("p", &phrases::conditions(first)),
         format!("<p class=\"caveat\">{CAVEAT}</p>\n"),
-        element("h2", "Rebel wins by threat level"),
-        note(&format!("Of {} games at each level. A whisker spans the 95% interval.", first.tally.games)),
-        charts::win_rates(summaries),
-        table(&phrases::levels(summaries)),
+        wins(first, summaries),
         element("h2", "Timeline"),
         note(&format!("The share of games in which each thing first happens in each round.{together}")),
         charts::timeline(summaries),
@@ -46,6 +43,11 @@ pub(crate) fn page(summaries: &[Summary], replay: &str) -> String {
     ];
     parts.concat() + "</html>\n"
 }
+
+fn wins(first: &Summary, summaries: &[Summary]) -> String {
+if first.mission.has_armies { return element("h2", "Wins and victory points") + &element("p", &phrases::verdict(first)) + &table(&super::armies::points(first)); }
+let parts = [element("h2", "Rebel wins by threat level"), note(&format!("Of {} games at each level. A whisker spans the 95% interval.", first.tally.games)), charts::win_rates(summaries), table(&phrases::levels(summaries)),];
+parts.concat() }
 
 fn element(tag: &str, text: &str) -> String {
     format!("<{tag}>{}</{tag}>\n", markup(text))
@@ -67,7 +69,8 @@ fn table(table: &Table) -> String {
 }
 
 fn details(summary: &Summary, is_open: bool) -> String {
-    let heading = format!("Threat level {}. {}", summary.lineup.threat_level, phrases::verdict(summary));
+    let level = (!summary.mission.has_armies).then(|| format!("Threat level {}. ", summary.lineup.threat_level));
+let heading = level.unwrap_or_default() + &phrases::verdict(summary);
     let holders = upgrades::by_holder(summary.mission, summary.lineup);
     let cards: String = holders.iter().map(|(holder, cards)| note(&format!("{holder} has {cards}."))).collect();
     let tables: String = phrases::tables(summary).iter().map(table).collect();

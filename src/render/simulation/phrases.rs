@@ -1,5 +1,7 @@
 //! The sentences and tables that the text and the page have in common. Nothing here is escaped yet.
 
+use super::{armies};
+use crate::render::{names};
 use crate::bots::Strategy;
 use crate::model::Side;
 use crate::simulate::{Count, Kind, Row, Summary};
@@ -15,7 +17,7 @@ pub(super) struct Table {
 }
 
 impl Table {
-    fn new(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
+    pub(super) fn new(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
         Self { header: header.iter().map(|&cell| cell.to_owned()).collect(), rows: rows.collect() }
     }
 }
@@ -30,7 +32,7 @@ pub(super) fn share(part: u64, whole: u64) -> String {
     }
 }
 
-fn seed(count: Count) -> String {
+pub(super) fn seed(count: Count) -> String {
     count.first_seed.map_or("-".to_owned(), |seed| seed.to_string())
 }
 
@@ -39,7 +41,11 @@ pub(super) fn conditions(summary: &Summary) -> String {
         Strategy::Bot => "the bot",
         Strategy::Random => "random play",
     });
-    let heroes = summary.lineup.heroes.iter().map(|member| member.hero).chain(summary.lineup.ally);
+    if summary.mission.has_armies {
+let [first, second] = Side::PLAYERS.map(|side| names::army(summary.lineup, side));
+let (start, end) = (summary.seeds.start, summary.seeds.end - 1);
+return format!("Seeds {start} to {end}, with {rebels} for {first} and {imperial} for {second}."); }
+let heroes = summary.lineup.heroes.iter().map(|member| member.hero).chain(summary.lineup.ally);
     format!(
         "Seeds {} to {}, with {rebels} for the Rebels and {imperial} for the Empire. The Rebels are {}.",
         summary.seeds.start,
@@ -48,10 +54,13 @@ pub(super) fn conditions(summary: &Summary) -> String {
     )
 }
 
+/// `The Rebels win`, or the same of a skirmish's first army.
+pub(crate) fn first_side_wins(summary: &Summary) -> String { match summary.mission.has_armies { true => format!("{} wins", names::army(summary.lineup, Side::Rebel)), false => "The Rebels win".to_owned(), } }
+
 pub(super) fn verdict(summary: &Summary) -> String {
     let (tally, rate) = (&summary.tally, summary.win_rate());
     let (wins, games) = (share(tally.rebel_wins, tally.games), words::count(tally.games, "game"));
-    format!("The Rebels win {wins} of {games} (95% interval {:.1}% to {:.1}%).", rate.low, rate.high)
+    format!("{} {wins} of {games} (95% interval {:.1}% to {:.1}%).", first_side_wins(summary), rate.low, rate.high)
 }
 
 pub(super) fn levels(summaries: &[Summary]) -> Table {
@@ -73,16 +82,17 @@ pub(super) fn levels(summaries: &[Summary]) -> Table {
 pub(super) fn tables(summary: &Summary) -> Vec<Table> {
     let counted = [(Kind::Event, "Event"), (Kind::Interaction, "Interaction"), (Kind::Option, "Option")];
     let counted = counted.map(|(kind, heading)| counts(summary, kind, heading));
-    let all = [endings(summary), unfinished(summary)].into_iter().chain(counted).chain([rounds(summary)]);
-    all.filter(|table| !table.rows.is_empty()).collect()
+    let mut all: Vec<Table> = [endings(summary), unfinished(summary)].into_iter().chain(counted).collect();
+if summary.mission.has_armies { all.splice(..0, [armies::points(summary), armies::victories(summary)]); all.extend(armies::cards_played(summary).chain([armies::rounds(summary)])); } else { all.push(rounds(summary)); }
+all.into_iter().filter(|table| !table.rows.is_empty()).collect()
 }
 
 fn endings(summary: &Summary) -> Table {
     let rows = summary.rows().filter_map(|row| {
         let Kind::Ending(winner) = row.kind else { return None };
-        let winner = winner.map_or("nobody", |side| if side == Side::Rebel { "Rebels" } else { "Empire" });
+        let winner = winner.map_or("nobody".to_owned(), |side| names::camp(summary.lineup, side));
         let games = share(row.count.games, summary.tally.games);
-        Some(vec![row.name.to_owned(), winner.to_owned(), games, span_of_rounds(&row), seed(row.count)])
+        Some(vec![row.name.to_owned(), winner, games, span_of_rounds(&row), seed(row.count)])
     });
     Table::new(&["Ending", "Winner", "Games", "Rounds", "First seed"], rows)
 }
@@ -101,13 +111,11 @@ fn unfinished(summary: &Summary) -> Table {
 }
 
 fn counts(summary: &Summary, kind: Kind, heading: &str) -> Table {
-    let rows =
-        summary.rows().filter(|row| row.kind == kind && row.count.games > 0).map(|Row { name, count, .. }| {
-            let times = format!("{:.1}", count.times as f64 / count.games as f64);
-            vec![name.to_owned(), share(count.games, summary.tally.games), times, seed(count)]
-        });
-    Table::new(&[heading, "Games", "Times in each", "First seed"], rows)
-}
+    let rows = summary.rows().filter(|row| row.kind == kind && row.count.games > 0);
+Table::new(&[heading, "Games", "Times in each", "First seed"], rows.map(|row| count_row(summary, row.name, row.count))) }
+
+pub(super) fn count_row(summary: &Summary, name: &str, count: Count) -> Vec<String> {
+let times = format!("{:.1}", count.times as f64 / count.games.max(1) as f64); vec![name.to_owned(), share(count.games, summary.tally.games), times, seed(count)] }
 
 fn rounds(summary: &Summary) -> Table {
     let rows = (1..).zip(&summary.tally.rounds).map(|(round, totals): (u32, _)| {

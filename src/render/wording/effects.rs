@@ -91,7 +91,9 @@ impl Wording<'_> {
                     .into_iter()
                     .collect();
             }
-            EffectKind::Trigger(id) => self.call(*id),
+            EffectKind::EachPlayer(body) => return self.under(phrase!("for each player, in the order of initiative"), body).into_iter().collect(),
+EffectKind::Stratagem(whose, stratagem) => self.stratagem(*whose, stratagem),
+EffectKind::Trigger(id) => self.call(*id),
             EffectKind::TriggerAbility(name) => phrase!("use {} at no cost", Phrase::label(name)),
             EffectKind::Enact(ids) => return self.enactment(ids).into_iter().collect(),
             EffectKind::Cancel => phrase!("cancel {}", self.impending),
@@ -184,7 +186,7 @@ impl Wording<'_> {
     /// Its label says too much, if what it does is secret and the choice is not the reader's.
     fn outcome_of(&self, chooser: &Chooser, option: &Alternative) -> Vec<Item> {
         let body = self.block(&option.body);
-        let is_theirs = matches!(chooser, Chooser::Side(Side::Rebel) | Chooser::Owner(_));
+        let is_theirs = matches!(chooser, Chooser::Side(Side::Rebel) | Chooser::Owner(_) | Chooser::Seat(_));
         let is_captioned = option.body.first().is_some_and(|first| self.caption(first.span).is_some());
         self.note_secret(!is_theirs && !is_captioned && body.len() < option.body.len());
         body
@@ -281,7 +283,9 @@ impl Wording<'_> {
                 let is_rebel = card.figure.as_ref().is_some_and(|profile| profile.side() == Side::Rebel);
                 let printed = |deck: &str| phrase!("the {} {} card", Phrase::label(&card.name), deck);
                 match card.deck {
-                    Deck::Deployment | Deck::Hero => {
+                    Deck::Command => printed("Command"),
+Deck::Skirmish | Deck::SkirmishUpgrade => printed("Deployment"),
+Deck::Deployment | Deck::Hero => {
                         self.note_secret(self.hides_cards(&[*id]));
                         phrase!("{} as {}", self.card_name(&[*id]), if is_rebel { "an ally" } else { "a villain" })
                     }

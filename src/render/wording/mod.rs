@@ -10,6 +10,7 @@ mod index;
 mod nouns;
 mod prose;
 mod rules;
+mod skirmish;
 #[cfg(test)]
 mod tests;
 mod things;

@@ -1,5 +1,6 @@
 //! Sets of things, with their articles, adjectives and qualifiers.
 
+use super::skirmish::{own_zone, seat};
 use super::nouns::{Head, Number, side_adjective, sorts_noun, spoken};
 use super::{Phrase, Wording, phrase};
 use crate::ids::Bits;
@@ -60,7 +61,8 @@ fn state_word(state: State) -> &'static str {
         State::Mercenary => "Mercenary",
         State::Struck => "damaged by this attack",
         State::Attached => "in a group with an attachment",
-        State::Harmed => "under a harmful condition",
+        State::Unaware => "out of sight of the active figure when its activation began",
+State::Harmed => "under a harmful condition",
         State::Healthy | State::Wounded | State::Withdrawn | State::Defeated | State::Escaped => state.word(),
         State::Deployed | State::Elite | State::Regular | State::Open | State::Closed | State::Locked => state.word(),
         State::Concealed | State::Obscured | State::Revealed | State::Discarded | State::Destroyed => state.word(),
@@ -74,7 +76,7 @@ fn goes_before(filter: &Filter) -> bool {
     match filter {
         Filter::State(state) => !state_word(*state).contains(' '),
         Filter::Condition(_) | Filter::Trait(_) | Filter::Side(_) => true,
-        Filter::Relation(..) | Filter::ControlledBy(_) | Filter::Marked(..) => false,
+        Filter::OwnedBy(_) | Filter::Relation(..) | Filter::ControlledBy(_) | Filter::Marked(..) => false,
     }
 }
 
@@ -112,7 +114,8 @@ impl Wording<'_> {
     }
 
     pub(super) fn subject(&self, things: &Things, article: Article) -> Subject {
-        if let Noun::Union(parts) = &things.noun {
+        if let Some(zone) = own_zone(things) { return Subject::new(zone, false); }
+if let Noun::Union(parts) = &things.noun {
             return self.union(things, parts, article);
         }
         let (head, is_bare) = (self.head(things), matches!(article, Article::Plural | Article::Singular));
@@ -241,7 +244,8 @@ impl Wording<'_> {
             Filter::Trait(id) => self.trait_name(*id),
             Filter::Side(side) => phrase!(side_adjective(*side)),
             Filter::Relation(relation, other) => self.relation(*relation, other),
-            Filter::ControlledBy(side) => phrase!("controlled by {}", player(*side).phrase),
+            Filter::ControlledBy(whose) => phrase!("controlled by {}", seat(*whose).phrase),
+Filter::OwnedBy(whose) => phrase!("owned by {}", seat(*whose).phrase),
             Filter::Marked(flag, is_set) => phrase!("{}marked “{}”", (!is_set).then_some("not "), self.variable(*flag)),
         }
     }
@@ -267,7 +271,7 @@ impl Wording<'_> {
             | Filter::Trait(_)
             | Filter::Side(_)
             | Filter::Relation(..)
-            | Filter::ControlledBy(_)
+            | Filter::OwnedBy(_) | Filter::ControlledBy(_)
             | Filter::Marked(..) => phrase!("{} {}{}", subject.does("are"), not(negated), self.predicate(filter)),
         }
     }
@@ -304,7 +308,7 @@ impl Wording<'_> {
     pub(super) fn chooser(&self, chooser: &Chooser) -> Option<Subject> {
         match chooser {
             Chooser::Side(side) => Some(player(*side)),
-            Chooser::Chance => None,
+            Chooser::Chance => None,Chooser::Seat(whose) => Some(seat(*whose)),
             Chooser::Owner(figure) => Some(Subject::new(phrase!("{}’s player", self.any(figure)), false)),
         }
     }

@@ -87,7 +87,7 @@ impl Wording<'_> {
             (Timing::DeclaresAttack, "the attack (the action stays spent)"),
             (Timing::WouldBeDefeated, "the defeat (1 Health remains)"),
             (Timing::WouldDamage, "the damage"),
-            (Timing::DrawsSupply, "the draw"),
+            (Timing::DrawsSupply, "the draw"),(Timing::PlaysCommand, "that card’s effect"),
         ];
         let sole = impending.into_iter().find(|entry| timings().count() > 0 && timings().all(|t| t == entry.0));
         inner.impending = sole.map_or(self.impending, |entry| entry.1);
@@ -202,7 +202,8 @@ impl Wording<'_> {
             Period::Activation => phrase!("per activation"),
             Period::Actor => noun(&self.actor, "figure"),
             Period::Target => noun(&self.target, "target"),
-            Period::Group => phrase!("per group"),
+            Period::Player => phrase!("per player"),
+Period::Group => phrase!("per group"),
         });
         let times = self.discreetly(|| self.times(times)).unwrap_or(phrase!("a limited number of times"));
         let periods = Phrase::joined(periods, " ");
@@ -252,7 +253,8 @@ impl Wording<'_> {
             Detail::None => phrase!("a round"),
             Detail::Round(number) => phrase!("Round {}", number),
             Detail::Place(place) => self.place(place),
-            Detail::Label(label) => Phrase::label(label),
+            Detail::Player(whose) => super::skirmish::seat(*whose).does("play"),
+Detail::Label(label) => Phrase::label(label),
             Detail::Attack if actor.is_some() => phrase!("{} is attacking{}", actor, object(" ")),
             Detail::Attack => phrase!("{} is defending", target),
             Detail::Test(tested) if Attribute::all().all(|a| tested.has(a)) => phrase!("{} is taking a test", actor),
@@ -273,7 +275,9 @@ impl Wording<'_> {
             Timing::Enters => phrase!("{} enters {}", actor, detail),
             Timing::Activates => phrase!("{} starts an activation", actor),
             Timing::EndsAction => phrase!("{} finishes an action", actor),
-            Timing::EndsActivation => phrase!("{} ends an activation", actor),
+            Timing::EndsSpecialAction => phrase!("{} finishes a special action", actor),
+Timing::PlaysCommand => phrase!("{} a Command card", detail),
+Timing::EndsActivation => phrase!("{} ends an activation", actor),
             Timing::Escapes => phrase!("{} escapes", actor),
             Timing::Deploys => phrase!("the group of {} is deployed", actor),
             Timing::Rests => phrase!("{} rests", actor),
