@@ -40,7 +40,8 @@ pub(super) fn check(
     findings.extend(surplus(&cards));
     findings.extend(unattached(&cards));
     if deck.len() != COMMAND_CARDS {
-        let message = format!("the Command deck has {}, and must have {COMMAND_CARDS}", words::count(deck.len(), "card"));
+        let message =
+            format!("the Command deck has {}, and must have {COMMAND_CARDS}", words::count(deck.len(), "card"));
         let help = match deck.len().checked_sub(COMMAND_CARDS) {
             Some(extra) => format!("take {extra} out"),
             None => format!("add {}; `holotable cards command` lists them", COMMAND_CARDS - deck.len()),
@@ -68,7 +69,8 @@ fn outsiders(cards: &[Entry], army: &Spanned<Affiliation>, perks: &[Perks]) -> V
     let affiliation = |entry: &Entry| entry.0.enlistment().map(|it| it.affiliation);
     let outsider = |(index, entry): (usize, &Entry)| {
         let theirs = affiliation(entry).filter(|&theirs| !belongs(theirs, *army.get_ref()))?;
-        let allowed: usize = perks.iter().filter(|it| it.allies == Some(theirs)).map(|it| usize::from(it.ally_cards)).sum();
+        let allowed: usize =
+            perks.iter().filter(|it| it.allies == Some(theirs)).map(|it| usize::from(it.ally_cards)).sum();
         if cards[..index].iter().filter(|other| affiliation(other) == Some(theirs)).count() < allowed {
             return None;
         }
@@ -109,7 +111,8 @@ fn unattached(cards: &[Entry]) -> Vec<Finding> {
     let mut graph = UnGraph::<(), ()>::default();
     let nodes: Vec<_> = cards.iter().map(|_| graph.add_node(())).collect();
     let attachments = || {
-        let each = cards.iter().zip(&nodes).filter_map(|(entry, &node)| Some((entry, entry.0.skirmish_upgrade()?, node)));
+        let each =
+            cards.iter().zip(&nodes).filter_map(|(entry, &node)| Some((entry, entry.0.skirmish_upgrade()?, node)));
         each.filter(|(_, upgrade, _)| upgrade.attaches_to.is_some())
     };
     for (_, upgrade, node) in attachments() {
@@ -120,7 +123,8 @@ fn unattached(cards: &[Entry]) -> Vec<Finding> {
     let left_over = attachments().filter(|&(.., node)| !matching.contains_node(node));
     let finding = |(&(card, span), ..): (&Entry, _, _)| {
         let lonely = Kind::TypeMismatch.at(span, format!("no group is left that {} can be attached to", card.name));
-        let help = format!("a group takes one attachment, and `holotable cards {}` gives the trait it needs", card.name);
+        let help =
+            format!("a group takes one attachment, and `holotable cards {}` gives the trait it needs", card.name);
         lonely.about(&card.name).help(help)
     };
     left_over.map(finding).collect()

@@ -110,10 +110,12 @@ fn assemble(text: &str, catalog: &Catalog) -> Result<(Army, Vec<Finding>), Findi
 }
 
 fn parse(text: &str) -> Result<File, Finding> {
-    let fault = |finding: Finding| match finding.kind { Kind::Syntax if !finding.help.starts_with("did you mean") => {
+    let fault = |finding: Finding| match finding.kind {
+        Kind::Syntax if !finding.help.starts_with("did you mean") => {
             finding.help("an army has a `name`, an `affiliation`, and lists of `deployments` and `commands`")
         }
-        _ => finding, };
+        _ => finding,
+    };
     let header: Header = syntax::from_toml(text).map_err(fault)?;
     if let Some(format) = header.format.filter(|format| *format.get_ref() > FORMAT) {
         let newer = Kind::Syntax.at(format.span().into(), "this army is written for a newer Holotable");
@@ -149,7 +151,9 @@ fn find(catalog: &Catalog, name: &str, wanted: (&str, &dyn Fn(&Card) -> bool), s
     let cards = catalog.ids().collect::<Vec<_>>().into_iter().map(|id| (id, catalog.card(id)));
     let found = find_for_mode(cards, true, name, grade, wanted, span);
     found.map(|found| found[0]).map_err(|finding| match finding.kind {
-        Kind::UnknownCard if finding.help.contains("makes a new one") => finding.help("`holotable cards` lists every card"),
+        Kind::UnknownCard if finding.help.contains("makes a new one") => {
+            finding.help("`holotable cards` lists every card")
+        }
         _ => finding,
     })
 }

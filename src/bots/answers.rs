@@ -45,7 +45,10 @@ impl Bot {
             return self.choose_place(game, thing, options);
         }
         let chosen = best(&mut |choice| match (question, choice) {
-(Question::Initiative | Question::Host(_) | Question::Discard | Question::Borrow | Question::Strain(..), _) => self.worth_of_skirmish_choice(game, question, choice).unwrap_or(0.0),
+            (
+                Question::Initiative | Question::Host(_) | Question::Discard | Question::Borrow | Question::Strain(..),
+                _,
+            ) => self.worth_of_skirmish_choice(game, question, choice).unwrap_or(0.0),
             (Question::Choose { options, scope }, Choice::Option(index)) => {
                 let option = &options[usize::from(index)];
                 let noise = if options.len() > 1 && game.contest().is_none() { 2.5 * whim() } else { 0.01 };
@@ -72,9 +75,9 @@ impl Bot {
             // Those in the thick of it act before they can be stopped.
             (_, Choice::Activate(id)) => {
                 let danger = f32::from(game.figure(id).damage) * f32::from(u8::from(!game.figure(id).wounded));
-                game.figure(id)
-                    .position
-                    .map_or(0.0, |at| Self::eagerness(game) + 0.3 * danger - f32::from(self.gap_to_enemy(game, at.anchor).min(12)))
+                game.figure(id).position.map_or(0.0, |at| {
+                    Self::eagerness(game) + 0.3 * danger - f32::from(self.gap_to_enemy(game, at.anchor).min(12))
+                })
             }
             (Question::Point(_), Choice::Thing(Thing::Space(point))) => -f32::from(self.gap_to_enemy(game, point)),
             (_, Choice::Deploy(_)) => 1.0 + game.price_of(choice).unwrap_or(0) as f32,

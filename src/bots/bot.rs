@@ -35,8 +35,8 @@ pub(super) struct Bot {
     pub intent: Option<Intent>,
     /// A special action is under way whose move is for the sake of its attack.
     pub is_charging: bool,
-/// The worth of the active figure's best attack from where it stands. It is kept only in a skirmish.
-pub best_plain_shot: f32,
+    /// The worth of the active figure's best attack from where it stands. It is kept only in a skirmish.
+    pub best_plain_shot: f32,
     /// The cost from each space to the goal in hand.
     pub field: Vec<u16>,
     atlases: Atlases,
@@ -52,7 +52,8 @@ impl Bot {
             atlas: None,
             forecasts: Forecasts::default(),
             intent: None,
-            is_charging: false,best_plain_shot: 0.0,
+            is_charging: false,
+            best_plain_shot: 0.0,
             field: Vec::new(),
             atlases: Atlases::default(),
             stamp: None,
@@ -79,7 +80,10 @@ impl Bot {
         let atlas = self.atlases.get(game, self.side);
         (self.stamp, self.atlas, self.plan) =
             (Some(self.stamp(game)), Some(Rc::clone(&atlas)), Plan::new(game, self.side));
-        if self.side == Side::Imperial && game.skirmish.is_none() && self.rival.as_ref().is_none_or(|rival| rival.0 != game.round) {
+        if self.side == Side::Imperial
+            && game.skirmish.is_none()
+            && self.rival.as_ref().is_none_or(|rival| rival.0 != game.round)
+        {
             self.rival = Some((game.round, Plan::new(game, Side::Rebel)));
         }
         self.clear_the_way(game, &atlas);

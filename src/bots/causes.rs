@@ -2,7 +2,10 @@
 
 use crate::engine::Thing;
 use crate::ids::Bits;
-use crate::model::{Alteration, Dial, Direction, Effect, EffectKind, Harm, Noun, Recruits, RuleId, State, VariableId, Verb, Side, Stratagem};
+use crate::model::{
+    Alteration, Dial, Direction, Effect, EffectKind, Harm, Noun, Recruits, RuleId, Side, State, Stratagem, VariableId,
+    Verb,
+};
 
 /// A change of state that some effect may bring about.
 #[derive(Clone, Copy)]
@@ -14,9 +17,10 @@ pub(super) enum Need<'a> {
     Fielded(&'a Noun),
     Variable(VariableId, Option<Thing>),
     Fired(RuleId),
-    Unlocked(&'a [Thing]),Points(Side),
-/// A token goes over to a player.
-Joined(Thing),
+    Unlocked(&'a [Thing]),
+    Points(Side),
+    /// A token goes over to a player.
+    Joined(Thing),
 }
 
 pub(super) fn may_meet(block: &[Effect], need: Need) -> bool {
@@ -31,8 +35,8 @@ pub(super) fn is_of_kind(kind: &EffectKind, need: Need) -> bool {
     match (kind, need) {
         (EffectKind::Change(Dial::Variable(slot), ..), Need::Variable(variable, _)) => slot.variable == variable,
         (EffectKind::Stratagem(_, Stratagem::Score(_)), Need::Points(_)) => true,
-(EffectKind::Alter(_, Alteration::Join(_)), Need::Joined(_)) => true,
-(EffectKind::Trigger(id), Need::Fired(wanted)) => *id == wanted,
+        (EffectKind::Alter(_, Alteration::Join(_)), Need::Joined(_)) => true,
+        (EffectKind::Trigger(id), Need::Fired(wanted)) => *id == wanted,
         (EffectKind::Direct(_, Direction::Shift(..)) | EffectKind::Place { .. }, Need::Moved(_)) => true,
         (
             EffectKind::Alter(_, Alteration::Unlock(_) | Alteration::Verb(Verb::Open | Verb::Destroy | Verb::Discard)),

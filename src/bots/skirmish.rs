@@ -34,7 +34,13 @@ impl Bot {
             Stratagem::TakeInitiative => 0.0,
             Stratagem::Restrain(Restraint::Playing) => -0.5 * CARD * hand,
             Stratagem::Restrain(Restraint::Drawing) => -CARD * (game.cards_due(side) as f32).min(deck),
-            Stratagem::Restrain(Restraint::Activating) => if self.is_in_the_fray(game, scope) { -1.0 } else { 0.1 },
+            Stratagem::Restrain(Restraint::Activating) => {
+                if self.is_in_the_fray(game, scope) {
+                    -1.0
+                } else {
+                    0.1
+                }
+            }
             Stratagem::AttackWith(..) => ATTACK,
         };
         if side == self.side { to_that_side } else { -to_that_side }

@@ -202,9 +202,10 @@ impl Bot {
             return Some(choice);
         }
         if game.skirmish.is_some() && options.iter().any(|&choice| includes_attack(game, choice)) {
-let targets = self.targets(game, id, 0, None);
-self.best_plain_shot = best_shot(game, id, &targets).map_or(0.0, |shot| shot.0); }
-loop {
+            let targets = self.targets(game, id, 0, None);
+            self.best_plain_shot = best_shot(game, id, &targets).map_or(0.0, |shot| shot.0);
+        }
+        loop {
             let sideline = options
                 .iter()
                 .filter(|choice| !is_condition(choice))

@@ -94,8 +94,12 @@ impl Bot {
                 return -HELPFUL;
             }
         }
-        if game.skirmish.is_some() && let Some(worth) = self.worth_on_a_command(game, effect, scope) { return worth; }
-let imperial = if self.side == Side::Imperial { 1.0 } else { -1.0 };
+        if game.skirmish.is_some()
+            && let Some(worth) = self.worth_on_a_command(game, effect, scope)
+        {
+            return worth;
+        }
+        let imperial = if self.side == Side::Imperial { 1.0 } else { -1.0 };
         let inner = |block: &[Effect], scope: &Scope| self.worth(game, block, scope, depth + 1);
         let cost = |card| {
             f32::from(game.table.profile(card).cost)
@@ -193,8 +197,10 @@ let imperial = if self.side == Side::Imperial { 1.0 } else { -1.0 };
             EffectKind::AddToHand(_) => imperial * LASTING,
             EffectKind::Enact(_) if self.owns_card_of(game, scope) => LASTING,
             EffectKind::Stratagem(seat, stratagem) => self.worth_of_stratagem(game, *seat, stratagem, scope),
-EffectKind::EachPlayer(body) => Side::PLAYERS.map(|side| inner(body, &Scope { player: Some(side), ..*scope })).iter().sum(),
-EffectKind::Cancel => 1.5,
+            EffectKind::EachPlayer(body) => {
+                Side::PLAYERS.map(|side| inner(body, &Scope { player: Some(side), ..*scope })).iter().sum()
+            }
+            EffectKind::Cancel => 1.5,
             EffectKind::Tweak(tweak) => self.worth_of_tweak(game, tweak, scope, depth),
             _ => 0.0,
         }

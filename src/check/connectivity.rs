@@ -26,7 +26,7 @@ pub(super) fn check(mission: &Mission, floor: &Floor) -> Vec<Finding> {
     let start = match &mission.setup.hero_start {
         Some(place) => fixed_spaces(map, place).unwrap_or_default(),
         None if mission.has_armies => map.zones.iter().flat_map(|zone| spaces_in(&zone.spaces)).collect(),
-None => map.objects_of(Sort::Entrance).flat_map(|id| map.object(id).spaces.clone()).collect(),
+        None => map.objects_of(Sort::Entrance).flat_map(|id| map.object(id).spaces.clone()).collect(),
     };
     let (homes, arrivals) = (parts_under(&start), Arrivals::new(mission));
     let mut settled = parts_under(&[start, arrivals.spaces].concat());
@@ -106,7 +106,7 @@ impl Arrivals {
             _ => {}
         });
         // An army may hold any card.
-let ignores_ground = mission.has_armies || mission.rules.iter().any(|rule| {
+        let ignores_ground = mission.has_armies || mission.rules.iter().any(|rule| {
             matches!(&rule.role, Role::Standing { modifiers, .. } if modifiers.iter().any(|modifier| {
                 matches!(&modifier.kind, ModifierKind::Ignores(things) if things.sorts.has(Sort::Space) || things.sorts.has(Sort::Tile))
             }))

@@ -19,7 +19,9 @@ fn winner(mission: &Mission, id: RuleId) -> Option<Side> {
 
 /// There is no ending, or none that the Rebels win.
 pub(super) fn missing(mission: &Mission) -> Option<Finding> {
-    let finding = if mission.has_armies { return None; } else if all(mission).next().is_none() {
+    let finding = if mission.has_armies {
+        return None;
+    } else if all(mission).next().is_none() {
         Kind::NoEnding
             .at(mission.head, "this mission has no ending")
             .help("add one, such as `ending \"Out of time\" when round 6 ends { imperial wins }`")

@@ -78,7 +78,7 @@ fn agreement(a: &Filter, b: &Filter) -> Option<bool> {
         (Filter::Condition(a), Filter::Condition(b)) => a == b,
         (Filter::Trait(a), Filter::Trait(b)) => a == b,
         (Filter::Side(a), Filter::Side(b)) => a == b,
-(Filter::ControlledBy(a), Filter::ControlledBy(b)) => a == b && a.fixed().is_some(),
+        (Filter::ControlledBy(a), Filter::ControlledBy(b)) => a == b && a.fixed().is_some(),
         (Filter::Relation(a, these), Filter::Relation(b, those)) => a == b && same_things(these, those),
         _ => false,
     };
@@ -184,7 +184,9 @@ fn clash(a: &Literal, b: &Literal) -> bool {
         }
         (Literal::Exists(noun @ Noun::Objects(ids), these, true), Literal::Exists(other, those, true)) => {
             let opposed = |a: &(&Filter, bool), b: &(&Filter, bool)| match (a, b) {
-                ((Filter::ControlledBy(a), true), (Filter::ControlledBy(b), true)) => a.fixed().zip(b.fixed()).is_some_and(|(a, b)| a != b),
+                ((Filter::ControlledBy(a), true), (Filter::ControlledBy(b), true)) => {
+                    a.fixed().zip(b.fixed()).is_some_and(|(a, b)| a != b)
+                }
                 _ => agreement(a.0, b.0) == Some(a.1 != b.1),
             };
             ids.len() == 1 && same_noun(noun, other) && these.iter().any(|a| those.iter().any(|b| opposed(a, b)))

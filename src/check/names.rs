@@ -63,7 +63,8 @@ pub(super) fn of_thing(mission: &Mission, survey: &Survey, thing: Thing) -> (Str
                 let levy = &mission.setup.groups[index];
                 (levy_in_words(mission, levy), Some(levy.span))
             }
-            (Origin::Heroes, _) => ("a hero".to_owned(), None),(Origin::Army, _) => ("an army".to_owned(), None),
+            (Origin::Heroes, _) => ("a hero".to_owned(), None),
+            (Origin::Army, _) => ("an army".to_owned(), None),
             (_, card) => {
                 (card.map_or("an open group".to_owned(), |card| format!("the {}", mission.card(card).name)), None)
             }

@@ -65,7 +65,7 @@ pub(super) fn check(analysis: &Analysis, dead: &BTreeMap<RuleId, Option<RuleId>>
     }
 
     // A skirmish can always be won by its own rules.
-let is_hopeless = !mission.has_armies && analysis.rebel_wins().all(|id| dead.contains_key(&id));
+    let is_hopeless = !mission.has_armies && analysis.rebel_wins().all(|id| dead.contains_key(&id));
     let late_win = analysis.first_win(&analysis.timeline).filter(|&(time, _)| is_hopeless && time > analysis.horizon());
     let undoers: HashSet<RuleId> = analysis.rebel_wins().filter(|_| is_hopeless).map(culprit).collect();
     let mut out_of_reach = HashSet::new();

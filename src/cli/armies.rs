@@ -1,9 +1,9 @@
 //! Army files, and the flag that names two of them.
 
 use super::console;
-use crate::project::load::Loaded;
-use crate::project::{Failure, Outcome, files};
+
 use crate::model::{Army, Catalog, SourceFile};
+use crate::project::{Failure, Loaded, Outcome, files};
 use crate::render::{self, Report};
 use crate::{army, limits, words};
 use std::path::{Path, PathBuf};

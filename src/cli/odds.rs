@@ -251,8 +251,10 @@ fn card_named(library: &Library, name: &str, wanted: (&str, &dyn Fn(&Card) -> bo
     let catalog = &library.catalog;
     let (grade, name) = Grade::split(name);
     let mut cards: Vec<_> = catalog.ids().map(|id| (id, catalog.card(id))).collect();
-// A name that both modes have means the campaign's card.
-cards.retain(|(_, card)| card.suits(false) || !catalog.cards.iter().any(|it| it.suits(false) && it.name == card.name));
+    // A name that both modes have means the campaign's card.
+    cards.retain(|(_, card)| {
+        card.suits(false) || !catalog.cards.iter().any(|it| it.suits(false) && it.name == card.name)
+    });
     let found = find_cards(cards.iter().copied(), name.trim_matches([' ', '"']), grade, wanted, Span::default());
     let refuse =
         |finding: Finding| Failure::usage(&finding.message, finding.help.split(", and `card").next().unwrap_or(""));

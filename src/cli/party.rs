@@ -1,6 +1,5 @@
 //! The flags that say what the players bring to a mission.
 
-use super::{};
 use crate::compile::{Grade, find_cards};
 use crate::engine::Lineup;
 use crate::finding::Span;
@@ -21,7 +20,9 @@ pub(crate) struct Party {
     villain: Vec<String>,
     /// The class cards and items that both sides bring
     #[arg(long, value_name = "WHICH", default_value = "typical")]
-    upgrades: Upgrades,#[command(flatten)] armies: super::armies::Armies,
+    upgrades: Upgrades,
+    #[command(flatten)]
+    armies: super::armies::Armies,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -35,9 +36,17 @@ enum Upgrades {
 impl Party {
     /// With no threat level, at the mission's own.
     pub(crate) fn lineup(&self, loaded: &Loaded, threat_level: Option<i32>) -> Outcome<Lineup> {
-        let mission = &loaded.mission;let armies = self.armies.load(loaded)?;
-if mission.has_armies { let foreign = self.flags().into_iter().map(|flag| flag.0).find(|&flag| flag != "--armies");
-return match foreign.or(threat_level.map(|_| "--threat-level")) { Some(flag) => Err(Failure::usage("a skirmish has armies, and no heroes or threat", format!("leave out {flag}"))), None => Ok(Lineup::of_armies(armies)), }; }
+        let mission = &loaded.mission;
+        let armies = self.armies.load(loaded)?;
+        if mission.has_armies {
+            let foreign = self.flags().into_iter().map(|flag| flag.0).find(|&flag| flag != "--armies");
+            return match foreign.or(threat_level.map(|_| "--threat-level")) {
+                Some(flag) => {
+                    Err(Failure::usage("a skirmish has armies, and no heroes or threat", format!("leave out {flag}")))
+                }
+                None => Ok(Lineup::of_armies(armies)),
+            };
+        }
 
         let mut lineup = Lineup::new(mission, &self.heroes(mission)?, loaded.project.boxes.as_deref());
         let group_of = |side| {
@@ -63,7 +72,9 @@ return match foreign.or(threat_level.map(|_| "--threat-level")) { Some(flag) => 
         flags.extend((!self.heroes.is_empty()).then(|| ("--heroes", self.heroes.join(","))));
         flags.extend(self.ally.clone().map(|ally| ("--ally", ally)));
         flags.extend(self.villain.iter().map(|villain| ("--villain", villain.clone())));
-        flags.extend((self.upgrades == Upgrades::None).then(|| ("--upgrades", "none".to_owned()))); flags.extend(self.armies.flag()); flags
+        flags.extend((self.upgrades == Upgrades::None).then(|| ("--upgrades", "none".to_owned())));
+        flags.extend(self.armies.flag());
+        flags
     }
 
     fn heroes(&self, mission: &Mission) -> Outcome<Vec<CardId>> {
@@ -91,7 +102,12 @@ return match foreign.or(threat_level.map(|_| "--threat-level")) { Some(flag) => 
 
 /// By its printed name, or by a part of it that no other such card has.
 fn card(mission: &Mission, name: &str, what: &str, wanted: &dyn Fn(&Card) -> bool) -> Outcome<CardId> {
-    let cards = mission.catalog.ids().map(|id| (id, mission.card(id))).filter(|(_, card)| card.suits(false)).collect::<Vec<_>>();
+    let cards = mission
+        .catalog
+        .ids()
+        .map(|id| (id, mission.card(id)))
+        .filter(|(_, card)| card.suits(false))
+        .collect::<Vec<_>>();
     let folded = words::fold(name.trim());
     let (grade, folded) =
         folded.strip_prefix("elite ").map_or((Grade::Default, folded.as_str()), |rest| (Grade::Elite, rest));

@@ -202,15 +202,21 @@ fn heading(mission: &Mission, lineup: &Lineup, seed: u64) -> String {
     let heroes = || lineup.heroes.iter().map(|member| mission.card(member.hero));
     let level = if mission.has_threat() { format!(", threat level {}", lineup.threat_level) } else { String::new() };
     let mut text = format!("{} (seed {seed}{level})\n", mission.title);
-if !mission.has_armies { text += &format!("Heroes: {}.\n", words::list(heroes().map(|hero| &hero.name), "and")); }
-for (side, army) in Side::PLAYERS.into_iter().zip(&lineup.armies) { text += &format!("{}.\n", render::army_line(mission, &render::names::army(lineup, side), army)); }
+    if !mission.has_armies {
+        text += &format!("Heroes: {}.\n", words::list(heroes().map(|hero| &hero.name), "and"));
+    }
+    for (side, army) in Side::PLAYERS.into_iter().zip(&lineup.armies) {
+        text += &format!("{}.\n", render::army_line(mission, &render::names::army(lineup, side), army));
+    }
     text.extend(mission.author.iter().map(|author| format!("Written by {author}.\n")));
     for (holder, cards) in upgrades::by_holder(mission, lineup) {
         text += &format!("{holder} has {cards}.\n");
     }
     let bought = lineup.heroes.iter().flat_map(|member| &member.cards).chain(&lineup.side_cards);
-let mut enlisted: Vec<_> = lineup.armies.iter().flat_map(|army| army.deployments.iter().chain(&army.commands)).collect();
-enlisted.sort_unstable(); enlisted.dedup();
+    let mut enlisted: Vec<_> =
+        lineup.armies.iter().flat_map(|army| army.deployments.iter().chain(&army.commands)).collect();
+    enlisted.sort_unstable();
+    enlisted.dedup();
     let cards = heroes().chain(bought.chain(enlisted).map(|&id| mission.card(id))).chain(
         lineup
             .ally

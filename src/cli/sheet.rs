@@ -16,16 +16,18 @@ pub(crate) struct Arguments {
     output: Option<PathBuf>,
     /// Give only what the Rebels may know
     #[arg(long)]
-    rebels: bool,#[command(flatten)] armies: super::armies::Armies,
+    rebels: bool,
+    #[command(flatten)]
+    armies: super::armies::Armies,
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let input = Input::one(&arguments.file)?;
     let output = output_path(arguments, &input)?;
     let loaded = Loader::default().load(&input)?.without_errors()?;
-// A deck is its player's secret, so only armies that were asked for are printed.
-let armies = if arguments.armies.flag().is_some() { arguments.armies.load(&loaded)? } else { Vec::new() };
-let mission = loaded.mission;
+    // A deck is its player's secret, so only armies that were asked for are printed.
+    let armies = if arguments.armies.flag().is_some() { arguments.armies.load(&loaded)? } else { Vec::new() };
+    let mission = loaded.mission;
     let (reader, whose) = if arguments.rebels { (Reader::Rebels, "Rebels' ") } else { (Reader::Imperial, "") };
     files::write_whole(&output, &render::sheet(&mission, reader, &armies))?;
     let done = format!("Wrote the {whose}sheet of \"{}\" to {}", mission.title, output.display());

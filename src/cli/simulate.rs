@@ -117,8 +117,9 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let loaded = Loaded::open(&arguments.file)?.without_errors()?;
     let own_level = loaded.mission.threat_level;
     let levels = arguments.threat_level.unwrap_or(Bounds { low: own_level, high: own_level, is_range: false });
-    let lineups: Vec<Lineup> =
-        (levels.low..=levels.high).map(|level| arguments.party.lineup(&loaded, arguments.threat_level.map(|_| level))).collect::<Outcome<_>>()?;
+    let lineups: Vec<Lineup> = (levels.low..=levels.high)
+        .map(|level| arguments.party.lineup(&loaded, arguments.threat_level.map(|_| level)))
+        .collect::<Outcome<_>>()?;
     let kits = loaded.project.library.kits();
     let (table, subjects) = (Table::new(&loaded.mission, &kits), Subjects::new(&loaded.mission));
     let threads = rayon::ThreadPoolBuilder::new()
@@ -178,8 +179,12 @@ fn hold_to(Bounds { low, high, .. }: Bounds<f64>, summaries: &[Summary]) -> Outc
     for summary @ Summary { tally, lineup, .. } in summaries {
         let percent = 100.0 * tally.rebel_wins as f64 / tally.games as f64;
         if !(low..=high).contains(&percent) {
-            let lead = match summary.mission.has_armies { true => render::one_line(&simulation::first_side_wins(summary)), false => format!("At threat level {} the Rebels win", lineup.threat_level), };
-console::aside(&format!( "{lead} {} of {} ({percent:.1}%), outside the expected {low}% to {high}%.\n",
+            let lead = match summary.mission.has_armies {
+                true => render::one_line(&simulation::first_side_wins(summary)),
+                false => format!("At threat level {} the Rebels win", lineup.threat_level),
+            };
+            console::aside(&format!(
+                "{lead} {} of {} ({percent:.1}%), outside the expected {low}% to {high}%.\n",
                 tally.rebel_wins,
                 words::count(tally.games, "game"),
             ));

@@ -35,8 +35,11 @@ impl Compiler<'_> {
                 let message = format!("the area `{}` is made of itself", self.subject);
                 self.report(Kind::TypeMismatch.at(line.span, message).help("list its spaces and tiles"));
             } else if let Some(spaces) = self.attempt(|this| this.area(line.last())) {
-                if line.rule == Rule::zone { self.names.entries[entry].used = true; self.attempt(|this| this.add_zone(line, &spaces)); }
-self.names.entries[entry].meaning = Meaning::Area(spaces);
+                if line.rule == Rule::zone {
+                    self.names.entries[entry].used = true;
+                    self.attempt(|this| this.add_zone(line, &spaces));
+                }
+                self.names.entries[entry].meaning = Meaning::Area(spaces);
             }
         }
     }

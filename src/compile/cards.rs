@@ -16,11 +16,15 @@ pub(crate) enum Grade {
 }
 
 impl Grade {
-/// Takes `elite` or `regular` off the front of a name.
-pub(crate) fn split(name: &str) -> (Self, &str) { match name.trim().split_once(' ') {
-Some((word, rest)) if word.eq_ignore_ascii_case("elite") => (Self::Elite, rest.trim()),
-Some((word, rest)) if word.eq_ignore_ascii_case("regular") => (Self::Regular, rest.trim()),
-_ => (Self::Default, name.trim()), } } }
+    /// Takes `elite` or `regular` off the front of a name.
+    pub(crate) fn split(name: &str) -> (Self, &str) {
+        match name.trim().split_once(' ') {
+            Some((word, rest)) if word.eq_ignore_ascii_case("elite") => (Self::Elite, rest.trim()),
+            Some((word, rest)) if word.eq_ignore_ascii_case("regular") => (Self::Regular, rest.trim()),
+            _ => (Self::Default, name.trim()),
+        }
+    }
+}
 
 /// The cards that a name stands for, among those that are `wanted`. Only [`Grade::Both`] gives more than one.
 pub(crate) fn find_cards<'c>(
@@ -110,8 +114,9 @@ pub(super) type Wanted = (&'static str, &'static dyn Fn(&Card) -> bool);
 pub(super) const FIGURE: Wanted = ("a figure", &|card| card.figure.is_some());
 pub(super) const GROUP: Wanted = ("a Deployment card", &|card| matches!(card.deck, Deck::Deployment | Deck::Skirmish));
 pub(super) const HERO: Wanted = ("a hero", &|card| card.deck == Deck::Hero);
-pub(super) const PRIZE: Wanted =
-    ("a card that can be gained", &|card| card.upgrade.is_some() || card.skirmish.is_some() || card.deck == Deck::Deployment);
+pub(super) const PRIZE: Wanted = ("a card that can be gained", &|card| {
+    card.upgrade.is_some() || card.skirmish.is_some() || card.deck == Deck::Deployment
+});
 pub(super) const ANY: Wanted = ("a card", &|_| true);
 
 impl Compiler<'_> {
@@ -127,7 +132,10 @@ impl Compiler<'_> {
         // A mission's own card hides a stock one of the same name.
         let first = if self.own_cards.iter().any(|own| own.card.answers_to(&name)) { stock } else { 0 };
         let cards = (first..all).map(CardId::new).map(|id| (id, self.card(id)));
-        match self.is_skirmish { Some(is_skirmish) => find_for_mode(cards, is_skirmish, &name, grade, wanted, node.last().span), None => find_cards(cards, &name, grade, wanted, node.last().span), }
+        match self.is_skirmish {
+            Some(is_skirmish) => find_for_mode(cards, is_skirmish, &name, grade, wanted, node.last().span),
+            None => find_cards(cards, &name, grade, wanted, node.last().span),
+        }
     }
 
     pub(super) fn one_card(&self, node: &Node, wanted: Wanted) -> Outcome<CardId> {

@@ -82,8 +82,8 @@ impl Compiler<'_> {
                 Ok::<_, Finding>(EffectKind::ForEach(None, things, local, this.block(node.last())))
             })?,
             Rule::each_player => self.each_player(node)?,
-Rule::stratagem => self.stratagem(node)?,
-Rule::fire => self.fire(node.last())?,
+            Rule::stratagem => self.stratagem(node)?,
+            Rule::fire => self.fire(node.last())?,
             Rule::next_time => EffectKind::Enact(vec![self.rule(node, true)?]),
             Rule::from_now_on => self.enactment(node)?,
             Rule::k_cancel | Rule::redirect => self.interference(node)?,

@@ -60,7 +60,13 @@ impl Compiler<'_> {
         }
         let grid = Arc::new(Grid::new(covered));
         let (patches, tiles) = placed.into_iter().map(|(shape, tile)| lay(&grid, shape, tile)).unzip();
-        self.map = Some(Map { board: Board::new(grid, patches, Vec::new()), tiles, objects: Vec::new(), zones: Vec::new(), span });
+        self.map = Some(Map {
+            board: Board::new(grid, patches, Vec::new()),
+            tiles,
+            objects: Vec::new(),
+            zones: Vec::new(),
+            span,
+        });
     }
 
     fn piece(&mut self, line: &Node, pieces: &[(Shape, Tile)]) -> Outcome<(Shape, Tile)> {

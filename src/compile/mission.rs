@@ -69,8 +69,8 @@ impl Compiler<'_> {
         let setup_lines: Vec<&Node> = setup.into_iter().flat_map(Node::lines).collect();
 
         let kind = kind.and_then(|kind| self.attempt(|_| mission_kind(kind.last()))).unwrap_or(MissionKind::Side);
-let has_armies = self.settle_mode(kind, &[map_lines.as_slice(), &setup_lines, level.as_slice()].concat());
-self.each(items(tree, Rule::card), Self::own_card);
+        let has_armies = self.settle_mode(kind, &[map_lines.as_slice(), &setup_lines, level.as_slice()].concat());
+        self.each(items(tree, Rule::card), Self::own_card);
         self.assemble_map(&map_lines, map.map_or(head, |map| map.first().span));
         self.place_objects(&map_lines);
         self.declare_groups(tree, &setup_lines);
@@ -98,7 +98,7 @@ self.each(items(tree, Rule::card), Self::own_card);
         let rewards = rewards.map(|rewards| self.block(rewards.last())).unwrap_or_default();
         let briefing =
             briefing.and_then(|briefing| self.attempt(|this| this.text(briefing.last()))).unwrap_or_default();
-        
+
         let threat_level = level.and_then(|level| self.attempt(|_| playtests::threat_level(level)));
         let rules = self.finish_rules();
         if !self.findings.iter().any(Finding::is_error) {
@@ -107,7 +107,8 @@ self.each(items(tree, Rule::card), Self::own_card);
         Mission {
             title,
             head,
-            kind,has_armies,
+            kind,
+            has_armies,
             author: author.map(|author| syntax::plain(author.last())),
             threat_level: threat_level.unwrap_or(DEFAULT_THREAT_LEVEL),
             briefing,

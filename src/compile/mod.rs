@@ -45,8 +45,8 @@ struct Compiler<'c> {
     map: Option<Map>,
     /// Part of the map could not be read, so a space that seems to be missing may not be.
     map_is_partial: bool,
-/// Nothing for a card from a pack, which may turn up in either mode.
-is_skirmish: Option<bool>,
+    /// Nothing for a card from a pack, which may turn up in either mode.
+    is_skirmish: Option<bool>,
     own_cards: Vec<OwnCard>,
     names: Names,
     variables: Vec<Variable>,
@@ -69,8 +69,8 @@ struct Scope {
     callee: Option<RuleId>,
     locals: Vec<(String, Bits<Sort>)>,
     in_card: bool,
-/// Inside `for each player`.
-has_player: bool,
+    /// Inside `for each player`.
+    has_player: bool,
     in_playtest: bool,
     in_roll_block: bool,
     in_test_block: bool,
@@ -84,7 +84,8 @@ impl<'c> Compiler<'c> {
         Self {
             catalog,
             map: None,
-            map_is_partial: false,is_skirmish: None,
+            map_is_partial: false,
+            is_skirmish: None,
             own_cards: Vec::new(),
             names: Names::default(),
             variables: Vec::new(),

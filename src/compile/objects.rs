@@ -13,7 +13,8 @@ const ACTIVE_POINT: &str = "green";
 
 impl Compiler<'_> {
     pub(super) fn place_objects(&mut self, lines: &[&Node]) {
-        for line in lines.iter().filter(|line| !matches!(line.rule, Rule::tile | Rule::grid | Rule::area | Rule::zone)) {
+        for line in lines.iter().filter(|line| !matches!(line.rule, Rule::tile | Rule::grid | Rule::area | Rule::zone))
+        {
             let name = line.find(Rule::word);
             self.subject = name.unwrap_or(line.find(Rule::k_token).unwrap_or(line.first())).text.to_owned();
             let sort = match (line.rule, line.first().rule) {

@@ -38,7 +38,8 @@ impl Compiler<'_> {
             },
             None => OwnCard { card: blank_card(), like, kit: Kit::default() },
         };
-        (own.card.name, own.card.subtitle, own.card.set, own.card.copies) = (name, None, None, u8::MAX);(own.card.deck, own.card.campaign_only) = (Deck::Deployment, false);
+        (own.card.name, own.card.subtitle, own.card.set, own.card.copies) = (name, None, None, u8::MAX);
+        (own.card.deck, own.card.campaign_only) = (Deck::Deployment, false);
         for line in item.lines().filter(|line| !is_rule(line)) {
             self.attempt(|this| this.card_line(line, &mut own));
         }
@@ -121,7 +122,9 @@ fn blank_card() -> Card {
         keywords: Bits::EMPTY,
         attack: None,
         figure: Some(Profile::default()),
-        upgrade: None,skirmish: None, campaign_only: false,
+        upgrade: None,
+        skirmish: None,
+        campaign_only: false,
         innate: Vec::new(),
         surges: Vec::new(),
         abilities: Vec::new(),

@@ -5,7 +5,7 @@ use super::things::FIGURES;
 use super::triggers::ATTACKABLE;
 use super::{Compiler, Outcome, bounded, worded};
 use crate::finding::Kind;
-use crate::model::{Answer, CardId, FACES, Face, Gear, PlayerAction, Playtest, Step, Things, Side};
+use crate::model::{Answer, CardId, FACES, Face, Gear, PlayerAction, Playtest, Side, Step, Things};
 use crate::syntax::{self, Node, Rule};
 
 const WEAPON: Wanted = ("a weapon", &|card| card.gear() == Some(Gear::Weapon));
@@ -46,16 +46,19 @@ impl Compiler<'_> {
             line.all(Rule::card_name).map(|name| self.one_card(name, wanted)).collect::<Outcome<Vec<CardId>>>()
         };
         match line.first().rule {
-Rule::side => {
-self.require_skirmish(line.span, "armies")?;
-let side = self.player_seat(line.first())?.fixed().unwrap_or(Side::Rebel) as usize;
-match line.has(Rule::k_army) { true => test.armies[side].extend(cards(ENLISTED)?), false => test.commands[side].extend(cards(COMMAND)?), }
-}
-_ if self.is_skirmish == Some(true) && !line.has(Rule::k_seed) => {
-let foreign = Kind::TypeMismatch.at(line.span, "a skirmish has no heroes and no threat");
-return Err(foreign.help("name the figures with `rebel army …` and `imperial army …`"));
-}
-Rule::k_heroes => {
+            Rule::side => {
+                self.require_skirmish(line.span, "armies")?;
+                let side = self.player_seat(line.first())?.fixed().unwrap_or(Side::Rebel) as usize;
+                match line.has(Rule::k_army) {
+                    true => test.armies[side].extend(cards(ENLISTED)?),
+                    false => test.commands[side].extend(cards(COMMAND)?),
+                }
+            }
+            _ if self.is_skirmish == Some(true) && !line.has(Rule::k_seed) => {
+                let foreign = Kind::TypeMismatch.at(line.span, "a skirmish has no heroes and no threat");
+                return Err(foreign.help("name the figures with `rebel army …` and `imperial army …`"));
+            }
+            Rule::k_heroes => {
                 test.heroes = cards(HERO)?;
                 let repeated = (1..test.heroes.len()).any(|n| test.heroes[..n].contains(&test.heroes[n]));
                 if repeated || test.heroes.len() > 4 {
@@ -101,7 +104,8 @@ Rule::k_heroes => {
                 _ => Answer::Thing(self.things(last)?),
             }),
             Rule::expect => match last.rule {
-                Rule::k_ending => Step::ExpectEnding(None),Rule::outcome => Step::ExpectWinner(super::rules::victor(last)?),
+                Rule::k_ending => Step::ExpectEnding(None),
+                Rule::outcome => Step::ExpectWinner(super::rules::victor(last)?),
                 Rule::string => {
                     Step::ExpectEnding(Some(self.titled(last)?).filter(|&id| self.book.is_ending(id)).map_or_else(
                         || {

@@ -31,10 +31,10 @@ impl Compiler<'_> {
             }
             Rule::k_escapes => Alteration::Escape,
             Rule::join if self.is_skirmish == Some(true) => {
-let things = self.affected(subject, &[Sort::Figure, Sort::Token], "change sides")?;
-return Ok(EffectKind::Alter(things, Alteration::Join(self.seat(predicate.last())?)));
-}
-Rule::join => Alteration::Join(self.seat(predicate.last())?),
+                let things = self.affected(subject, &[Sort::Figure, Sort::Token], "change sides")?;
+                return Ok(EffectKind::Alter(things, Alteration::Join(self.seat(predicate.last())?)));
+            }
+            Rule::join => Alteration::Join(self.seat(predicate.last())?),
             Rule::handle => {
                 let load = self.affected(predicate.last(), &Sort::PIECES, "be carried")?;
                 if predicate.has(Rule::k_takes) { Alteration::Take(load) } else { Alteration::Drop(load) }
@@ -225,8 +225,10 @@ Rule::join => Alteration::Join(self.seat(predicate.last())?),
         if let Some(side) = lone_word(node, Rule::side) {
             return Ok(Chooser::Side(worded::<Side>(side, "a side")?.player()));
         }
-        if let Some(word) = self.relative_seat(node) { return self.player_seat(word).map(Chooser::Seat); }
-if node.text.eq_ignore_ascii_case("chance") {
+        if let Some(word) = self.relative_seat(node) {
+            return self.player_seat(word).map(Chooser::Seat);
+        }
+        if node.text.eq_ignore_ascii_case("chance") {
             return Ok(Chooser::Chance);
         }
         let owner = self.things_of(node, FIGURES, "decide");

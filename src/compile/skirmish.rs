@@ -4,7 +4,10 @@ use super::things::{FIGURES, lone_word};
 use super::{Compiler, Outcome, bounded, worded};
 use crate::finding::{Kind, Span};
 use crate::ids::Bits;
-use crate::model::{DeploymentZone, EffectKind, Filter, Ledger, Noun, Restraint, Seat, Sort, State, Stratagem, Things, Value, Worded, MissionKind};
+use crate::model::{
+    DeploymentZone, EffectKind, Filter, Ledger, MissionKind, Noun, Restraint, Seat, Sort, State, Stratagem, Things,
+    Value, Worded,
+};
 use crate::syntax::{Node, Rule};
 use crate::{limits, words};
 
@@ -19,15 +22,18 @@ impl Compiler<'_> {
     }
 
     /// Says whether armies play the mission. A `kind skirmish` with heroes and no zones is only a label.
-pub(super) fn settle_mode(&mut self, kind: MissionKind, lines: &[&Node]) -> bool {
-let has = |rule| lines.iter().any(|line| line.rule == rule);
-let has_armies = kind == MissionKind::Skirmish && (has(Rule::zone) || !has(Rule::entrance) && !has(Rule::hero_start));
-self.is_skirmish = Some(has_armies);
-if has_armies { self.refuse_campaign_lines(lines); }
-has_armies
-}
+    pub(super) fn settle_mode(&mut self, kind: MissionKind, lines: &[&Node]) -> bool {
+        let has = |rule| lines.iter().any(|line| line.rule == rule);
+        let has_armies =
+            kind == MissionKind::Skirmish && (has(Rule::zone) || !has(Rule::entrance) && !has(Rule::hero_start));
+        self.is_skirmish = Some(has_armies);
+        if has_armies {
+            self.refuse_campaign_lines(lines);
+        }
+        has_armies
+    }
 
-fn refuse_campaign_lines(&mut self, lines: &[&Node]) {
+    fn refuse_campaign_lines(&mut self, lines: &[&Node]) {
         for line in lines {
             let what = match line.rule {
                 Rule::entrance | Rule::hero_start | Rule::requires | Rule::incapacitation => "heroes",
@@ -106,7 +112,10 @@ fn refuse_campaign_lines(&mut self, lines: &[&Node]) {
         self.require_skirmish(word.span, "deployment zones")?;
         self.require_player(word.span, word.text)?;
         let spaces = Bits::of(&[Sort::Space]);
-        Ok(Some(Things { filters: vec![Filter::State(state)], ..Things::plain(Noun::Every(spaces), spaces, word.span) }))
+        Ok(Some(Things {
+            filters: vec![Filter::State(state)],
+            ..Things::plain(Noun::Every(spaces), spaces, word.span)
+        }))
     }
 
     pub(super) fn each_player(&mut self, node: &Node) -> Outcome<EffectKind> {

@@ -180,8 +180,10 @@ impl Compiler<'_> {
                 )),
             };
         }
-        if let Some(zone) = self.own_zone(node)? { return Ok(zone); }
-let objects = [Sort::Door, Sort::Terminal, Sort::Crate, Sort::Token];
+        if let Some(zone) = self.own_zone(node)? {
+            return Ok(zone);
+        }
+        let objects = [Sort::Door, Sort::Terminal, Sort::Crate, Sort::Token];
         let adjective = self.catalog.trait_named(node.text).map(Filter::Trait);
         match (words::fold(node.text).as_str(), adjective) {
             ("self", _) if self.scope.in_card => plain(Noun::Bound(Binding::Bearer), FIGURES),
@@ -212,8 +214,10 @@ let objects = [Sort::Door, Sort::Terminal, Sort::Crate, Sort::Token];
             Rule::side => Filter::Side(worded(node, "a side")?),
             _ => self.adjective(node.text).ok_or_else(|| self.unknown_name(node.text, node.span, State::words()))?,
         };
-        if matches!(filter, Filter::State(State::Friendly | State::Hostile)) { self.require_player(node.span, node.text)?; }
-if matches!(filter, Filter::State(State::Other)) && !self.scope.in_card {
+        if matches!(filter, Filter::State(State::Friendly | State::Hostile)) {
+            self.require_player(node.span, node.text)?;
+        }
+        if matches!(filter, Filter::State(State::Other)) && !self.scope.in_card {
             let ownerless = Kind::TypeMismatch.at(node.span, format!("`{}` has a meaning only on a card", node.text));
             return Err(ownerless.help("write `rebels`, `imperials` or `except …`"));
         }
@@ -250,7 +254,7 @@ if matches!(filter, Filter::State(State::Other)) && !self.scope.in_card {
         let argument = node.last();
         let relation = match node.first().rule {
             Rule::k_controlled => return Ok(Filter::ControlledBy(self.seat(argument)?)),
-Rule::k_owned => return Ok(Filter::OwnedBy(self.seat(argument)?)),
+            Rule::k_owned => return Ok(Filter::OwnedBy(self.seat(argument)?)),
             Rule::k_marked | Rule::k_unmarked => {
                 return Ok(Filter::Marked(self.mark(argument)?, node.has(Rule::k_marked)));
             }

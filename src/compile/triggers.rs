@@ -62,10 +62,10 @@ impl Compiler<'_> {
             return Err(Kind::Syntax.at(node.span, "things do this one at a time, so `all` never fires").help(help));
         }
         if deed[0].rule == Rule::k_plays {
-self.require_skirmish(node.span, "Command cards")?;
-return Ok(moment(Timing::PlaysCommand, None, None, Detail::Player(self.player_seat(subject)?)));
-}
-let timing = match (deed[0].rule, deed.get(1).map(|word| word.rule)) {
+            self.require_skirmish(node.span, "Command cards")?;
+            return Ok(moment(Timing::PlaysCommand, None, None, Detail::Player(self.player_seat(subject)?)));
+        }
+        let timing = match (deed[0].rule, deed.get(1).map(|word| word.rule)) {
             (Rule::k_opens, _) => Timing::Opens,
             (Rule::k_closes, _) => Timing::Closes,
             (Rule::k_activates, _) => Timing::Activates,
@@ -81,7 +81,8 @@ let timing = match (deed[0].rule, deed.get(1).map(|word| word.rule)) {
             (Rule::k_attacks, _) => Timing::Attacks,
             (Rule::k_enters, _) => Timing::Enters,
             (Rule::k_ends, Some(Rule::k_activation)) => Timing::EndsActivation,
-            (Rule::k_ends, Some(Rule::k_action)) => Timing::EndsAction,(Rule::k_ends, Some(Rule::k_special)) => Timing::EndsSpecialAction,
+            (Rule::k_ends, Some(Rule::k_action)) => Timing::EndsAction,
+            (Rule::k_ends, Some(Rule::k_special)) => Timing::EndsSpecialAction,
             (Rule::k_ends, _) => Timing::EndsInteraction,
             (Rule::k_suffers, _) => Timing::Suffers,
             (Rule::k_would, Some(Rule::k_be)) => Timing::WouldBeDefeated,

@@ -89,8 +89,10 @@ impl Compiler<'_> {
                 Symbol::named(name.text).map(Value::OfAttack).or(Colour::named(name.text).map(Value::AttackDice));
             return total.ok_or_else(|| self.unknown_name(name.text, name.span, Symbol::words()));
         }
-        if let Some(ledger) = self.ledger(name, owner)? { return Ok(ledger); }
-let property =
+        if let Some(ledger) = self.ledger(name, owner)? {
+            return Ok(ledger);
+        }
+        let property =
             Property::named(name.text).ok_or_else(|| self.unknown_name(name.text, name.span, Property::words()))?;
         let sorts = [Sort::Figure, Sort::Door, Sort::Terminal, Sort::Crate, Sort::Token];
         Ok(Value::Property(property, self.things_of(owner, &sorts, &format!("have {property}"))?))
@@ -103,7 +105,7 @@ let property =
             }
             Gauge::RolledSuccesses if !self.scope.in_test_block => "the `pass` or `fail` of a test",
             Gauge::HeroCount | Gauge::ThreatLevel if self.is_skirmish == Some(true) => "a campaign's mission",
-Gauge::CardTokens if !self.scope.in_card => "a card's ability",
+            Gauge::CardTokens if !self.scope.in_card => "a card's ability",
             _ => return Ok(Value::Gauge(gauge)),
         };
         Err(Kind::UnknownName.at(span, format!("`{gauge}` has no value here")).help(format!("use it inside {home}")))

@@ -46,7 +46,9 @@ impl Loader {
             keywords: entry.keywords.iter().copied().collect(),
             attack: None,
             figure: None,
-            upgrade: None,skirmish: None, campaign_only: entry.campaign_only,
+            upgrade: None,
+            skirmish: None,
+            campaign_only: entry.campaign_only,
             innate: entry.innate.drain(..).map(|bonus| self.snippet(bonus, text)).collect(),
             surges: entry.surges.drain(..).map(|surge| self.snippet(surge, text)).collect(),
             abilities: self.abilities(&mut entry, text)?,
@@ -57,8 +59,8 @@ impl Loader {
         }
         match deck {
             Deck::Command => card.skirmish = Some(self.command(entry, head)?),
-Deck::SkirmishUpgrade => card.skirmish = Some(self.skirmish_upgrade(entry, head)?),
-Deck::Deployment | Deck::Skirmish => card.figure = Some(deployment(&mut entry, head)?),
+            Deck::SkirmishUpgrade => card.skirmish = Some(self.skirmish_upgrade(entry, head)?),
+            Deck::Deployment | Deck::Skirmish => card.figure = Some(deployment(&mut entry, head)?),
             Deck::Hero => return self.add_hero(key, card, entry),
             Deck::Condition => return self.add_condition(key, card, entry),
             _ => card.upgrade = Some(self.upgrade(deck, &entry, head)?),
@@ -207,9 +209,9 @@ pub(super) fn required<T>(value: Option<T>, key: &str, head: Span) -> Outcome<T>
 /// A key of another deck would be ignored in silence.
 fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, head: Span) -> Outcome<()> {
     let figure = matches!(deck, Deck::Deployment | Deck::Skirmish);
-let (hero, condition) = (deck == Deck::Hero, deck == Deck::Condition);
-let (command, for_army) = (deck == Deck::Command, deck == Deck::SkirmishUpgrade);
-let upgrade = !(figure || hero || condition || command || for_army);
+    let (hero, condition) = (deck == Deck::Hero, deck == Deck::Condition);
+    let (command, for_army) = (deck == Deck::Command, deck == Deck::SkirmishUpgrade);
+    let upgrade = !(figure || hero || condition || command || for_army);
     let keys = [
         ("health", entry.health.is_some(), figure),
         ("speed", entry.speed.is_some(), figure),
@@ -237,7 +239,10 @@ let upgrade = !(figure || hero || condition || command || for_army);
         ("party_size", entry.party_size.is_some(), upgrade),
         ("agenda", entry.agenda.is_some(), deck == Deck::Agenda),
         ("keyword", entry.keyword.is_some(), condition),
-        ("harmful", entry.harmful, condition),("campaign_only", entry.campaign_only, deck == Deck::Deployment),("user", entry.user.is_some(), command),("army", entry.army.is_some(), for_army),
+        ("harmful", entry.harmful, condition),
+        ("campaign_only", entry.campaign_only, deck == Deck::Deployment),
+        ("user", entry.user.is_some(), command),
+        ("army", entry.army.is_some(), for_army),
     ];
     keys.iter().find(|(_, given, allowed)| *given && !allowed).map_or(Ok(()), |(key, ..)| {
         let foreign = Kind::TypeMismatch.at(head, format!("`{key}` means nothing on this {deck} card"));

@@ -144,7 +144,10 @@ impl Loader {
             (Deck::Supply, pack.supplies),
             (Deck::Reward, pack.rewards),
             (Deck::ImperialClass, pack.imperial_class_cards),
-            (Deck::Agenda, pack.agendas),(Deck::Skirmish, pack.skirmish_deployments),(Deck::SkirmishUpgrade, pack.skirmish_upgrades),(Deck::Command, pack.commands),
+            (Deck::Agenda, pack.agendas),
+            (Deck::Skirmish, pack.skirmish_deployments),
+            (Deck::SkirmishUpgrade, pack.skirmish_upgrades),
+            (Deck::Command, pack.commands),
         ];
         for (deck, entries) in decks {
             for (key, entry) in in_file_order(entries) {

@@ -1,6 +1,6 @@
 //! The shape of a pack's TOML. `docs/cards.md` describes each key.
 
-use crate::model::{Affiliation, Agenda, Colour, Gear, Keyword, MissionCard, Range, Side, Symbol, Perks};
+use crate::model::{Affiliation, Agenda, Colour, Gear, Keyword, MissionCard, Perks, Range, Side, Symbol};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
 use toml::Spanned;
@@ -28,7 +28,10 @@ pub(super) struct Pack {
     pub supplies: Table<CardEntry>,
     pub rewards: Table<CardEntry>,
     pub imperial_class_cards: Table<CardEntry>,
-    pub agendas: Table<CardEntry>,pub skirmish_deployments: Table<CardEntry>,pub skirmish_upgrades: Table<CardEntry>,pub commands: Table<CardEntry>,
+    pub agendas: Table<CardEntry>,
+    pub skirmish_deployments: Table<CardEntry>,
+    pub skirmish_upgrades: Table<CardEntry>,
+    pub commands: Table<CardEntry>,
     pub mission_cards: Table<MissionCard>,
 }
 
@@ -89,7 +92,8 @@ pub(super) struct CardEntry {
     pub health: Option<u8>,
     pub speed: Option<u8>,
     pub defense: Option<Spanned<Vec<Colour>>>,
-    pub habitat: Option<String>,pub campaign_only: bool,
+    pub habitat: Option<String>,
+    pub campaign_only: bool,
 
     pub healthy: Option<SideEntry>,
     pub wounded: Option<SideEntry>,
@@ -109,7 +113,8 @@ pub(super) struct CardEntry {
     pub keyword: Option<String>,
     pub harmful: bool,
 
-pub user: Option<UserEntry>,pub army: Option<Perks>,
+    pub user: Option<UserEntry>,
+    pub army: Option<Perks>,
 }
 
 #[derive(Deserialize)]

@@ -80,10 +80,13 @@ impl<'t> Game<'t> {
                 self.report(|_| Report::Locks { door, sides: *sides, locked });
             }
             (Alteration::Join(seat), Thing::Object(id)) => {
-let (joined, before) = (self.seated(*seat, scope), self.objects[id.index()].side);
-if let Some(side) = joined.filter(|&side| before.is_some_and(|before| before != side)) {
-self.objects[id.index()].side = joined; self.report(|_| Report::Joins(thing, side)); } }
-(Alteration::Claim(chooser), Thing::Object(id)) => {
+                let (joined, before) = (self.seated(*seat, scope), self.objects[id.index()].side);
+                if let Some(side) = joined.filter(|&side| before.is_some_and(|before| before != side)) {
+                    self.objects[id.index()].side = joined;
+                    self.report(|_| Report::Joins(thing, side));
+                }
+            }
+            (Alteration::Claim(chooser), Thing::Object(id)) => {
                 self.claim(id, self.decider(chooser, scope).unwrap_or(Side::Neutral))
             }
             (_, Thing::Figure(id)) if self.figure(id).on_map() => self.alter_figure(id, alteration, amount, scope),
@@ -102,7 +105,11 @@ self.objects[id.index()].side = joined; self.report(|_| Report::Joins(thing, sid
                 self.leave_map(id, Status::Escaped);
                 self.raise(Timing::Escapes, Some(id.into()), None);
             }
-            Alteration::Join(seat) => { if let Some(side) = self.seated(*seat, scope).filter(|&side| side != self.figure(id).side) { self.change_side(id, side); } }
+            Alteration::Join(seat) => {
+                if let Some(side) = self.seated(*seat, scope).filter(|&side| side != self.figure(id).side) {
+                    self.change_side(id, side);
+                }
+            }
             Alteration::Take(load) => {
                 let extent = if matches!(load.noun, Noun::Objects(_)) { Extent::Known } else { Extent::InPlay };
                 let mut objects = self.select(load, scope);

@@ -18,7 +18,8 @@ pub(super) struct Use {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum User {
     Figure(FigureId),
-    Group(GroupId),Player(Option<crate::model::Side>),
+    Group(GroupId),
+    Player(Option<crate::model::Side>),
     Other(Option<HeldId>, Option<u32>),
 }
 
@@ -27,7 +28,7 @@ impl Game<'_> {
         let grouped = source.bearer.or(scope.actor.and_then(Thing::figure)).filter(|_| per.has(Period::Group));
         let user = match (grouped, source.bearer, source.enactment) {
             _ if per.has(Period::Player) => User::Player(self.owner(scope)),
-(Some(figure), ..) => User::Group(self.figure(figure).group),
+            (Some(figure), ..) => User::Group(self.figure(figure).group),
             (None, Some(bearer), None) => User::Figure(bearer),
             _ => User::Other(source.held, source.enactment),
         };

@@ -63,16 +63,17 @@ pub(crate) enum Question<'t> {
     /// Whether to put this Supply card at the bottom of the deck.
     BurySupply(CardId),
     RewardHero,
-/// Who has initiative in the first round of a skirmish.
-Initiative, Zone,
-/// Which group takes this attachment.
-Host(CardId),
-/// Which Command card leaves the hand.
-Discard,
-/// Which of the opponent's discards to play.
-Borrow,
-/// How many cards to discard from the Command deck, against so much strain.
-Strain(FigureId, i16),
+    /// Who has initiative in the first round of a skirmish.
+    Initiative,
+    Zone,
+    /// Which group takes this attachment.
+    Host(CardId),
+    /// Which Command card leaves the hand.
+    Discard,
+    /// Which of the opponent's discards to play.
+    Borrow,
+    /// How many cards to discard from the Command deck, against so much strain.
+    Strain(FigureId, i16),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,9 +111,11 @@ pub(crate) enum Choice {
     Card(CardId),
     Deploy(GroupId),
     Reinforce(GroupId),
-    Attach(HeldId),Side(Side),
-/// An index into the map's zones.
-Zone(u8), Group(GroupId),
+    Attach(HeldId),
+    Side(Side),
+    /// An index into the map's zones.
+    Zone(u8),
+    Group(GroupId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

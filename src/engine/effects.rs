@@ -84,9 +84,13 @@ impl<'t> Game<'t> {
             EffectKind::Reward(reward) => self.reward(reward, &scope),
             EffectKind::Tweak(tweak) => self.tweak(tweak, &scope),
             EffectKind::AddToHand(card) if self.can_add_to_hand(*card) => _ = self.add_group(*card, Zone::Hand, None),
-            EffectKind::EachPlayer(body) => { for side in self.players_in_order().into_iter().rev() { self.run_block(body, Scope { player: Some(side), ..scope }); } }
-EffectKind::Stratagem(seat, stratagem) => self.employ(*seat, stratagem, &scope),
-EffectKind::AddToHand(_) => {}
+            EffectKind::EachPlayer(body) => {
+                for side in self.players_in_order().into_iter().rev() {
+                    self.run_block(body, Scope { player: Some(side), ..scope });
+                }
+            }
+            EffectKind::Stratagem(seat, stratagem) => self.employ(*seat, stratagem, &scope),
+            EffectKind::AddToHand(_) => {}
             EffectKind::ShowHand => self.report(|game| {
                 let cards =
                     |zone| game.groups.iter().filter(|group| group.zone == zone).map(|group| group.card).collect();
@@ -99,7 +103,8 @@ EffectKind::AddToHand(_) => {}
     pub(crate) fn decider(&self, chooser: &Chooser, scope: &Scope) -> Option<Side> {
         match chooser {
             Chooser::Side(side) => Some(*side),
-            Chooser::Chance => None,Chooser::Seat(seat) => self.seated(*seat, scope),
+            Chooser::Chance => None,
+            Chooser::Seat(seat) => self.seated(*seat, scope),
             Chooser::Owner(things) => {
                 Some(self.select(things, scope).first().map_or(Side::Imperial, |&thing| self.player_of(thing)))
             }
@@ -258,11 +263,15 @@ EffectKind::AddToHand(_) => {}
                 any(things, &|thing| self.can_begin(body, &scope.with(*local, thing)))
             }
             EffectKind::Choose(_, options) => options.iter().any(|option| self.is_on_offer(option, scope)),
-            EffectKind::Tweak(tweak) => self.can_tweak(tweak),EffectKind::Stratagem(seat, stratagem) => self.can_employ(*seat, stratagem, scope),
-// A Command card is spent by playing it, so it is not offered for nothing.
-EffectKind::If(branches, otherwise) if block.len() == 1 && scope.source.is_some_and(|it| self.command_played_by(it).is_some()) => {
-let taken = branches.iter().find(|branch| self.holds(&branch.0, scope)).map_or(otherwise, |it| &it.1);
-!taken.is_empty() && self.can_begin(taken, scope) }
+            EffectKind::Tweak(tweak) => self.can_tweak(tweak),
+            EffectKind::Stratagem(seat, stratagem) => self.can_employ(*seat, stratagem, scope),
+            // A Command card is spent by playing it, so it is not offered for nothing.
+            EffectKind::If(branches, otherwise)
+                if block.len() == 1 && scope.source.is_some_and(|it| self.command_played_by(it).is_some()) =>
+            {
+                let taken = branches.iter().find(|branch| self.holds(&branch.0, scope)).map_or(otherwise, |it| &it.1);
+                !taken.is_empty() && self.can_begin(taken, scope)
+            }
 
             _ => true,
         }

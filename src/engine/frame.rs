@@ -108,7 +108,7 @@ pub(super) enum Frame<'t> {
     ScoutSupply,
     RewardHero(&'t Prize, Scope),
     Skirmish(super::skirmish::Step<'t>),
-Settlement,
+    Settlement,
     Finish,
 }
 
@@ -227,7 +227,7 @@ impl<'t> Game<'t> {
             Frame::ScoutSupply => self.scout_supply(answer),
             Frame::RewardHero(prize, scope) => self.reward_one_hero(prize, scope, answer),
             Frame::Skirmish(step) => self.skirmish_step(step, answer),
-Frame::Settlement => self.settle_accounts(),
+            Frame::Settlement => self.settle_accounts(),
             Frame::Finish => self.finish(),
         }
     }

@@ -50,7 +50,10 @@ impl Game<'_> {
     }
 
     /// What a hero cannot hold, and all that another figure takes, is damage.
-    pub(super) fn suffer_strain(&mut self, id: FigureId, amount: i16) {if self.skirmish.is_some() && self.may_ward_off_strain(id, amount) { return; }
+    pub(super) fn suffer_strain(&mut self, id: FigureId, amount: i16) {
+        if self.skirmish.is_some() && self.may_ward_off_strain(id, amount) {
+            return;
+        }
         let figure = self.figure(id);
         let room = if figure.is_hero && figure.is_able() { self.stat(id, Stat::Endurance) - figure.strain } else { 0 };
         let taken = amount.min(room).max(0);
@@ -179,7 +182,8 @@ impl Game<'_> {
             None => Fate::Withdrawn,
         };
         self.report(|game| Report::Defeated { figure: id, at: game.figure(id).position, fate });
-        self.score_defeat(id);self.raise_defeat(id);
+        self.score_defeat(id);
+        self.raise_defeat(id);
         self.drop_everything(id);
         self.cut_short(id);
         match (fate, back) {

@@ -25,7 +25,15 @@ impl Game<'_> {
         };
         let id = HeldId::new(self.held.len().min(limits::ITEMS + 1));
         self.held.truncate(id.index());
-        self.held.push(Held { card, holder: Holder::Nobody,owner: None, weapon, exhausted: false, depleted: false, tokens: 0 });
+        self.held.push(Held {
+            card,
+            holder: Holder::Nobody,
+            owner: None,
+            weapon,
+            exhausted: false,
+            depleted: false,
+            tokens: 0,
+        });
         // A modification that fits no weapon does nothing.
         if fits.is_none() || weapon.is_some() {
             self.hand_over(id, holder);
@@ -59,8 +67,14 @@ impl Game<'_> {
         match holder {
             Holder::Figure(id) => self.refresh(id),
             Holder::Group(group) => self.group(group).figures.clone().into_iter().for_each(|id| self.refresh(id)),
-            Holder::AnyOf(side) => { for id in self.figure_ids() { if self.figure(id).side == side { self.refresh(id); } } }
-Holder::Side(_) | Holder::Nobody => {}
+            Holder::AnyOf(side) => {
+                for id in self.figure_ids() {
+                    if self.figure(id).side == side {
+                        self.refresh(id);
+                    }
+                }
+            }
+            Holder::Side(_) | Holder::Nobody => {}
         }
     }
 
@@ -112,8 +126,10 @@ Holder::Side(_) | Holder::Nobody => {}
             .catalog
             .ids()
             .filter(|&id| mission.card(id).deck == Deck::Supply && !mission.setup.banned.contains(&id));
-        let mut supplies: Vec<CardId> = cards.flat_map(|id| std::iter::repeat_n(id, mission.card(id).copies.into())).collect();
-self.shuffle(&mut supplies); self.supplies = supplies;
+        let mut supplies: Vec<CardId> =
+            cards.flat_map(|id| std::iter::repeat_n(id, mission.card(id).copies.into())).collect();
+        self.shuffle(&mut supplies);
+        self.supplies = supplies;
     }
 
     /// Of several cards looked at, one is kept and the rest go to the bottom.

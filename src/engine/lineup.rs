@@ -1,6 +1,6 @@
 //! What the players bring to a mission.
 
-use crate::model::{Affiliation, CardId, Deck, Mission, Army};
+use crate::model::{Affiliation, Army, CardId, Deck, Mission};
 
 /// The heroes of a game that names none.
 const DEFAULT_PARTY: [&str; 4] = ["Diala Passil", "Fenn Signis", "Gaarkhan", "Jyn Odan"];
@@ -18,8 +18,8 @@ pub(crate) struct Lineup {
     pub threat_level: i32,
     pub credits: i32,
     pub influence: i32,
-/// By side. Only a skirmish has any.
-pub armies: Vec<Army>,
+    /// By side. Only a skirmish has any.
+    pub armies: Vec<Army>,
     /// A playtest runs it: turn order is free, the hand and the waves are as given, and chance waits to be asked.
     pub scripted: bool,
 }
@@ -42,9 +42,11 @@ impl Lineup {
         }
     }
 
-    pub(crate) fn of_armies(armies: Vec<Army>) -> Self { Self { armies, ..Self::default() } }
+    pub(crate) fn of_armies(armies: Vec<Army>) -> Self {
+        Self { armies, ..Self::default() }
+    }
 
-pub(crate) fn default_heroes(mission: &Mission) -> Vec<CardId> {
+    pub(crate) fn default_heroes(mission: &Mission) -> Vec<CardId> {
         let named = |name| all_heroes(mission).find(|&id| mission.card(id).name == name);
         DEFAULT_PARTY.into_iter().filter_map(named).collect()
     }
@@ -83,11 +85,13 @@ fn recruits(mission: &Mission, owned: Option<&[String]>) -> Vec<CardId> {
     let sets: Vec<&str> = catalog.sets.iter().filter(in_use).map(|set| set.key.as_str()).collect();
     let available = |&id: &CardId| {
         let card = catalog.card(id);
-        card.deck == Deck::Deployment && card.figure.as_ref().is_some_and(|profile| {
-            matches!(profile.affiliation, Affiliation::Imperial | Affiliation::Mercenary)
-                && !profile.unique
-                && profile.habitat.as_ref().is_none_or(|habitat| faces().any(|face| face.setting == *habitat))
-        }) && card.set.as_deref().is_none_or(|set| sets.contains(&set))
+        card.deck == Deck::Deployment
+            && card.figure.as_ref().is_some_and(|profile| {
+                matches!(profile.affiliation, Affiliation::Imperial | Affiliation::Mercenary)
+                    && !profile.unique
+                    && profile.habitat.as_ref().is_none_or(|habitat| faces().any(|face| face.setting == *habitat))
+            })
+            && card.set.as_deref().is_none_or(|set| sets.contains(&set))
             && !mission.setup.banned.contains(&id)
     };
     catalog.ids().filter(available).collect()

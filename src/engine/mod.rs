@@ -81,8 +81,8 @@ pub(crate) struct Game<'t> {
     /// Counts what may change a plan: rules fired, objects and tiles changed, figures come and gone.
     pub developments: u32,
     pub outcome: Option<Outcome>,
-/// A campaign's mission has none.
-pub skirmish: Option<Box<Skirmish>>,
+    /// A campaign's mission has none.
+    pub skirmish: Option<Box<Skirmish>>,
     pub layout: Arc<Layout>,
     pub arrangement: Arrangement,
 
@@ -141,9 +141,11 @@ impl<'t> Game<'t> {
         self.table.mission
     }
 
-    pub(crate) fn is_setting_up(&self) -> bool { !self.running && self.outcome.is_none() }
+    pub(crate) fn is_setting_up(&self) -> bool {
+        !self.running && self.outcome.is_none()
+    }
 
-/// Nothing once the game is over.
+    /// Nothing once the game is over.
     pub(crate) fn decision(&self) -> Option<&Decision<'t>> {
         self.pending.as_ref()
     }
@@ -214,7 +216,7 @@ impl<'t> Game<'t> {
                 _ => None,
             },
             Outcome::Victory(winner, _) => Some(winner),
-Outcome::Unfinished(_) => None,
+            Outcome::Unfinished(_) => None,
         }
     }
 
@@ -264,10 +266,12 @@ Outcome::Unfinished(_) => None,
     }
 
     fn shuffle<T>(&mut self, pile: &mut [T]) {
-for last in (1..pile.len()).rev() { pile.swap(last, self.random_below(last + 1)); }
-}
+        for last in (1..pile.len()).rev() {
+            pile.swap(last, self.random_below(last + 1));
+        }
+    }
 
-fn random_below(&mut self, bound: usize) -> usize {
+    fn random_below(&mut self, bound: usize) -> usize {
         random_below(&mut self.rng, bound)
     }
 }

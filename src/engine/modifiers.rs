@@ -18,8 +18,11 @@ impl<'t> Game<'t> {
     /// Works a figure's hand and summary out again, after its cards or conditions have changed.
     pub(super) fn refresh(&mut self, id: FigureId) {
         let holders = [Holder::Figure(id), Holder::Group(self.figure(id).group)];
-        let holds = |held: &super::Held| match held.holder { Holder::AnyOf(_) => self.can_wield(id, held), holder => holders.contains(&holder), };
-let held = self.held.iter().enumerate().filter(|(_, held)| !held.depleted && holds(held));
+        let holds = |held: &super::Held| match held.holder {
+            Holder::AnyOf(_) => self.can_wield(id, held),
+            holder => holders.contains(&holder),
+        };
+        let held = self.held.iter().enumerate().filter(|(_, held)| !held.depleted && holds(held));
         self.figures[id.index()].hand = held.map(|(index, _)| HeldId::new(index)).collect();
         let mut summary = super::table::Summary::default();
         if self.figure(id).incapacitated {

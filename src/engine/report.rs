@@ -134,7 +134,7 @@ pub(crate) enum Report<'t> {
     },
     Awarded(Award<'t>),
     Skirmish(super::News),
-Ended(Outcome),
+    Ended(Outcome),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

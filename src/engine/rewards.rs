@@ -79,8 +79,11 @@ impl<'t> Game<'t> {
         };
         let (gear, deck) = (self.mission().card(card).gear(), self.mission().card(card).deck);
         match (to, gear) {
-            _ if self.outcome.is_some() => {}(Awardee::Side(side), _) if self.mission().card(card).skirmish.is_some() => self.gain_for_army(card, side),
-(Awardee::Figure(id), _) if self.mission().card(card).skirmish.is_some() => { self.gain_for_army(card, self.figure(id).side.player()) }
+            _ if self.outcome.is_some() => {}
+            (Awardee::Side(side), _) if self.mission().card(card).skirmish.is_some() => self.gain_for_army(card, side),
+            (Awardee::Figure(id), _) if self.mission().card(card).skirmish.is_some() => {
+                self.gain_for_army(card, self.figure(id).side.player())
+            }
 
             (Awardee::Figure(id), Some(Gear::Attachment)) => {
                 let holder = Holder::Group(self.figure(id).group);

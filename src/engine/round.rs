@@ -44,18 +44,25 @@ impl Game<'_> {
                 (Phase::Ready, None)
             }
             Phase::Ready => {
-                self.ready_everything(); if self.skirmish.is_some() { self.draw_for_the_round(); } return self.stack.extend([Frame::Round(Phase::End), Frame::OptionalDeployment(None)]);
+                self.ready_everything();
+                if self.skirmish.is_some() {
+                    self.draw_for_the_round();
+                }
+                return self.stack.extend([Frame::Round(Phase::End), Frame::OptionalDeployment(None)]);
             }
             Phase::End => (Phase::Advance, Some(Timing::RoundEnds)),
             Phase::Advance if self.judge_skirmish() => return,
-Phase::Advance => {
+            Phase::Advance => {
                 (self.round, self.change, self.decisions_before_round) =
                     (self.round + 1, Change::Anything, self.decisions);
                 if self.round >= limits::ROUNDS {
                     return self.give_up(Stall::RoundLimit);
                 }
                 self.forget_uses(Period::Round);
-                self.report(|game| Report::RoundStarts(game.round));if self.skirmish.is_some() { self.turn_the_round(); }
+                self.report(|game| Report::RoundStarts(game.round));
+                if self.skirmish.is_some() {
+                    self.turn_the_round();
+                }
                 (Phase::ExtraActivation, None)
             }
         };
@@ -87,7 +94,7 @@ Phase::Advance => {
             .filter(|held| !matches!(held.holder, Holder::Figure(_)))
             .for_each(|held| held.exhausted = false);
         let first = self.skirmish.as_ref().map_or(Side::Rebel, |skirmish| skirmish.initiative);
-(self.turn.next, self.turn.group) = (first, None);
+        (self.turn.next, self.turn.group) = (first, None);
     }
 
     /// R83. Says whether it has asked.
@@ -141,8 +148,12 @@ Phase::Advance => {
                 self.begin_activation(figure);
                 return true;
             }
-            Some(_) if !self.lineup.scripted => { self.pass(); self.stack.push(frame); return true; }
-Some(_) => return false,
+            Some(_) if !self.lineup.scripted => {
+                self.pass();
+                self.stack.push(frame);
+                return true;
+            }
+            Some(_) => return false,
             None => {}
         }
         if self.lineup.scripted {
@@ -172,8 +183,10 @@ Some(_) => return false,
             }
             return true;
         }
-        if self.skirmish.is_some() { self.skip_if_waiting(); }
-[Some(self.turn.next), self.turn.next.opponent()].into_iter().flatten().any(|side| {
+        if self.skirmish.is_some() {
+            self.skip_if_waiting();
+        }
+        [Some(self.turn.next), self.turn.next.opponent()].into_iter().flatten().any(|side| {
             self.ask(frame.clone(), Some(side), Question::Activate, |game, offers| {
                 // R84: no hero goes again until every hero has gone.
                 let taken = |id: FigureId| game.group(game.figure(id).group).activations_taken;
@@ -182,7 +195,8 @@ Some(_) => return false,
                     game.ready_figures(side)
                         .filter(|&id| !game.figure(id).is_hero || Some(taken(id)) == fewest)
                         .map(Choice::Activate),
-                );offers.extend(game.may_pass(side).then_some(Choice::Done));
+                );
+                offers.extend(game.may_pass(side).then_some(Choice::Done));
             })
         })
     }

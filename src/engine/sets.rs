@@ -184,7 +184,9 @@ impl Game<'_> {
             Filter::Side(side) => self.side_of(thing) == Some(*side),
             Filter::Marked(flag, set) => (self.variable(*flag, Some(thing)) != 0) == *set,
             Filter::OwnedBy(seat) => self.seated(*seat, scope).is_some_and(|side| self.side_of(thing) == Some(side)),
-Filter::ControlledBy(seat) => self.seated(*seat, scope).is_some_and(|side| { self.is_near(thing, side) && side.opponent().is_none_or(|enemy| !self.is_near(thing, enemy)) }),
+            Filter::ControlledBy(seat) => self.seated(*seat, scope).is_some_and(|side| {
+                self.is_near(thing, side) && side.opponent().is_none_or(|enemy| !self.is_near(thing, enemy))
+            }),
             Filter::Relation(Relation::Among, other) => self.includes(other, thing, scope, Extent::All),
             Filter::Relation(Relation::In, other) if is_fixed_place(Relation::In, other) => {
                 let spaces = match &other.noun {
@@ -269,9 +271,10 @@ Filter::ControlledBy(seat) => self.seated(*seat, scope).is_some_and(|side| { sel
             (State::Struck, _) => self.attack().is_some_and(|attack| attack.struck.contains(&thing)),
             (State::Empty, Thing::Space(space)) => self.crowd[space.index()] == [0; 4],
             (State::Friendly | State::Hostile, Thing::Space(space)) => {
-let side = self.owner(scope).map(|own| if state == State::Friendly { own } else { own.rival() });
-side.and_then(|side| self.zone_of(side)).is_some_and(|zone| zone.spaces.contains(space.index())) }
-(_, Thing::Figure(id)) => self.figure_is(id, state, scope),
+                let side = self.owner(scope).map(|own| if state == State::Friendly { own } else { own.rival() });
+                side.and_then(|side| self.zone_of(side)).is_some_and(|zone| zone.spaces.contains(space.index()))
+            }
+            (_, Thing::Figure(id)) => self.figure_is(id, state, scope),
             (_, Thing::Object(id)) => {
                 let (object, sort) = (&self.objects[id.index()], map.object(id).sort);
                 match state {
@@ -314,7 +317,7 @@ side.and_then(|side| self.zone_of(side)).is_some_and(|zone| zone.spaces.contains
             State::Mercenary => profile().affiliation == Affiliation::Mercenary,
             State::Attached => self.held.iter().any(|held| held.holder == Holder::Group(figure.group)),
             State::Unaware => self.is_unaware(id, scope),
-State::Harmed => {
+            State::Harmed => {
                 figure.conditions.positions().any(|index| self.mission().catalog.conditions[index].harmful)
             }
             _ => false,

@@ -35,7 +35,8 @@ fn object_state(object: &Object) -> ObjectState {
         space: object.spaces.first().copied().filter(|_| object.partition.is_none()),
         concealed: object.concealed,
         on: object.starts_on,
-        locked: Default::default(),side: object.side,
+        locked: Default::default(),
+        side: object.side,
         damage: 0,
     }
 }
@@ -60,7 +61,8 @@ impl<'t> Game<'t> {
             fired: vec![0; mission.rules.len()],
             decisions: 0,
             developments: 0,
-            outcome: None,skirmish: None,
+            outcome: None,
+            skirmish: None,
             layout: mission.map.board.layout(&table.first_arrangement),
             arrangement: table.first_arrangement.clone(),
             crowd: vec![[0; 4]; mission.map.board.grid.len()],
@@ -100,9 +102,13 @@ impl<'t> Game<'t> {
             reports: narrated.then(Vec::new),
         };
         game.deal_cards();
-        if mission.has_armies { game.begin_muster(); game.field_initial_groups(); } else {
-let open_groups = if lineup.scripted { 0 } else { mission.setup.open_groups };
-game.stack.push(Frame::Setup(SetupStep::OpenGroups(open_groups))); }
+        if mission.has_armies {
+            game.begin_muster();
+            game.field_initial_groups();
+        } else {
+            let open_groups = if lineup.scripted { 0 } else { mission.setup.open_groups };
+            game.stack.push(Frame::Setup(SetupStep::OpenGroups(open_groups)));
+        }
         game.resume();
         game
     }
@@ -130,8 +136,10 @@ game.stack.push(Frame::Setup(SetupStep::OpenGroups(open_groups))); }
         for &card in &lineup.side_cards {
             self.give_to_side(card);
         }
-        if mission.has_armies { self.enlist_armies(); }
-for levy in &mission.setup.groups {
+        if mission.has_armies {
+            self.enlist_armies();
+        }
+        for levy in &mission.setup.groups {
             if self.allows(levy.condition.as_ref(), &Scope::default()) {
                 let group = self.add_group(levy.card, Zone::Reserved, levy.name);
                 for (id, &at) in self.group(group).figures.clone().into_iter().zip(levy.positions.iter().flatten()) {

@@ -147,8 +147,8 @@ pub(crate) struct ObjectState {
     /// A door is open, or a point is active.
     pub on: bool,
     pub locked: Bits<Side>,
-/// A token's colour, or the player that it has joined.
-pub side: Option<Side>,
+    /// A token's colour, or the player that it has joined.
+    pub side: Option<Side>,
     pub damage: i16,
 }
 
@@ -178,8 +178,8 @@ pub(crate) enum Holder {
     Group(GroupId),
     Side(Side),
     /// A Command card in hand, for any figure of the side that can play it.
-AnyOf(Side),
-/// Discarded, or an attachment that is not on a group.
+    AnyOf(Side),
+    /// Discarded, or an attachment that is not on a group.
     Nobody,
 }
 
@@ -187,8 +187,8 @@ AnyOf(Side),
 pub(crate) struct Held {
     pub card: CardId,
     pub holder: Holder,
-/// In a skirmish, the player whose card it is.
-pub owner: Option<Side>,
+    /// In a skirmish, the player whose card it is.
+    pub owner: Option<Side>,
     /// The weapon that a modification is on.
     pub weapon: Option<HeldId>,
     pub exhausted: bool,
@@ -225,8 +225,8 @@ pub(crate) struct Scope {
     pub interacting: bool,
     /// Movement points gained must be spent at once (R29).
     pub in_special_action: bool,
-/// Whose turn it is in `for each player`.
-pub player: Option<Side>,
+    /// Whose turn it is in `for each player`.
+    pub player: Option<Side>,
 }
 
 impl Scope {
@@ -308,7 +308,7 @@ pub(crate) enum Stall {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Ending(crate::model::RuleId),
-/// By the rules of every skirmish (R134).
-Victory(Side, super::Ground),
+    /// By the rules of every skirmish (R134).
+    Victory(Side, super::Ground),
     Unfinished(Stall),
 }

@@ -20,8 +20,8 @@ impl<'t> Game<'t> {
 
     fn purchases_allowed(&self, attacker: FigureId) -> u8 {
         let keywords = self.keywords(attacker);
-let has_repeated = || self.attack().is_some_and(|attack| attack.surges.iter().any(|surge| surge.1 > 1));
-1 + u8::from(keywords.has(Keyword::Overload) || keywords.has(Keyword::RepeatSurge) && !has_repeated())
+        let has_repeated = || self.attack().is_some_and(|attack| attack.surges.iter().any(|surge| surge.1 > 1));
+        1 + u8::from(keywords.has(Keyword::Overload) || keywords.has(Keyword::RepeatSurge) && !has_repeated())
     }
 
     pub(super) fn surge_scope(&self, source: Source) -> Scope {

@@ -24,7 +24,8 @@ pub(super) enum Circumstance {
     From(Position),
     Rule(RuleKey),
     Attack,
-    Test(Attribute),Player(Side),
+    Test(Attribute),
+    Player(Side),
 }
 
 /// One trigger of one rule that has been met.
@@ -237,7 +238,7 @@ impl<'t> Game<'t> {
                 (Detail::Attack, circumstance) => circumstance == Circumstance::Attack,
                 (Detail::Test(attributes), Circumstance::Test(attribute)) => attributes.has(attribute),
                 (Detail::Player(seat), Circumstance::Player(side)) => self.seated(*seat, scope) == Some(side),
-(Detail::Label(_) | Detail::Test(_) | Detail::Player(_), _) => false,
+                (Detail::Label(_) | Detail::Test(_) | Detail::Player(_), _) => false,
             }
     }
 
@@ -302,10 +303,13 @@ impl<'t> Game<'t> {
     }
 
     /// Runs a rule whose limit and costs have been seen to.
-    pub(super) fn run_rule(&mut self, source: Source, scope: Scope) {if self.skirmish.is_none() || !self.play_command(source, scope) { self.carry_out(source, scope); }
-}
+    pub(super) fn run_rule(&mut self, source: Source, scope: Scope) {
+        if self.skirmish.is_none() || !self.play_command(source, scope) {
+            self.carry_out(source, scope);
+        }
+    }
 
-pub(super) fn carry_out(&mut self, source: Source, scope: Scope) {
+    pub(super) fn carry_out(&mut self, source: Source, scope: Scope) {
         let rule = self.table.rule(source.rule);
         self.count_effect();
         self.report(|_| Report::Fired { source, actor: scope.actor, target: scope.target });
@@ -326,7 +330,10 @@ pub(super) fn carry_out(&mut self, source: Source, scope: Scope) {
     }
 
     pub(super) fn announce_use(&mut self, source: Source, figure: Option<FigureId>, picked: Option<Thing>) {
-        self.raise_in(Timing::Uses, figure.map(Thing::Figure), picked, Circumstance::Rule(source.rule));if matches!(self.table.rule(source.rule).role, Role::Action { actions: 1.., .. }) { self.raise(Timing::EndsSpecialAction, figure.map(Thing::Figure), None); }
+        self.raise_in(Timing::Uses, figure.map(Thing::Figure), picked, Circumstance::Rule(source.rule));
+        if matches!(self.table.rule(source.rule).role, Role::Action { actions: 1.., .. }) {
+            self.raise(Timing::EndsSpecialAction, figure.map(Thing::Figure), None);
+        }
     }
 
     /// One side's optional abilities for one moment, which it takes in any order (R3).

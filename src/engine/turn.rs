@@ -21,8 +21,10 @@ impl<'t> Game<'t> {
             .iter_mut()
             .filter(|held| held.holder == Holder::Figure(figure))
             .for_each(|held| held.exhausted = false);
-        if self.skirmish.is_some() { self.note_unaware(figure); }
-self.report(|_| Report::Activates(figure));
+        if self.skirmish.is_some() {
+            self.note_unaware(figure);
+        }
+        self.report(|_| Report::Activates(figure));
         self.stack.push(Frame::Turn);
         self.raise(Timing::Activates, Some(figure.into()), None);
     }

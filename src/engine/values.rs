@@ -18,10 +18,12 @@ impl Game<'_> {
                 .owners(slot, scope)
                 .fold(0, |sum, owner| self.work_out(sum, Operator::Add, self.variable(slot.variable, owner))),
             Value::Ledger(ledger, seat) => self.ledger(*ledger, *seat, scope).unwrap_or(0),
-Value::Property(Property::Groups, things) => {
-let members = self.select(things, scope);
-self.groups.iter().filter(|group| group.figures.iter().any(|&id| members.contains(&id.into()))).count() as i32 }
-Value::Property(property, things) => {
+            Value::Property(Property::Groups, things) => {
+                let members = self.select(things, scope);
+                self.groups.iter().filter(|group| group.figures.iter().any(|&id| members.contains(&id.into()))).count()
+                    as i32
+            }
+            Value::Property(property, things) => {
                 self.select(things, scope).into_iter().map(|thing| self.property(*property, thing)).sum()
             }
             // Reach bears on the declaration, so it counts before the other bonuses are gathered.
@@ -75,7 +77,7 @@ Value::Property(property, things) => {
                     as i32
             }
             Gauge::CommandPoints => self.command_points().unwrap_or(0),
-Gauge::CardTokens => {
+            Gauge::CardTokens => {
                 scope.source.and_then(|source| source.held).map_or(0, |held| self.held[held.index()].tokens.into())
             }
         }
@@ -91,7 +93,9 @@ Gauge::CardTokens => {
             (Property::Health, _) => self.health(thing).unwrap_or(0),
             (Property::Speed, _) => stat(Stat::Speed),
             (Property::Endurance, _) => stat(Stat::Endurance),
-            (Property::Cost, _) => stat(Stat::Cost),(Property::FigureCost, _) => thing.figure().map_or(0, |id| self.figure_cost(id)),(Property::Groups, _) => thing.figure().is_some().into(),
+            (Property::Cost, _) => stat(Stat::Cost),
+            (Property::FigureCost, _) => thing.figure().map_or(0, |id| self.figure_cost(id)),
+            (Property::Groups, _) => thing.figure().is_some().into(),
             (Property::ActivationTokens, _) => thing.figure().map_or(0, |figure| self.activation_tokens(figure).into()),
             (Property::TurnsTaken, _) => thing.figure().is_some_and(|id| self.figure(id).activated).into(),
             (Property::AttacksMade, _) => turn.map_or(0, |turn| turn.attacks_made.into()),

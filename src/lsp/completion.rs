@@ -198,17 +198,21 @@ impl Offers<'_> {
             () if statement.begins("requires heroes") && !statement.takes("A1..B2") && !statement.ends("gains") => {
                 |card| card.deck == Deck::Hero
             }
-            () if statement.ends("gains") => |card| card.upgrade.is_some() || card.skirmish.is_some() || card.deck == Deck::Deployment,
+            () if statement.ends("gains") => {
+                |card| card.upgrade.is_some() || card.skirmish.is_some() || card.deck == Deck::Deployment
+            }
             () if statement.ends("bans has") => |card| card.deck != Deck::Condition,
             () if statement.ends("like") || statement.takes("A1..B2") => |card| card.figure.is_some(),
             () if self.mission.has_armies && statement.ends("army") => |card| card.enlistment().is_some(),
-() if self.mission.has_armies && statement.ends("commands") => |card| card.command().is_some(),
-() => |card| matches!(card.deck, Deck::Deployment | Deck::Skirmish),
+            () if self.mission.has_armies && statement.ends("commands") => |card| card.command().is_some(),
+            () => |card| matches!(card.deck, Deck::Deployment | Deck::Skirmish),
         };
         self.declared(|what| what == Declared::Card);
         let all = &self.mission.catalog.cards;
         let has_grade = |card: &Card| if card.is_elite() { !regular } else { !elite };
-        for card in all.iter().filter(|card| card.suits(self.mission.has_armies) && fits_here(card) && has_grade(card) && !card.is_wounded_side()) {
+        for card in all.iter().filter(|card| {
+            card.suits(self.mission.has_armies) && fits_here(card) && has_grade(card) && !card.is_wounded_side()
+        }) {
             let is_shared = || all.iter().any(|other| other.name == card.name && other.subtitle != card.subtitle);
             let label = match &card.subtitle {
                 Some(subtitle) if is_shared() => format!("{}, {subtitle}", card.name),

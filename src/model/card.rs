@@ -63,9 +63,9 @@ pub(crate) struct Card {
     pub attack: Option<Attack>,
     pub figure: Option<Profile>,
     pub upgrade: Option<Upgrade>,
-pub skirmish: Option<super::SkirmishCard>,
-/// No army may hold it (R124).
-pub campaign_only: bool,
+    pub skirmish: Option<super::SkirmishCard>,
+    /// No army may hold it (R124).
+    pub campaign_only: bool,
     /// Always-on bonuses, then surge abilities, in the language.
     pub innate: Vec<Snippet>,
     pub surges: Vec<Snippet>,

@@ -1,6 +1,9 @@
 //! What rules do.
 
-use super::{Attribute, Bonus, CardId, Colour, Cond, ConditionId, Cost, Defense, GroupName, LocalId, Range, RuleId, Side, Slot, Symbol, Text, Things, TraitId, Value, worded, Seat, Stratagem};
+use super::{
+    Attribute, Bonus, CardId, Colour, Cond, ConditionId, Cost, Defense, GroupName, LocalId, Range, RuleId, Seat, Side,
+    Slot, Stratagem, Symbol, Text, Things, TraitId, Value, worded,
+};
 use crate::finding::Span;
 use crate::ids::{Bits, id};
 use smallvec::{SmallVec, smallvec};
@@ -55,9 +58,9 @@ pub(crate) enum EffectKind {
     ShowHand,
     /// Another open group, if the box has a copy left.
     AddToHand(CardId),
-/// Once for each player of a skirmish, the one with initiative first.
-EachPlayer(Vec<Effect>),
-Stratagem(Seat, Stratagem),
+    /// Once for each player of a skirmish, the one with initiative first.
+    EachPlayer(Vec<Effect>),
+    Stratagem(Seat, Stratagem),
 }
 
 #[derive(Clone, Debug)]
@@ -96,8 +99,8 @@ pub(crate) enum Chooser {
     Chance,
     /// The player of this figure.
     Owner(Things),
-/// `player` or `opponent`.
-Seat(Seat),
+    /// `player` or `opponent`.
+    Seat(Seat),
 }
 
 #[derive(Clone, Debug)]
@@ -263,7 +266,7 @@ impl Effect {
             EffectKind::Roll(_, body)
             | EffectKind::Pick(.., body)
             | EffectKind::ForEach(.., body)
-| EffectKind::EachPlayer(body)
+            | EffectKind::EachPlayer(body)
             | EffectKind::Tweak(Tweak::Afterwards(body)) => smallvec![body.as_slice()],
             EffectKind::Choose(_, options) => options.iter().map(|option| option.body.as_slice()).collect(),
             EffectKind::May(_, option) => smallvec![option.body.as_slice()],

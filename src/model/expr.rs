@@ -1,6 +1,6 @@
 //! Values, conditions and text.
 
-use super::{Colour, Filter, Range, RuleId, Symbol, Things, TraitId, VariableId, worded, Ledger, Seat};
+use super::{Colour, Filter, Ledger, Range, RuleId, Seat, Symbol, Things, TraitId, VariableId, worded};
 use crate::finding::Span;
 
 worded! {
@@ -58,7 +58,7 @@ pub(crate) enum Value {
     OfAttack(Symbol),
     /// The dice of a colour in the attack.
     AttackDice(Colour),
-Ledger(Ledger, Seat),
+    Ledger(Ledger, Seat),
     /// Worked left to right. It is flat, so that a long sum does not nest.
     Chain(Box<Value>, Vec<(Operator, Value)>),
 }

@@ -14,8 +14,8 @@ pub(crate) struct Map {
     /// By [`TileId`], like the board's patches.
     pub tiles: Vec<Tile>,
     pub objects: Vec<Object>,
-/// Only a skirmish has any.
-pub zones: Vec<super::DeploymentZone>,
+    /// Only a skirmish has any.
+    pub zones: Vec<super::DeploymentZone>,
     pub span: Span,
 }
 

@@ -26,8 +26,8 @@ pub(crate) struct Mission {
     pub title: String,
     pub head: Span,
     pub kind: MissionKind,
-/// Two armies play it. A `kind skirmish` that has heroes and no zones is played by the rules of a campaign.
-pub has_armies: bool,
+    /// Two armies play it. A `kind skirmish` that has heroes and no zones is played by the rules of a campaign.
+    pub has_armies: bool,
     pub author: Option<String>,
     pub threat_level: i32,
     pub briefing: Text,

@@ -87,9 +87,11 @@ impl Side {
     }
 
     /// The other player.
-pub(crate) fn rival(self) -> Self { if self == Self::Rebel { Self::Imperial } else { Self::Rebel } }
+    pub(crate) fn rival(self) -> Self {
+        if self == Self::Rebel { Self::Imperial } else { Self::Rebel }
+    }
 
-/// The player who decides for it. The Imperial player runs the mission, and so its neutral figures.
+    /// The player who decides for it. The Imperial player runs the mission, and so its neutral figures.
     pub(crate) fn player(self) -> Self {
         if self == Self::Rebel { self } else { Self::Imperial }
     }

@@ -1,6 +1,6 @@
 //! Scripted tests of a mission.
 
-use super::{Attribute, CardId, Colour, Cond, ConditionId, Effect, Face, RuleId, Things, Side};
+use super::{Attribute, CardId, Colour, Cond, ConditionId, Effect, Face, RuleId, Side, Things};
 use crate::board::SpaceId;
 use crate::finding::Span;
 
@@ -21,10 +21,10 @@ pub(crate) struct Playtest {
     /// What open groups and waves are picked from. Empty for the usual cards.
     pub recruits: Vec<CardId>,
     /// By side. Empty for the shipped army.
-pub armies: [Vec<CardId>; 2],
-/// By side, from the top of the deck down.
-pub commands: [Vec<CardId>; 2],
-pub steps: Vec<(Step, Span)>,
+    pub armies: [Vec<CardId>; 2],
+    /// By side, from the top of the deck down.
+    pub commands: [Vec<CardId>; 2],
+    pub steps: Vec<(Step, Span)>,
 }
 
 #[derive(Debug)]
@@ -38,7 +38,7 @@ pub(crate) enum Step {
     Answers(Vec<String>),
     Expect(Cond),
     ExpectEnding(Option<RuleId>),
-ExpectWinner(Option<Side>),
+    ExpectWinner(Option<Side>),
     ExpectIllegal(Things, PlayerAction),
 }
 

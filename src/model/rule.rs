@@ -136,13 +136,13 @@ pub(crate) enum Timing {
     Deploys,
     Activates,
     EndsAction,
-EndsSpecialAction,
+    EndsSpecialAction,
     EndsActivation,
     Escapes,
     Rests,
     Uses,
     DrawsSupply,
-PlaysCommand,
+    PlaysCommand,
     Suffers,
     WouldBeDefeated,
     Defeated,
@@ -163,7 +163,12 @@ impl Timing {
     pub(crate) fn can_be_cancelled(self) -> bool {
         matches!(
             self,
-            Self::Interacts | Self::DeclaresAttack | Self::WouldBeDefeated | Self::WouldDamage | Self::DrawsSupply | Self::PlaysCommand
+            Self::Interacts
+                | Self::DeclaresAttack
+                | Self::WouldBeDefeated
+                | Self::WouldDamage
+                | Self::DrawsSupply
+                | Self::PlaysCommand
         )
     }
 }
@@ -206,8 +211,8 @@ pub(crate) enum Detail {
     Attack,
     /// The roll is a test of one of these.
     Test(Bits<Attribute>),
-/// Who plays the Command card.
-Player(super::Seat),
+    /// Who plays the Command card.
+    Player(super::Seat),
 }
 
 impl Trigger {

@@ -105,8 +105,6 @@ pub(crate) struct Enlistment {
     pub unique: bool,
 }
 
-
-
 impl Card {
     pub(crate) fn command(&self) -> Option<&Command> {
         if let Some(SkirmishCard::Command(command)) = &self.skirmish { Some(command) } else { None }
@@ -117,10 +115,12 @@ impl Card {
     }
 
     /// R124.
-    pub(crate) fn suits(&self, skirmish: bool) -> bool { match self.deck {
-Deck::Skirmish | Deck::SkirmishUpgrade | Deck::Command => skirmish,
-Deck::Deployment | Deck::Condition => !(skirmish && self.campaign_only),
-_ => !skirmish, }
+    pub(crate) fn suits(&self, skirmish: bool) -> bool {
+        match self.deck {
+            Deck::Skirmish | Deck::SkirmishUpgrade | Deck::Command => skirmish,
+            Deck::Deployment | Deck::Condition => !(skirmish && self.campaign_only),
+            _ => !skirmish,
+        }
     }
 
     /// Nothing unless it is a group or a skirmish upgrade.
@@ -148,8 +148,14 @@ impl SkirmishUpgrade {
 pub(crate) enum Stratagem {
     Score(Value),
     /// Of the cards drawn, all but `keeping` are discarded.
-    Draw { count: Value, keeping: Option<u8> },
-    Discard { count: Value, at_random: bool },
+    Draw {
+        count: Value,
+        keeping: Option<u8>,
+    },
+    Discard {
+        count: Value,
+        at_random: bool,
+    },
     /// The hand goes back into the deck.
     Shuffle,
     /// One of the opponent's discards can be played once this round.

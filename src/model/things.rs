@@ -1,6 +1,6 @@
 //! Sets of things: `healthy heroes adjacent to payload`.
 
-use super::{CardId, ConditionId, GroupName, ObjectId, Side, TraitId, VariableId, worded, Seat};
+use super::{CardId, ConditionId, GroupName, ObjectId, Seat, Side, TraitId, VariableId, worded};
 use crate::board::{SpaceId, TileId};
 use crate::finding::Span;
 use crate::ids::{Bits, id};
@@ -148,7 +148,7 @@ pub(crate) enum Filter {
     Side(Side),
     Relation(Relation, Box<Things>),
     ControlledBy(Seat),
-OwnedBy(Seat),
+    OwnedBy(Seat),
     Marked(VariableId, bool),
 }
 

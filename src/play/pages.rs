@@ -31,13 +31,14 @@ impl Session {
         };
         let mut all: Vec<Objective> = mission.rule_ids().filter_map(objective).collect();
         let by_its_rules = Side::PLAYERS.map(|side| Objective { winner: Some(side), text: render::skirmish_goal() });
-all.extend(by_its_rules.into_iter().filter(|_| mission.has_armies));
-all.sort_by_key(|objective| objective.winner != Some(Side::Rebel));
+        all.extend(by_its_rules.into_iter().filter(|_| mission.has_armies));
+        all.sort_by_key(|objective| objective.winner != Some(Side::Rebel));
         all
     }
 
     pub(super) fn goals(&self) -> String {
-        let lines = self.objectives().into_iter().map(|goal| format!("{}: {}.\n", self.verdict(goal.winner), goal.text));
+        let lines =
+            self.objectives().into_iter().map(|goal| format!("{}: {}.\n", self.verdict(goal.winner), goal.text));
         Some(lines.collect::<String>())
             .filter(|goals| !goals.is_empty())
             .unwrap_or("The endings are secret.\n".to_owned())
@@ -75,10 +76,12 @@ all.sort_by_key(|objective| objective.winner != Some(Side::Rebel));
             ("Hidden", hidden.map(placed).collect()),
             ("Secret counters", counters.map(|(index, one)| format!("{} {}", one.name, value(index))).collect()),
         ];
-        let standings = render::standings(game, self.open_sides()).into_iter().flat_map(|it| it.1).map(|line| line + "\n");
-let shown = |list: &[String]| if list.is_empty() { "none".to_owned() } else { list.join(", ") };
+        let standings =
+            render::standings(game, self.open_sides()).into_iter().flat_map(|it| it.1).map(|line| line + "\n");
+        let shown = |list: &[String]| if list.is_empty() { "none".to_owned() } else { list.join(", ") };
         let lists = lists.iter().filter(|(_, list)| !mission.has_armies || !list.is_empty());
-let mut text: String = standings.chain(lists.map(|(heading, list)| format!("{heading}: {}\n", shown(list)))).collect();
+        let mut text: String =
+            standings.chain(lists.map(|(heading, list)| format!("{heading}: {}\n", shown(list)))).collect();
         for (id, fired) in mission.rule_ids().zip(&game.fired) {
             let rule = mission.rule(id);
             if matches!(rule.role, Role::Event) || rule.secret && !rule.triggers.is_empty() {
@@ -111,8 +114,13 @@ let mut text: String = standings.chain(lists.map(|(heading, list)| format!("{hea
                 || game.figures.iter().any(|figure| figure.card == id && figure.on_map())
         };
         let holds = |text: &str| query.split_whitespace().all(|word| words::fold(text).contains(word));
-        let known =
-            || mission.card_ids().filter(is_known).map(|id| mission.card(id)).filter(|card| !card.is_wounded_side() && card.suits(mission.has_armies));
+        let known = || {
+            mission
+                .card_ids()
+                .filter(is_known)
+                .map(|id| mission.card(id))
+                .filter(|card| !card.is_wounded_side() && card.suits(mission.has_armies))
+        };
         let mut found: Vec<_> = known().filter(|card| holds(&render::full_title(card))).collect();
         if found.is_empty() {
             found.extend(known().filter(|card| card.abilities.iter().any(|ability| holds(&ability.name))));
@@ -126,8 +134,14 @@ let mut text: String = standings.chain(lists.map(|(heading, list)| format!("{hea
         }
     }
 
-pub(super) fn verdict(&self, winner: Option<Side>) -> String { match winner { Some(Side::Rebel) if self.game.skirmish.is_none() => "Rebels win".to_owned(),
-Some(side) => render::one_line(&format!("{} wins", names::camp(self.game.lineup, side))), None => "Nobody wins".to_owned(), } } }
+    pub(super) fn verdict(&self, winner: Option<Side>) -> String {
+        match winner {
+            Some(Side::Rebel) if self.game.skirmish.is_none() => "Rebels win".to_owned(),
+            Some(side) => render::one_line(&format!("{} wins", names::camp(self.game.lineup, side))),
+            None => "Nobody wins".to_owned(),
+        }
+    }
+}
 
 /// A figure's own card, then those that it holds and its conditions.
 pub(super) fn figure_page(game: &Game, id: FigureId) -> String {
@@ -136,7 +150,7 @@ pub(super) fn figure_page(game: &Game, id: FigureId) -> String {
         format!("{}: {}\n", capitalised(&names::located(game, id.into())), render::figure_facts(game, id).join(", "));
     let mut cards: Vec<_> = game.cards_of(id).collect();
     cards.retain(|card| mission.card(card.0).command().is_none());
-cards.sort_by_key(|card| card.0 != game.figure(id).card);
+    cards.sort_by_key(|card| card.0 != game.figure(id).card);
     let sides = game.held.iter().filter(|held| held.holder == Holder::Side(game.figure(id).side));
     cards.extend(sides.filter(|held| !mission.card(held.card).is_secret()).map(|held| (held.card, None)));
     for (card, held) in cards {

@@ -32,7 +32,7 @@ impl<'s, 'io> Plain<'s, 'io> {
     pub(crate) fn new(session: &'s mut Session, wiring: Wiring<'io>) -> Self {
         // A game that is resumed is told from the start of its round.
         let round = |reader| log_of(session, reader).iter().rposition(|line| line.starts_with("=== "));
-let told = Side::PLAYERS.map(|reader| round(reader).filter(|_| session.game.round > 1).unwrap_or(0));
+        let told = Side::PLAYERS.map(|reader| round(reader).filter(|_| session.game.round > 1).unwrap_or(0));
         Self { session, wiring, told, drawn_for: None }
     }
 
@@ -58,8 +58,11 @@ let told = Side::PLAYERS.map(|reader| round(reader).filter(|_| session.game.roun
         for notice in self.session.take_notices() {
             self.print(&format!("{notice}\n"))?;
         }
-        let reader = match self.session.game.skirmish { Some(_) => self.session.viewer(), None => Side::PLAYERS[usize::from(self.session.secrets())], };
-let news = log_of(self.session, reader).get(self.told[reader as usize]..).unwrap_or_default();
+        let reader = match self.session.game.skirmish {
+            Some(_) => self.session.viewer(),
+            None => Side::PLAYERS[usize::from(self.session.secrets())],
+        };
+        let news = log_of(self.session, reader).get(self.told[reader as usize]..).unwrap_or_default();
         let news: String = news.iter().map(|line| format!("{line}\n")).collect();
         self.told[reader as usize] = log_of(self.session, reader).len();
         // Each of two people catches up on their own log.
@@ -81,9 +84,15 @@ let news = log_of(self.session, reader).get(self.told[reader as usize]..).unwrap
         if let Some(wipe) = self.wiring.wipe {
             self.session.autosave();
             self.wiring.output.flush()?;
-            if side == Side::Rebel || self.session.game.skirmish.is_some() { wipe()?;
+            if side == Side::Rebel || self.session.game.skirmish.is_some() {
+                wipe()?;
             }
-            if self.read_line(&format!("\nPass the keyboard to {}, then press Enter. ", names::army(self.session.game.lineup, side)))?.is_none()
+            if self
+                .read_line(&format!(
+                    "\nPass the keyboard to {}, then press Enter. ",
+                    names::army(self.session.game.lineup, side)
+                ))?
+                .is_none()
             {
                 return Ok(false);
             }
@@ -109,7 +118,9 @@ let news = log_of(self.session, reader).get(self.told[reader as usize]..).unwrap
             .map(|turn| (turn.figure, game.round, game.group(game.figure(turn.figure).group).tokens));
         let wanted = match question {
             Question::Turn(_) => self.drawn_for != turn && self.drawn_for.is_some(),
-            Question::Activate | Question::Travel { .. } | Question::Place(_) | Question::Point(_) | Question::Zone => true,
+            Question::Activate | Question::Travel { .. } | Question::Place(_) | Question::Point(_) | Question::Zone => {
+                true
+            }
             _ => false,
         };
         // The map drawn for picking a figure serves for the start of its turn too.

@@ -1,6 +1,6 @@
 //! A game written down by names: all that a save holds besides its mission.
 
-use crate::{army};
+use crate::army;
 use crate::bots::Strategy;
 use crate::engine::{Game, Lineup, Member};
 use crate::model::{Card, CardId, Deck, Mission, Side};
@@ -81,7 +81,9 @@ pub(crate) struct Party {
     threat_level: i32,
     credits: i32,
     #[serde(default)]
-    influence: i32,#[serde(default, skip_serializing_if = "Vec::is_empty")] armies: Vec<army::List>,
+    influence: i32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    armies: Vec<army::List>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -108,16 +110,21 @@ impl Party {
             recruits: all(&lineup.recruits),
             threat_level: lineup.threat_level,
             credits: lineup.credits,
-            influence: lineup.influence,armies: lineup.armies.iter().map(|it| army::List::of(it, &mission.catalog)).collect(),
+            influence: lineup.influence,
+            armies: lineup.armies.iter().map(|it| army::List::of(it, &mission.catalog)).collect(),
         }
     }
 
     /// The error names the field that is wrong.
     pub(crate) fn lineup(&self, mission: &Mission) -> Result<Lineup, String> {
-        if self.armies.len() != if mission.has_armies { 2 } else { 0 } { return Err(format!("`party.armies` holds {}", crate::words::count(self.armies.len(), "army"))); }
-if mission.has_armies { let armies = self.armies.iter().map(|list| list.army(&mission.catalog)).collect::<Result<_, _>>();
-return armies.map(Lineup::of_armies).map_err(|why| format!("in `party.armies`, {why}")); }
-type Wanted = fn(&Card) -> bool;
+        if self.armies.len() != if mission.has_armies { 2 } else { 0 } {
+            return Err(format!("`party.armies` holds {}", crate::words::count(self.armies.len(), "army")));
+        }
+        if mission.has_armies {
+            let armies = self.armies.iter().map(|list| list.army(&mission.catalog)).collect::<Result<_, _>>();
+            return armies.map(Lineup::of_armies).map_err(|why| format!("in `party.armies`, {why}"));
+        }
+        type Wanted = fn(&Card) -> bool;
         let hero: Wanted = |card| card.deck == Deck::Hero && !card.is_wounded_side();
         let group: Wanted = |card| card.deck == Deck::Deployment && card.figure.is_some();
         let upgrade: Wanted = |card| card.upgrade.is_some();
@@ -164,6 +171,7 @@ pub(super) fn standing(game: &Game) -> Vec<String> {
         let (figure, name) = (game.figure(id), names::figure(game, id));
         Some(format!("{name} at {}, damage {}", names::position(game, figure.position?, figure.size), figure.damage))
     });
-    let scores = Side::PLAYERS.into_iter().filter_map(|side| Some(format!("{side} vp {}", game.commander(side)?.score)));
-[format!("round {}, threat {}", game.round, game.threat)].into_iter().chain(scores).chain(figures).collect()
+    let scores =
+        Side::PLAYERS.into_iter().filter_map(|side| Some(format!("{side} vp {}", game.commander(side)?.score)));
+    [format!("round {}, threat {}", game.round, game.threat)].into_iter().chain(scores).chain(figures).collect()
 }

@@ -1,6 +1,5 @@
 //! The game in progress, its history, and who may see what. Both front ends play through it.
 
-use crate::ids::{Bits};
 use super::menu::Menu;
 use super::record::{self, Party, Record, Step, Who};
 use super::stage::{Script, Stage};
@@ -8,6 +7,7 @@ use crate::board::SpaceId;
 use crate::bots::Player;
 use crate::compile::Library;
 use crate::engine::{Choice, FigureId, Game, Lineup, Question, Refusal};
+use crate::ids::Bits;
 use crate::model::Side;
 use crate::playtest::notation;
 use crate::render::{self, names};
@@ -176,24 +176,32 @@ impl Session {
     }
 
     /// Whether whoever is looking may know what only the Imperial player does.
-    pub(super) fn secrets(&self) -> bool { if self.game.skirmish.is_some() { return self.author || !self.who.contains(&Who::Human); }
+    pub(super) fn secrets(&self) -> bool {
+        if self.game.skirmish.is_some() {
+            return self.author || !self.who.contains(&Who::Human);
+        }
         self.author
             || self.who[Side::Rebel as usize] != Who::Human
             || self.has_two_people() && self.seat == Side::Imperial && self.side() == Some(Side::Imperial)
     }
 
     /// The players of a skirmish whose hands and hidden tokens whoever is looking may see.
-pub(super) fn open_sides(&self) -> Bits<Side> {
-let is_away = self.has_two_people() && self.side() != Some(self.seat);
-match () { () if self.secrets() => Bits::of(&Side::PLAYERS), () if is_away => Bits::EMPTY, () => Bits::of(&[self.viewer()]), } }
+    pub(super) fn open_sides(&self) -> Bits<Side> {
+        let is_away = self.has_two_people() && self.side() != Some(self.seat);
+        match () {
+            () if self.secrets() => Bits::of(&Side::PLAYERS),
+            () if is_away => Bits::EMPTY,
+            () => Bits::of(&[self.viewer()]),
+        }
+    }
 
-/// Who must take the keyboard before the pending decision is shown.
+    /// Who must take the keyboard before the pending decision is shown.
     pub(super) fn hand_over(&self) -> Option<Side> {
         // Dice and the cards that change them lie open on the table.
         let is_open = match self.game.decision()?.question {
             // Either hand may hold an answer to anything.
-_ if self.game.skirmish.is_some() => false,
-Question::Choose { .. } | Question::Pick { .. } | Question::Deploy | Question::WhichWave => false,
+            _ if self.game.skirmish.is_some() => false,
+            Question::Choose { .. } | Question::Pick { .. } | Question::Deploy | Question::WhichWave => false,
             Question::Ability if self.side() == Some(Side::Rebel) => true,
             _ => self.game.contest().is_some(),
         };
@@ -277,7 +285,9 @@ Question::Choose { .. } | Question::Pick { .. } | Question::Deploy | Question::W
         self.unsaved = true;
         if self.has_two_people() && self.side() != asker {
             // Whoever asked may be a Rebel, so the Imperial player must take the keyboard afresh.
-            if let Some(side) = self.side().filter(|&side| side == Side::Imperial || self.game.skirmish.is_some()) { self.seat = side.rival(); }
+            if let Some(side) = self.side().filter(|&side| side == Side::Imperial || self.game.skirmish.is_some()) {
+                self.seat = side.rival();
+            }
             return Ok("Took back the other player's last choice.".to_owned());
         }
         Ok(format!("Took back: {}.", steps[last].text()))

@@ -3,7 +3,7 @@
 use super::record::Step;
 use super::session::Session;
 use crate::engine::{Game, Lineup, Outcome};
-use crate::model::{CardId, Mission, VariableId, Side};
+use crate::model::{CardId, Mission, Side, VariableId};
 use crate::playtest::{self, notation};
 use crate::words;
 
@@ -29,10 +29,16 @@ fn cards(mission: &Mission, ids: &[CardId]) -> String {
 fn prelude(game: &Game, seed: u64) -> Vec<String> {
     let (mission, lineup) = (game.mission(), game.lineup);
     if mission.has_armies {
-let piles = Side::PLAYERS.into_iter().zip(&lineup.armies).flat_map(|(side, army)| [(side, "army", &army.deployments), (side, "commands", &army.commands)]);
-let lines = piles.flat_map(|(side, word, pile)| pile.chunks(5).map(move |some| format!("{side} {word} {}", cards(mission, some))));
-return [format!("seed {seed}")].into_iter().chain(lines).collect(); }
-let heroes: Vec<CardId> = lineup.heroes.iter().map(|member| member.hero).collect();
+        let piles = Side::PLAYERS
+            .into_iter()
+            .zip(&lineup.armies)
+            .flat_map(|(side, army)| [(side, "army", &army.deployments), (side, "commands", &army.commands)]);
+        let lines = piles.flat_map(|(side, word, pile)| {
+            pile.chunks(5).map(move |some| format!("{side} {word} {}", cards(mission, some)))
+        });
+        return [format!("seed {seed}")].into_iter().chain(lines).collect();
+    }
+    let heroes: Vec<CardId> = lineup.heroes.iter().map(|member| member.hero).collect();
     let mut lines = vec![format!("seed {seed}"), format!("heroes {}", cards(mission, &heroes))];
     lines.push(format!("threat level {}", lineup.threat_level));
     lines.extend(lineup.ally.map(|ally| format!("ally {}", cards(mission, &[ally]))));
@@ -69,7 +75,8 @@ fn steps(steps: &[Step]) -> Vec<String> {
 fn expectations(game: &Game) -> Vec<String> {
     let mission = game.mission();
     // A counter of the mission's own would take the name from the dial.
-    let dials = [("round", game.round), ("threat", game.threat)].into_iter().take(if mission.has_armies { 1 } else { 2 });
+    let dials =
+        [("round", game.round), ("threat", game.threat)].into_iter().take(if mission.has_armies { 1 } else { 2 });
     let dials = dials.filter(|dial| !mission.variables.iter().any(|variable| words::same(&variable.name, dial.0)));
     let mut lines: Vec<String> = dials.map(|(name, value)| format!("expect {name} == {value}")).collect();
     for (index, variable) in mission.variables.iter().enumerate().filter(|(_, variable)| variable.per.is_none()) {
@@ -79,11 +86,15 @@ fn expectations(game: &Game) -> Vec<String> {
             (false, value) => format!("expect {} == {value}", variable.name),
         });
     }
-    lines.extend(Side::PLAYERS.into_iter().filter_map(|side| Some(format!("expect vp of {side} == {}", game.commander(side)?.score))));
-lines.push(match game.outcome {
+    lines.extend(
+        Side::PLAYERS
+            .into_iter()
+            .filter_map(|side| Some(format!("expect vp of {side} == {}", game.commander(side)?.score))),
+    );
+    lines.push(match game.outcome {
         Some(Outcome::Ending(id)) => format!("expect ending {}", quoted(&mission.rule(id).title)),
         Some(Outcome::Victory(side, _)) => format!("expect {side} wins"),
-_ => "expect no ending".to_owned(),
+        _ => "expect no ending".to_owned(),
     });
     lines
 }

@@ -134,7 +134,7 @@ fn labels(game: &Game, choice: Choice) -> Vec<String> {
         (Choice::Condition(id), _) => vec![game.mission().catalog.condition_name(id).to_owned()],
         (Choice::Number(number), _) => vec![number.to_string()],
         (Choice::Zone(zone), _) => vec![game.mission().map.zones[usize::from(zone)].name.clone()],
-(Choice::Colour(colour), _) => vec![colour.to_string()],
+        (Choice::Colour(colour), _) => vec![colour.to_string()],
         (Choice::Attribute(attribute), _) => vec![attribute.to_string()],
         _ => Vec::new(),
     }

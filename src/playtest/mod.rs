@@ -6,7 +6,7 @@ pub(crate) mod notation;
 
 use crate::engine::{Choice, FigureId, Game, Lineup, Outcome, Question, Refusal, Scope, Source, Table, Thing};
 use crate::finding::Span;
-use crate::model::{Extent, Mission, PlayerAction, Playtest, Step, Things, Army, Side};
+use crate::model::{Army, Extent, Mission, PlayerAction, Playtest, Side, Step, Things};
 use crate::render::names;
 use crate::words;
 use answers::Script;
@@ -36,7 +36,10 @@ pub(crate) fn run(table: &Table, test: &Playtest) -> Result<(), Failure> {
     Ok(())
 }
 
-fn lineup(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {if mission.has_armies { return Ok(Lineup { scripted: test.seed.is_none(), ..Lineup::of_armies(armies(mission, test)) }); }
+fn lineup(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {
+    if mission.has_armies {
+        return Ok(Lineup { scripted: test.seed.is_none(), ..Lineup::of_armies(armies(mission, test)) });
+    }
     let heroes = if test.heroes.is_empty() { Lineup::default_heroes(mission) } else { test.heroes.clone() };
     let mut lineup = Lineup {
         ally: test.ally,
@@ -64,10 +67,12 @@ fn lineup(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {if mis
 
 /// They are not held to the rules of army building, so that a test can bring only what it is about.
 fn armies(mission: &Mission, test: &Playtest) -> Vec<Army> {
-let army = |(side, shipped): (Side, Army)| { let (named, commands) = (&test.armies[side as usize], test.commands[side as usize].clone());
-let deployments = if named.is_empty() { shipped.deployments } else { named.clone() };
-Army { name: format!("The {side} army"), deployments, commands, ..shipped } };
-Side::PLAYERS.into_iter().zip(crate::army::defaults(&mission.catalog)).map(army).collect()
+    let army = |(side, shipped): (Side, Army)| {
+        let (named, commands) = (&test.armies[side as usize], test.commands[side as usize].clone());
+        let deployments = if named.is_empty() { shipped.deployments } else { named.clone() };
+        Army { name: format!("The {side} army"), deployments, commands, ..shipped }
+    };
+    Side::PLAYERS.into_iter().zip(crate::army::defaults(&mission.catalog)).map(army).collect()
 }
 
 type Complaint = (String, Vec<(Span, String)>);
@@ -107,7 +112,7 @@ impl<'t> Run<'t> {
             Step::Expect(cond) => return Err(("this does not hold".to_owned(), evidence::facts(&self.game, cond))),
             Step::ExpectEnding(wanted) if self.game.outcome == wanted.map(Outcome::Ending) => return Ok(()),
             Step::ExpectWinner(wanted) if self.game.outcome.is_some() && self.game.winner() == *wanted => return Ok(()),
-Step::ExpectEnding(_) | Step::ExpectWinner(_) => return Err((self.progress(), Vec::new())),
+            Step::ExpectEnding(_) | Step::ExpectWinner(_) => return Err((self.progress(), Vec::new())),
             Step::ExpectIllegal(who, action) => {
                 return match self.clone().act(who, action)? {
                     Ok(()) => Err(("this is legal".to_owned(), Vec::new())),
@@ -136,7 +141,7 @@ Step::ExpectEnding(_) | Step::ExpectWinner(_) => return Err((self.progress(), Ve
                 format!("the mission has ended with \"{}\"", self.game.mission().rule(id).title)
             }
             Some(Outcome::Victory(side, ground)) => format!("the {side} army has won ({ground})"),
-_ => format!("the mission has not ended, and it is round {}", self.game.round),
+            _ => format!("the mission has not ended, and it is round {}", self.game.round),
         }
     }
 

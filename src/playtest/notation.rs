@@ -94,7 +94,7 @@ fn bare(game: &Game, choice: Choice) -> String {
         (Choice::Colour(colour), _) => format!("colour {colour}"),
         (Choice::Number(wave), Some(Question::WhichWave)) => format!("wave {}", u16::from(wave) + 1),
         (Choice::Number(cards), Some(Question::Strain(..))) => format!("discard {cards}"),
-(Choice::Number(number), _) => format!("convert {number}"),
+        (Choice::Number(number), _) => format!("convert {number}"),
         (Choice::Surge(index), _) => {
             let surge = game.attack().and_then(|attack| attack.surges.get(usize::from(index)));
             surge.map(|(surge, _)| format!("surge {}: {}", surge.cost, surge.text)).unwrap_or_default()
@@ -105,9 +105,9 @@ fn bare(game: &Game, choice: Choice) -> String {
         (Choice::Deploy(group), _) => format!("deploy {}", names::group(game, group)),
         (Choice::Reinforce(group), _) => format!("reinforce {}", names::group(game, group)),
         (Choice::Side(side), _) => format!("initiative {side}"),
-(Choice::Zone(zone), _) => format!("zone {}", game.mission().map.zones[usize::from(zone)].name),
-(Choice::Group(group), _) => format!("group {}", names::group(game, group)),
-(Choice::Attach(held), _) => format!("attach {}", card(game.held[held.index()].card)),
+        (Choice::Zone(zone), _) => format!("zone {}", game.mission().map.zones[usize::from(zone)].name),
+        (Choice::Group(group), _) => format!("group {}", names::group(game, group)),
+        (Choice::Attach(held), _) => format!("attach {}", card(game.held[held.index()].card)),
     };
     // As the language reads a quoted name.
     words::joined(name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()), " ")

@@ -5,5 +5,15 @@ macro_rules! embed {
 }
 
 /// Each stem and its source.
-pub(crate) const SHIPPED: &[(&str, &str)] =
-    embed!["bunker-buster", "counter-slice", "deception-game", "dry-season", "infiltration-games", "into-the-unknown", "night-transfer", "reprogrammed", "shell-game", "tutorial"];
+pub(crate) const SHIPPED: &[(&str, &str)] = embed![
+    "bunker-buster",
+    "counter-slice",
+    "deception-game",
+    "dry-season",
+    "infiltration-games",
+    "into-the-unknown",
+    "night-transfer",
+    "reprogrammed",
+    "shell-game",
+    "tutorial"
+];

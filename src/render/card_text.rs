@@ -31,8 +31,9 @@ pub(crate) fn ability_status(ability: &Ability) -> (&'static str, Option<&str>) 
 pub(crate) fn card_text(catalog: &Catalog, card: &Card, with_rules: bool) -> String {
     let mut rows = Vec::new();
     rows.extend(card.figure.iter().flat_map(|profile| figure_rows(catalog, profile)));
-    rows.extend(card.upgrade.as_ref().map(upgrade_row));rows.extend(card.skirmish.as_ref().map(|it| super::skirmish::card_row(catalog, card, it)));
-rows.extend(card.campaign_only.then(|| "not for a skirmish".to_owned()));
+    rows.extend(card.upgrade.as_ref().map(upgrade_row));
+    rows.extend(card.skirmish.as_ref().map(|it| super::skirmish::card_row(catalog, card, it)));
+    rows.extend(card.campaign_only.then(|| "not for a skirmish".to_owned()));
     let keywords =
         Keyword::all().filter(|&keyword| card.keywords.has(keyword)).map(|keyword| -> &str { keyword.word() });
     rows.push(joined(traits_of(catalog, card).chain(keywords), ", "));

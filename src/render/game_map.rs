@@ -1,10 +1,10 @@
 //! The map and the figures of a game in progress.
 
-use crate::ids::{Bits};
 use super::names;
 use super::text_map::{Mark, terrain_key, text_map};
 use crate::board::{Edge, SpaceId};
 use crate::engine::{FigureId, Game, Holder, Thing, Zone};
+use crate::ids::Bits;
 use crate::model::{ConditionId, ObjectId, Side, Sort, Stat};
 use crate::words::{self, capitalised};
 use anstyle::{AnsiColor, Style};
@@ -53,11 +53,14 @@ pub(crate) fn game_map(game: &Game, secrets: bool, reachable: &[SpaceId]) -> Str
         marks[space.index()] = Some(Mark::new("*", AnsiColor::Cyan.on_default()));
     }
     let mut legend = Vec::new();
-// The zones matter only until the armies have deployed.
-for zone in map.zones.iter().filter(|_| game.is_setting_up()) {
-let mark = format!("{:.1}", zone.name);
-legend.push(format!("{mark} {} zone", zone.name));
-for space in crate::model::spaces_in(&zone.spaces) { marks[space.index()].get_or_insert_with(|| Mark::new(&mark, Style::new().dimmed())); } }
+    // The zones matter only until the armies have deployed.
+    for zone in map.zones.iter().filter(|_| game.is_setting_up()) {
+        let mark = format!("{:.1}", zone.name);
+        legend.push(format!("{mark} {} zone", zone.name));
+        for space in crate::model::spaces_in(&zone.spaces) {
+            marks[space.index()].get_or_insert_with(|| Mark::new(&mark, Style::new().dimmed()));
+        }
+    }
 
     for (id, space, mark) in pieces(game, secrets) {
         let object = map.object(id);
@@ -88,8 +91,8 @@ pub(crate) fn game_status(game: &Game, secrets: bool, open: Bits<Side>) -> Strin
         |(id, space, _)| {
             let object = mission.map.object(id);
             let health = game.health_left(id.into()).map(|left| format!("{left} health"));
-let facts = words::joined(health.into_iter().chain(super::skirmish::token_facts(game, id.into())), ", ");
-let health = if facts.is_empty() { facts } else { format!(" ({facts})") };
+            let facts = words::joined(health.into_iter().chain(super::skirmish::token_facts(game, id.into())), ", ");
+            let health = if facts.is_empty() { facts } else { format!(" ({facts})") };
             format!(
                 "{} {}{health}",
                 object.name.clone().unwrap_or_else(|| object.sort.to_string()),
@@ -120,8 +123,12 @@ let health = if facts.is_empty() { facts } else { format!(" ({facts})") };
     ] {
         lines.extend((!list.is_empty()).then(|| format!("  {heading}: {list}")));
     }
-    for (_, standing) in super::standings(game, open) { lines.extend(standing.iter().enumerate().map(|(n, line)| format!("{}{line}", if n == 0 { "  " } else { "    " }))); }
-super::harmless(&(lines.join("\n") + "\n"))
+    for (_, standing) in super::standings(game, open) {
+        lines.extend(
+            standing.iter().enumerate().map(|(n, line)| format!("{}{line}", if n == 0 { "  " } else { "    " })),
+        );
+    }
+    super::harmless(&(lines.join("\n") + "\n"))
 }
 
 fn figure_line(game: &Game, id: FigureId) -> String {

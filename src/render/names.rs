@@ -1,7 +1,7 @@
 //! What the things in a game are called, and why a choice is refused.
 
 use crate::board::{Position, Size};
-use crate::engine::{FigureId, Game, GroupId, Refusal, Source, Stall, Thing, Lineup, Outcome};
+use crate::engine::{FigureId, Game, GroupId, Lineup, Outcome, Refusal, Source, Stall, Thing};
 use crate::model::{Face, Side, Sort, Symbol, Tally, Text, TextPart, Worded};
 use crate::{limits, words};
 
@@ -11,13 +11,21 @@ pub(crate) fn player(side: Side) -> &'static str {
 
 /// A side's army, or in a campaign its player. Two armies of one name are numbered.
 pub(crate) fn army(lineup: &Lineup, side: Side) -> String {
-match (lineup.armies.get(side as usize), lineup.armies.as_slice()) {
-(Some(army), [first, second]) if first.name == second.name => format!("{} {}", army.name, side as usize + 1),
-(Some(army), _) => army.name.clone(),
-(None, _) => player(side).to_owned(), } }
+    match (lineup.armies.get(side as usize), lineup.armies.as_slice()) {
+        (Some(army), [first, second]) if first.name == second.name => format!("{} {}", army.name, side as usize + 1),
+        (Some(army), _) => army.name.clone(),
+        (None, _) => player(side).to_owned(),
+    }
+}
 
 /// As [`army`], in a word that can head a column.
-pub(crate) fn camp(lineup: &Lineup, side: Side) -> String { match side { _ if !lineup.armies.is_empty() => army(lineup, side), Side::Rebel => "Rebels".to_owned(), _ => "Empire".to_owned(), } }
+pub(crate) fn camp(lineup: &Lineup, side: Side) -> String {
+    match side {
+        _ if !lineup.armies.is_empty() => army(lineup, side),
+        Side::Rebel => "Rebels".to_owned(),
+        _ => "Empire".to_owned(),
+    }
+}
 
 /// Groups whose names begin alike are numbered together, so that the marks on the map differ.
 fn group_number(game: &Game, id: GroupId) -> usize {
@@ -34,8 +42,14 @@ pub(crate) fn group(game: &Game, id: GroupId) -> String {
     let card = game.group(id).card;
     let title = game.mission().card(card).title();
     // Both armies of a skirmish may hold it.
-let has_twin = || game.groups.iter().filter(|it| it.origin.is_none() && game.mission().card(it.card).title() == title).count() > 1;
-if game.table.profile(card).unique && !(game.skirmish.is_some() && has_twin()) { title } else { format!("{title} {}", group_number(game, id)) }
+    let has_twin = || {
+        game.groups.iter().filter(|it| it.origin.is_none() && game.mission().card(it.card).title() == title).count() > 1
+    };
+    if game.table.profile(card).unique && !(game.skirmish.is_some() && has_twin()) {
+        title
+    } else {
+        format!("{title} {}", group_number(game, id))
+    }
 }
 
 fn member_letter(game: &Game, id: FigureId) -> char {
@@ -153,17 +167,21 @@ pub(crate) fn stall(stall: Stall) -> String {
 }
 
 pub(crate) fn outcome(game: &Game, outcome: Outcome) -> String {
-let title = match outcome {
-Outcome::Unfinished(why) => return format!("Unfinished: {}.", stall(why)),
-Outcome::Ending(id) => &game.mission().rule(id).title,
-Outcome::Victory(_, ground) => ground.word(), };
-let score = |side| game.commander(side).map_or(0, |commander| commander.score);
-let winner = match game.winner() {
-None => "Nobody wins".to_owned(),
-Some(side) if game.skirmish.is_some() => format!("{} wins, with {} VP against {}", army(game.lineup, side), score(side), score(side.rival())),
-Some(Side::Rebel) => "The Rebels win".to_owned(),
-Some(_) => "The Imperial player wins".to_owned(), };
-format!("Ending: \"{title}\". {winner}.")
+    let title = match outcome {
+        Outcome::Unfinished(why) => return format!("Unfinished: {}.", stall(why)),
+        Outcome::Ending(id) => &game.mission().rule(id).title,
+        Outcome::Victory(_, ground) => ground.word(),
+    };
+    let score = |side| game.commander(side).map_or(0, |commander| commander.score);
+    let winner = match game.winner() {
+        None => "Nobody wins".to_owned(),
+        Some(side) if game.skirmish.is_some() => {
+            format!("{} wins, with {} VP against {}", army(game.lineup, side), score(side), score(side.rival()))
+        }
+        Some(Side::Rebel) => "The Rebels win".to_owned(),
+        Some(_) => "The Imperial player wins".to_owned(),
+    };
+    format!("Ending: \"{title}\". {winner}.")
 }
 
 pub(crate) fn refusal(game: &Game, refusal: Refusal) -> String {

@@ -57,9 +57,11 @@ impl Narrator<'_, '_> {
         self.game.mission().card(id).title()
     }
 
-    fn player(&self, side: Side) -> String { names::army(self.game.lineup, side) }
+    fn player(&self, side: Side) -> String {
+        names::army(self.game.lineup, side)
+    }
 
-fn is_known(&self, thing: Thing) -> bool {
+    fn is_known(&self, thing: Thing) -> bool {
         self.secrets || !self.game.is_hidden(thing)
     }
 
@@ -72,9 +74,11 @@ fn is_known(&self, thing: Thing) -> bool {
             Report::RoundStarts(round) => return Some(format!("\n=== Round {round} ===")),
             Report::StatusPhase => return Some("\n--- Status phase ---".to_owned()),
             Report::Activates(id) => return Some(format!("\n{} activates.", self.subject(*id))),
-            Report::Ended(outcome @ crate::engine::Outcome::Victory(_, ground)) => return Some(format!("\n*** {ground} ***\n\n{}", names::outcome(game, *outcome))),
-Report::Ended(outcome) => return Some(format!("\n{}", names::outcome(game, *outcome))),
-Report::Skirmish(news) => super::skirmish::news(game, *news, self.secrets),
+            Report::Ended(outcome @ crate::engine::Outcome::Victory(_, ground)) => {
+                return Some(format!("\n*** {ground} ***\n\n{}", names::outcome(game, *outcome)));
+            }
+            Report::Ended(outcome) => return Some(format!("\n{}", names::outcome(game, *outcome))),
+            Report::Skirmish(news) => super::skirmish::news(game, *news, self.secrets),
             Report::Fired { source, actor, target } => return self.fired(*source, *actor, *target),
             Report::Manual(text, counters) => format!("Not played by Holotable: {}", names::text(text, counters)),
             Report::Threat { change, now } => {
@@ -93,7 +97,9 @@ Report::Skirmish(news) => super::skirmish::news(game, *news, self.secrets),
                     .is_none_or(|owner| self.is_known(owner))
                     .then(|| format!("`{}`{whose} is {state}.", variable.name))?
             }
-            Report::Chose { side, label } => format!("{}: \"{label}\".", capitalised(&side.map_or("chance".to_owned(), |side| self.player(side)))),
+            Report::Chose { side, label } => {
+                format!("{}: \"{label}\".", capitalised(&side.map_or("chance".to_owned(), |side| self.player(side))))
+            }
             Report::ExtraActivation(id) => format!("{} holds the extra activation token.", self.subject(*id)),
             Report::Rests(id) => format!("{} rests.", self.subject(*id)),
             Report::GainsMovement { figure, points } => {
@@ -125,7 +131,8 @@ Report::Skirmish(news) => super::skirmish::news(game, *news, self.secrets),
     fn fired(&self, source: Source, actor: Option<Thing>, target: Option<Thing>) -> Option<String> {
         let (rule, card) = (self.game.table.rule(source.rule), self.game.table.card_of(source.rule));
         let user = || source.bearer.map(Thing::Figure).or(actor.filter(|_| card.is_none() || source.held.is_none()));
-        let owner = || self.game.owner(&self.game.scope_of(source)).map_or("a card".to_owned(), |side| self.player(side));
+        let owner =
+            || self.game.owner(&self.game.scope_of(source)).map_or("a card".to_owned(), |side| self.player(side));
         match &rule.role {
             Role::Event => Some(format!("\nEvent: {}", rule.title)),
             Role::Ending(_) => Some(format!("\n*** {} ***", rule.title)),
@@ -133,8 +140,8 @@ Report::Skirmish(news) => super::skirmish::news(game, *news, self.secrets),
                 Some(format!("  {} interacts with {}: {}.", self.subject(actor?), self.name(target?), rule.title))
             }
             // Its playing has been told.
-_ if self.game.command_played_by(source).is_some() => None,
-// A condition's effects speak for themselves.
+            _ if self.game.command_played_by(source).is_some() => None,
+            // A condition's effects speak for themselves.
             _ if card.is_some_and(|card| self.game.mission().card(card).deck == Deck::Condition)
                 || rule.title.is_empty() =>
             {
@@ -290,7 +297,7 @@ _ if self.game.command_played_by(source).is_some() => None,
             Awardee::EachPlayer => format!("Each player gains {prize}."),
             Awardee::EachHero => format!("Each hero gains {prize}."),
             Awardee::Side(side) if self.game.skirmish.is_some() => format!("{} gains {prize}.", self.player(side)),
-Awardee::Side(Side::Rebel) => format!("The heroes gain {prize}."),
+            Awardee::Side(Side::Rebel) => format!("The heroes gain {prize}."),
             Awardee::Side(_) => format!("The Imperial player gains {prize}."),
             Awardee::Figure(id) => format!("{} gains {prize}.", self.subject(id)),
         }

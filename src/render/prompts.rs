@@ -52,13 +52,18 @@ pub(crate) fn question(game: &Game, question: Question) -> String {
         Question::BurySupply(card) => {
             format!("The top Supply card is {}. Put it at the bottom?", game.mission().card(card).name)
         }
-        Question::Initiative => "Who has initiative? That player picks a zone, deploys first and activates first.".to_owned(),
-Question::Zone => "Which deployment zone is yours?".to_owned(),
-Question::Host(card) => format!("To which group is {} attached?", game.mission().card(card).name),
-Question::Discard => "Which Command card do you discard?".to_owned(),
-Question::Borrow => "Which of the discarded Command cards do you take?".to_owned(),
-Question::Strain(id, amount) => format!("{} suffers {amount} strain. Each card discarded from your Command deck cancels 1, and the rest is damage.", capitalised(&name(id.into()))),
-Question::RewardHero => "Which hero gains the reward?".to_owned(),
+        Question::Initiative => {
+            "Who has initiative? That player picks a zone, deploys first and activates first.".to_owned()
+        }
+        Question::Zone => "Which deployment zone is yours?".to_owned(),
+        Question::Host(card) => format!("To which group is {} attached?", game.mission().card(card).name),
+        Question::Discard => "Which Command card do you discard?".to_owned(),
+        Question::Borrow => "Which of the discarded Command cards do you take?".to_owned(),
+        Question::Strain(id, amount) => format!(
+            "{} suffers {amount} strain. Each card discarded from your Command deck cancels 1, and the rest is damage.",
+            capitalised(&name(id.into()))
+        ),
+        Question::RewardHero => "Which hero gains the reward?".to_owned(),
     }
 }
 
@@ -93,7 +98,7 @@ fn ability(game: &Game, source: Source) -> String {
         _ => Vec::new(),
     };
     actions.extend(game.command_played_by(source).map(|_| "Command card".to_owned()));
-let label = priced(&rule.title, actions, &rule.costs, game, &game.scope_of(source));
+    let label = priced(&rule.title, actions, &rule.costs, game, &game.scope_of(source));
     match source.bearer.filter(|_| matches!(rule.role, Role::Ability)) {
         Some(bearer) => format!("{label}, by {}", names::figure(game, bearer)),
         None => label,
@@ -114,7 +119,7 @@ pub(crate) fn option(game: &Game, question: Question, choice: Choice) -> String 
             "no".to_owned()
         }
         (Choice::Done, Question::Activate) if game.skirmish.is_some() => "pass".to_owned(),
-(Choice::Done, _) => "done".to_owned(),
+        (Choice::Done, _) => "done".to_owned(),
         (Choice::Activate(id), _) => located(game, id.into()),
         (Choice::Move, Question::Turn(id)) => format!("take a move action (+{} movement)", game.stat(id, Stat::Speed)),
         (Choice::Move, _) => "take a move action".to_owned(),
@@ -149,10 +154,10 @@ pub(crate) fn option(game: &Game, question: Question, choice: Choice) -> String 
         }
         (Choice::Option(number), _) => number.to_string(),
         (Choice::Number(cards), Question::Strain(..)) => format!("discard {}", count(cards, "card")),
-(Choice::Side(side), _) => names::army(game.lineup, side),
-(Choice::Zone(zone), _) => game.mission().map.zones[usize::from(zone)].name.clone(),
-(Choice::Group(group), _) => names::group(game, group),
-(Choice::Number(number), _) => format!("convert {number}"),
+        (Choice::Side(side), _) => names::army(game.lineup, side),
+        (Choice::Zone(zone), _) => game.mission().map.zones[usize::from(zone)].name.clone(),
+        (Choice::Group(group), _) => names::group(game, group),
+        (Choice::Number(number), _) => format!("convert {number}"),
         (Choice::Thing(thing), _) => standing(game, thing),
         (Choice::Die(index), _) => {
             let die =

@@ -40,7 +40,8 @@ impl<'m> SetupMap<'m> {
     pub(crate) fn new(mission: &'m Mission) -> Self {
         let map = &mission.map;
         let doors = map.objects_of(Sort::Door).flat_map(|door| edges(mission, map.object(door))).copied().collect();
-        let mut entries = zone_entries(mission); entries.extend(object_entries(mission));
+        let mut entries = zone_entries(mission);
+        entries.extend(object_entries(mission));
         entries.extend(group_entries(mission));
         Self { mission, layout: map.board.layout(&map.doors_open()), doors, entries }
     }
@@ -154,10 +155,15 @@ fn object_name(object: &Object) -> String {
 }
 
 fn zone_entries(mission: &Mission) -> Vec<Entry> {
-let entries = (1..).zip(&mission.map.zones).map(|(number, zone)| Entry { mark: format!("Z{number}"),
-ink: Colour::named(&zone.name).map_or(Ink::Of(Side::Neutral), Ink::Point), is_figure: false, name: format!("{} deployment zone", zone.name),
-pieces: super::skirmish::rows_of(&mission.map, zone), });
-entries.collect() }
+    let entries = (1..).zip(&mission.map.zones).map(|(number, zone)| Entry {
+        mark: format!("Z{number}"),
+        ink: Colour::named(&zone.name).map_or(Ink::Of(Side::Neutral), Ink::Point),
+        is_figure: false,
+        name: format!("{} deployment zone", zone.name),
+        pieces: super::skirmish::rows_of(&mission.map, zone),
+    });
+    entries.collect()
+}
 
 fn object_entries(mission: &Mission) -> Vec<Entry> {
     let kinds = [

@@ -1,10 +1,13 @@
 //! A skirmish in progress, in words. A hand is shown only to those who may see it.
 
-use crate::board::{SpaceId};
 use super::names;
+use crate::board::SpaceId;
 use crate::engine::{Game, HeldId, News, Thing};
 use crate::ids::Bits;
-use crate::model::{Army, CardId, Mission, Side, VariableId, WINNING_SCORE, Card, Catalog, SkirmishCard, Perks, DeploymentZone, Map, spaces_in};
+use crate::model::{
+    Army, Card, CardId, Catalog, DeploymentZone, Map, Mission, Perks, Side, SkirmishCard, VariableId, WINNING_SCORE,
+    spaces_in,
+};
 use crate::words::{self, capitalised, count};
 
 /// How every skirmish is won.
@@ -49,12 +52,11 @@ pub(crate) fn army_line(mission: &Mission, name: &str, army: &Army) -> String {
     format!("{name} ({}): {}", count(points, "point"), titles(mission, army.deployments.iter().copied()))
 }
 
-
-
 /// Nothing unless the reader may see it.
 pub(crate) fn hand_line(game: &Game, open: Bits<Side>, side: Side) -> Option<String> {
-let commander = game.commander(side).filter(|_| open.has(side))?;
-Some(format!("Hand: {}", titles(game.mission(), game.cards_in(&commander.hand)))) }
+    let commander = game.commander(side).filter(|_| open.has(side))?;
+    Some(format!("Hand: {}", titles(game.mission(), game.cards_in(&commander.hand))))
+}
 
 /// Each player's score and cards. `open` holds the sides whose secrets the reader may know.
 pub(crate) fn standings(game: &Game, open: Bits<Side>) -> Vec<(Side, Vec<String>)> {
@@ -89,7 +91,10 @@ fn marks(game: &Game, side: Side, is_open: bool) -> impl Iterator<Item = String>
 }
 
 /// Whose token it is, and the public flags on it.
-pub(super) fn token_facts(game: &Game, token: Thing) -> Vec<String> { if game.skirmish.is_none() { return Vec::new(); }
+pub(super) fn token_facts(game: &Game, token: Thing) -> Vec<String> {
+    if game.skirmish.is_none() {
+        return Vec::new();
+    }
     let owner = game.side_of(token).filter(|&side| side != Side::Neutral).map(|side| names::army(game.lineup, side));
     let flags = game.mission().variables.iter().enumerate().filter(|(index, flag)| {
         flag.is_flag && flag.per.is_some() && !flag.secret && game.variable(VariableId::new(*index), Some(token)) != 0
@@ -114,14 +119,17 @@ pub(super) fn card_row(catalog: &Catalog, card: &Card, part: &SkirmishCard) -> S
             vec![Some(format!("cost {}", command.points)), Some(format!("limit {}", card.copies)), user]
         }
         SkirmishCard::Upgrade(upgrade) => {
-            let hosts = upgrade.attaches_to.map(|traits| words::list(traits.positions().map(|it| &catalog.traits[it]), "or"));
+            let hosts =
+                upgrade.attaches_to.map(|traits| words::list(traits.positions().map(|it| &catalog.traits[it]), "or"));
             let Perks { command_points, allies, ally_cards, picks_zone } = upgrade.perks;
             vec![
                 Some(upgrade.affiliation.to_string()),
                 upgrade.unique.then(|| "unique".to_owned()),
                 upgrade.elite.then(|| "elite".to_owned()),
                 Some(format!("cost {}", upgrade.cost)),
-                hosts.map(|hosts| format!("attachment for any {}group", if hosts.is_empty() { hosts } else { hosts + " " })),
+                hosts.map(|hosts| {
+                    format!("attachment for any {}group", if hosts.is_empty() { hosts } else { hosts + " " })
+                }),
                 (command_points > 0).then(|| format!("the Command deck may cost {command_points} more")),
                 allies.map(|allies| format!("the army may hold {}", count(ally_cards, &format!("{allies} card")))),
                 picks_zone.then(|| "its player picks a zone, and the other has initiative".to_owned()),

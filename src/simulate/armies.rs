@@ -11,8 +11,8 @@ pub(crate) struct ArmyTally {
     pub earned: [i64; 3],
     /// The games in which it scored from the mission's rules.
     pub scoring_games: u64,
-/// By [`crate::engine::Ground`].
-pub victories: [Count; 5],
+    /// By [`crate::engine::Ground`].
+    pub victories: [Count; 5],
     pub played: BTreeMap<CardId, Count>,
 }
 
@@ -30,7 +30,8 @@ impl ArmyTally {
 
     pub(super) fn merge(&mut self, other: &Self) {
         self.earned.iter_mut().zip(other.earned).for_each(|(total, points)| *total += points);
-        self.scoring_games += other.scoring_games;self.victories.iter_mut().zip(&other.victories).for_each(|(own, more)| own.merge(more));
+        self.scoring_games += other.scoring_games;
+        self.victories.iter_mut().zip(&other.victories).for_each(|(own, more)| own.merge(more));
         other.played.iter().for_each(|(card, count)| self.played.entry(*card).or_default().merge(count));
     }
 }

@@ -16,9 +16,12 @@ impl Count {
     pub(super) fn record(&mut self, seed: u64, times: u32) {
         if times > 0 {
             self.merge(&Self { games: 1, times: times.into(), first_seed: Some(seed) });
-        } }
+        }
+    }
 
-pub(super) fn merge(&mut self, other: &Self) { self.games += other.games; self.times += other.times;
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.games += other.games;
+        self.times += other.times;
         self.first_seed = self.first_seed.into_iter().chain(other.first_seed).min();
     }
 }
@@ -58,8 +61,8 @@ pub(crate) struct RoundTotals {
     pub wounded_heroes: u64,
     pub threat: u64,
     pub imperial_figures: u64,
-/// A skirmish's victory points, by side.
-pub scores: [u64; 2],
+    /// A skirmish's victory points, by side.
+    pub scores: [u64; 2],
 }
 
 impl RoundTotals {
@@ -67,7 +70,8 @@ impl RoundTotals {
         self.games += other.games;
         self.wounded_heroes += other.wounded_heroes;
         self.threat += other.threat;
-        self.imperial_figures += other.imperial_figures;self.scores = [0, 1].map(|side| self.scores[side] + other.scores[side]);
+        self.imperial_figures += other.imperial_figures;
+        self.scores = [0, 1].map(|side| self.scores[side] + other.scores[side]);
     }
 }
 
@@ -98,8 +102,8 @@ pub(crate) struct Tally {
     /// By card: whether it was in play in any game.
     pub cards_seen: Vec<bool>,
     pub traces: Option<Traces>,
-/// By side, in a skirmish.
-pub armies: [super::ArmyTally; 2],
+    /// By side, in a skirmish.
+    pub armies: [super::ArmyTally; 2],
 }
 
 impl Tally {
@@ -135,7 +139,8 @@ impl Tally {
         self.rebel_wins += other.rebel_wins;
         self.imperial_wins += other.imperial_wins;
         self.draws += other.draws;
-        self.decisions += other.decisions;self.armies.iter_mut().zip(&other.armies).for_each(|(own, more)| own.merge(more));
+        self.decisions += other.decisions;
+        self.armies.iter_mut().zip(&other.armies).for_each(|(own, more)| own.merge(more));
         self.counts.iter_mut().zip(&other.counts).for_each(|(own, more)| own.merge(more));
         self.last_rounds.iter_mut().zip(&other.last_rounds).for_each(|(own, more)| own.merge(more));
         self.cards_seen.iter_mut().zip(&other.cards_seen).for_each(|(own, more)| *own |= more);

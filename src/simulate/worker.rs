@@ -68,7 +68,8 @@ impl<'t> Worker<'t> {
             games: 1,
             wounded_heroes: heroes.filter(|hero| hero.wounded || hero.incapacitated).count() as u64,
             threat: game.threat.unsigned_abs().into(),
-            imperial_figures: imperials.count() as u64,scores: Side::PLAYERS.map(|side| game.commander(side).map_or(0, |it| it.score.unsigned_abs().into())),
+            imperial_figures: imperials.count() as u64,
+            scores: Side::PLAYERS.map(|side| game.commander(side).map_or(0, |it| it.score.unsigned_abs().into())),
         };
         self.tally.add_round(round.unsigned_abs().saturating_sub(1) as usize, &totals);
     }
@@ -78,9 +79,21 @@ impl<'t> Worker<'t> {
         tally.games += 1;
         tally.decisions += u64::from(game.decisions);
         let this_game = Count { games: 1, times: 1, first_seed: Some(seed) };
-        for (army, commander) in tally.armies.iter_mut().zip(game.skirmish.iter().flat_map(|it| &it.players)) { army.record(commander, seed); }
-if let (None, Some(Outcome::Ending(_) | Outcome::Victory(..))) = (refusal, game.outcome) { match game.winner() { Some(Side::Rebel) => tally.rebel_wins += 1, Some(_) => tally.imperial_wins += 1, None => tally.draws += 1, } }
-match (refusal, game.outcome) { (None, Some(Outcome::Victory(side, ground))) => tally.armies[side as usize].victories[ground as usize].record(seed, 1), (None, Some(Outcome::Ending(id))) => {
+        for (army, commander) in tally.armies.iter_mut().zip(game.skirmish.iter().flat_map(|it| &it.players)) {
+            army.record(commander, seed);
+        }
+        if let (None, Some(Outcome::Ending(_) | Outcome::Victory(..))) = (refusal, game.outcome) {
+            match game.winner() {
+                Some(Side::Rebel) => tally.rebel_wins += 1,
+                Some(_) => tally.imperial_wins += 1,
+                None => tally.draws += 1,
+            }
+        }
+        match (refusal, game.outcome) {
+            (None, Some(Outcome::Victory(side, ground))) => {
+                tally.armies[side as usize].victories[ground as usize].record(seed, 1)
+            }
+            (None, Some(Outcome::Ending(id))) => {
                 if let Some(index) = self.simulation.subjects.index_of_rule(id) {
                     tally.counts[index].record(seed, 1);
                     tally.last_rounds[index].add(game.round.unsigned_abs() as usize, 1);

@@ -171,7 +171,7 @@ impl Planner<'_, '_> {
                 _ if self.game.passes(thing, filter, scope, true) => {}
                 Filter::State(state) => self.want_state(thing, *state),
                 Filter::OwnedBy(_) => self.seek(Need::Joined(thing)),
-Filter::Marked(flag, _) => self.seek(Need::Variable(*flag, Some(thing))),
+                Filter::Marked(flag, _) => self.seek(Need::Variable(*flag, Some(thing))),
                 Filter::Relation(Relation::CarriedBy, _) => self.want_state(thing, State::Carried),
                 Filter::Relation(Relation::Carrying, load) => {
                     for load in self.game.select(load, scope) {

@@ -3,7 +3,7 @@
 use super::{MOST_STEPS, Planner, knows};
 use crate::bots::causes::{Need, is_of_kind, may_meet};
 use crate::engine::{RuleKey, Scope, Thing};
-use crate::model::{Alteration, Dial, Direction, Effect, EffectKind, Extent, Things, Stratagem};
+use crate::model::{Alteration, Dial, Direction, Effect, EffectKind, Extent, Stratagem, Things};
 
 impl Planner<'_, '_> {
     /// Follows back every known rule that has an effect which meets the need.
@@ -50,7 +50,8 @@ impl Planner<'_, '_> {
                             self.plan.stride = self.plan.stride.max(Some(stride));
                         }
                         // A score may rise by what the side holds.
-                        EffectKind::Change(_, _, amount) => self.want_more(amount, scope),EffectKind::Stratagem(_, Stratagem::Score(amount)) => self.want_points(amount, scope),
+                        EffectKind::Change(_, _, amount) => self.want_more(amount, scope),
+                        EffectKind::Stratagem(_, Stratagem::Score(amount)) => self.want_points(amount, scope),
                         _ => {}
                     }
                     true
@@ -78,7 +79,7 @@ impl Planner<'_, '_> {
                     slot.owner.as_ref().is_none_or(|things| covers(things, owner))
                 }
                 (EffectKind::Stratagem(seat, _), Need::Points(side)) => self.game.seated(*seat, scope) == Some(side),
-(EffectKind::Alter(_, Alteration::Take(things)), Need::State(thing, _)) => covers(things, thing),
+                (EffectKind::Alter(_, Alteration::Take(things)), Need::State(thing, _)) => covers(things, thing),
                 (
                     EffectKind::Alter(things, _) | EffectKind::Direct(things, _) | EffectKind::Place { things, .. },
                     Need::State(thing, _) | Need::Moved(thing) | Need::Mended(thing) | Need::Joined(thing),

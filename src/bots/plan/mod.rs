@@ -49,8 +49,11 @@ impl Plan {
                 _ => {}
             }
         }
-        if mission.has_armies { planner.play_for_points(); return planner.plan; }
-if planner.searching || planner.plan.tasks.is_empty() && planner.plan.deadline.is_some() {
+        if mission.has_armies {
+            planner.play_for_points();
+            return planner.plan;
+        }
+        if planner.searching || planner.plan.tasks.is_empty() && planner.plan.deadline.is_some() {
             planner.search();
         }
         // The Imperial bot reads the same from its rival's plan.
@@ -66,7 +69,10 @@ pub(super) fn knows(game: &Game, side: Side, id: RuleId) -> bool {
     let rule = game.mission().rule(id);
     let in_force = !rule.nested || game.is_enacted(RuleKey::of_mission(id));
     in_force
-        && (side == Side::Imperial || game.skirmish.is_some() || game.fired[id.index()] > 0 || !rule.secret && !matches!(rule.role, Role::Event))
+        && (side == Side::Imperial
+            || game.skirmish.is_some()
+            || game.fired[id.index()] > 0
+            || !rule.secret && !matches!(rule.role, Role::Event))
 }
 
 fn ends_at_first_wound(ending: &Rule) -> bool {

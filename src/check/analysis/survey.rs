@@ -26,8 +26,8 @@ pub(crate) enum Origin {
     /// Any open group or wave.
     Hand,
     /// Whatever one player of a skirmish brings.
-Army,
-/// An index into the set-up's groups.
+    Army,
+    /// An index into the set-up's groups.
     Levy(usize),
     /// The copies of a card that `deploy` takes from the box.
     Box,
@@ -54,7 +54,8 @@ pub(crate) struct Survey {
     pub casts: Vec<Cast>,
     by_name: Vec<Vec<CastId>>,
     by_card: BTreeMap<CardId, Vec<CastId>>,
-    pub has_hand: bool,has_armies: bool,
+    pub has_hand: bool,
+    has_armies: bool,
     pub has_points: bool,
     pub has_defections: bool,
     pub unlocks: bool,
@@ -93,17 +94,19 @@ impl Survey {
             by_name: vec![Vec::new(); mission.group_names.len()],
             has_hand: mission.setup.open_groups + mission.setup.waves > 0,
             has_armies: mission.has_armies,
-// A Command card can turn a figure on its own side.
-has_defections: mission.has_armies,
-has_points: mission.map.objects_of(Sort::Point).next().is_some(),
+            // A Command card can turn a figure on its own side.
+            has_defections: mission.has_armies,
+            has_points: mission.map.objects_of(Sort::Point).next().is_some(),
             drifts: vec![Drift::default(); mission.variables.len()],
             ..Self::default()
         };
         for (origin, side) in [(Origin::Heroes, Side::Rebel), (Origin::Hand, Side::Imperial)] {
             survey.casts.push(Cast { origin, card: None, side, summons: 0 });
         }
-        for side in Side::PLAYERS.into_iter().filter(|_| mission.has_armies) { survey.casts.push(Cast { origin: Origin::Army, card: None, side, summons: 0 }); }
-for (index, levy) in mission.setup.groups.iter().enumerate() {
+        for side in Side::PLAYERS.into_iter().filter(|_| mission.has_armies) {
+            survey.casts.push(Cast { origin: Origin::Army, card: None, side, summons: 0 });
+        }
+        for (index, levy) in mission.setup.groups.iter().enumerate() {
             let cast = survey.enrol(mission, Origin::Levy(index), levy.card);
             levy.name.into_iter().for_each(|name| survey.by_name[name.index()].push(cast));
         }
@@ -196,7 +199,9 @@ for (index, levy) in mission.setup.groups.iter().enumerate() {
     /// All who can take part.
     pub(crate) fn cast_ids(&self) -> impl Iterator<Item = CastId> + use<> {
         let (has_hand, has_heroes) = (self.has_hand, !self.has_armies);
-        (0..self.casts.len()).map(CastId::new).filter(move |&id| (id != HAND || has_hand) && (id != HEROES || has_heroes))
+        (0..self.casts.len())
+            .map(CastId::new)
+            .filter(move |&id| (id != HAND || has_hand) && (id != HEROES || has_heroes))
     }
 
     pub(super) fn named(&self, name: GroupName) -> &[CastId] {
@@ -235,8 +240,9 @@ for (index, levy) in mission.setup.groups.iter().enumerate() {
                 let bought = cast.side == Side::Imperial && mission.has_threat() && self.has_points;
                 match cast.origin {
                     // A Command card can bring a figure back.
-_ if self.has_armies => true,
-Origin::Heroes => self.restored.sorts.has(Sort::Figure), Origin::Hand | Origin::Box | Origin::Army => true,
+                    _ if self.has_armies => true,
+                    Origin::Heroes => self.restored.sorts.has(Sort::Figure),
+                    Origin::Hand | Origin::Box | Origin::Army => true,
                     Origin::Levy(index) => {
                         cast.summons > usize::from(mission.setup.groups[index].positions.is_none())
                             || bought && profile.is_some_and(|profile| !profile.unique)

@@ -51,7 +51,12 @@ pub(super) enum Step<'t> {
     /// The card has been announced, and takes effect unless it was cancelled.
     Command(Source, Scope),
     /// So many cards are still to go, of the last `among` in the hand.
-    Discard { side: Option<Side>, owner: Side, count: usize, among: usize },
+    Discard {
+        side: Option<Side>,
+        owner: Side,
+        count: usize,
+        among: usize,
+    },
     Borrow(Side),
     Strain(FigureId, i16),
     Commandeer(Side, FigureId, &'t AttackOrder, Scope),
@@ -66,7 +71,11 @@ pub(crate) enum News {
     /// No group is left that could take this attachment.
     Unattached(CardId),
     Passes(Side),
-    Scores { side: Side, change: i32, now: i32 },
+    Scores {
+        side: Side,
+        change: i32,
+        now: i32,
+    },
     /// Only that player sees which.
     Draws(Side, CardId),
     Discards(Side, CardId),

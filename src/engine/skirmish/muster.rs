@@ -6,7 +6,7 @@ use crate::engine::deploy::Site;
 use crate::engine::frame::{Answer, Frame};
 use crate::engine::setup::SetupStep;
 use crate::engine::{Choice, Game, GroupId, HeldId, Holder, Question, Report, Scope, Zone};
-use crate::model::{CardId, Side, spaces_in, points_of};
+use crate::model::{CardId, Side, points_of, spaces_in};
 
 const OPENING_HAND: usize = 3;
 
@@ -103,7 +103,9 @@ impl Game<'_> {
             _ if self.lineup.scripted => Side::Rebel,
             _ => {
                 let frame = Frame::Skirmish(Step::Setup(Stage::Initiative));
-                self.ask(frame, cheaper, Question::Initiative, |_, offers| offers.extend(Side::PLAYERS.map(Choice::Side)));
+                self.ask(frame, cheaper, Question::Initiative, |_, offers| {
+                    offers.extend(Side::PLAYERS.map(Choice::Side))
+                });
                 return;
             }
         };
@@ -175,7 +177,8 @@ impl Game<'_> {
         let mut figures: Vec<_> = self.army_groups(side).flat_map(|id| self.group(id).figures.clone()).collect();
         // Large bases go first, while there is room for them.
         figures.sort_by_key(|&id| !self.figure(id).size.is_large());
-        let place = |id: crate::engine::FigureId| Frame::Place { thing: id.into(), site: site.clone(), side: Some(side) };
+        let place =
+            |id: crate::engine::FigureId| Frame::Place { thing: id.into(), site: site.clone(), side: Some(side) };
         self.stack.extend(figures.into_iter().rev().map(place));
     }
 }

@@ -29,7 +29,8 @@ impl Game<'_> {
     /// A Command card that a rule gives goes to the hand, and an upgrade to the table.
     pub(in crate::engine) fn gain_for_army(&mut self, card: CardId, side: Side) {
         if self.mission().card(card).command().is_none() {
-            return _ = self.issue(card, side, Holder::Side(side));
+            self.issue(card, side, Holder::Side(side));
+            return;
         }
         let id = self.issue(card, side, Holder::Nobody);
         self.commander_mut(side).into_iter().for_each(|commander| commander.hand.push(id));
@@ -141,8 +142,10 @@ impl Game<'_> {
     /// The game as this side knows it, for trying a choice out: the other player holds no cards.
     pub(crate) fn as_known_to(&self, side: Side) -> Self {
         let mut game = self.clone();
-        if let Some(skirmish) = &mut game.skirmish { let hand = std::mem::take(&mut skirmish.players[side.rival() as usize].hand);
-hand.into_iter().for_each(|id| game.hand_over(id, Holder::Nobody)); }
+        if let Some(skirmish) = &mut game.skirmish {
+            let hand = std::mem::take(&mut skirmish.players[side.rival() as usize].hand);
+            hand.into_iter().for_each(|id| game.hand_over(id, Holder::Nobody));
+        }
         game
     }
 }

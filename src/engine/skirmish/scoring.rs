@@ -2,7 +2,7 @@
 
 use super::News;
 use crate::engine::{FigureId, Game, Outcome, Report, Status};
-use crate::model::{Colour, Side, Stat, Symbol, WINNING_SCORE, worded, points_of};
+use crate::model::{Colour, Side, Stat, Symbol, WINNING_SCORE, points_of, worded};
 use std::cmp::Ordering;
 
 /// A pack may give the die the same accuracy on every face.
@@ -60,8 +60,9 @@ impl Game<'_> {
     fn verdict(&mut self) -> Option<(Side, Ground)> {
         let fights = |side| self.figures.iter().any(|it| it.is_fielded() && self.group(it.group).side == side);
         let [rebel, imperial] = Side::PLAYERS.map(|side| self.commander(side));
-        let [scores, defeats] = [|it: &super::Commander| it.score, |it: &super::Commander| it.earned[Merit::Defeats as usize]]
-            .map(|of| [rebel, imperial].map(|commander| commander.map_or(0, of)));
+        let [scores, defeats] =
+            [|it: &super::Commander| it.score, |it: &super::Commander| it.earned[Merit::Defeats as usize]]
+                .map(|of| [rebel, imperial].map(|commander| commander.map_or(0, of)));
         let standing = Side::PLAYERS.map(|side| i32::from(fights(side)));
         if standing == [1, 1] && scores.iter().all(|&score| score < WINNING_SCORE) {
             return None;

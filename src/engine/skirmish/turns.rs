@@ -55,13 +55,15 @@ impl Game<'_> {
     }
 
     /// One card, and one more for each terminal controlled.
-pub(crate) fn cards_due(&self, side: Side) -> usize {
-            let (control, scope) = (Filter::ControlledBy(Seat::Player), Scope { player: Some(side), ..Scope::default() });
-            let terminals = self.mission().map.objects_of(Sort::Terminal).map(Thing::Object);
-            1 + terminals.filter(|&it| self.in_play(it) && self.passes(it, &control, &scope, false)).count()
-}
+    pub(crate) fn cards_due(&self, side: Side) -> usize {
+        let (control, scope) = (Filter::ControlledBy(Seat::Player), Scope { player: Some(side), ..Scope::default() });
+        let terminals = self.mission().map.objects_of(Sort::Terminal).map(Thing::Object);
+        1 + terminals.filter(|&it| self.in_play(it) && self.passes(it, &control, &scope, false)).count()
+    }
 
-pub(in crate::engine) fn draw_for_the_round(&mut self) { for side in self.players_in_order() { self.draw_commands(side, self.cards_due(side));
+    pub(in crate::engine) fn draw_for_the_round(&mut self) {
+        for side in self.players_in_order() {
+            self.draw_commands(side, self.cards_due(side));
         }
     }
 

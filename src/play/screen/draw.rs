@@ -59,8 +59,10 @@ impl Screen<'_> {
         let game = self.game();
         let mut dials = vec![format!("Round {}", game.round)];
         dials.extend(game.mission().has_threat().then(|| format!("Threat {}", game.threat)));
-        if let [Some(first), Some(second)] = Side::PLAYERS.map(|side| game.commander(side)) { dials.push(format!("VP {} to {}", first.score, second.score)); }
-dials.extend(self.counters().into_iter().take(2));
+        if let [Some(first), Some(second)] = Side::PLAYERS.map(|side| game.commander(side)) {
+            dials.push(format!("VP {} to {}", first.score, second.score));
+        }
+        dials.extend(self.counters().into_iter().take(2));
         dials.extend(self.session.author.then(|| "AUTHOR".to_owned()));
         let dials = Line::raw(render::one_line(&format!("  {} ", dials.join(" · "))));
         buffer.set_style(area, STRONG.reversed());
@@ -92,9 +94,10 @@ dials.extend(self.counters().into_iter().take(2));
             middle = rest;
             let own = Some(self.session.viewer());
             let goals = self.session.objectives();
-            if let Some(hand) = render::hand_line(self.game(), self.session.open_sides(), self.session.viewer()) { put(buffer, last, &[Line::raw(render::one_line(&hand))]); } else if let Some(goal) = goals.iter().find(|goal| goal.winner == own).or(goals.first()) {
-                let lead =
-                    Span::styled(format!("{}: ", self.session.verdict(goal.winner)), side_style(goal.winner));
+            if let Some(hand) = render::hand_line(self.game(), self.session.open_sides(), self.session.viewer()) {
+                put(buffer, last, &[Line::raw(render::one_line(&hand))]);
+            } else if let Some(goal) = goals.iter().find(|goal| goal.winner == own).or(goals.first()) {
+                let lead = Span::styled(format!("{}: ", self.session.verdict(goal.winner)), side_style(goal.winner));
                 put(buffer, last, &[Line::from(vec![lead, Span::raw(goal.text.clone())])]);
             }
         }
@@ -122,13 +125,18 @@ dials.extend(self.counters().into_iter().take(2));
     /// Between two people. It shows only what both may know.
     fn draw_curtain(&self, buffer: &mut Buffer, area: Rect, side: Side) {
         let [notice, log] = Layout::vertical([Length(7), Fill(1)]).areas(area);
-        let warning = if self.game().skirmish.is_some() { "The other player looks away: the next screen shows a hand." } else if side == Side::Imperial {
+        let warning = if self.game().skirmish.is_some() {
+            "The other player looks away: the next screen shows a hand."
+        } else if side == Side::Imperial {
             "Rebels, look away: the next screen shows secrets."
         } else {
             "The secrets are put away."
         };
         let lines = [
-            Line::styled(format!("Pass the keyboard to {}.", render::one_line(&names::army(self.game().lineup, side))), side_style(Some(side))),
+            Line::styled(
+                format!("Pass the keyboard to {}.", render::one_line(&names::army(self.game().lineup, side))),
+                side_style(Some(side)),
+            ),
             Line::raw(warning),
             Line::styled("Press Space when ready.", STRONG),
         ];

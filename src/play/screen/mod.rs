@@ -271,7 +271,8 @@ impl<'s> Screen<'s> {
             }
             Ok(Reply::Said(text)) | Err(text) => self.say(&text),
             Ok(Reply::Page(title, text)) => self.open(title, &text),
-            Ok(Reply::Map) => self.open("Figures", &render::game_status(self.game(), self.session.secrets(), self.session.open_sides())),
+            Ok(Reply::Map) => self
+                .open("Figures", &render::game_status(self.game(), self.session.secrets(), self.session.open_sides())),
             Ok(Reply::Help) => self.open("Help", &format!("{}\n{}\n{}", input::KEYS, orders::HELP, self.heading)),
             Ok(Reply::Options) => {}
             Ok(Reply::Quit) => self.is_done = true,

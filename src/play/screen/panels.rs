@@ -4,7 +4,7 @@ use super::text::{self, ACCENT, FAINT, STRONG, put, section, side_style, wrapped
 use super::{Screen, Spot};
 use crate::board::Terrain;
 use crate::engine::{Choice, FigureId, Game, Question, Thing};
-use crate::model::{Side, Sort, Stat, VariableId};
+use crate::model::{Sort, Stat, VariableId};
 use crate::play::forecast::{CAVEAT, Forecast, percent};
 
 use crate::render::{self, names, prompts};
@@ -118,7 +118,12 @@ impl Screen<'_> {
             Some(Span::styled(text, if group.tokens > 0 { style } else { style.not_bold().dim() }))
         });
         let groups: Vec<Span> = groups.collect();
-        rows.extend(groups.chunks(usize::from(width / 6)).take(if game.skirmish.is_some() { 4 } else { 2 }).map(|some| (Line::from(some.to_vec()), None)));
+        rows.extend(
+            groups
+                .chunks(usize::from(width / 6))
+                .take(if game.skirmish.is_some() { 4 } else { 2 })
+                .map(|some| (Line::from(some.to_vec()), None)),
+        );
         rows
     }
 
@@ -151,10 +156,13 @@ impl Screen<'_> {
             [head].into_iter().chain(wrapped(&format!(" {}", goal.text), width, 0, Style::new()))
         });
         let mut lines: Vec<Line> = Vec::new();
-for (side, standing) in render::standings(self.game(), self.session.open_sides()) {
-let styles = [side_style(Some(side))].into_iter().chain(std::iter::repeat(Style::new()));
-lines.extend(standing.iter().zip(styles).flat_map(|(line, style)| wrapped(&render::one_line(line), width, 1, style))); }
-lines.extend(goals);
+        for (side, standing) in render::standings(self.game(), self.session.open_sides()) {
+            let styles = [side_style(Some(side))].into_iter().chain(std::iter::repeat(Style::new()));
+            lines.extend(
+                standing.iter().zip(styles).flat_map(|(line, style)| wrapped(&render::one_line(line), width, 1, style)),
+            );
+        }
+        lines.extend(goals);
         let hand =
             self.game().groups.iter().filter(|group| self.session.secrets() && group.zone == crate::engine::Zone::Hand);
         let hand: Vec<String> = hand.map(|group| self.game().mission().card(group.card).title()).collect();
@@ -221,7 +229,8 @@ lines.extend(goals);
 
     pub(super) fn draw_decision(&mut self, buffer: &mut Buffer, area: Rect) {
         let side = self.session.side();
-        let title = side.map_or("The end".to_owned(), |side| render::one_line(&names::camp(self.game().lineup, side))); let area = section(buffer, area, &title, side_style(side));
+        let title = side.map_or("The end".to_owned(), |side| render::one_line(&names::camp(self.game().lineup, side)));
+        let area = section(buffer, area, &title, side_style(side));
         let Some(menu) = &self.menu else {
             let state = if self.is_paused { "The bot is paused." } else { "The bot is playing." };
             let text = if side.is_some() { state.to_owned() } else { self.session.last_line() };

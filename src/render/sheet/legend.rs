@@ -23,7 +23,8 @@ pub(super) enum Look {
     Crate,
     Terminal,
     Token(Side),
-    Point(Option<Colour>),Zone(Option<Colour>),
+    Point(Option<Colour>),
+    Zone(Option<Colour>),
     /// A door, or a wall with a name.
     Edge,
 }
@@ -127,7 +128,8 @@ impl Sheet<'_> {
 
     /// The map, with its legend and its tile list.
     pub(super) fn chart(&self) -> String {
-        let mut markers: Vec<Marker> = self.zone_markers().collect(); markers.extend(self.group_markers());
+        let mut markers: Vec<Marker> = self.zone_markers().collect();
+        markers.extend(self.group_markers());
         markers.extend(self.object_markers());
         let Some(Chart { svg, columns, samples }) = self.draw(&markers) else { return String::new() };
         let grid = &self.mission.map.board.grid;
@@ -135,8 +137,8 @@ impl Sheet<'_> {
             let places = marker.pieces.iter().filter_map(|piece| piece.first().zip(piece.last())).map(|(&a, &b)| {
                 if a == b { grid.coord(a).to_string() } else { format!("{}–{}", grid.coord(a), grid.coord(b)) }
             });
-            let places =
-                (!matches!(marker.look, Look::Edge | Look::Zone(_))).then(|| format!(" <small>{}</small>", words::joined(places, ", ")));
+            let places = (!matches!(marker.look, Look::Edge | Look::Zone(_)))
+                .then(|| format!(" <small>{}</small>", words::joined(places, ", ")));
             (map::sample(marker), html::inline(&marker.caption) + &places.unwrap_or_default())
         };
         let entries = markers.iter().map(entry).chain(samples.into_iter().map(|(svg, name)| (svg, markup(&name))));

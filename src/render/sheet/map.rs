@@ -53,7 +53,9 @@ fn seam(path: &str) -> String {
 /// A marker round the origin. Only a figure is ever larger than a space.
 fn glyph(marker: &Marker, (width, height): (i32, i32)) -> String {
     let colour = match marker.look {
-        Look::Figure { is_elite: true, .. } | Look::Point(Some(Colour::Red)) | Look::Zone(Some(Colour::Red)) => "#b3261e",
+        Look::Figure { is_elite: true, .. } | Look::Point(Some(Colour::Red)) | Look::Zone(Some(Colour::Red)) => {
+            "#b3261e"
+        }
         Look::Figure { side: Side::Rebel, .. } | Look::Token(Side::Rebel) | Look::Entrance => "#b4530a",
         Look::Figure { side: Side::Neutral, .. } | Look::Token(Side::Neutral) | Look::Crate => "#6d5a2a",
         Look::Point(Some(Colour::Green)) => "#23732b",
@@ -84,8 +86,13 @@ fn glyph(marker: &Marker, (width, height): (i32, i32)) -> String {
         Look::Terminal => path("M-14-12h28v21h-11v3h6v3h-18v-3h6v-3h-11z") + &detail("M-9-6l5 4-5 4m8 0h9"),
         Look::Token(_) => path("M0-16l14 8v16l-14 8-14-8v-16z"),
         Look::Point(_) => path("M0-17l17 17-17 17-17-17z"),
-        Look::Zone(_) => return format!(r#"<path d="M-20-20h40v40h-40z" fill="{colour}" opacity=".2"/><text x="-13" y="17" font-size="11" fill="{colour}">{}</text>"#, markup(&marker.mark)),
-Look::Edge => format!(r#"<circle r="10" {paint}/>"#),
+        Look::Zone(_) => {
+            return format!(
+                r#"<path d="M-20-20h40v40h-40z" fill="{colour}" opacity=".2"/><text x="-13" y="17" font-size="11" fill="{colour}">{}</text>"#,
+                markup(&marker.mark)
+            );
+        }
+        Look::Edge => format!(r#"<circle r="10" {paint}/>"#),
     };
     let text = format!(r#"<text y="5" font-size="16" font-weight="bold" fill="{ink}">{}</text>"#, markup(&marker.mark));
     if marker.mark.is_empty() { shape } else { shape + &text }
@@ -171,7 +178,7 @@ impl Sheet<'_> {
         let rough = spaces().filter(|space| space.1 != Terrain::Open).map(|space| space.0);
         let under = |is_edge: bool| {
             let solid = markers.iter().filter(|marker| !matches!(marker.look, Look::Zone(_)));
-let kind = solid.filter(move |marker| (marker.look == Look::Edge) == is_edge);
+            let kind = solid.filter(move |marker| (marker.look == Look::Edge) == is_edge);
             kind.flat_map(|marker| marker.pieces.iter().flatten().copied())
         };
         svg += &(self.tile_labels(rough.chain(under(true)).collect(), under(false).collect()) + &self.pieces(markers));
@@ -227,7 +234,7 @@ let kind = solid.filter(move |marker| (marker.look == Look::Edge) == is_edge);
             || markers.iter().flat_map(|marker| marker.pieces.iter().map(move |piece| (marker, piece.as_slice())));
         let mut crowds: HashMap<SpaceId, (usize, usize)> = HashMap::new();
         let is_zone = |marker: &Marker| matches!(marker.look, Look::Zone(_));
-for (_, piece) in all().filter(|(marker, _)| marker.look != Look::Edge && !is_zone(marker)) {
+        for (_, piece) in all().filter(|(marker, _)| marker.look != Look::Edge && !is_zone(marker)) {
             piece.iter().for_each(|&space| crowds.entry(space).or_default().0 += 1);
         }
         let mut svg = String::new();

@@ -13,7 +13,7 @@ mod skirmish;
 use super::safe::markup;
 use super::secrets::Secrets;
 use super::wording::Wording;
-use crate::model::{Mission, MissionKind, Rule, RuleId, Army};
+use crate::model::{Army, Mission, MissionKind, Rule, RuleId};
 
 const HEAD: &str = r#"<!doctype html>
 <html lang="en">
@@ -43,8 +43,15 @@ pub(crate) fn sheet(mission: &Mission, reader: Reader, armies: &[Army]) -> Strin
     let secrets = (reader == Reader::Rebels).then(|| Secrets::new(mission));
     let sheet = Sheet { mission, secrets: secrets.as_ref(), wording: Wording::new(mission, secrets.as_ref()) };
     let boxes = sheet.setup() + &sheet.summary();
-    let text =
-        [sheet.briefing(), sheet.secret_rules(), sheet.events(), sheet.endings(), sheet.rewards(), sheet.cards(), sheet.armies(armies)];
+    let text = [
+        sheet.briefing(),
+        sheet.secret_rules(),
+        sheet.events(),
+        sheet.endings(),
+        sheet.rewards(),
+        sheet.cards(),
+        sheet.armies(armies),
+    ];
     // The legend comes last, since it explains the areas that the text has named.
     let body = format!(
         "{}{}<div class=\"boxes\">\n{boxes}</div>\n<main>\n{}</main>\n",
@@ -71,7 +78,13 @@ impl Sheet<'_> {
             MissionKind::Skirmish => "Skirmish",
         };
         let author = mission.author.as_ref().map(|author| format!(" by {}", markup(author))).unwrap_or_default();
-        let reader = if mission.has_armies { "For both players" } else if self.secrets.is_some() { "For the Rebels" } else { "For the Imperial player’s eyes only" };
+        let reader = if mission.has_armies {
+            "For both players"
+        } else if self.secrets.is_some() {
+            "For the Rebels"
+        } else {
+            "For the Imperial player’s eyes only"
+        };
         format!("<header><h1>{}</h1><p>{kind}{author}<br><b>{reader}</b></p></header>\n", markup(&mission.title))
     }
 

@@ -66,9 +66,14 @@ impl Sheet<'_> {
                 }),
             ),
         ];
-        let is_shared = |field: &(&str, Option<Phrase>)| !matches!(field.0, "Open Groups" | "Threat Level") && field.1 != Some(phrase!("None"));
-let fields: Vec<_> = match self.mission.has_armies { true => Self::skirmish_fields().into_iter().chain(fields.into_iter().filter(is_shared)).collect(), false => fields.into(), };
-let given = fields.into_iter().filter_map(|(name, value)| Some((name, value.filter(|v| !v.is_empty())?)));
+        let is_shared = |field: &(&str, Option<Phrase>)| {
+            !matches!(field.0, "Open Groups" | "Threat Level") && field.1 != Some(phrase!("None"))
+        };
+        let fields: Vec<_> = match self.mission.has_armies {
+            true => Self::skirmish_fields().into_iter().chain(fields.into_iter().filter(is_shared)).collect(),
+            false => fields.into(),
+        };
+        let given = fields.into_iter().filter_map(|(name, value)| Some((name, value.filter(|v| !v.is_empty())?)));
         let fields: String = given.map(|(name, value)| html::field(name, &value)).collect();
         html::section("box", "Deployment and Setup", &(fields + &self.special()))
     }

@@ -3,7 +3,7 @@
 use super::legend::{Look, Marker};
 use super::setup::tallied;
 use super::{Sheet, html};
-use crate::model::{Army, CardId, Colour, WINNING_SCORE, Worded, spaces_in, points_of};
+use crate::model::{Army, CardId, Colour, WINNING_SCORE, Worded, points_of, spaces_in};
 use crate::render::safe::markup;
 use crate::render::wording::{Phrase, phrase, spoken};
 use crate::words;

@@ -1,8 +1,8 @@
 //! The figures that only a skirmish has.
 
 use super::phrases::{Table, count_row, seed, share};
-use crate::engine::{Merit, Ground};
-use crate::model::{Side, Worded};
+use crate::engine::{Ground, Merit};
+use crate::model::{CardId, Side, Worded};
 use crate::render::names;
 use crate::simulate::{ArmyTally, Count, Summary};
 use serde_json::{Map, Value, json};
@@ -24,8 +24,9 @@ fn wins(summary: &Summary, side: Side) -> u64 {
 fn commands<'s>(summary: &'s Summary, side: Side) -> Vec<(&'s str, Count)> {
     let played = &summary.tally.armies[side as usize].played;
     let cards = summary.lineup.armies[side as usize].commands.iter().chain(played.keys());
-    let row = |card| (summary.mission.card(*card).name.as_str(), played.get(card).copied().unwrap_or_default());
-    let mut rows: Vec<_> = cards.map(row).collect();
+    let row =
+        |card: &CardId| (summary.mission.card(*card).name.as_str(), played.get(card).copied().unwrap_or_default());
+    let mut rows: Vec<(&str, Count)> = cards.map(row).collect();
     rows.sort_by_key(|row| row.0);
     rows.dedup();
     rows
@@ -42,10 +43,14 @@ pub(super) fn points(summary: &Summary) -> Table {
 }
 
 pub(super) fn victories(summary: &Summary) -> Table {
-let rows = armies(summary).flat_map(|(_, name, tally)| {
-let grounds = Ground::all().zip(tally.victories).filter(|(_, count)| count.games > 0);
-grounds.map(move |(ground, count)| vec![ground.to_string(), name.clone(), share(count.games, summary.tally.games), seed(count)]) });
-Table::new(&["Victory", "Winner", "Games", "First seed"], rows) }
+    let rows = armies(summary).flat_map(|(_, name, tally)| {
+        let grounds = Ground::all().zip(tally.victories).filter(|(_, count)| count.games > 0);
+        grounds.map(move |(ground, count)| {
+            vec![ground.to_string(), name.clone(), share(count.games, summary.tally.games), seed(count)]
+        })
+    });
+    Table::new(&["Victory", "Winner", "Games", "First seed"], rows)
+}
 
 pub(super) fn cards_played(summary: &Summary) -> impl Iterator<Item = Table> {
     armies(summary).map(|(side, name, _)| {
@@ -65,8 +70,10 @@ pub(super) fn rounds(summary: &Summary) -> Table {
 
 pub(super) fn json(summary: &Summary) -> Value {
     let army = |(side, name, tally): (Side, String, &ArmyTally)| {
-        let earned = |merit: Merit| (merit.to_string(), mean(tally.earned[merit as usize] as f64, summary.tally.games).into());
-        let by_round = summary.tally.rounds.iter().map(|totals| mean(totals.scores[side as usize] as f64, totals.games));
+        let earned =
+            |merit: Merit| (merit.to_string(), mean(tally.earned[merit as usize] as f64, summary.tally.games).into());
+        let by_round =
+            summary.tally.rounds.iter().map(|totals| mean(totals.scores[side as usize] as f64, totals.games));
         let played = commands(summary, side).into_iter().map(|(card, count)| (card.to_owned(), json!(count)));
         json!({
             "name": name,

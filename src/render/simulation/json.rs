@@ -58,6 +58,8 @@ pub(crate) fn json(summary: &Summary) -> Value {
             "chance_options": summary.chance_options,
         },
     });
-if mission.has_armies { all["armies"] = super::armies::json(summary); }
-all
+    if mission.has_armies {
+        all["armies"] = super::armies::json(summary);
+    }
+    all
 }

@@ -45,9 +45,19 @@ pub(crate) fn page(summaries: &[Summary], replay: &str) -> String {
 }
 
 fn wins(first: &Summary, summaries: &[Summary]) -> String {
-if first.mission.has_armies { return element("h2", "Wins and victory points") + &element("p", &phrases::verdict(first)) + &table(&super::armies::points(first)); }
-let parts = [element("h2", "Rebel wins by threat level"), note(&format!("Of {} games at each level. A whisker spans the 95% interval.", first.tally.games)), charts::win_rates(summaries), table(&phrases::levels(summaries)),];
-parts.concat() }
+    if first.mission.has_armies {
+        return element("h2", "Wins and victory points")
+            + &element("p", &phrases::verdict(first))
+            + &table(&super::armies::points(first));
+    }
+    let parts = [
+        element("h2", "Rebel wins by threat level"),
+        note(&format!("Of {} games at each level. A whisker spans the 95% interval.", first.tally.games)),
+        charts::win_rates(summaries),
+        table(&phrases::levels(summaries)),
+    ];
+    parts.concat()
+}
 
 fn element(tag: &str, text: &str) -> String {
     format!("<{tag}>{}</{tag}>\n", markup(text))
@@ -70,7 +80,7 @@ fn table(table: &Table) -> String {
 
 fn details(summary: &Summary, is_open: bool) -> String {
     let level = (!summary.mission.has_armies).then(|| format!("Threat level {}. ", summary.lineup.threat_level));
-let heading = level.unwrap_or_default() + &phrases::verdict(summary);
+    let heading = level.unwrap_or_default() + &phrases::verdict(summary);
     let holders = upgrades::by_holder(summary.mission, summary.lineup);
     let cards: String = holders.iter().map(|(holder, cards)| note(&format!("{holder} has {cards}."))).collect();
     let tables: String = phrases::tables(summary).iter().map(table).collect();

@@ -1,9 +1,9 @@
 //! The sentences and tables that the text and the page have in common. Nothing here is escaped yet.
 
-use super::{armies};
-use crate::render::{names};
+use super::armies;
 use crate::bots::Strategy;
 use crate::model::Side;
+use crate::render::names;
 use crate::simulate::{Count, Kind, Row, Summary};
 use crate::words;
 
@@ -42,10 +42,11 @@ pub(super) fn conditions(summary: &Summary) -> String {
         Strategy::Random => "random play",
     });
     if summary.mission.has_armies {
-let [first, second] = Side::PLAYERS.map(|side| names::army(summary.lineup, side));
-let (start, end) = (summary.seeds.start, summary.seeds.end - 1);
-return format!("Seeds {start} to {end}, with {rebels} for {first} and {imperial} for {second}."); }
-let heroes = summary.lineup.heroes.iter().map(|member| member.hero).chain(summary.lineup.ally);
+        let [first, second] = Side::PLAYERS.map(|side| names::army(summary.lineup, side));
+        let (start, end) = (summary.seeds.start, summary.seeds.end - 1);
+        return format!("Seeds {start} to {end}, with {rebels} for {first} and {imperial} for {second}.");
+    }
+    let heroes = summary.lineup.heroes.iter().map(|member| member.hero).chain(summary.lineup.ally);
     format!(
         "Seeds {} to {}, with {rebels} for the Rebels and {imperial} for the Empire. The Rebels are {}.",
         summary.seeds.start,
@@ -55,7 +56,12 @@ let heroes = summary.lineup.heroes.iter().map(|member| member.hero).chain(summar
 }
 
 /// `The Rebels win`, or the same of a skirmish's first army.
-pub(crate) fn first_side_wins(summary: &Summary) -> String { match summary.mission.has_armies { true => format!("{} wins", names::army(summary.lineup, Side::Rebel)), false => "The Rebels win".to_owned(), } }
+pub(crate) fn first_side_wins(summary: &Summary) -> String {
+    match summary.mission.has_armies {
+        true => format!("{} wins", names::army(summary.lineup, Side::Rebel)),
+        false => "The Rebels win".to_owned(),
+    }
+}
 
 pub(super) fn verdict(summary: &Summary) -> String {
     let (tally, rate) = (&summary.tally, summary.win_rate());
@@ -83,8 +89,13 @@ pub(super) fn tables(summary: &Summary) -> Vec<Table> {
     let counted = [(Kind::Event, "Event"), (Kind::Interaction, "Interaction"), (Kind::Option, "Option")];
     let counted = counted.map(|(kind, heading)| counts(summary, kind, heading));
     let mut all: Vec<Table> = [endings(summary), unfinished(summary)].into_iter().chain(counted).collect();
-if summary.mission.has_armies { all.splice(..0, [armies::points(summary), armies::victories(summary)]); all.extend(armies::cards_played(summary).chain([armies::rounds(summary)])); } else { all.push(rounds(summary)); }
-all.into_iter().filter(|table| !table.rows.is_empty()).collect()
+    if summary.mission.has_armies {
+        all.splice(..0, [armies::points(summary), armies::victories(summary)]);
+        all.extend(armies::cards_played(summary).chain([armies::rounds(summary)]));
+    } else {
+        all.push(rounds(summary));
+    }
+    all.into_iter().filter(|table| !table.rows.is_empty()).collect()
 }
 
 fn endings(summary: &Summary) -> Table {
@@ -112,10 +123,16 @@ fn unfinished(summary: &Summary) -> Table {
 
 fn counts(summary: &Summary, kind: Kind, heading: &str) -> Table {
     let rows = summary.rows().filter(|row| row.kind == kind && row.count.games > 0);
-Table::new(&[heading, "Games", "Times in each", "First seed"], rows.map(|row| count_row(summary, row.name, row.count))) }
+    Table::new(
+        &[heading, "Games", "Times in each", "First seed"],
+        rows.map(|row| count_row(summary, row.name, row.count)),
+    )
+}
 
 pub(super) fn count_row(summary: &Summary, name: &str, count: Count) -> Vec<String> {
-let times = format!("{:.1}", count.times as f64 / count.games.max(1) as f64); vec![name.to_owned(), share(count.games, summary.tally.games), times, seed(count)] }
+    let times = format!("{:.1}", count.times as f64 / count.games.max(1) as f64);
+    vec![name.to_owned(), share(count.games, summary.tally.games), times, seed(count)]
+}
 
 fn rounds(summary: &Summary) -> Table {
     let rows = (1..).zip(&summary.tally.rounds).map(|(round, totals): (u32, _)| {

@@ -39,7 +39,7 @@ fn keyword(keyword: Keyword) -> &'static str {
         Keyword::Assault => "Assault (any number of attacks in an activation)",
         Keyword::Overload => "Overload (each surge ability can be used twice)",
         Keyword::RepeatSurge => "Repeat Surge (one surge ability can be used twice)",
-Keyword::SureFooted => "Sure-Footed (difficult terrain costs no extra movement)",
+        Keyword::SureFooted => "Sure-Footed (difficult terrain costs no extra movement)",
         Keyword::Nimble => "Nimble (hostile figures cost no extra movement)",
         Keyword::ClearShot => "Clear Shot (figures do not block its attacks)",
         Keyword::ClearSight => "Clear Sight (figures do not block its line of sight)",

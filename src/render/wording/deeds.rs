@@ -5,7 +5,10 @@ use super::things::{Article, player};
 use super::values::{defense, dice};
 use super::{Item, Phrase, Wording, phrase};
 use crate::ids::Bits;
-use crate::model::{Alteration, Arms, AttackOrder, Attribute, Chooser, ConditionId, Direction, Harm, Icon, Side, Sort, Test, Things, Value, Verb, WeaponClass, Worded, Seat};
+use crate::model::{
+    Alteration, Arms, AttackOrder, Attribute, Chooser, ConditionId, Direction, Harm, Icon, Seat, Side, Sort, Test,
+    Things, Value, Verb, WeaponClass, Worded,
+};
 
 pub(super) fn attributes(attributes: impl Iterator<Item = Attribute>) -> Phrase {
     let icon = |attribute| match attribute {
@@ -65,8 +68,10 @@ impl Wording<'_> {
             Alteration::Lose(ids) => phrase!("{} {}", each().does("discard"), self.conditions(*ids, "and")),
             Alteration::Escape => each().does("escape"),
             Alteration::Join(Seat::Neutral) => phrase!("{} neutral", each().does("become")),
-            Alteration::Join(whose) => match whose.fixed() { Some(side) => phrase!("{} the {} side", each().does("join"), side_adjective(side)),
-None => phrase!("{} to {}", each().does("now belong"), super::skirmish::seat(*whose).phrase), },
+            Alteration::Join(whose) => match whose.fixed() {
+                Some(side) => phrase!("{} the {} side", each().does("join"), side_adjective(side)),
+                None => phrase!("{} to {}", each().does("now belong"), super::skirmish::seat(*whose).phrase),
+            },
             Alteration::Grant(bonuses) => {
                 phrase!("{} {} for the rest of the mission", each().does("gain"), self.bonuses(bonuses))
             }

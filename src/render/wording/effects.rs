@@ -91,9 +91,11 @@ impl Wording<'_> {
                     .into_iter()
                     .collect();
             }
-            EffectKind::EachPlayer(body) => return self.under(phrase!("for each player, in the order of initiative"), body).into_iter().collect(),
-EffectKind::Stratagem(whose, stratagem) => self.stratagem(*whose, stratagem),
-EffectKind::Trigger(id) => self.call(*id),
+            EffectKind::EachPlayer(body) => {
+                return self.under(phrase!("for each player, in the order of initiative"), body).into_iter().collect();
+            }
+            EffectKind::Stratagem(whose, stratagem) => self.stratagem(*whose, stratagem),
+            EffectKind::Trigger(id) => self.call(*id),
             EffectKind::TriggerAbility(name) => phrase!("use {} at no cost", Phrase::label(name)),
             EffectKind::Enact(ids) => return self.enactment(ids).into_iter().collect(),
             EffectKind::Cancel => phrase!("cancel {}", self.impending),
@@ -284,8 +286,8 @@ EffectKind::Trigger(id) => self.call(*id),
                 let printed = |deck: &str| phrase!("the {} {} card", Phrase::label(&card.name), deck);
                 match card.deck {
                     Deck::Command => printed("Command"),
-Deck::Skirmish | Deck::SkirmishUpgrade => printed("Deployment"),
-Deck::Deployment | Deck::Hero => {
+                    Deck::Skirmish | Deck::SkirmishUpgrade => printed("Deployment"),
+                    Deck::Deployment | Deck::Hero => {
                         self.note_secret(self.hides_cards(&[*id]));
                         phrase!("{} as {}", self.card_name(&[*id]), if is_rebel { "an ally" } else { "a villain" })
                     }

@@ -1,7 +1,7 @@
 //! Sets of things, with their articles, adjectives and qualifiers.
 
-use super::skirmish::{own_zone, seat};
 use super::nouns::{Head, Number, side_adjective, sorts_noun, spoken};
+use super::skirmish::{own_zone, seat};
 use super::{Phrase, Wording, phrase};
 use crate::ids::Bits;
 use crate::model::{
@@ -62,7 +62,7 @@ fn state_word(state: State) -> &'static str {
         State::Struck => "damaged by this attack",
         State::Attached => "in a group with an attachment",
         State::Unaware => "out of sight of the active figure when its activation began",
-State::Harmed => "under a harmful condition",
+        State::Harmed => "under a harmful condition",
         State::Healthy | State::Wounded | State::Withdrawn | State::Defeated | State::Escaped => state.word(),
         State::Deployed | State::Elite | State::Regular | State::Open | State::Closed | State::Locked => state.word(),
         State::Concealed | State::Obscured | State::Revealed | State::Discarded | State::Destroyed => state.word(),
@@ -114,8 +114,10 @@ impl Wording<'_> {
     }
 
     pub(super) fn subject(&self, things: &Things, article: Article) -> Subject {
-        if let Some(zone) = own_zone(things) { return Subject::new(zone, false); }
-if let Noun::Union(parts) = &things.noun {
+        if let Some(zone) = own_zone(things) {
+            return Subject::new(zone, false);
+        }
+        if let Noun::Union(parts) = &things.noun {
             return self.union(things, parts, article);
         }
         let (head, is_bare) = (self.head(things), matches!(article, Article::Plural | Article::Singular));
@@ -245,7 +247,7 @@ if let Noun::Union(parts) = &things.noun {
             Filter::Side(side) => phrase!(side_adjective(*side)),
             Filter::Relation(relation, other) => self.relation(*relation, other),
             Filter::ControlledBy(whose) => phrase!("controlled by {}", seat(*whose).phrase),
-Filter::OwnedBy(whose) => phrase!("owned by {}", seat(*whose).phrase),
+            Filter::OwnedBy(whose) => phrase!("owned by {}", seat(*whose).phrase),
             Filter::Marked(flag, is_set) => phrase!("{}marked “{}”", (!is_set).then_some("not "), self.variable(*flag)),
         }
     }
@@ -271,7 +273,8 @@ Filter::OwnedBy(whose) => phrase!("owned by {}", seat(*whose).phrase),
             | Filter::Trait(_)
             | Filter::Side(_)
             | Filter::Relation(..)
-            | Filter::OwnedBy(_) | Filter::ControlledBy(_)
+            | Filter::OwnedBy(_)
+            | Filter::ControlledBy(_)
             | Filter::Marked(..) => phrase!("{} {}{}", subject.does("are"), not(negated), self.predicate(filter)),
         }
     }
@@ -308,7 +311,8 @@ Filter::OwnedBy(whose) => phrase!("owned by {}", seat(*whose).phrase),
     pub(super) fn chooser(&self, chooser: &Chooser) -> Option<Subject> {
         match chooser {
             Chooser::Side(side) => Some(player(*side)),
-            Chooser::Chance => None,Chooser::Seat(whose) => Some(seat(*whose)),
+            Chooser::Chance => None,
+            Chooser::Seat(whose) => Some(seat(*whose)),
             Chooser::Owner(figure) => Some(Subject::new(phrase!("{}’s player", self.any(figure)), false)),
         }
     }

@@ -87,7 +87,8 @@ impl Wording<'_> {
             (Timing::DeclaresAttack, "the attack (the action stays spent)"),
             (Timing::WouldBeDefeated, "the defeat (1 Health remains)"),
             (Timing::WouldDamage, "the damage"),
-            (Timing::DrawsSupply, "the draw"),(Timing::PlaysCommand, "that card’s effect"),
+            (Timing::DrawsSupply, "the draw"),
+            (Timing::PlaysCommand, "that card’s effect"),
         ];
         let sole = impending.into_iter().find(|entry| timings().count() > 0 && timings().all(|t| t == entry.0));
         inner.impending = sole.map_or(self.impending, |entry| entry.1);
@@ -203,7 +204,7 @@ impl Wording<'_> {
             Period::Actor => noun(&self.actor, "figure"),
             Period::Target => noun(&self.target, "target"),
             Period::Player => phrase!("per player"),
-Period::Group => phrase!("per group"),
+            Period::Group => phrase!("per group"),
         });
         let times = self.discreetly(|| self.times(times)).unwrap_or(phrase!("a limited number of times"));
         let periods = Phrase::joined(periods, " ");
@@ -254,7 +255,7 @@ Period::Group => phrase!("per group"),
             Detail::Round(number) => phrase!("Round {}", number),
             Detail::Place(place) => self.place(place),
             Detail::Player(whose) => super::skirmish::seat(*whose).does("play"),
-Detail::Label(label) => Phrase::label(label),
+            Detail::Label(label) => Phrase::label(label),
             Detail::Attack if actor.is_some() => phrase!("{} is attacking{}", actor, object(" ")),
             Detail::Attack => phrase!("{} is defending", target),
             Detail::Test(tested) if Attribute::all().all(|a| tested.has(a)) => phrase!("{} is taking a test", actor),
@@ -276,8 +277,8 @@ Detail::Label(label) => Phrase::label(label),
             Timing::Activates => phrase!("{} starts an activation", actor),
             Timing::EndsAction => phrase!("{} finishes an action", actor),
             Timing::EndsSpecialAction => phrase!("{} finishes a special action", actor),
-Timing::PlaysCommand => phrase!("{} a Command card", detail),
-Timing::EndsActivation => phrase!("{} ends an activation", actor),
+            Timing::PlaysCommand => phrase!("{} a Command card", detail),
+            Timing::EndsActivation => phrase!("{} ends an activation", actor),
             Timing::Escapes => phrase!("{} escapes", actor),
             Timing::Deploys => phrase!("the group of {} is deployed", actor),
             Timing::Rests => phrase!("{} rests", actor),

@@ -23,7 +23,7 @@ pub(super) fn gauge(gauge: Gauge) -> Phrase {
         Gauge::Distance => phrase!("the distance to the target"),
         Gauge::Blanks => phrase!("the number of blank defense dice"),
         Gauge::CommandPoints => phrase!("the cost of that Command card"),
-Gauge::CardTokens => phrase!("the number of tokens on this card"),
+        Gauge::CardTokens => phrase!("the number of tokens on this card"),
     }
 }
 
@@ -82,8 +82,8 @@ impl Wording<'_> {
                     Property::Endurance => (phrase!("Endurance"), "of"),
                     Property::Cost => (phrase!("cost"), "of"),
                     Property::FigureCost => (phrase!("figure cost"), "of"),
-Property::Groups => (phrase!("number of groups"), "among"),
-Property::ActivationTokens => (phrase!("number of activation tokens"), "held by"),
+                    Property::Groups => (phrase!("number of groups"), "among"),
+                    Property::ActivationTokens => (phrase!("number of activation tokens"), "held by"),
                     Property::TurnsTaken => (phrase!("number of turns"), "taken in this group’s activation by"),
                     Property::AttacksMade => (phrase!("number of attacks"), "made this activation by"),
                     Property::SpacesMoved => (phrase!("number of spaces"), "moved this activation by"),
@@ -91,7 +91,7 @@ Property::ActivationTokens => (phrase!("number of activation tokens"), "held by"
                 phrase!("the {}{} {} {}", owner.is_plural.then_some("total "), what, link, owner.phrase)
             }
             Value::Ledger(ledger, whose) => super::skirmish::ledger(*ledger, *whose),
-Value::OfAttack(symbol) => phrase!("the attack’s {}", super::bonuses::symbol(*symbol)),
+            Value::OfAttack(symbol) => phrase!("the attack’s {}", super::bonuses::symbol(*symbol)),
             Value::AttackDice(colour) => phrase!("the number of {} dice in the attack", colour.word()),
             Value::Chain(first, rest) => self.chain(first, rest),
         }

@@ -134,7 +134,9 @@ impl Builder<'_> {
             Value::Gauge(Gauge::HeroCount) => Range::new(1, *HERO_COUNTS.end()),
             Value::Gauge(Gauge::RolledDamage | Gauge::RolledSurges | Gauge::RolledBlocks | Gauge::RolledSuccesses)
             | Value::Gauge(Gauge::DamageDealt | Gauge::Distance | Gauge::Blanks | Gauge::CardTokens)
-            | Value::Gauge(Gauge::CommandPoints) | Value::Ledger(..) | Value::AttackDice(_) => Range::NATURAL,
+            | Value::Gauge(Gauge::CommandPoints)
+            | Value::Ledger(..)
+            | Value::AttackDice(_) => Range::NATURAL,
             Value::Property(..) | Value::OfAttack(_) => Range::UNKNOWN,
             Value::Count(things) => {
                 let members = self.members(things, scope, Extent::InPlay);

@@ -68,9 +68,13 @@ impl Builder<'_> {
             // Cancelling only takes away, and threat is taken to be plentiful.
             EffectKind::Cancel | EffectKind::Change(Dial::Threat | Dial::CardTokens, ..) => {}
             // An army's cards are taken to be able to do all of this anyway.
-EffectKind::Stratagem(..) => {}
-EffectKind::EachPlayer(body) => { let both = self.terms.exactly(2); let inner = self.repeated(both, scope); self.block(body, &inner); }
-EffectKind::AddToHand(_) => self.net.give(Fact::Recruits, scope.gate),
+            EffectKind::Stratagem(..) => {}
+            EffectKind::EachPlayer(body) => {
+                let both = self.terms.exactly(2);
+                let inner = self.repeated(both, scope);
+                self.block(body, &inner);
+            }
+            EffectKind::AddToHand(_) => self.net.give(Fact::Recruits, scope.gate),
             EffectKind::Manual(_) => self.remarks.manuals.push(scope.gate),
             EffectKind::Change(Dial::Variable(slot), adjustment, value) => {
                 self.adjust(slot, *adjustment, value, span, scope)
@@ -198,10 +202,12 @@ EffectKind::AddToHand(_) => self.net.give(Fact::Recruits, scope.gate),
     }
 
     fn for_each(&mut self, members: &[Member], scope: &Scope) -> Scope {
-        let count = self.count(members); self.repeated(count, scope)
-}
+        let count = self.count(members);
+        self.repeated(count, scope)
+    }
 
-fn repeated(&mut self, count: TermId, scope: &Scope) -> Scope { Scope { runs: self.terms.product(scope.runs, count), targets: None, fuses: Vec::new(), ..scope.clone() }
+    fn repeated(&mut self, count: TermId, scope: &Scope) -> Scope {
+        Scope { runs: self.terms.product(scope.runs, count), targets: None, fuses: Vec::new(), ..scope.clone() }
     }
 
     fn direct(&mut self, things: &Things, direction: &Direction, span: Span, scope: &Scope) {

@@ -32,7 +32,9 @@ impl Builder<'_> {
                 this.net.constant(card.is_none_or(|card| this.mission.card(card).traits.has(*id) == truth))
             }),
             Filter::Side(side) => each(&mut |this, thing, truth| match thing {
-                Thing::Object(id) if !this.mission.has_armies => this.net.constant((this.mission.map.object(id).side == Some(*side)) == truth),
+                Thing::Object(id) if !this.mission.has_armies => {
+                    this.net.constant((this.mission.map.object(id).side == Some(*side)) == truth)
+                }
                 Thing::Cast(id) if !this.survey.has_defections => {
                     this.net.constant((this.survey.cast(id).side == *side) == truth)
                 }
@@ -41,7 +43,9 @@ impl Builder<'_> {
             Filter::Marked(flag, set) => each(&mut |this, thing, truth| {
                 if *set == truth { this.net.fact(Fact::Set(*flag, Some(thing))) } else { always }
             }),
-            Filter::ControlledBy(seat) => { each(&mut |this, thing, truth| if truth { this.held_by(thing, seat.fixed()) } else { always }) }
+            Filter::ControlledBy(seat) => {
+                each(&mut |this, thing, truth| if truth { this.held_by(thing, seat.fixed()) } else { always })
+            }
             Filter::Relation(relation, other) => self.relate(members, *relation, other, scope, extent),
         }
     }
@@ -51,10 +55,14 @@ impl Builder<'_> {
     }
 
     /// With no side, by any.
-fn held_by(&mut self, thing: Thing, side: Option<Side>) -> Need {
+    fn held_by(&mut self, thing: Thing, side: Option<Side>) -> Need {
         let closeness =
             if matches!(thing, Thing::Tile(_) | Thing::Space(_)) { Closeness::On } else { Closeness::Beside };
-        let movers: Vec<Mover> = self.movers().into_iter().filter(|&mover| side.is_none_or(|side| self.may_fight_for(mover, side))).collect();
+        let movers: Vec<Mover> = self
+            .movers()
+            .into_iter()
+            .filter(|&mover| side.is_none_or(|side| self.may_fight_for(mover, side)))
+            .collect();
         let needs: Vec<Need> = movers.into_iter().map(|mover| self.near(mover, thing, closeness)).collect();
         self.net.any(needs)
     }

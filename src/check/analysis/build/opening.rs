@@ -9,7 +9,10 @@ use crate::check::analysis::{
 };
 use crate::check::placement::gait;
 use crate::finding::Span;
-use crate::model::{Alteration, CardId, EffectKind, Extent, FigureClass, Keyword, Noun, ObjectId, Play, Role, Side, Sort, State, Timing, Trigger, Verb, Visibility, spaces_in};
+use crate::model::{
+    Alteration, CardId, EffectKind, Extent, FigureClass, Keyword, Noun, ObjectId, Play, Role, Side, Sort, State,
+    Timing, Trigger, Verb, Visibility, spaces_in,
+};
 use std::collections::HashSet;
 
 /// The locks that set-up leaves, and the doors whose built-in interaction a mover never gets.
@@ -206,13 +209,17 @@ impl Builder<'_> {
                 }
             }
             Origin::Army => {
-let always = self.net.always;
-for zone in &mission.map.zones { spaces_in(&zone.spaces).for_each(|space| self.stand(id, space, always)); }
-self.net.give(in_play, always);
-// Its cards can order any figure about, for either side.
-for cast in self.survey.cast_ids() { self.net.give(Fact::Defects(cast), always); }
-}
-Origin::Hand | Origin::Box => {}
+                let always = self.net.always;
+                for zone in &mission.map.zones {
+                    spaces_in(&zone.spaces).for_each(|space| self.stand(id, space, always));
+                }
+                self.net.give(in_play, always);
+                // Its cards can order any figure about, for either side.
+                for cast in self.survey.cast_ids() {
+                    self.net.give(Fact::Defects(cast), always);
+                }
+            }
+            Origin::Hand | Origin::Box => {}
         }
     }
 
@@ -251,10 +258,14 @@ Origin::Hand | Origin::Box => {}
         let cast = self.survey.cast(id);
         let card = cast.card.map(|card| self.mission.card(card));
         let is_any_card = id == HAND || cast.origin == Origin::Army;
-let says = |words: &[&str]| is_any_card || cast.card.is_some_and(|card| self.mentions(card, words));
+        let says = |words: &[&str]| is_any_card || cast.card.is_some_and(|card| self.mentions(card, words));
         let (places, pushes, hurts) = (says(&["place"]), says(&["move"]), says(&["suffer", "defeat", "blast"]));
         let in_play = self.net.fact(Fact::InPlay(Thing::Cast(id)));
-        self.give_gait(cast.mover(), if is_any_card { Gait::Flying } else { card.map_or(Gait::Walking, gait) }, in_play);
+        self.give_gait(
+            cast.mover(),
+            if is_any_card { Gait::Flying } else { card.map_or(Gait::Walking, gait) },
+            in_play,
+        );
         if places || card.is_some_and(|card| card.keywords.has(Keyword::Massive)) {
             movers.iter().for_each(|&mover| self.give_gait(mover, Gait::Counting, in_play));
         }

@@ -5,7 +5,10 @@ use super::{Builder, Member, Scope};
 use crate::check::analysis::survey::{Drift, HEROES};
 use crate::check::analysis::terms::{Term, TermId};
 use crate::check::analysis::{Gate, Need, Thing};
-use crate::model::{Claim, Comparison, Cond, CondKind, Extent, Filter, Gauge, Noun, Operator, Period, Quantifier, Rule, State, Things, Timing, Trigger, TriggerKind, Value, Verb, Worded};
+use crate::model::{
+    Claim, Comparison, Cond, CondKind, Extent, Filter, Gauge, Noun, Operator, Period, Quantifier, Rule, State, Things,
+    Timing, Trigger, TriggerKind, Value, Verb, Worded,
+};
 
 const STEADY: Drift = Drift { rises: false, falls: false };
 const RISING: Drift = Drift { rises: true, falls: false };
@@ -65,7 +68,9 @@ impl Builder<'_> {
                 _ if !periods.has(period) => continue,
                 (Period::Round, ..) => self.terms.add(Term::RoundsSince(scope.gate)),
                 (Period::Actor | Period::Group, Some(bound), _) | (Period::Target, _, Some(bound)) => self.count(bound),
-                (Period::Player | Period::Activation | Period::Actor | Period::Group | Period::Target, ..) => self.often,
+                (Period::Player | Period::Activation | Period::Actor | Period::Group | Period::Target, ..) => {
+                    self.often
+                }
             };
             quota = self.terms.product(quota, factor);
         }
@@ -131,9 +136,12 @@ impl Builder<'_> {
                     }
                 })
             }
-            Value::Gauge(_) | Value::Variable(_) | Value::Property(..) | Value::OfAttack(_) | Value::AttackDice(_) | Value::Ledger(..) => {
-                ERRATIC
-            }
+            Value::Gauge(_)
+            | Value::Variable(_)
+            | Value::Property(..)
+            | Value::OfAttack(_)
+            | Value::AttackDice(_)
+            | Value::Ledger(..) => ERRATIC,
         }
     }
 

@@ -46,8 +46,13 @@ impl Builder<'_> {
                 let hero = profiles().any(|profile| profile.hero.is_some());
                 let bought = self.survey.has_hand && profiles().any(|profile| profile.side() == Side::Imperial);
                 let armies = self.survey.cast_ids().filter(|&id| self.survey.cast(id).origin == Origin::Army);
-let open =
-                    hero.then_some(HEROES).into_iter().chain(bought.then_some(HAND)).chain(armies).map(Thing::Cast).map(unsure);
+                let open = hero
+                    .then_some(HEROES)
+                    .into_iter()
+                    .chain(bought.then_some(HAND))
+                    .chain(armies)
+                    .map(Thing::Cast)
+                    .map(unsure);
                 cards
                     .iter()
                     .flat_map(|&card| self.survey.of_card(card))

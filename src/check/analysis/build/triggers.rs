@@ -100,7 +100,7 @@ impl Builder<'_> {
             }
             Timing::Activates | Timing::EndsAction | Timing::EndsActivation | Timing::Rests | Timing::Uses => {}
             Timing::EndsSpecialAction | Timing::PlaysCommand => {}
-Timing::Deploys
+            Timing::Deploys
             | Timing::WouldTest
             | Timing::DrawsSupply
             | Timing::Pool
