@@ -215,6 +215,7 @@ impl Bot {
             && game.activation.as_ref().is_none_or(|turn| game.figure(turn.figure).group != game.figure(id).group);
         let is_door = matches!(task.job, Job::Interact(thing) if game.sort_of(thing) == Sort::Door);
         let postponed = [0, 60][task.urgency as usize] + if can_wait || is_door && has_acted { 30 } else { 0 };
+        let postponed = postponed + Self::reluctance(game, task.job);
         (distance < FAR || matches!(task.job, Job::Attack(_))).then_some(i32::from(distance) + clumsiness + postponed)
     }
 }

@@ -21,6 +21,8 @@ pub(super) enum Need<'a> {
     Points(Side),
     /// A token goes over to a player.
     Joined(Thing),
+    /// A flag of the thing is set, or else cleared.
+    Marked(VariableId, Thing, bool),
 }
 
 pub(super) fn may_meet(block: &[Effect], need: Need) -> bool {
@@ -33,7 +35,9 @@ pub(super) fn may_meet(block: &[Effect], need: Need) -> bool {
 /// Whether an effect of this kind could meet the need, whatever it acts on.
 pub(super) fn is_of_kind(kind: &EffectKind, need: Need) -> bool {
     match (kind, need) {
-        (EffectKind::Change(Dial::Variable(slot), ..), Need::Variable(variable, _)) => slot.variable == variable,
+        (EffectKind::Change(Dial::Variable(slot), ..), Need::Variable(variable, _) | Need::Marked(variable, ..)) => {
+            slot.variable == variable
+        }
         (EffectKind::Stratagem(_, Stratagem::Score(_)), Need::Points(_)) => true,
         (EffectKind::Alter(_, Alteration::Join(_)), Need::Joined(_)) => true,
         (EffectKind::Trigger(id), Need::Fired(wanted)) => *id == wanted,

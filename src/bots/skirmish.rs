@@ -1,6 +1,7 @@
 //! What Command cards and a skirmish's own decisions are worth, in points of damage.
 
 use super::bot::Bot;
+use super::task::Job;
 use super::worth::ATTACK;
 use crate::engine::{Choice, Game, Question, Scope, Thing};
 use crate::model::{Alteration, Bonus, Direction, Effect, EffectKind, Restraint, Seat, Stratagem, Symbol, Tweak, Verb};
@@ -11,6 +12,8 @@ const CARD: f32 = 0.7;
 const LASTING_RULE: f32 = 1.0;
 /// With no enemy nearer than this, there is no fight to spend a card on, and a turn is better passed.
 const FRAY: u16 = 6;
+/// How far out of its way a figure goes for an objective.
+const DETOUR: i32 = 8;
 /// With more cards than this, the bottom of the deck will never be drawn.
 const SPARE_DECK: usize = 8;
 
@@ -91,6 +94,11 @@ impl Bot {
             }
             _ => None,
         }
+    }
+
+    /// The movement points that a task counts as farther than it is. Each objective gets a figure before a fight does.
+    pub(super) fn reluctance(game: &Game, job: Job) -> i32 {
+        if game.skirmish.is_some() && matches!(job, Job::Attack(Thing::Figure(_))) { DETOUR } else { 0 }
     }
 
     /// What is added to the worth of each activation, to set it against passing.

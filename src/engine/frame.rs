@@ -21,7 +21,7 @@ pub(super) enum Frame<'t> {
     Setup(SetupStep),
     Round(Phase),
     Turn,
-    EndAction(FigureId),
+    EndAction(FigureId, crate::model::Timing),
     EndActivation,
     CloseActivation,
 
@@ -188,7 +188,7 @@ impl<'t> Game<'t> {
             Frame::Setup(step) => self.set_up(step, answer),
             Frame::Round(phase) => self.play_phase(phase, answer),
             Frame::Turn => self.offer_turn(),
-            Frame::EndAction(figure) => self.end_action(figure),
+            Frame::EndAction(figure, timing) => self.end_action(figure, timing),
             Frame::EndActivation => self.end_activation(),
             Frame::CloseActivation => self.close_activation(),
             Frame::Effects(block, scope) => self.run_next_effect(block, scope),

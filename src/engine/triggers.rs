@@ -331,9 +331,6 @@ impl<'t> Game<'t> {
 
     pub(super) fn announce_use(&mut self, source: Source, figure: Option<FigureId>, picked: Option<Thing>) {
         self.raise_in(Timing::Uses, figure.map(Thing::Figure), picked, Circumstance::Rule(source.rule));
-        if matches!(self.table.rule(source.rule).role, Role::Action { actions: 1.., .. }) {
-            self.raise(Timing::EndsSpecialAction, figure.map(Thing::Figure), None);
-        }
     }
 
     /// One side's optional abilities for one moment, which it takes in any order (R3).

@@ -59,9 +59,9 @@ impl<'t> Game<'t> {
         self.forget_uses(Period::Activation);
     }
 
-    pub(super) fn end_action(&mut self, figure: FigureId) {
+    pub(super) fn end_action(&mut self, figure: FigureId, timing: Timing) {
         if self.activation.as_ref().is_some_and(|turn| !turn.cut_short) {
-            self.raise(Timing::EndsAction, Some(figure.into()), None);
+            self.raise(timing, Some(figure.into()), None);
         }
     }
 
@@ -196,7 +196,7 @@ impl<'t> Game<'t> {
         if let Some(turn) = self.activation.as_mut().filter(|_| actions > 0) {
             turn.actions -= actions;
             turn.attack_actions += u8::from(attacks);
-            self.stack.push(Frame::EndAction(id));
+            self.stack.push(Frame::EndAction(id, Timing::EndsAction));
         }
     }
 
@@ -241,6 +241,9 @@ impl<'t> Game<'t> {
                     return Err(Refusal::NotOnOffer);
                 };
                 let scope = Scope { in_special_action: actions > 0, ..self.action_scope(id, source) };
+                if actions > 0 {
+                    self.stack.push(Frame::EndAction(id, Timing::EndsSpecialAction));
+                }
                 self.spend_actions(id, actions, attacks);
                 self.activation.iter_mut().filter(|_| actions > 0).for_each(|turn| turn.specials_used.push(source));
                 self.pay_for(source, &scope);

@@ -171,6 +171,9 @@ impl Planner<'_, '_> {
                 _ if self.game.passes(thing, filter, scope, true) => {}
                 Filter::State(state) => self.want_state(thing, *state),
                 Filter::OwnedBy(_) => self.seek(Need::Joined(thing)),
+                Filter::Marked(flag, set) if self.game.skirmish.is_some() => {
+                    self.seek(Need::Marked(*flag, thing, *set))
+                }
                 Filter::Marked(flag, _) => self.seek(Need::Variable(*flag, Some(thing))),
                 Filter::Relation(Relation::CarriedBy, _) => self.want_state(thing, State::Carried),
                 Filter::Relation(Relation::Carrying, load) => {

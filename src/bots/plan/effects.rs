@@ -36,8 +36,7 @@ impl Planner<'_, '_> {
                     any
                 }
                 EffectKind::ForEach(_, things, local, body) | EffectKind::Pick(_, things, local, body) => {
-                    self.game
-                        .select(things, scope)
+                    self.candidates(things, scope)
                         .into_iter()
                         .filter(|&thing| self.look_through(body, need, &scope.with(*local, thing)))
                         .count()
@@ -77,6 +76,10 @@ impl Planner<'_, '_> {
             && match (kind, need) {
                 (EffectKind::Change(Dial::Variable(slot), ..), Need::Variable(_, Some(owner))) => {
                     slot.owner.as_ref().is_none_or(|things| covers(things, owner))
+                }
+                (EffectKind::Change(Dial::Variable(slot), _, value), Need::Marked(_, owner, set)) => {
+                    (self.game.value(value, scope) != 0) == set
+                        && slot.owner.as_ref().is_none_or(|things| covers(things, owner))
                 }
                 (EffectKind::Stratagem(seat, _), Need::Points(side)) => self.game.seated(*seat, scope) == Some(side),
                 (EffectKind::Alter(_, Alteration::Take(things)), Need::State(thing, _)) => covers(things, thing),

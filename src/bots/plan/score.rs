@@ -4,7 +4,7 @@ use super::{Planner, knows};
 use crate::bots::causes::Need;
 use crate::bots::task::Job;
 use crate::engine::{RuleKey, Scope, Thing, ThingList};
-use crate::model::{EffectKind, Filter, Sort, Stratagem, Things, Value};
+use crate::model::{EffectKind, Filter, Relation, Sort, Stratagem, Things, Value};
 
 impl Planner<'_, '_> {
     pub(super) fn play_for_points(&mut self) {
@@ -31,6 +31,16 @@ impl Planner<'_, '_> {
                 self.want_members(&loose, scope, true);
             }
         });
+    }
+
+    /// What a rule could pick from a set. In a skirmish that takes in what a figure has yet to fetch.
+    pub(super) fn candidates(&self, things: &Things, scope: &Scope) -> ThingList {
+        let carried =
+            things.filters.iter().position(|filter| matches!(filter, Filter::Relation(Relation::CarriedBy, _)));
+        match carried.filter(|_| self.game.skirmish.is_some()) {
+            Some(index) => self.game.select_except_filter(things, scope, index),
+            None => self.game.select(things, scope),
+        }
     }
 
     /// Attacks the enemy's tokens that count towards a score.
