@@ -1,3 +1,26 @@
+//! Load, check, play and simulate missions of the board game *Star Wars: Imperial Assault*.
+//!
+//! Holotable is an unofficial fan tool, and mostly a command. This is what other programs can use of it.
+//!
+//! ```
+//! use holotable::{Mission, Setup};
+//!
+//! let mission = Mission::load("bunker-buster")?;
+//! for finding in mission.check() {
+//!     println!("{finding}");
+//! }
+//!
+//! let setup = Setup::default().heroes(["Jyn", "Fenn"]).threat_level(3);
+//! let game = mission.play(&setup, |decision| decision.advice)?;
+//! println!("{}", game.story);
+//!
+//! let balance = mission.simulate(&setup, 10)?;
+//! assert_eq!(balance.rebel_wins + balance.imperial_wins, 10);
+//! # Ok::<(), holotable::Error>(())
+//! ```
+#![warn(missing_docs)]
+
+mod api;
 mod board;
 mod bots;
 mod check;
@@ -25,4 +48,5 @@ mod syntax;
 mod upgrades;
 mod words;
 
+pub use api::{Balance, Decision, Error, Finding, Mission, Played, Setup, Severity, Side};
 pub use cli::run;

@@ -4,7 +4,9 @@ mod answers;
 mod atlas;
 mod bot;
 mod causes;
+mod course;
 mod forecast;
+mod manoeuvre;
 #[cfg(test)]
 mod objective_tests;
 mod peril;

@@ -1,6 +1,6 @@
 //! `holotable cards`: the cards, and which of their abilities are played.
 
-use super::Console;
+use super::{Console, Format};
 use crate::model::{Card, Catalog, Play};
 use crate::project::{Failure, Outcome, Project};
 use crate::{render, words};
@@ -18,12 +18,6 @@ pub(crate) struct Arguments {
     rules: bool,
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Human,
-    Json,
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {

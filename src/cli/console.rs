@@ -8,6 +8,13 @@ use std::io::{self, Write};
 /// Past this, the rest of a file's findings are only counted.
 const MOST_SHOWN: usize = 200;
 
+/// For the commands that print for people or for scripts, and in no other way.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Format {
+    Human,
+    Json,
+}
+
 /// Write results to it, coloured or not.
 pub(crate) struct Console {
     out: AutoStream<io::Stdout>,

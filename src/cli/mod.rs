@@ -14,7 +14,6 @@ mod lsp;
 mod map;
 mod new;
 mod odds;
-mod party;
 mod play;
 mod play_save;
 mod play_terminal;
@@ -24,7 +23,7 @@ mod test;
 mod tiles;
 mod watch;
 
-use console::Console;
+use console::{Console, Format};
 
 use crate::project::{Failure, Outcome};
 use crate::render;

@@ -1,6 +1,6 @@
 //! `holotable odds`: the exact damage of an attack, from dice or from cards.
 
-use super::Console;
+use super::{Console, Format};
 use crate::compile::{Grade, Library, find_cards};
 use crate::finding::{Finding, Span};
 use crate::model::{self, Bonus, Card, CardId, Colour, Deck, Keyword, Play, Range, Rule, Tally, Upgrade, Worded};
@@ -36,12 +36,6 @@ pub(crate) struct Arguments {
     rerolls: u8,
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Human,
-    Json,
 }
 
 fn die(text: &str, allowed: &[Colour]) -> Result<Colour, String> {

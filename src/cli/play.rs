@@ -1,11 +1,11 @@
 //! `holotable play`: one game, new or saved, full-screen or line by line.
 
-use super::party::Party;
 use super::play_save::{self, Saves};
 use super::{Console, build, console, play_terminal};
 use crate::engine::Lineup;
 use crate::model::Mission;
 use crate::play::{Plain, Record, Session, Setting, Who, Wiring, to_ascii};
+use crate::project::party::Party;
 use crate::project::{Failure, Input, Loaded, Loader, Outcome, files};
 use crate::{limits, render, upgrades, words};
 use std::io::{self, IsTerminal};

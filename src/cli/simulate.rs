@@ -1,12 +1,13 @@
 //! `holotable simulate`: many games between bots, and a report on them.
 
-use super::party::Party;
-use super::{Console, console};
+use super::{Console, Format, console};
 use crate::bots::Strategy;
 use crate::engine::{Lineup, Table};
+use crate::project::party::Party;
 use crate::project::{Failure, Loaded, Outcome, files};
+use crate::render::simulation::Summary;
 use crate::render::{self, simulation};
-use crate::simulate::{Simulation, Subjects, Summary};
+use crate::simulate::{Simulation, Subjects};
 use crate::{limits, words};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
@@ -71,12 +72,6 @@ impl Who {
             Self::Random => "random",
         }
     }
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Human,
-    Json,
 }
 
 /// Both ends are included.
@@ -167,10 +162,14 @@ fn replay_command(arguments: &Arguments, levels: Bounds<i32>) -> String {
     command.join(" ") + " --seed SEED"
 }
 
-/// As a POSIX shell needs it.
+/// As this system's shells need it. PowerShell makes a list of whatever has a comma in it.
 fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_.,/:".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    let harmless = if cfg!(windows) { r"-_.\/:" } else { "-_.,/:" };
+    match word.chars().all(|c| c.is_alphanumeric() || harmless.contains(c)) {
+        true => word.to_owned(),
+        false if cfg!(windows) => format!("\"{word}\""),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }
 
 fn hold_to(Bounds { low, high, .. }: Bounds<f64>, summaries: &[Summary]) -> Outcome {

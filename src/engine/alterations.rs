@@ -34,13 +34,7 @@ impl<'t> Game<'t> {
 
     /// What is hidden can be revealed, and a door or token can be prepared before it appears.
     fn subjects(&self, things: &Things, alteration: &Alteration, scope: &Scope) -> ThingList {
-        let prepares = matches!(
-            alteration,
-            Alteration::Lock(_)
-                | Alteration::Unlock(_)
-                | Alteration::Attackable { .. }
-                | Alteration::Retrievable { .. }
-        ) || matches!(alteration, Alteration::Verb(Verb::Activate | Verb::Deactivate));
+        let prepares = alteration.prepares();
         let named = !matches!(things.noun, Noun::Figures(_) | Noun::Every(_));
         let extent = match alteration {
             Alteration::Verb(Verb::Reveal) => Extent::Known,

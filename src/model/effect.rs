@@ -287,3 +287,12 @@ pub(crate) fn any_effect(block: &[Effect], test: impl Fn(&EffectKind) -> bool) -
     walk_effects(block, &mut |effect| found |= test(&effect.kind));
     found
 }
+
+impl Alteration {
+    /// Whether it can be done to a door or token before that appears.
+    pub(crate) fn prepares(&self) -> bool {
+        let is_switch = matches!(self, Self::Verb(Verb::Activate | Verb::Deactivate));
+        is_switch
+            || matches!(self, Self::Lock(_) | Self::Unlock(_) | Self::Attackable { .. } | Self::Retrievable { .. })
+    }
+}

@@ -36,7 +36,8 @@ pub(crate) fn find(game: &Game, name: &str) -> Result<Choice, String> {
     })
 }
 
-fn offers(game: &Game) -> Vec<(Choice, String)> {
+/// Every legal choice, with its name.
+pub(crate) fn offers(game: &Game) -> Vec<(Choice, String)> {
     let mut options = Vec::new();
     game.options(&mut options);
     let mut seen = std::collections::HashMap::<String, usize>::new();

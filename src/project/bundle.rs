@@ -2,7 +2,7 @@
 
 use super::files;
 use crate::finding::{Finding, Kind, Span};
-use crate::{limits, syntax};
+use crate::limits;
 use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize};
 
@@ -82,10 +82,8 @@ fn known_version<'de, D: Deserializer<'de>>(field: D) -> Result<u64, D::Error> {
     }
 }
 
-/// As if it were read from a file of its own.
 fn source<'de, D: Deserializer<'de>>(field: D) -> Result<String, D::Error> {
-    let text = files::with_line_feeds(String::deserialize(field)?.trim_start_matches('\u{feff}'));
-    Ok(syntax::straightened(&text).into_owned())
+    Ok(files::as_source(&String::deserialize(field)?))
 }
 
 fn packs<'de, D: Deserializer<'de>>(field: D) -> Result<Vec<Pack>, D::Error> {

@@ -40,7 +40,12 @@ fn decode(bytes: &[u8]) -> Result<String, Finding> {
     Ok(text)
 }
 
-pub(crate) fn with_line_feeds(text: &str) -> String {
+/// A mission's text from elsewhere, as if it were read from a file of its own.
+pub(crate) fn as_source(text: &str) -> String {
+    syntax::straightened(&with_line_feeds(text.trim_start_matches('\u{feff}'))).into_owned()
+}
+
+fn with_line_feeds(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
     while let Some((line, after)) = rest.split_once('\r') {

@@ -6,6 +6,7 @@ pub(crate) mod files;
 mod input;
 pub(crate) mod levels;
 mod load;
+pub(crate) mod party;
 mod settings;
 pub(crate) mod shipped;
 mod unowned;

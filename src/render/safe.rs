@@ -11,6 +11,14 @@ pub(super) fn harmless_char(c: char) -> char {
     if steers(c) { char::REPLACEMENT_CHARACTER } else { c }
 }
 
+/// How each HTML page begins. Its policy lets nothing run or load, should any markup get through.
+pub(crate) const PAGE_HEAD: &str = r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+"#;
+
 /// The text with its line breaks kept.
 pub(crate) fn harmless(text: &str) -> String {
     text.chars().map(harmless_char).collect()

@@ -1,14 +1,12 @@
 //! Many games between bots, and what came of them. `docs/simulation.md` says how to read it.
 
 mod subjects;
-mod summary;
 mod tally;
 mod traces;
 mod worker;
 
 pub(crate) use subjects::{Kind, Subjects};
-pub(crate) use summary::{Row, Summary};
-pub(crate) use tally::{Count, Tally};
+pub(crate) use tally::{ByRound, Count, Stoppage, Tally};
 pub(crate) use traces::Traces;
 
 use crate::bots::Strategy;

@@ -29,7 +29,7 @@ impl Kind {
     }
 }
 
-pub(super) struct Subject<'m> {
+pub(crate) struct Subject<'m> {
     pub kind: Kind,
     pub title: &'m str,
     /// The title of the rule that offers an option.
@@ -42,7 +42,7 @@ pub(super) struct Subject<'m> {
 #[derive(Default)]
 pub(crate) struct Subjects<'m> {
     /// The rules in file order, then the options. Tallies go by these indexes.
-    pub(super) all: Vec<Subject<'m>>,
+    pub all: Vec<Subject<'m>>,
     pub manual_rules: Vec<(&'m Text, Span)>,
     /// The engine settles these itself, with no decision to watch.
     pub chance_options: Vec<&'m Alternative>,

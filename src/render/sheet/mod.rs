@@ -9,17 +9,10 @@ mod legend;
 mod map;
 mod setup;
 
-use super::safe::markup;
+use super::safe::{PAGE_HEAD, markup};
 use super::secrets::Secrets;
 use super::wording::Wording;
 use crate::model::{Mission, MissionKind, Rule, RuleId};
-
-const HEAD: &str = r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-"#;
 
 const NOTICE: &str = "Unofficial fan content, made with Holotable. \
     Not affiliated with or endorsed by Lucasfilm or Fantasy Flight Games.";
@@ -52,7 +45,7 @@ pub(crate) fn sheet(mission: &Mission, reader: Reader) -> String {
     );
     let (title, style, key) = (markup(&mission.title), include_str!("page.css"), icons::key(&body));
     let (drawings, footer) = (icons::definitions(&body), format!("<footer>{key}<p>{NOTICE}</p></footer>\n"));
-    format!("{HEAD}<title>{title}</title>\n<style>\n{style}</style>\n{drawings}{body}{footer}</html>\n")
+    format!("{PAGE_HEAD}<title>{title}</title>\n<style>\n{style}</style>\n{drawings}{body}{footer}</html>\n")
 }
 
 impl Sheet<'_> {

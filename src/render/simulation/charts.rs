@@ -1,11 +1,12 @@
 //! The pictures on the page. Those that are not by threat level add all the levels together.
 
 use super::phrases::share;
+use super::summary::{Row, Summary};
 use crate::model::Side;
 use crate::render::SetupMap;
 use crate::render::safe::markup;
 use crate::render::svg_map::heat_map;
-use crate::simulate::{Kind, Row, Summary, Traces};
+use crate::simulate::{Kind, Traces};
 
 fn colour(side: Option<Side>) -> &'static str {
     match side {

@@ -1,6 +1,7 @@
 //! For scripts. It holds no timings, so that equal runs compare equal.
 
-use crate::simulate::{Kind, Summary};
+use super::Summary;
+use crate::simulate::Kind;
 use serde_json::{Map, Value, json};
 
 pub(crate) fn json(summary: &Summary) -> Value {

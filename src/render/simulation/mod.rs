@@ -4,8 +4,10 @@ mod charts;
 mod json;
 mod page;
 mod phrases;
+mod summary;
 mod text;
 
 pub(crate) use json::json;
 pub(crate) use page::page;
+pub(crate) use summary::Summary;
 pub(crate) use text::text;

@@ -1,18 +1,11 @@
 //! `--report`: one page that runs nothing and loads nothing.
 
+use super::Summary;
 use super::charts;
 use super::phrases::{self, CAVEAT, Table};
-use crate::render::safe::markup;
+use crate::render::safe::{PAGE_HEAD, markup};
 use crate::render::{SetupMap, svg_map};
-use crate::simulate::Summary;
 use crate::upgrades;
-
-const HEAD: &str = r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-"#;
 
 /// `replay` is the `play` command that gives these games, with a place for the seed.
 pub(crate) fn page(summaries: &[Summary], replay: &str) -> String {
@@ -21,7 +14,7 @@ pub(crate) fn page(summaries: &[Summary], replay: &str) -> String {
     let is_sweep = summaries.len() > 1;
     let together = if is_sweep { " All the threat levels are counted together." } else { "" };
     let parts = [
-        format!("{HEAD}<title>{title}: balance report</title>\n<style>\n{}</style>\n", include_str!("page.css")),
+        format!("{PAGE_HEAD}<title>{title}: balance report</title>\n<style>\n{}</style>\n", include_str!("page.css")),
         element("h1", &first.mission.title),
         element("p", &phrases::conditions(first)),
         format!("<p class=\"caveat\">{CAVEAT}</p>\n"),

@@ -1,8 +1,9 @@
 //! The sentences and tables that the text and the page have in common. Nothing here is escaped yet.
 
+use super::summary::{Row, Summary};
 use crate::bots::Strategy;
 use crate::model::Side;
-use crate::simulate::{Count, Kind, Row, Summary};
+use crate::simulate::{Count, Kind};
 use crate::words;
 
 pub(super) const CAVEAT: &str = "Bots are not people. Use these figures to compare versions of a mission and to find \

@@ -1,8 +1,8 @@
 //! For a terminal.
 
+use super::Summary;
 use super::phrases::{self, CAVEAT, Table};
 use crate::render::one_line;
-use crate::simulate::Summary;
 use crate::upgrades;
 use anstyle::Style;
 

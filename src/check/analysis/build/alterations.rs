@@ -9,15 +9,7 @@ use crate::model::{Alteration, Bonus, Extent, Keyword, Noun, Side, Stat, State, 
 
 impl Builder<'_> {
     pub(super) fn alter(&mut self, things: &Things, alteration: &Alteration, span: Span, scope: &Scope) {
-        // What is hidden can be revealed, and a door or token can be prepared before it appears.
-        let prepares = matches!(
-            alteration,
-            Alteration::Lock(_)
-                | Alteration::Unlock(_)
-                | Alteration::Attackable { .. }
-                | Alteration::Retrievable { .. }
-                | Alteration::Verb(Verb::Reveal | Verb::Activate | Verb::Deactivate)
-        );
+        let prepares = alteration.prepares() || matches!(alteration, Alteration::Verb(Verb::Reveal));
         // Set-up acts on what it goes on to conceal.
         let extent = if prepares || scope.rule.is_none() { Extent::Known } else { Extent::InPlay };
         let members = self.members(things, scope, extent);

@@ -1,11 +1,10 @@
 //! A tally with names put to it, for each of the ways of showing it.
 
-use super::tally::{ByRound, Stoppage};
-use super::{Count, Kind, Simulation, Subjects, Tally};
 use crate::bots::Strategy;
 use crate::engine::Lineup;
 use crate::model::{Mission, Text, TextPart};
 use crate::render::{Lines, names};
+use crate::simulate::{ByRound, Count, Kind, Simulation, Stoppage, Subjects, Tally};
 use std::collections::HashMap;
 use std::ops::Range;
 

@@ -1,13 +1,13 @@
 //! The flags that say what the players bring to a mission.
 
+use super::{Failure, Loaded, Outcome};
 use crate::compile::{Grade, find_cards};
 use crate::engine::Lineup;
 use crate::finding::Span;
 use crate::model::{Card, CardId, Deck, Mission, Side};
-use crate::project::{Failure, Loaded, Outcome};
 use crate::{upgrades, words};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(crate) struct Party {
     /// Two to four heroes, by any part of their names [default: the four of the tutorial]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
@@ -23,15 +23,20 @@ pub(crate) struct Party {
     upgrades: Upgrades,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 enum Upgrades {
     /// Only the heroes' starting cards
     None,
     /// What a campaign would have bought by this threat level: nothing at level 2
+    #[default]
     Typical,
 }
 
 impl Party {
+    pub(crate) fn of_heroes(heroes: Vec<String>) -> Self {
+        Self { heroes, ..Self::default() }
+    }
+
     /// With no threat level, at the mission's own.
     pub(crate) fn lineup(&self, loaded: &Loaded, threat_level: Option<i32>) -> Outcome<Lineup> {
         let mission = &loaded.mission;

@@ -1,0 +1,64 @@
+//! A finding, apart from the source that it points into.
+
+use crate::render::{self, Report};
+use std::fmt;
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// It is worth a look.
+    Warning,
+    /// It fails `holotable check`.
+    Error,
+}
+
+/// One mistake in a file. It displays as `holotable check` draws it, over its lines of source and without colour.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its stable name, such as `unreachable-event`.
+    pub name: &'static str,
+    /// After the levels in `holotable.toml`.
+    pub severity: Severity,
+    /// The mission, or one of its packs or settings.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// The title or name of the item that it is about.
+    pub subject: String,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it. It may be empty.
+    pub help: String,
+    drawn: String,
+}
+
+impl Finding {
+    pub(super) fn all_in(report: &Report) -> Vec<Self> {
+        let lines = report.lines();
+        let each = report.findings.iter().map(|found| {
+            let place = lines.place(found.span.start);
+            Self {
+                name: found.kind.name(),
+                severity: if found.is_error() { Severity::Error } else { Severity::Warning },
+                file: report.file.name.clone(),
+                line: place.line,
+                column: place.column,
+                subject: found.subject.clone(),
+                message: found.message.clone(),
+                help: found.help.clone(),
+                drawn: anstream::adapter::strip_str(&render::diagnostic(&lines, found)).to_string(),
+            }
+        });
+        each.collect()
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.drawn)
+    }
+}

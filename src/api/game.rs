@@ -1,0 +1,91 @@
+//! One game, with the caller taking the decisions.
+
+use super::{Error, Mission, Setup};
+use crate::bots::{Player, Strategy};
+use crate::engine::{Game, Outcome, Table};
+use crate::model;
+use crate::playtest::notation;
+use crate::render::{self, names, prompts};
+
+/// One of the two players. In a skirmish, the first army plays as the Rebels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The heroes and their allies.
+    Rebels,
+    /// The Imperial player.
+    Imperial,
+}
+
+impl Side {
+    fn of(side: model::Side) -> Self {
+        if side == model::Side::Rebel { Self::Rebels } else { Self::Imperial }
+    }
+}
+
+/// What a player is asked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Decision {
+    /// Who decides.
+    pub side: Side,
+    /// From 1, and 0 during set-up.
+    pub round: u32,
+    /// In words for a person.
+    pub question: String,
+    /// Every legal answer, by the names that saved games hold, such as `go to C4`. There is at least one.
+    pub options: Vec<String>,
+    /// The index of the option that the bot would take.
+    pub advice: usize,
+}
+
+/// A game that is over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Played {
+    /// The title of the ending. There is none if the game stalled; the story's last line says why.
+    pub ending: Option<String>,
+    /// Nobody wins a draw or a stalled game.
+    pub winner: Option<Side>,
+    /// The round in which it ended.
+    pub round: u32,
+    /// All that happened, secrets included, in words for a person.
+    pub story: String,
+}
+
+impl Mission {
+    /// Plays one game to its end. For each decision of either side, `choose` returns the index of an option.
+    ///
+    /// It fails if the mission has errors, the set-up does not fit it, or there is no option with that index.
+    pub fn play(&self, setup: &Setup, mut choose: impl FnMut(&Decision) -> usize) -> Result<Played, Error> {
+        let (lineup, kits) = (self.lineup(setup)?, self.0.project.library.kits());
+        let table = Table::new(&self.0.mission, &kits);
+        let mut game = Game::new(&table, &lineup, setup.seed, true);
+        let mut bots = model::Side::PLAYERS.map(|side| Player::new(Strategy::Bot, side, setup.seed));
+        let mut story = String::new();
+        loop {
+            let reports = game.take_reports();
+            story += &render::narrate(&game, &reports, true);
+            let Some(pending) = game.decision() else { break };
+            let side = pending.side.unwrap_or(model::Side::Imperial).player();
+            let advised = bots[side as usize].play(&mut game.clone()).ok();
+            let (choices, options): (Vec<_>, Vec<_>) = notation::offers(&game).into_iter().unzip();
+            let index = choose(&Decision {
+                side: Side::of(side),
+                round: game.round.unsigned_abs(),
+                question: prompts::question(&game, pending.question),
+                options,
+                advice: choices.iter().position(|&choice| Some(choice) == advised).unwrap_or(0),
+            });
+            let choice = choices
+                .get(index)
+                .ok_or_else(|| Error(format!("there is no option {index} among {}", choices.len())))?;
+            game.apply(*choice).map_err(|refusal| Error(names::refusal(&game, refusal)))?;
+        }
+        story.extend(game.outcome.map(|outcome| names::outcome(game.mission(), outcome) + "\n"));
+        let ending = match game.outcome {
+            Some(Outcome::Ending(id)) => Some(game.mission().rule(id).title.clone()),
+            _ => None,
+        };
+        Ok(Played { ending, winner: game.winner().map(Side::of), round: game.round.unsigned_abs(), story })
+    }
+}

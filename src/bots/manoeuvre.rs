@@ -1,0 +1,193 @@
+//! Where a figure moves this turn. Every worth is in points of damage.
+
+use super::bot::{Bot, Intent};
+use super::course::{Course, HURRIED};
+use super::peril::Peril;
+use super::shots::{FUTILE, Targets, best_shot};
+use super::task::Job;
+use crate::board::Position;
+use crate::engine::{Choice, FigureId, Game, Pace};
+use crate::model::{Keyword, Stat};
+use smallvec::SmallVec;
+
+/// What an action spent on the task itself is worth.
+const TASK: f32 = 10.0;
+/// The share of the best attack that it could hope for.
+const GOOD_ENOUGH: f32 = 0.75;
+/// So that a figure stays put when it has nothing to gain.
+const FIDGETING: f32 = 0.02;
+
+impl Bot {
+    /// Weighs every place in reach, with what the actions left over could do there, against acting first and moving after.
+    pub(super) fn manoeuvre(
+        &mut self,
+        game: &Game,
+        id: FigureId,
+        course: &Course,
+        can_attack: bool,
+        sideline: Option<(f32, Choice)>,
+    ) -> Option<Choice> {
+        let (turn, figure, here) = (game.activation.as_ref()?, game.figure(id), game.figure(id).position?);
+        let mobile = game.can_travel(id.into(), Pace::Points).is_ok();
+        let speed = if mobile { game.stat(id, Stat::Speed).unsigned_abs() } else { 0 };
+        let room = (game.stat(id, Stat::Endurance) - figure.strain)
+            .clamp(0, 2 - i16::from(turn.strain_moves.min(2)))
+            .unsigned_abs();
+        let strain =
+            if mobile && course.pull >= HURRIED && game.check_turn(id, Choice::Strain).is_ok() { room } else { 0 };
+        let (points, actions) = (if mobile { turn.movement } else { 0 }, u16::from(turn.actions));
+        let targets = if can_attack {
+            self.targets(game, id, points + speed * actions.saturating_sub(1), course.gate)
+        } else {
+            Targets::new()
+        };
+        let attacks = if figure.is_hero || game.keywords(id).has(Keyword::Assault) { 2.0 } else { 1.0 };
+
+        let shot = best_shot(game, id, &targets);
+        let first = [shot, sideline].into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0));
+        if !figure.is_hero && course.job.is_none() {
+            let ceiling = || targets.iter().map(|target| target.worth_at(game, 1)).fold(0.0, f32::max);
+            let is_in_place = || self.remoteness(game, here, figure.size) == 0;
+            // A trooper does not shuffle about for a slightly better shot, or once it stands in the way.
+            if shot.is_some_and(|shot| shot.0 >= GOOD_ENOUGH * ceiling()) || !can_attack && is_in_place() {
+                return first.map(|first| first.1);
+            }
+        }
+        let roots = game.is_rooted_by_attacking(id);
+        // With something better to do than a whole move's progress, a trooper will not spend every action moving.
+        let keeps_one =
+            !figure.is_hero && !roots && first.is_some_and(|first| first.0 > course.pull * f32::from(speed));
+        let range = points + speed * actions.saturating_sub(keeps_one.into()) + strain;
+        if range == 0 {
+            return first.map(|first| first.1);
+        }
+
+        let footing = game.footing(id.into(), Pace::Points);
+        let start = f32::from(self.remoteness(game, here, figure.size));
+        let peril = Peril::new(game, id, &self.plan, range);
+        let peril_here = peril.at(here.anchor);
+        let (mut best, mut best_after) = ((0.0, None), 0.0_f32);
+        let least_to_open = 1 + u16::from(self.is_wary_of_doors(game, id, course));
+        let stamp = self.stamp(game);
+        let intent = |goal, cost, strain: u16, attack| Intent {
+            figure: id,
+            goal,
+            cost,
+            strain: strain as u8,
+            attack,
+            has_set_out: false,
+            stamp,
+        };
+        let gate = course.gate.filter(|door| !game.objects[door.index()].locked.has(self.side));
+        let gateway = gate.map_or(&[][..], |door| game.covers(door.into()));
+        let is_due = matches!(course.job, Some(Job::Stand(_))) && start > 0.0 && course.pull >= HURRIED;
+        let arrival = if is_due { TASK / 2.0 } else { 0.0 };
+        let moves_for = |points: u16| if points <= speed { points.min(1) } else { points.div_ceil(speed.max(1)) };
+        let mut stances: SmallVec<[Stance; 64]> = SmallVec::new();
+        for (at, cost) in footing.routes(here, range, None).iter().skip(1) {
+            if !footing.can_stop(at) {
+                continue;
+            }
+            let left = self.remoteness(game, at, figure.size);
+            let progress = course.pull * (start - f32::from(left)).clamp(-50.0, 50.0) - FIDGETING * f32::from(cost)
+                + peril_here
+                - peril.at(at.anchor);
+            let arrival = if left == 0 { arrival } else { 0.0 };
+            // Strain is worth weighing only where it saves an action.
+            let [plain, strained] = [0, strain].map(|used| moves_for(cost.saturating_sub(points + used)));
+            for moves in [plain, strained].into_iter().take(1 + usize::from(strained < plain)) {
+                let Some(spare) = actions.checked_sub(moves) else { continue };
+                let used = cost.saturating_sub(points + moves * speed);
+                let travel = progress - 0.6 * course.pull * f32::from(used);
+                let deeds = match course.job {
+                    _ if spare == 0 => 0.0,
+                    Some(Job::Interact(_) | Job::Use(..)) if left == 0 => TASK * f32::from(spare),
+                    // What is left of the move goes on beyond the door, or into the tile that appears.
+                    _ if spare >= least_to_open && gateway.contains(&at.anchor) => {
+                        course.pull * f32::from(3 + (spare - 1) * speed + (points + moves * speed).saturating_sub(cost))
+                    }
+                    Some(Job::Explore) if left == 0 => course.pull * f32::from(spare * speed),
+                    _ if roots || targets.is_empty() => 0.0,
+                    _ => {
+                        let attacks = f32::from(spare).min(attacks);
+                        stances.push(Stance { at, cost, strain: used, worth: travel + arrival, attacks });
+                        0.0
+                    }
+                };
+                if travel + deeds + arrival > best.0 {
+                    best = (travel + deeds + arrival, Some(intent(at, cost, used, None)));
+                }
+                if spare > 0 && !roots {
+                    best_after = best_after.max(travel + arrival);
+                }
+            }
+        }
+        let acting_first = first.map(|(worth, choice)| {
+            let again = if actions > 1 && Some((worth, choice)) == shot { worth * (attacks - 1.0) } else { 0.0 };
+            (worth + best_after.max(again), choice)
+        });
+        let bar = acting_first.map_or(best.0, |first| first.0.max(best.0));
+        if let Some((stance, attack)) = best_stance(game, id, &stances, &targets, bar) {
+            return self.pursue(game, intent(stance.at, stance.cost, stance.strain, Some(attack)));
+        }
+        match acting_first {
+            Some((worth, choice)) if worth >= best.0 => Some(choice),
+            _ => self.pursue(game, best.1?),
+        }
+    }
+
+    /// Gathers the points that the way needs, then goes.
+    pub(super) fn pursue(&mut self, game: &Game, mut intent: Intent) -> Option<Choice> {
+        let choice = match intent.strain {
+            _ if game.activation.as_ref()?.movement >= intent.cost => Choice::Go(intent.goal),
+            0 => Choice::Move,
+            _ => Choice::Strain,
+        };
+        intent.has_set_out = matches!(choice, Choice::Go(_));
+        intent.strain = intent.strain.saturating_sub(1);
+        self.intent = Some(intent);
+        Some(choice)
+    }
+}
+
+/// A place to move to, with actions left to attack from it.
+struct Stance {
+    at: Position,
+    cost: u16,
+    strain: u16,
+    /// Of the move alone.
+    worth: f32,
+    attacks: f32,
+}
+
+/// The best move and attack, if they are worth more than `bar` together. Sight is traced from the most promising down.
+fn best_stance<'s>(
+    game: &Game,
+    id: FigureId,
+    stances: &'s [Stance],
+    targets: &Targets,
+    bar: f32,
+) -> Option<(&'s Stance, Choice)> {
+    let size = game.figure(id).size;
+    let ceiling = targets.iter().map(|target| target.worth_at(game, 1)).fold(0.0, f32::max);
+    let mut hopes: SmallVec<[(f32, u32, u32); 128]> = SmallVec::new();
+    for (index, stance) in (0..).zip(stances) {
+        let needed = ((bar - stance.worth) / stance.attacks).max(FUTILE);
+        if needed < ceiling {
+            let eyes = game.layout.grid.footprint(stance.at, size);
+            for (aimed, target) in (0..).zip(targets) {
+                if let Some(worth) = target.promise(game, eyes, needed) {
+                    hopes.push((stance.worth + stance.attacks * worth, index, aimed));
+                }
+            }
+        }
+    }
+    loop {
+        let best = (0..hopes.len()).reduce(|best, next| if hopes[next].0 > hopes[best].0 { next } else { best })?;
+        let (_, stance, target) = hopes.swap_remove(best);
+        let (stance, target) = (&stances[stance as usize], &targets[target as usize]);
+        if target.is_in_sight(game, id, game.layout.grid.footprint(stance.at, size)) {
+            return Some((stance, target.attack()));
+        }
+    }
+}
