@@ -4,13 +4,17 @@ mod answers;
 mod atlas;
 mod bot;
 mod causes;
+mod course;
 mod forecast;
+mod manoeuvre;
 #[cfg(test)]
 mod objective_tests;
 mod peril;
 mod plan;
 mod shots;
 mod skirmish;
+#[cfg(test)]
+mod skirmish_tests;
 mod task;
 #[cfg(test)]
 mod tests;

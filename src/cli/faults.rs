@@ -36,8 +36,18 @@ impl Loaded {
         if errors == 0 {
             return Ok(self);
         }
-        let name = render::one_line(&self.report.file.name);
-        console::aside(&format!("{name} cannot be used yet: {} to fix.\n", words::count(errors, "error")));
+        say_unusable(&self.report, errors);
         Err(Failure::Reported)
     }
+}
+
+/// For a report that holds only errors.
+pub(super) fn print_unusable(report: &Report) {
+    console::aside(&console::drawn(report));
+    say_unusable(report, report.findings.len());
+}
+
+fn say_unusable(report: &Report, errors: usize) {
+    let name = render::one_line(&report.file.name);
+    console::aside(&format!("{name} cannot be used yet: {} to fix.\n", words::count(errors, "error")));
 }

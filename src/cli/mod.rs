@@ -1,6 +1,5 @@
 //! The command line: the commands, the terminal and the exit codes.
 
-mod armies;
 mod build;
 mod cards;
 mod check;
@@ -15,7 +14,6 @@ mod lsp;
 mod map;
 mod new;
 mod odds;
-mod party;
 mod play;
 mod play_save;
 mod play_terminal;
@@ -25,7 +23,7 @@ mod test;
 mod tiles;
 mod watch;
 
-use console::Console;
+use console::{Console, Format};
 
 use crate::project::{Failure, Outcome};
 use crate::render;
@@ -120,6 +118,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 fn explain_failure(failure: &Failure) -> ExitCode {
     let (message, help) = match failure {
         Failure::Reported => return INPUT_IS_WRONG.into(),
+        Failure::Faults(reports) => {
+            reports.iter().for_each(faults::print_unusable);
+            return INPUT_IS_WRONG.into();
+        }
         Failure::Console(error) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Failure::Console(error) => (error.to_string(), ""),
         Failure::Usage { message, help } => (message.clone(), help.as_str()),

@@ -155,7 +155,7 @@ fn sentence(lead: &str, failure: Failure) -> String {
     match failure {
         Failure::Usage { message, .. } => format!("{lead}: {message}."),
         Failure::Console(error) => format!("{lead}: {error}."),
-        Failure::Reported => format!("{lead}."),
+        Failure::Reported | Failure::Faults(_) => format!("{lead}."),
     }
 }
 

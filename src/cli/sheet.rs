@@ -2,6 +2,7 @@
 
 use super::Console;
 use crate::limits;
+use crate::project::armies::Armies;
 use crate::project::bundle::{self, Bundle};
 use crate::project::{Failure, Input, Loader, Outcome, files};
 use crate::render::{self, Reader};
@@ -18,7 +19,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     rebels: bool,
     #[command(flatten)]
-    armies: super::armies::Armies,
+    armies: Armies,
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {

@@ -146,7 +146,8 @@ impl<'t> Game<'t> {
         let Some(card) = self.table.card_of(source.rule) else {
             return (rule.is_ending().into(), false, Some(source.rule));
         };
-        let first = self.attack_contest().map_or(Side::Imperial, |contest| self.figure(contest.roller).side);
+        let first =
+            self.attack_contest().map_or(self.players_in_order()[0], |contest| self.figure(contest.roller).side);
         let counts =
             |effect: &Effect| matches!(effect.kind, EffectKind::Tweak(Tweak::ApplyValue(_, Value::OfAttack(_))));
         let rank = match self.mission().card(card).deck {

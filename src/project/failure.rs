@@ -9,6 +9,8 @@ pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 pub(crate) enum Failure {
     /// Exit code 1: the input has errors, or a test or a bar failed. The command has said which.
     Reported,
+    /// Exit code 1: these files have errors, which have yet to be shown.
+    Faults(Vec<crate::render::Report>),
     /// Exit code 2: the call itself is wrong.
     Usage { message: String, help: String },
     /// Standard output or input failed. A closed pipe ends quietly.

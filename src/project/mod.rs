@@ -1,11 +1,13 @@
 //! An author's files: finding, reading and writing them, with the `holotable.toml` that governs them.
 
+pub(crate) mod armies;
 pub(crate) mod bundle;
 mod failure;
 pub(crate) mod files;
 mod input;
 pub(crate) mod levels;
 mod load;
+pub(crate) mod party;
 mod settings;
 pub(crate) mod shipped;
 mod unowned;

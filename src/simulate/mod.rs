@@ -2,15 +2,13 @@
 
 mod armies;
 mod subjects;
-mod summary;
 mod tally;
 mod traces;
 mod worker;
 
 pub(crate) use armies::ArmyTally;
 pub(crate) use subjects::{Kind, Subjects};
-pub(crate) use summary::{Row, Summary};
-pub(crate) use tally::{Count, Tally};
+pub(crate) use tally::{ByRound, Count, Stoppage, Tally};
 pub(crate) use traces::Traces;
 
 use crate::bots::Strategy;

@@ -187,7 +187,7 @@ fn any_keys_at_any_size_leave_a_game_that_replays() {
     let keys: Vec<char> = "\n\n\n\n\n\t<>^_<>^_ 123aireeyunhhhvcoflm".chars().collect();
     let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(1);
     let mut below = |bound| crate::engine::random_below(&mut rng, bound);
-    for source in [SKIRMISH, include_str!("../../../missions/into-the-unknown.mission")] {
+    for source in [SKIRMISH, DECEPTION_GAME, include_str!("../../../missions/into-the-unknown.mission")] {
         let mut played = session(source, ALONE);
         let mut screen = Screen::new(&mut played, String::new(), FULL);
         for _ in 0..700 {
@@ -201,4 +201,34 @@ fn any_keys_at_any_size_leave_a_game_that_replays() {
         assert_eq!(resumed.take_notices(), [""; 0]);
         assert_eq!(resumed.log(true), played.log(true));
     }
+}
+
+const DECEPTION_GAME: &str = include_str!("../../../missions/deception-game.mission");
+
+#[test]
+fn neither_player_of_a_skirmish_sees_the_hand_or_the_tokens_of_the_other() {
+    let mut session = session(DECEPTION_GAME, [Who::Human; 2]);
+    let mut screen = Screen::new(&mut session, String::new(), FULL);
+    let (mut hand_overs, mut saw_own) = (0, [false; 2]);
+    while screen.session.steps.len() < 150 {
+        let (game, seat) = (screen.game().clone(), screen.session.seat());
+        let name = |card| game.mission().card(card).name.clone();
+        let hand = |side| game.cards_in(&game.commander(side).unwrap().hand).map(name).collect::<Vec<_>>();
+        let played = &game.commander(seat.rival()).unwrap().played;
+        let known: Vec<String> =
+            game.lineup.armies[seat as usize].commands.iter().chain(played).copied().map(name).collect();
+        for look in ["", "f", "c", "l", ":secrets\n", ":author\n"] {
+            press(&mut screen, look);
+            let shown = format!("{:?}", drawn(&mut screen, 160, 70));
+            let leak = hand(seat.rival()).into_iter().find(|card| !known.contains(card) && shown.contains(card));
+            assert!(leak.is_none() && shown.matches("Red-token").count() <= 1, "{leak:?} in {shown}");
+            saw_own[seat as usize] |= shown.contains("Red-token") && hand(seat).iter().any(|it| shown.contains(it));
+            screen.page = None;
+        }
+        let is_handed = screen.session.hand_over().is_some();
+        hand_overs += usize::from(is_handed);
+        press(&mut screen, if is_handed { " " } else { "h\n" });
+        assert!(hand_overs < 150);
+    }
+    assert!(saw_own == [true; 2] && hand_overs > 4);
 }

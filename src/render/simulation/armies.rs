@@ -1,10 +1,11 @@
 //! The figures that only a skirmish has.
 
 use super::phrases::{Table, count_row, seed, share};
+use super::summary::Summary;
 use crate::engine::{Ground, Merit};
 use crate::model::{CardId, Side, Worded};
 use crate::render::names;
-use crate::simulate::{ArmyTally, Count, Summary};
+use crate::simulate::{ArmyTally, Count};
 use serde_json::{Map, Value, json};
 
 fn mean(total: f64, games: u64) -> f64 {

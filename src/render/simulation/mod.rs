@@ -5,9 +5,11 @@ mod charts;
 mod json;
 mod page;
 mod phrases;
+mod summary;
 mod text;
 
 pub(crate) use json::json;
 pub(crate) use page::page;
 pub(crate) use phrases::first_side_wins;
+pub(crate) use summary::Summary;
 pub(crate) use text::text;

@@ -1,16 +1,15 @@
 //! Army files, and the flag that names two of them.
 
-use super::console;
+use super::{Failure, Loaded, Outcome, files};
 
 use crate::model::{Army, Catalog, SourceFile};
-use crate::project::{Failure, Loaded, Outcome, files};
-use crate::render::{self, Report};
+use crate::render::Report;
 use crate::{army, limits, words};
 use std::path::{Path, PathBuf};
 
-const EXTENSIONS: [&str; 2] = ["army", "army.toml"];
+const EXTENSIONS: [&str; 3] = ["army", "army.txt", "toml"];
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(crate) struct Armies {
     /// The two armies of a skirmish, as files or by name [default: rebel-vanguard,imperial-garrison]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
@@ -23,7 +22,7 @@ impl Armies {
         (!self.armies.is_empty()).then_some(("--armies", given))
     }
 
-    /// None unless the mission is a skirmish. The faults of a list are printed.
+    /// None unless the mission is a skirmish.
     pub(crate) fn load(&self, loaded: &Loaded) -> Outcome<Vec<Army>> {
         let paths = match self.armies.as_slice() {
             [] if !loaded.mission.has_armies => return Ok(Vec::new()),
@@ -34,25 +33,24 @@ impl Armies {
             [first, second] => Some([first, second]),
             _ => return Err(Failure::usage("a skirmish has two armies", "write `--armies FIRST,SECOND`")),
         };
-        let (catalog, mut armies) = (&loaded.mission.catalog, Vec::new());
+        let (catalog, mut armies, mut faults) = (&loaded.mission.catalog, Vec::new(), Vec::new());
         for (seat, default) in army::SHIPPED.into_iter().enumerate() {
-            let (army, report) = match paths {
+            let judged = match paths {
                 Some(paths) => read(paths[seat], catalog)?,
                 None => judged(shipped(default), catalog),
             };
-            if army.is_none() {
-                let errors = words::count(report.findings.len(), "error");
-                let name = render::one_line(&report.file.name);
-                console::aside(&format!("{}{name} cannot be used yet: {errors} to fix.\n", console::drawn(&report)));
+            match judged {
+                Ok(army) => armies.push(army),
+                Err(report) if faults.iter().any(|it: &Report| it.file.name == report.file.name) => {}
+                Err(report) => faults.push(report),
             }
-            armies.push(army);
         }
-        armies.into_iter().collect::<Option<_>>().ok_or(Failure::Reported)
+        if faults.is_empty() { Ok(armies) } else { Err(Failure::Faults(faults)) }
     }
 }
 
-/// The army in a file or shipped under this name, if it is legal, and all that is wrong with it.
-pub(crate) fn read(path: &Path, catalog: &Catalog) -> Outcome<(Option<Army>, Report)> {
+/// The army in a file or shipped under this name, or all that is wrong with it.
+fn read(path: &Path, catalog: &Catalog) -> Outcome<Result<Army, Report>> {
     let mut candidates = [path.to_owned()].into_iter().chain(EXTENSIONS.map(|it| path.with_added_extension(it)));
     let Some(path) = candidates.find(|path| path.exists() && !path.is_dir()) else {
         let known = army::SHIPPED.into_iter().find(|(stem, _)| path.as_os_str().eq_ignore_ascii_case(stem));
@@ -61,7 +59,7 @@ pub(crate) fn read(path: &Path, catalog: &Catalog) -> Outcome<(Option<Army>, Rep
     let file = |text: String| SourceFile { name: path.display().to_string(), text: text.into() };
     Ok(match files::read_text(&path, limits::SOURCE_BYTES)? {
         Ok(text) => judged(file(text), catalog),
-        Err(finding) => (None, Report { file: file(String::new()), findings: vec![finding] }),
+        Err(finding) => Err(Report { file: file(String::new()), findings: vec![finding] }),
     })
 }
 
@@ -69,11 +67,8 @@ fn shipped((stem, text): (&str, &'static str)) -> SourceFile {
     SourceFile { name: format!("{stem}.{}", EXTENSIONS[0]), text: text.into() }
 }
 
-fn judged(file: SourceFile, catalog: &Catalog) -> (Option<Army>, Report) {
-    match army::read(&file.text, catalog) {
-        Ok(army) => (Some(army), Report { file, findings: Vec::new() }),
-        Err(findings) => (None, Report { file, findings }),
-    }
+fn judged(file: SourceFile, catalog: &Catalog) -> Result<Army, Report> {
+    army::read(&file.text, catalog).map_err(|findings| Report { file, findings })
 }
 
 fn missing(path: &Path) -> Failure {

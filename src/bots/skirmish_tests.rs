@@ -1,0 +1,93 @@
+//! Whole skirmishes: what must hold however they are played.
+
+use super::Strategy;
+use super::tests::{play_out, with_table};
+use crate::army;
+use crate::engine::{Game, Lineup, Merit, Outcome, Question, Stall, random_below};
+use crate::model::{Army, Card, CardId, Mission, Side};
+use rand_core::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+use rayon::prelude::*;
+
+const SHIPPED: [&str; 4] = [
+    include_str!("../../missions/counter-slice.mission"),
+    include_str!("../../missions/deception-game.mission"),
+    include_str!("../../missions/infiltration-games.mission"),
+    include_str!("../../missions/reprogrammed.mission"),
+];
+
+/// `HOLOTABLE_GAMES` asks for a longer run.
+fn games() -> u64 {
+    std::env::var("HOLOTABLE_GAMES").map_or(12, |games| games.parse().unwrap())
+}
+
+#[test]
+fn bot_games_finish_and_both_bots_score_from_the_objectives() {
+    for source in SHIPPED {
+        with_table(source, |table| {
+            let lineup = Lineup::of_armies(army::defaults(&table.mission.catalog));
+            let scored = |seed| {
+                let mut game = Game::new(table, &lineup, seed, false);
+                play_out(&mut game, Strategy::Bot, seed, |_| {});
+                assert!(matches!(game.outcome, Some(Outcome::Victory(..))), "seed {seed}: {:?}", game.outcome);
+                Side::PLAYERS.map(|side| game.commander(side).unwrap().earned[Merit::Mission as usize] > 0)
+            };
+            let scored: Vec<[bool; 2]> = (0..games()).into_par_iter().map(scored).collect();
+            for side in Side::PLAYERS {
+                let count = scored.iter().filter(|game| game[side as usize]).count();
+                assert!(2 * count >= scored.len(), "{}: {side} scored in {count} games", table.mission.title);
+            }
+        });
+    }
+}
+
+/// Any cards at all, whatever the rules of army building say.
+pub(crate) fn random_armies(mission: &Mission, seed: u64) -> Lineup {
+    let rng = &mut Pcg64Mcg::seed_from_u64(seed);
+    let mut deal = |count, wanted: fn(&Card) -> bool| -> Vec<CardId> {
+        let is_wanted = |&id: &CardId| mission.card(id).suits(true) && wanted(mission.card(id));
+        let cards: Vec<CardId> = mission.catalog.ids().filter(is_wanted).collect();
+        (0..count).map(|_| cards[random_below(rng, cards.len())]).collect()
+    };
+    let army = |shipped: Army| Army {
+        deployments: [deal(4, |card| card.figure.is_some()), deal(2, |card| card.skirmish_upgrade().is_some())]
+            .concat(),
+        commands: deal(15, |card| card.command().is_some()),
+        ..shipped
+    };
+    Lineup::of_armies(army::defaults(&mission.catalog).into_iter().map(army).collect())
+}
+
+fn assert_invariants(game: &Game, seed: u64) {
+    let players = Side::PLAYERS.map(|side| game.commander(side).unwrap());
+    let mut cards: Vec<_> = players.iter().flat_map(|it| [&it.deck, &it.hand, &it.discards]).flatten().collect();
+    cards.sort_unstable();
+    assert!(cards.len() == 30 && cards.windows(2).all(|pair| pair[0] != pair[1]), "seed {seed}: {players:?}");
+    assert!(players.iter().all(|it| it.score >= 0 && it.score == it.earned.iter().sum()), "seed {seed}");
+    if matches!(game.decision().map(|decision| decision.question), Some(Question::Activate)) {
+        assert!(game.figures.iter().all(|it| it.side == game.group(it.group).side), "seed {seed}: a figure is on loan");
+    }
+}
+
+#[test]
+fn random_armies_lose_no_card_and_replay() {
+    for (source, first) in SHIPPED.into_iter().zip((0..).step_by(1 << 20)) {
+        with_table(source, |table| {
+            (first..first + games()).into_par_iter().for_each(|seed| {
+                let lineup = random_armies(table.mission, seed);
+                let strategy = if seed % 4 == 0 { Strategy::Random } else { Strategy::Bot };
+                let mut game = Game::new(table, &lineup, seed, false);
+                let choices = play_out(&mut game, strategy, seed, |game| assert_invariants(game, seed));
+                let is_aimless =
+                    strategy == Strategy::Random && game.outcome == Some(Outcome::Unfinished(Stall::RoundLimit));
+                assert!(game.winner().is_some() || is_aimless, "seed {seed}: {:?}", game.outcome);
+
+                let mut replay = Game::new(table, &lineup, seed, true);
+                choices.into_iter().for_each(|choice| replay.apply(choice).unwrap());
+                assert_eq!((&replay.figures, replay.outcome), (&game.figures, game.outcome), "seed {seed}");
+                let reports = replay.take_reports();
+                assert!(crate::render::narrate(&replay, &reports, true).contains("has initiative"));
+            });
+        });
+    }
+}
