@@ -72,6 +72,19 @@ fn every_command_card_has_a_playtest() {
 }
 
 #[test]
+fn only_fewer_ready_groups_may_pass() {
+    let test = |second: &str| {
+        let armies = format!("seed 1\nrebel army \"Jyn Odan\"\nimperial army \"IG-88\", \"{second}\"");
+        let places = if second == "Gaarkhan" { r#""go to L1", "go to L2""# } else { r#""go to L1""# };
+        let answers = format!(r#"answer "initiative rebel", "zone red", "go to A1", {places}, "done""#);
+        let source = format!("{}playtest \"Pass\" {{\n{armies}\n{answers}\n}}\n", example("mission \"Hill\""));
+        Holotable::new().file("a.mission", source).run("test a.mission")
+    };
+    test("Gaarkhan").exits(0);
+    test("First Strike").exits(1).says("\"done\" is not on offer");
+}
+
+#[test]
 fn a_list_is_held_to_each_rule() {
     let list = r#"name = "Greedy"
 affiliation = "imperial"

@@ -1,6 +1,8 @@
 //! Army lists: from TOML to cards, held to the rules of army building. `docs/skirmish.md` describes the file.
 
 mod legality;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use crate::compile::{Grade, find_for_mode};
 

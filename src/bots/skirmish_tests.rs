@@ -3,10 +3,8 @@
 use super::Strategy;
 use super::tests::{play_out, with_table};
 use crate::army;
-use crate::engine::{Game, Lineup, Merit, Outcome, Question, Stall, random_below};
-use crate::model::{Army, Card, CardId, Mission, Side};
-use rand_core::SeedableRng;
-use rand_pcg::Pcg64Mcg;
+use crate::engine::{Game, Lineup, Merit, Outcome, Question, Stall};
+use crate::model::Side;
 use rayon::prelude::*;
 
 const SHIPPED: [&str; 4] = [
@@ -41,23 +39,6 @@ fn bot_games_finish_and_both_bots_score_from_the_objectives() {
     }
 }
 
-/// Any cards at all, whatever the rules of army building say.
-pub(crate) fn random_armies(mission: &Mission, seed: u64) -> Lineup {
-    let rng = &mut Pcg64Mcg::seed_from_u64(seed);
-    let mut deal = |count, wanted: fn(&Card) -> bool| -> Vec<CardId> {
-        let is_wanted = |&id: &CardId| mission.card(id).suits(true) && wanted(mission.card(id));
-        let cards: Vec<CardId> = mission.catalog.ids().filter(is_wanted).collect();
-        (0..count).map(|_| cards[random_below(rng, cards.len())]).collect()
-    };
-    let army = |shipped: Army| Army {
-        deployments: [deal(4, |card| card.figure.is_some()), deal(2, |card| card.skirmish_upgrade().is_some())]
-            .concat(),
-        commands: deal(15, |card| card.command().is_some()),
-        ..shipped
-    };
-    Lineup::of_armies(army::defaults(&mission.catalog).into_iter().map(army).collect())
-}
-
 fn assert_invariants(game: &Game, seed: u64) {
     let players = Side::PLAYERS.map(|side| game.commander(side).unwrap());
     let mut cards: Vec<_> = players.iter().flat_map(|it| [&it.deck, &it.hand, &it.discards]).flatten().collect();
@@ -74,7 +55,7 @@ fn random_armies_lose_no_card_and_replay() {
     for (source, first) in SHIPPED.into_iter().zip((0..).step_by(1 << 20)) {
         with_table(source, |table| {
             (first..first + games()).into_par_iter().for_each(|seed| {
-                let lineup = random_armies(table.mission, seed);
+                let lineup = army::tests::random_armies(table.mission, 4, seed);
                 let strategy = if seed % 4 == 0 { Strategy::Random } else { Strategy::Bot };
                 let mut game = Game::new(table, &lineup, seed, false);
                 let choices = play_out(&mut game, strategy, seed, |game| assert_invariants(game, seed));

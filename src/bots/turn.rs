@@ -3,7 +3,7 @@
 use super::bot::Bot;
 use super::course::HURRIED;
 use super::peril::LOW_HEALTH;
-use super::shots::includes_attack;
+use super::shots::{best_shot, includes_attack};
 use super::task::Job;
 use crate::engine::{Choice, FigureId, Game};
 use crate::model::{Deck, Deed, Role, Stat};

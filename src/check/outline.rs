@@ -61,7 +61,9 @@ impl Outline {
             }
         }
         drop_ways_back(&analysis, &steps, &mut graph);
-        let earliest_win = analysis.first_win(&analysis.timeline).map(|(time, _)| time.round);
+        // A skirmish can be won on points at any time.
+        let by_points = analysis.mission.has_armies.then_some(1);
+        let earliest_win = by_points.or_else(|| analysis.first_win(&analysis.timeline).map(|(time, _)| time.round));
         Some(Self { graph, earliest_win, round_limit: analysis.deadline.map(|deadline| deadline.time.round) })
     }
 

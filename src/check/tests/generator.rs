@@ -321,6 +321,25 @@ pub(super) fn mission(seed: u64) -> String {
     source
 }
 
+/// What a skirmish has in the place of a campaign's words, in the order in which they are swapped.
+const FOR_ARMIES: [(&str, &str); 11] = [
+    ("map {", "kind skirmish\nmap {"),
+    ("entrance at A2", "zone home = A1..B3\nzone away = C1..D3"),
+    ("open groups 1", ""),
+    ("waves 1 of cost 6", ""),
+    ("hero-count", "vp of rebels"),
+    ("heroes", "rebels"),
+    ("hero", "rebel"),
+    ("increase alarm by 1", "for each player { increase alarm by count(beacon controlled by player) + 1 }"),
+    ("deactivate green", "bomb joins imperial"),
+    ("increase threat by 2", "rebels score 2 vp"),
+    ("bomb enters", "any imperial token enters"),
+];
+
+pub(super) fn skirmish(seed: u64) -> String {
+    FOR_ARMIES.into_iter().fold(mission(seed), |source, (word, other)| source.replace(word, other))
+}
+
 fn expand(mut template: &str, depth: usize, rng: &mut Pcg64Mcg, source: &mut String) {
     while let Some((before, rest)) = template.split_once('<') {
         source.push_str(before);

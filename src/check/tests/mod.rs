@@ -20,8 +20,18 @@ const ONCE_WRONG: [u64; 11] = [4926, 13523, 14998, 22114, 28722, 29751, 35420, 4
 /// `HOLOTABLE_MISSIONS` asks for a longer run.
 #[test]
 fn play_never_contradicts_a_proof() {
-    let missions = std::env::var("HOLOTABLE_MISSIONS").map_or(1_000, |missions| missions.parse().unwrap());
-    let results: Vec<_> = (0..missions).into_par_iter().chain(ONCE_WRONG).map(trial).collect();
+    hold_to_play(generator::mission, 1_000);
+}
+
+#[test]
+fn no_army_contradicts_a_proof() {
+    hold_to_play(generator::skirmish, 400);
+}
+
+fn hold_to_play(generate: fn(u64) -> String, usual: u64) {
+    let missions = std::env::var("HOLOTABLE_MISSIONS").map_or(usual, |missions| missions.parse().unwrap());
+    let results: Vec<_> =
+        (0..missions).into_par_iter().chain(ONCE_WRONG).map(|seed| trial(seed, &generate(seed))).collect();
     let faults: Vec<&String> = results.iter().filter_map(|result| result.as_ref().err()).collect();
     let dead: usize = results.iter().flatten().sum();
     println!("{missions} missions, {} games, {dead} rules called unreachable", missions * GAMES_EACH);
@@ -32,26 +42,27 @@ fn play_never_contradicts_a_proof() {
 }
 
 /// How many rules were called unreachable.
-fn trial(seed: u64) -> Result<usize, String> {
-    let source = generator::mission(seed);
+fn trial(seed: u64, source: &str) -> Result<usize, String> {
     let fault = |what: String| format!("seed {seed}: {what}\n{source}");
-    let compiled = compile(&source, &Library::stock().catalog);
+    let compiled = compile(source, &Library::stock().catalog);
     if let Some(error) = compiled.findings.iter().find(|finding| Finding::is_error(finding)) {
         return Err(fault(format!("{} at `{}`", error.message, &source[error.span.range()])));
     }
-    for finding in super::findings(&source, &compiled) {
+    for finding in super::findings(source, &compiled) {
         assert!(!finding.help.is_empty(), "{}", fault(format!("{} has no help", finding.kind)));
     }
     let outline = Outline::new(&compiled.mission).unwrap();
-    contradiction(&compiled.mission, &outline, &source)
-        .map_or(Ok(outline.dead_rules().count()), |what| Err(fault(what)))
+    contradiction(&compiled.mission, &outline, source).map_or(Ok(outline.dead_rules().count()), |what| Err(fault(what)))
 }
 
 fn contradiction(mission: &Mission, outline: &Outline, source: &str) -> Option<String> {
     let kits = Library::stock().kits();
     let (table, heroes) = (Table::new(mission, &kits), Lineup::default_heroes(mission));
     (0..GAMES_EACH).find_map(|seed| {
-        let lineup = Lineup::new(mission, &heroes[seed as usize % 3..], None);
+        let lineup = match mission.has_armies {
+            true => crate::army::tests::random_armies(mission, 2, source.len() as u64 + seed),
+            false => Lineup::new(mission, &heroes[seed as usize % 3..], None),
+        };
         let mut game = Game::new(&table, &lineup, seed, false);
         let strategy = if seed == 0 { Strategy::Bot } else { Strategy::Random };
         let mut players = Side::PLAYERS.map(|side| Player::new(strategy, side, seed));

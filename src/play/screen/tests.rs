@@ -60,7 +60,10 @@ impl Desk for Nowhere {
 fn session(source: &str, who: [Who; 2]) -> Session {
     let library = Library::stock();
     let mission = compile(source, &library.catalog).mission;
-    let lineup = Lineup::new(&mission, &Lineup::legal_party(&mission), None);
+    let lineup = match mission.has_armies {
+        true => Lineup::of_armies(crate::army::defaults(&mission.catalog)),
+        false => Lineup::new(&mission, &Lineup::legal_party(&mission), None),
+    };
     let setting = Setting { source: source.to_owned(), library, lineup, seed: 1, who, author: false };
     Session::new(setting, Box::new(Nowhere)).unwrap()
 }
@@ -219,7 +222,7 @@ fn neither_player_of_a_skirmish_sees_the_hand_or_the_tokens_of_the_other() {
             game.lineup.armies[seat as usize].commands.iter().chain(played).copied().map(name).collect();
         for look in ["", "f", "c", "l", ":secrets\n", ":author\n"] {
             press(&mut screen, look);
-            let shown = format!("{:?}", drawn(&mut screen, 160, 70));
+            let shown = drawn(&mut screen, 160, 70).to_string();
             let leak = hand(seat.rival()).into_iter().find(|card| !known.contains(card) && shown.contains(card));
             assert!(leak.is_none() && shown.matches("Red-token").count() <= 1, "{leak:?} in {shown}");
             saw_own[seat as usize] |= shown.contains("Red-token") && hand(seat).iter().any(|it| shown.contains(it));
@@ -231,4 +234,24 @@ fn neither_player_of_a_skirmish_sees_the_hand_or_the_tokens_of_the_other() {
         assert!(hand_overs < 150);
     }
     assert!(saw_own == [true; 2] && hand_overs > 4);
+}
+
+#[test]
+fn a_skirmish_shows_the_zones_and_then_the_score_and_the_hand() {
+    let mut session = session(DECEPTION_GAME, ALONE);
+    let mut screen = Screen::new(&mut session, String::new(), FULL);
+    let mut pictures = Vec::new();
+    for is_due in
+        [|game: &crate::engine::Game| game.is_setting_up(), |game: &crate::engine::Game| game.activation.is_some()]
+    {
+        screen.page = None;
+        while !(is_due(screen.game()) && screen.menu.is_some()) {
+            press(&mut screen, "h\n");
+            screen.beat();
+            screen.page = None;
+        }
+        pictures.push(drawn(&mut screen, 100, 44).to_string());
+    }
+    pictures.push(drawn(&mut screen, 170, 50).to_string());
+    insta::assert_snapshot!(pictures.join("\n"));
 }
