@@ -8,7 +8,7 @@ const MANUAL: &str = include_str!("../docs/skirmish.md");
 const VANGUARD: &str = include_str!("../content/armies/rebel-vanguard.army");
 const SHIPPED: [&str; 4] = ["counter-slice", "deception-game", "infiltration-games", "reprogrammed"];
 /// The choices of the first army's player up to the first activation of Deception Game, on seed 2.
-const SET_UP: &str = "1\nred\nN10\nN11\nN12\nN13\nO10\nO11\nO12\nO13\nP10\n";
+const SET_UP: &str = "red\nN10\nN11\nN12\nN13\nO10\nO11\nO12\nO13\nP10\n";
 
 /// The block of the manual that holds this text.
 fn example(text: &str) -> &'static str {
@@ -234,6 +234,9 @@ fn each_player_hides_one_red_token_and_up_to_two_blue() {
     let seen = run.stdout.rsplit_once("Round 1\n").unwrap().1;
     assert_eq!(["Hand:", "Red-token", "Facedown-token"].map(|text| seen.matches(text).count()), [1, 1, 2], "{seen}");
     run.says("Imperial Garrison draws a Command card");
+    // The tokens are told of in the order of the figures, and not red first.
+    let run = Holotable::new().stdin(&format!("{SET_UP}Jyn\nyes\nLuke\nno\n")).run("play deception-game --seed 2");
+    run.says("`facedown-token` of Luke Skywalker is set.\n  `facedown-token` of Jyn Odan is set.");
 }
 
 #[test]

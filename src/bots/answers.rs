@@ -159,10 +159,11 @@ impl Bot {
                 pull = course.pull.min(if self.is_charging { 0.01 } else { 1.0 });
             }
             (arriving, ..) => {
-                let errands =
-                    self.plan.tasks.iter().filter(|task| {
-                        self.side == Side::Rebel || matches!(task.job, Job::Attack(_) | Job::Interact(_))
-                    });
+                let errands = self.plan.tasks.iter().filter(|task| {
+                    self.side == Side::Rebel
+                        || game.skirmish.is_some()
+                        || matches!(task.job, Job::Attack(_) | Job::Interact(_))
+                });
                 let sites: Vec<SpaceId> = errands.flat_map(|task| task.site.iter().copied().take(2)).collect();
                 atlas.field(&sites, 0, &mut self.field);
                 pull = if arriving.is_some() || thing.object().is_some() { 1.0 } else { -1.0 };

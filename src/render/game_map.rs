@@ -53,15 +53,12 @@ pub(crate) fn game_map(game: &Game, secrets: bool, reachable: &[SpaceId]) -> Str
         marks[space.index()] = Some(Mark::new("*", AnsiColor::Cyan.on_default()));
     }
     let mut legend = Vec::new();
-    // The zones matter only until the armies have deployed.
-    for zone in map.zones.iter().filter(|_| game.is_setting_up()) {
-        let mark = format!("{:.1}", zone.name);
+    for (zone, mark) in super::open_zones(game) {
         legend.push(format!("{mark} {} zone", zone.name));
         for space in crate::model::spaces_in(&zone.spaces) {
             marks[space.index()].get_or_insert_with(|| Mark::new(&mark, Style::new().dimmed()));
         }
     }
-
     for (id, space, mark) in pieces(game, secrets) {
         let object = map.object(id);
         let name = object.name.as_ref().map_or(object.sort.to_string(), |name| format!("{name} {}", object.sort));

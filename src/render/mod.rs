@@ -32,7 +32,7 @@ pub(crate) use reports::{Report, github_report, json_report, sarif_report};
 pub(crate) use safe::{harmless, harmless_json, one_line};
 pub(crate) use setup_map::SetupMap;
 pub(crate) use sheet::{Reader, sheet};
-pub(crate) use skirmish::{army_line, hand_line, skirmish_goal, standings};
+pub(crate) use skirmish::{army_line, hand_line, open_zones, skirmish_goal, standings};
 pub(crate) use svg_map::svg_map;
 pub(crate) use text_map::text_map;
 pub(crate) use tile_text::{tile_row, tile_text};

@@ -139,6 +139,12 @@ pub(super) fn card_row(catalog: &Catalog, card: &Card, part: &SkirmishCard) -> S
     words::joined(facts.into_iter().flatten(), ", ")
 }
 
+/// The zones and their marks, for as long as the armies are deploying.
+pub(crate) fn open_zones<'t>(game: &Game<'t>) -> impl Iterator<Item = (&'t DeploymentZone, String)> {
+    let zones = game.mission().map.zones.iter().filter(|_| game.is_setting_up());
+    zones.map(|zone| (zone, format!("{:.1}", zone.name)))
+}
+
 /// A zone as its runs of neighbouring spaces, row by row.
 pub(super) fn rows_of(map: &Map, zone: &DeploymentZone) -> Vec<Vec<SpaceId>> {
     let (grid, spaces) = (&map.board.grid, spaces_in(&zone.spaces).collect::<Vec<_>>());

@@ -118,6 +118,10 @@ impl Screen<'_> {
     fn marks(&self) -> Vec<Option<(String, Style)>> {
         let game = self.game();
         let mut marks = vec![None; game.layout.grid.len()];
+        for (zone, mark) in render::open_zones(game) {
+            crate::model::spaces_in(&zone.spaces)
+                .for_each(|space| marks[space.index()] = Some((mark.clone(), Style::new().dim())));
+        }
         for (_, space, mark) in render::pieces(game, self.session.secrets()) {
             marks[space.index()] = Some((mark, Style::new().fg(Color::Yellow)));
         }
