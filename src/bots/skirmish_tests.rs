@@ -44,7 +44,7 @@ fn assert_invariants(game: &Game, seed: u64) {
     let mut cards: Vec<_> = players.iter().flat_map(|it| [&it.deck, &it.hand, &it.discards]).flatten().collect();
     cards.sort_unstable();
     assert!(cards.len() == 30 && cards.windows(2).all(|pair| pair[0] != pair[1]), "seed {seed}: {players:?}");
-    assert!(players.iter().all(|it| it.score >= 0 && it.score == it.earned.iter().sum()), "seed {seed}");
+    assert!(players.iter().all(|it| it.score >= 0 && it.score == it.earned.iter().sum::<i32>()), "seed {seed}");
     if matches!(game.decision().map(|decision| decision.question), Some(Question::Activate)) {
         assert!(game.figures.iter().all(|it| it.side == game.group(it.group).side), "seed {seed}: a figure is on loan");
     }
