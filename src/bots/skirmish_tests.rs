@@ -31,10 +31,14 @@ fn bot_games_finish_and_both_bots_score_from_the_objectives() {
                 Side::PLAYERS.map(|side| game.commander(side).unwrap().earned[Merit::Mission as usize] > 0)
             };
             let scored: Vec<[bool; 2]> = (0..games()).into_par_iter().map(scored).collect();
+            let title = &table.mission.title;
+            // The weaker army may be kept from the objectives, but not always.
             for side in Side::PLAYERS {
                 let count = scored.iter().filter(|game| game[side as usize]).count();
-                assert!(2 * count >= scored.len(), "{}: {side} scored in {count} games", table.mission.title);
+                assert!(6 * count >= scored.len(), "{title}: {side} scored in {count} games");
             }
+            let count = scored.iter().filter(|game| game.contains(&true)).count();
+            assert!(3 * count >= 2 * scored.len(), "{title}: somebody scored in {count} games");
         });
     }
 }

@@ -153,6 +153,7 @@ impl Narrator<'_, '_> {
                 user().map_or_else(|| capitalised(&owner()), |user| self.subject(user)),
                 rule.title
             )),
+            Role::Until if self.game.skirmish.is_some() => Some(format!("  {} lapses.", rule.title)),
             _ => {
                 let whose = source.bearer.map(|bearer| format!(" for {}", self.name(bearer))).unwrap_or_default();
                 Some(format!("  {} applies{whose}.", rule.title))

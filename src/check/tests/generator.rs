@@ -322,7 +322,7 @@ pub(super) fn mission(seed: u64) -> String {
 }
 
 /// What a skirmish has in the place of a campaign's words, in the order in which they are swapped.
-const FOR_ARMIES: [(&str, &str); 11] = [
+const FOR_ARMIES: [(&str, &str); 12] = [
     ("map {", "kind skirmish\nmap {"),
     ("entrance at A2", "zone home = A1..B3\nzone away = C1..D3"),
     ("open groups 1", ""),
@@ -334,6 +334,7 @@ const FOR_ARMIES: [(&str, &str); 11] = [
     ("deactivate green", "bomb joins imperial"),
     ("increase threat by 2", "rebels score 2 vp"),
     ("bomb enters", "any imperial token enters"),
+    ("carrying any imperial token", "carrying bomb"),
 ];
 
 pub(super) fn skirmish(seed: u64) -> String {

@@ -224,7 +224,10 @@ fn neither_player_of_a_skirmish_sees_the_hand_or_the_tokens_of_the_other() {
             press(&mut screen, look);
             let shown = drawn(&mut screen, 160, 70).to_string();
             let leak = hand(seat.rival()).into_iter().find(|card| !known.contains(card) && shown.contains(card));
-            assert!(leak.is_none() && shown.matches("Red-token").count() <= 1, "{leak:?} in {shown}");
+            assert!(leak.is_none(), "{leak:?} in {shown}");
+            for id in game.figure_ids().filter(|&id| game.figure(id).side != seat) {
+                assert!(!shown.contains(&format!("Red-token: {}", crate::render::names::tag(&game, id))), "{shown}");
+            }
             saw_own[seat as usize] |= shown.contains("Red-token") && hand(seat).iter().any(|it| shown.contains(it));
             screen.page = None;
         }
