@@ -121,7 +121,7 @@ impl Grid {
     }
 
     /// The spaces under a base. There are fewer than its area where it overhangs the map.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn footprint(&self, position: Position, size: Size) -> &[SpaceId] {
         if size.is_large() { self.large_footprint(position, size) } else { self.only(position.anchor) }
     }
@@ -131,6 +131,7 @@ impl Grid {
         std::slice::from_ref(&self.all[space.index()])
     }
 
+    #[inline(never)]
     fn large_footprint(&self, position: Position, size: Size) -> &[SpaceId] {
         let (width, height) = size.extent(position.turned);
         let from =

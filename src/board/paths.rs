@@ -102,6 +102,7 @@ pub(crate) struct Routes {
 impl Routes {
     /// `price` is what entering a position costs, at least 1, or nothing if it cannot be entered.
     /// The search stops early when it finds `goal`.
+    #[inline(always)]
     pub(crate) fn search(
         layout: &Layout,
         mover: Mover,
@@ -110,7 +111,7 @@ impl Routes {
         goal: Option<Position>,
         price: impl Fn(Position) -> Option<u16>,
     ) -> Self {
-        let mut routes = Self { stops: Vec::with_capacity(64) };
+        let mut routes = Self { stops: Vec::with_capacity(128) };
         routes.stops.push(Stop { position: start, cost: 0, previous: 0 });
         let mut seen: SmallVec<[bool; 512]> = smallvec![false; 2 * layout.grid.len()];
         let (seen, stops) = (seen.as_mut_slice(), &mut routes.stops);

@@ -1,7 +1,7 @@
 //! The bot's answers to everything but a figure's turn.
 
 use super::atlas::FAR;
-use super::bot::{Bot, successes};
+use super::bot::{Bot, Foreseen, successes};
 use super::peril::Peril;
 use super::shots::{Targets, best_shot_from};
 use super::task::Job;
@@ -19,6 +19,10 @@ impl Bot {
         options: &[Choice],
         whim: &mut dyn FnMut() -> f32,
     ) -> Option<Choice> {
+        let foreseen = self.foreseen.take().filter(|it| it.decisions == game.decisions && options.contains(&it.place));
+        if let Some(foreseen) = foreseen {
+            return Some(foreseen.place);
+        }
         if let [only] = options {
             return Some(*only);
         }
@@ -115,7 +119,9 @@ impl Bot {
         let question = trial.apply(choice).ok().and(trial.decision()).map(|decision| decision.question);
         let Some(Question::Travel { thing, .. }) = question else { return false };
         trial.options(&mut options);
-        self.choose_place(game, thing, &options) == Some(Choice::Done)
+        let place = self.choose_place(game, thing, &options);
+        self.foreseen = place.map(|place| Foreseen { after: choice, decisions: trial.decisions, place });
+        place == Some(Choice::Done)
     }
 
     pub(super) fn gap_to_enemy(&self, game: &Game, from: SpaceId) -> u16 {

@@ -81,7 +81,7 @@ impl Atlas {
     }
 
     /// The door that a step goes through.
-    #[inline]
+    #[inline(always)]
     fn door_between(&self, from: SpaceId, to: SpaceId) -> Option<(ObjectId, u16)> {
         let door = self.doors[from.index()].or(self.doors[to.index()])?;
         self.actual.steps(from, Gait::Walking).all(|step| step != to).then_some(door)
@@ -140,8 +140,14 @@ impl Atlas {
     /// The shut doors on the way down a field, nearest first, each with the cost of getting to it.
     pub(super) fn doors_on_way(&self, start: SpaceId, field: &[u16]) -> impl Iterator<Item = (ObjectId, u16)> {
         let onward = move |&(_, from): &(SpaceId, SpaceId)| {
-            let toll = |to: SpaceId| self.door_between(from, to).map_or(0, |door| door.1);
-            let to = self.layout.steps(from, Gait::Walking).min_by_key(|&to| field[to.index()] + toll(to))?;
+            let (mut least, mut to) = (u16::MAX, from);
+            for step in self.layout.steps(from, Gait::Walking) {
+                // A toll only adds, so it is looked up only for a step that could be the best.
+                if field[step.index()] < least {
+                    let cost = field[step.index()] + self.door_between(from, step).map_or(0, |door| door.1);
+                    (least, to) = if cost < least { (cost, step) } else { (least, to) };
+                }
+            }
             (field[to.index()] < field[from.index()]).then_some((from, to))
         };
         std::iter::successors(onward(&(start, start)), onward).filter_map(move |(from, to)| {

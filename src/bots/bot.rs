@@ -25,6 +25,15 @@ pub(super) struct Intent {
     pub stamp: Stamp,
 }
 
+/// Where the bot would move after a choice. A trial found it, so the move itself needs no second search.
+#[derive(Clone, Copy)]
+pub(super) struct Foreseen {
+    pub after: Choice,
+    /// The game's count of them when the move is asked for.
+    pub decisions: u32,
+    pub place: Choice,
+}
+
 pub(super) struct Bot {
     pub side: Side,
     pub plan: Plan,
@@ -33,6 +42,7 @@ pub(super) struct Bot {
     pub atlas: Option<Rc<Atlas>>,
     pub forecasts: Forecasts,
     pub intent: Option<Intent>,
+    pub foreseen: Option<Foreseen>,
     /// A special action is under way whose move is for the sake of its attack.
     pub is_charging: bool,
     /// The cost from each space to the goal in hand.
@@ -50,6 +60,7 @@ impl Bot {
             atlas: None,
             forecasts: Forecasts::default(),
             intent: None,
+            foreseen: None,
             is_charging: false,
             field: Vec::new(),
             atlases: Atlases::default(),
@@ -59,7 +70,7 @@ impl Bot {
 
     /// Keeps only what is true of every game of the mission.
     pub(super) fn forget_game(&mut self) {
-        (self.rival, self.intent, self.stamp, self.is_charging) = (None, None, None, false);
+        (self.rival, self.intent, self.foreseen, self.stamp, self.is_charging) = (None, None, None, None, false);
     }
 
     pub(super) fn stamp(&self, game: &Game) -> Stamp {

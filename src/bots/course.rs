@@ -130,6 +130,7 @@ impl Bot {
         course.job.is_none() && self.plan.deadline.is_none() && game.figure(id).is_hero
     }
 
+    #[inline(always)]
     pub(super) fn remoteness(&self, game: &Game, at: Position, size: Size) -> u16 {
         if size.is_large() {
             game.layout.grid.footprint(at, size).iter().map(|space| self.field[space.index()]).min().unwrap_or(FAR)

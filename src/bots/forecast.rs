@@ -4,9 +4,10 @@ use crate::engine::{Aim, FigureId, Game, Thing};
 use crate::ids::Bits;
 use crate::model::{Bonus, Colour, ConditionId, Range, Tally};
 use crate::odds::Matchup;
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
 use std::cell::OnceCell;
-use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
 /// No die reaches further, with any usual bonus.
@@ -18,37 +19,19 @@ const KILL: f32 = 2.5;
 /// One attacker against one defender, at any distance.
 pub(super) struct Forecast {
     matchup: Matchup,
-    /// By distance, then by amount: the chance of at least that much damage, from 1.
-    tails: [OnceCell<Box<[f32]>>; LONGEST_SHOT as usize + 1],
+    /// By distance, then by the Health that is left, from 1. The last serves for any more.
+    worths: [OnceCell<Box<[f32]>>; LONGEST_SHOT as usize + 1],
 }
 
 #[derive(Default)]
 pub(super) struct Forecasts {
-    known: HashMap<u64, Rc<Forecast>, std::hash::BuildHasherDefault<Mixer>>,
+    known: HashMap<u64, Rc<Forecast>>,
     /// Gathering the bonuses costs more than the look-up, and within an activation it is conditions that change them.
     recent: Vec<(Pairing, Rc<Forecast>)>,
 }
 
 /// Who attacks what, with what, and the conditions of both. A group's first figure stands for them all.
 type Pairing = (Thing, FigureId, Aim, [Bits<ConditionId>; 2]);
-
-/// The keys are not an adversary's, and the standard hasher would cost more than the look-up.
-#[derive(Default)]
-pub(super) struct Mixer(u64);
-
-impl Hasher for Mixer {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        for chunk in bytes.chunks(8) {
-            let word = chunk.iter().fold(1, |word, &byte| word << 8 ^ word >> 56 ^ u64::from(byte));
-            self.0 = (self.0.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            self.0 ^= self.0 >> 29;
-        }
-    }
-}
 
 impl Forecasts {
     pub(super) fn forget_recent(&mut self) {
@@ -72,7 +55,7 @@ impl Forecasts {
         let (bonuses, blocks) = game.foreseeable_bonuses(attacker, target, aim.weapon);
         let dice = game.arms(attacker, aim.weapon).map_or(&[][..], |arms| &arms.dice);
         // A bonus never moves, so its address says which it is.
-        let mut key = Mixer::default();
+        let mut key = FixedState::default().build_hasher();
         (dice.as_ptr(), game.defense_dice(target).as_ptr(), blocks, aim.range).hash(&mut key);
         bonuses.iter().for_each(|&bonus| std::ptr::from_ref(bonus).hash(&mut key));
         if self.known.len() > MOST_CACHED {
@@ -88,7 +71,7 @@ impl Forecasts {
                 ..Matchup::default()
             };
             bonuses.iter().for_each(|bonus| add(&mut matchup, bonus));
-            Rc::new(Forecast { matchup, tails: Default::default() })
+            Rc::new(Forecast { matchup, worths: Default::default() })
         };
         Rc::clone(self.known.entry(key.finish()).or_insert_with(fresh))
     }
@@ -119,17 +102,24 @@ fn add(matchup: &mut Matchup, bonus: &Bonus) {
 
 impl Forecast {
     /// The damage to expect, up to the Health that is left, and more for the chance of a defeat.
-    #[inline]
+    #[inline(always)]
     pub(super) fn worth(&self, game: &Game, distance: u16, health_left: i16) -> f32 {
         let distance = if self.matchup.distance.is_some() { distance } else { 0 };
-        let Some(cell) = self.tails.get(usize::from(distance)) else { return 0.0 };
-        let tail = cell.get_or_init(|| {
-            let matchup = Matchup { distance: self.matchup.distance.map(|_| distance), ..self.matchup.clone() };
-            matchup
-                .odds(&game.mission().catalog.dice)
-                .map_or([1.0; 4].into(), |odds| (1..odds.0.len()).map(|damage| odds.at_least(damage) as f32).collect())
+        let Some(cell) = self.worths.get(usize::from(distance)) else { return 0.0 };
+        let worths = cell.get_or_init(|| self.work_out(game, distance));
+        worths[(health_left.max(1) as usize).min(worths.len()) - 1]
+    }
+
+    #[cold]
+    fn work_out(&self, game: &Game, distance: u16) -> Box<[f32]> {
+        let matchup = Matchup { distance: self.matchup.distance.map(|_| distance), ..self.matchup.clone() };
+        let at_least: Vec<f32> = matchup
+            .odds(&game.mission().catalog.dice)
+            .map_or(vec![1.0; 4], |odds| (1..odds.0.len()).map(|damage| odds.at_least(damage) as f32).collect());
+        let worths = at_least.into_iter().chain([0.0]).scan(0.0, |mean, chance| {
+            *mean += chance;
+            Some(*mean + KILL * chance)
         });
-        let left = health_left.max(1) as usize;
-        tail.iter().take(left).sum::<f32>() + KILL * tail.get(left - 1).unwrap_or(&0.0)
+        worths.collect()
     }
 }

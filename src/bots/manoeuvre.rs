@@ -3,7 +3,7 @@
 use super::bot::{Bot, Intent};
 use super::course::{Course, HURRIED};
 use super::peril::Peril;
-use super::shots::{FUTILE, Targets, best_shot};
+use super::shots::{Eyes, FUTILE, Targets, best_shot};
 use super::task::Job;
 use crate::board::Position;
 use crate::engine::{Choice, FigureId, Game, Pace};
@@ -82,7 +82,9 @@ impl Bot {
         let gateway = gate.map_or(&[][..], |door| game.covers(door.into()));
         let is_due = matches!(course.job, Some(Job::Stand(_))) && start > 0.0 && course.pull >= HURRIED;
         let arrival = if is_due { TASK / 2.0 } else { 0.0 };
-        let moves_for = |points: u16| if points <= speed { points.min(1) } else { points.div_ceil(speed.max(1)) };
+        let moves_for = |points: u16| {
+            if points <= 2 * speed { points.min(1) + u16::from(points > speed) } else { points.div_ceil(speed.max(1)) }
+        };
         let mut stances: SmallVec<[Stance; 64]> = SmallVec::new();
         for (at, cost) in footing.routes(here, range, None).iter().skip(1) {
             if !footing.can_stop(at) {
@@ -173,10 +175,11 @@ fn best_stance<'s>(
     let mut hopes: SmallVec<[(f32, u32, u32); 128]> = SmallVec::new();
     for (index, stance) in (0..).zip(stances) {
         let needed = ((bar - stance.worth) / stance.attacks).max(FUTILE);
-        if needed < ceiling {
-            let eyes = game.layout.grid.footprint(stance.at, size);
+        if needed < ceiling
+            && let Some(eyes) = Eyes::new(game, game.layout.grid.footprint(stance.at, size))
+        {
             for (aimed, target) in (0..).zip(targets) {
-                if let Some(worth) = target.promise(game, eyes, needed) {
+                if let Some(worth) = target.promise(game, &eyes, needed) {
                     hopes.push((stance.worth + stance.attacks * worth, index, aimed));
                 }
             }

@@ -84,6 +84,7 @@ impl Player {
     /// Takes the pending decision, and returns the choice.
     pub(crate) fn play(&mut self, game: &mut Game) -> Result<Choice, Refusal> {
         let choice = self.decide(game).ok_or(Refusal::NotOnOffer)?;
+        self.bot.iter_mut().for_each(|bot| _ = bot.foreseen.take_if(|foreseen| foreseen.after != choice));
         match game.apply(choice) {
             // What a move action sets off may have spoilt the way that the bot had in mind.
             Err(_) if self.bot.is_some() && matches!(choice, Choice::Go(_) | Choice::Move | Choice::Strain) => {

@@ -3,11 +3,10 @@
 use super::bot::Bot;
 use super::forecast::{Forecast, LONGEST_SHOT};
 use super::task::Job;
-use crate::board::{Gait, Layout, Position, SpaceId};
+use crate::board::{Gait, Layout, Position, SpaceId, Vista};
 use crate::engine::{Aim, Choice, FigureId, Game, Question, Thing};
 use crate::model::{Deed, ObjectId, Range, Role, Sort};
 use smallvec::SmallVec;
-use std::cell::Cell;
 use std::rc::Rc;
 
 /// An attack that is worth less than this is not made.
@@ -22,8 +21,6 @@ pub(super) struct Target<'g> {
     health_left: i16,
     weight: f32,
     forecast: Rc<Forecast>,
-    /// By distance, and negative until it is asked for.
-    worths: [Cell<f32>; LONGEST_SHOT as usize + 1],
 }
 
 pub(super) type Targets<'g> = SmallVec<[Target<'g>; 6]>;
@@ -89,7 +86,6 @@ impl Bot {
                         aim,
                         space,
                         distances: game.layout.distances(space),
-                        worths: std::array::from_fn(|_| Cell::new(-1.0)),
                         reach,
                         health_left,
                         weight,
@@ -123,26 +119,43 @@ pub(super) fn includes_attack(game: &Game, choice: Choice) -> bool {
     matches!(choice, Choice::Use(source) if matches!(game.table.rule(source.rule).role, Role::Action { attacks: true, .. }))
 }
 
+/// The spaces under a base. Most bases have one, so what that sees is fetched once for all the targets.
+pub(super) struct Eyes<'g> {
+    first: SpaceId,
+    vista: Vista<'g>,
+    others: &'g [SpaceId],
+}
+
+impl<'g> Eyes<'g> {
+    #[inline(always)]
+    pub(super) fn new(game: &'g Game, spaces: &'g [SpaceId]) -> Option<Self> {
+        let (&first, others) = spaces.split_first()?;
+        Some(Self { first, vista: game.layout.vista(first), others })
+    }
+}
+
 impl Target<'_> {
     pub(super) fn attack(&self) -> Choice {
         Choice::Attack { target: self.thing, weapon: self.aim.weapon }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn worth_at(&self, game: &Game, distance: u16) -> f32 {
-        let Some(known) = self.worths.get(usize::from(distance)) else { return 0.0 };
-        if known.get() < 0.0 {
-            known.set(self.weight * self.forecast.worth(game, distance, self.health_left));
-        }
-        known.get()
+        if distance > LONGEST_SHOT { 0.0 } else { self.weight * self.forecast.worth(game, distance, self.health_left) }
     }
 
     /// The attack's worth from these spaces if no figure is in the way, and if that is more than `bar`.
-    #[inline]
-    pub(super) fn promise(&self, game: &Game, eyes: &[SpaceId], bar: f32) -> Option<f32> {
-        let distance = self.distance(eyes);
-        let in_line = || distance <= 1 || eyes.iter().any(|&eye| game.layout.sees(eye, self.space));
-        (distance <= self.reach && in_line()).then(|| self.worth_at(game, distance)).filter(|&worth| worth > bar)
+    #[inline(always)]
+    pub(super) fn promise(&self, game: &Game, eyes: &Eyes, bar: f32) -> Option<f32> {
+        let mut distance = self.distances[eyes.first.index()];
+        let mut is_seen = eyes.vista.includes(self.space);
+        for &eye in eyes.others {
+            distance = distance.min(self.distances[eye.index()]);
+            is_seen |= game.layout.sees(eye, self.space);
+        }
+        (distance <= self.reach && (is_seen || distance <= 1))
+            .then(|| self.worth_at(game, distance))
+            .filter(|&worth| worth > bar)
     }
 
     /// Sight past figures is the dear part, so it is asked for last.
@@ -158,20 +171,27 @@ impl Target<'_> {
 
 /// The best attack from a place, if it is worth more than `bar`.
 pub(super) fn best_shot_from(game: &Game, id: FigureId, at: Position, targets: &[Target], bar: f32) -> f32 {
-    let eyes = game.layout.grid.footprint(at, game.figure(id).size);
+    let base = game.layout.grid.footprint(at, game.figure(id).size);
+    let Some(eyes) = targets.first().and_then(|_| Eyes::new(game, base)) else { return 0.0 };
     targets.iter().fold(0.0, |best: f32, target| {
-        target.promise(game, eyes, best.max(bar)).filter(|_| target.is_in_sight(game, id, eyes)).unwrap_or(best)
+        target.promise(game, &eyes, best.max(bar)).filter(|_| target.is_in_sight(game, id, base)).unwrap_or(best)
     })
 }
 
 /// The best legal attack from where the figure stands, and its worth.
 pub(super) fn best_shot(game: &Game, id: FigureId, targets: &[Target]) -> Option<(f32, Choice)> {
+    let hope = |target: &Target| match target.distance(game.covers(id.into())) {
+        Layout::NO_ROUTE => f32::MAX,
+        distance if distance > target.reach => 0.0,
+        distance => target.worth_at(game, distance),
+    };
+    let mut hopes: SmallVec<[f32; 16]> = targets.iter().map(hope).collect();
     let mut best: Option<(f32, Choice)> = None;
-    for target in targets {
-        let bar = best.map_or(FUTILE, |best| best.0);
-        let distance = target.distance(game.covers(id.into()));
-        if distance != Layout::NO_ROUTE && (distance > target.reach || target.worth_at(game, distance) <= bar) {
-            continue;
+    // Sight is traced from the most promising down.
+    while let Some(index) = (0..hopes.len()).reduce(|top, next| if hopes[next] > hopes[top] { next } else { top }) {
+        let (target, bar) = (&targets[index], best.map_or(FUTILE, |best| best.0));
+        if std::mem::take(&mut hopes[index]) <= bar {
+            break;
         }
         let worth = game.shot(id, target.thing, target.aim).map_or(0.0, |shot| target.worth_at(game, shot.distance));
         if worth > bar {

@@ -92,14 +92,14 @@ impl<'t> Game<'t> {
         answer: Answer,
     ) {
         let Some(Choice::Thing(thing)) = answer else {
-            let frame = Frame::PickEach { side, left: left.clone(), local, body, scope };
+            let frame = Frame::PickEach { side, left: Box::new(left.clone()), local, body, scope };
             self.ask(frame, side, Question::Pick { local, body, scope }, |game, offers| {
                 offers.extend(left.iter().copied().filter(|&thing| game.in_play(thing)).map(Choice::Thing));
             });
             return;
         };
         left.retain(|other| *other != thing);
-        self.stack.push(Frame::PickEach { side, left, local, body, scope });
+        self.stack.push(Frame::PickEach { side, left: Box::new(left), local, body, scope });
         self.run_block(body, scope.with(local, thing));
     }
 }

@@ -66,7 +66,7 @@ impl<'t> Game<'t> {
             }
             EffectKind::ForEach(Some(chooser), things, local, body) => {
                 let (side, left) = (self.decider(chooser, &scope), self.select(things, &scope));
-                self.stack.push(Frame::PickEach { side, left, local: *local, body, scope });
+                self.stack.push(Frame::PickEach { side, left: Box::new(left), local: *local, body, scope });
             }
             EffectKind::ForEach(None, things, local, body) => {
                 self.select(things, &scope)

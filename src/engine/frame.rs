@@ -42,7 +42,7 @@ pub(super) enum Frame<'t> {
     },
     PickEach {
         side: Option<Side>,
-        left: ThingList,
+        left: Box<ThingList>,
         local: LocalId,
         body: &'t [Effect],
         scope: Scope,
@@ -195,7 +195,7 @@ impl<'t> Game<'t> {
             Frame::Choose { side, options, optional, scope } => self.choose(side, options, optional, scope, answer),
             Frame::Pick { side, things, local, body, scope } => self.pick(side, things, local, body, scope, answer),
             Frame::PickEach { side, left, local, body, scope } => {
-                self.pick_each(side, left, local, body, scope, answer)
+                self.pick_each(side, *left, local, body, scope, answer)
             }
             Frame::Fire(firing) => self.fire(firing),
             Frame::Offer { firing, side, window } => self.offer_abilities(firing, side, window, answer),

@@ -150,11 +150,14 @@ impl<'t> Game<'t> {
     }
 
     /// Whether they would be so near on a map with nothing in the way.
-    #[inline]
+    #[inline(always)]
     pub(super) fn may_be_within(&self, spaces: u16, a: Thing, b: Thing) -> bool {
         let (grid, under_b) = (&self.layout.grid, self.covers(b));
         let touch = |x: Coord, y: Coord| (x.x - y.x).abs().max((x.y - y.y).abs()) <= spaces.into();
-        self.covers(a).iter().any(|&x| under_b.iter().any(|&y| touch(grid.coord(x), grid.coord(y))))
+        match (self.covers(a), under_b) {
+            (&[x], &[y]) => touch(grid.coord(x), grid.coord(y)),
+            (under_a, _) => under_a.iter().any(|&x| under_b.iter().any(|&y| touch(grid.coord(x), grid.coord(y)))),
+        }
     }
 
     /// Sharing a space counts. Only the spaces along a door are adjacent to it (R42).
@@ -202,7 +205,7 @@ impl<'t> Game<'t> {
         let see_through = self.under_figures(&unseen);
         let body = if seen.figure().is_some() { targets } else { &[] };
         let occupied = |space: SpaceId| {
-            self.crowd[space.index()][..3] != [0; 3]
+            !matches!(self.crowd[space.index()], [0, 0, 0, _])
                 && !(own.contains(&space) || body.contains(&space) || see_through.contains(&space))
         };
         let keywords = |thing: Thing| thing.figure().map(|id| self.keywords(id)).unwrap_or_default();

@@ -5,7 +5,7 @@ use super::geometry::View;
 use super::triggers::Circumstance;
 use super::watches::Change;
 use super::{Choice, FigureId, Game, Question, Refusal, Report, Thing, Whereabouts};
-use crate::board::{Footprint, Gait, Mover, Path, Position, Routes, SpaceId, Terrain};
+use crate::board::{Footprint, Gait, Layout, Mover, Path, Position, Routes, Size, SpaceId, Terrain};
 use crate::model::{Deed, Keyword, Side, Timing};
 
 /// The entry of the crowd for figures that are only in the way of stopping.
@@ -102,7 +102,7 @@ impl Footing<'_, '_> {
             }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn can_stop(&self, at: Position) -> bool {
         self.massive || self.is_clear(at)
     }
@@ -112,7 +112,17 @@ impl Footing<'_, '_> {
     }
 
     pub(crate) fn routes(&self, from: Position, budget: u16, goal: Option<Position>) -> Routes {
-        Routes::search(&self.view, self.mover, from, budget, goal, |to| self.price(to))
+        let layout: &Layout = &self.view;
+        if !self.mover.size.is_large() && !self.massive && self.ignored.is_empty() {
+            // The usual case gets a search of its own, with no branch in its price.
+            let (crowd, side) = (&self.game.crowd[..], self.slowed_by.unwrap_or(0));
+            let (minds_terrain, minds_enemies) = (self.slowed_by_terrain, self.slowed_by.is_some());
+            return Routes::search(layout, Mover { size: Size::SMALL, ..self.mover }, from, budget, goal, |to| {
+                let rough = minds_terrain & (layout.terrain(to.anchor) == Some(Terrain::Difficult));
+                Some(1 + u16::from(rough) + u16::from(minds_enemies & (crowd[to.anchor.index()][side] > 0)))
+            });
+        }
+        Routes::search(layout, self.mover, from, budget, goal, |to| self.price(to))
     }
 }
 
