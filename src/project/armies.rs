@@ -7,7 +7,8 @@ use crate::render::Report;
 use crate::{army, limits, words};
 use std::path::{Path, PathBuf};
 
-const EXTENSIONS: [&str; 3] = ["army", "army.txt", "toml"];
+/// Notepad adds `.txt` to whatever name it is given.
+const EXTENSIONS: [&str; 4] = ["army", "army.txt", "txt", "toml"];
 
 #[derive(Default, clap::Args)]
 pub(crate) struct Armies {
