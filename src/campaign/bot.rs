@@ -1,0 +1,105 @@
+//! Makes a side's choices between missions. `docs/campaigns.md` says how.
+
+use super::gear::Spot;
+use super::run::Luck;
+use super::state::Hero;
+use super::{Choice, Run, Task};
+use crate::bots::Strategy;
+use crate::engine::random_below;
+use crate::model::{CardId, Deck, Gear};
+use rand_pcg::Pcg64Mcg;
+
+/// A weapon counts for this many times its price.
+const WEAPON_WEIGHT: i32 = 2;
+/// The heroes pay a ransom only out of this many times as much.
+const RANSOM_MARGIN: i32 = 3;
+/// An item is sold to make room for one that costs this much more.
+const WORTH_A_SWAP: i32 = 200;
+/// What the Imperial player saves up to.
+const SAVINGS: i32 = 3;
+
+pub(crate) struct Planner {
+    rng: Pcg64Mcg,
+}
+
+impl Planner {
+    /// Its chance is its own, so that the cards fall alike whoever plays.
+    pub(crate) fn new(run: &Run) -> Self {
+        Self { rng: run.chance(Luck::Planner, run.state.draws.into()) }
+    }
+
+    /// Nothing only if there is no option.
+    pub(crate) fn decide(&mut self, run: &Run, strategy: Strategy) -> Option<Choice> {
+        let (task, mut options) = (run.task()?, run.options());
+        if strategy == Strategy::Bot {
+            let best = options.iter().map(|&choice| merit(run, task, choice)).max()?;
+            options.retain(|&choice| merit(run, task, choice) == best);
+        }
+        options.get(random_below(&mut self.rng, options.len())).copied()
+    }
+}
+
+/// Doing nothing is worth 0.
+fn merit(run: &Run, task: Task, choice: Choice) -> i32 {
+    let (campaign, heroes) = (run.campaign, &run.state.heroes);
+    let if_played = |card, merit| if campaign.card(card).unplayed().next().is_none() { merit } else { -1 };
+    match (task, choice) {
+        (_, Choice::Done) => 0,
+        (Task::ChooseHeroes, Choice::Card(hero)) => 1 + i32::from(campaign.has_class_deck(hero)),
+        (Task::SpendHeroXp, Choice::OfHero(_, card)) | (Task::SpendImperialXp, Choice::Card(card)) => {
+            if_played(card, campaign.xp(card))
+        }
+        // Influence is sometimes saved, or no mission card would ever be in reach.
+        (Task::BuyAgendas, _) if run.state.imperial.influence < SAVINGS && is_thrifty(run) => -1,
+        (Task::BuyAgendas, Choice::Card(card)) => if_played(card, campaign.influence(card)),
+        (Task::Ransom { card }, _) if run.state.rebels.credits < RANSOM_MARGIN * run.ransom_of(card) => -1,
+        (Task::Shop, Choice::Card(card)) if heroes.iter().any(|hero| can_use(run, hero, card)) => {
+            let weight = if campaign.card(card).gear() == Some(Gear::Weapon) { WEAPON_WEIGHT } else { 1 };
+            if_played(card, 1 + weight * campaign.price(card).unwrap_or(0))
+        }
+        (Task::Shop, Choice::OfHero(hero, card)) if is_outclassed(run, &heroes[hero], card) => 1,
+        (Task::Equip, Choice::OfHero(hero, card)) if heroes[hero].stowed.contains(&card) => {
+            let is_traded = campaign.card(card).deck == Deck::Item;
+            let mut takers = heroes.iter().enumerate().filter(|taker| is_traded || taker.0 == hero);
+            if takers.any(|(_, taker)| can_use(run, taker, card)) { 1 } else { -1 }
+        }
+        (Task::Shop | Task::Equip, _) => -1,
+        (Task::Place { card, .. }, Choice::Put(Spot::Carried(hero) | Spot::Fitted(hero, _))) => {
+            let wealth: i32 = heroes[hero].all_cards().filter_map(|card| campaign.price(card)).sum();
+            if suits(run, &heroes[hero], card) { i32::MAX - wealth } else { -1 }
+        }
+        (Task::Place { .. }, _) => 0,
+        _ => 1,
+    }
+}
+
+/// In about half of the stages, but never in the last before the finale.
+fn is_thrifty(run: &Run) -> bool {
+    let mut whim = run.chance(Luck::Thrift, run.state.stage as u64);
+    run.state.stage + 1 < run.campaign.outline.stages.len() && random_below(&mut whim, 2) == 0
+}
+
+/// A hero's abilities are written for the kind of weapon that the hero starts with.
+fn suits(run: &Run, hero: &Hero, card: CardId) -> bool {
+    let range = |id: CardId| run.campaign.card(id).attack.as_ref().map(|attack| attack.range);
+    let starting = hero.cards.iter().filter(|&&id| run.campaign.is_starting_card(id));
+    let mut own = starting.filter_map(|&id| range(id)).peekable();
+    range(card).is_none_or(|range| own.peek().is_none() || own.any(|own| own == range))
+}
+
+fn can_use(run: &Run, hero: &Hero, card: CardId) -> bool {
+    suits(run, hero, card) && !run.campaign.uses(0, hero, card).is_empty()
+}
+
+/// Whether selling it would pay for, and make room for, something much better.
+fn is_outclassed(run: &Run, hero: &Hero, card: CardId) -> bool {
+    let (campaign, rebels) = (run.campaign, &run.state.rebels);
+    let Some(price) = campaign.price(card).filter(|_| hero.cards.contains(&card)) else { return false };
+    let reach = price + WORTH_A_SWAP..=rebels.credits.saturating_add(campaign.sale_price(card));
+    rebels.on_sale.iter().any(|&better| {
+        campaign.card(better).gear() == campaign.card(card).gear()
+            && campaign.card(better).unplayed().next().is_none()
+            && campaign.price(better).is_some_and(|price| reach.contains(&price))
+            && suits(run, hero, better)
+    })
+}

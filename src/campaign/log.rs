@@ -1,0 +1,154 @@
+//! The campaign log as TOML, with what it takes to undo each step. `docs/campaigns.md` describes the format.
+//!
+//! It holds how things stand, not the choices that led there, so it outlives changes to the missions and the packs.
+
+use super::naming::{Named, with_ids, with_names};
+use super::{Campaign, Run};
+use crate::play::Who;
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+const FORMAT: &str = "holotable-campaign";
+const VERSION: i64 = 1;
+const PREFACE: &str = "\
+# A Holotable campaign log. It holds the Imperial player's secrets.
+# Rebels should read it with `holotable campaign status`.
+";
+
+/// What is settled when a campaign is begun.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Header {
+    /// A shipped campaign's name, or a path from the log's folder.
+    pub source: String,
+    /// The paths of the missions that the players brought.
+    pub added: Vec<String>,
+    pub boxes: Option<Vec<String>>,
+    pub seed: u64,
+    pub rebels: Who,
+    pub imperial: Who,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct Step {
+    /// In words that the Rebels may read.
+    what: String,
+    /// The keys of the state that the step changed, as they were.
+    before: Table,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: String,
+    version: i64,
+    campaign: Header,
+    state: Named,
+    #[serde(default, skip_serializing)]
+    history: History,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct History {
+    steps: Vec<Step>,
+}
+
+pub(crate) struct Log {
+    file: File,
+}
+
+type Outcome<T> = Result<T, String>;
+
+impl Log {
+    pub(crate) fn new(header: Header, run: &Run) -> Outcome<Self> {
+        let (format, state) = (FORMAT.to_owned(), with_names(run.campaign, &run.state)?);
+        Ok(Self { file: File { format, version: VERSION, campaign: header, state, history: History::default() } })
+    }
+
+    pub(crate) fn parse(text: &str) -> Outcome<Self> {
+        let located = |error: toml::de::Error| {
+            let message = crate::content::toml_finding(&error).message.clone();
+            let line = error.span().and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
+            line.map(|line| format!("on line {line}, ")).unwrap_or_default() + &message
+        };
+        let whole: Table = toml::from_str(text).map_err(located)?;
+        if whole.get("format").and_then(Value::as_str) != Some(FORMAT) {
+            return Err(format!("it is not a campaign log, whose `format` is \"{FORMAT}\""));
+        }
+        match whole.get("version").and_then(Value::as_integer) {
+            Some(VERSION) => Ok(Self { file: toml::from_str(text).map_err(located)? }),
+            Some(newer) if newer > VERSION => {
+                Err(format!("a newer Holotable made it: its `version` is {newer}, and this one reads up to {VERSION}"))
+            }
+            _ => Err(format!("its `version` is not {VERSION}")),
+        }
+    }
+
+    pub(crate) fn header(&self) -> &Header {
+        &self.file.campaign
+    }
+
+    /// The campaign as the log has it, if that is a way in which it can stand.
+    pub(crate) fn resume<'c>(&self, campaign: &'c Campaign<'c>) -> Outcome<Run<'c>> {
+        let run = Run { state: with_ids(campaign, &self.file.state)?, ..Run::new(campaign, self.header().seed) };
+        run.audit().map(|()| run)
+    }
+
+    /// Writes down how the run now stands. With `what`, this is a step of its own. Without, it is part of the last.
+    pub(crate) fn note(&mut self, run: &Run, what: Option<String>) -> Outcome<()> {
+        let state = with_names(run.campaign, &run.state)?;
+        let (mut old, new) = (table(&self.file.state)?, table(&state)?);
+        let steps = &mut self.file.history.steps;
+        let step = what.map(|what| Step { what, before: Table::new() }).or_else(|| steps.pop());
+        if let Some(Step { what, before }) = step {
+            restore(&mut old, before);
+            steps.push(Step { what, before: changed(old, &new) });
+        }
+        self.file.state = state;
+        Ok(())
+    }
+
+    /// Takes back the last step, and says what it was. Nothing if there is none.
+    pub(crate) fn undo(&mut self) -> Outcome<Option<String>> {
+        let Some(Step { what, before }) = self.file.history.steps.pop() else { return Ok(None) };
+        let mut state = table(&self.file.state)?;
+        restore(&mut state, before);
+        self.file.state = state.try_into().map_err(|error| format!("in `history`, {}", error.message()))?;
+        Ok(Some(what))
+    }
+
+    /// The history comes last, with a line for each step.
+    pub(crate) fn text(&self) -> Outcome<String> {
+        let body = toml::to_string(&self.file).map_err(|error| error.to_string())?;
+        let line = |step: &Step| {
+            format!("  {{ what = {}, before = {} }},\n", Value::from(step.what.as_str()), Value::Table(step.before.clone()))
+        };
+        let steps: String = self.file.history.steps.iter().map(line).collect();
+        Ok(format!("{PREFACE}{body}\n# For `holotable campaign undo`.\n[history]\nsteps = [\n{steps}]\n"))
+    }
+}
+
+fn table(state: &Named) -> Outcome<Table> {
+    Table::try_from(state).map_err(|error| error.to_string())
+}
+
+/// The parts of `old` that differ in `new`. Both have the same keys.
+fn changed(old: Table, new: &Table) -> Table {
+    let differing = old.into_iter().filter(|(key, value)| new.get(key) != Some(value));
+    let narrowed = differing.map(|(key, value)| match (value, new.get(&key)) {
+        (Value::Table(old), Some(Value::Table(new))) => (key, Value::Table(changed(old, new))),
+        (value, _) => (key, value),
+    });
+    narrowed.collect()
+}
+
+fn restore(state: &mut Table, before: Table) {
+    for (key, value) in before {
+        match (state.get_mut(&key), value) {
+            (Some(Value::Table(inner)), Value::Table(before)) => restore(inner, before),
+            (_, value) => _ = state.insert(key, value),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Campaign set-up: the heroes, the Imperial class, the Agenda deck and the side mission deck.
+
+use super::report::Report;
+use super::state::Hero;
+use super::{Choice, MissionId, Run, Task};
+use crate::model::{CardColour, CardId, Deck, MissionKind};
+use std::ops::RangeInclusive;
+
+pub(super) const PARTY: RangeInclusive<usize> = 2..=4;
+pub(super) const AGENDA_SETS: usize = 6;
+/// Of green side missions, and of gray ones.
+pub(super) const CARDS_OF_A_COLOUR: usize = 4;
+
+/// Where all that are left must be taken, there is nothing to ask.
+fn so_many_more(mut left: Vec<Choice>, wanted: usize) -> Vec<Choice> {
+    if wanted == 0 || left.is_empty() {
+        return vec![Choice::Done];
+    }
+    if left.len() <= wanted {
+        left.truncate(1);
+    }
+    left
+}
+
+impl Run<'_> {
+    pub(super) fn hero_index(&self, hero: CardId) -> Option<usize> {
+        self.state.heroes.iter().position(|member| member.name == hero)
+    }
+
+    /// The story's own missions may require a hero, or ban one.
+    pub(super) fn hero_options(&self) -> Vec<Choice> {
+        let (campaign, size) = (self.campaign, self.state.heroes.len());
+        let is_story = |&id: &MissionId| !matches!(campaign.outline.entry(id).kind, MissionKind::Side | MissionKind::Agenda);
+        let story = || campaign.outline.ids().filter(is_story).filter_map(|id| campaign.mission(id));
+        let mut free: Vec<CardId> =
+            campaign.heroes().filter(|&hero| size < *PARTY.end() && self.hero_index(hero).is_none()).collect();
+        let mut required = story().flat_map(|mission| &mission.setup.required).map(|required| required.0);
+        if let Some(hero) = required.find(|hero| free.contains(hero)) {
+            return vec![Choice::Card(hero)];
+        }
+        free.retain(|hero| !story().any(|mission| mission.setup.banned.contains(hero)));
+        free.into_iter().map(Choice::Card).chain(PARTY.contains(&size).then_some(Choice::Done)).collect()
+    }
+
+    fn starting_cards(&self, deck: Deck, owner: &str) -> Vec<CardId> {
+        self.campaign.owned_by(deck, owner).filter(|&id| self.campaign.is_starting_card(id)).collect()
+    }
+
+    pub(super) fn enlist(&mut self, name: CardId) {
+        let cards = self.starting_cards(Deck::Class, &self.campaign.card(name).name);
+        self.state.heroes.push(Hero { name, xp: 0, cards, fitted: Vec::new(), stowed: Vec::new() });
+        self.reports.push(Report::Joins(name));
+    }
+
+    pub(super) fn class_options(&self) -> Vec<Choice> {
+        so_many_more(self.campaign.sets(Deck::ImperialClass).into_iter().map(Choice::Set).collect(), 1)
+    }
+
+    pub(super) fn take_class(&mut self, card: CardId) {
+        let class = self.campaign.owner(card).unwrap_or_default();
+        let cards = self.starting_cards(Deck::ImperialClass, class);
+        self.state.imperial.cards.extend(cards);
+        self.state.imperial.class = class.to_owned();
+        self.reports.push(Report::Takes(card));
+    }
+
+    pub(super) fn agenda_set_options(&self) -> Vec<Choice> {
+        let taken = &self.state.imperial.agenda_sets;
+        let is_free = |&card: &CardId| !taken.iter().any(|set| Some(set.as_str()) == self.campaign.owner(card));
+        let left = self.campaign.sets(Deck::Agenda).into_iter().filter(is_free).map(Choice::Set);
+        so_many_more(left.collect(), AGENDA_SETS.saturating_sub(taken.len()))
+    }
+
+    pub(super) fn take_agenda_set(&mut self, card: CardId) {
+        self.state.imperial.agenda_sets.extend(self.campaign.owner(card).map(str::to_owned));
+        self.reports.push(Report::Takes(card));
+    }
+
+    /// Whether this party may play it.
+    pub(super) fn is_open_to_party(&self, id: MissionId) -> bool {
+        let is_here = |hero| self.hero_index(hero).is_some();
+        self.campaign.mission(id).is_none_or(|mission| {
+            mission.setup.required.iter().all(|required| is_here(required.0))
+                && !mission.setup.banned.iter().copied().any(is_here)
+        })
+    }
+
+    fn side_cards(&self, colour: CardColour) -> Vec<MissionId> {
+        let mut cards = self.campaign.side_cards();
+        cards.retain(|&id| {
+            let entry = self.campaign.outline.entry(id);
+            entry.colour == colour
+                && (colour != CardColour::Red || entry.hero.is_some_and(|hero| self.hero_index(hero).is_some()))
+                && self.is_open_to_party(id)
+                && !self.state.missions.side_deck.contains(&id)
+        });
+        cards
+    }
+
+    pub(super) fn green_options(&self) -> Vec<Choice> {
+        let wanted = CARDS_OF_A_COLOUR.saturating_sub(self.state.missions.side_deck.len());
+        so_many_more(self.side_cards(CardColour::Green).into_iter().map(Choice::Mission).collect(), wanted)
+    }
+
+    pub(super) fn take_green_mission(&mut self, id: MissionId) {
+        self.state.missions.side_deck.push(id);
+        self.reports.push(Report::AddsToDeck(id));
+    }
+
+    /// The red and the gray cards, and whatever a mini campaign starts with (R121).
+    pub(super) fn finish_setup(&mut self) {
+        let outline = self.campaign.outline;
+        let (guests, others): (Vec<_>, Vec<_>) =
+            self.side_cards(CardColour::Gray).into_iter().partition(|&id| outline.entry(id).is_guest);
+        let drawn = self.draw(others, CARDS_OF_A_COLOUR.saturating_sub(guests.len()));
+        let red = self.side_cards(CardColour::Red);
+        self.state.missions.side_deck.extend([red, guests, drawn].concat());
+        outline.start.iter().for_each(|gain| self.gain(gain));
+        let (state, sells_items) = (&self.state, !outline.start_tiers.is_empty());
+        let rebels = (sells_items || state.heroes.iter().any(|hero| hero.xp > 0)).then_some(Task::RebelUpgrades);
+        let imperial = (state.imperial.xp > 0 || state.imperial.influence > 0).then_some(Task::ImperialUpgrades);
+        self.state.to_do.extend([rebels, imperial, Some(Task::MissionStage)].into_iter().flatten());
+    }
+}
