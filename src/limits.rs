@@ -1,12 +1,18 @@
-//! The sizes past which a file is refused or a game is stopped. `docs/commands.md` lists them.
+//! The sizes past which a file is refused or a game is stopped. `docs/files.md` lists them.
 
 pub(crate) const SOURCE_BYTES: usize = 4 << 20;
 pub(crate) const JSON_BYTES: usize = 32 << 20;
+/// Keeps a mission of tiny words and signs from taking hundreds of times its size in memory.
+pub(crate) const WORDS: usize = 1_000_000;
+/// The same for the keys and values of one TOML file.
+pub(crate) const TOML_VALUES: usize = 200_000;
 pub(crate) const NESTING: usize = 64;
 pub(crate) const COLUMNS_OR_ROWS: i32 = 256;
 pub(crate) const SPACES: usize = 4096;
 pub(crate) const RULES: usize = 10_000;
 pub(crate) const FIGURES: usize = 256;
+/// Class cards, items and rewards, of both sides together.
+pub(crate) const PARTY_CARDS: usize = 1000;
 pub(crate) const DICE: usize = 16;
 /// Of each: objects, tiles, names, groups, options and cards.
 pub(crate) const ITEMS: usize = 10_000;
@@ -23,3 +29,5 @@ pub(crate) const EFFECTS_BETWEEN_DECISIONS: u32 = 10_000;
 pub(crate) const DECISIONS_IN_A_ROUND: u32 = 100_000;
 /// Keeps a JSON file of tiny values from taking a hundred times its size in memory.
 pub(crate) const JSON_VALUES: usize = 2_000_000;
+/// Each of these is read into hundreds of bytes, even if it is only `{}`.
+pub(crate) const JSON_OBJECTS: usize = 250_000;

@@ -1,9 +1,8 @@
 //! `holotable build`: a mission and its packs in one file.
 
-use super::bundle::{self, Bundle, Pack};
-use super::input::Input;
-use super::load::{Loaded, Loader};
-use super::{Console, Failure, Outcome, files};
+use super::Console;
+use crate::project::bundle::{self, Bundle, Pack};
+use crate::project::{Failure, Input, Loaded, Loader, Outcome, files};
 use crate::{limits, render};
 use std::path::{Path, PathBuf};
 
@@ -44,7 +43,7 @@ fn output_path(arguments: &Arguments, input: &Input) -> Outcome<PathBuf> {
         Input::File(path) => path.as_path(),
         Input::Shipped { stem, .. } => Path::new(stem),
     };
-    let output = arguments.output.clone().unwrap_or_else(|| source.with_extension(bundle::EXTENSION));
+    let output = arguments.output.clone().unwrap_or_else(|| files::as_named(source).with_extension(bundle::EXTENSION));
     let is_source =
         output.canonicalize().is_ok_and(|output| source.canonicalize().is_ok_and(|source| source == output));
     if is_source || files::has_extension(&output, "mission") {

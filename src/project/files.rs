@@ -1,0 +1,182 @@
+//! Reading text as people save it, and writing it whole or not at all.
+
+use super::{Failure, Outcome};
+use crate::finding::{Finding, Kind, Span};
+use crate::syntax;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// The files in which a word processor's quotes, spaces and dashes are undone. TOML has [`syntax::from_toml`].
+const SOURCE_EXTENSIONS: [&str; 3] = ["mission", "campaign", "txt"];
+
+/// The text, with `\n` between its lines. The inner error is for a file that is too large or is not text.
+pub(crate) fn read_text(path: &Path, limit: usize) -> Outcome<Result<String, Finding>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|error| Failure::file("read", path, &error))?;
+    let text = if bytes.len() > limit { Err(syntax::too_large(limit)) } else { decode(&bytes) };
+    let is_source = SOURCE_EXTENSIONS.iter().any(|extension| has_extension(path, extension));
+    let text = text.map(|text| if is_source { syntax::straightened(&text).into_owned() } else { text });
+    Ok(text.map_err(|finding| finding.about(path.file_name().unwrap_or_default().to_string_lossy())))
+}
+
+fn decode(bytes: &[u8]) -> Result<String, Finding> {
+    let refuse = |message: String, help: &str| Err(Kind::Syntax.at(Span::default(), message).help(help));
+    // `decode` lets a byte order mark overrule the guess.
+    let (text, encoding, is_damaged) = guess_encoding(bytes).decode(bytes);
+    if text.contains('\0') || text.starts_with("{\\rtf") || text.starts_with("%PDF") {
+        let help = "if it comes from a word processor, save it again as plain text (UTF-8)";
+        return refuse("this is not a plain text file".to_owned(), help);
+    }
+    let text = with_line_feeds(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'));
+    if is_damaged {
+        let line = text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count() + 1;
+        let message = format!("the file is {}, but line {line} holds a character that is not", encoding.name());
+        return refuse(message, "type that character again, and save the file as UTF-8");
+    }
+    Ok(text)
+}
+
+pub(crate) fn with_line_feeds(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((line, after)) = rest.split_once('\r') {
+        plain.push_str(line);
+        plain.push('\n');
+        // A file that was converted twice has two returns before each line feed.
+        rest = after.strip_prefix('\n').or_else(|| after.strip_prefix("\r\n")).unwrap_or(after);
+    }
+    plain + rest
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let sample = &bytes[..bytes.len().min(256)];
+    let mostly_zero = |first| sample.iter().skip(first).step_by(2).filter(|&&b| b == 0).count() * 4 > sample.len();
+    match (mostly_zero(0), mostly_zero(1)) {
+        (false, true) => UTF_16LE,
+        (true, false) => UTF_16BE,
+        _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
+        _ if is_mostly_utf8(bytes) => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
+/// One stray byte must not garble every accent. Windows-1252 holds a few pairs, such as `É”`, that look like UTF-8.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let sound = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count();
+    sound > bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count()
+}
+
+/// Replaces a file's text, and keeps its encoding, byte order mark and Windows line endings.
+pub(crate) fn rewrite(path: &Path, text: &str) -> Outcome {
+    let old = std::fs::read(path).map_err(|error| Failure::file("read", path, &error))?;
+    let (old_text, encoding, _) = guess_encoding(&old).decode(&old);
+    let mark = if Encoding::for_bom(&old).is_some() { "\u{feff}" } else { "" };
+    let text = mark.to_owned() + &text.replace('\n', if old_text.contains('\r') { "\r\n" } else { "\n" });
+    let bytes: Vec<u8> = match encoding.encode(&text) {
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        (bytes, _, false) => bytes.into_owned(),
+        _ => text.as_bytes().to_vec(),
+    };
+    write_whole(path, &bytes)
+}
+
+/// A reader never sees half of it, and a failure leaves the old file as it was.
+pub(crate) fn write_whole(path: &Path, text: &(impl AsRef<[u8]> + ?Sized)) -> Outcome {
+    let write = || -> io::Result<()> {
+        // A device or a pipe must be written to, not replaced.
+        if path.metadata().is_ok_and(|known| !known.is_file()) {
+            return std::fs::write(path, text);
+        }
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        // Made by hand, because a temporary file's usual permissions would keep other users from reading it.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(text.as_ref())?;
+        // Some file systems have no permissions to keep.
+        let _ = target.metadata().and_then(|old| file.as_file().set_permissions(old.permissions()));
+        file.as_file().sync_all()?;
+        file.persist(&target).map(drop).map_err(|failed| failed.error)
+    };
+    write().map_err(|error| Failure::file("write", path, &error))
+}
+
+/// Refuses to take the place of anything that is there.
+pub(crate) fn write_new(path: &Path, text: &str) -> Outcome {
+    File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            Failure::usage(format!("{} is there already", path.display()), "choose another name, or move that file")
+        }
+        _ => Failure::file("write", path, &error),
+    })
+}
+
+/// The name that its author gave a file. Notepad adds `.txt` to it, and Windows then hides that.
+pub(crate) fn as_named(path: &Path) -> PathBuf {
+    let shorter = path.with_extension("");
+    let was_added = path.extension().is_some_and(|last| last.eq_ignore_ascii_case("txt"));
+    if was_added && shorter.extension().is_some() { shorter } else { path.to_owned() }
+}
+
+/// The file that a name stands for, which may be one with Notepad's `.txt` added.
+pub(crate) fn as_saved(path: &Path) -> PathBuf {
+    let longer = path.with_added_extension("txt");
+    if !path.exists() && longer.is_file() { longer } else { path.to_owned() }
+}
+
+/// In any letter case, and with or without Notepad's `.txt`.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    as_named(path).extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// In the order of their names. Hidden files and folders are left out, and so are `node_modules` and the lock files
+/// of Word.
+pub(crate) fn files_under(folder: &Path, extension: &str) -> Outcome<Vec<PathBuf>> {
+    let visible = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name();
+        entry.depth() == 0
+            || !(matches!(name.as_encoded_bytes(), [b'.', ..] | [b'~', b'$', ..]) || name == "node_modules")
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible) {
+        let path = entry.map(walkdir::DirEntry::into_path).map_err(|error| {
+            let path = error.path().unwrap_or(folder).to_owned();
+            Failure::file("read", &path, &error.into())
+        })?;
+        if has_extension(&path, extension) && path.is_file() {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_common_encoding_gives_the_same_text() {
+        let text = "mission \"Tür\"\r\nkind side\r\n";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let saved = [
+            text.as_bytes().to_vec(),
+            text.replace('\n', "").into_bytes(),
+            [b"\xef\xbb\xbf", text.as_bytes()].concat(),
+            [b"\xff\xfe", little.as_slice()].concat(),
+            [b"\xfe\xff", big.as_slice()].concat(),
+            little,
+            big,
+            WINDOWS_1252.encode(text).0.into_owned(),
+        ];
+        for bytes in saved {
+            assert_eq!(decode(&bytes).ok().as_deref(), Some("mission \"Tür\"\nkind side\n"));
+        }
+        assert!(decode(b"PK\x03\x04\x14\0\x06\0\x08 and so on").is_err());
+        assert_eq!(decode(&WINDOWS_1252.encode("“CAFÉ”").0).unwrap(), "“CAFÉ”");
+    }
+}
