@@ -76,7 +76,8 @@ kinds! {
         ComponentLimit "component-limit", UnreachableEvent "unreachable-event",
         UnreachableEnding "unreachable-ending", UnreachableInteraction "unreachable-interaction",
         NoEnding "no-ending", Unwinnable "unwinnable", TooFewRounds "too-few-rounds", EventLoop "event-loop",
-        MissingField "missing-field";
+        MissingField "missing-field", UnknownMission "unknown-mission", StageOrder "stage-order",
+        UnreachableMission "unreachable-mission", DeadEnd "dead-end";
     Warning:
         SoftLock "soft-lock", TightClock "tight-clock", TiedEndings "tied-endings", MayRepeat "may-repeat",
         AmbiguousSingular "ambiguous-singular", OpenConnector "open-connector",
@@ -84,7 +85,7 @@ kinds! {
         NoRoom "no-room", NoRoundLimit "no-round-limit", ManualRule "manual-rule",
         UnplayedAbility "unplayed-ability", DanglingReference "dangling-reference", DeadButton "dead-button",
         DoorNeverOpens "door-never-opens", NeverShown "never-shown", ActionsAfterEnd "actions-after-end",
-        NoOpAction "no-op-action", BadGlyph "bad-glyph";
+        NoOpAction "no-op-action", BadGlyph "bad-glyph", PossibleDeadEnd "possible-dead-end";
 }
 
 impl Kind {

@@ -1,5 +1,6 @@
 mod board;
 mod bots;
+mod campaign;
 mod check;
 mod cli;
 mod compile;

@@ -44,7 +44,7 @@ const SHOPPING_LIST: [Gear; 7] = [
 ];
 
 /// How many a hero may bring to a mission.
-fn most_carried(gear: Gear) -> usize {
+pub(crate) fn most_carried(gear: Gear) -> usize {
     match gear {
         Gear::Armor => 1,
         Gear::Weapon => 2,

@@ -7,7 +7,6 @@ use super::{Choice, Run, Task};
 use crate::bots::Strategy;
 use crate::engine::random_below;
 use crate::model::{CardId, Deck, Gear};
-use rand_pcg::Pcg64Mcg;
 
 /// A weapon counts for this many times its price.
 const WEAPON_WEIGHT: i32 = 2;
@@ -18,24 +17,17 @@ const WORTH_A_SWAP: i32 = 200;
 /// What the Imperial player saves up to.
 const SAVINGS: i32 = 3;
 
-pub(crate) struct Planner {
-    rng: Pcg64Mcg,
-}
-
-impl Planner {
-    /// Its chance is its own, so that the cards fall alike whoever plays.
-    pub(crate) fn new(run: &Run) -> Self {
-        Self { rng: run.chance(Luck::Planner, run.state.draws.into()) }
-    }
-
-    /// Nothing only if there is no option.
-    pub(crate) fn decide(&mut self, run: &Run, strategy: Strategy) -> Option<Choice> {
-        let (task, mut options) = (run.task()?, run.options());
+impl Run<'_> {
+    /// What a bot would choose. Nothing only if there is no option. Its chance is its own, so that the cards fall alike
+    /// whoever plays.
+    pub(crate) fn suggestion(&self, strategy: Strategy) -> Option<Choice> {
+        let (task, mut options) = (self.task()?, self.options());
         if strategy == Strategy::Bot {
-            let best = options.iter().map(|&choice| merit(run, task, choice)).max()?;
-            options.retain(|&choice| merit(run, task, choice) == best);
+            let best = options.iter().map(|&choice| merit(self, task, choice)).max()?;
+            options.retain(|&choice| merit(self, task, choice) == best);
         }
-        options.get(random_below(&mut self.rng, options.len())).copied()
+        let mut whim = self.chance(Luck::Planner, self.state.choices.into());
+        options.get(random_below(&mut whim, options.len())).copied()
     }
 }
 

@@ -176,6 +176,16 @@ impl<'c> Campaign<'c> {
         })
     }
 
+    /// By any part of the name that no other hero has.
+    pub(crate) fn find_hero(&self, name: &str) -> Result<CardId, String> {
+        let part = words::fold(name.trim());
+        let heroes = self.catalog.ids().filter(|&id| is_hero(self.catalog, id));
+        match heroes.filter(|&id| words::fold(&self.card(id).name).contains(&part)).collect::<Vec<_>>().as_slice() {
+            &[only] => Ok(only),
+            _ => self.find(name, &[Deck::Hero]),
+        }
+    }
+
     pub(crate) fn find_mission(&self, title: &str) -> Result<MissionId, String> {
         let unknown = || format!("the campaign has no mission \"{title}\"{}", suggestion(title, self.outline.titles()));
         self.outline.named(title.trim()).ok_or_else(unknown)

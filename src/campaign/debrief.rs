@@ -4,8 +4,8 @@ use super::outline::Lead;
 use super::report::Report;
 use super::ways::named_by;
 use super::{Campaign, MissionId, Run, Task};
-use crate::engine::{self, Award, Awardee, Game, Outcome};
-use crate::model::{CardId, Deck, EffectKind, Mission, Prize, Recipient, Resource, Reward, Role, Rule, Side, Value};
+use crate::engine::{Award, Awardee, Game, Outcome};
+use crate::model::{CardId, Deck, EffectKind, Mission, Prize, Recipient, Resource, Reward, Role, Rule, Side, Value, walk_effects};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Whom {
@@ -50,8 +50,8 @@ pub(crate) struct Debrief {
 }
 
 impl Debrief {
-    /// From a game and all that it reported. Nothing if it reached no ending.
-    pub(crate) fn of_game(campaign: &Campaign, game: &Game, reports: &[engine::Report]) -> Option<Self> {
+    /// From a game and all that it awarded. Nothing if it reached no ending.
+    pub(crate) fn of_game(campaign: &Campaign, game: &Game, awards: &[Award]) -> Option<Self> {
         let (mission, lineup) = (game.mission(), game.lineup);
         let Some(Outcome::Ending(ending)) = game.outcome else { return None };
         let whom = |to| match to {
@@ -72,15 +72,15 @@ impl Debrief {
             leads: Vec::new(),
             played: lineup.side_cards.iter().copied().filter(|&id| campaign.is_secret(id) && game.has_played(id)).collect(),
         };
-        for report in reports {
-            match *report {
-                engine::Report::Awarded(Award::Amount(to, Resource::Xp, amount)) => {
+        for award in awards {
+            match *award {
+                Award::Amount(to, Resource::Xp, amount) => {
                     debrief.gains.extend(whom(to).map(|whom| Gain::amount(whom, Resource::Xp, amount)));
                 }
-                engine::Report::Awarded(Award::Card(to, id)) if mission.card(id).deck != Deck::Supply => {
+                Award::Card(to, id) if mission.card(id).deck != Deck::Supply => {
                     debrief.gains.extend(whom(to).map(|whom| Gain::card(whom, mission, id)));
                 }
-                engine::Report::Awarded(Award::Mission { title, forced }) => {
+                Award::Mission { title, forced } => {
                     campaign.outline.named(title).into_iter().for_each(|id| debrief.lead_to(id, forced));
                 }
                 _ => {}
@@ -100,7 +100,8 @@ impl Debrief {
                 _ => None,
             };
             let lead = named_by(effect).and_then(|(title, lead)| campaign.outline.named(title).map(lead));
-            let pays = crate::model::any_effect(std::slice::from_ref(effect), |kind| matches!(kind, EffectKind::Reward(_)));
+            let mut pays = false;
+            walk_effects(std::slice::from_ref(effect), &mut |inner| pays |= matches!(inner.kind, EffectKind::Reward(_)));
             has_more |= pays && stated.is_none() && lead.is_none();
             debrief.gains.extend(stated);
             debrief.leads.extend(lead);

@@ -20,17 +20,20 @@ impl Campaign<'_> {
         matches!(self.card(id).gear(), Some(Gear::Weapon | Gear::Armor | Gear::Equipment | Gear::Modification))
     }
 
+    pub(super) fn has_perk(&self, id: CardId, perk: Perk) -> bool {
+        self.upgrade(id).is_some_and(|upgrade| upgrade.perks.contains(&perk))
+    }
+
     /// Whether a card can be brought along with these.
     pub(super) fn has_room(&self, carried: &[CardId], id: CardId) -> bool {
         let card = self.card(id);
         let others = || carried.iter().map(|&other| self.card(other));
-        let is_one_too_many = |perk| match perk {
-            Perk::OnlyOne(kind) => card.traits.has(kind) && others().any(|other| other.traits.has(kind)),
-            Perk::ExtraItem => false,
+        let clashes = |&other: &CardId| {
+            self.card(other).traits.overlaps(card.traits) && [id, other].iter().any(|&id| self.has_perk(id, Perk::OnlyOne))
         };
         card.gear().is_some_and(|gear| {
             gear != Gear::Modification && others().filter(|other| other.gear() == Some(gear)).count() < most_carried(gear)
-        }) && !others().chain([card]).flat_map(|card| card.perks(self.catalog)).any(is_one_too_many)
+        }) && !carried.iter().any(clashes)
     }
 
     /// Whether one more modification goes on its weapon, besides those that are `fitted`.

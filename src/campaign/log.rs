@@ -1,15 +1,19 @@
-//! The campaign log as TOML, with what it takes to undo each step. `docs/campaigns.md` describes the format.
+//! The campaign log as TOML, with what it takes to undo each step. `docs/files.md` describes the format.
 //!
 //! It holds how things stand, not the choices that led there, so it outlives changes to the missions and the packs.
 
 use super::naming::{Named, with_ids, with_names};
 use super::{Campaign, Run};
+use crate::finding::{Finding, Kind, Span};
 use crate::play::Who;
+use crate::{syntax, words};
 use serde::{Deserialize, Serialize};
-use toml::{Table, Value};
+use toml::{Spanned, Table, Value};
 
 const FORMAT: &str = "holotable-campaign";
 const VERSION: i64 = 1;
+/// Keeps the log of the longest campaign within the limits of a TOML file.
+const MOST_STEPS: usize = 100;
 const PREFACE: &str = "\
 # A Holotable campaign log. It holds the Imperial player's secrets.
 # Rebels should read it with `holotable campaign status`.
@@ -36,6 +40,13 @@ struct Step {
     what: String,
     /// The keys of the state that the step changed, as they were.
     before: Table,
+}
+
+/// The part that every version keeps.
+#[derive(Deserialize)]
+struct Stamp {
+    format: Option<String>,
+    version: Option<Spanned<i64>>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -67,22 +78,19 @@ impl Log {
         Ok(Self { file: File { format, version: VERSION, campaign: header, state, history: History::default() } })
     }
 
-    pub(crate) fn parse(text: &str) -> Outcome<Self> {
-        let located = |error: toml::de::Error| {
-            let message = crate::content::toml_finding(&error).message.clone();
-            let line = error.span().and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
-            line.map(|line| format!("on line {line}, ")).unwrap_or_default() + &message
-        };
-        let whole: Table = toml::from_str(text).map_err(located)?;
-        if whole.get("format").and_then(Value::as_str) != Some(FORMAT) {
-            return Err(format!("it is not a campaign log, whose `format` is \"{FORMAT}\""));
+    pub(crate) fn parse(text: &str) -> Result<Self, Finding> {
+        let Stamp { format, version } = syntax::from_toml(text)?;
+        if !format.is_some_and(|format| words::alike(&format, FORMAT)) {
+            let other = Kind::Syntax.at(Span::default(), "this is not a campaign log");
+            return Err(other.help(format!("a log has `format = \"{FORMAT}\"`; `holotable campaign new` begins one")));
         }
-        match whole.get("version").and_then(Value::as_integer) {
-            Some(VERSION) => Ok(Self { file: toml::from_str(text).map_err(located)? }),
-            Some(newer) if newer > VERSION => {
-                Err(format!("a newer Holotable made it: its `version` is {newer}, and this one reads up to {VERSION}"))
-            }
-            _ => Err(format!("its `version` is not {VERSION}")),
+        let span = version.as_ref().map(|version| version.span().into()).unwrap_or_default();
+        match version.map(Spanned::into_inner) {
+            Some(VERSION) => Ok(Self { file: syntax::from_toml(text)? }),
+            Some(newer) if newer > VERSION => Err(Kind::Limit
+                .at(span, format!("a newer Holotable made this log: its `version` is {newer}"))
+                .help(format!("update Holotable; this one reads logs up to version {VERSION}"))),
+            _ => Err(Kind::Syntax.at(span, "the log has no known `version`").help(format!("write `version = {VERSION}`"))),
         }
     }
 
@@ -106,6 +114,7 @@ impl Log {
             restore(&mut old, before);
             steps.push(Step { what, before: changed(old, &new) });
         }
+        steps.drain(..steps.len().saturating_sub(MOST_STEPS));
         self.file.state = state;
         Ok(())
     }
@@ -115,7 +124,7 @@ impl Log {
         let Some(Step { what, before }) = self.file.history.steps.pop() else { return Ok(None) };
         let mut state = table(&self.file.state)?;
         restore(&mut state, before);
-        self.file.state = state.try_into().map_err(|error| format!("in `history`, {}", error.message()))?;
+        self.file.state = state.try_into().map_err(|error: toml::de::Error| format!("in `history`, {}", error.message()))?;
         Ok(Some(what))
     }
 

@@ -128,6 +128,7 @@ impl Run<'_> {
         let held = self.state.rebels.cards.iter().chain(&imperial.cards).chain(imperial.agendas.iter().filter(acts_in_missions));
         let mut lineup = Lineup {
             heroes: self.state.heroes.iter().map(|hero| self.member(hero, is_allowed)).collect(),
+            left_behind: self.starting_cards_left_behind(),
             ally: self.outing().and_then(|outing| outing.1),
             side_cards: held.copied().filter(is_allowed).collect(),
             threat_level: self.threat_level(),
@@ -153,8 +154,8 @@ impl Run<'_> {
         Member { hero: hero.name, cards: cards.filter(|card| !is_starting(card) && is_allowed(card)).collect() }
     }
 
-    /// The starting cards that have been sold or stowed. The engine deals them all the same.
-    pub(crate) fn starting_cards_left_behind(&self) -> Vec<CardId> {
+    /// Those that have been sold or stowed.
+    fn starting_cards_left_behind(&self) -> Vec<CardId> {
         let gone = self.state.heroes.iter().flat_map(|hero| &hero.stowed).chain(&self.state.rebels.sold);
         gone.copied().filter(|&card| self.campaign.is_starting_card(card)).collect()
     }

@@ -42,6 +42,7 @@ impl<C, M, D, N> Translation<'_, C, M, D, N> {
         Ok(State {
             stage: state.stage,
             draws: state.draws,
+            choices: state.choices,
             to_do: each("to_do", &state.to_do, |task| self.task(task))?,
             heroes: each("heroes", &state.heroes, |hero| self.hero(hero))?,
             rebels: Rebels {

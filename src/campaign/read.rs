@@ -182,16 +182,11 @@ impl Reader<'_> {
             let twice = Kind::DuplicateName.at(span, format!("two missions are called \"{title}\"")).about(&title);
             self.findings.push(twice.because(self.outline.entry(first).span, "the first").help("rename one"));
         }
-        let venue = match (item.find(Rule::file), item.find(Rule::table)) {
-            (Some(file), Some(table)) => {
-                let both = Kind::Syntax.at(table.span, "this mission has a file, and so is not for the table only");
-                self.findings.push(both.about(&title).help("keep one; `campaign record` takes the result of any mission"));
-                Venue::File(file.quoted().0)
-            }
-            (Some(file), None) => Venue::File(file.quoted().0.replace('\\', "/")),
-            (None, Some(_)) => Venue::Table,
-            (None, None) => Venue::Named(stem(&title)),
-        };
+        if let (Some(_), Some(table)) = (item.find(Rule::file), item.find(Rule::table)) {
+            let both = Kind::Syntax.at(table.span, "this mission has a file, and so is not for the table only");
+            self.findings.push(both.about(&title).help("keep one; `campaign record` takes the result of any mission"));
+        }
+        let venue = venue(item);
         let mut entry = Entry::new(title, item.meaning(KINDS).unwrap_or(MissionKind::Side), venue, self.catalog);
         entry.span = span;
         if let Some((name, span)) = item.find(Rule::hero).map(Node::quoted) {
@@ -239,6 +234,19 @@ impl Reader<'_> {
             return None;
         };
         line.meaning(&[(Rule::k_unlock, Lead::Unlock(id)), (Rule::k_may, Lead::Offer(id)), (Rule::k_force, Lead::Force(id))])
+    }
+}
+
+/// Where its missions are, even if it has errors.
+pub(crate) fn venues(source: &str) -> Vec<Venue> {
+    parse(source).0.iter().filter(|item| item.rule == Rule::mission).take(MOST_MISSIONS).map(venue).collect()
+}
+
+fn venue(mission: &Node) -> Venue {
+    match (mission.find(Rule::file), mission.find(Rule::table)) {
+        (Some(file), _) => Venue::File(file.quoted().0.replace('\\', "/")),
+        (None, Some(_)) => Venue::Table,
+        (None, None) => Venue::Named(stem(&mission.quoted().0)),
     }
 }
 

@@ -43,8 +43,7 @@ impl Run<'_> {
         let campaign = self.campaign;
         let tiers = self.stage().map_or(&campaign.outline.start_tiers, |stage| &stage.tiers);
         let held = self.state.heroes.iter().flat_map(|hero| &hero.cards).chain(&self.state.rebels.cards);
-        let perks = held.flat_map(|&id| campaign.card(id).perks(campaign.catalog));
-        let extra = perks.filter(|&perk| perk == Perk::ExtraItem).count();
+        let extra = held.filter(|&&id| campaign.has_perk(id, Perk::ExtraItem)).count();
         for tier in tiers {
             let deck = || campaign.deck(Deck::Item).filter(|&id| campaign.upgrade(id).is_some_and(|it| it.tier == Some(*tier)));
             let size: usize = deck().map(|id| usize::from(campaign.card(id).copies)).sum();

@@ -94,6 +94,7 @@ impl<'c> Run<'c> {
         if !self.options().contains(&choice) {
             return Err(Refusal::NotOnOffer);
         }
+        self.state.choices = self.state.choices.wrapping_add(1);
         let goes_on = matches!(choice, Choice::Card(_) | Choice::Set(_) | Choice::Mission(_) | Choice::OfHero(..))
             && !matches!(task, Task::ChooseClass | Task::ChooseMission | Task::NameNextMission | Task::ChooseAlly);
         if !goes_on {
@@ -142,11 +143,6 @@ impl<'c> Run<'c> {
             _ => {}
         }
         Ok(())
-    }
-
-    /// What has happened since the last call.
-    pub(crate) fn take_reports(&mut self) -> Vec<Report> {
-        std::mem::take(&mut self.reports)
     }
 
     pub(super) fn do_next(&mut self, tasks: impl IntoIterator<Item = Task>) {

@@ -42,6 +42,28 @@ impl Run<'_> {
         free.into_iter().map(Choice::Card).chain(PARTY.contains(&size).then_some(Choice::Done)).collect()
     }
 
+    /// Opens the set-up with these heroes. With none, it does nothing. The error is a sentence with no full stop.
+    pub(crate) fn form_party(&mut self, heroes: &[CardId]) -> Result<(), String> {
+        if heroes.is_empty() {
+            return Ok(());
+        }
+        let wrong_size = || "a party has two to four heroes, all different".to_owned();
+        if !PARTY.contains(&heroes.len()) || (1..heroes.len()).any(|n| heroes[..n].contains(&heroes[n])) {
+            return Err(wrong_size());
+        }
+        self.apply(Choice::Done).map_err(|_| "the party has been chosen".to_owned())?;
+        // A hero whom the story requires is offered alone, and so must be taken first.
+        while let Some(&hero) = heroes.iter().find(|&&hero| self.options().contains(&Choice::Card(hero))) {
+            self.apply(Choice::Card(hero)).map_err(|_| wrong_size())?;
+        }
+        let name = |hero| &self.campaign.card(hero).name;
+        match (self.options().as_slice(), heroes.iter().find(|&&hero| self.hero_index(hero).is_none())) {
+            (&[Choice::Card(required)], _) => Err(format!("the campaign requires {}", name(required))),
+            (_, Some(&hero)) => Err(format!("{} is banned from the campaign, or is not in your boxes", name(hero))),
+            _ => self.apply(Choice::Done).map_err(|_| wrong_size()),
+        }
+    }
+
     fn starting_cards(&self, deck: Deck, owner: &str) -> Vec<CardId> {
         self.campaign.owned_by(deck, owner).filter(|&id| self.campaign.is_starting_card(id)).collect()
     }

@@ -13,6 +13,8 @@ pub(crate) struct State<C = CardId, M = MissionId> {
     pub stage: usize,
     /// How many cards chance has dealt, so that an undo deals the same ones again.
     pub draws: u32,
+    /// How many choices have been made, so that a bot chooses alike whether or not the players stop.
+    pub choices: u32,
     /// What is to be done, first thing first. With nothing left, the campaign is over.
     pub to_do: Vec<Task<C, M>>,
     pub heroes: Vec<Hero<C>>,
@@ -170,6 +172,7 @@ impl State {
         Self {
             stage: 0,
             draws: 0,
+            choices: 0,
             to_do: vec![Task::SetUp],
             heroes: Vec::new(),
             rebels: Rebels { credits: 0, cards: none(), allies: none(), on_sale: none(), sold: none() },

@@ -56,7 +56,8 @@ impl<'s> Node<'s> {
 
 /// The items that can be read, and an error for each that cannot.
 pub(super) fn parse(source: &str) -> (Vec<Node<'_>>, Vec<Finding>) {
-    let (mut items, mut errors) = (Vec::new(), Vec::from_iter(syntax::scan(source, 0).fault));
+    let scan = syntax::scan(source, 0);
+    let (mut items, mut errors) = (Vec::new(), Vec::from_iter(scan.excess.or(scan.fault)));
     let mut at = if errors.is_empty() { 0 } else { source.len() };
     while at < source.len() && errors.len() < MOST_ERRORS {
         match Grammar::parse(Rule::next_item, &source[at..]).map(|mut pairs| pairs.next()) {

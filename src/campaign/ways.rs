@@ -1,7 +1,7 @@
 //! The ways in which a mission can turn out, as far as the story cares.
 
 use super::outline::{Lead, Test};
-use super::{Campaign, MissionId, Outline};
+use super::{Campaign, MissionId, Outline, Winner};
 use crate::model::{Direction, Effect, EffectKind, Mission, Reward, Role, Side, walk_effects};
 
 /// Past this many, further combinations of a mission's branches are not told apart.
@@ -35,7 +35,7 @@ pub(super) fn ways(campaign: &Campaign, id: MissionId) -> Vec<Way> {
         let can_draw = entry.forks.iter().flatten().any(|(test, _)| matches!(test, Test::Winner(None)));
         let winners = [Some(Side::Rebel), Some(Side::Imperial)].into_iter().chain(can_draw.then_some(None));
         let way = |winner| Way {
-            label: super::wording::result(winner).to_owned(),
+            label: Winner::of(winner).result().to_owned(),
             leads: entry.leads_after(winner, None),
             is_sure: true,
         };

@@ -3,7 +3,7 @@
 use crate::finding::{Finding, Kind, Span};
 
 /// Drops the warnings that a comment allows. Errors cannot be allowed.
-pub(super) fn silence(findings: &mut Vec<Finding>, source: &str, comments: &[Span], title: Span) {
+pub(crate) fn silence(findings: &mut Vec<Finding>, source: &str, comments: &[Span], title: Span) {
     let mut allowed = Vec::new();
     for (index, &comment) in comments.iter().enumerate() {
         let kinds = kinds_in(&source[comment.range()]);

@@ -23,6 +23,7 @@ mod soft_lock;
 mod tests;
 mod tiles;
 
+pub(crate) use allow::silence;
 pub(crate) use outline::{Outline, Step, StepKind};
 
 use crate::compile::Compiled;

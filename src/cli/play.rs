@@ -61,7 +61,7 @@ pub(super) struct Showing {
 }
 
 impl Showing {
-    fn is_plain(&self) -> bool {
+    pub(super) fn is_plain(&self) -> bool {
         self.plain || !play_terminal::is_capable()
     }
 

@@ -43,7 +43,7 @@ pub(crate) struct Saves {
 }
 
 /// Says why a save cannot be opened.
-fn refuse(message: &str, help: &str) -> Failure {
+pub(super) fn refuse(message: &str, help: &str) -> Failure {
     let style = anstyle::AnsiColor::Red.on_default().bold();
     console::aside(&format!("{style}error:{style:#} {}\n  help: {help}\n", render::one_line(message)));
     Failure::Reported

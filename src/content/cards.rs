@@ -193,6 +193,7 @@ impl Loader {
             fits: entry.range.filter(|_| gear == Gear::Modification),
             attaches_to: self.traits(&entry.attaches_to, head)?,
             party_size: entry.party_size,
+            perks: entry.perks.clone(),
             agenda: (deck == Deck::Agenda).then(|| required(entry.agenda.clone(), "agenda", head)).transpose()?,
         })
     }
@@ -230,6 +231,7 @@ fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, head: Span) -> Outcome<()>
         ("credits", entry.credits.is_some(), upgrade),
         ("slots", entry.slots > 0, upgrade),
         ("attaches_to", !entry.attaches_to.is_empty(), upgrade),
+        ("perks", !entry.perks.is_empty(), upgrade),
         ("party_size", entry.party_size.is_some(), upgrade),
         ("agenda", entry.agenda.is_some(), deck == Deck::Agenda),
         ("keyword", entry.keyword.is_some(), condition),

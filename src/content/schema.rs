@@ -104,6 +104,7 @@ pub(super) struct CardEntry {
     pub slots: u8,
     pub attaches_to: Vec<String>,
     pub party_size: Option<u8>,
+    pub perks: Vec<crate::model::Perk>,
     pub agenda: Option<Agenda>,
 
     pub keyword: Option<String>,

@@ -8,6 +8,8 @@ const DEFAULT_PARTY: [&str; 4] = ["Diala Passil", "Fenn Signis", "Gaarkhan", "Jy
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Lineup {
     pub heroes: Vec<Member>,
+    /// Starting cards that have been sold, or stay at home.
+    pub left_behind: Vec<CardId>,
     pub ally: Option<CardId>,
     /// Class, reward and Agenda cards that a side holds as a whole.
     pub side_cards: Vec<CardId>,

@@ -158,3 +158,9 @@ pub(crate) enum Awardee {
     Side(Side),
     Figure(FigureId),
 }
+
+impl<'t> Report<'t> {
+    pub(crate) fn award(&self) -> Option<Award<'t>> {
+        if let Self::Awarded(award) = self { Some(*award) } else { None }
+    }
+}

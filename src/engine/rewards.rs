@@ -5,7 +5,7 @@ use super::{Award, Awardee, Choice, Game, Holder, Outcome, Question, Report, Sco
 use crate::model::{Deck, Gear, Prize, Recipient, Resource, Reward, Side, Sort, Timing};
 
 /// R95.
-const CREDITS_PER_CRATE: i32 = 50;
+pub(crate) const CREDITS_PER_CRATE: i32 = 50;
 
 impl<'t> Game<'t> {
     /// An ending stops everything (R6). Its own effects go on top of these.

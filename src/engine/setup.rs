@@ -121,6 +121,7 @@ impl<'t> Game<'t> {
                     None => {
                         card.deck == Deck::Class
                             && upgrade.xp == Some(0)
+                            && !lineup.left_behind.contains(&id)
                             && upgrade.owner.as_ref() == Some(&mission.card(member.hero).name)
                     }
                 })

@@ -8,6 +8,16 @@ use serde::Deserialize;
 pub(crate) struct Agenda {
     pub influence: u8,
     pub kind: AgendaKind,
+    /// Once played, it may go back into the deck.
+    #[serde(default)]
+    pub reshuffles: bool,
+    /// The card that the Imperial player gains if its mission is won, or is passed over.
+    pub reward: Option<String>,
+    /// The credits that the heroes may pay, as an Imperial upgrade stage starts, to have it discarded.
+    pub ransom: Option<u16>,
+    /// How many more Agenda cards are drawn while it is in play.
+    #[serde(default)]
+    pub extra_draw: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -19,9 +29,41 @@ pub(crate) enum AgendaKind {
     ForcedMission,
 }
 
-/// A card of the side mission deck, or a story card.
+/// An ability that a hero's card has between missions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Perk {
+    /// One more Item card is drawn in a Rebel upgrade stage.
+    ExtraItem,
+    /// Its hero brings no other card that shares a trait with it.
+    OnlyOne,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum CardColour {
+    Red,
+    Green,
+    #[serde(alias = "grey")]
+    Gray,
+}
+
+/// A card of the side mission deck.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MissionCard {
     pub name: String,
+    #[serde(rename = "box")]
+    pub set: Option<String>,
+    /// Other boxes, without which it stays out of the deck.
+    #[serde(default)]
+    pub needs: Vec<String>,
+    pub colour: Option<CardColour>,
+    /// Whose red card it is.
+    pub hero: Option<String>,
+    /// The card that the Rebels gain by winning.
+    pub reward: Option<String>,
+    /// The reward goes to a hero of their choice, not to the party.
+    #[serde(default)]
+    pub one_hero: bool,
 }

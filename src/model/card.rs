@@ -118,6 +118,7 @@ pub(crate) struct Upgrade {
     pub attaches_to: Bits<TraitId>,
     /// Every hero of a party of this size holds it (R83).
     pub party_size: Option<u8>,
+    pub perks: Vec<super::Perk>,
     pub agenda: Option<super::Agenda>,
 }
 

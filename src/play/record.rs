@@ -15,7 +15,7 @@ pub(crate) enum Who {
 }
 
 impl Who {
-    pub(super) fn strategy(self) -> Option<Strategy> {
+    pub(crate) fn strategy(self) -> Option<Strategy> {
         match self {
             Self::Human => None,
             Self::Bot => Some(Strategy::Bot),
@@ -74,6 +74,8 @@ impl Step {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Party {
     heroes: Vec<Hero>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    left_behind: Vec<String>,
     ally: Option<String>,
     side_cards: Vec<String>,
     recruits: Vec<String>,
@@ -102,6 +104,7 @@ impl Party {
         let all = |cards: &[CardId]| cards.iter().copied().map(name).collect();
         Self {
             heroes: lineup.heroes.iter().map(|one| Hero { name: name(one.hero), cards: all(&one.cards) }).collect(),
+            left_behind: all(&lineup.left_behind),
             ally: lineup.ally.map(name),
             side_cards: all(&lineup.side_cards),
             recruits: all(&lineup.recruits),
@@ -143,6 +146,7 @@ impl Party {
         };
         Ok(Lineup {
             heroes: self.heroes.iter().map(member).collect::<Result<_, String>>()?,
+            left_behind: all("left_behind", &self.left_behind, upgrade)?,
             ally: self.ally.as_ref().map(|name| one("ally", name, group)).transpose()?,
             side_cards: all("side_cards", &self.side_cards, upgrade)?,
             recruits: all("recruits", &self.recruits, group)?,

@@ -48,6 +48,8 @@ pub(crate) struct Session {
     pub(super) may_author: bool,
     /// What the player has yet to be told, outside the story.
     pub(super) notices: Vec<String>,
+    /// What the mission has given out so far, for a campaign to keep.
+    pub(crate) awards: Vec<crate::engine::Award<'static>>,
     stage: Stage,
     who: [Who; 2],
     players: [Option<Player>; 2],
@@ -72,6 +74,7 @@ impl Session {
             author,
             may_author: author || who != [Who::Human; 2],
             notices: Vec::new(),
+            awards: Vec::new(),
             stage,
             who,
             players: [None, None],
@@ -119,7 +122,7 @@ impl Session {
         self.game = Game::new(self.stage.table, self.game.lineup, self.seed, true);
         let player = |side| self.who[side as usize].strategy().map(|strategy| Player::new(strategy, side, self.seed));
         self.players = Side::PLAYERS.map(player);
-        (self.steps, self.logs) = Default::default();
+        (self.steps, self.logs, self.awards) = Default::default();
         self.narrate();
         let mut effects = self.stage.effects.clone().into_iter();
         for (index, step) in steps.iter().enumerate() {
@@ -142,6 +145,7 @@ impl Session {
 
     fn narrate(&mut self) {
         let reports = self.game.take_reports();
+        self.awards.extend(reports.iter().filter_map(crate::engine::Report::award));
         for (log, secrets) in self.logs.iter_mut().zip([false, true]) {
             log.extend(render::narrate(&self.game, &reports, secrets).lines().map(str::to_owned));
         }

@@ -15,7 +15,7 @@ mod typography;
 pub(crate) use format::format;
 pub(crate) use next::{Attempt, attempt, vocabulary};
 pub(crate) use parse::{Rule, parse, parse_fragment, too_large};
-pub(crate) use scan::starts_item;
+pub(crate) use scan::{scan, starts_item};
 pub(crate) use text::{Piece, escaped, pieces, plain, verbatim};
 pub(crate) use toml_file::from_toml;
 pub(crate) use tree::{Node, Tree};

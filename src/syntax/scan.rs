@@ -26,7 +26,7 @@ pub(super) const ITEM_WORDS: [&str; 18] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Scan {
+pub(crate) struct Scan {
     pub comments: Vec<Span>,
     /// Where an unindented line begins like an item.
     pub item_starts: Vec<usize>,
@@ -36,7 +36,7 @@ pub(super) struct Scan {
 }
 
 /// Spans count from `offset`. Only the first fault is kept, as the rest may follow from it.
-pub(super) fn scan(text: &str, offset: usize) -> Scan {
+pub(crate) fn scan(text: &str, offset: usize) -> Scan {
     let mut scan = Scan::default();
     let span = |start: usize, end: usize| Span::new(offset + start, offset + end);
     let bytes = text.as_bytes();
