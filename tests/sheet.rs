@@ -34,8 +34,12 @@ fn a_shipped_sheet_has_every_box_and_rule() {
 
 #[test]
 fn every_shipped_sheet_stands_alone() {
-    for entry in std::fs::read_dir(project_file("missions")).unwrap() {
-        let source = std::fs::read_to_string(entry.unwrap().path()).unwrap();
+    for entry in walkdir::WalkDir::new(project_file("missions")) {
+        let path = entry.unwrap().into_path();
+        if path.extension().is_none_or(|extension| extension != "mission") {
+            continue;
+        }
+        let source = std::fs::read_to_string(path).unwrap();
         for page in [sheet_of(&source, ""), sheet_of(&source, "--rebels")] {
             assert!(page.contains("Unofficial fan content") && page.contains("<figure><svg"));
             assert!(["<script", "<link", "<!--", "src=", "url(", "http:", "https:"].iter().all(|s| !page.contains(s)));

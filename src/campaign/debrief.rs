@@ -3,9 +3,9 @@
 use super::outline::Lead;
 use super::report::Report;
 use super::ways::named_by;
-use super::{Campaign, MissionId, Run, Task};
+use super::{Campaign, MissionId, Run, Task, Winner};
 use crate::engine::{Award, Awardee, Game, Outcome};
-use crate::model::{CardId, Deck, EffectKind, Mission, Prize, Recipient, Resource, Reward, Role, Rule, Side, Value, walk_effects};
+use crate::model::{CardId, Deck, EffectKind, Mission, Prize, Recipient, Resource, Reward, Role, Rule, Side, Value, any_effect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Whom {
@@ -100,13 +100,17 @@ impl Debrief {
                 _ => None,
             };
             let lead = named_by(effect).and_then(|(title, lead)| campaign.outline.named(title).map(lead));
-            let mut pays = false;
-            walk_effects(std::slice::from_ref(effect), &mut |inner| pays |= matches!(inner.kind, EffectKind::Reward(_)));
+            let pays = any_effect(std::slice::from_ref(effect), |kind| matches!(kind, EffectKind::Reward(_)));
             has_more |= pays && stated.is_none() && lead.is_none();
             debrief.gains.extend(stated);
             debrief.leads.extend(lead);
         }
         (debrief, has_more)
+    }
+
+    /// Of a mission that has no file.
+    pub(crate) fn of_table(winner: Winner, printed_reward: Option<Gain>) -> Self {
+        Self { winner: winner.side(), gains: printed_reward.into_iter().collect(), ..Self::default() }
     }
 
     pub(crate) fn lead_to(&mut self, id: MissionId, forced: bool) {

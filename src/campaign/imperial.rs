@@ -85,6 +85,10 @@ impl Run<'_> {
         }
     }
 
+    pub(crate) fn holds_secret(&self, card: CardId) -> bool {
+        self.campaign.is_secret(card) && self.state.imperial.agendas.contains(&card)
+    }
+
     /// The secret cards that a mission has used up.
     pub(super) fn retire_agendas(&mut self, played: &[CardId]) {
         for &card in played {

@@ -49,7 +49,7 @@ struct Stamp {
     version: Option<Spanned<i64>>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     format: String,
@@ -60,12 +60,13 @@ struct File {
     history: History,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct History {
     steps: Vec<Step>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Log {
     file: File,
 }

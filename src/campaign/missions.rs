@@ -14,7 +14,8 @@ const FIRST_SIDE_MISSIONS: usize = 2;
 const MISSION_SEEDS: u64 = 1_000_000_000;
 
 impl Run<'_> {
-    fn is_taken(&self, id: MissionId) -> bool {
+    /// Whether it has been played, or is about to be.
+    pub(crate) fn is_taken(&self, id: MissionId) -> bool {
         self.state.missions_taken().any(|other| other == id)
     }
 
@@ -26,12 +27,16 @@ impl Run<'_> {
     }
 
     /// With no story mission active, the players say which it is.
-    pub(super) fn mission_options(&self) -> Vec<Choice> {
-        let missions = match self.stage().map(|stage| (stage.kind, self.candidates(stage))) {
+    pub(crate) fn missions_on_offer(&self) -> Vec<MissionId> {
+        match self.stage().map(|stage| (stage.kind, self.candidates(stage))) {
             Some((kind, (active, others))) if active.is_empty() && kind != MissionKind::Side => others,
             Some((_, (active, _))) => active,
             None => Vec::new(),
-        };
+        }
+    }
+
+    pub(super) fn mission_options(&self) -> Vec<Choice> {
+        let missions = self.missions_on_offer();
         if missions.is_empty() { vec![Choice::Done] } else { missions.into_iter().map(Choice::Mission).collect() }
     }
 

@@ -42,3 +42,4 @@ pub(crate) use state::{Task, Winner};
 pub(crate) use status::Status;
 pub(crate) use story::findings;
 pub(crate) use summary::Summary;
+pub(crate) use syntax::format;

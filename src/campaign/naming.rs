@@ -3,9 +3,11 @@
 use super::state::{Fitting, Hero, Imperial, Missions, Played, Rebels, State};
 use super::{Campaign, Task};
 use crate::model::Deck;
+use std::cell::Cell;
 
 pub(super) type Named = State<String, String>;
 
+const MOST_NAMES: usize = 2000;
 const HERO_CARDS: &[Deck] = &[Deck::Class, Deck::Item, Deck::Reward];
 
 pub(super) fn with_names(campaign: &Campaign, state: &State) -> Result<Named, String> {
@@ -16,8 +18,15 @@ pub(super) fn with_names(campaign: &Campaign, state: &State) -> Result<Named, St
 
 /// The error names the key that is wrong.
 pub(super) fn with_ids(campaign: &Campaign, named: &Named) -> Result<State, String> {
-    let translation: Translation<String, String, _, _> =
-        Translation { card: &|name, decks| campaign.find(name, decks), mission: &|title| campaign.find_mission(title) };
+    let names = Cell::new(0);
+    let count = || match names.replace(names.get() + 1) {
+        ..MOST_NAMES => Ok(()),
+        _ => Err(format!("the log passes the limit of {MOST_NAMES} cards and missions")),
+    };
+    let translation: Translation<String, String, _, _> = Translation {
+        card: &|name, decks| count().and_then(|()| campaign.find(name, decks)),
+        mission: &|title| count().and_then(|()| campaign.find_mission(title)),
+    };
     translation.state(named)
 }
 

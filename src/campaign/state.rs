@@ -64,6 +64,11 @@ impl<C, M> Task<C, M> {
         )
     }
 
+    /// The Rebels must not see its options.
+    pub(crate) fn is_secret(&self) -> bool {
+        matches!(self, Self::ChooseAgendaSets | Self::BuyAgendas)
+    }
+
     pub(crate) fn side(&self) -> Side {
         match self {
             Self::ChooseClass
@@ -146,11 +151,20 @@ pub(crate) struct Played<M = MissionId> {
 pub(crate) enum Winner {
     #[value(alias = "rebel")]
     Rebels,
+    #[value(alias = "empire", alias = "imperials")]
     Imperial,
     Nobody,
 }
 
 impl Winner {
+    pub(crate) fn side(self) -> Option<Side> {
+        match self {
+            Self::Rebels => Some(Side::Rebel),
+            Self::Imperial => Some(Side::Imperial),
+            Self::Nobody => None,
+        }
+    }
+
     pub(crate) fn of(side: Option<Side>) -> Self {
         match side {
             Some(Side::Rebel) => Self::Rebels,

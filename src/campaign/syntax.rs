@@ -49,6 +49,19 @@ impl<'s> Node<'s> {
         syntax::Node { rule: syntax::Rule::string, span, text, children: Vec::new() }
     }
 
+    /// With only what the formatter tells apart.
+    fn as_mission(&self) -> syntax::Node<'s> {
+        let rule = match self.rule {
+            Rule::open_brace => syntax::Rule::open_brace,
+            Rule::close_brace => syntax::Rule::close_brace,
+            Rule::comma => syntax::Rule::comma,
+            Rule::string => syntax::Rule::string,
+            Rule::k_else => syntax::Rule::k_else,
+            _ => syntax::Rule::k_mission,
+        };
+        syntax::Node { rule, span: self.span, text: self.text, children: self.children.iter().map(Self::as_mission).collect() }
+    }
+
     pub(super) fn quoted(&self) -> (String, Span) {
         (syntax::plain(&self.string()), self.string().span)
     }
@@ -75,6 +88,15 @@ pub(super) fn parse(source: &str) -> (Vec<Node<'_>>, Vec<Finding>) {
         }
     }
     (items, errors)
+}
+
+/// The error holds the syntax errors.
+pub(crate) fn format(source: &str) -> Result<String, Vec<Finding>> {
+    syntax::format_with(source, |source| {
+        let (items, errors) = parse(source);
+        let (items, comments) = (items.iter().map(Node::as_mission).collect(), syntax::scan(source, 0).comments);
+        syntax::Tree { items, comments, errors, broken: Vec::new() }
+    })
 }
 
 fn next_unindented_word(source: &str, from: usize) -> usize {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Missions, bundles, Imperial Commander 2 files, folders of missions, or shipped missions by name
+    /// Missions, campaigns, bundles, Imperial Commander 2 files, folders of them, or shipped ones by name
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Human)]
@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
     /// Silence a warning
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Selector::parse)]
     allow: Vec<Selector>,
-    /// Check again whenever a mission, a pack or holotable.toml changes
+    /// Check again whenever a mission, a campaign, a pack or holotable.toml changes
     #[arg(long)]
     watch: bool,
 }
@@ -51,7 +51,7 @@ fn run_once(arguments: &Arguments, console: &mut Console) -> Outcome {
     let reports = gather(&inputs, &arguments.levels())?;
     let findings = || reports.iter().flat_map(|report| &report.findings);
     let errors = findings().filter(|finding| finding.is_error()).count();
-    let summary = summary(inputs.len(), errors, findings().count() - errors);
+    let summary = summary(&inputs, errors, findings().count() - errors);
     let printed = match arguments.format {
         Format::Human => console.print(&(reports.par_iter().map(console::drawn).collect::<String>() + &summary)),
         Format::Json => console.json(&render::json_report(&reports, inputs.len())),
@@ -93,8 +93,8 @@ fn gather(inputs: &[Input], levels: &Levels) -> Outcome<Vec<Report>> {
     Ok(reports)
 }
 
-fn summary(files: usize, errors: usize, warnings: usize) -> String {
+fn summary(inputs: &[Input], errors: usize, warnings: usize) -> String {
     let counts = [(errors, "error"), (warnings, "warning")].into_iter().filter(|&(count, _)| count > 0);
     let found = words::list(counts.map(|(count, noun)| words::count(count, noun)), "and");
-    format!("Checked {}: {}.\n", words::count(files, "mission"), if found.is_empty() { "all is well" } else { &found })
+    format!("Checked {}: {}.\n", Input::counted(inputs), if found.is_empty() { "all is well" } else { &found })
 }

@@ -2,7 +2,7 @@
 
 use super::console;
 use crate::finding::Finding;
-use crate::project::{Failure, Loaded, Outcome, Project};
+use crate::project::{Failure, Loaded, LoadedCampaign, Outcome, Project};
 use crate::render::{self, Report};
 use crate::words;
 use std::path::Path;
@@ -16,28 +16,43 @@ impl Project {
     }
 }
 
+/// Prints the errors, if there are any, to standard error, and returns how many.
+fn print_errors<'r>(reports: impl Iterator<Item = &'r Report>) -> usize {
+    let mut count = 0;
+    for report in reports {
+        let findings: Vec<Finding> = report.findings.iter().filter(|finding| finding.is_error()).cloned().collect();
+        count += findings.len();
+        console::aside(&console::drawn(&Report { file: report.file.clone(), findings }));
+    }
+    count
+}
+
+/// Says that the file of a report has this many errors, and refuses to go on, if it has any.
+fn refuse_with(errors: usize, report: &Report) -> Outcome {
+    if errors == 0 {
+        return Ok(());
+    }
+    let name = render::one_line(&report.file.name);
+    console::aside(&format!("{name} cannot be used yet: {} to fix.\n", words::count(errors, "error")));
+    Err(Failure::Reported)
+}
+
 impl Loaded {
-    /// Prints the errors, if there are any, to standard error, and returns how many.
     pub(crate) fn print_errors(&self) -> usize {
-        let mut count = 0;
-        for report in self.project.faults.iter().chain([&self.report]) {
-            let findings: Vec<Finding> = report.findings.iter().filter(|finding| finding.is_error()).cloned().collect();
-            if !findings.is_empty() {
-                count += findings.len();
-                console::aside(&console::drawn(&Report { file: report.file.clone(), findings }));
-            }
-        }
-        count
+        print_errors(self.project.faults.iter().chain([&self.report]))
     }
 
     /// Prints the errors and refuses to go on, if there are any.
     pub(crate) fn without_errors(self) -> Outcome<Self> {
-        let errors = self.print_errors();
-        if errors == 0 {
-            return Ok(self);
-        }
-        let name = render::one_line(&self.report.file.name);
-        console::aside(&format!("{name} cannot be used yet: {} to fix.\n", words::count(errors, "error")));
-        Err(Failure::Reported)
+        refuse_with(self.print_errors(), &self.report).map(|()| self)
+    }
+}
+
+impl LoadedCampaign {
+    /// The same, with the errors of its missions too.
+    pub(crate) fn without_errors(self) -> Outcome<Self> {
+        let missions = self.missions.iter().flatten().map(|loaded| &loaded.report);
+        let errors = print_errors(self.project.faults.iter().chain([&self.report]).chain(missions));
+        refuse_with(errors, &self.report).map(|()| self)
     }
 }

@@ -1,15 +1,15 @@
-//! `holotable fmt`: one layout for every mission.
+//! `holotable fmt`: one layout for every mission and campaign.
 
 use super::{Console, console};
 use crate::model::SourceFile;
 use crate::project::{Failure, Input, Outcome, bundle, files};
 use crate::render::{self, Report};
-use crate::{limits, syntax, words};
+use crate::{campaign, limits, syntax};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Missions, or folders of them
+    /// Missions, campaigns, or folders of them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     /// Change nothing, and fail if a file would change
@@ -18,7 +18,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
-    let paths: Vec<PathBuf> = Input::all(&arguments.paths)?.into_iter().map(own_file).collect::<Outcome<_>>()?;
+    let inputs = Input::sources(&arguments.paths)?;
+    let paths: Vec<PathBuf> = inputs.iter().cloned().map(own_file).collect::<Outcome<_>>()?;
     let (mut changed, mut unreadable) = (0, 0);
     for path in &paths {
         match formatted(path)? {
@@ -40,7 +41,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let verb = if arguments.check { "to format" } else { "formatted" };
     let left = if unreadable > 0 { format!(", {unreadable} left alone for syntax errors") } else { String::new() };
     let result = if changed + unreadable == 0 { "already tidy".to_owned() } else { format!("{changed} {verb}{left}") };
-    console.print(&format!("{}: {result}.\n", words::count(paths.len(), "mission")))?;
+    console.print(&format!("{}: {result}.\n", Input::counted(&inputs)))?;
     if unreadable > 0 || arguments.check && changed > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
@@ -61,6 +62,7 @@ fn formatted(path: &Path) -> Outcome<Result<Option<String>, Report>> {
         Ok(source) => source,
         Err(finding) => return Ok(Err(report("", vec![finding]))),
     };
-    let text = syntax::format(&source).map_err(|findings| report(&source, findings));
+    let format = if files::has_extension(path, "campaign") { campaign::format } else { syntax::format };
+    let text = format(&source).map_err(|findings| report(&source, findings));
     Ok(text.map(|text| (text != source).then_some(text)))
 }

@@ -1,6 +1,7 @@
 //! The command line: the commands, the terminal and the exit codes.
 
 mod build;
+mod campaign;
 mod cards;
 mod check;
 mod completions;
@@ -41,7 +42,7 @@ enum Command {
     New(new::Arguments),
     /// Turn an Imperial Commander 2 mission into one of ours
     Import(import::Arguments),
-    /// Find the mistakes in missions
+    /// Find the mistakes in missions and campaigns
     Check(check::Arguments),
     /// Say what a finding means, with a failing and a fixed example
     Explain(explain::Arguments),
@@ -55,6 +56,9 @@ enum Command {
     Play(play::Arguments),
     /// Have bots play a mission many times, and report on its balance
     Simulate(simulate::Arguments),
+    /// Keep the log of a campaign, play its stages, or have bots play it
+    #[command(subcommand)]
+    Campaign(campaign::Command),
     /// Draw a mission's map
     Map(map::Arguments),
     /// Show what leads to what in a mission
@@ -86,6 +90,7 @@ impl Command {
             Self::Test(arguments) => test::run(arguments, console),
             Self::Play(arguments) => play::run(arguments, console),
             Self::Simulate(arguments) => simulate::run(arguments, console),
+            Self::Campaign(command) => campaign::run(command, console),
             Self::Map(arguments) => map::run(arguments, console),
             Self::Graph(arguments) => graph::run(arguments, console),
             Self::Sheet(arguments) => sheet::run(arguments, console),

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Instant;
 
-const MOST_THREADS: i64 = 1024;
+pub(super) const MOST_THREADS: i64 = 1024;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -52,13 +52,13 @@ pub(crate) struct Arguments {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Who {
+pub(super) enum Who {
     Bot,
     Random,
 }
 
 impl Who {
-    fn strategy(self) -> Strategy {
+    pub(super) fn strategy(self) -> Strategy {
         match self {
             Self::Bot => Strategy::Bot,
             Self::Random => Strategy::Random,
@@ -121,10 +121,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
         (levels.low..=levels.high).map(|level| arguments.party.lineup(&loaded, Some(level))).collect::<Outcome<_>>()?;
     let kits = loaded.project.library.kits();
     let (table, subjects) = (Table::new(&loaded.mission, &kits), Subjects::new(&loaded.mission));
-    let threads = rayon::ThreadPoolBuilder::new()
-        .num_threads(arguments.threads.map_or(0, usize::from))
-        .build()
-        .map_err(|error| Failure::usage(format!("cannot start the threads: {error}"), "lower --threads"))?;
+    let threads = threads(arguments.threads)?;
 
     let progress = Progress::start(arguments.games.saturating_mul(lineups.len() as u64));
     let lines = loaded.report.lines();
@@ -190,24 +187,29 @@ fn hold_to(Bounds { low, high, .. }: Bounds<f64>, summaries: &[Summary]) -> Outc
     outcome
 }
 
+pub(super) fn threads(count: Option<u16>) -> Outcome<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).build();
+    pool.map_err(|error| Failure::usage(format!("cannot start the threads: {error}"), "lower --threads"))
+}
+
 /// A bar on standard error, if that is a terminal.
-struct Progress {
+pub(super) struct Progress {
     bar: Option<ProgressBar>,
     started: Instant,
 }
 
 impl Progress {
-    fn start(games: u64) -> Self {
+    pub(super) fn start(games: u64) -> Self {
         let style = ProgressStyle::with_template("{bar:40} {human_pos} of {human_len} games, {eta} left").ok();
         let bar = style.filter(|_| io::stderr().is_terminal()).map(|style| ProgressBar::new(games).with_style(style));
         Self { bar, started: Instant::now() }
     }
 
-    fn advance(&self, games: u64) {
+    pub(super) fn advance(&self, games: u64) {
         self.bar.iter().for_each(|bar| bar.inc(games));
     }
 
-    fn finish(self) {
+    pub(super) fn finish(self) {
         if let Some(bar) = self.bar {
             let (games, seconds) = (bar.position(), self.started.elapsed().as_secs_f64());
             bar.finish_and_clear();

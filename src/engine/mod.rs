@@ -43,6 +43,7 @@ pub(crate) use decision::{Choice, Decision, Question, Refusal};
 pub(crate) use lineup::{Lineup, Member};
 pub(crate) use movement::Pace;
 pub(crate) use report::{Award, Awardee, Fate, Report};
+pub(crate) use rewards::CREDITS_PER_CRATE;
 pub(crate) use state::*;
 pub(crate) use table::{RuleKey, Table};
 pub(crate) use targeting::Aim;

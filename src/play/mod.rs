@@ -15,7 +15,7 @@ mod stage;
 mod transcript;
 
 pub(crate) use ascii::to_ascii;
-pub(crate) use plain::{Plain, Wiring};
+pub(crate) use plain::{Plain, Wiring, read_line};
 pub(crate) use record::{Record, Who};
 pub(crate) use screen::{Look, Screen};
 pub(crate) use session::{Desk, Session, Setting};

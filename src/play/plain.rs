@@ -152,18 +152,23 @@ impl<'s, 'io> Plain<'s, 'io> {
     fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
         self.print(prompt)?;
         self.wiring.output.flush()?;
-        let mut bytes = Vec::new();
-        if (&mut *self.wiring.input).take(LONGEST_LINE).read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(None);
+        let line = read_line(self.wiring.input)?;
+        if let Some(line) = line.as_ref().filter(|_| self.wiring.wipe.is_none()) {
+            self.print(&(render::one_line(line) + "\n"))?;
         }
-        if !bytes.ends_with(b"\n") {
-            self.wiring.input.skip_until(b'\n')?;
-        }
-        let line =
-            String::from_utf8_lossy(&bytes).trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').to_owned();
-        if self.wiring.wipe.is_none() {
-            self.print(&(render::one_line(&line) + "\n"))?;
-        }
-        Ok(Some(crate::syntax::straightened(&line).into_owned()))
+        Ok(line)
     }
+}
+
+/// What a player has typed, trimmed. Nothing at the end of the input.
+pub(crate) fn read_line(input: &mut dyn BufRead) -> io::Result<Option<String>> {
+    let mut bytes = Vec::new();
+    if (&mut *input).take(LONGEST_LINE).read_until(b'\n', &mut bytes)? == 0 {
+        return Ok(None);
+    }
+    if !bytes.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    let line = String::from_utf8_lossy(&bytes);
+    Ok(Some(crate::syntax::straightened(line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')).into_owned()))
 }

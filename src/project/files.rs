@@ -128,6 +128,13 @@ pub(crate) fn as_saved(path: &Path) -> PathBuf {
     if !path.exists() && longer.is_file() { longer } else { path.to_owned() }
 }
 
+/// The way from a folder to a file, both absolute. There is none to another drive.
+pub(super) fn relative(file: &Path, folder: &Path) -> Option<PathBuf> {
+    folder.ancestors().enumerate().find_map(|(depth, above)| {
+        Some(std::iter::repeat_n("..", depth).collect::<PathBuf>().join(file.strip_prefix(above).ok()?))
+    })
+}
+
 /// In any letter case, and with or without Notepad's `.txt`.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     as_named(path).extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
@@ -136,6 +143,11 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
 /// In the order of their names. Hidden files and folders are left out, and so are `node_modules` and the lock files
 /// of Word.
 pub(crate) fn files_under(folder: &Path, extension: &str) -> Outcome<Vec<PathBuf>> {
+    files_with(folder, &[extension])
+}
+
+/// The same, for any of several extensions.
+pub(super) fn files_with(folder: &Path, extensions: &[&str]) -> Outcome<Vec<PathBuf>> {
     let visible = |entry: &walkdir::DirEntry| {
         let name = entry.file_name();
         entry.depth() == 0
@@ -147,7 +159,7 @@ pub(crate) fn files_under(folder: &Path, extension: &str) -> Outcome<Vec<PathBuf
             let path = error.path().unwrap_or(folder).to_owned();
             Failure::file("read", &path, &error.into())
         })?;
-        if has_extension(&path, extension) && path.is_file() {
+        if extensions.iter().any(|extension| has_extension(&path, extension)) && path.is_file() {
             files.push(path);
         }
     }

@@ -1,7 +1,8 @@
 //! What a path on the command line stands for.
 
 use super::shipped::SHIPPED;
-use super::{Failure, Outcome, files};
+use super::files::{self, files_with};
+use super::{Failure, Outcome, campaign};
 use crate::{ic2, limits, words};
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Input {
-    /// A mission's source or a bundle; for `check`, also a mission of Imperial Commander 2.
+    /// A mission's source, a bundle or a campaign; for `check`, also a mission of Imperial Commander 2.
     File(PathBuf),
     Shipped {
         stem: &'static str,
@@ -23,23 +24,49 @@ impl Input {
         Self::gather(paths, Self::under)
     }
 
-    /// Like [`Self::all`], with the missions of Imperial Commander 2.
+    /// Like [`Self::all`], with campaigns.
+    pub(crate) fn sources(paths: &[PathBuf]) -> Outcome<Vec<Self>> {
+        let in_folder = |folder: &Path| files_with(folder, &["mission", campaign::EXTENSION]);
+        Self::gather(paths, |path| not_foreign(path).and_then(|()| Self::standing_for(path, in_folder, ANY_SHIPPED)))
+    }
+
+    /// Like [`Self::sources`], with each campaign's own missions, and with those of Imperial Commander 2.
     pub(crate) fn checkable(paths: &[PathBuf]) -> Outcome<Vec<Self>> {
-        Self::gather(paths, |path| Self::standing_for(path, missions_of_both_kinds))
+        let mut inputs = Self::gather(paths, |path| Self::standing_for(path, all_checkable, ANY_SHIPPED))?;
+        let parts: Vec<Self> = inputs.iter().filter(|input| input.is_campaign()).flat_map(campaign::parts).collect();
+        if !parts.is_empty() {
+            inputs.extend(parts);
+            drop_repeats(&mut inputs);
+        }
+        Ok(inputs)
     }
 
     fn gather(paths: &[PathBuf], under: impl Fn(&Path) -> Outcome<Vec<Self>>) -> Outcome<Vec<Self>> {
-        let (mut inputs, mut seen) = (Vec::new(), HashSet::new());
+        let mut inputs = Vec::new();
         for path in paths {
             inputs.extend(under(path)?);
         }
         if paths.len() > 1 {
-            inputs.retain(|input| match input {
-                Self::File(path) => seen.insert(Self::File(path.canonicalize().unwrap_or_else(|_| path.clone()))),
-                Self::Shipped { .. } => seen.insert(input.clone()),
-            });
+            drop_repeats(&mut inputs);
         }
         Ok(inputs)
+    }
+
+    /// The one campaign that a path stands for.
+    pub(crate) fn campaign(path: &Path) -> Outcome<Self> {
+        let in_folder = |folder: &Path| files::files_under(folder, campaign::EXTENSION);
+        let extended = files::as_saved(&path.with_added_extension(campaign::EXTENSION));
+        let path = if !path.exists() && extended.is_file() { &extended } else { path };
+        let found = Self::standing_for(path, in_folder, &[campaign::SHIPPED]).unwrap_or_default();
+        let stems = words::list(campaign::SHIPPED.iter().map(|file| file.0), "or");
+        match found.as_slice() {
+            [only] if only.is_campaign() => Ok(only.clone()),
+            [] | [_] => Err(Failure::usage(
+                format!("there is no campaign {}", path.display()),
+                format!("name a `.campaign` file, or a shipped campaign: {stems}"),
+            )),
+            all => Err(Failure::usage(format!("{} holds {} campaigns", path.display(), all.len()), "name one of them")),
+        }
     }
 
     pub(crate) fn one(path: &Path) -> Outcome<Self> {
@@ -49,13 +76,16 @@ impl Input {
     }
 
     fn under(path: &Path) -> Outcome<Vec<Self>> {
-        if is_ic2_mission(&files::as_saved(path)) {
-            return Err(needs_import(path));
+        not_foreign(path)?;
+        let found = Self::standing_for(path, |folder| files::files_under(folder, "mission"), ANY_SHIPPED)?;
+        if found.iter().any(Self::is_campaign) {
+            let message = format!("{} is a campaign, and this command takes missions", path.display());
+            return Err(Failure::usage(message, "name one of its missions, or see `holotable campaign --help`"));
         }
-        Self::standing_for(path, |folder| files::files_under(folder, "mission"))
+        Ok(found)
     }
 
-    fn standing_for(path: &Path, in_folder: fn(&Path) -> Outcome<Vec<PathBuf>>) -> Outcome<Vec<Self>> {
+    fn standing_for(path: &Path, in_folder: fn(&Path) -> Outcome<Vec<PathBuf>>, embedded: &[Embedded]) -> Outcome<Vec<Self>> {
         let path = &files::as_saved(path);
         let found = match path.metadata() {
             Ok(known) if known.is_dir() => in_folder(path)?,
@@ -66,10 +96,45 @@ impl Input {
         if !found.is_empty() {
             return Ok(found.into_iter().map(Self::File).collect());
         }
-        match SHIPPED.iter().find(|(stem, _)| path.as_os_str().eq_ignore_ascii_case(stem)) {
-            Some(&(stem, source)) => Ok(vec![Self::Shipped { stem, source }]),
-            None => Err(missing(path)),
+        embedded.iter().find_map(|files| shipped(files, path)).map(|input| vec![input]).ok_or_else(|| missing(path))
+    }
+
+    pub(crate) fn is_campaign(&self) -> bool {
+        match self {
+            Self::File(path) => files::has_extension(path, campaign::EXTENSION),
+            Self::Shipped { stem, .. } => shipped(campaign::SHIPPED, stem.as_ref()).is_some(),
         }
+    }
+
+    /// Such as `3 missions and 1 campaign`.
+    pub(crate) fn counted(inputs: &[Self]) -> String {
+        let campaigns = inputs.iter().filter(|input| input.is_campaign()).count();
+        let counts = [(inputs.len() - campaigns, "mission"), (campaigns, "campaign")];
+        words::list(counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| words::count(count, noun)), "and")
+    }
+
+    pub(super) fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => path.parent(),
+            Self::Shipped { .. } => None,
+        }
+    }
+
+    /// How a file in `folder` names it, so that the two can be moved together.
+    pub(crate) fn named_from(&self, folder: &Path) -> String {
+        let Self::File(path) = self else { return self.stem() };
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.to_owned());
+        match files::relative(&real(path), &real(folder)) {
+            Some(relative) => words::joined(relative.iter().map(|part| part.to_string_lossy()), "/"),
+            None => real(path).display().to_string(),
+        }
+    }
+
+    /// The reverse of [`Self::named_from`].
+    pub(crate) fn recalled(name: &str, folder: &Path) -> Option<Self> {
+        let path = [name.to_owned(), name.replace('\\', "/")].map(|name| files::as_saved(&folder.join(name)));
+        let file = || path.into_iter().find(|path| path.is_file()).map(Self::File);
+        ANY_SHIPPED.iter().find_map(|files| shipped(files, name.as_ref())).or_else(file)
     }
 
     pub(crate) fn into_path(self) -> Option<PathBuf> {
@@ -87,20 +152,42 @@ impl Input {
     }
 }
 
+/// Each stem and its source.
+type Embedded = &'static [(&'static str, &'static str)];
+
+const ANY_SHIPPED: &[Embedded] = &[SHIPPED, campaign::SHIPPED];
+
+pub(super) fn shipped(files: Embedded, name: &Path) -> Option<Input> {
+    let found = files.iter().find(|(stem, _)| name.as_os_str().eq_ignore_ascii_case(stem));
+    found.map(|&(stem, source)| Input::Shipped { stem, source })
+}
+
+fn drop_repeats(inputs: &mut Vec<Input>) {
+    let mut seen = HashSet::new();
+    inputs.retain(|input| match input {
+        Input::File(path) => seen.insert(Input::File(path.canonicalize().unwrap_or_else(|_| path.clone()))),
+        Input::Shipped { .. } => seen.insert(input.clone()),
+    });
+}
+
+fn not_foreign(path: &Path) -> Outcome {
+    if is_ic2_mission(&files::as_saved(path)) { Err(needs_import(path)) } else { Ok(()) }
+}
+
 fn is_ic2_mission(path: &Path) -> bool {
     files::has_extension(path, "json")
         && path.is_file()
         && matches!(files::read_text(path, limits::JSON_BYTES), Ok(Ok(text)) if ic2::resembles(&text))
 }
 
-fn missions_of_both_kinds(folder: &Path) -> Outcome<Vec<PathBuf>> {
-    let mut found = files::files_under(folder, "mission")?;
-    let json = files::files_under(folder, "json")?;
-    if !json.is_empty() {
-        found.par_extend(json.into_par_iter().filter(|path| is_ic2_mission(path)));
-        found.sort();
+fn all_checkable(folder: &Path) -> Outcome<Vec<PathBuf>> {
+    let found = files_with(folder, &["mission", campaign::EXTENSION, "json"])?;
+    let is_foreign = |path: &PathBuf| files::has_extension(path, "json");
+    // Starting the threads would slow down the usual case.
+    if !found.iter().any(is_foreign) {
+        return Ok(found);
     }
-    Ok(found)
+    Ok(found.into_par_iter().filter(|path| !is_foreign(path) || is_ic2_mission(path)).collect())
 }
 
 fn needs_import(path: &Path) -> Failure {
@@ -110,7 +197,7 @@ fn needs_import(path: &Path) -> Failure {
 
 fn missing(path: &Path) -> Failure {
     if path.is_dir() {
-        if let Some(foreign) = missions_of_both_kinds(path).unwrap_or_default().first() {
+        if let Some(foreign) = all_checkable(path).unwrap_or_default().iter().find(|file| is_ic2_mission(file)) {
             return needs_import(foreign);
         }
         let message = format!("there are no missions in {}", path.display());
@@ -133,7 +220,7 @@ mod tests {
     #[test]
     fn every_mission_in_the_folder_is_shipped() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("missions");
-        let stems: Vec<String> = Input::all(&[folder]).unwrap().iter().map(Input::stem).collect();
+        let stems: Vec<String> = Input::all(std::slice::from_ref(&folder)).unwrap().iter().filter(|input| input.folder() == Some(&folder)).map(Input::stem).collect();
         assert_eq!(stems, SHIPPED.iter().map(|&(stem, _)| stem).collect::<Vec<_>>());
     }
 }

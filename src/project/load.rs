@@ -62,8 +62,12 @@ impl Loader {
         })
     }
 
-    /// The findings alone, which a mission of Imperial Commander 2 has too.
+    /// The findings alone, which a campaign and a mission of Imperial Commander 2 have too.
     pub(crate) fn check(&self, input: &Input) -> Outcome<(Arc<Project>, Report)> {
+        if input.is_campaign() {
+            let loaded = self.campaign(input, None)?.checked();
+            return Ok((loaded.project, loaded.report));
+        }
         if let Input::File(path) = input
             && files::has_extension(path, "json")
             && let Some(checked) = self.check_json(path)?
@@ -88,7 +92,7 @@ impl Loader {
         Ok(Some((project, Report { file, findings })))
     }
 
-    fn project(&self, folder: Option<&Path>) -> Outcome<Arc<Project>> {
+    pub(super) fn project(&self, folder: Option<&Path>) -> Outcome<Arc<Project>> {
         let mut projects = self.projects.lock().unwrap_or_else(PoisonError::into_inner);
         let settings = folder.and_then(|folder| {
             projects.by_folder.entry(folder.to_owned()).or_insert_with(|| Project::find(folder)).clone()

@@ -1,6 +1,7 @@
 //! An author's files: finding, reading and writing them, with the `holotable.toml` that governs them.
 
 pub(crate) mod bundle;
+mod campaign;
 mod failure;
 pub(crate) mod files;
 mod input;
@@ -10,6 +11,7 @@ mod settings;
 pub(crate) mod shipped;
 mod unowned;
 
+pub(crate) use campaign::LoadedCampaign;
 pub(crate) use failure::{Failure, Outcome};
 pub(crate) use input::Input;
 pub(crate) use load::{Loaded, Loader};

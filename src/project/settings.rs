@@ -49,10 +49,7 @@ impl Project {
         let absolute = Path::new(".").join(folder).canonicalize().ok()?;
         let found = absolute.ancestors().find_map(settings_in)?;
         let here = Path::new(".").canonicalize().ok().filter(|_| folder.is_relative());
-        let relative = here.iter().flat_map(|here| here.ancestors().enumerate()).find_map(|(depth, above)| {
-            Some(std::iter::repeat_n("..", depth).collect::<PathBuf>().join(found.strip_prefix(above).ok()?))
-        });
-        Some(relative.unwrap_or(found))
+        Some(here.and_then(|here| files::relative(&found, &here)).unwrap_or(found))
     }
 
     pub(crate) fn read(path: Option<&Path>) -> Outcome<Self> {

@@ -9,6 +9,11 @@ const INDENT: &str = "  ";
 
 /// The error holds the syntax errors. The text keeps its kind of line ending.
 pub(crate) fn format(source: &str) -> Result<String, Vec<Finding>> {
+    format_with(source, parse)
+}
+
+/// For any language whose tree has the braces, commas, texts and `else` of a mission's.
+pub(crate) fn format_with(source: &str, parse: fn(&str) -> Tree<'_>) -> Result<String, Vec<Finding>> {
     let tree = parse(source);
     if !tree.errors.is_empty() {
         return Err(tree.errors);

@@ -12,7 +12,7 @@ mod toml_file;
 mod tree;
 mod typography;
 
-pub(crate) use format::format;
+pub(crate) use format::{format, format_with};
 pub(crate) use next::{Attempt, attempt, vocabulary};
 pub(crate) use parse::{Rule, parse, parse_fragment, too_large};
 pub(crate) use scan::{scan, starts_item};

@@ -26,7 +26,7 @@ fn sources(folder: &str) -> Vec<(String, String)> {
     let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     let read =
         |path: &Path| (path.file_stem().unwrap().to_string_lossy().into(), std::fs::read_to_string(path).unwrap());
-    entries.map(|entry| read(&entry.unwrap().path())).collect()
+    entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).map(|path| read(&path)).collect()
 }
 
 #[test]

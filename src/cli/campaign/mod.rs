@@ -1,0 +1,85 @@
+//! `holotable campaign`: keeping a log, playing its stages, and having bots play whole campaigns.
+
+mod book;
+mod mission;
+mod new;
+mod next;
+mod record;
+mod simulate;
+
+use super::Console;
+use crate::campaign::{Campaign, Status};
+use crate::model::CardId;
+use crate::project::{Failure, Outcome};
+use crate::render;
+use book::{Book, Which};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Begin a campaign, in a new log
+    New(new::Arguments),
+    /// Show how a campaign stands, without the Imperial player's secrets
+    Status {
+        #[command(flatten)]
+        log: Which,
+        /// Show the secrets too
+        #[arg(long)]
+        secrets: bool,
+        #[arg(long, default_value = "human")]
+        format: Format,
+    },
+    /// Play the next stage
+    Next(next::Arguments),
+    /// Enter the result of a mission that was played at the table
+    Record(record::Arguments),
+    /// Take back the last stage, or the last result
+    Undo {
+        #[command(flatten)]
+        log: Which,
+    },
+    /// Have bots play a campaign through many times
+    Simulate(simulate::Arguments),
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Format {
+    Human,
+    Json,
+}
+
+pub(crate) fn run(command: &Command, console: &mut Console) -> Outcome {
+    match command {
+        Command::New(arguments) => new::run(arguments, console),
+        Command::Status { log, secrets, format } => Book::open(log, |book| {
+            let status = Status::new(&book.run, *secrets);
+            match format {
+                Format::Human => console.print(&(status.text() + &book.what_next())),
+                Format::Json => console.json(&status),
+            }
+        }),
+        Command::Next(arguments) => next::run(arguments, console),
+        Command::Record(arguments) => record::run(arguments, console),
+        Command::Undo { log } => Book::open(log, |book| {
+            let what = book.undo()?;
+            console.print(&format!("Took back {}.\n{}", render::one_line(&what), book.what_next()))
+        }),
+        Command::Simulate(arguments) => simulate::run(arguments, console),
+    }
+}
+
+#[derive(clap::Args)]
+struct Party {
+    /// Two to four heroes, by any part of their names [default: the Rebels choose]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    heroes: Vec<String>,
+}
+
+impl Party {
+    fn heroes(&self, campaign: &Campaign) -> Outcome<Vec<CardId>> {
+        self.heroes.iter().map(|name| campaign.find_hero(name).map_err(Self::refuse)).collect()
+    }
+
+    fn refuse(why: String) -> Failure {
+        Failure::usage(why, "change --heroes; `holotable cards hero` lists them")
+    }
+}

@@ -1,0 +1,79 @@
+//! `holotable campaign new`: a log for a campaign that has yet to be set up.
+
+use super::Party;
+use super::book::{self, Book};
+use crate::campaign::{Header, Run};
+use crate::cli::{Console, play, play_save};
+use crate::model::MissionKind;
+use crate::play::Who;
+use crate::project::{Failure, Input, Loader, Outcome};
+use crate::{explain, render};
+use std::path::{Path, PathBuf};
+
+pub(super) const MOST_ADDED: usize = 100;
+const WIDTH: usize = 80;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A .campaign file, or a shipped campaign: core, bespin or cold-lantern
+    campaign: PathBuf,
+    /// The new file [default: CAMPAIGN.hololog]
+    log: Option<PathBuf>,
+    /// The same seed and choices give the same campaign [default: a new one each time]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX.unsigned_abs()))]
+    seed: Option<u64>,
+    #[command(flatten)]
+    party: Party,
+    /// Who plays the Rebels
+    #[arg(long, value_name = "WHO", default_value = "human")]
+    rebels: Who,
+    /// Who plays the Empire [default: bot, or human if the introduction is played at the table]
+    #[arg(long, value_name = "WHO")]
+    imperial: Option<Who>,
+    /// Missions of your own: each joins the side mission deck, or stands in for the mission with its title
+    #[arg(long, value_name = "MISSION")]
+    add: Vec<PathBuf>,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let input = Input::campaign(&arguments.campaign)?;
+    let path = match &arguments.log {
+        Some(path) if path.extension().is_some() => path.clone(),
+        named => named.clone().unwrap_or_else(|| input.stem().into()).with_added_extension(book::EXTENSION),
+    };
+    if path.symlink_metadata().is_ok() {
+        let message = format!("{} already exists, and is never overwritten", path.display());
+        return Err(Failure::usage(message, "name a new log after the campaign, or go on with `holotable campaign next`"));
+    }
+    play_save::must_be_new(&path)?;
+    let home = path.parent().unwrap_or(Path::new(""));
+    let mut loaded = Loader::default().campaign(&input, Some(home))?.checked().without_errors()?;
+    let guests = Input::all(&arguments.add)?;
+    if guests.len() > MOST_ADDED {
+        return Err(Failure::usage(format!("at most {MOST_ADDED} missions can be added"), "add fewer"));
+    }
+    guests.iter().try_for_each(|guest| loaded.welcome(guest))?;
+    let loaded = if guests.is_empty() { loaded } else { loaded.checked().without_errors()? };
+
+    let (outline, campaign) = (&loaded.outline, loaded.campaign(loaded.project.boxes.as_deref()));
+    let begins_here = outline.ids().any(|id| outline.entry(id).kind == MissionKind::Introduction && campaign.mission(id).is_some());
+    let header = Header {
+        source: input.named_from(home),
+        added: guests.iter().map(|guest| guest.named_from(home)).collect(),
+        boxes: loaded.project.boxes.clone(),
+        seed: arguments.seed.unwrap_or_else(play::fresh_seed),
+        rebels: arguments.rebels,
+        imperial: arguments.imperial.unwrap_or(if begins_here { Who::Bot } else { Who::Human }),
+    };
+    let mut text = format!("{} (seed {})\n", outline.title, header.seed);
+    text.extend(outline.author.iter().map(|author| format!("Written by {author}.\n")));
+    text.extend(outline.briefing.iter().map(|briefing| format!("\n{}\n", explain::wrapped(briefing, WIDTH))));
+
+    let (heroes, run) = (arguments.party.heroes(&campaign)?, Run::new(&campaign, header.seed));
+    let step = run.coming().filter(|_| !heroes.is_empty());
+    let mut book = Book::begin(&path, &loaded, header, run)?;
+    book.run.form_party(&heroes).map_err(Party::refuse)?;
+    book.save(step)?;
+    text += &format!("{}\nThe log is {}.\n", book.run.news(false), path.display());
+    console.print(&(render::harmless(&text) + &book.what_next()))
+}

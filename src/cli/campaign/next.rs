@@ -1,0 +1,194 @@
+//! `holotable campaign next`: one stage, with the log written after every choice.
+
+use super::book::{Book, Which};
+use super::mission;
+use crate::campaign::{Choice, Log, Menu, Run, Status, Task};
+use crate::cli::play::Showing;
+use crate::cli::{Console, play_terminal};
+use crate::model::Side;
+use crate::play::{Who, read_line};
+use crate::project::{Failure, Outcome};
+use crate::render::{self, names};
+use crate::words;
+use std::io::{self, IsTerminal, Write};
+
+const HELP: &str = "\
+Type the number of an answer, or a few of its words. Also:
+  card N    show the card of answer N
+  options   ask the question again
+  status    show how the campaign stands
+  undo      take back the last answer
+  quit      stop here; every answer is in the log already
+";
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    log: Which,
+    /// Go on from stage to stage, until the finale or `quit`
+    #[arg(long)]
+    keep_going: bool,
+    /// Stop before the mission begins, to play it at the table
+    #[arg(long)]
+    table: bool,
+    /// Who plays the Rebels this time [default: as in the log]
+    #[arg(long, value_name = "WHO")]
+    rebels: Option<Who>,
+    /// Who plays the Empire this time [default: as in the log]
+    #[arg(long, value_name = "WHO")]
+    imperial: Option<Who>,
+    #[command(flatten)]
+    showing: Showing,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    Book::open(&arguments.log, |book| {
+        if book.run.task().is_none() {
+            let help = format!("`{}` shows how it went", book.command("status"));
+            return Err(Failure::usage("the campaign is over", help));
+        }
+        let header = book.log.header();
+        let who = [arguments.rebels.unwrap_or(header.rebels), arguments.imperial.unwrap_or(header.imperial)];
+        let mut sitting = Sitting { book, console, arguments, who, earlier: Vec::new(), unseen: None };
+        sitting.play()?;
+        sitting.hand_to(Side::Rebel)?;
+        sitting.print(&sitting.book.what_next())
+    })
+}
+
+struct Sitting<'s, 'c> {
+    book: &'s mut Book<'c>,
+    console: &'s mut Console,
+    arguments: &'s Arguments,
+    /// By side.
+    who: [Who; 2],
+    /// How things stood before each answer that a person gave.
+    earlier: Vec<(Run<'c>, Log)>,
+    /// While the Rebels look away: the news that they will have missed.
+    unseen: Option<String>,
+}
+
+enum Reply {
+    Chose(Choice),
+    Undone,
+    Quit,
+}
+
+impl Sitting<'_, '_> {
+    fn print(&mut self, text: &str) -> Outcome {
+        self.console.print(&self.arguments.showing.shown(text.to_owned()))
+    }
+
+    fn play(&mut self) -> Outcome {
+        let mut has_begun = false;
+        while let Some(task) = self.book.run.task() {
+            if task.opens_stage() && has_begun && !self.arguments.keep_going {
+                break;
+            }
+            has_begun = true;
+            if let Task::Play { mission, .. } = task {
+                self.earlier.clear();
+                let showing = &self.arguments.showing;
+                if self.arguments.table || !self.hand_to(Side::Rebel)? || !mission::play(self.book, mission, self.who, showing, self.console)? {
+                    break;
+                }
+            } else {
+                match self.decide(task)? {
+                    Reply::Chose(choice) => self.apply(task, choice)?,
+                    Reply::Undone => {}
+                    Reply::Quit => break,
+                }
+            }
+            let news = self.book.run.news(self.who[Side::Rebel as usize] != Who::Human);
+            self.unseen.iter_mut().for_each(|unseen| unseen.push_str(&news));
+            self.print(&news)?;
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, task: Task, choice: Choice) -> Outcome {
+        let step = self.book.run.coming().filter(|_| task.opens_stage());
+        self.book.run.apply(choice).map_err(|_| Failure::usage("that answer is not on offer", ""))?;
+        self.book.save(step)
+    }
+
+    fn decide(&mut self, task: Task) -> Outcome<Reply> {
+        let run = &self.book.run;
+        match (run.options().as_slice(), self.who[task.side() as usize].strategy()) {
+            (&[only], _) => Ok(Reply::Chose(only)),
+            (_, Some(strategy)) => Ok(run.suggestion(strategy).map_or(Reply::Quit, Reply::Chose)),
+            (_, None) => self.ask(task),
+        }
+    }
+
+    fn ask(&mut self, task: Task) -> Outcome<Reply> {
+        if (task.is_secret() || task.side() == Side::Rebel) && !self.hand_to(task.side())? {
+            return Ok(Reply::Quit);
+        }
+        let menu = Menu::new(&self.book.run, task);
+        self.print(&format!("\n{}", menu.text()))?;
+        while let Some(line) = self.read(&format!("{}> ", task.side()))? {
+            let line = words::fold(&line);
+            let said = match line.split_once(' ').unwrap_or((&line, "")) {
+                ("quit" | "exit" | "q", "") => break,
+                ("help" | "?", "") => HELP.to_owned(),
+                ("options" | "", "") => menu.text(),
+                ("status", "") => Status::new(&self.book.run, task.is_secret()).text(),
+                ("card", which) => menu.find(which.trim()).map_or_else(sentence, |choice| self.cards(choice)),
+                ("undo", "") => match self.earlier.pop() {
+                    Some(earlier) => {
+                        (self.book.run, self.book.log) = earlier;
+                        self.book.write()?;
+                        return self.print("Took back the last answer.\n").map(|()| Reply::Undone);
+                    }
+                    None => format!("There is no answer to take back. `{}` takes back a stage.\n", self.book.command("undo")),
+                },
+                _ => match menu.find(&line) {
+                    Ok(choice) => {
+                        self.earlier.push((self.book.run.clone(), self.book.log.clone()));
+                        return Ok(Reply::Chose(choice));
+                    }
+                    Err(why) => sentence(why),
+                },
+            };
+            self.print(&said)?;
+        }
+        Ok(Reply::Quit)
+    }
+
+    fn cards(&self, choice: Choice) -> String {
+        let (run, catalog) = (&self.book.run, self.book.run.campaign.catalog);
+        let texts = run.cards_behind(choice).into_iter().map(|card| render::card_text(catalog, catalog.card(card), true));
+        texts.reduce(|all, next| all + &next).unwrap_or_else(|| "That answer is about no card.\n".to_owned())
+    }
+
+    /// Between two people at one terminal, clears away what the Imperial player has seen before a Rebel looks. Says
+    /// whether anyone is still there.
+    fn hand_to(&mut self, side: Side) -> Outcome<bool> {
+        if self.who != [Who::Human; 2] || !io::stdin().is_terminal() || self.unseen.is_some() == (side == Side::Imperial) {
+            return Ok(true);
+        }
+        if let Some(unseen) = self.unseen.take() {
+            self.console.flush()?;
+            play_terminal::wipe()?;
+            return self.print(&unseen).map(|()| true);
+        }
+        self.unseen = Some(String::new());
+        Ok(self.read(&format!("\nPass the keyboard to {}, then press Enter. ", names::player(side)))?.is_some())
+    }
+
+    /// What comes through a pipe is echoed.
+    fn read(&mut self, prompt: &str) -> Outcome<Option<String>> {
+        self.print(prompt)?;
+        self.console.flush()?;
+        let line = read_line(&mut io::stdin().lock())?;
+        if line.is_none() || !io::stdin().is_terminal() {
+            self.print(&sentence(line.clone().unwrap_or_default()))?;
+        }
+        Ok(line)
+    }
+}
+
+fn sentence(text: String) -> String {
+    render::one_line(&text) + "\n"
+}

@@ -1,0 +1,201 @@
+//! `holotable campaign record`: the result of a mission that was played at the table.
+
+use super::book::{Book, Which};
+use crate::campaign::{Choice, Debrief, Gain, MissionId, PRIZES, Run, Task, Whom, Winner};
+use crate::cli::Console;
+use crate::engine::CREDITS_PER_CRATE;
+use crate::model::{Deck, Mission, Resource, Role, Rule};
+use crate::project::{Failure, Outcome};
+use crate::words;
+use clap::builder::RangedI64ValueParser;
+
+const MOST_GAINED: i64 = 100_000;
+
+fn change() -> RangedI64ValueParser<i32> {
+    (-MOST_GAINED..=MOST_GAINED).into()
+}
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    log: Which,
+    /// Which one was played, if there was a choice
+    #[arg(long, value_name = "TITLE")]
+    mission: Option<String>,
+    #[arg(long, value_name = "SIDE", required_unless_present = "ending", ignore_case = true)]
+    winner: Option<Winner>,
+    /// For a mission with a file, whose rewards are then known
+    #[arg(long, value_name = "TITLE")]
+    ending: Option<String>,
+    /// XP for every player
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    xp: i32,
+    /// More XP for each hero
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    hero_xp: i32,
+    /// More XP for the Imperial player
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    imperial_xp: i32,
+    /// Credits for the party; below zero for what was spent
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    credits: i32,
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    credits_per_hero: i32,
+    /// How many the heroes claimed, at 50 credits each
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    crates: u8,
+    /// Influence for the Imperial player; below zero for what was spent
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    influence: i32,
+    /// A Reward card, item, ally or villain that was won
+    #[arg(long, value_name = "CARD")]
+    reward: Vec<String>,
+    /// A Reward card for one hero, whom the Rebels choose
+    #[arg(long, value_name = "CARD")]
+    hero_reward: Vec<String>,
+    /// The winner did not earn the reward on the mission's card
+    #[arg(long)]
+    no_card_reward: bool,
+    /// A secret Agenda card that was played
+    #[arg(long, value_name = "CARD")]
+    played: Vec<String>,
+    /// A mission that becomes active
+    #[arg(long, value_name = "TITLE")]
+    unlock: Vec<String>,
+    /// A mission that must be played next
+    #[arg(long, value_name = "TITLE")]
+    force: Vec<String>,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    Book::open(&arguments.log, |book| {
+        let id = arguments.go_to_mission(book)?;
+        let (mut debrief, note) = arguments.result(&book.run, id)?;
+        arguments.add_to(&mut debrief, &book.run)?;
+        let note = match note {
+            None if debrief.gains.iter().all(|gain| matches!(gain, Gain::Amount { amount: 0, .. } | Gain::Card(..))) => {
+                Some("No XP, credits or influence were entered")
+            }
+            note => note,
+        };
+        book.conclude(&debrief)?;
+        // What needs no choice is not left for `next`.
+        while let (Some(false), &[only]) = (book.run.task().map(|task| task.opens_stage()), book.run.options().as_slice()) {
+            answer(&mut book.run, only)?;
+            book.save(None)?;
+        }
+        let note = note.filter(|_| book.run.task().is_some());
+        let note = note.map(|note| format!("{note}. To add more, run `{}` and record it again.\n", book.command("undo")));
+        console.print(&(book.run.news(false) + &note.unwrap_or_default() + &book.what_next()))
+    })
+}
+
+fn answer(run: &mut Run, choice: Choice) -> Outcome {
+    run.apply(choice).map_err(|_| Failure::usage("there is no mission to record", ""))
+}
+
+fn wrong(flag: &str) -> impl Fn(String) -> Failure {
+    move |why| Failure::usage(why, format!("change {flag}"))
+}
+
+impl Arguments {
+    /// Takes the steps of the mission stage that come before the mission itself. The log is not written.
+    fn go_to_mission(&self, book: &mut Book) -> Outcome<MissionId> {
+        let campaign = book.run.campaign;
+        let named = self.mission.as_ref().map(|title| campaign.find_mission(title)).transpose().map_err(wrong("--mission"))?;
+        let not_now = |ids: &[MissionId]| {
+            let titles = words::list(ids.iter().map(|&id| format!("\"{}\"", campaign.title(id))), "or");
+            let message = match named {
+                Some(id) => format!("\"{}\" cannot be played now", campaign.title(id)),
+                None => "there is more than one mission that it could be".to_owned(),
+            };
+            Failure::usage(message, format!("give --mission {titles}"))
+        };
+        loop {
+            let choice = match book.run.task() {
+                Some(Task::Play { mission, .. }) if named.is_none_or(|id| id == mission) => return Ok(mission),
+                Some(Task::Play { mission, .. }) => return Err(not_now(&[mission])),
+                Some(Task::MissionStage | Task::ForcedMission { .. } | Task::Equip | Task::ChooseAlly) => Choice::Done,
+                Some(Task::AgreeToMission { .. }) => Choice::Agree,
+                Some(Task::ChooseMission) => match (named, book.run.missions_on_offer().as_slice()) {
+                    (Some(id), all) if all.contains(&id) => Choice::Mission(id),
+                    (None, &[only]) => Choice::Mission(only),
+                    (_, []) => return Err(Failure::usage("this stage has no mission", "`holotable campaign next` passes it over")),
+                    (_, all) => return Err(not_now(all)),
+                },
+                Some(_) => {
+                    let message = format!("{} comes before the next mission", book.run.coming().unwrap_or_default());
+                    return Err(Failure::usage(message, format!("play it with `{}`", book.command("next"))));
+                }
+                None => return Err(Failure::usage("the campaign is over", "")),
+            };
+            answer(&mut book.run, choice)?;
+        }
+    }
+
+    /// What Holotable knows of the rewards, and a warning if that may not be all.
+    fn result(&self, run: &Run, id: MissionId) -> Outcome<(Debrief, Option<&'static str>)> {
+        if let Some(mission) = run.campaign.mission(id) {
+            let (debrief, has_more) = Debrief::of_ending(run.campaign, mission, self.ending_of(mission)?);
+            return Ok((debrief, has_more.then_some("The rewards that depend on how the game went were left out")));
+        }
+        let Some(winner) = self.winner.filter(|_| self.ending.is_none()) else {
+            let message = format!("\"{}\" has no file, so its endings are not known", run.campaign.title(id));
+            return Err(Failure::usage(message, "give --winner, and no --ending"));
+        };
+        let printed = winner.side().filter(|_| !self.no_card_reward).and_then(|side| run.campaign.printed_reward(id, side));
+        Ok((Debrief::of_table(winner, printed), None))
+    }
+
+    fn ending_of<'m>(&self, mission: &'m Mission) -> Outcome<&'m Rule> {
+        let endings = || mission.rules.iter().filter(|rule| rule.is_ending());
+        let fits = |rule: &&Rule| {
+            self.ending.as_ref().is_none_or(|title| words::alike(title.trim(), &rule.title))
+                && self.winner.is_none_or(|winner| matches!(rule.role, Role::Ending(side) if Winner::of(side) == winner))
+        };
+        <[&Rule; 1]>::try_from(endings().filter(fits).collect::<Vec<_>>()).map(|[only]| only).map_err(|found| {
+            let how_many = if found.is_empty() { "no" } else { "more than one" };
+            let titles = words::list(endings().map(|rule| format!("\"{}\"", rule.title)), "or");
+            Failure::usage(format!("\"{}\" has {how_many} such ending", mission.title), format!("give only --ending {titles}"))
+        })
+    }
+
+    fn add_to(&self, debrief: &mut Debrief, run: &Run) -> Outcome {
+        let campaign = run.campaign;
+        debrief.gains.extend([
+            Gain::amount(Whom::EachPlayer, Resource::Xp, self.xp),
+            Gain::amount(Whom::EachHero, Resource::Xp, self.hero_xp),
+            Gain::amount(Whom::Imperial, Resource::Xp, self.imperial_xp),
+            Gain::amount(Whom::EachHero, Resource::Credits, self.credits_per_hero),
+            Gain::amount(Whom::Heroes, Resource::Credits, i32::from(self.crates) * CREDITS_PER_CRATE),
+            Gain::amount(Whom::Heroes, Resource::Credits, self.credits),
+            Gain::amount(Whom::Imperial, Resource::Influence, self.influence),
+        ]);
+        for (flag, names, whom) in [("--reward", &self.reward, Whom::Heroes), ("--hero-reward", &self.hero_reward, Whom::OneHero)] {
+            for name in names {
+                let card = campaign.find(name, PRIZES).map_err(wrong(flag))?;
+                if !debrief.gains.iter().any(|gain| matches!(gain, Gain::Card(_, known) if *known == card)) {
+                    debrief.gains.push(Gain::Card(whom, card));
+                }
+            }
+        }
+        for name in &self.played {
+            let card = campaign.find(name, &[Deck::Agenda]).map_err(wrong("--played"))?;
+            if !run.holds_secret(card) {
+                return Err(wrong("--played")(format!("{} is not a secret card that has been bought", campaign.name(card))));
+            }
+            debrief.played.push(card);
+        }
+        for (flag, titles, forced) in [("--unlock", &self.unlock, false), ("--force", &self.force, true)] {
+            for title in titles {
+                let id = campaign.find_mission(title).map_err(wrong(flag))?;
+                if run.is_taken(id) {
+                    return Err(wrong(flag)(format!("\"{}\" cannot be played twice", campaign.title(id))));
+                }
+                debrief.lead_to(id, forced);
+            }
+        }
+        Ok(())
+    }
+}

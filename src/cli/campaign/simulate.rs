@@ -1,0 +1,67 @@
+//! `holotable campaign simulate`: whole campaigns between bots, and a report on them.
+
+use super::{Format, Party};
+use crate::campaign::{Run, Simulation, Summary};
+use crate::cli::Console;
+use crate::cli::simulate::{MOST_THREADS, Progress, Who};
+use crate::project::{Failure, Input, Loader, Outcome};
+use crate::words;
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+
+const MOST_GAMES: u64 = 1_000_000;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A .campaign file, or a shipped campaign by name
+    campaign: PathBuf,
+    /// How many campaigns to play
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
+    games: u64,
+    /// The seed of the first campaign. Each one after it takes the next
+    #[arg(long, value_name = "N", default_value_t = 1,
+          value_parser = clap::value_parser!(u64).range(..=i64::MAX.unsigned_abs() - MOST_GAMES))]
+    seed: u64,
+    /// The results are the same on any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    party: Party,
+    /// Who plays the Rebels
+    #[arg(long, value_name = "WHO", default_value = "bot")]
+    rebels: Who,
+    /// Who plays the Empire
+    #[arg(long, value_name = "WHO", default_value = "bot")]
+    imperial: Who,
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let input = Input::campaign(&arguments.campaign)?;
+    let loaded = Loader::default().campaign(&input, Some(Path::new("")))?.checked().without_errors()?;
+    let campaign = loaded.campaign(loaded.project.boxes.as_deref());
+    let at_table: Vec<_> = loaded.outline.ids().filter(|&id| campaign.mission(id).is_none()).collect();
+    if let Some(&first) = at_table.first() {
+        let (count, first) = (words::count(at_table.len(), "mission"), campaign.title(first));
+        let message = format!("bots cannot play this campaign: it has {count} for the table only, such as \"{first}\"");
+        return Err(Failure::usage(message, "`holotable campaign new` keeps its log while you play it"));
+    }
+    let heroes = arguments.party.heroes(&campaign)?;
+    Run::new(&campaign, arguments.seed).form_party(&heroes).map_err(Party::refuse)?;
+    let kits = loaded.project.library.kits();
+    let simulation = Simulation::new(&campaign, &kits, heroes, [arguments.rebels, arguments.imperial].map(Who::strategy));
+
+    let (threads, progress) = (crate::cli::simulate::threads(arguments.threads)?, Progress::start(arguments.games));
+    let seeds = (arguments.seed..arguments.seed + arguments.games).into_par_iter();
+    let sagas: Vec<_> = threads.install(|| seeds.map(|seed| simulation.play(seed)).inspect(|_| progress.advance(1)).collect());
+    progress.finish();
+
+    let summary = Summary::new(&campaign, &sagas);
+    let printed = match arguments.format {
+        Format::Human => console.print(&summary.text()),
+        Format::Json => console.json(&summary),
+    };
+    // The verdict stands even if nobody read to the end.
+    if summary.is_sound() { printed } else { Err(Failure::Reported) }
+}
