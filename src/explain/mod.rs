@@ -16,6 +16,8 @@ struct Entry {
     example: String,
     #[serde(default)]
     ic2: bool,
+    #[serde(default)]
+    campaign: bool,
 }
 
 pub(crate) struct Explanation {
@@ -24,7 +26,7 @@ pub(crate) struct Explanation {
     pub detail: String,
     /// Only a mission of Imperial Commander 2 can have it, so the examples are JSON.
     pub is_ic2: bool,
-    /// Whole missions.
+    /// Whole missions, or whole campaigns.
     pub failing: String,
     pub fixed: String,
 }
@@ -33,11 +35,11 @@ pub(crate) struct Explanation {
 pub(crate) fn explanations() -> Vec<Explanation> {
     let Source { parts, mut findings } = toml::from_str(include_str!("findings.toml")).unwrap_or_default();
     let explain = |&kind: &Kind| {
-        let Entry { summary, detail, example, ic2 } = findings.remove(kind.name()).unwrap_or_default();
+        let Entry { summary, detail, example, ic2, campaign } = findings.remove(kind.name()).unwrap_or_default();
         let mission = |kept: char, dropped: char| {
             let lines = example.lines().filter(|line| !line.starts_with(dropped));
             let lines = lines.map(|line| parts.get(line).map_or(line.trim_start_matches(kept), String::as_str));
-            let head = if ic2 { "" } else { "mission \"Example\"\n" };
+            let head = if ic2 { "" } else if campaign { "campaign \"Example\"\n" } else { "mission \"Example\"\n" };
             lines.fold(head.to_owned(), |text, line| text + line + "\n")
         };
         Explanation { kind, summary, detail, is_ic2: ic2, failing: mission('-', '+'), fixed: mission('+', '-') }
@@ -64,6 +66,7 @@ warning for the item below it, or for the whole file if it stands above `mission
 
 A finding whose example is JSON is only for missions of Imperial Commander 2.
 [imperial-commander.md](imperial-commander.md) says what the others mean there.
+One whose example begins with `campaign` is only for [campaigns](campaigns.md).
 "
     .to_owned();
     for (severity, heading) in [(Severity::Error, "Error"), (Severity::Warning, "Warning")] {
@@ -86,9 +89,24 @@ mod tests {
     use super::*;
     use crate::compile::{Library, compile};
 
+    /// A comment may introduce the file of the first mission.
+    fn found_in_campaign(source: &str) -> Vec<crate::finding::Finding> {
+        let catalog = &Library::stock().catalog;
+        let (source, file) = source.split_once("// In opening.mission:").map_or((source, None), |(a, b)| (a, Some(b)));
+        let (outline, findings) = crate::campaign::read(source, catalog);
+        let file = file.map(|file| compile(file, catalog));
+        assert!(file.iter().all(|file| file.findings.is_empty()));
+        let missions = vec![file.as_ref().map(|file| &file.mission)];
+        let campaign = crate::campaign::Campaign { outline: &outline, catalog, missions, boxes: None };
+        if findings.is_empty() { crate::campaign::findings(&campaign, source) } else { findings }
+    }
+
     fn found_in(source: &str, is_ic2: bool) -> Vec<Kind> {
         if is_ic2 {
             return crate::ic2::findings(source, &Library::stock().catalog).iter().map(|found| found.kind).collect();
+        }
+        if source.starts_with("campaign") {
+            return found_in_campaign(source).iter().map(|found| found.kind).collect();
         }
         let compiled = compile(source, &Library::stock().catalog);
         crate::check::findings(source, &compiled).iter().map(|finding| finding.kind).collect()

@@ -114,7 +114,9 @@ impl Sitting<'_, '_> {
 
     fn decide(&mut self, task: Task) -> Outcome<Reply> {
         let run = &self.book.run;
-        match (run.options().as_slice(), self.who[task.side() as usize].strategy()) {
+        // A bot cannot read the campaign guide.
+        let is_for_person = task == Task::NameNextMission && self.who.contains(&Who::Human);
+        match (run.options().as_slice(), self.who[task.side() as usize].strategy().filter(|_| !is_for_person)) {
             (&[only], _) => Ok(Reply::Chose(only)),
             (_, Some(strategy)) => Ok(run.suggestion(strategy).map_or(Reply::Quit, Reply::Chose)),
             (_, None) => self.ask(task),
@@ -126,7 +128,8 @@ impl Sitting<'_, '_> {
             return Ok(Reply::Quit);
         }
         let menu = Menu::new(&self.book.run, task);
-        self.print(&format!("\n{}", menu.text()))?;
+        let hint = if self.earlier.is_empty() { "Type a number, or `help`.\n" } else { "" };
+        self.print(&format!("\n{}{hint}", menu.text()))?;
         while let Some(line) = self.read(&format!("{}> ", task.side()))? {
             let line = words::fold(&line);
             let said = match line.split_once(' ').unwrap_or((&line, "")) {

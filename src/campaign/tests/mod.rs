@@ -1,0 +1,132 @@
+//! The campaign rules, each on the shipped core campaign unless it needs another. `docs/campaigns.md` maps them.
+
+mod agendas;
+mod missions;
+mod setup;
+mod upgrades;
+mod whole;
+
+use super::state::Hero;
+use super::{Campaign, Choice, Debrief, Gain, MissionId, Run, Task, Whom, Winner, read};
+use crate::bots::Strategy;
+use crate::compile::{Library, compile};
+use crate::model::{CardId, Deck, Mission, Resource};
+
+const CORE: &str = include_str!("../../../missions/campaigns/core.campaign");
+const BESPIN: &str = include_str!("../../../missions/campaigns/bespin.campaign");
+const PARTY: [&str; 4] = ["Jyn Odan", "Gaarkhan", "Fenn Signis", "Diala Passil"];
+
+fn leak<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}
+
+/// With every mission at the table.
+fn campaign(source: &str, boxes: Option<&'static [String]>) -> &'static Campaign<'static> {
+    let catalog = &leak(Library::stock()).catalog;
+    let (outline, findings) = read(source, catalog);
+    assert!(findings.is_empty(), "{findings:?}");
+    leak(Campaign { outline: leak(outline), catalog, missions: Vec::new(), boxes })
+}
+
+/// A small mission with these items.
+fn mission(items: &str) -> &'static Mission {
+    let source = format!("mission \"Small\"\nmap {{\ngrid \"........\"\nentrance at A1\npoint green at H1\n}}\n{items}");
+    let compiled = compile(&source, &Library::stock().catalog);
+    assert!(compiled.findings.is_empty(), "{:?}", compiled.findings);
+    leak(compiled.mission)
+}
+
+/// Just before the first stage.
+fn begun(source: &str, party: &[&str]) -> Run<'static> {
+    let mut run = Run::new(campaign(source, None), 1);
+    let heroes: Vec<CardId> = party.iter().map(|name| run.card(name)).collect();
+    run.form_party(&heroes).unwrap();
+    while !run.task().unwrap().opens_stage() {
+        run.take(run.options()[0]);
+    }
+    run
+}
+
+/// The core campaign, with its introduction just won by the Rebels.
+fn after_introduction() -> Run<'static> {
+    let mut run = begun(CORE, &PARTY);
+    run.play(Winner::Rebels, &[]);
+    run
+}
+
+impl Run<'static> {
+    fn card(&self, name: &str) -> CardId {
+        let decks = [Deck::Hero, Deck::Class, Deck::Item, Deck::Reward, Deck::ImperialClass, Deck::Agenda, Deck::Deployment];
+        self.campaign.find(name, &decks).unwrap()
+    }
+
+    fn id(&self, title: &str) -> MissionId {
+        self.campaign.find_mission(title).unwrap()
+    }
+
+    fn names(&self, cards: &[CardId]) -> Vec<String> {
+        cards.iter().map(|&card| self.campaign.name(card)).collect()
+    }
+
+    fn active(&self) -> Vec<&'static str> {
+        self.state.missions.active.iter().map(|&id| self.campaign.title(id)).collect()
+    }
+
+    fn hero(&mut self, index: usize) -> &mut Hero {
+        &mut self.state.heroes[index]
+    }
+
+    #[track_caller]
+    fn take(&mut self, choice: Choice) {
+        self.apply(choice).unwrap();
+        self.audit().unwrap();
+    }
+
+    fn offers(&self, choice: Choice) -> bool {
+        self.options().contains(&choice)
+    }
+
+    /// Declines all that can be declined on the way.
+    #[track_caller]
+    fn skip_until(&mut self, is_there: impl Fn(Task) -> bool) {
+        while !is_there(self.task().unwrap()) {
+            self.take(*self.options().last().unwrap());
+        }
+    }
+
+    #[track_caller]
+    fn skip_to(&mut self, wanted: Task) {
+        self.skip_until(|task| task == wanted);
+    }
+
+    /// Goes on to the next mission, and ends it so. Returns its title.
+    #[track_caller]
+    fn finish(&mut self, debrief: &Debrief) -> &'static str {
+        self.skip_until(|task| matches!(task, Task::Play { .. }));
+        let title = self.campaign.title(self.outing().unwrap().0);
+        self.conclude(debrief).unwrap();
+        self.audit().unwrap();
+        title
+    }
+
+    #[track_caller]
+    fn play(&mut self, winner: Winner, gains: &[Gain]) -> &'static str {
+        self.finish(&Debrief { winner: winner.side(), gains: gains.to_vec(), ..Debrief::default() })
+    }
+
+    #[track_caller]
+    fn choose_mission(&mut self, title: &str) {
+        self.skip_to(Task::ChooseMission);
+        self.take(Choice::Mission(self.id(title)));
+    }
+
+    /// Has the card drawn in the next Imperial upgrade stage, and buys it.
+    #[track_caller]
+    fn purchase_agenda(&mut self, name: &str) {
+        self.skip_to(Task::BuyAgendas);
+        let card = self.card(name);
+        (self.state.imperial.drawn, self.state.imperial.influence) = (vec![card], self.campaign.influence(card));
+        self.take(Choice::Card(card));
+        self.take(Choice::Done);
+    }
+}
