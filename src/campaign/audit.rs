@@ -65,7 +65,9 @@ impl Run<'_> {
             require(campaign.owned_by(deck, name).next().is_some(), fault)?;
         }
         let sets = &imperial.agenda_sets;
-        require((1..sets.len()).all(|n| !sets[..n].contains(&sets[n])), || "`imperial.agenda_sets` has a set twice".to_owned())
+        require((1..sets.len()).all(|n| !sets[..n].contains(&sets[n])), || {
+            "`imperial.agenda_sets` has a set twice".to_owned()
+        })
     }
 
     fn audit_hero(&self, hero: &Hero) -> Verdict {
@@ -93,7 +95,9 @@ impl Run<'_> {
         require(state.stage.saturating_add(coming) <= stages, fault)?;
         let is_choosing = matches!(self.task(), Some(Task::SetUp | Task::ChooseHeroes));
         let size = state.heroes.len();
-        require(PARTY.contains(&size) || is_choosing && size < *PARTY.end(), || format!("the party has {size} heroes"))?;
+        require(PARTY.contains(&size) || is_choosing && size < *PARTY.end(), || {
+            format!("the party has {size} heroes")
+        })?;
         let leads_on = match state.to_do.last() {
             None => state.stage == stages,
             Some(Task::SetUp | Task::ChooseGreenMissions) => state.stage == 0,

@@ -139,7 +139,8 @@ impl<'c> Campaign<'c> {
     pub(super) fn suits_everyone(&self, id: MissionId) -> bool {
         self.boxes_for(id).all(|key| self.is_required(key))
             && self.mission(id).is_none_or(|mission| {
-                mission.setup.required.is_empty() && mission.setup.banned.iter().all(|&id| mission.card(id).deck != Deck::Hero)
+                mission.setup.required.is_empty()
+                    && mission.setup.banned.iter().all(|&id| mission.card(id).deck != Deck::Hero)
             })
     }
 
@@ -159,12 +160,17 @@ impl<'c> Campaign<'c> {
                 && KEPT.contains(&other.deck)
                 && !other.is_wounded_side()
         };
-        if self.catalog.cards.iter().filter(is_twin).count() > 1 { self.qualified(id) } else { render::full_title(card) }
+        if self.catalog.cards.iter().filter(is_twin).count() > 1 {
+            self.qualified(id)
+        } else {
+            render::full_title(card)
+        }
     }
 
     /// The reverse of [`Self::name`]. A subtitle may be left out. The error is a sentence with no full stop.
     pub(crate) fn find(&self, name: &str, decks: &[Deck]) -> Result<CardId, String> {
-        let among = || self.catalog.ids().filter(|&id| decks.contains(&self.card(id).deck) && !self.card(id).is_wounded_side());
+        let among =
+            || self.catalog.ids().filter(|&id| decks.contains(&self.card(id).deck) && !self.card(id).is_wounded_side());
         let wanted = words::fold(name.trim());
         let called = |form: &dyn Fn(CardId) -> String| among().find(|&id| words::fold(&form(id)) == wanted);
         let found = called(&|id| render::full_title(self.card(id)))

@@ -5,7 +5,9 @@ use super::report::Report;
 use super::ways::named_by;
 use super::{Campaign, MissionId, Run, Task, Winner};
 use crate::engine::{Award, Awardee, Game, Outcome};
-use crate::model::{CardId, Deck, EffectKind, Mission, Prize, Recipient, Resource, Reward, Role, Rule, Side, Value, any_effect};
+use crate::model::{
+    CardId, Deck, EffectKind, Mission, Prize, Recipient, Resource, Reward, Role, Rule, Side, Value, any_effect,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Whom {
@@ -22,7 +24,12 @@ pub(crate) enum Whom {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Gain {
-    Amount { whom: Whom, resource: Resource, amount: i32, per_hero: bool },
+    Amount {
+        whom: Whom,
+        resource: Resource,
+        amount: i32,
+        per_hero: bool,
+    },
     Card(Whom, CardId),
     /// A card, by name, that exists only in one mission or in no pack.
     Stranger(String),
@@ -70,7 +77,12 @@ impl Debrief {
                 Gain::amount(Whom::Imperial, Resource::Influence, game.influence.saturating_sub(lineup.influence)),
             ],
             leads: Vec::new(),
-            played: lineup.side_cards.iter().copied().filter(|&id| campaign.is_secret(id) && game.has_played(id)).collect(),
+            played: lineup
+                .side_cards
+                .iter()
+                .copied()
+                .filter(|&id| campaign.is_secret(id) && game.has_played(id))
+                .collect(),
         };
         for award in awards {
             match *award {
@@ -174,7 +186,8 @@ impl Run<'_> {
         let add = |purse: &mut i32, amount: i32| *purse = purse.saturating_add(amount).max(0);
         let report = match resource {
             Resource::Credits => {
-                let shares = if matches!(whom, Whom::EachHero | Whom::EachPlayer) { state.heroes.len() as i32 } else { 1 };
+                let shares =
+                    if matches!(whom, Whom::EachHero | Whom::EachPlayer) { state.heroes.len() as i32 } else { 1 };
                 add(&mut state.rebels.credits, amount.saturating_mul(shares));
                 Report::Pays(Whom::Heroes, resource, amount.saturating_mul(shares))
             }
@@ -204,10 +217,16 @@ impl Run<'_> {
         if card.deck == Deck::Deployment {
             return self.recruit(id);
         }
-        let owner = campaign.owner(id).map(|name| self.state.heroes.iter().position(|hero| campaign.card(hero.name).name == name));
+        let owner = campaign
+            .owner(id)
+            .map(|name| self.state.heroes.iter().position(|hero| campaign.card(hero.name).name == name));
         let is_imperial = campaign.upgrade(id).is_some_and(|upgrade| upgrade.side == Side::Imperial);
-        let decks: &[Deck] = if is_imperial { &[Deck::Reward, Deck::ImperialClass] } else { &[Deck::Reward, Deck::Item, Deck::Class] };
-        if !decks.contains(&card.deck) || self.left_of([id].into_iter()).is_empty() || !is_imperial && owner == Some(None) {
+        let decks: &[Deck] =
+            if is_imperial { &[Deck::Reward, Deck::ImperialClass] } else { &[Deck::Reward, Deck::Item, Deck::Class] };
+        if !decks.contains(&card.deck)
+            || self.left_of([id].into_iter()).is_empty()
+            || !is_imperial && owner == Some(None)
+        {
             return self.reports.push(Report::Withholds(campaign.name(id)));
         }
         if is_imperial {
@@ -238,7 +257,10 @@ impl Run<'_> {
             let other = campaign.card(other);
             other.is_elite() && (&other.name, &other.subtitle) == (&card.name, &card.subtitle)
         };
-        let new = [id].into_iter().chain(campaign.deck(Deck::Deployment).filter(is_elite_form)).find(|id| !earned.contains(id));
+        let new = [id]
+            .into_iter()
+            .chain(campaign.deck(Deck::Deployment).filter(is_elite_form))
+            .find(|id| !earned.contains(id));
         earned.extend(new);
         self.reports.push(new.map_or_else(|| Report::Withholds(campaign.name(id)), |new| Report::Awards(whom, new)));
     }

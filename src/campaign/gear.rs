@@ -29,10 +29,12 @@ impl Campaign<'_> {
         let card = self.card(id);
         let others = || carried.iter().map(|&other| self.card(other));
         let clashes = |&other: &CardId| {
-            self.card(other).traits.overlaps(card.traits) && [id, other].iter().any(|&id| self.has_perk(id, Perk::OnlyOne))
+            self.card(other).traits.overlaps(card.traits)
+                && [id, other].iter().any(|&id| self.has_perk(id, Perk::OnlyOne))
         };
         card.gear().is_some_and(|gear| {
-            gear != Gear::Modification && others().filter(|other| other.gear() == Some(gear)).count() < most_carried(gear)
+            gear != Gear::Modification
+                && others().filter(|other| other.gear() == Some(gear)).count() < most_carried(gear)
         }) && !carried.iter().any(clashes)
     }
 
@@ -48,7 +50,8 @@ impl Campaign<'_> {
 
     /// The places where a hero could use a card.
     pub(super) fn uses(&self, index: usize, hero: &Hero, card: CardId) -> Vec<Spot> {
-        let weapons = hero.cards.iter().filter(|&&weapon| self.fits(&hero.fitted, Fitting { modification: card, weapon }));
+        let weapons =
+            hero.cards.iter().filter(|&&weapon| self.fits(&hero.fitted, Fitting { modification: card, weapon }));
         let carried = self.has_room(&hero.cards, card).then_some(Spot::Carried(index));
         carried.into_iter().chain(weapons.map(|&weapon| Spot::Fitted(index, weapon))).collect()
     }
@@ -56,7 +59,8 @@ impl Campaign<'_> {
 
 impl Run<'_> {
     pub(super) fn items(&self) -> impl Iterator<Item = (usize, CardId)> {
-        let held = self.state.heroes.iter().enumerate().flat_map(|(index, hero)| hero.all_cards().map(move |id| (index, id)));
+        let held =
+            self.state.heroes.iter().enumerate().flat_map(|(index, hero)| hero.all_cards().map(move |id| (index, id)));
         held.filter(|&(_, id)| self.campaign.is_item(id))
     }
 
@@ -69,7 +73,8 @@ impl Run<'_> {
 
     /// The places in use come first.
     pub(super) fn spots(&self, card: CardId, only: Option<CardId>) -> Vec<Spot> {
-        let heroes = || self.state.heroes.iter().enumerate().filter(|(_, hero)| only.is_none_or(|only| only == hero.name));
+        let heroes =
+            || self.state.heroes.iter().enumerate().filter(|(_, hero)| only.is_none_or(|only| only == hero.name));
         let stowed = heroes().filter(|_| self.campaign.is_item(card)).map(|(index, _)| Spot::Stowed(index));
         heroes().flat_map(|(index, hero)| self.campaign.uses(index, hero, card)).chain(stowed).collect()
     }

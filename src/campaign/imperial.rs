@@ -50,7 +50,9 @@ impl Run<'_> {
     pub(super) fn agenda_deck(&self) -> Vec<CardId> {
         let (campaign, state) = (self.campaign, &self.state);
         let is_to_come = |id: MissionId| {
-            self.is_open_to_party(id) && !state.missions.active.contains(&id) && state.missions_taken().all(|other| other != id)
+            self.is_open_to_party(id)
+                && !state.missions.active.contains(&id)
+                && state.missions_taken().all(|other| other != id)
         };
         let is_usable = |&card: &CardId| match campaign.agenda(card).map(|agenda| agenda.kind) {
             Some(AgendaKind::Secret | AgendaKind::Ongoing) => true,

@@ -91,7 +91,9 @@ impl Log {
             Some(newer) if newer > VERSION => Err(Kind::Limit
                 .at(span, format!("a newer Holotable made this log: its `version` is {newer}"))
                 .help(format!("update Holotable; this one reads logs up to version {VERSION}"))),
-            _ => Err(Kind::Syntax.at(span, "the log has no known `version`").help(format!("write `version = {VERSION}`"))),
+            _ => Err(Kind::Syntax
+                .at(span, "the log has no known `version`")
+                .help(format!("write `version = {VERSION}`"))),
         }
     }
 
@@ -125,7 +127,8 @@ impl Log {
         let Some(Step { what, before }) = self.file.history.steps.pop() else { return Ok(None) };
         let mut state = table(&self.file.state)?;
         restore(&mut state, before);
-        self.file.state = state.try_into().map_err(|error: toml::de::Error| format!("in `history`, {}", error.message()))?;
+        self.file.state =
+            state.try_into().map_err(|error: toml::de::Error| format!("in `history`, {}", error.message()))?;
         Ok(Some(what))
     }
 
@@ -133,7 +136,11 @@ impl Log {
     pub(crate) fn text(&self) -> Outcome<String> {
         let body = toml::to_string(&self.file).map_err(|error| error.to_string())?;
         let line = |step: &Step| {
-            format!("  {{ what = {}, before = {} }},\n", Value::from(step.what.as_str()), Value::Table(step.before.clone()))
+            format!(
+                "  {{ what = {}, before = {} }},\n",
+                Value::from(step.what.as_str()),
+                Value::Table(step.before.clone())
+            )
         };
         let steps: String = self.file.history.steps.iter().map(line).collect();
         Ok(format!("{PREFACE}{body}\n# For `holotable campaign undo`.\n[history]\nsteps = [\n{steps}]\n"))

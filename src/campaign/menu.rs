@@ -27,7 +27,9 @@ impl Menu {
     pub(crate) fn find(&self, typed: &str) -> Result<Choice, String> {
         if let Ok(number) = typed.parse::<usize>() {
             let answer = number.checked_sub(1).and_then(|index| self.answers.get(index));
-            return answer.map(|answer| answer.0).ok_or_else(|| format!("Type a number from 1 to {}.", self.answers.len()));
+            return answer
+                .map(|answer| answer.0)
+                .ok_or_else(|| format!("Type a number from 1 to {}.", self.answers.len()));
         }
         let wanted = words::fold(typed);
         let among = |holds: &dyn Fn(&str) -> bool| -> Vec<&(Choice, String)> {
@@ -62,14 +64,17 @@ fn question(run: &Run, task: Task) -> String {
     let (campaign, state) = (run.campaign, &run.state);
     let name = |card| campaign.name(card);
     let out_of_reach = |cards: &[CardId], cost: &dyn Fn(CardId) -> i32, purse: i32| {
-        let dear = cards.iter().filter(|&&card| cost(card) > purse).map(|&card| format!("{} ({})", name(card), cost(card)));
+        let dear =
+            cards.iter().filter(|&&card| cost(card) > purse).map(|&card| format!("{} ({})", name(card), cost(card)));
         let list = words::list(dear, "and");
         if list.is_empty() { list } else { format!(" Out of reach: {list}.") }
     };
     match task {
         Task::ChooseHeroes => format!("Choose hero {} of a party of two to four.", state.heroes.len() + 1),
         Task::ChooseClass => "Choose the Imperial class.".to_owned(),
-        Task::ChooseAgendaSets => format!("Choose agenda set {} of {AGENDA_SETS}.", state.imperial.agenda_sets.len() + 1),
+        Task::ChooseAgendaSets => {
+            format!("Choose agenda set {} of {AGENDA_SETS}.", state.imperial.agenda_sets.len() + 1)
+        }
         Task::ChooseGreenMissions => {
             format!("Choose green side mission {} of {CARDS_OF_A_COLOUR}.", state.missions.side_deck.len() + 1)
         }
@@ -81,22 +86,33 @@ fn question(run: &Run, task: Task) -> String {
         Task::Place { card, .. } => format!("Where does {} go?", name(card)),
         Task::Reshuffle { card } => format!("{} has been played. Shuffle it back into the Agenda deck?", name(card)),
         Task::SpendHeroXp => {
-            let purses = (0..).zip(&state.heroes).map(|(index, hero)| format!("{} has {}", run.hero_name(index), hero.xp));
+            let purses =
+                (0..).zip(&state.heroes).map(|(index, hero)| format!("{} has {}", run.hero_name(index), hero.xp));
             format!("Spend XP? {}.", words::list(purses, "and"))
         }
         Task::Shop => {
-            let dear = out_of_reach(&state.rebels.on_sale, &|card| campaign.price(card).unwrap_or(0), state.rebels.credits);
+            let dear =
+                out_of_reach(&state.rebels.on_sale, &|card| campaign.price(card).unwrap_or(0), state.rebels.credits);
             format!("Buy or sell? The heroes have {} credits.{dear}", state.rebels.credits)
         }
         Task::Ransom { card } => {
-            format!("Pay {} of your {} credits to have {} discarded?", run.ransom_of(card), state.rebels.credits, name(card))
+            format!(
+                "Pay {} of your {} credits to have {} discarded?",
+                run.ransom_of(card),
+                state.rebels.credits,
+                name(card)
+            )
         }
         Task::SpendImperialXp => format!("Spend XP? You have {}.", state.imperial.xp),
         Task::BuyAgendas => {
             let dear = out_of_reach(&state.imperial.drawn, &|card| campaign.influence(card), state.imperial.influence);
             format!("Buy an Agenda card? You have {} influence.{dear}", state.imperial.influence)
         }
-        Task::SetUp | Task::MissionStage | Task::ForcedMission { .. } | Task::RebelUpgrades | Task::ImperialUpgrades
+        Task::SetUp
+        | Task::MissionStage
+        | Task::ForcedMission { .. }
+        | Task::RebelUpgrades
+        | Task::ImperialUpgrades
         | Task::Play { .. } => String::new(),
     }
 }
@@ -121,7 +137,10 @@ fn label(run: &Run, task: Task, choice: Choice) -> String {
             noted(card, format!("cost {}", campaign.card(card).figure.as_ref().map_or(0, |profile| profile.cost)))
         }
         (Task::Shop, Choice::Card(card)) => {
-            format!("buy {}", noted(card, format!("{}, {} credits", kind(run, card), campaign.price(card).unwrap_or(0))))
+            format!(
+                "buy {}",
+                noted(card, format!("{}, {} credits", kind(run, card), campaign.price(card).unwrap_or(0)))
+            )
         }
         (Task::SpendImperialXp, Choice::Card(card)) => noted(card, format!("{} XP", campaign.xp(card))),
         (Task::BuyAgendas, Choice::Card(card)) => {
@@ -160,7 +179,9 @@ fn mission(run: &Run, id: MissionId) -> String {
     let agenda = campaign.agenda_of(id).filter(|_| campaign.outline.entry(id).kind == MissionKind::Agenda);
     let notes = [
         campaign.mission_card(id).and_then(|card| card.reward.as_ref()).map(|reward| format!("for {reward}")),
-        agenda.and_then(|(_, agenda)| agenda.reward.as_ref()).map(|reward| format!("or the Imperial player gains {reward}")),
+        agenda
+            .and_then(|(_, agenda)| agenda.reward.as_ref())
+            .map(|reward| format!("or the Imperial player gains {reward}")),
         campaign.mission(id).is_none().then(|| "at the table".to_owned()),
     ];
     let notes = words::joined(notes.into_iter().flatten(), "; ");

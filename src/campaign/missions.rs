@@ -130,7 +130,13 @@ impl Run<'_> {
         let acts_in_missions = |&&card: &&CardId| {
             campaign.agenda(card).is_some_and(|agenda| matches!(agenda.kind, AgendaKind::Secret | AgendaKind::Ongoing))
         };
-        let held = self.state.rebels.cards.iter().chain(&imperial.cards).chain(imperial.agendas.iter().filter(acts_in_missions));
+        let held = self
+            .state
+            .rebels
+            .cards
+            .iter()
+            .chain(&imperial.cards)
+            .chain(imperial.agendas.iter().filter(acts_in_missions));
         let mut lineup = Lineup {
             heroes: self.state.heroes.iter().map(|hero| self.member(hero, is_allowed)).collect(),
             left_behind: self.starting_cards_left_behind(),
@@ -150,7 +156,8 @@ impl Run<'_> {
     /// The engine deals the starting cards itself, first, and puts a modification on the last weapon before it.
     fn member(&self, hero: &Hero, is_allowed: impl Fn(&CardId) -> bool) -> Member {
         let is_starting = |card: &CardId| self.campaign.is_starting_card(*card);
-        let (starting, others): (Vec<_>, Vec<_>) = hero.cards.iter().copied().filter(&is_allowed).partition(is_starting);
+        let (starting, others): (Vec<_>, Vec<_>) =
+            hero.cards.iter().copied().filter(&is_allowed).partition(is_starting);
         let with_modifications = |card: CardId| {
             let fitted = hero.fitted.iter().filter(move |fitting| fitting.weapon == card);
             [card].into_iter().chain(fitted.map(|fitting| fitting.modification))
@@ -168,7 +175,8 @@ impl Run<'_> {
     /// Answers [`Task::Play`].
     pub(crate) fn conclude(&mut self, debrief: &Debrief) -> Result<(), Refusal> {
         let Some(Task::Play { mission, forced, .. }) = self.task() else { return Err(Refusal::NotOnOffer) };
-        let (entry, stage, winner) = (self.campaign.outline.entry(mission), self.state.stage, Winner::of(debrief.winner));
+        let (entry, stage, winner) =
+            (self.campaign.outline.entry(mission), self.state.stage, Winner::of(debrief.winner));
         self.state.to_do.remove(0);
         self.state.played.push(Played { mission, stage, forced, winner, ending: debrief.ending.clone() });
         self.reports.push(Report::Ends(mission, winner, debrief.ending.clone()));

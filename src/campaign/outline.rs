@@ -100,7 +100,8 @@ impl Entry {
         let hero = card.and_then(|card| card.hero.as_ref());
         Self {
             colour: card.and_then(|card| card.colour).unwrap_or(CardColour::Gray),
-            hero: hero.and_then(|name| catalog.ids().find(|&id| is_hero(catalog, id) && catalog.card(id).name == *name)),
+            hero: hero
+                .and_then(|name| catalog.ids().find(|&id| is_hero(catalog, id) && catalog.card(id).name == *name)),
             span: Span::default(),
             forks: Vec::new(),
             is_guest: false,

@@ -218,7 +218,9 @@ impl Reader<'_> {
             (node.find(Rule::test).map_or(Test::Always, test), leads)
         };
         match line.rule {
-            Rule::fork => Some(line.children.iter().filter(|part| part.rule != Rule::k_else).map(&mut branch).collect()),
+            Rule::fork => {
+                Some(line.children.iter().filter(|part| part.rule != Rule::k_else).map(&mut branch).collect())
+            }
             Rule::lead => Some(vec![(Test::Always, self.lead(line).into_iter().collect())]),
             _ => None,
         }
@@ -233,7 +235,11 @@ impl Reader<'_> {
             self.findings.push(unknown_mission(&self.outline, &title, span));
             return None;
         };
-        line.meaning(&[(Rule::k_unlock, Lead::Unlock(id)), (Rule::k_may, Lead::Offer(id)), (Rule::k_force, Lead::Force(id))])
+        line.meaning(&[
+            (Rule::k_unlock, Lead::Unlock(id)),
+            (Rule::k_may, Lead::Offer(id)),
+            (Rule::k_force, Lead::Force(id)),
+        ])
     }
 }
 

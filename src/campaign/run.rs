@@ -66,7 +66,11 @@ impl<'c> Run<'c> {
             options
         };
         match task {
-            Task::SetUp | Task::MissionStage | Task::ForcedMission { .. } | Task::RebelUpgrades | Task::ImperialUpgrades => {
+            Task::SetUp
+            | Task::MissionStage
+            | Task::ForcedMission { .. }
+            | Task::RebelUpgrades
+            | Task::ImperialUpgrades => {
                 vec![Choice::Done]
             }
             Task::ChooseHeroes => self.hero_options(),

@@ -30,7 +30,8 @@ impl Run<'_> {
     /// The story's own missions may require a hero, or ban one.
     pub(super) fn hero_options(&self) -> Vec<Choice> {
         let (campaign, size) = (self.campaign, self.state.heroes.len());
-        let is_story = |&id: &MissionId| !matches!(campaign.outline.entry(id).kind, MissionKind::Side | MissionKind::Agenda);
+        let is_story =
+            |&id: &MissionId| !matches!(campaign.outline.entry(id).kind, MissionKind::Side | MissionKind::Agenda);
         let story = || campaign.outline.ids().filter(is_story).filter_map(|id| campaign.mission(id));
         let mut free: Vec<CardId> =
             campaign.heroes().filter(|&hero| size < *PARTY.end() && self.hero_index(hero).is_none()).collect();

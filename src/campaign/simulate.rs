@@ -51,7 +51,10 @@ impl Holdings {
         let party = state.heroes.len() as f64;
         Self {
             credits: state.rebels.credits.into(),
-            item_value: held().filter_map(|card| campaign.price(card)).map(f64::from).fold(0.0, |sum, price| sum + price),
+            item_value: held()
+                .filter_map(|card| campaign.price(card))
+                .map(f64::from)
+                .fold(0.0, |sum, price| sum + price),
             hero_xp: state.heroes.iter().map(|hero| f64::from(hero.xp)).sum::<f64>() / party,
             hero_xp_spent: f64::from(held().map(|card| campaign.xp(card)).sum::<i32>()) / party,
             imperial_xp: state.imperial.xp.into(),
@@ -63,7 +66,12 @@ impl Holdings {
 }
 
 impl<'c> Simulation<'c> {
-    pub(crate) fn new(campaign: &'c Campaign<'c>, kits: &'c [Kit], heroes: Vec<CardId>, strategies: [Strategy; 2]) -> Self {
+    pub(crate) fn new(
+        campaign: &'c Campaign<'c>,
+        kits: &'c [Kit],
+        heroes: Vec<CardId>,
+        strategies: [Strategy; 2],
+    ) -> Self {
         let tables = campaign.missions.iter().map(|mission| mission.map(|mission| Table::new(mission, kits)));
         Self { campaign, tables: tables.collect(), heroes, strategies }
     }
@@ -79,7 +87,9 @@ impl<'c> Simulation<'c> {
         while let Some(task) = run.task().filter(|_| run.state.choices < MOST_CHOICES) {
             let answered = if let Task::Play { mission, forced, .. } = task {
                 holdings.extend((!forced).then(|| Holdings::of(run)));
-                let debrief = self.fight(run, mission).map_err(|why| format!("in \"{}\", {why}", self.campaign.title(mission)))?;
+                let debrief = self
+                    .fight(run, mission)
+                    .map_err(|why| format!("in \"{}\", {why}", self.campaign.title(mission)))?;
                 run.conclude(&debrief).ok()
             } else {
                 run.suggestion(self.strategies[task.side() as usize]).and_then(|choice| run.apply(choice).ok())
@@ -92,7 +102,8 @@ impl<'c> Simulation<'c> {
     }
 
     fn fight(&self, run: &Run, id: MissionId) -> Result<Debrief, String> {
-        let (mission, table) = self.campaign.mission(id).zip(self.tables[id.index()].as_ref()).ok_or("there is no file to play")?;
+        let (mission, table) =
+            self.campaign.mission(id).zip(self.tables[id.index()].as_ref()).ok_or("there is no file to play")?;
         let (lineup, seed) = (run.lineup(mission), run.mission_seed());
         let mut game = Game::new(table, &lineup, seed, true);
         let mut players = Side::PLAYERS.map(|side| Player::new(self.strategies[side as usize], side, seed));

@@ -34,15 +34,29 @@ pub(crate) enum Task<C = CardId, M = MissionId> {
     ChooseGreenMissions,
 
     MissionStage,
-    ForcedMission { mission: M, optional: bool },
-    AgreeToMission { mission: M },
+    ForcedMission {
+        mission: M,
+        optional: bool,
+    },
+    AgreeToMission {
+        mission: M,
+    },
     ChooseMission,
     Equip,
     ChooseAlly,
-    Play { mission: M, forced: bool, ally: Option<C> },
+    Play {
+        mission: M,
+        forced: bool,
+        ally: Option<C>,
+    },
     /// The card is in nobody's hands meanwhile. With a hero, it can go to no other.
-    Place { card: C, hero: Option<C> },
-    Reshuffle { card: C },
+    Place {
+        card: C,
+        hero: Option<C>,
+    },
+    Reshuffle {
+        card: C,
+    },
     NameNextMission,
 
     RebelUpgrades,
@@ -50,7 +64,9 @@ pub(crate) enum Task<C = CardId, M = MissionId> {
     Shop,
 
     ImperialUpgrades,
-    Ransom { card: C },
+    Ransom {
+        card: C,
+    },
     SpendImperialXp,
     BuyAgendas,
 }
@@ -60,7 +76,11 @@ impl<C, M> Task<C, M> {
     pub(crate) fn opens_stage(&self) -> bool {
         matches!(
             self,
-            Self::SetUp | Self::MissionStage | Self::ForcedMission { .. } | Self::RebelUpgrades | Self::ImperialUpgrades
+            Self::SetUp
+                | Self::MissionStage
+                | Self::ForcedMission { .. }
+                | Self::RebelUpgrades
+                | Self::ImperialUpgrades
         )
     }
 
@@ -176,7 +196,11 @@ impl Winner {
 
 impl Hero {
     pub(super) fn all_cards(&self) -> impl Iterator<Item = CardId> {
-        self.cards.iter().copied().chain(self.fitted.iter().map(|fitting| fitting.modification)).chain(self.stowed.iter().copied())
+        self.cards
+            .iter()
+            .copied()
+            .chain(self.fitted.iter().map(|fitting| fitting.modification))
+            .chain(self.stowed.iter().copied())
     }
 }
 
@@ -222,7 +246,9 @@ impl State {
     /// The missions that have been played, or are about to be.
     pub(super) fn missions_taken(&self) -> impl Iterator<Item = MissionId> {
         let coming = self.to_do.iter().filter_map(|task| match task {
-            Task::ForcedMission { mission, .. } | Task::AgreeToMission { mission } | Task::Play { mission, .. } => Some(*mission),
+            Task::ForcedMission { mission, .. } | Task::AgreeToMission { mission } | Task::Play { mission, .. } => {
+                Some(*mission)
+            }
             _ => None,
         });
         self.played.iter().map(|played| played.mission).chain(coming)

@@ -93,7 +93,8 @@ impl Status {
                 villains: names(&imperial.villains),
                 agendas: names(&open),
                 secret_agenda_costs: hidden.iter().map(|&card| campaign.influence(card)).collect(),
-                secrets: secrets.then(|| Secrets { secret_agendas: names(&hidden), agenda_sets: imperial.agenda_sets.clone() }),
+                secrets: secrets
+                    .then(|| Secrets { secret_agendas: names(&hidden), agenda_sets: imperial.agenda_sets.clone() }),
             },
             active_missions: state.missions.active.iter().map(active).collect(),
             side_deck: state.missions.side_deck.len(),
@@ -116,7 +117,8 @@ impl Status {
         text += &format!("\nEmpire: {} XP, {} influence\n", imperial.xp, imperial.influence);
         text += &row(if imperial.class.is_empty() { "Cards" } else { &imperial.class }, &imperial.cards);
         text += &(row("Villains", &imperial.villains) + &row("Agendas", &imperial.agendas));
-        let costs: Vec<String> = imperial.secret_agenda_costs.iter().map(|cost| format!("one of {cost} influence")).collect();
+        let costs: Vec<String> =
+            imperial.secret_agenda_costs.iter().map(|cost| format!("one of {cost} influence")).collect();
         text += &row("Secret agendas", imperial.secrets.as_ref().map_or(&costs, |secrets| &secrets.secret_agendas));
         text.extend(imperial.secrets.iter().map(|secrets| row("Agenda sets", &secrets.agenda_sets)));
         if !self.active_missions.is_empty() && self.next.is_some() {
@@ -130,9 +132,15 @@ impl Status {
 impl Line {
     fn text(&self) -> String {
         let number = if self.kind == MissionKind::Forced.to_string() { String::new() } else { self.stage.to_string() };
-        let result = self.mission.as_ref().zip(self.winner).map(|(title, winner)| format!("{title}: {}", winner.result()));
+        let result =
+            self.mission.as_ref().zip(self.winner).map(|(title, winner)| format!("{title}: {}", winner.result()));
         let tiers = words::joined(&self.item_tiers, ",");
-        let row = format!("{number:>3}  {:<12}  {:<6}  {tiers:<5}  {}", self.kind, self.threat_level, result.unwrap_or_default());
+        let row = format!(
+            "{number:>3}  {:<12}  {:<6}  {tiers:<5}  {}",
+            self.kind,
+            self.threat_level,
+            result.unwrap_or_default()
+        );
         row.trim_end().to_owned() + "\n"
     }
 }

@@ -94,7 +94,8 @@ impl<'c> Walk<'c> {
                 leads_to.add_edge(from, to, ());
             }
         }
-        let by_agenda = |kind| outline.ids().filter(move |&id| campaign.agenda_of(id).is_some_and(|it| it.1.kind == kind));
+        let by_agenda =
+            |kind| outline.ids().filter(move |&id| campaign.agenda_of(id).is_some_and(|it| it.1.kind == kind));
         let in_any_deck = |colour| {
             let sure = campaign.side_cards().into_iter().filter(|&id| campaign.suits_everyone(id));
             sure.filter(|&id| outline.entry(id).colour == colour).count().min(CARDS_OF_A_COLOUR)
@@ -185,9 +186,12 @@ impl<'c> Walk<'c> {
                     match lead {
                         Lead::Any => {
                             next.is_open = true;
-                            self.reached.extend(outline.ids().filter(|&id| outline.entry(id).kind == MissionKind::Forced));
+                            self.reached
+                                .extend(outline.ids().filter(|&id| outline.entry(id).kind == MissionKind::Forced));
                         }
-                        _ if lead.mission().is_some_and(|id| next.played.contains(&id) || next.forced.contains(&id)) => {}
+                        _ if lead
+                            .mission()
+                            .is_some_and(|id| next.played.contains(&id) || next.forced.contains(&id)) => {}
                         Lead::Unlock(id) => _ = next.active.insert(id),
                         Lead::Offer(_) if !is_willing => {}
                         Lead::Force(id) | Lead::Offer(id) => next.forced.push(id),
@@ -220,7 +224,8 @@ impl<'c> Walk<'c> {
     /// The last story mission before a stage that needs one.
     fn culprit(&self, index: usize, stage: &Stage) -> Option<(MissionId, usize)> {
         let kind = |id| self.campaign.outline.entry(id).kind;
-        let is_story = |&(id, _): &(MissionId, usize)| matches!(kind(id), MissionKind::Introduction | MissionKind::Story);
+        let is_story =
+            |&(id, _): &(MissionId, usize)| matches!(kind(id), MissionKind::Introduction | MissionKind::Story);
         self.trail(index).find(is_story).filter(|_| stage.kind != MissionKind::Side)
     }
 
@@ -241,7 +246,8 @@ impl<'c> Walk<'c> {
         let label = |(id, way): (MissionId, usize)| &self.ways[id.index()][way].label;
         let mut finding = finding.because(outline.entry(id).span, format!("after this, with {}", label((id, way))));
         let told = self.trail(index).filter(|&step| self.matters(step.0) || step.0 == id);
-        let steps: Vec<String> = told.map(|step| format!("\"{}\" ({})", outline.entry(step.0).title, label(step))).collect();
+        let steps: Vec<String> =
+            told.map(|step| format!("\"{}\" ({})", outline.entry(step.0).title, label(step))).collect();
         finding.notes.push(format!("the path: {}", words::joined(steps.iter().rev(), ", then ")));
         finding.help(format!("for that outcome, `unlock` a {} mission that has not been played", stage.kind))
     }
@@ -253,7 +259,9 @@ impl<'c> Walk<'c> {
         let title = syntax::escaped(&entry.title);
         let help = match entry.kind {
             MissionKind::Forced => format!("add `force \"{title}\"` to a mission that is played before the finale"),
-            kind if !outline.stages.iter().any(|stage| stage.takes(entry)) => format!("no stage takes a {kind} mission"),
+            kind if !outline.stages.iter().any(|stage| stage.takes(entry)) => {
+                format!("no stage takes a {kind} mission")
+            }
             _ if is_named => "what unlocks it is never played, or leaves no stage of its kind to come".to_owned(),
             MissionKind::Agenda => "no Agenda card has its name, and nothing unlocks it".to_owned(),
             _ => format!("add `unlock \"{title}\"` to an earlier mission"),

@@ -93,7 +93,10 @@ impl Summary {
             let is_story = |&id: &MissionId| {
                 matches!(outline.entry(id).kind, MissionKind::Introduction | MissionKind::Story | MissionKind::Finale)
             };
-            by_path.entry(saga.played.iter().map(|played| played.mission).filter(is_story).collect()).or_default().push(saga);
+            by_path
+                .entry(saga.played.iter().map(|played| played.mission).filter(is_story).collect())
+                .or_default()
+                .push(saga);
         }
         let path = |(ids, sagas): (Vec<MissionId>, Vec<&Saga>)| Path {
             missions: ids.into_iter().map(|id| campaign.title(id).to_owned()).collect(),
@@ -117,7 +120,10 @@ impl Summary {
             paths,
             missions: outline.ids().map(mission).collect(),
             stages: outline.stages.iter().enumerate().filter_map(stage).collect(),
-            faults: sagas.iter().filter_map(|saga| Some(Fault { seed: saga.seed, message: saga.fault.clone()? })).collect(),
+            faults: sagas
+                .iter()
+                .filter_map(|saga| Some(Fault { seed: saga.seed, message: saga.fault.clone()? }))
+                .collect(),
         }
     }
 
@@ -130,8 +136,11 @@ impl Summary {
         let share = |part| format!("{part} ({})", all.percent(part));
         let draws = if all.draws > 0 { format!(", nobody {}", share(all.draws)) } else { String::new() };
         let (title, games) = (&self.campaign, words::count(all.games, "campaign"));
-        let mut text =
-            format!("{title}: {games}. The Rebels win {}, the Empire {}{draws}.\n", share(all.rebel_wins), share(all.imperial_wins));
+        let mut text = format!(
+            "{title}: {games}. The Rebels win {}, the Empire {}{draws}.\n",
+            share(all.rebel_wins),
+            share(all.imperial_wins)
+        );
         text += "\n Played  Rebels win  First seed  Story\n";
         for path in self.paths.iter().take(MOST_SHOWN) {
             text += &format!("{}  {:>10}  {}\n", path.wins.columns(), path.first_seed, path.missions.join(" > "));
@@ -153,7 +162,9 @@ impl Summary {
             text += "\nEvery campaign reached a finale, with no resource below zero and no card in two places.\n";
         } else {
             text += &format!("\n{} went wrong:\n", words::count(self.faults.len(), "campaign"));
-            text.extend(self.faults.iter().take(MOST_SHOWN).map(|fault| format!("  seed {}: {}\n", fault.seed, fault.message)));
+            text.extend(
+                self.faults.iter().take(MOST_SHOWN).map(|fault| format!("  seed {}: {}\n", fault.seed, fault.message)),
+            );
             text += &more(self.faults.len());
         }
         render::harmless(&text)
@@ -161,7 +172,11 @@ impl Summary {
 }
 
 fn more(rows: usize) -> String {
-    if rows > MOST_SHOWN { format!("  … and {} more. `--format json` lists them all.\n", rows - MOST_SHOWN) } else { String::new() }
+    if rows > MOST_SHOWN {
+        format!("  … and {} more. `--format json` lists them all.\n", rows - MOST_SHOWN)
+    } else {
+        String::new()
+    }
 }
 
 fn means(all: &[&Holdings]) -> Holdings {

@@ -59,7 +59,12 @@ impl<'s> Node<'s> {
             Rule::k_else => syntax::Rule::k_else,
             _ => syntax::Rule::k_mission,
         };
-        syntax::Node { rule, span: self.span, text: self.text, children: self.children.iter().map(Self::as_mission).collect() }
+        syntax::Node {
+            rule,
+            span: self.span,
+            text: self.text,
+            children: self.children.iter().map(Self::as_mission).collect(),
+        }
     }
 
     pub(super) fn quoted(&self) -> (String, Span) {
@@ -130,7 +135,8 @@ fn explain(error: &Error<Rule>, source: &str, offset: usize) -> Finding {
             format!("write {}", words::list(keywords.iter().map(|word| format!("`{word}`")).chain(others), "or"))
         }
     };
-    let message = if found.is_empty() { "this line stops too soon".to_owned() } else { format!("`{found}` cannot stand here") };
+    let message =
+        if found.is_empty() { "this line stops too soon".to_owned() } else { format!("`{found}` cannot stand here") };
     Kind::Syntax.at(span, message).help(help).suggest(span, meant)
 }
 

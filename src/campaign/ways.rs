@@ -78,7 +78,10 @@ fn variants(outline: &Outline, block: &[Effect]) -> Vec<Vec<Lead>> {
         let mut own: Vec<Vec<Lead>> = effect.blocks().into_iter().flat_map(|inner| variants(outline, inner)).collect();
         let runs_one_block = matches!(
             effect.kind,
-            EffectKind::If(..) | EffectKind::Choose(..) | EffectKind::Roll(..) | EffectKind::Direct(_, Direction::Test(_))
+            EffectKind::If(..)
+                | EffectKind::Choose(..)
+                | EffectKind::Roll(..)
+                | EffectKind::Direct(_, Direction::Test(_))
         );
         if !runs_one_block || own.is_empty() {
             own.push(lead_of(outline, effect).into_iter().collect());

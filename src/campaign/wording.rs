@@ -43,11 +43,17 @@ impl Run<'_> {
         let when = if begun == 0 { "before stage 1".to_owned() } else { format!("after stage {begun}") };
         match opener {
             Task::MissionStage => {
-                let kind = stages.get(begun).map(|stage| format!("{} mission, threat level {}", stage.kind, stage.threat_level));
+                let kind = stages
+                    .get(begun)
+                    .map(|stage| format!("{} mission, threat level {}", stage.kind, stage.threat_level));
                 format!("stage {} of {} ({})", begun + 1, stages.len(), kind.unwrap_or_default())
             }
             Task::ForcedMission { mission, optional } => {
-                format!("the {} mission \"{}\"", if optional { "optional" } else { "forced" }, self.campaign.title(mission))
+                format!(
+                    "the {} mission \"{}\"",
+                    if optional { "optional" } else { "forced" },
+                    self.campaign.title(mission)
+                )
             }
             Task::RebelUpgrades => format!("the Rebel upgrade stage {when}"),
             Task::ImperialUpgrades => format!("the Imperial upgrade stage {when}"),
@@ -62,7 +68,11 @@ impl Run<'_> {
             return Some(self.stage_name(task, self.state.stage));
         }
         if let Some((id, _)) = self.outing() {
-            return Some(format!("the mission \"{}\", at threat level {}", self.campaign.title(id), self.threat_level()));
+            return Some(format!(
+                "the mission \"{}\", at threat level {}",
+                self.campaign.title(id),
+                self.threat_level()
+            ));
         }
         let mut in_hand = self.state.to_do.iter().take_while(|task| !task.opens_stage());
         let rest = in_hand.find_map(|task| match task {
@@ -78,7 +88,8 @@ impl Run<'_> {
     /// A line for each thing that has happened since the last call. Without `secrets`, the Rebels may read it.
     pub(crate) fn news(&mut self, secrets: bool) -> String {
         let reports = std::mem::take(&mut self.reports);
-        let lines = reports.iter().filter_map(|report| Some(self.sentence(report, secrets)? + &self.caveat(report, secrets)));
+        let lines =
+            reports.iter().filter_map(|report| Some(self.sentence(report, secrets)? + &self.caveat(report, secrets)));
         render::harmless(&lines.map(|line| line + "\n").collect::<String>())
     }
 
@@ -102,7 +113,9 @@ impl Run<'_> {
                 format!("\n=== {} ===", words::capitalised(self.stage_name(task, begun).trim_start_matches("the ")))
             }
             Report::Joins(hero) if campaign.has_class_deck(hero) => format!("{} joins the party.", name(hero)),
-            Report::Joins(hero) => format!("{} joins the party. The packs hold no Class cards for this hero to buy.", name(hero)),
+            Report::Joins(hero) => {
+                format!("{} joins the party. The packs hold no Class cards for this hero to buy.", name(hero))
+            }
             Report::Takes(card) if campaign.card(card).deck == Deck::ImperialClass => {
                 format!("The Imperial class is {}.", campaign.owner(card)?)
             }
@@ -133,7 +146,9 @@ impl Run<'_> {
             Report::Withholds(ref card) => {
                 format!("{card} is not gained: it is held already, or is no card that this party can keep.")
             }
-            Report::Activates(id) => format!("The {} mission \"{}\" is now active.", campaign.outline.entry(id).kind, title(id)),
+            Report::Activates(id) => {
+                format!("The {} mission \"{}\" is now active.", campaign.outline.entry(id).kind, title(id))
+            }
             Report::Forces(id) => format!("The mission \"{}\" is forced, and comes next.", title(id)),
             Report::PassesOver(id) => format!("The heroes have passed over \"{}\", which is discarded.", title(id)),
             Report::Places(card, Spot::Carried(hero)) => format!("{} carries {}.", self.hero_name(hero), name(card)),
@@ -141,7 +156,9 @@ impl Run<'_> {
                 format!("{} fits {} to {}.", self.hero_name(hero), name(card), name(weapon))
             }
             Report::Places(card, Spot::Stowed(hero)) => format!("{} stows {}.", self.hero_name(hero), name(card)),
-            Report::Learns(whom, card) => format!("{} {} XP on {}.", self.does(whom, "spend"), campaign.xp(card), name(card)),
+            Report::Learns(whom, card) => {
+                format!("{} {} XP on {}.", self.does(whom, "spend"), campaign.xp(card), name(card))
+            }
             Report::Offers(ref cards) => format!("On sale: {}.", words::list(cards.iter().map(|&id| name(id)), "and")),
             Report::Buys(card) => format!("The heroes buy {} for {} credits.", name(card), campaign.price(card)?),
             Report::Sells(card) => format!("The heroes sell {} for {} credits.", name(card), campaign.sale_price(card)),
@@ -149,7 +166,9 @@ impl Run<'_> {
                 let what = if secrets || !campaign.is_secret(card) { name(card) } else { "a secret agenda".to_owned() };
                 format!("The Imperial player spends {} influence on {what}.", campaign.influence(card))
             }
-            Report::Ransoms(card) => format!("The heroes pay {} credits to be rid of {}.", self.ransom_of(card), name(card)),
+            Report::Ransoms(card) => {
+                format!("The heroes pay {} credits to be rid of {}.", self.ransom_of(card), name(card))
+            }
             Report::Discards(card) => format!("{} is discarded.", name(card)),
             Report::Reshuffles(card) => format!("{} goes back into the Agenda deck.", name(card)),
             Report::Concludes(winner) => format!("\n{}", winner.verdict()),

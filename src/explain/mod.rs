@@ -39,7 +39,13 @@ pub(crate) fn explanations() -> Vec<Explanation> {
         let mission = |kept: char, dropped: char| {
             let lines = example.lines().filter(|line| !line.starts_with(dropped));
             let lines = lines.map(|line| parts.get(line).map_or(line.trim_start_matches(kept), String::as_str));
-            let head = if ic2 { "" } else if campaign { "campaign \"Example\"\n" } else { "mission \"Example\"\n" };
+            let head = if ic2 {
+                ""
+            } else if campaign {
+                "campaign \"Example\"\n"
+            } else {
+                "mission \"Example\"\n"
+            };
             lines.fold(head.to_owned(), |text, line| text + line + "\n")
         };
         Explanation { kind, summary, detail, is_ic2: ic2, failing: mission('-', '+'), fixed: mission('+', '-') }

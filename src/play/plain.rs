@@ -170,5 +170,7 @@ pub(crate) fn read_line(input: &mut dyn BufRead) -> io::Result<Option<String>> {
         input.skip_until(b'\n')?;
     }
     let line = String::from_utf8_lossy(&bytes);
-    Ok(Some(crate::syntax::straightened(line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')).into_owned()))
+    Ok(Some(
+        crate::syntax::straightened(line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')).into_owned(),
+    ))
 }

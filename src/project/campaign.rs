@@ -60,7 +60,13 @@ impl Loader {
             };
             missions.push(loaded.map_err(|finding| findings.push(finding.about(&entry.title))).ok().flatten());
         }
-        Ok(LoadedCampaign { compiles: findings.is_empty(), report: Report { file, findings }, project, outline, missions })
+        Ok(LoadedCampaign {
+            compiles: findings.is_empty(),
+            report: Report { file, findings },
+            project,
+            outline,
+            missions,
+        })
     }
 }
 
@@ -110,7 +116,9 @@ pub(super) fn parts(campaign: &Input) -> Vec<Input> {
 fn source(input: &Input, extension: &str) -> Outcome<(SourceFile, Option<Finding>)> {
     let (name, text) = match input {
         Input::Shipped { stem, source } => (format!("{stem}.{extension}"), Ok((*source).into())),
-        Input::File(path) => (path.display().to_string(), files::read_text(path, limits::SOURCE_BYTES)?.map(Into::into)),
+        Input::File(path) => {
+            (path.display().to_string(), files::read_text(path, limits::SOURCE_BYTES)?.map(Into::into))
+        }
     };
     let fault = text.as_ref().err().cloned();
     Ok((SourceFile { name, text: text.unwrap_or_default() }, fault))

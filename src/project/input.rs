@@ -1,7 +1,7 @@
 //! What a path on the command line stands for.
 
-use super::shipped::SHIPPED;
 use super::files::{self, files_with};
+use super::shipped::SHIPPED;
 use super::{Failure, Outcome, campaign};
 use crate::{ic2, limits, words};
 use rayon::prelude::*;
@@ -85,7 +85,11 @@ impl Input {
         Ok(found)
     }
 
-    fn standing_for(path: &Path, in_folder: fn(&Path) -> Outcome<Vec<PathBuf>>, embedded: &[Embedded]) -> Outcome<Vec<Self>> {
+    fn standing_for(
+        path: &Path,
+        in_folder: fn(&Path) -> Outcome<Vec<PathBuf>>,
+        embedded: &[Embedded],
+    ) -> Outcome<Vec<Self>> {
         let path = &files::as_saved(path);
         let found = match path.metadata() {
             Ok(known) if known.is_dir() => in_folder(path)?,
@@ -110,7 +114,10 @@ impl Input {
     pub(crate) fn counted(inputs: &[Self]) -> String {
         let campaigns = inputs.iter().filter(|input| input.is_campaign()).count();
         let counts = [(inputs.len() - campaigns, "mission"), (campaigns, "campaign")];
-        words::list(counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| words::count(count, noun)), "and")
+        words::list(
+            counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| words::count(count, noun)),
+            "and",
+        )
     }
 
     pub(super) fn folder(&self) -> Option<&Path> {
@@ -220,7 +227,12 @@ mod tests {
     #[test]
     fn every_mission_in_the_folder_is_shipped() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("missions");
-        let stems: Vec<String> = Input::all(std::slice::from_ref(&folder)).unwrap().iter().filter(|input| input.folder() == Some(&folder)).map(Input::stem).collect();
+        let stems: Vec<String> = Input::all(std::slice::from_ref(&folder))
+            .unwrap()
+            .iter()
+            .filter(|input| input.folder() == Some(&folder))
+            .map(Input::stem)
+            .collect();
         assert_eq!(stems, SHIPPED.iter().map(|&(stem, _)| stem).collect::<Vec<_>>());
     }
 }

@@ -13,7 +13,10 @@ fn four_agendas_are_drawn_and_those_not_bought_go_back() {
     run.state.imperial.influence = 0;
     assert_eq!(run.options(), [Choice::Done]);
     run.take(Choice::Done);
-    assert_eq!(drawn.iter().map(|card| run.agenda_deck().contains(card)).collect::<Vec<_>>(), [false, false, true, true]);
+    assert_eq!(
+        drawn.iter().map(|card| run.agenda_deck().contains(card)).collect::<Vec<_>>(),
+        [false, false, true, true]
+    );
 }
 
 #[test]
@@ -36,7 +39,7 @@ fn an_ongoing_agenda_is_shown_and_stays_in_play() {
     assert!(run.news(false).contains("Fire at Will"));
     let card = run.card("Fire at Will");
     for _ in 0..2 {
-        let small = mission("ending \"Held\" when round 1 ends { rebels win }");
+        let small = mission(CLOCK);
         run.fight(small, |game| assert!(game.held.iter().any(|held| held.card == card)));
     }
 }

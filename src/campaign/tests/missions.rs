@@ -1,9 +1,8 @@
 use super::*;
 use crate::bots::Player;
-use crate::engine::{Game, Report, Table};
+use crate::engine::{Game, Question, Report, Table};
 use crate::model::{MissionKind, Side};
-
-const CLOCK: &str = "ending \"Held\" when round 1 ends { rebels win }\n";
+use crate::render::names;
 
 impl Run<'static> {
     /// The next mission, as this one between bots, after `meddle` has had the opening position.
@@ -64,7 +63,9 @@ fn two_side_missions_are_active_and_one_that_is_played_is_replaced() {
     assert_eq!((run.active().len(), run.state.missions.side_deck.len()), (3, deck - 1));
     assert!(!run.active().contains(&played) && !run.state.missions.side_deck.contains(&run.id(played)));
     run.skip_to(Task::ChooseMission);
-    assert!(matches!(run.options()[..], [Choice::Mission(id)] if run.campaign.outline.entry(id).kind == MissionKind::Story));
+    assert!(
+        matches!(run.options()[..], [Choice::Mission(id)] if run.campaign.outline.entry(id).kind == MissionKind::Story)
+    );
     run.play(Winner::Rebels, &[]);
     assert_eq!(run.state.missions.side_deck.len(), deck - 1, "a story mission draws no card");
 }
@@ -74,7 +75,7 @@ fn a_game_pays_its_ending_its_rewards_and_fifty_credits_a_crate() {
     let source = include_str!("../../../tests/fixtures/paying.mission");
     let mut run = begun(CORE, &PARTY[..2]);
     (run.state.rebels.credits, run.state.imperial.influence) = (7, 1);
-    run.fight(leak(compile(source, run.campaign.catalog).mission), |_| {});
+    run.fight(leak(compile(source, &Library::stock().catalog).mission), |_| {});
     assert_eq!(run.state.rebels.credits, 7 + 2 * 100 + 2 * 50);
     assert_eq!((run.hero(0).xp, run.hero(1).xp, run.state.imperial.xp, run.state.imperial.influence), (1, 1, 1, 3));
     assert_eq!(run.names(&run.state.rebels.allies), ["Han Solo, Scoundrel"]);
@@ -91,6 +92,40 @@ fn a_game_pays_its_ending_its_rewards_and_fifty_credits_a_crate() {
 fn a_mission_starts_in_round_one_with_no_threat_at_the_stages_level() {
     let mut run = begun(BESPIN, &PARTY);
     run.fight(mission(CLOCK), |game| assert_eq!((game.round, game.threat, game.lineup.threat_level), (1, 0, 3)));
+}
+
+#[test]
+fn the_empire_picks_open_groups_and_the_heroes_then_stand_nearest_the_entrance() {
+    let mut run = begun(CORE, &PARTY);
+    run.fight(mission(&format!("{CLOCK}setup {{ open groups 2 }}")), |game| {
+        let (mut picked, mut options) = (0, Vec::new());
+        while let Some(decision) = game.decision().filter(|it| !matches!(it.question, Question::Activate)) {
+            game.options(&mut options);
+            if matches!(decision.question, Question::OpenGroup) {
+                assert!(decision.side == Some(Side::Imperial) && game.heroes().all(|id| !game.figure(id).on_map()));
+                picked += 1;
+            }
+            game.apply(options[0]).unwrap();
+        }
+        let place = |id| names::position(game, game.figure(id).position.unwrap(), game.figure(id).size);
+        assert_eq!((picked, game.heroes().map(place).collect::<Vec<_>>().join(" ")), (2, "A1 B1 C1 D1".to_owned()));
+    });
+}
+
+#[test]
+fn no_hero_goes_again_until_each_has_gone() {
+    begun(CORE, &PARTY[..2]).fight(mission(CLOCK), |game| {
+        let (mut turns, mut options) = (Vec::new(), Vec::new());
+        while let Some(decision) = game.decision() {
+            game.options(&mut options);
+            if let Question::Turn(hero) = decision.question {
+                turns.push(hero.index());
+                options = vec![crate::engine::Choice::Done];
+            }
+            game.apply(options[0]).unwrap();
+        }
+        assert_eq!(turns, [0, 1, 0, 1]);
+    });
 }
 
 #[test]

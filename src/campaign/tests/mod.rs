@@ -15,6 +15,7 @@ use crate::model::{CardId, Deck, Mission, Resource};
 const CORE: &str = include_str!("../../../missions/campaigns/core.campaign");
 const BESPIN: &str = include_str!("../../../missions/campaigns/bespin.campaign");
 const PARTY: [&str; 4] = ["Jyn Odan", "Gaarkhan", "Fenn Signis", "Diala Passil"];
+const CLOCK: &str = "ending \"Held\" when round 1 ends { rebels win }\n";
 
 fn leak<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))
@@ -30,7 +31,8 @@ fn campaign(source: &str, boxes: Option<&'static [String]>) -> &'static Campaign
 
 /// A small mission with these items.
 fn mission(items: &str) -> &'static Mission {
-    let source = format!("mission \"Small\"\nmap {{\ngrid \"........\"\nentrance at A1\npoint green at H1\n}}\n{items}");
+    let source =
+        format!("mission \"Small\"\nmap {{\ngrid \"........\"\nentrance at A1\npoint green at H1\n}}\n{items}");
     let compiled = compile(&source, &Library::stock().catalog);
     assert!(compiled.findings.is_empty(), "{:?}", compiled.findings);
     leak(compiled.mission)
@@ -56,7 +58,8 @@ fn after_introduction() -> Run<'static> {
 
 impl Run<'static> {
     fn card(&self, name: &str) -> CardId {
-        let decks = [Deck::Hero, Deck::Class, Deck::Item, Deck::Reward, Deck::ImperialClass, Deck::Agenda, Deck::Deployment];
+        let decks =
+            [Deck::Hero, Deck::Class, Deck::Item, Deck::Reward, Deck::ImperialClass, Deck::Agenda, Deck::Deployment];
         self.campaign.find(name, &decks).unwrap()
     }
 

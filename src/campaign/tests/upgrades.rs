@@ -12,14 +12,16 @@ impl Run<'static> {
     /// Puts it in the first place where the hero could use it, or else stows it. Says whether there was one.
     fn buy_for(&mut self, hero: usize, name: &str) -> bool {
         self.take(Choice::Card(self.card(name)));
-        let is_use = |choice: &Choice| matches!(*choice, Choice::Put(Spot::Carried(to) | Spot::Fitted(to, _)) if to == hero);
+        let is_use =
+            |choice: &Choice| matches!(*choice, Choice::Put(Spot::Carried(to) | Spot::Fitted(to, _)) if to == hero);
         let used = self.options().into_iter().find(is_use);
         self.take(used.unwrap_or(Choice::Put(Spot::Stowed(hero))));
         used.is_some()
     }
 
     fn tiers_on_sale(&self) -> Vec<u8> {
-        let mut tiers: Vec<u8> = self.state.rebels.on_sale.iter().filter_map(|&id| self.campaign.upgrade(id)?.tier).collect();
+        let mut tiers: Vec<u8> =
+            self.state.rebels.on_sale.iter().filter_map(|&id| self.campaign.upgrade(id)?.tier).collect();
         tiers.sort_unstable();
         tiers
     }
@@ -40,7 +42,7 @@ fn each_player_spends_xp_on_his_own_class_deck() {
     run.take(Choice::Card(medic));
     assert_eq!(run.state.imperial.xp, 1);
     run.play(Winner::Rebels, &[]);
-    let lineup = run.lineup(mission("ending \"Held\" when round 1 ends { rebels win }"));
+    let lineup = run.lineup(mission(CLOCK));
     assert!(lineup.heroes[0].cards == [cheap] && lineup.side_cards.contains(&medic));
 }
 
@@ -99,7 +101,7 @@ fn an_item_sells_for_half_and_leaves_the_campaign() {
     run.take(Choice::OfHero(0, blaster));
     assert_eq!(run.state.rebels.credits, 275);
     assert!(!run.offers(Choice::OfHero(0, gun)) && run.left_of([medkit].into_iter()).is_empty());
-    run.fight(mission("ending \"Held\" when round 1 ends { rebels win }"), |game| {
+    run.fight(mission(CLOCK), |game| {
         assert_eq!([gun, blaster].map(|card| game.held.iter().any(|held| held.card == card)), [true, false]);
     });
 }
@@ -116,14 +118,18 @@ fn a_hero_brings_one_armor_two_weapons_and_three_equipment() {
         run.shop_for(names);
         assert_eq!(names.iter().filter(|name| run.buy_for(0, name)).count(), room, "{names:?}");
     }
-    assert_eq!(run.names(&run.state.heroes[0].stowed), ["Laminate Armor", "E-11", "Combat Visor"]);
-    let lineup = run.lineup(mission("ending \"Held\" when round 1 ends { rebels win }"));
+    assert_eq!(run.names(&run.state.heroes[0].stowed), ["Laminate Armor (tier 2)", "E-11", "Combat Visor"]);
+    let lineup = run.lineup(mission(CLOCK));
     assert_eq!(lineup.heroes[0].cards.len(), 5);
 }
 
 #[test]
 fn a_hero_wears_one_helmet() {
     let mut run = after_introduction();
+    // The stock cards have only one.
+    let mut catalog = run.campaign.catalog.clone();
+    catalog.cards[run.card("Combat Visor").index()].traits = catalog.card(run.card("Reinforced Helmet")).traits;
+    run.campaign = leak(Campaign { catalog: leak(catalog), missions: Vec::new(), ..*run.campaign });
     run.shop_for(&["Reinforced Helmet", "Combat Visor"]);
     assert_eq!([run.buy_for(0, "Reinforced Helmet"), run.buy_for(0, "Combat Visor")], [true, false]);
 }
@@ -131,13 +137,13 @@ fn a_hero_wears_one_helmet() {
 #[test]
 fn a_modification_needs_a_free_slot_on_a_weapon_of_its_kind() {
     let mut run = after_introduction();
-    let mods = ["Balanced Hilt", "Marksman Barrel", "Spread Barrel", "Tactical Display", "Plasma Cell"];
+    let mods = ["Balanced Hilt", "Marksman Barrel", "Spread Barrel", "Tactical Display", "Overcharger"];
     run.shop_for(&[&mods[..], &["A280"]].concat());
     run.take(Choice::OfHero(0, run.card("Vintage Blaster")));
     run.buy_for(0, "A280");
     assert_eq!(run.campaign.upgrade(run.card("A280")).unwrap().slots, 2);
     assert_eq!(mods.map(|name| run.buy_for(0, name)), [false, true, false, true, false]);
-    let lineup = run.lineup(mission("ending \"Held\" when round 1 ends { rebels win }"));
+    let lineup = run.lineup(mission(CLOCK));
     assert_eq!(run.names(&lineup.heroes[0].cards), ["A280", "Marksman Barrel", "Tactical Display"]);
 }
 

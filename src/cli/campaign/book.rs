@@ -24,7 +24,9 @@ impl Which {
             return Ok(if !path.is_file() && extended.is_file() { extended } else { files::as_saved(path) });
         }
         <[PathBuf; 1]>::try_from(logs_here()).map(|[only]| only).map_err(|all| match all.as_slice() {
-            [] => Failure::usage("there is no campaign log in this folder", "name one, or run `holotable campaign new`"),
+            [] => {
+                Failure::usage("there is no campaign log in this folder", "name one, or run `holotable campaign new`")
+            }
             _ => Failure::usage(
                 format!("this folder holds {} campaign logs", all.len()),
                 format!("name {}", words::list(all.iter().map(|path| path.display()), "or")),
@@ -124,9 +126,13 @@ impl<'c> Book<'c> {
         let record = format!("{} --winner rebels|imperial", self.command("record"));
         let how = match self.run.task() {
             Some(Task::Play { mission, .. }) if self.run.campaign.mission(mission).is_none() => {
-                format!("Play it at the table, then: {record}\nAdd its rewards with --xp, --credits, --crates and --influence.")
+                format!(
+                    "Play it at the table, then: {record}\nAdd its rewards with --xp, --credits, --crates and --influence."
+                )
             }
-            Some(Task::Play { .. }) => format!("To play it here: {}\nAfter playing it at the table: {record}", self.command("next")),
+            Some(Task::Play { .. }) => {
+                format!("To play it here: {}\nAfter playing it at the table: {record}", self.command("next"))
+            }
             _ => format!("To go on: {}", self.command("next")),
         };
         render::harmless(&format!("\nNext is {coming}.\n{how}\n"))

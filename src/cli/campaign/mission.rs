@@ -15,7 +15,13 @@ use std::path::PathBuf;
 const MOST_TRIES: u32 = 100;
 
 /// Says whether the mission came to an end, which is then in the log.
-pub(super) fn play(book: &mut Book, id: MissionId, who: [Who; 2], showing: &Showing, console: &mut Console) -> Outcome<bool> {
+pub(super) fn play(
+    book: &mut Book,
+    id: MissionId,
+    who: [Who; 2],
+    showing: &Showing,
+    console: &mut Console,
+) -> Outcome<bool> {
     let Some(current) = &book.loaded.missions[id.index()] else { return Ok(false) };
     let (lineup, seed) = (book.run.lineup(&current.mission), book.run.mission_seed());
     let (mut saves, saved) = match waiting_game(book, current, &lineup)? {

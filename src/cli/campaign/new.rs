@@ -43,7 +43,10 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     };
     if path.symlink_metadata().is_ok() {
         let message = format!("{} already exists, and is never overwritten", path.display());
-        return Err(Failure::usage(message, "name a new log after the campaign, or go on with `holotable campaign next`"));
+        return Err(Failure::usage(
+            message,
+            "name a new log after the campaign, or go on with `holotable campaign next`",
+        ));
     }
     play_save::must_be_new(&path)?;
     let home = path.parent().unwrap_or(Path::new(""));
@@ -56,7 +59,8 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let loaded = if guests.is_empty() { loaded } else { loaded.checked().without_errors()? };
 
     let (outline, campaign) = (&loaded.outline, loaded.campaign(loaded.project.boxes.as_deref()));
-    let begins_here = outline.ids().any(|id| outline.entry(id).kind == MissionKind::Introduction && campaign.mission(id).is_some());
+    let begins_here =
+        outline.ids().any(|id| outline.entry(id).kind == MissionKind::Introduction && campaign.mission(id).is_some());
     let header = Header {
         source: input.named_from(home),
         added: guests.iter().map(|guest| guest.named_from(home)).collect(),

@@ -89,7 +89,10 @@ impl Sitting<'_, '_> {
             if let Task::Play { mission, .. } = task {
                 self.earlier.clear();
                 let showing = &self.arguments.showing;
-                if self.arguments.table || !self.hand_to(Side::Rebel)? || !mission::play(self.book, mission, self.who, showing, self.console)? {
+                if self.arguments.table
+                    || !self.hand_to(Side::Rebel)?
+                    || !mission::play(self.book, mission, self.who, showing, self.console)?
+                {
                     break;
                 }
             } else {
@@ -144,7 +147,10 @@ impl Sitting<'_, '_> {
                         self.book.write()?;
                         return self.print("Took back the last answer.\n").map(|()| Reply::Undone);
                     }
-                    None => format!("There is no answer to take back. `{}` takes back a stage.\n", self.book.command("undo")),
+                    None => format!(
+                        "There is no answer to take back. `{}` takes back a stage.\n",
+                        self.book.command("undo")
+                    ),
                 },
                 _ => match menu.find(&line) {
                     Ok(choice) => {
@@ -161,14 +167,18 @@ impl Sitting<'_, '_> {
 
     fn cards(&self, choice: Choice) -> String {
         let (run, catalog) = (&self.book.run, self.book.run.campaign.catalog);
-        let texts = run.cards_behind(choice).into_iter().map(|card| render::card_text(catalog, catalog.card(card), true));
+        let texts =
+            run.cards_behind(choice).into_iter().map(|card| render::card_text(catalog, catalog.card(card), true));
         texts.reduce(|all, next| all + &next).unwrap_or_else(|| "That answer is about no card.\n".to_owned())
     }
 
     /// Between two people at one terminal, clears away what the Imperial player has seen before a Rebel looks. Says
     /// whether anyone is still there.
     fn hand_to(&mut self, side: Side) -> Outcome<bool> {
-        if self.who != [Who::Human; 2] || !io::stdin().is_terminal() || self.unseen.is_some() == (side == Side::Imperial) {
+        if self.who != [Who::Human; 2]
+            || !io::stdin().is_terminal()
+            || self.unseen.is_some() == (side == Side::Imperial)
+        {
             return Ok(true);
         }
         if let Some(unseen) = self.unseen.take() {

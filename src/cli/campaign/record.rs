@@ -74,19 +74,26 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
         let (mut debrief, note) = arguments.result(&book.run, id)?;
         arguments.add_to(&mut debrief, &book.run)?;
         let note = match note {
-            None if debrief.gains.iter().all(|gain| matches!(gain, Gain::Amount { amount: 0, .. } | Gain::Card(..))) => {
+            None if debrief
+                .gains
+                .iter()
+                .all(|gain| matches!(gain, Gain::Amount { amount: 0, .. } | Gain::Card(..))) =>
+            {
                 Some("No XP, credits or influence were entered")
             }
             note => note,
         };
         book.conclude(&debrief)?;
         // What needs no choice is not left for `next`.
-        while let (Some(false), &[only]) = (book.run.task().map(|task| task.opens_stage()), book.run.options().as_slice()) {
+        while let (Some(false), &[only]) =
+            (book.run.task().map(|task| task.opens_stage()), book.run.options().as_slice())
+        {
             answer(&mut book.run, only)?;
             book.save(None)?;
         }
         let note = note.filter(|_| book.run.task().is_some());
-        let note = note.map(|note| format!("{note}. To add more, run `{}` and record it again.\n", book.command("undo")));
+        let note =
+            note.map(|note| format!("{note}. To add more, run `{}` and record it again.\n", book.command("undo")));
         console.print(&(book.run.news(false) + &note.unwrap_or_default() + &book.what_next()))
     })
 }
@@ -103,7 +110,8 @@ impl Arguments {
     /// Takes the steps of the mission stage that come before the mission itself. The log is not written.
     fn go_to_mission(&self, book: &mut Book) -> Outcome<MissionId> {
         let campaign = book.run.campaign;
-        let named = self.mission.as_ref().map(|title| campaign.find_mission(title)).transpose().map_err(wrong("--mission"))?;
+        let named =
+            self.mission.as_ref().map(|title| campaign.find_mission(title)).transpose().map_err(wrong("--mission"))?;
         let not_now = |ids: &[MissionId]| {
             let titles = words::list(ids.iter().map(|&id| format!("\"{}\"", campaign.title(id))), "or");
             let message = match named {
@@ -121,7 +129,12 @@ impl Arguments {
                 Some(Task::ChooseMission) => match (named, book.run.missions_on_offer().as_slice()) {
                     (Some(id), all) if all.contains(&id) => Choice::Mission(id),
                     (None, &[only]) => Choice::Mission(only),
-                    (_, []) => return Err(Failure::usage("this stage has no mission", "`holotable campaign next` passes it over")),
+                    (_, []) => {
+                        return Err(Failure::usage(
+                            "this stage has no mission",
+                            "`holotable campaign next` passes it over",
+                        ));
+                    }
                     (_, all) => return Err(not_now(all)),
                 },
                 Some(_) => {
@@ -144,7 +157,8 @@ impl Arguments {
             let message = format!("\"{}\" has no file, so its endings are not known", run.campaign.title(id));
             return Err(Failure::usage(message, "give --winner, and no --ending"));
         };
-        let printed = winner.side().filter(|_| !self.no_card_reward).and_then(|side| run.campaign.printed_reward(id, side));
+        let printed =
+            winner.side().filter(|_| !self.no_card_reward).and_then(|side| run.campaign.printed_reward(id, side));
         Ok((Debrief::of_table(winner, printed), None))
     }
 
@@ -152,12 +166,17 @@ impl Arguments {
         let endings = || mission.rules.iter().filter(|rule| rule.is_ending());
         let fits = |rule: &&Rule| {
             self.ending.as_ref().is_none_or(|title| words::alike(title.trim(), &rule.title))
-                && self.winner.is_none_or(|winner| matches!(rule.role, Role::Ending(side) if Winner::of(side) == winner))
+                && self
+                    .winner
+                    .is_none_or(|winner| matches!(rule.role, Role::Ending(side) if Winner::of(side) == winner))
         };
         <[&Rule; 1]>::try_from(endings().filter(fits).collect::<Vec<_>>()).map(|[only]| only).map_err(|found| {
             let how_many = if found.is_empty() { "no" } else { "more than one" };
             let titles = words::list(endings().map(|rule| format!("\"{}\"", rule.title)), "or");
-            Failure::usage(format!("\"{}\" has {how_many} such ending", mission.title), format!("give only --ending {titles}"))
+            Failure::usage(
+                format!("\"{}\" has {how_many} such ending", mission.title),
+                format!("give only --ending {titles}"),
+            )
         })
     }
 
@@ -172,7 +191,9 @@ impl Arguments {
             Gain::amount(Whom::Heroes, Resource::Credits, self.credits),
             Gain::amount(Whom::Imperial, Resource::Influence, self.influence),
         ]);
-        for (flag, names, whom) in [("--reward", &self.reward, Whom::Heroes), ("--hero-reward", &self.hero_reward, Whom::OneHero)] {
+        for (flag, names, whom) in
+            [("--reward", &self.reward, Whom::Heroes), ("--hero-reward", &self.hero_reward, Whom::OneHero)]
+        {
             for name in names {
                 let card = campaign.find(name, PRIZES).map_err(wrong(flag))?;
                 if !debrief.gains.iter().any(|gain| matches!(gain, Gain::Card(_, known) if *known == card)) {
@@ -183,7 +204,10 @@ impl Arguments {
         for name in &self.played {
             let card = campaign.find(name, &[Deck::Agenda]).map_err(wrong("--played"))?;
             if !run.holds_secret(card) {
-                return Err(wrong("--played")(format!("{} is not a secret card that has been bought", campaign.name(card))));
+                return Err(wrong("--played")(format!(
+                    "{} is not a secret card that has been bought",
+                    campaign.name(card)
+                )));
             }
             debrief.played.push(card);
         }

@@ -50,11 +50,13 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let heroes = arguments.party.heroes(&campaign)?;
     Run::new(&campaign, arguments.seed).form_party(&heroes).map_err(Party::refuse)?;
     let kits = loaded.project.library.kits();
-    let simulation = Simulation::new(&campaign, &kits, heroes, [arguments.rebels, arguments.imperial].map(Who::strategy));
+    let simulation =
+        Simulation::new(&campaign, &kits, heroes, [arguments.rebels, arguments.imperial].map(Who::strategy));
 
     let (threads, progress) = (crate::cli::simulate::threads(arguments.threads)?, Progress::start(arguments.games));
     let seeds = (arguments.seed..arguments.seed + arguments.games).into_par_iter();
-    let sagas: Vec<_> = threads.install(|| seeds.map(|seed| simulation.play(seed)).inspect(|_| progress.advance(1)).collect());
+    let sagas: Vec<_> =
+        threads.install(|| seeds.map(|seed| simulation.play(seed)).inspect(|_| progress.advance(1)).collect());
     progress.finish();
 
     let summary = Summary::new(&campaign, &sagas);

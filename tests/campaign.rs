@@ -1,0 +1,11 @@
+//! Campaigns, as their authors and players meet them.
+
+mod common;
+
+mod campaign {
+    mod files;
+    mod log;
+    mod manual;
+    mod pack_sheets;
+    mod playing;
+}
