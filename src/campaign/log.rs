@@ -87,7 +87,11 @@ impl Log {
         }
         let span = version.as_ref().map(|version| version.span().into()).unwrap_or_default();
         match version.map(Spanned::into_inner) {
-            Some(VERSION) => Ok(Self { file: syntax::from_toml(text)? }),
+            Some(VERSION) => {
+                let mut file = File { format: FORMAT.to_owned(), ..syntax::from_toml(text)? };
+                file.campaign.boxes.iter_mut().flatten().for_each(|key| *key = words::fold(key));
+                Ok(Self { file })
+            }
             Some(newer) if newer > VERSION => Err(Kind::Limit
                 .at(span, format!("a newer Holotable made this log: its `version` is {newer}"))
                 .help(format!("update Holotable; this one reads logs up to version {VERSION}"))),
@@ -103,6 +107,10 @@ impl Log {
 
     /// The campaign as the log has it, if that is a way in which it can stand.
     pub(crate) fn resume<'c>(&self, campaign: &'c Campaign<'c>) -> Outcome<Run<'c>> {
+        let is_box = |key: &&String| campaign.catalog.sets.iter().any(|set| set.key == **key);
+        if let Some(key) = self.header().boxes.iter().flatten().find(|key| !is_box(key)) {
+            return Err(format!("in `campaign.boxes`, there is no box \"{key}\""));
+        }
         let run = Run { state: with_ids(campaign, &self.file.state)?, ..Run::new(campaign, self.header().seed) };
         run.audit().map(|()| run)
     }
@@ -128,7 +136,7 @@ impl Log {
         let mut state = table(&self.file.state)?;
         restore(&mut state, before);
         self.file.state =
-            state.try_into().map_err(|error: toml::de::Error| format!("in `history`, {}", error.message()))?;
+            syntax::from_toml(&state.to_string()).map_err(|finding| format!("in `history`, {}", finding.message))?;
         Ok(Some(what))
     }
 
@@ -163,6 +171,7 @@ fn changed(old: Table, new: &Table) -> Table {
 
 fn restore(state: &mut Table, before: Table) {
     for (key, value) in before {
+        let key = words::fold(&key);
         match (state.get_mut(&key), value) {
             (Some(Value::Table(inner)), Value::Table(before)) => restore(inner, before),
             (_, value) => _ = state.insert(key, value),

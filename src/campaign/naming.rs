@@ -3,6 +3,7 @@
 use super::state::{Fitting, Hero, Imperial, Missions, Played, Rebels, State};
 use super::{Campaign, Task};
 use crate::model::Deck;
+use crate::words;
 use std::cell::Cell;
 
 pub(super) type Named = State<String, String>;
@@ -27,7 +28,15 @@ pub(super) fn with_ids(campaign: &Campaign, named: &Named) -> Result<State, Stri
         card: &|name, decks| count().and_then(|()| campaign.find(name, decks)),
         mission: &|title| count().and_then(|()| campaign.find_mission(title)),
     };
-    translation.state(named)
+    let mut state = translation.state(named)?;
+    let owners = || campaign.catalog.ids().filter_map(|id| campaign.owner(id));
+    for name in state.imperial.agenda_sets.iter_mut().chain([&mut state.imperial.class]) {
+        count()?;
+        if let Some(printed) = owners().find(|owner| words::alike(owner, name)) {
+            printed.clone_into(name);
+        }
+    }
+    Ok(state)
 }
 
 type Outcome<T> = Result<T, String>;

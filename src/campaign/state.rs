@@ -25,7 +25,7 @@ pub(crate) struct State<C = CardId, M = MissionId> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(tag = "task", rename_all = "kebab-case", deny_unknown_fields)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub(crate) enum Task<C = CardId, M = MissionId> {
     SetUp,
     ChooseHeroes,

@@ -12,7 +12,8 @@ use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::Dfs;
 use std::collections::{BTreeSet, HashSet};
 
-const MOST_POSITIONS: usize = 200_000;
+/// A step is one mission looked at in one position.
+const MOST_STEPS: usize = 2_000_000;
 
 /// For a campaign that was read without error, and whose missions are all at hand.
 pub(crate) fn findings(campaign: &Campaign, source: &str) -> Vec<Finding> {
@@ -82,6 +83,7 @@ struct Walk<'c> {
     visits: Vec<(Position, Arrival)>,
     seen: HashSet<Position>,
     reached: BTreeSet<MissionId>,
+    steps: usize,
 }
 
 impl<'c> Walk<'c> {
@@ -107,6 +109,7 @@ impl<'c> Walk<'c> {
             visits: vec![(Position::default(), None)],
             seen: HashSet::new(),
             reached: BTreeSet::new(),
+            steps: 0,
             campaign,
             ways,
             leads_to,
@@ -117,11 +120,6 @@ impl<'c> Walk<'c> {
         let outline = self.campaign.outline;
         let (mut findings, mut blamed, mut index) = (Vec::new(), BTreeSet::new(), 0);
         while let Some((position, _)) = self.visits.get(index).cloned() {
-            if self.visits.len() > MOST_POSITIONS {
-                let message = format!("the story can stand in more than {MOST_POSITIONS} ways, too many to check");
-                let limit = Kind::Limit.at(outline.head, message).about(&outline.title);
-                return vec![limit.help("unlock fewer missions at a time")];
-            }
             if let Some(stage) = outline.stages.get(position.stage)
                 && !self.go_on(&position, stage, index)
                 && blamed.insert((position.stage, position.is_doubtful, self.culprit(index, stage)))
@@ -129,6 +127,12 @@ impl<'c> Walk<'c> {
                 findings.push(self.dead_end(index, stage));
             }
             index += 1;
+            self.steps += outline.missions.len();
+            if self.steps > MOST_STEPS {
+                let message = format!("the story has too many paths to check in the limit of {MOST_STEPS} steps");
+                let limit = Kind::Limit.at(outline.head, message).about(&outline.title);
+                return vec![limit.help("unlock fewer missions at a time")];
+            }
         }
         findings.extend(outline.ids().filter(|id| !self.reached.contains(id)).map(|id| self.unreachable(id)));
         findings
@@ -179,8 +183,12 @@ impl<'c> Walk<'c> {
         before.active.remove(&id);
         before.played.insert(id);
         for (number, way) in self.ways[id.index()].iter().enumerate() {
+            if self.steps > MOST_STEPS {
+                return;
+            }
             // Each offer is taken up, or none is.
-            for is_willing in [true, false] {
+            let has_offer = way.leads.iter().any(|lead| matches!(lead, Lead::Offer(_)));
+            for is_willing in [true].into_iter().chain(has_offer.then_some(false)) {
                 let mut next = Position { is_doubtful: before.is_doubtful || !way.is_sure, ..before.clone() };
                 for &lead in way.leads.iter().filter(|_| before.stage < outline.stages.len()) {
                     match lead {
@@ -197,7 +205,8 @@ impl<'c> Walk<'c> {
                         Lead::Force(id) | Lead::Offer(id) => next.forced.push(id),
                     }
                 }
-                self.forget(&mut next);
+                let size = next.active.len() + next.played.len() + next.forced.len() + way.leads.len();
+                self.steps += 1 + size + self.forget(&mut next);
                 if self.seen.insert(next.clone()) {
                     self.visits.push((next, Some((id, number, from))));
                 }
@@ -205,15 +214,17 @@ impl<'c> Walk<'c> {
         }
     }
 
-    fn forget(&self, position: &mut Position) {
+    /// Returns the steps that it took.
+    fn forget(&self, position: &mut Position) -> usize {
         if position.is_open {
-            return;
+            return 0;
         }
         let by_card = self.dealt.iter().chain(&self.bought).filter(|&&id| self.matters(id));
         let mut search = Dfs::empty(&self.leads_to);
         search.stack.extend(position.active.iter().chain(&position.forced).chain(by_card));
         let ahead: BTreeSet<MissionId> = std::iter::from_fn(|| search.next(&self.leads_to)).collect();
         position.played.retain(|id| ahead.contains(id));
+        ahead.iter().map(|&id| self.leads_to.neighbors(id).count()).sum()
     }
 
     /// The missions played on the way to a visit, the last first.

@@ -38,7 +38,7 @@ fn a_log_may_be_saved_as_people_save_files() {
         format!("\u{feff}{}", FIXTURE.replace('\n', "\r\n").trim_end()).into(),
         format!("\u{feff}{FIXTURE}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         curly.trim_end_matches('“').replace(" = ", "\u{a0}=\t").into(),
-        FIXTURE.replace("credits =", "Credits =").replace("Jyn Odan", "JYN ODAN").replace("task =", "TASK =").into(),
+        FIXTURE.replace("credits =", "Credits =").replace("Jyn Odan", "JYN ODAN").into(),
         FIXTURE.to_uppercase().into(),
     ];
     for (index, bytes) in variants.into_iter().enumerate() {
