@@ -63,15 +63,19 @@ impl Run<'_> {
         }
     }
 
-    /// It comes after the stage in hand and any missions forced before it, and before all other stages.
+    /// And after the stage in hand, but before all other stages.
+    fn do_after_forced_missions(&mut self, task: Task) {
+        let to_do = &mut self.state.to_do;
+        let place = to_do.iter().position(|task| task.opens_stage() && !matches!(task, Task::ForcedMission { .. }));
+        to_do.insert(place.unwrap_or(to_do.len()), task);
+    }
+
     pub(super) fn force(&mut self, mission: MissionId, optional: bool) {
         if self.is_taken(mission) {
             return;
         }
         self.withdraw(mission);
-        let to_do = &mut self.state.to_do;
-        let place = to_do.iter().position(|task| task.opens_stage() && !matches!(task, Task::ForcedMission { .. }));
-        to_do.insert(place.unwrap_or(to_do.len()), Task::ForcedMission { mission, optional });
+        self.do_after_forced_missions(Task::ForcedMission { mission, optional });
         self.reports.extend((!optional).then_some(Report::Forces(mission)));
     }
 
@@ -189,16 +193,19 @@ impl Run<'_> {
         }
         let was_bought = self.retire_mission_card(mission);
         let leads = [debrief.leads.clone(), entry.leads_after(debrief.winner, debrief.ending.as_deref())].concat();
-        self.do_next(leads.contains(&Lead::Any).then_some(Task::NameNextMission));
         self.retire_agendas(&debrief.played);
         debrief.gains.iter().for_each(|gain| self.gain(gain));
-        for lead in leads {
+        for &lead in &leads {
             match lead {
                 Lead::Unlock(id) => self.activate(id),
                 Lead::Force(id) => self.force(id, false),
                 Lead::Offer(id) => self.force(id, true),
                 Lead::Any => {}
             }
+        }
+        // The book may name the next story mission only once a forced one has been played.
+        if leads.contains(&Lead::Any) {
+            self.do_after_forced_missions(Task::NameNextMission);
         }
         match self.stage().filter(|_| !forced).map(|stage| stage.kind) {
             Some(MissionKind::Introduction) => self.draw_side_missions(FIRST_SIDE_MISSIONS),

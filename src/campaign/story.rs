@@ -174,7 +174,12 @@ impl<'c> Walk<'c> {
             after.is_open = false;
         }
         choices.iter().for_each(|&id| self.play(after.clone(), id, index));
-        has_card || !choices.is_empty()
+        let has_mission = has_card || !choices.is_empty();
+        // The story goes on without a side mission, so what follows is not blamed as well.
+        if !has_mission && stage.kind == MissionKind::Side && self.seen.insert(after.clone()) {
+            self.visits.push((after, self.visits[index].1));
+        }
+        has_mission
     }
 
     fn play(&mut self, mut before: Position, id: MissionId, from: usize) {
@@ -248,7 +253,7 @@ impl<'c> Walk<'c> {
         let Some((id, way)) = self.culprit(index, stage) else {
             return finding.help(match stage.kind {
                 MissionKind::Side => format!(
-                    "the side mission deck is sure of only {}: declare more green or gray ones, of which it takes {CARDS_OF_A_COLOUR} each",
+                    "the side mission deck may hold as few as {}: declare more green or gray ones, of which it takes {CARDS_OF_A_COLOUR} each",
                     words::count(self.side_cards, "card")
                 ),
                 kind => format!("declare one, as in `{kind} mission \"Title\"`"),

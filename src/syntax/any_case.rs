@@ -164,6 +164,17 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for AnyCase<A> {
     }
 
     fn struct_variant<V: Visitor<'de>>(self, keys: Words, visitor: V) -> Result<V::Value, A::Error> {
-        self.0.struct_variant(keys, AnyCase(visitor, keys))
+        // TOML's own `struct_variant` would refuse a key before it could be respelled.
+        self.0.newtype_variant_seed(Fields(AnyCase(visitor, keys)))
+    }
+}
+
+struct Fields<V>(V);
+
+impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Fields<V> {
+    type Value = V::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, inner: D) -> Result<V::Value, D::Error> {
+        inner.deserialize_map(self.0)
     }
 }

@@ -59,7 +59,9 @@ playtest "A tile appears beside a Rebel, with a wave, and the Hall brings the se
 playtest "A hero who would withdraw is incapacitated" {
   defeat "Gaarkhan"
   defeat "Gaarkhan"
-  expect "Gaarkhan" is incapacitated
+  expect "Gaarkhan" is withdrawn
+  "Gaarkhan" moves to P4
+  expect illegal "Gaarkhan" rests
 }
 playtest "Three terminals and the Balcony win" {
   reveal tiles
