@@ -80,6 +80,11 @@ impl Log {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, Finding> {
+        let in_manual = |found: Finding| found.help("docs/files.md describes each key");
+        Self::read(text).map_err(|found| if found.help.starts_with("docs/") { in_manual(found) } else { found })
+    }
+
+    fn read(text: &str) -> Result<Self, Finding> {
         let Stamp { format, version } = syntax::from_toml(text)?;
         if !format.is_some_and(|format| words::alike(&format, FORMAT)) {
             let other = Kind::Syntax.at(Span::default(), "this is not a campaign log");

@@ -128,7 +128,7 @@ impl Run<'_> {
             Report::Brings(card) => format!("The heroes bring {}.", name(card)),
             Report::Ends(id, winner, ref ending) => {
                 let ending = ending.as_ref().map(|ending| format!(" ({ending})")).unwrap_or_default();
-                format!("\"{}\" goes into the log with {}{ending}.", title(id), winner.result())
+                format!("\n=== Clean-up ===\n\"{}\" goes into the log with {}{ending}.", title(id), winner.result())
             }
             Report::Pays(whom, resource, number) => {
                 let verb = if number < 0 { "part" } else { "gain" };

@@ -182,7 +182,10 @@ fn a_forced_mission_comes_at_once_and_takes_no_stage() {
     run.finish(&debrief);
     assert!(matches!(run.task(), Some(Task::ForcedMission { .. })));
     assert_eq!((run.play(Winner::Rebels, &[]), run.threat_level(), run.state.stage), ("Captured", 2, 1));
-    assert_eq!(run.state.to_do, [Task::NameNextMission, Task::RebelUpgrades, Task::ImperialUpgrades, Task::MissionStage]);
+    assert_eq!(
+        run.state.to_do,
+        [Task::NameNextMission, Task::RebelUpgrades, Task::ImperialUpgrades, Task::MissionStage]
+    );
 }
 
 #[test]
