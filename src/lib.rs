@@ -24,6 +24,7 @@ mod api;
 mod army;
 mod board;
 mod bots;
+mod campaign;
 mod check;
 mod cli;
 mod compile;

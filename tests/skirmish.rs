@@ -262,3 +262,13 @@ fn the_first_saves_of_a_skirmish_still_open() {
     let run = Holotable::new().run(&format!("play '{}' --no-save --rebels human", save.display()));
     run.exits(0).says(" wins, with ").never_says("That file is left as it is");
 }
+
+#[test]
+fn check_takes_army_lists_and_the_other_commands_say_where_they_go() {
+    let list = include_str!("../content/armies/rebel-vanguard.army");
+    let holotable = Holotable::new().file("good.army", list).file("a.mission", common::SMALL_MISSION);
+    holotable.run("check .").exits(0).says("Checked 1 mission and 1 army list: all is well.");
+    holotable.write("Bad.ARMY.txt", list.replace("\"rebel\"", "\"imperial\""));
+    assert!(holotable.run("check . --format json").exits(1).findings().contains(&"type-mismatch".to_owned()));
+    holotable.run("play good.army").exits(2).says("--armies");
+}

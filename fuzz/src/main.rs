@@ -23,6 +23,19 @@ const READERS: &[(&str, Reader)] = &[
     ("settings", |data| commands("holotable.toml", data, &["tiles core-02B"])),
     ("bundle", |data| commands("a.holo", data, &["check {}", "play {} --plain --seed 1 --rebels random --imperial random"])),
     ("save", |data| commands("a.holosave", data, &["play {} --plain --no-save --rebels random --imperial random"])),
+    ("campaign", |data| {
+        let _ = std::fs::remove_file("new.hololog");
+        let new = "campaign new {} new.hololog --seed 1 --rebels random --imperial random";
+        commands("a.campaign", data, &["check {}", "fmt {}", new, "campaign next new.hololog --keep-going --plain"]);
+    }),
+    ("log", |data| {
+        let next = "campaign next {} --plain --rebels random --imperial random";
+        commands("a.hololog", data, &["campaign status {} --secrets", next, "campaign undo {}", "campaign undo {}"]);
+    }),
+    ("army", |data| {
+        let game = "simulate reprogrammed --armies {},rebel-vanguard --games 1 --threads 1 --rebels random";
+        commands("a.army", data, &["check {}", game]);
+    }),
     ("ic2", |data| {
         commands("a.json", data, &["check {}"]);
         commands("a.json", data, &["import {} --force"]);

@@ -24,6 +24,7 @@ mod tests;
 mod tiles;
 mod zones;
 
+pub(crate) use allow::silence;
 pub(crate) use outline::{Outline, Step, StepKind};
 
 use crate::compile::Compiled;

@@ -1,14 +1,14 @@
 //! Army files, and the flag that names two of them.
 
 use super::{Failure, Loaded, Outcome, files};
-
 use crate::model::{Army, Catalog, SourceFile};
 use crate::render::Report;
 use crate::{army, limits, words};
 use std::path::{Path, PathBuf};
 
-/// Notepad adds `.txt` to whatever name it is given.
-const EXTENSIONS: [&str; 4] = ["army", "army.txt", "txt", "toml"];
+pub(super) const EXTENSION: &str = "army";
+/// What may be left off a name. Notepad adds `.txt` to whatever name it is given.
+const ENDINGS: [&str; 4] = [EXTENSION, "army.txt", "txt", "toml"];
 
 #[derive(Default, clap::Args)]
 pub(crate) struct Armies {
@@ -51,8 +51,8 @@ impl Armies {
 }
 
 /// The army in a file or shipped under this name, or all that is wrong with it.
-fn read(path: &Path, catalog: &Catalog) -> Outcome<Result<Army, Report>> {
-    let mut candidates = [path.to_owned()].into_iter().chain(EXTENSIONS.map(|it| path.with_added_extension(it)));
+pub(super) fn read(path: &Path, catalog: &Catalog) -> Outcome<Result<Army, Report>> {
+    let mut candidates = [path.to_owned()].into_iter().chain(ENDINGS.map(|it| path.with_added_extension(it)));
     let Some(path) = candidates.find(|path| path.exists() && !path.is_dir()) else {
         let known = army::SHIPPED.into_iter().find(|(stem, _)| path.as_os_str().eq_ignore_ascii_case(stem));
         return known.map(|known| judged(shipped(known), catalog)).ok_or_else(|| missing(path));
@@ -65,7 +65,7 @@ fn read(path: &Path, catalog: &Catalog) -> Outcome<Result<Army, Report>> {
 }
 
 fn shipped((stem, text): (&str, &'static str)) -> SourceFile {
-    SourceFile { name: format!("{stem}.{}", EXTENSIONS[0]), text: text.into() }
+    SourceFile { name: format!("{stem}.{EXTENSION}"), text: text.into() }
 }
 
 fn judged(file: SourceFile, catalog: &Catalog) -> Result<Army, Report> {

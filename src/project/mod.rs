@@ -2,6 +2,7 @@
 
 pub(crate) mod armies;
 pub(crate) mod bundle;
+mod campaign;
 mod failure;
 pub(crate) mod files;
 mod input;
@@ -12,6 +13,7 @@ mod settings;
 pub(crate) mod shipped;
 mod unowned;
 
+pub(crate) use campaign::LoadedCampaign;
 pub(crate) use failure::{Failure, Outcome};
 pub(crate) use input::Input;
 pub(crate) use load::{Loaded, Loader};

@@ -1,0 +1,185 @@
+//! The campaign log as TOML, with what it takes to undo each step. `docs/files.md` describes the format.
+//!
+//! It holds how things stand, not the choices that led there, so it outlives changes to the missions and the packs.
+
+use super::naming::{Named, with_ids, with_names};
+use super::{Campaign, Run};
+use crate::finding::{Finding, Kind, Span};
+use crate::play::Who;
+use crate::{syntax, words};
+use serde::{Deserialize, Serialize};
+use toml::{Spanned, Table, Value};
+
+const FORMAT: &str = "holotable-campaign";
+const VERSION: i64 = 1;
+/// Keeps the log of the longest campaign within the limits of a TOML file.
+const MOST_STEPS: usize = 100;
+const PREFACE: &str = "\
+# A Holotable campaign log. It holds the Imperial player's secrets.
+# Rebels should read it with `holotable campaign status`.
+";
+
+/// What is settled when a campaign is begun.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Header {
+    /// A shipped campaign's name, or a path from the log's folder.
+    pub source: String,
+    /// The paths of the missions that the players brought.
+    pub added: Vec<String>,
+    pub boxes: Option<Vec<String>>,
+    pub seed: u64,
+    pub rebels: Who,
+    pub imperial: Who,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct Step {
+    /// In words that the Rebels may read.
+    what: String,
+    /// The keys of the state that the step changed, as they were.
+    before: Table,
+}
+
+/// The part that every version keeps.
+#[derive(Deserialize)]
+struct Stamp {
+    format: Option<String>,
+    version: Option<Spanned<i64>>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: String,
+    version: i64,
+    campaign: Header,
+    state: Named,
+    #[serde(default, skip_serializing)]
+    history: History,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct History {
+    steps: Vec<Step>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Log {
+    file: File,
+}
+
+type Outcome<T> = Result<T, String>;
+
+impl Log {
+    pub(crate) fn new(header: Header, run: &Run) -> Outcome<Self> {
+        let (format, state) = (FORMAT.to_owned(), with_names(run.campaign, &run.state)?);
+        Ok(Self { file: File { format, version: VERSION, campaign: header, state, history: History::default() } })
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self, Finding> {
+        let in_manual = |found: Finding| found.help("docs/files.md describes each key");
+        Self::read(text).map_err(|found| if found.help.starts_with("docs/") { in_manual(found) } else { found })
+    }
+
+    fn read(text: &str) -> Result<Self, Finding> {
+        let Stamp { format, version } = syntax::from_toml(text)?;
+        if !format.is_some_and(|format| words::alike(&format, FORMAT)) {
+            let other = Kind::Syntax.at(Span::default(), "this is not a campaign log");
+            return Err(other.help(format!("a log has `format = \"{FORMAT}\"`; `holotable campaign new` begins one")));
+        }
+        let span = version.as_ref().map(|version| version.span().into()).unwrap_or_default();
+        match version.map(Spanned::into_inner) {
+            Some(VERSION) => {
+                let mut file = File { format: FORMAT.to_owned(), ..syntax::from_toml(text)? };
+                file.campaign.boxes.iter_mut().flatten().for_each(|key| *key = words::fold(key));
+                Ok(Self { file })
+            }
+            Some(newer) if newer > VERSION => Err(Kind::Limit
+                .at(span, format!("a newer Holotable made this log: its `version` is {newer}"))
+                .help(format!("update Holotable; this one reads logs up to version {VERSION}"))),
+            _ => Err(Kind::Syntax
+                .at(span, "the log has no known `version`")
+                .help(format!("write `version = {VERSION}`"))),
+        }
+    }
+
+    pub(crate) fn header(&self) -> &Header {
+        &self.file.campaign
+    }
+
+    /// The campaign as the log has it, if that is a way in which it can stand.
+    pub(crate) fn resume<'c>(&self, campaign: &'c Campaign<'c>) -> Outcome<Run<'c>> {
+        let is_box = |key: &&String| campaign.catalog.sets.iter().any(|set| set.key == **key);
+        if let Some(key) = self.header().boxes.iter().flatten().find(|key| !is_box(key)) {
+            return Err(format!("in `campaign.boxes`, there is no box \"{key}\""));
+        }
+        let run = Run { state: with_ids(campaign, &self.file.state)?, ..Run::new(campaign, self.header().seed) };
+        run.audit().map(|()| run)
+    }
+
+    /// Writes down how the run now stands. With `what`, this is a step of its own. Without, it is part of the last.
+    pub(crate) fn note(&mut self, run: &Run, what: Option<String>) -> Outcome<()> {
+        let state = with_names(run.campaign, &run.state)?;
+        let (mut old, new) = (table(&self.file.state)?, table(&state)?);
+        let steps = &mut self.file.history.steps;
+        let step = what.map(|what| Step { what, before: Table::new() }).or_else(|| steps.pop());
+        if let Some(Step { what, before }) = step {
+            restore(&mut old, before);
+            steps.push(Step { what, before: changed(old, &new) });
+        }
+        steps.drain(..steps.len().saturating_sub(MOST_STEPS));
+        self.file.state = state;
+        Ok(())
+    }
+
+    /// Takes back the last step, and says what it was. Nothing if there is none.
+    pub(crate) fn undo(&mut self) -> Outcome<Option<String>> {
+        let Some(Step { what, before }) = self.file.history.steps.pop() else { return Ok(None) };
+        let mut state = table(&self.file.state)?;
+        restore(&mut state, before);
+        self.file.state =
+            syntax::from_toml(&state.to_string()).map_err(|finding| format!("in `history`, {}", finding.message))?;
+        Ok(Some(what))
+    }
+
+    /// The history comes last, with a line for each step.
+    pub(crate) fn text(&self) -> Outcome<String> {
+        let body = toml::to_string(&self.file).map_err(|error| error.to_string())?;
+        let line = |step: &Step| {
+            format!(
+                "  {{ what = {}, before = {} }},\n",
+                Value::from(step.what.as_str()),
+                Value::Table(step.before.clone())
+            )
+        };
+        let steps: String = self.file.history.steps.iter().map(line).collect();
+        Ok(format!("{PREFACE}{body}\n# For `holotable campaign undo`.\n[history]\nsteps = [\n{steps}]\n"))
+    }
+}
+
+fn table(state: &Named) -> Outcome<Table> {
+    Table::try_from(state).map_err(|error| error.to_string())
+}
+
+/// The parts of `old` that differ in `new`. Both have the same keys.
+fn changed(old: Table, new: &Table) -> Table {
+    let differing = old.into_iter().filter(|(key, value)| new.get(key) != Some(value));
+    let narrowed = differing.map(|(key, value)| match (value, new.get(&key)) {
+        (Value::Table(old), Some(Value::Table(new))) => (key, Value::Table(changed(old, new))),
+        (value, _) => (key, value),
+    });
+    narrowed.collect()
+}
+
+fn restore(state: &mut Table, before: Table) {
+    for (key, value) in before {
+        let key = words::fold(&key);
+        match (state.get_mut(&key), value) {
+            (Some(Value::Table(inner)), Value::Table(before)) => restore(inner, before),
+            (_, value) => _ = state.insert(key, value),
+        }
+    }
+}
