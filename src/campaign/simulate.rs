@@ -118,7 +118,7 @@ impl<'c> Simulation<'c> {
         if game.credits < 0 || game.influence < 0 {
             return Err("more credits or influence were spent than there were".to_owned());
         }
-        let stopped = || game.outcome.map(|outcome| names::outcome(mission, outcome)).unwrap_or_default();
+        let stopped = || game.outcome.map(|outcome| names::outcome(&game, outcome)).unwrap_or_default();
         Debrief::of_game(self.campaign, &game, &awards).ok_or_else(|| format!("the game had no ending. {}", stopped()))
     }
 }
