@@ -15,8 +15,10 @@ pub(super) struct Way {
     pub is_sure: bool,
 }
 
+type ToLead = fn(MissionId) -> Lead;
+
 /// The title that an effect unlocks or forces.
-pub(super) fn named_by(effect: &Effect) -> Option<(&str, fn(MissionId) -> Lead)> {
+pub(super) fn named_by(effect: &Effect) -> Option<(&str, ToLead)> {
     match &effect.kind {
         EffectKind::Reward(Reward::UnlockMission(title)) => Some((title, Lead::Unlock)),
         EffectKind::Reward(Reward::ForceMission(title)) => Some((title, Lead::Force)),
