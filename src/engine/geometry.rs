@@ -205,8 +205,8 @@ impl<'t> Game<'t> {
         let see_through = self.under_figures(&unseen);
         let body = if seen.figure().is_some() { targets } else { &[] };
         let occupied = |space: SpaceId| {
-            !matches!(self.crowd[space.index()], [0, 0, 0, _])
-                && !(own.contains(&space) || body.contains(&space) || see_through.contains(&space))
+            let is_empty = matches!(self.crowd[space.index()], [0, 0, 0, _]);
+            !(is_empty || own.contains(&space) || body.contains(&space) || see_through.contains(&space))
         };
         let keywords = |thing: Thing| thing.figure().map(|id| self.keywords(id)).unwrap_or_default();
         let past_figures = past_figures
