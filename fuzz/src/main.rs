@@ -21,7 +21,9 @@ const READERS: &[(&str, Reader)] = &[
     }),
     ("content", |data| _ = fuzz::mission(TUTORIAL, Some(&String::from_utf8_lossy(data)))),
     ("settings", |data| commands("holotable.toml", data, &["tiles core-02B"])),
-    ("bundle", |data| commands("a.holo", data, &["check {}", "play {} --plain --seed 1 --rebels random --imperial random"])),
+    ("bundle", |data| {
+        commands("a.holo", data, &["check {}", "play {} --plain --seed 1 --rebels random --imperial random"])
+    }),
     ("save", |data| commands("a.holosave", data, &["play {} --plain --no-save --rebels random --imperial random"])),
     ("campaign", |data| {
         let _ = std::fs::remove_file("new.hololog");
