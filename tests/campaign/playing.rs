@@ -151,7 +151,7 @@ rewards {
 "#;
 
 fn short(rules: &str) -> Holotable {
-    with(SHORT).file("toss.mission", SMALL_MISSION.split("ending").next().unwrap().to_owned() + rules)
+    with(SHORT).file("toss.mission", SMALL_MISSION.split("ending").next().unwrap_or_default().to_owned() + rules)
 }
 
 #[test]
