@@ -7,9 +7,8 @@ use common::{Holotable, SMALL_MISSION, project_file};
 /// Every `playtest` block under the folder runs, and passes.
 fn passes(folder: &str) {
     let path = project_file(folder);
-    let sources = std::fs::read_dir(&path)
+    let sources = walkdir::WalkDir::new(&path)
         .into_iter()
-        .flatten()
         .flatten()
         .filter_map(|entry| std::fs::read_to_string(entry.path()).ok());
     let written: usize = sources.map(|text| text.lines().filter(|line| line.starts_with("playtest ")).count()).sum();
