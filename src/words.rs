@@ -1,10 +1,11 @@
 //! English: plurals, lists and near misses.
 
 use std::fmt::Display;
+use unicode_normalization::UnicodeNormalization;
 
-/// The form in which names are compared.
+/// The form in which names are compared. macOS may store an accent apart from its letter.
 pub(crate) fn fold(word: &str) -> String {
-    if word.is_ascii() { word.to_ascii_lowercase() } else { word.to_lowercase().chars().map(plain_sign).collect() }
+    if word.is_ascii() { word.to_ascii_lowercase() } else { word.to_lowercase().nfc().map(plain_sign).collect() }
 }
 
 /// The key on a keyboard that a word processor's space, dash or apostrophe stands for.

@@ -190,8 +190,8 @@ impl Card {
                 && self.subtitle.as_ref().is_some_and(|s| words::same(s, subtitle.trim()))
         };
         // Most cards differ in the first letter, which is cheaper to compare than every form of the name.
-        let initial = |text: &str| text.chars().next().and_then(|c| c.to_lowercase().next());
-        initial(&self.name) == initial(name)
+        let initial = |text: &str| text.bytes().next().filter(u8::is_ascii).map(|first| first.to_ascii_lowercase());
+        initial(&self.name).zip(initial(name)).is_none_or(|(own, asked)| own == asked)
             && (words::same(&self.name, name) || name.split_once(',').is_some_and(subtitled))
     }
 }

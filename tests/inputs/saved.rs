@@ -227,3 +227,10 @@ fn a_command_may_be_pasted_from_a_word_processor() {
     let holotable = Holotable::new().file("a.mission", SMALL_MISSION).stdin(typed);
     holotable.run("play a.mission --seed 1 --author").exits(0).never_says("cannot").says("Saved as my game.holosave");
 }
+
+#[test]
+fn an_accent_may_stand_apart_from_its_letter() {
+    let items = "flag tu\u{308}r\ncard \"E\u{301}mile\" { health 3 }\nsetup { initial \"Émile\" at D1 }\n\
+        rule when round 1 ends if not tür { set tür }\n";
+    Holotable::new().file("a.mission", SMALL_MISSION.to_owned() + items).run("check a.mission").exits(0);
+}
