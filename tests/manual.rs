@@ -132,9 +132,10 @@ fn all_help(holotable: &Holotable, command: &str) -> String {
 }
 
 #[test]
-fn the_page_of_commands_names_every_option_and_no_other() {
-    let (help, page) = (all_help(&Holotable::new(), ""), text_of(&project_file("docs/commands.md")));
-    let (real, described) = (options_in(&help), options_in(&page));
+fn the_pages_of_commands_name_every_option_and_no_other() {
+    let pages = ["docs/commands.md", "docs/campaigns.md"].map(|page| text_of(&project_file(page))).concat();
+    let help = all_help(&Holotable::new(), "");
+    let (real, described) = (options_in(&help), options_in(&pages));
     assert_eq!(real.symmetric_difference(&described).collect::<Vec<_>>(), [&"--version"]);
 }
 

@@ -13,12 +13,7 @@ struct Grammar;
 /// More than this in one file means that it is not a campaign at all.
 const MOST_ERRORS: usize = 20;
 
-pub(super) struct Node<'s> {
-    pub rule: Rule,
-    pub span: Span,
-    pub text: &'s str,
-    pub children: Vec<Node<'s>>,
-}
+pub(super) type Node<'s> = syntax::Node<'s, Rule>;
 
 impl<'s> Node<'s> {
     fn new(pair: Pair<'s, Rule>, offset: usize) -> Self {
@@ -27,14 +22,6 @@ impl<'s> Node<'s> {
         // A rule's own span takes in the blanks and comments before an optional part that is not there.
         let end = children.last().map_or(offset + place.end(), |last| last.span.end as usize);
         Self { rule, span: Span::new(offset + place.start(), end), text, children }
-    }
-
-    pub(super) fn all(&self, rule: Rule) -> impl Iterator<Item = &Self> {
-        self.children.iter().filter(move |child| child.rule == rule)
-    }
-
-    pub(super) fn find(&self, rule: Rule) -> Option<&Self> {
-        self.all(rule).next()
     }
 
     /// What the first of its children that is in the table stands for.

@@ -12,27 +12,30 @@ pub(crate) struct Tree<'s> {
     pub errors: Vec<Finding>,
 }
 
+/// `R` is the rules of its grammar: a mission's, or a campaign's.
 #[derive(Debug)]
-pub(crate) struct Node<'s> {
-    pub rule: Rule,
+pub(crate) struct Node<'s, R = Rule> {
+    pub rule: R,
     pub span: Span,
     pub text: &'s str,
-    pub children: Vec<Node<'s>>,
+    pub children: Vec<Self>,
 }
 
-impl<'s> Node<'s> {
-    pub(crate) fn find(&self, rule: Rule) -> Option<&Self> {
-        self.children.iter().find(|child| child.rule == rule)
+impl<R: Copy + PartialEq> Node<'_, R> {
+    pub(crate) fn find(&self, rule: R) -> Option<&Self> {
+        self.all(rule).next()
     }
 
-    pub(crate) fn has(&self, rule: Rule) -> bool {
+    pub(crate) fn has(&self, rule: R) -> bool {
         self.find(rule).is_some()
     }
 
-    pub(crate) fn all(&self, rule: Rule) -> impl Iterator<Item = &Self> {
+    pub(crate) fn all(&self, rule: R) -> impl Iterator<Item = &Self> {
         self.children.iter().filter(move |child| child.rule == rule)
     }
+}
 
+impl Node<'_> {
     /// A child that the grammar guarantees. Falling back on the node itself keeps a slip there from being a panic.
     pub(crate) fn get(&self, rule: Rule) -> &Self {
         debug_assert!(self.has(rule), "{:?} has no {rule:?}", self.rule);
