@@ -64,8 +64,8 @@ pub(crate) fn load(packs: Vec<SourceFile>) -> (Catalog, Vec<PackFinding>) {
     let files: Vec<SourceFile> = stock.chain(packs).collect();
     let mut loader = Loader::default();
     let mut parsed = Vec::new();
-    for (file, source) in files.iter().enumerate() {
-        match syntax::from_toml::<Pack>(&source.text) {
+    for (file, pack) in parse_all(&files).into_iter().enumerate() {
+        match pack {
             Ok(pack) => parsed.push((file, pack)),
             Err(finding) => loader.findings.push((file, finding)),
         }
@@ -81,6 +81,24 @@ pub(crate) fn load(packs: Vec<SourceFile>) -> (Catalog, Vec<PackFinding>) {
     }
     loader.catalog.files = files;
     (loader.catalog, loader.findings)
+}
+
+/// This is most of the time that one `check` takes, so a second thread does half.
+/// Rayon's pool would take longer to start, and its threads may be waiting for this very catalogue.
+fn parse_all(files: &[SourceFile]) -> Vec<Result<Pack, Finding>> {
+    let parse = |files: &[SourceFile]| files.iter().map(|file| syntax::from_toml(&file.text)).collect::<Vec<_>>();
+    let (half, mut before) = (files.iter().map(|file| file.text.len()).sum::<usize>() / 2, 0);
+    let in_first_half = |file: &&SourceFile| {
+        before += file.text.len();
+        before <= half
+    };
+    let (first, second) = files.split_at(files.iter().take_while(in_first_half).count());
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, || parse(second));
+        let mut packs = parse(first);
+        packs.extend(thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(|| parse(second)));
+        packs
+    })
 }
 
 #[derive(Default)]
