@@ -35,6 +35,11 @@ pub(crate) struct Matchup {
 pub(crate) struct Odds(pub Vec<f64>);
 
 impl Odds {
+    fn of_counts(by_damage: &[u128]) -> Self {
+        let all = by_damage.iter().sum::<u128>() as f64;
+        Self(by_damage.iter().map(|&count| count as f64 / all).collect())
+    }
+
     pub(crate) fn mean(&self) -> f64 {
         self.0.iter().enumerate().map(|(damage, chance)| damage as f64 * chance).sum()
     }
@@ -65,14 +70,7 @@ impl Matchup {
         let enough_accuracy = enough.map_or(i16::MAX, |enough| enough.max(1));
         let mut solver =
             Solver { dice, distance: self.distance, enough_accuracy, buys: buys(&self.surges), worth: HashMap::new() };
-        let mut rolls = Ways::from_iter([(Roll { total: self.bonus, loose: SmallVec::new(), rerolls }, 1)]);
-        for &colour in self.attack.iter().chain(&self.defense) {
-            let mut next = Ways::with_capacity(rolls.len());
-            for (roll, ways) in &rolls {
-                solver.add_die(&mut next, roll, *ways, colour, rerolls > 0 && !colour.defends())?;
-            }
-            rolls = next;
-        }
+        let mut rolls = solver.throw(self.bonus, &[&self.attack[..], &self.defense].concat(), rerolls)?;
         // Each further reroll multiplies the states, so there is no sense in starting.
         if rerolls > 1 && rolls.len() > MOST_STATES / 16 {
             return None;
@@ -85,16 +83,47 @@ impl Matchup {
                     let (rest, colour) = solver.pick_up(roll, die);
                     solver.add_die(&mut next, &rest, *ways, colour, false)?;
                 } else {
-                    let damage = solver.damage(roll.total) as usize;
-                    counts.resize(counts.len().max(damage + 1), 0);
-                    counts[damage] += ways * (FACES as u128).pow(roll.rerolls.into());
+                    count(&mut counts, solver.damage(roll.total), ways * (FACES as u128).pow(roll.rerolls.into()));
                 }
             }
             rolls = next;
         }
-        let all = counts.iter().sum::<u128>() as f64;
-        Some(Odds(counts.into_iter().map(|count| count as f64 / all).collect()))
+        Some(Odds::of_counts(&counts))
     }
+
+    /// The odds at every distance up to `longest`, from one count of the rolls. It leaves rerolls out.
+    pub(crate) fn odds_by_distance(&self, dice: &Dice, longest: u16) -> Option<Vec<Odds>> {
+        let solver =
+            Solver { dice, distance: None, enough_accuracy: i16::MAX, buys: buys(&self.surges), worth: HashMap::new() };
+        let attacks = solver.throw(self.bonus, &self.attack, 0)?;
+        let defenses = solver.throw(Tally::default(), &self.defense, 0)?;
+        let longest = usize::from(longest);
+        // By the accuracy that a roll reaches, then by distance and damage.
+        let (mut best, mut counts) = (vec![0; longest + 1], vec![Vec::new(); longest + 1]);
+        for ((attack, ways), (defense, other_ways)) in attacks.iter().flat_map(|a| defenses.iter().map(move |d| (a, d)))
+        {
+            let mut total = attack.total;
+            total += defense.total;
+            for spent in solver.spendings(total) {
+                let reach = self.distance.map_or(longest, |_| longest.min(spent.net(Symbol::Accuracy) as usize));
+                best[reach] = spent.damage(None).max(best[reach]);
+            }
+            let mut damage = 0;
+            for (best, counts) in best.iter_mut().zip(&mut counts).rev() {
+                damage = damage.max(std::mem::take(best));
+                count(counts, damage, ways * other_ways);
+            }
+        }
+        Some(counts.iter().map(|counts| Odds::of_counts(counts)).collect())
+    }
+}
+
+#[inline]
+fn count(by_damage: &mut Vec<u128>, damage: i16, ways: u128) {
+    if by_damage.len() <= damage as usize {
+        by_damage.resize(damage as usize + 1, 0);
+    }
+    by_damage[damage as usize] += ways;
 }
 
 /// Every set of surge abilities that no other beats for its cost, cheapest first.
@@ -128,13 +157,29 @@ struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    fn damage(&self, total: Tally) -> i16 {
-        let affordable = self.buys.iter().take_while(|(cost, _)| *cost <= total.spendable_surges());
-        let damage = |&(_, mut gain): &(i16, Tally)| {
+    /// What each worthwhile way to spend the surges makes of a total.
+    fn spendings(&self, total: Tally) -> impl Iterator<Item = Tally> {
+        let affordable = self.buys.iter().take_while(move |(cost, _)| *cost <= total.spendable_surges());
+        affordable.map(move |&(_, mut gain)| {
             gain += total;
-            gain.damage(self.distance)
-        };
-        affordable.map(damage).max().unwrap_or(0)
+            gain
+        })
+    }
+
+    fn damage(&self, total: Tally) -> i16 {
+        self.spendings(total).map(|spent| spent.damage(self.distance)).max().unwrap_or(0)
+    }
+
+    fn throw(&self, bonus: Tally, colours: &[Colour], rerolls: u8) -> Option<Ways> {
+        let mut rolls = Ways::from_iter([(Roll { total: bonus, loose: SmallVec::new(), rerolls }, 1)]);
+        for &colour in colours {
+            let mut next = Ways::with_capacity(3 * rolls.len());
+            for (roll, ways) in &rolls {
+                self.add_die(&mut next, roll, *ways, colour, rerolls > 0 && !colour.defends())?;
+            }
+            rolls = next;
+        }
+        Some(rolls)
     }
 
     fn add_die(&self, rolls: &mut Ways, roll: &Roll, ways: u128, colour: Colour, loose: bool) -> Option<()> {
@@ -210,6 +255,19 @@ mod tests {
         let melee = Matchup { attack: vec![Red, Yellow], defense: vec![Black], bonus, ..Matchup::default() };
         assert!((odds(&melee).0[0] - 5.0 / 72.0).abs() < 1e-12);
         assert!(odds(&Matchup { distance: Some(1), ..melee }).0[0] > 0.5);
+    }
+
+    #[test]
+    fn all_distances_at_once_are_as_each_alone() {
+        let surges = vec![(1, Tally::of(Symbol::Accuracy, 2)), (1, Tally::of(Symbol::Damage, 2))];
+        let (attack, defense, bonus) = (vec![Blue, Green, Yellow], vec![Black, White], Tally::of(Symbol::Accuracy, -1));
+        for distance in [Some(0), None] {
+            let (attack, defense, surges) = (attack.clone(), defense.clone(), surges.clone());
+            let matchup = Matchup { attack, defense, bonus, surges, distance, rerolls: 0 };
+            let alone = |far| odds(&Matchup { distance: distance.map(|_| far), ..matchup.clone() });
+            let at_once = matchup.odds_by_distance(&Library::stock().catalog.dice, 12).unwrap();
+            assert_eq!(at_once, (0..=12).map(alone).collect::<Vec<_>>());
+        }
     }
 
     /// Tries every set of surge abilities and every order of rerolls.

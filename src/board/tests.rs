@@ -91,6 +91,33 @@ fn r35_a_large_base_shifts_orthogonally_and_turns_about_half_of_itself() {
 }
 
 #[test]
+fn the_search_for_small_bases_finds_what_the_general_one_does() {
+    let floor = layout(&[".~~.#..", "..o.~~.", "#.~...#", "...#.~."], &[]);
+    let price = |space: SpaceId| {
+        1 + u16::from(floor.terrain(space) == Some(Terrain::Difficult)) + u16::from(space.index() % 5 == 0)
+    };
+    for (gait, budget) in [(Gait::Walking, 1), (Gait::Walking, 5), (Gait::Flying, 4), (Gait::Walking, u16::MAX)] {
+        for (from, goal) in floor.grid.spaces().flat_map(|from| floor.grid.spaces().map(move |to| (from, to))) {
+            let general = Routes::search(&floor, Mover { gait, ..Mover::TOKEN }, from.into(), budget, None, |to| {
+                Some(price(to.anchor))
+            });
+            let small = |goal| {
+                Routes::search_small(
+                    &floor,
+                    gait,
+                    from,
+                    budget,
+                    goal,
+                    &mut floor.grid.spaces().map(price).collect::<Vec<_>>(),
+                )
+            };
+            assert!(small(None).iter().eq(general.iter()));
+            assert_eq!(small(Some(goal)).path_to(goal.into()), general.path_to(goal.into()));
+        }
+    }
+}
+
+#[test]
 fn routes_go_round_dear_spaces() {
     let floor = layout(&[".~~.", "...."], &[]);
     let price = |to: Position| Some(if floor.terrain(to.anchor) == Some(Terrain::Difficult) { 2 } else { 1 });

@@ -2,8 +2,9 @@
 
 use super::atlas::FAR;
 use super::bot::{Bot, Foreseen, successes};
+use super::forecast::Offense;
 use super::peril::Peril;
-use super::shots::{Targets, best_shot_from};
+use super::shots::{Targets, best_shot_from, ceiling};
 use super::task::Job;
 use super::worth::reroll_gain;
 use crate::board::{Position, SpaceId};
@@ -67,10 +68,12 @@ impl Bot {
             },
             (Question::Target(id), Choice::Attack { target, weapon }) => {
                 let distance = game.distance(id.into(), target).unwrap_or(0);
-                let forecast = game.aim(id, weapon).map(|aim| self.forecasts.get(game, id, target, aim));
-                self.enmity(game, target)
-                    * forecast
-                        .map_or(1.0, |forecast| forecast.worth(game, distance, game.health_left(target).unwrap_or(1)))
+                let forecast = game.aim(id, weapon).map(|aim| {
+                    let left = game.health_left(target).unwrap_or(1);
+                    let worths = self.forecasts.get(game, Offense::new(game, id, aim), target, left);
+                    worths.get(usize::from(distance)).copied().unwrap_or(0.0)
+                });
+                self.enmity(game, target) * forecast.unwrap_or(1.0)
             }
             (Question::Cleave(_), Choice::Thing(victim)) => {
                 self.enmity(game, victim) / f32::from(game.health_left(victim).unwrap_or(1).max(1))
@@ -160,7 +163,7 @@ impl Bot {
             }
             (Some(id), ..) if game.figure(id).on_map() => {
                 let course = self.set_course(game, &atlas, id, true);
-                targets = self.targets(game, id, 6, course.gate);
+                self.targets(game, &atlas.ranges, id, 6, course.gate, &mut targets);
                 // The attack is paid for already, so the way to the task only breaks ties.
                 pull = course.pull.min(if self.is_charging { 0.01 } else { 1.0 });
             }
@@ -176,8 +179,9 @@ impl Bot {
             }
         }
         let own = thing.figure().filter(|&id| game.figure(id).side == self.side && game.figure(id).on_map());
-        let peril = own.filter(|_| !self.is_charging).map(|id| Peril::new(game, id, &self.plan, 6));
+        let peril = own.filter(|_| !self.is_charging).map(|id| Peril::new(game, &atlas.ranges, id, &self.plan, 6));
         let mut best: Option<(f32, Choice)> = None;
+        let ceiling = ceiling(&targets);
         for &choice in options.iter().rev() {
             let (place, inertia) =
                 if let Choice::Go(at) = choice { (Some(at), 0.0) } else { (game.position(thing), 0.01) };
@@ -185,8 +189,9 @@ impl Bot {
             let danger = peril.as_ref().map_or(0.0, |peril| peril.at(at.anchor));
             let standing = inertia - danger - pull * f32::from(self.remoteness(game, at, size));
             let bar = best.map_or(f32::MIN, |best| best.0);
-            let worth =
-                standing + thing.figure().map_or(0.0, |id| best_shot_from(game, id, at, &targets, bar - standing));
+            let shooter = thing.figure().filter(|_| standing + ceiling > bar && !targets.is_empty());
+            let shot = shooter.and_then(|id| best_shot_from(game, id, at, &targets, bar - standing));
+            let worth = standing + shot.map_or(0.0, |shot| shot.0);
             if worth > bar {
                 best = Some((worth, choice));
             }

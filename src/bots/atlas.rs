@@ -1,9 +1,11 @@
 //! How far it is to walk from anywhere to anywhere, for one side, counting the doors that it must open on the way.
 
+use super::ranges::Ranges;
 use crate::board::{Arrangement, Gait, Layout, SpaceId, Terrain};
 use crate::engine::{FigureId, Game, Thing};
 use crate::model::{ObjectId, Side, Sort};
 use foldhash::HashMap;
+use smallvec::SmallVec;
 use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -20,26 +22,31 @@ pub(super) struct Atlas {
     layout: Arc<Layout>,
     /// As on the table.
     actual: Arc<Layout>,
+    /// The shut doors that the side can get through.
+    tolls: Tolls,
     /// For each space, the shut door that it lies along, and what passing that costs.
     doors: Vec<Option<(ObjectId, u16)>>,
     rows: Vec<OnceCell<Box<[u16]>>>,
+    pub ranges: Ranges,
 }
 
-type Key = (Arrangement, Vec<(ObjectId, u16)>);
+type Tolls = SmallVec<[(ObjectId, u16); 8]>;
+type Key = (Arrangement, Tolls);
 
 #[derive(Default)]
 pub(super) struct Atlases(HashMap<Key, Rc<Atlas>>);
 
 impl Atlases {
-    pub(super) fn get(&mut self, game: &Game, side: Side) -> Rc<Atlas> {
-        let key = (
-            game.arrangement.clone(),
-            shut_doors(game).filter_map(|door| Some((door, toll(game, side, door)?))).collect::<Vec<_>>(),
-        );
+    pub(super) fn get(&mut self, game: &Game, side: Side, last: Option<Rc<Atlas>>) -> Rc<Atlas> {
+        let tolls: Tolls = shut_doors(game).filter_map(|door| Some((door, toll(game, side, door)?))).collect();
+        if let Some(last) = last.filter(|last| Arc::ptr_eq(&last.actual, &game.layout) && last.tolls == tolls) {
+            return last;
+        }
+        let key = (game.arrangement.clone(), tolls);
         if let Some(known) = self.0.get(&key) {
             return Rc::clone(known);
         }
-        if self.0.len() * 8 * game.layout.grid.len().pow(2) > CACHE_BYTES {
+        if self.0.len() * 10 * game.layout.grid.len().pow(2) > CACHE_BYTES {
             self.0.clear();
         }
         let atlas = Rc::new(Atlas::new(game, &key.1));
@@ -56,6 +63,9 @@ pub(super) fn shut_doors<'g>(game: &'g Game) -> impl Iterator<Item = ObjectId> +
 pub(super) fn toll(game: &Game, side: Side, door: ObjectId) -> Option<u16> {
     if !game.objects[door.index()].locked.has(side) {
         return Some(OPENING);
+    }
+    if !game.is_vulnerable(door.into()) && !game.table.interacts_with(Sort::Door) {
+        return None;
     }
     let ours = || game.figure_ids().filter(|&id| game.figure(id).side == side && game.figure(id).is_able());
     let can_force = |id: FigureId| {
@@ -75,8 +85,10 @@ impl Atlas {
         Self {
             layout: map.board.layout(&arrangement),
             actual: Arc::clone(&game.layout),
+            tolls: passable.into(),
             rows: doors.iter().map(|_| OnceCell::new()).collect(),
             doors,
+            ranges: Ranges::new(Arc::clone(&game.layout)),
         }
     }
 
@@ -112,8 +124,14 @@ impl Atlas {
         })
     }
 
+    #[inline]
     pub(super) fn between(&self, from: &[SpaceId], site: &[SpaceId]) -> u16 {
-        from.iter().flat_map(|&from| site.iter().map(move |to| self.row(from)[to.index()])).min().unwrap_or(FAR)
+        let mut least = FAR;
+        for &from in from {
+            let row = self.row(from);
+            least = site.iter().fold(least, |least, to| least.min(row[to.index()]));
+        }
+        least
     }
 
     /// Fills `field` with the cost from each space to within `reach` spaces of the site.

@@ -74,6 +74,7 @@ impl Bot {
     /// Keeps only what is true of every game of the mission.
     pub(super) fn forget_game(&mut self) {
         (self.rival, self.intent, self.foreseen, self.stamp, self.is_charging) = (None, None, None, None, false);
+        self.forecasts.forget_defenders(true);
     }
 
     pub(super) fn stamp(&self, game: &Game) -> Stamp {
@@ -84,13 +85,16 @@ impl Bot {
 
     /// Plans again if anything has happened that could change the plan.
     pub(super) fn think(&mut self, game: &Game) -> Rc<Atlas> {
-        if let Some(atlas) = self.atlas.as_ref().filter(|_| self.stamp == Some(self.stamp(game))) {
+        let stamp @ (round, group, developments) = self.stamp(game);
+        let has_developed = self.stamp.is_none_or(|last| (last.0, last.2) != (round, developments));
+        // In the enemy's turn the last plan will do.
+        let holds = !has_developed && (self.stamp == Some(stamp) || group.is_none() && game.activation.is_some());
+        if let Some(atlas) = self.atlas.as_ref().filter(|_| holds) {
             return Rc::clone(atlas);
         }
-        self.forecasts.forget_recent();
-        let atlas = self.atlases.get(game, self.side);
-        (self.stamp, self.atlas, self.plan) =
-            (Some(self.stamp(game)), Some(Rc::clone(&atlas)), Plan::new(game, self.side));
+        self.forecasts.forget_defenders(has_developed);
+        let atlas = self.atlases.get(game, self.side, self.atlas.take());
+        (self.stamp, self.atlas, self.plan) = (Some(stamp), Some(Rc::clone(&atlas)), Plan::new(game, self.side));
         if self.side == Side::Imperial
             && game.skirmish.is_none()
             && self.rival.as_ref().is_none_or(|rival| rival.0 != game.round)
@@ -170,13 +174,13 @@ impl Bot {
     pub(super) fn task_for(&self, game: &Game, atlas: &Atlas, id: FigureId) -> Option<usize> {
         let tasks = &self.plan.tasks;
         let is_errand = |task: &Task| !matches!(task.job, Job::Attack(Thing::Figure(_)));
-        let rivals = self.ours(game).filter(|&other| other == id || tasks.iter().any(is_errand));
+        let is_shared = tasks.len() > 1 && tasks.iter().any(is_errand);
+        let rivals = self.ours(game).filter(|&other| other == id || is_shared);
         let mut bids: SmallVec<[(i32, FigureId, usize); 32]> = SmallVec::new();
         for figure in rivals {
-            bids.extend(
-                (0..tasks.len())
-                    .filter_map(|index| Some((self.bid(game, atlas, figure, &tasks[index])?, figure, index))),
-            );
+            for (index, task) in tasks.iter().enumerate() {
+                self.bid(game, atlas, figure, task).into_iter().for_each(|cost| bids.push((cost, figure, index)));
+            }
         }
         let mut takers: SmallVec<[i32; 16]> = SmallVec::from_elem(0, tasks.len());
         loop {

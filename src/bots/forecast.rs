@@ -3,78 +3,116 @@
 use crate::engine::{Aim, FigureId, Game, Thing};
 use crate::ids::Bits;
 use crate::model::{Bonus, Colour, ConditionId, Range, Tally};
-use crate::odds::Matchup;
+use crate::odds::{Matchup, Odds};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
-use std::cell::OnceCell;
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::rc::Rc;
 
 /// No die reaches further, with any usual bonus.
 pub(super) const LONGEST_SHOT: u16 = 15;
-const MOST_CACHED: usize = 20_000;
+const MOST_CACHED: usize = 10_000;
 /// What finishing a target off is worth on top of the damage, in damage.
 const KILL: f32 = 2.5;
 
-/// One attacker against one defender, at any distance.
-pub(super) struct Forecast {
-    matchup: Matchup,
-    /// By distance, then by the Health that is left, from 1. The last serves for any more.
-    worths: [OnceCell<Box<[f32]>>; LONGEST_SHOT as usize + 1],
+/// By distance: the damage to expect, up to the Health that is left, and more for the chance of a defeat.
+pub(super) type Worths = [f32; LONGEST_SHOT as usize + 1];
+
+/// An attacker and its weapon. The print is the same for any other with the same dice and bonuses.
+#[derive(Clone, Copy)]
+pub(super) struct Offense {
+    attacker: FigureId,
+    pub aim: Aim,
+    print: u64,
+}
+
+/// A target whose bonuses have been gathered. A group's first figure stands for all with the same conditions.
+struct Defender {
+    who: (Thing, Bits<ConditionId>),
+    dice: Vec<Colour>,
+    bonus: Tally,
+    print: u64,
+    is_passing: bool,
+}
+
+impl Defender {
+    fn new(game: &Game, target: Thing, who: (Thing, Bits<ConditionId>)) -> Self {
+        let (bonuses, bonus) = game.foreseeable_bonuses(None, Some(target), None);
+        let mut own = Matchup { defense: game.defense_dice(target).to_vec(), bonus, ..Matchup::default() };
+        bonuses.iter().for_each(|bonus| add(&mut own, bonus));
+        let print = FixedState::default().hash_one((&own.defense, own.bonus));
+        Self { who, dice: own.defense, bonus: own.bonus, print, is_passing: game.has_passing_bonuses(target) }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Forecasts {
-    known: HashMap<u64, Rc<Forecast>>,
-    /// Gathering the bonuses costs more than the look-up, and within an activation it is conditions that change them.
-    recent: Vec<(Pairing, Rc<Forecast>)>,
+    /// By the two prints, then by the Health that is left, from 1. The last serves for any more.
+    known: HashMap<(u64, u64), Box<[Worths]>>,
+    defenders: Vec<Defender>,
 }
 
-/// Who attacks what, with what, and the conditions of both. A group's first figure stands for them all.
-type Pairing = (Thing, FigureId, Aim, [Bits<ConditionId>; 2]);
+impl Offense {
+    pub(super) fn new(game: &Game, attacker: FigureId, aim: Aim) -> Self {
+        let (bonuses, _) = game.foreseeable_bonuses(Some(attacker), None, aim.weapon);
+        // Dice and bonuses never move, so their addresses say which they are.
+        let mut print = FixedState::default().build_hasher();
+        (attack_dice(game, attacker, aim).as_ptr(), aim.range).hash(&mut print);
+        bonuses.iter().for_each(|&bonus| std::ptr::from_ref(bonus).hash(&mut print));
+        Self { attacker, aim, print: print.finish() }
+    }
+}
+
+fn attack_dice<'t>(game: &Game<'t>, attacker: FigureId, aim: Aim) -> &'t [Colour] {
+    game.arms(attacker, aim.weapon).map_or(&[], |arms| &arms.dice)
+}
 
 impl Forecasts {
-    pub(super) fn forget_recent(&mut self) {
-        self.recent.clear();
+    /// Bonuses from standing rules are gathered again for each group, and all of them when the game has `developed`.
+    pub(super) fn forget_defenders(&mut self, developed: bool) {
+        self.defenders.retain(|defender| !developed && !defender.is_passing);
     }
 
-    pub(super) fn get(&mut self, game: &Game, attacker: FigureId, target: Thing, aim: Aim) -> Rc<Forecast> {
-        let conditions =
-            [Some(attacker), target.figure()].map(|id| id.map_or(Bits::EMPTY, |id| game.figure(id).conditions));
+    pub(super) fn get(&mut self, game: &Game, offense: Offense, target: Thing, health_left: i16) -> &Worths {
         let first = |id: FigureId| game.group(game.figure(id).group).figures.first().copied().unwrap_or(id);
-        let pairing = (target.figure().map_or(target, |id| first(id).into()), first(attacker), aim, conditions);
-        if let Some((_, forecast)) = self.recent.iter().find(|recent| recent.0 == pairing) {
-            return Rc::clone(forecast);
-        }
-        let forecast = self.look_up(game, attacker, target, aim);
-        self.recent.push((pairing, Rc::clone(&forecast)));
-        forecast
-    }
-
-    fn look_up(&mut self, game: &Game, attacker: FigureId, target: Thing, aim: Aim) -> Rc<Forecast> {
-        let (bonuses, blocks) = game.foreseeable_bonuses(attacker, target, aim.weapon);
-        let dice = game.arms(attacker, aim.weapon).map_or(&[][..], |arms| &arms.dice);
-        // A bonus never moves, so its address says which it is.
-        let mut key = FixedState::default().build_hasher();
-        (dice.as_ptr(), game.defense_dice(target).as_ptr(), blocks, aim.range).hash(&mut key);
-        bonuses.iter().for_each(|&bonus| std::ptr::from_ref(bonus).hash(&mut key));
+        let who = target.figure().map_or((target, Bits::EMPTY), |id| (first(id).into(), game.figure(id).conditions));
+        let index = self.defenders.iter().position(|defender| defender.who == who).unwrap_or_else(|| {
+            self.defenders.push(Defender::new(game, target, who));
+            self.defenders.len() - 1
+        });
         if self.known.len() > MOST_CACHED {
             self.known.clear();
         }
-        let fresh = || {
-            let distance = (aim.range == Range::Ranged).then_some(0);
-            let mut matchup = Matchup {
-                attack: dice.to_vec(),
-                defense: game.defense_dice(target).to_vec(),
-                bonus: blocks,
-                distance,
-                ..Matchup::default()
-            };
-            bonuses.iter().for_each(|bonus| add(&mut matchup, bonus));
-            Rc::new(Forecast { matchup, worths: Default::default() })
-        };
-        Rc::clone(self.known.entry(key.finish()).or_insert_with(fresh))
+        let defender = &self.defenders[index];
+        let by_health =
+            self.known.entry((offense.print, defender.print)).or_insert_with(|| work_out(game, offense, defender));
+        &by_health[(health_left.max(1) as usize).min(by_health.len()) - 1]
     }
+}
+
+#[cold]
+fn work_out(game: &Game, Offense { attacker, aim, .. }: Offense, defender: &Defender) -> Box<[Worths]> {
+    let mut matchup = Matchup {
+        attack: attack_dice(game, attacker, aim).to_vec(),
+        defense: defender.dice.to_vec(),
+        bonus: defender.bonus,
+        distance: (aim.range == Range::Ranged).then_some(0),
+        ..Matchup::default()
+    };
+    game.foreseeable_bonuses(Some(attacker), None, aim.weapon).0.iter().for_each(|bonus| add(&mut matchup, bonus));
+    matchup.attack.truncate(MOST_DICE);
+    matchup.defense.truncate(MOST_DICE);
+    let by_distance = matchup.odds_by_distance(&game.mission().catalog.dice, LONGEST_SHOT).unwrap_or_default();
+    let chance =
+        |distance: usize, damage| by_distance.get(distance).map_or(1.0, |odds: &Odds| odds.at_least(damage) as f32);
+    let mut means = Worths::default();
+    let worths = |health| {
+        std::array::from_fn(|distance| {
+            let kill = chance(distance, health);
+            means[distance] += kill;
+            means[distance] + KILL * kill
+        })
+    };
+    (1..=by_distance.first().map_or(4, |odds| odds.0.len())).map(worths).collect()
 }
 
 /// Larger pools take long to work out, and are worth attacking with anyway.
@@ -95,31 +133,5 @@ fn add(matchup: &mut Matchup, bonus: &Bonus) {
             );
         }
         _ => {}
-    }
-    matchup.attack.truncate(MOST_DICE);
-    matchup.defense.truncate(MOST_DICE);
-}
-
-impl Forecast {
-    /// The damage to expect, up to the Health that is left, and more for the chance of a defeat.
-    #[inline(always)]
-    pub(super) fn worth(&self, game: &Game, distance: u16, health_left: i16) -> f32 {
-        let distance = if self.matchup.distance.is_some() { distance } else { 0 };
-        let Some(cell) = self.worths.get(usize::from(distance)) else { return 0.0 };
-        let worths = cell.get_or_init(|| self.work_out(game, distance));
-        worths[(health_left.max(1) as usize).min(worths.len()) - 1]
-    }
-
-    #[cold]
-    fn work_out(&self, game: &Game, distance: u16) -> Box<[f32]> {
-        let matchup = Matchup { distance: self.matchup.distance.map(|_| distance), ..self.matchup.clone() };
-        let at_least: Vec<f32> = matchup
-            .odds(&game.mission().catalog.dice)
-            .map_or(vec![1.0; 4], |odds| (1..odds.0.len()).map(|damage| odds.at_least(damage) as f32).collect());
-        let worths = at_least.into_iter().chain([0.0]).scan(0.0, |mean, chance| {
-            *mean += chance;
-            Some(*mean + KILL * chance)
-        });
-        worths.collect()
     }
 }

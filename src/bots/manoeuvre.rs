@@ -3,12 +3,12 @@
 use super::bot::{Bot, Intent};
 use super::course::{Course, HURRIED};
 use super::peril::Peril;
-use super::shots::{Eyes, FUTILE, Targets, best_shot};
+use super::ranges::Ranges;
+use super::shots::{FUTILE, Target, Targets, best_shot, best_shot_from, ceiling, higher};
 use super::task::Job;
 use crate::board::Position;
 use crate::engine::{Choice, FigureId, Game, Pace};
 use crate::model::{Keyword, Stat};
-use smallvec::SmallVec;
 
 /// What an action spent on the task itself is worth.
 const TASK: f32 = 10.0;
@@ -22,6 +22,7 @@ impl Bot {
     pub(super) fn manoeuvre(
         &mut self,
         game: &Game,
+        ranges: &Ranges,
         id: FigureId,
         course: &Course,
         can_attack: bool,
@@ -36,20 +37,19 @@ impl Bot {
         let strain =
             if mobile && course.pull >= HURRIED && game.check_turn(id, Choice::Strain).is_ok() { room } else { 0 };
         let (points, actions) = (if mobile { turn.movement } else { 0 }, u16::from(turn.actions));
-        let targets = if can_attack {
-            self.targets(game, id, points + speed * actions.saturating_sub(1), course.gate)
-        } else {
-            Targets::new()
-        };
+        let mut targets = Targets::new();
+        if can_attack {
+            self.targets(game, ranges, id, points + speed * actions.saturating_sub(1), course.gate, &mut targets);
+        }
+        let (targets, ceiling) = (targets.as_slice(), ceiling(&targets));
         let attacks = if figure.is_hero || game.keywords(id).has(Keyword::Assault) { 2.0 } else { 1.0 };
 
-        let shot = best_shot(game, id, &targets);
+        let shot = best_shot(game, id, targets);
         let first = [shot, sideline].into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0));
         if !figure.is_hero && course.job.is_none() {
-            let ceiling = || targets.iter().map(|target| target.worth_at(game, 1)).fold(0.0, f32::max);
             let is_in_place = || self.remoteness(game, here, figure.size) == 0;
             // A trooper does not shuffle about for a slightly better shot, or once it stands in the way.
-            if shot.is_some_and(|shot| shot.0 >= GOOD_ENOUGH * ceiling()) || !can_attack && is_in_place() {
+            if shot.is_some_and(|shot| shot.0 >= GOOD_ENOUGH * ceiling) || !can_attack && is_in_place() {
                 return first.map(|first| first.1);
             }
         }
@@ -63,8 +63,8 @@ impl Bot {
         }
 
         let footing = game.footing(id.into(), Pace::Points);
-        let start = f32::from(self.remoteness(game, here, figure.size));
-        let peril = Peril::new(game, id, &self.plan, range);
+        let start = self.remoteness(game, here, figure.size);
+        let peril = Peril::new(game, ranges, id, &self.plan, range);
         let peril_here = peril.at(here.anchor);
         let (mut best, mut best_after) = ((0.0, None), 0.0_f32);
         let least_to_open = 1 + u16::from(self.is_wary_of_doors(game, id, course));
@@ -80,18 +80,20 @@ impl Bot {
         };
         let gate = course.gate.filter(|door| !game.objects[door.index()].locked.has(self.side));
         let gateway = gate.map_or(&[][..], |door| game.covers(door.into()));
-        let is_due = matches!(course.job, Some(Job::Stand(_))) && start > 0.0 && course.pull >= HURRIED;
+        let is_due = matches!(course.job, Some(Job::Stand(_))) && start > 0 && course.pull >= HURRIED;
         let arrival = if is_due { TASK / 2.0 } else { 0.0 };
         let moves_for = |points: u16| {
             if points <= 2 * speed { points.min(1) + u16::from(points > speed) } else { points.div_ceil(speed.max(1)) }
         };
-        let mut stances: SmallVec<[Stance; 64]> = SmallVec::new();
+        let (mut stances, least) =
+            (Vec::with_capacity(if targets.is_empty() { 0 } else { 64 }), first.map_or(0.0, |first| first.0));
         for (at, cost) in footing.routes(here, range, None).iter().skip(1) {
             if !footing.can_stop(at) {
                 continue;
             }
             let left = self.remoteness(game, at, figure.size);
-            let progress = course.pull * (start - f32::from(left)).clamp(-50.0, 50.0) - FIDGETING * f32::from(cost)
+            let progress = course.pull * (i32::from(start) - i32::from(left)).clamp(-50, 50) as f32
+                - FIDGETING * f32::from(cost)
                 + peril_here
                 - peril.at(at.anchor);
             let arrival = if left == 0 { arrival } else { 0.0 };
@@ -111,8 +113,10 @@ impl Bot {
                     Some(Job::Explore) if left == 0 => course.pull * f32::from(spare * speed),
                     _ if roots || targets.is_empty() => 0.0,
                     _ => {
-                        let attacks = f32::from(spare).min(attacks);
-                        stances.push(Stance { at, cost, strain: used, worth: travel + arrival, attacks });
+                        let attacks = if spare > 1 { attacks } else { 1.0 };
+                        if travel + arrival + attacks * ceiling > higher(least, best.0) {
+                            stances.push(Stance { at, cost, strain: used, worth: travel + arrival, attacks });
+                        }
                         0.0
                     }
                 };
@@ -120,7 +124,7 @@ impl Bot {
                     best = (travel + deeds + arrival, Some(intent(at, cost, used, None)));
                 }
                 if spare > 0 && !roots {
-                    best_after = best_after.max(travel + arrival);
+                    best_after = higher(best_after, travel + arrival);
                 }
             }
         }
@@ -129,7 +133,7 @@ impl Bot {
             (worth + best_after.max(again), choice)
         });
         let bar = acting_first.map_or(best.0, |first| first.0.max(best.0));
-        if let Some((stance, attack)) = best_stance(game, id, &stances, &targets, bar) {
+        if let Some((stance, attack)) = best_stance(game, id, &stances, targets, ceiling, bar) {
             return self.pursue(game, intent(stance.at, stance.cost, stance.strain, Some(attack)));
         }
         match acting_first {
@@ -167,30 +171,27 @@ fn best_stance<'s>(
     game: &Game,
     id: FigureId,
     stances: &'s [Stance],
-    targets: &Targets,
+    targets: &[Target],
+    ceiling: f32,
     bar: f32,
 ) -> Option<(&'s Stance, Choice)> {
     let size = game.figure(id).size;
-    let ceiling = targets.iter().map(|target| target.worth_at(game, 1)).fold(0.0, f32::max);
-    let mut hopes: SmallVec<[(f32, u32, u32); 128]> = SmallVec::new();
-    for (index, stance) in (0..).zip(stances) {
-        let needed = ((bar - stance.worth) / stance.attacks).max(FUTILE);
-        if needed < ceiling
-            && let Some(eyes) = Eyes::new(game, game.layout.grid.footprint(stance.at, size))
-        {
-            for (aimed, target) in (0..).zip(targets) {
-                if let Some(worth) = target.promise(game, &eyes, needed) {
-                    hopes.push((stance.worth + stance.attacks * worth, index, aimed));
-                }
-            }
-        }
-    }
+    let hope = |stance: &Stance| {
+        let eyes = game.layout.grid.footprint(stance.at, size);
+        let targets = if stance.worth + stance.attacks * ceiling > bar { targets } else { &[] };
+        let promise = targets.iter().fold(0.0, |best, target| higher(best, target.promise(eyes)));
+        if promise > FUTILE { stance.worth + stance.attacks * promise } else { f32::MIN }
+    };
+    let mut hopes: Vec<f32> = stances.iter().map(hope).collect();
+    let (mut bar, mut best) = (bar, None);
     loop {
-        let best = (0..hopes.len()).reduce(|best, next| if hopes[next].0 > hopes[best].0 { next } else { best })?;
-        let (_, stance, target) = hopes.swap_remove(best);
-        let (stance, target) = (&stances[stance as usize], &targets[target as usize]);
-        if target.is_in_sight(game, id, game.layout.grid.footprint(stance.at, size)) {
-            return Some((stance, target.attack()));
+        let top = hopes.iter().fold(bar, |top, &hope| higher(top, hope));
+        let Some(index) = hopes.iter().position(|&hope| hope == top).filter(|_| top > bar) else { return best };
+        hopes[index] = f32::MIN;
+        let stance = &stances[index];
+        let needed = higher(FUTILE, (bar - stance.worth) / stance.attacks);
+        if let Some((worth, attack)) = best_shot_from(game, id, stance.at, targets, needed) {
+            (bar, best) = (stance.worth + stance.attacks * worth, Some((stance, attack)));
         }
     }
 }

@@ -11,6 +11,7 @@ mod manoeuvre;
 mod objective_tests;
 mod peril;
 mod plan;
+mod ranges;
 mod shots;
 mod skirmish;
 #[cfg(test)]
@@ -67,10 +68,7 @@ impl Player {
     /// Nothing only if no decision is pending.
     pub(crate) fn decide(&mut self, game: &Game) -> Option<Choice> {
         let question = game.decision()?.question;
-        let Some(bot) = &mut self.bot else {
-            game.options(&mut self.options);
-            return self.options.get(random_below(&mut self.rng, self.options.len())).copied();
-        };
+        let Some(bot) = &mut self.bot else { return self.draw(game, question) };
         if let Question::Turn(figure) = question {
             self.turn_length += 1;
             let choice = bot.take_turn(game, figure, &mut self.options).filter(|_| self.turn_length < PATIENCE);
@@ -82,6 +80,23 @@ impl Player {
         game.options(&mut self.options);
         let mut whim = || random_below(&mut self.rng, 1024) as f32 / 1024.0;
         bot.answer(game, question, &self.options, &mut whim).or(self.options.last().copied())
+    }
+
+    /// Any legal option, each as likely as the next. On a turn only those that are drawn are tested.
+    fn draw(&mut self, game: &Game, question: Question) -> Option<Choice> {
+        let Question::Turn(figure) = question else {
+            game.options(&mut self.options);
+            return self.options.get(random_below(&mut self.rng, self.options.len())).copied();
+        };
+        self.options.clear();
+        game.turn_candidates(figure, &mut self.options);
+        while !self.options.is_empty() {
+            let drawn = self.options.swap_remove(random_below(&mut self.rng, self.options.len()));
+            if !game.is_ruled_out(figure, drawn) {
+                return Some(drawn);
+            }
+        }
+        None
     }
 
     /// Takes the pending decision, and returns the choice.

@@ -1,29 +1,31 @@
 //! What a figure could attack, and from where.
 
 use super::bot::Bot;
-use super::forecast::{Forecast, LONGEST_SHOT};
+use super::forecast::{LONGEST_SHOT, Offense};
+use super::ranges::{FieldOfFire, NO_SHOT, Ranges};
 use super::task::Job;
-use crate::board::{Gait, Layout, Position, SpaceId, Vista};
+use crate::board::{Layout, Position, SpaceId};
 use crate::engine::{Aim, Choice, FigureId, Game, Question, Thing};
 use crate::model::{Deed, ObjectId, Range, Role, Sort};
 use smallvec::SmallVec;
-use std::rc::Rc;
 
 /// An attack that is worth less than this is not made.
 pub(super) const FUTILE: f32 = 0.1;
 
-pub(super) struct Target<'g> {
-    pub thing: Thing,
-    pub aim: Aim,
-    space: SpaceId,
-    distances: &'g [u16],
-    reach: u16,
-    health_left: i16,
-    weight: f32,
-    forecast: Rc<Forecast>,
+#[derive(Clone, Copy)]
+pub(super) struct Target<'r> {
+    thing: Thing,
+    aim: Aim,
+    field: FieldOfFire<'r>,
+    /// By range. Nothing beyond the weapon's reach.
+    worths: [f32; NO_SHOT as usize + 1],
+    /// The most that an attack from where the figure stands could be worth.
+    hope: f32,
+    /// The worth from the next space, or as near as the target needs.
+    pub ceiling: f32,
 }
 
-pub(super) type Targets<'g> = SmallVec<[Target<'g>; 6]>;
+pub(super) type Targets<'r> = SmallVec<[Target<'r>; 12]>;
 
 impl Bot {
     /// How much this side wants the thing damaged.
@@ -43,62 +45,61 @@ impl Bot {
         }
     }
 
-    /// What the figure could attack after moving `range` spaces.
-    pub(super) fn targets<'g>(
+    /// Adds what the figure could attack after moving `range` spaces.
+    pub(super) fn targets<'r>(
         &mut self,
-        game: &'g Game,
+        game: &Game,
+        ranges: &'r Ranges,
         id: FigureId,
         range: u16,
         gate: Option<ObjectId>,
-    ) -> Targets<'g> {
-        let (mut targets, Some(here)) = (Targets::new(), game.figure(id).position) else { return Targets::new() };
-        let distances = game.layout.distances(here.anchor);
+        targets: &mut Targets<'r>,
+    ) {
+        let (layout, base) = (&*game.layout, game.covers(id.into()));
+        let Some(&here) = base.first() else { return };
+        let distances = layout.distances(here);
+        let counts_oddly = layout.is_shut_in(here) || game.may_see_otherwise(Some(id));
         for aim in game.weapons(id).into_iter().filter_map(|weapon| game.aim(id, weapon)) {
             let reach =
                 if aim.range == Range::Ranged { LONGEST_SHOT } else { 1 + u16::from(game.reach(id, aim.weapon) > 0) };
-            for thing in game
-                .possible_targets()
-                .filter(|&thing| game.side_of(thing) != Some(self.side) || thing.object().is_some())
-            {
-                let Some(space) = game.covers(thing).iter().copied().min_by_key(|space| distances[space.index()])
-                else {
-                    continue;
+            let mut offense = None;
+            game.possible_targets().for_each(|thing| {
+                let spaces = if game.side_of(thing) == Some(self.side) && thing.figure().is_some() {
+                    &[]
+                } else {
+                    game.covers(thing)
                 };
+                let Some(space) = spaces.iter().copied().min_by_key(|space| distances[space.index()]) else { return };
                 let on_foot = distances[space.index()];
-                if on_foot > range + reach.min(7) + 1
-                    && game.layout.admits(space, Gait::Counting)
-                    && on_foot != Layout::NO_ROUTE
-                    || game.is_fair_game(id, thing).is_err()
-                {
-                    continue;
+                // Only the rules can say how far it is to something that stands in blocking terrain.
+                let is_uncounted = on_foot == Layout::NO_ROUTE && (counts_oddly || layout.is_shut_in(space));
+                if on_foot > range + reach.min(7) + 1 && !is_uncounted || game.is_fair_game(id, thing).is_err() {
+                    return;
                 }
                 let is_barred =
                     gate.is_some_and(|door| thing == door.into() && game.objects[door.index()].locked.has(self.side));
-                let (weight, reach) = (
-                    if is_barred { 2.0 } else { self.enmity(game, thing) },
-                    reach - u16::from(game.sort_of(thing) == Sort::Door),
-                );
-                if let Some(health_left) =
+                let weight = if is_barred { 2.0 } else { self.enmity(game, thing) };
+                let Some(health_left) =
                     game.health_left(thing).filter(|_| weight > 0.0 && game.may(thing, Deed::SufferDamage).is_ok())
-                {
-                    targets.push(Target {
-                        thing,
-                        aim,
-                        space,
-                        distances: game.layout.distances(space),
-                        reach,
-                        health_left,
-                        weight,
-                        forecast: self.forecasts.get(game, id, thing, aim),
-                    });
-                }
-            }
+                else {
+                    return;
+                };
+                let offense = *offense.get_or_insert_with(|| Offense::new(game, id, aim));
+                let mut worths = [0.0; NO_SHOT as usize + 1];
+                let forecast = self.forecasts.get(game, offense, thing, health_left);
+                worths.iter_mut().zip(forecast).for_each(|(worth, expected)| *worth = weight * expected);
+                let ceiling = worths[1];
+                worths[usize::from(reach + u16::from(game.sort_of(thing) != Sort::Door))..].fill(0.0);
+                let distance =
+                    base[1..].iter().fold(on_foot, |least, &eye| least.min(layout.distances(eye)[space.index()]));
+                let hope = if is_uncounted { f32::MAX } else { worths[usize::from(distance.min(NO_SHOT.into()))] };
+                targets.push(Target { thing, aim, field: ranges.on(space), worths, hope, ceiling });
+            });
         }
-        targets
     }
 
     /// Whether this special action moves the figure and then attacks, with no target from anywhere that it can get to.
-    pub(super) fn would_hit_nothing(&mut self, game: &Game, id: FigureId, choice: Choice) -> bool {
+    pub(super) fn would_hit_nothing(&mut self, game: &Game, ranges: &Ranges, id: FigureId, choice: Choice) -> bool {
         if !includes_attack(game, choice) {
             return false;
         }
@@ -108,30 +109,16 @@ impl Bot {
         if !matches!(question, Some(Question::Travel { thing, .. } | Question::Place(thing)) if thing == id.into()) {
             return false;
         }
-        let (targets, mut options) = (self.targets(game, id, 6, None), Vec::new());
+        let (mut targets, mut options) = (Targets::new(), Vec::new());
+        self.targets(game, ranges, id, 6, None, &mut targets);
         trial.options(&mut options);
         let place = |choice| if let Choice::Go(at) = choice { Some(at) } else { game.figure(id).position };
-        options.into_iter().filter_map(place).all(|at| best_shot_from(game, id, at, &targets, FUTILE) <= 0.0)
+        options.into_iter().filter_map(place).all(|at| best_shot_from(game, id, at, &targets, FUTILE).is_none())
     }
 }
 
 pub(super) fn includes_attack(game: &Game, choice: Choice) -> bool {
     matches!(choice, Choice::Use(source) if matches!(game.table.rule(source.rule).role, Role::Action { attacks: true, .. }))
-}
-
-/// The spaces under a base. Most bases have one, so what that sees is fetched once for all the targets.
-pub(super) struct Eyes<'g> {
-    first: SpaceId,
-    vista: Vista<'g>,
-    others: &'g [SpaceId],
-}
-
-impl<'g> Eyes<'g> {
-    #[inline(always)]
-    pub(super) fn new(game: &'g Game, spaces: &'g [SpaceId]) -> Option<Self> {
-        let (&first, others) = spaces.split_first()?;
-        Some(Self { first, vista: game.layout.vista(first), others })
-    }
 }
 
 impl Target<'_> {
@@ -140,63 +127,77 @@ impl Target<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn worth_at(&self, game: &Game, distance: u16) -> f32 {
-        if distance > LONGEST_SHOT { 0.0 } else { self.weight * self.forecast.worth(game, distance, self.health_left) }
+    fn range_from(&self, eyes: &[SpaceId]) -> u8 {
+        match eyes {
+            &[eye] => self.field.range_from(eye),
+            _ => eyes.iter().fold(NO_SHOT, |least, &eye| least.min(self.field.range_from(eye))),
+        }
     }
 
-    /// The attack's worth from these spaces if no figure is in the way, and if that is more than `bar`.
+    /// The attack's worth from these spaces if no figure is in the way.
     #[inline(always)]
-    pub(super) fn promise(&self, game: &Game, eyes: &Eyes, bar: f32) -> Option<f32> {
-        let mut distance = self.distances[eyes.first.index()];
-        let mut is_seen = eyes.vista.includes(self.space);
-        for &eye in eyes.others {
-            distance = distance.min(self.distances[eye.index()]);
-            is_seen |= game.layout.sees(eye, self.space);
-        }
-        (distance <= self.reach && (is_seen || distance <= 1))
-            .then(|| self.worth_at(game, distance))
-            .filter(|&worth| worth > bar)
+    pub(super) fn promise(&self, eyes: &[SpaceId]) -> f32 {
+        self.worths[usize::from(self.range_from(eyes))]
     }
 
     /// Sight past figures is the dear part, so it is asked for last.
     pub(super) fn is_in_sight(&self, game: &Game, id: FigureId, eyes: &[SpaceId]) -> bool {
-        self.distance(eyes) <= 1 || game.sighted_space(id.into(), eyes, self.thing, false).is_some()
+        self.range_from(eyes) <= 1 || game.sighted_space(id.into(), eyes, self.thing, false).is_some()
     }
+}
 
-    #[inline]
-    fn distance(&self, eyes: &[SpaceId]) -> u16 {
-        eyes.iter().fold(u16::MAX, |least, eye| least.min(self.distances[eye.index()]))
+/// The best that any attack could be worth.
+pub(super) fn ceiling(targets: &[Target]) -> f32 {
+    targets.iter().fold(0.0, |best, target| higher(best, target.ceiling))
+}
+
+/// `f32::max` spends time on values that no worth has.
+#[inline(always)]
+pub(super) fn higher(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
+}
+
+/// The best attack that is worth more than `bar`. `worth` is asked from the most promising target down.
+#[inline(always)]
+fn best_of<'a, 'r>(
+    targets: &'a [Target<'r>],
+    bar: f32,
+    hope: impl Fn(&Target) -> f32,
+    worth: impl Fn(&Target, f32) -> f32,
+) -> Option<(f32, &'a Target<'r>)> {
+    let mut hopes: SmallVec<[f32; 16]> = SmallVec::from_elem(0.0, targets.len());
+    let (hopes, mut best) = (hopes.as_mut_slice(), None);
+    hopes.iter_mut().zip(targets).for_each(|(slot, target)| *slot = hope(target));
+    loop {
+        let bar = best.map_or(bar.max(0.0), |best: (f32, _)| best.0);
+        let top = hopes.iter().fold(bar, |top, &hope| higher(top, hope));
+        let Some(index) = hopes.iter().position(|&hope| hope == top).filter(|_| top > bar) else { return best };
+        hopes[index] = 0.0;
+        let worth = worth(&targets[index], top);
+        if worth > bar {
+            best = Some((worth, &targets[index]));
+        }
     }
 }
 
 /// The best attack from a place, if it is worth more than `bar`.
-pub(super) fn best_shot_from(game: &Game, id: FigureId, at: Position, targets: &[Target], bar: f32) -> f32 {
+pub(super) fn best_shot_from(
+    game: &Game,
+    id: FigureId,
+    at: Position,
+    targets: &[Target],
+    bar: f32,
+) -> Option<(f32, Choice)> {
     let base = game.layout.grid.footprint(at, game.figure(id).size);
-    let Some(eyes) = targets.first().and_then(|_| Eyes::new(game, base)) else { return 0.0 };
-    targets.iter().fold(0.0, |best: f32, target| {
-        target.promise(game, &eyes, best.max(bar)).filter(|_| target.is_in_sight(game, id, base)).unwrap_or(best)
-    })
+    let seen = |target: &Target, promise| if target.is_in_sight(game, id, base) { promise } else { 0.0 };
+    best_of(targets, bar, |target| target.promise(base), seen).map(|(worth, target)| (worth, target.attack()))
 }
 
 /// The best legal attack from where the figure stands, and its worth.
 pub(super) fn best_shot(game: &Game, id: FigureId, targets: &[Target]) -> Option<(f32, Choice)> {
-    let hope = |target: &Target| match target.distance(game.covers(id.into())) {
-        Layout::NO_ROUTE => f32::MAX,
-        distance if distance > target.reach => 0.0,
-        distance => target.worth_at(game, distance),
+    let worth = |target: &Target, _| {
+        let shot = game.shot(id, target.thing, target.aim).ok();
+        shot.and_then(|shot| target.worths.get(usize::from(shot.distance))).copied().unwrap_or(0.0)
     };
-    let mut hopes: SmallVec<[f32; 16]> = targets.iter().map(hope).collect();
-    let mut best: Option<(f32, Choice)> = None;
-    // Sight is traced from the most promising down.
-    while let Some(index) = (0..hopes.len()).reduce(|top, next| if hopes[next] > hopes[top] { next } else { top }) {
-        let (target, bar) = (&targets[index], best.map_or(FUTILE, |best| best.0));
-        if std::mem::take(&mut hopes[index]) <= bar {
-            break;
-        }
-        let worth = game.shot(id, target.thing, target.aim).map_or(0.0, |shot| target.worth_at(game, shot.distance));
-        if worth > bar {
-            best = Some((worth, target.attack()));
-        }
-    }
-    best
+    best_of(targets, FUTILE, |target| target.hope, worth).map(|(worth, target)| (worth, target.attack()))
 }

@@ -3,7 +3,7 @@
 use super::bot::Bot;
 use super::course::HURRIED;
 use super::peril::LOW_HEALTH;
-use super::shots::{best_shot, includes_attack};
+use super::shots::{Targets, best_shot, includes_attack};
 use super::task::Job;
 use crate::engine::{Choice, FigureId, Game};
 use crate::model::{Deck, Deed, Role, Stat};
@@ -65,7 +65,8 @@ impl Bot {
             return Some(choice);
         }
         if game.skirmish.is_some() && options.iter().any(|&choice| includes_attack(game, choice)) {
-            let targets = self.targets(game, id, 0, None);
+            let mut targets = Targets::new();
+            self.targets(game, &atlas.ranges, id, 0, None, &mut targets);
             self.best_plain_shot = best_shot(game, id, &targets).map_or(0.0, |shot| shot.0);
         }
         loop {
@@ -78,9 +79,9 @@ impl Bot {
                 .max_by(|a, b| a.0.total_cmp(&b.0));
             let choice = match sideline {
                 Some((_, free)) if actions_for(game, free) == 0 => free,
-                _ => self.manoeuvre(game, id, &course, can_attack, sideline)?,
+                _ => self.manoeuvre(game, &atlas.ranges, id, &course, can_attack, sideline)?,
             };
-            if !self.would_hit_nothing(game, id, choice) && !self.would_go_nowhere(game, choice) {
+            if !self.would_hit_nothing(game, &atlas.ranges, id, choice) && !self.would_go_nowhere(game, choice) {
                 self.is_charging = includes_attack(game, choice);
                 return Some(choice);
             }

@@ -112,10 +112,10 @@ impl<'t> Game<'t> {
     }
 
     /// What the two sides bring before any ability: the attacker's offensive bonuses and the target's defensive ones.
-    pub(crate) fn opening_bonuses(
+    pub(super) fn opening_bonuses(
         &self,
-        attacker: FigureId,
-        target: Thing,
+        attacker: Option<FigureId>,
+        target: Option<Thing>,
         weapon: Option<HeldId>,
     ) -> (SmallVec<[&'t Bonus; 12]>, Tally) {
         let defends = |bonus: &Bonus| match bonus {
@@ -124,14 +124,16 @@ impl<'t> Game<'t> {
             _ => false,
         };
         let mut bonuses = SmallVec::new();
-        for (thing, weapon, defending) in [(attacker.into(), weapon, false), (target, None, true)] {
+        for (thing, weapon, defending) in [(attacker.map(Thing::Figure), weapon, false), (target, None, true)] {
+            let Some(thing) = thing else { continue };
             self.each_roll_bonus(thing, weapon, |bonus| {
                 if defends(bonus) == defending {
                     bonuses.push(bonus);
                 }
             });
         }
-        (bonuses, Tally::of(Symbol::Block, self.given_defense(target).map_or(0, |defense| defense.blocks)))
+        let given = target.and_then(|target| self.given_defense(target));
+        (bonuses, Tally::of(Symbol::Block, given.map_or(0, |defense| defense.blocks)))
     }
 
     pub(super) fn redirect(&mut self, target: Thing) {
@@ -151,11 +153,21 @@ impl<'t> Game<'t> {
         }
     }
 
-    pub(super) fn advance_attack(&mut self, step: AttackStep, answer: Answer) {
-        let (Some(attacker), Some(attack)) = (self.attack_contest().map(|contest| contest.roller), self.attack())
-        else {
-            return;
-        };
+    /// Runs on from step to step for as long as no rule has anything to answer.
+    pub(super) fn advance_attack(&mut self, mut step: AttackStep, mut answer: Answer) {
+        while let Some(next) = self.resolve_step(step, answer.take()) {
+            if !self.is_settled() {
+                return self.stack.push(Frame::Attack(next));
+            }
+            step = next;
+        }
+    }
+
+    /// Returns the next step, unless the attack is over or has put what comes next on the stack.
+    #[inline(always)]
+    fn resolve_step(&mut self, step: AttackStep, answer: Answer) -> Option<AttackStep> {
+        let contest = self.attack_contest()?;
+        let (attacker, attack) = (contest.roller, contest.attack.as_ref()?);
         let (target, weapon) = (attack.target, attack.weapon);
         let (must_choose, must_cleave) = (attack.free_dice > 0, attack.dealt > 0 && !attack.cleaves.is_empty());
         let (next, window) = match step {
@@ -169,14 +181,18 @@ impl<'t> Game<'t> {
                     || self.health_left(target).is_none()
                 {
                     self.report(|_| Report::Cancelled);
-                    return drop(self.contests.pop());
+                    self.contests.pop();
+                    return None;
                 }
-                let (bonuses, blocks) = self.opening_bonuses(attacker, target, weapon);
+                let (bonuses, blocks) = self.opening_bonuses(Some(attacker), Some(target), weapon);
                 bonuses.into_iter().for_each(|bonus| self.apply_bonus(bonus));
                 self.contests.last_mut().into_iter().for_each(|contest| contest.bonus += blocks);
                 (AttackStep::ChooseDice, None)
             }
-            AttackStep::ChooseDice if must_choose => return self.choose_die(attacker, answer),
+            AttackStep::ChooseDice if must_choose => {
+                self.choose_die(attacker, answer);
+                return None;
+            }
             AttackStep::ChooseDice => (AttackStep::Roll, Some(Timing::Pool)),
             AttackStep::Roll => {
                 self.roll_pool();
@@ -187,23 +203,32 @@ impl<'t> Game<'t> {
                 self.check_target_again(attacker);
                 (AttackStep::Surges, None)
             }
-            AttackStep::Surges if self.spend_surges(attacker, answer) => return,
+            AttackStep::Surges if self.spend_surges(attacker, answer) => return None,
             AttackStep::Surges => (AttackStep::Judge, None),
             AttackStep::Judge => (AttackStep::Damage, self.judge().then_some(Timing::WouldDamage)),
-            AttackStep::Damage => return self.deal_damage(target),
+            AttackStep::Damage => {
+                self.deal_damage(target);
+                return None;
+            }
             AttackStep::Keywords => {
                 self.apply_keywords(attacker, target);
                 (AttackStep::Cleave, None)
             }
-            AttackStep::Cleave if must_cleave => return self.cleave(attacker, answer),
+            AttackStep::Cleave if must_cleave => {
+                self.cleave(attacker, answer);
+                return None;
+            }
             AttackStep::Cleave => (AttackStep::Close, None),
             AttackStep::Close => (AttackStep::Forget, Some(Timing::Attacks)),
-            AttackStep::Forget => return drop(self.contests.pop()),
+            AttackStep::Forget => {
+                self.contests.pop();
+                return None;
+            }
         };
-        self.stack.push(Frame::Attack(next));
         window
             .into_iter()
             .for_each(|timing| self.raise_in(timing, Some(attacker.into()), Some(target), Circumstance::Attack));
+        Some(next)
     }
 
     fn choose_die(&mut self, attacker: FigureId, answer: Answer) {

@@ -2,6 +2,7 @@
 
 use super::frame::Frame;
 use super::movement::{Journey, Pace};
+use super::table::Listener;
 use super::watches::Change;
 use super::{Game, Lasting, Report, RuleKey, Scope, Source, Stall, Thing, Zone};
 use crate::limits;
@@ -185,7 +186,7 @@ impl<'t> Game<'t> {
                 Source { rule, enactment: Some(self.enactments), ..scope.source.unwrap_or(Source::plain(rule)) };
             self.lasting
                 .push(Lasting { source, scope: Scope { interacting: false, in_special_action: false, ..*scope } });
-            self.shared_interest |= self.table.entries[rule.index()].interest;
+            self.interests.add(Listener::Lasting, self.table.entries[rule.index()].interest);
             self.start_watching(source, self.running);
         }
         self.change = Change::Anything;

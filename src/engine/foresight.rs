@@ -1,5 +1,6 @@
 //! What a player can work out by reading the rules and cards, without changing anything.
 
+use super::table::Topic;
 use super::{FigureId, Game, HeldId, RuleKey, Scope, Source, Thing, ThingList, Whereabouts};
 use crate::model::{Ban, Bonus, Deed, EffectKind, Extent, ModifierKind, ObjectId, Role, Tally, Things, Timing, Tweak};
 use smallvec::SmallVec;
@@ -46,14 +47,15 @@ impl<'t> Game<'t> {
     }
 
     /// The bonuses that an attack would have for certain: the standing ones, and what conditions always apply.
+    /// With one party left out, they are what the other has against anyone.
     pub(crate) fn foreseeable_bonuses(
         &self,
-        attacker: FigureId,
-        target: Thing,
+        attacker: Option<FigureId>,
+        target: Option<Thing>,
         weapon: Option<HeldId>,
     ) -> (SmallVec<[&'t Bonus; 12]>, Tally) {
         let (mut bonuses, blocks) = self.opening_bonuses(attacker, target, weapon);
-        for bearer in [Some(attacker), target.figure()].into_iter().flatten() {
+        for bearer in [attacker, target.and_then(Thing::figure)].into_iter().flatten() {
             let cards =
                 self.figure(bearer).conditions.positions().map(|index| self.mission().catalog.conditions[index].card);
             for &key in cards.flat_map(|card| &self.table.info(card).rules) {
@@ -72,6 +74,11 @@ impl<'t> Game<'t> {
             }
         }
         (bonuses, blocks)
+    }
+
+    /// Whether a standing rule may change a thing's bonuses from one moment to the next.
+    pub(crate) fn has_passing_bonuses(&self, thing: Thing) -> bool {
+        self.is_at_issue(Topic::Rolls, thing.figure())
     }
 
     /// Whether the figure's own card can bar it from attacking, as it does one that must stand still to fire.

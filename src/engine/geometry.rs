@@ -101,8 +101,40 @@ impl<'t> Game<'t> {
     /// The map as this figure finds it.
     #[inline(always)]
     pub(crate) fn view(&self, viewer: Option<FigureId>) -> View<'_> {
-        let modified = self.is_at_issue(Topic::Terrain, viewer) || self.is_at_issue(Topic::Ignoring, viewer);
-        if modified { self.modified_view(viewer) } else { Cow::Borrowed(&self.layout) }
+        if self.may_see_otherwise(viewer) { self.modified_view(viewer) } else { Cow::Borrowed(&self.layout) }
+    }
+
+    /// Whether any rule might make the map differ for this figure from what is on the table.
+    #[inline(always)]
+    pub(crate) fn may_see_otherwise(&self, viewer: Option<FigureId>) -> bool {
+        self.is_at_issue(Topic::Terrain, viewer) | self.is_at_issue(Topic::Ignoring, viewer)
+    }
+
+    /// The one space of a small figure or a token, or a space itself.
+    #[inline(always)]
+    fn sole_space(&self, thing: Thing) -> Option<SpaceId> {
+        match thing {
+            Thing::Figure(id) => {
+                self.figure(id).position.filter(|_| !self.figure(id).size.is_large()).map(|at| at.anchor)
+            }
+            _ => {
+                if let [only] = self.covers(thing) {
+                    Some(*only)
+                } else {
+                    None
+                }
+            }
+        }
+    }
+
+    /// The distance in the usual case, which is a look at the table: one space each, and no rule in the way.
+    #[inline(always)]
+    fn plain_distance(&self, from: Thing, to: Thing) -> Option<u16> {
+        let distance = self.layout.distances(self.sole_space(from)?)[self.sole_space(to)?.index()];
+        let is_odd =
+            || [from, to].into_iter().filter_map(|end| self.sole_space(end)).any(|end| self.layout.is_shut_in(end));
+        let is_plain = (1..Layout::NO_ROUTE).contains(&distance) || distance == Layout::NO_ROUTE && !is_odd();
+        (is_plain && !self.may_see_otherwise(from.figure().or(to.figure()))).then_some(distance)
     }
 
     fn modified_view(&self, viewer: Option<FigureId>) -> View<'_> {
@@ -139,7 +171,17 @@ impl<'t> Game<'t> {
     }
 
     /// R21. Nothing if there is no route.
+    #[inline]
     pub(crate) fn distance(&self, from: Thing, to: Thing) -> Option<u16> {
+        match self.plain_distance(from, to) {
+            Some(Layout::NO_ROUTE) => None,
+            Some(distance) => Some(distance),
+            None => self.count_spaces(from, to),
+        }
+    }
+
+    #[inline(never)]
+    fn count_spaces(&self, from: Thing, to: Thing) -> Option<u16> {
         let (starts, ends) = (self.covers(from), self.covers(to));
         let view = self.view_between([(from, starts), (to, ends)]);
         // A blocking space can never be picked as a space within some distance (R19).
@@ -149,34 +191,54 @@ impl<'t> Game<'t> {
         view.distance_between(starts, ends)
     }
 
+    #[inline]
+    pub(super) fn is_within(&self, spaces: u16, from: Thing, to: Thing) -> bool {
+        let counted =
+            || self.may_be_within(spaces, self.covers(from), self.covers(to)).then(|| self.count_spaces(from, to))?;
+        self.plain_distance(from, to)
+            .or_else(counted)
+            .is_some_and(|distance| distance <= spaces && distance != Layout::NO_ROUTE)
+    }
+
     /// Whether they would be so near on a map with nothing in the way.
     #[inline(always)]
-    pub(super) fn may_be_within(&self, spaces: u16, a: Thing, b: Thing) -> bool {
-        let (grid, under_b) = (&self.layout.grid, self.covers(b));
+    pub(super) fn may_be_within(&self, spaces: u16, under_a: &[SpaceId], under_b: &[SpaceId]) -> bool {
+        let grid = &self.layout.grid;
         let touch = |x: Coord, y: Coord| (x.x - y.x).abs().max((x.y - y.y).abs()) <= spaces.into();
-        match (self.covers(a), under_b) {
+        match (under_a, under_b) {
             (&[x], &[y]) => touch(grid.coord(x), grid.coord(y)),
-            (under_a, _) => under_a.iter().any(|&x| under_b.iter().any(|&y| touch(grid.coord(x), grid.coord(y)))),
+            _ => under_a.iter().any(|&x| under_b.iter().any(|&y| touch(grid.coord(x), grid.coord(y)))),
         }
     }
 
     /// Sharing a space counts. Only the spaces along a door are adjacent to it (R42).
     pub(crate) fn is_adjacent(&self, a: Thing, b: Thing) -> bool {
-        if !self.may_be_within(1, a, b) {
-            return false;
-        }
-        if self.is_on_edges(a) || self.is_on_edges(b) {
-            return self.overlaps(a, b);
-        }
-        self.distance(a, b).is_some_and(|distance| distance <= 1)
+        if self.is_on_edges(a) || self.is_on_edges(b) { self.overlaps(a, b) } else { self.is_within(1, a, b) }
     }
 
+    #[inline]
     pub(super) fn is_on_edges(&self, thing: Thing) -> bool {
         matches!(self.sort_of(thing), Sort::Door | Sort::Barrier)
     }
 
     pub(crate) fn sees(&self, viewer: Thing, seen: Thing) -> bool {
         self.sighted_space(viewer, self.covers(viewer), seen, false).is_some()
+    }
+
+    /// The spaces of the figures that `viewer` looks through. Nothing if it cannot see `seen` at all.
+    #[inline(never)]
+    fn seen_through(&self, viewer: Thing, seen: Thing) -> Option<Footprint> {
+        let mut unseen = ThingList::new();
+        self.each_modifier_on(viewer, Topic::Seeing, |kind, scope| {
+            if let ModifierKind::Cannot(Ban::See(things)) = kind {
+                unseen.extend(self.select(things, scope));
+            }
+        });
+        if unseen.contains(&seen) {
+            return None;
+        }
+        unseen.extend(self.ignored_by(viewer.figure()));
+        Some(self.under_figures(&unseen))
     }
 
     /// The nearest space of `seen` that `viewer` can see from any of `eyes`.
@@ -192,17 +254,9 @@ impl<'t> Game<'t> {
         if !targets.iter().any(|&to| eyes.iter().any(|&from| view.sees(from, to) || view.touches(from, to))) {
             return None;
         }
-        let mut unseen = ThingList::new();
-        self.each_modifier_on(viewer, Topic::Seeing, |kind, scope| {
-            if let ModifierKind::Cannot(Ban::See(things)) = kind {
-                unseen.extend(self.select(things, scope));
-            }
-        });
-        if unseen.contains(&seen) {
-            return None;
-        }
-        self.ignored_by(viewer.figure()).iter().for_each(|&thing| unseen.push(thing));
-        let see_through = self.under_figures(&unseen);
+        let is_impaired =
+            self.is_at_issue(Topic::Seeing, viewer.figure()) | self.is_at_issue(Topic::Ignoring, viewer.figure());
+        let see_through = if is_impaired { self.seen_through(viewer, seen)? } else { Footprint::new() };
         let body = if seen.figure().is_some() { targets } else { &[] };
         let occupied = |space: SpaceId| {
             let is_empty = matches!(self.crowd[space.index()], [0, 0, 0, _]);

@@ -26,6 +26,7 @@ impl Game<'_> {
     }
 
     /// The damage that would defeat it, or nothing if it cannot be damaged.
+    #[inline]
     pub(crate) fn health_left(&self, thing: Thing) -> Option<i16> {
         let exposed = match thing {
             Thing::Figure(id) => self.figure(id).is_able(),

@@ -1,6 +1,7 @@
 //! Cards that figures and sides hold: upgrades, attachments and supplies (R95, R96, R110, R116).
 
 use super::frame::{Answer, Frame};
+use super::table::Listener;
 use super::{Choice, FigureId, Game, GroupId, Held, HeldId, Holder, Question, Report, Stall};
 use crate::limits;
 use crate::model::{CardId, Deck, Gear, Side, Stat, Timing};
@@ -58,7 +59,7 @@ impl Game<'_> {
     pub(super) fn hand_over(&mut self, id: HeldId, holder: Holder) {
         let before = std::mem::replace(&mut self.held[id.index()].holder, holder);
         if matches!(holder, Holder::Side(_)) {
-            self.shared_interest |= self.table.info(self.held[id.index()].card).summary.own;
+            self.interests.add(Listener::SideCard, self.table.info(self.held[id.index()].card).summary.own);
         }
         [before, holder].into_iter().for_each(|holder| self.refresh_holder(holder));
     }

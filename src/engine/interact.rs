@@ -104,8 +104,12 @@ impl Game<'_> {
             }
         }
         if self.can_act(id, 1).is_ok() {
-            let objects = self.mission().map.object_ids().map(Thing::Object);
-            objects.filter(|&thing| self.may_be_within(1, id.into(), thing)).for_each(|thing| offer(thing, None));
+            let (objects, base) = (self.mission().map.object_ids().map(Thing::Object), self.covers(id.into()));
+            let may_serve =
+                |thing| !self.portabilities.is_empty() || matches!(self.sort_of(thing), Sort::Door | Sort::Crate);
+            objects
+                .filter(|&thing| may_serve(thing) && self.may_be_within(1, base, self.covers(thing)))
+                .for_each(|thing| offer(thing, None));
         }
     }
 

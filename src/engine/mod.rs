@@ -59,7 +59,7 @@ use rand_core::Rng;
 use rand_pcg::Pcg64Mcg;
 use std::cell::Cell;
 use std::sync::Arc;
-use table::{Interest, Topic};
+use table::{Interests, Topic};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Game<'t> {
@@ -106,8 +106,7 @@ pub(crate) struct Game<'t> {
     /// The top card is last.
     supplies: Vec<CardId>,
     turn: round::TurnOrder,
-    /// What rules other than a figure's own may care about. It only grows.
-    shared_interest: Interest,
+    interests: Interests,
 
     stack: Vec<Frame<'t>>,
     contests: Vec<Contest<'t>>,
@@ -155,7 +154,10 @@ impl<'t> Game<'t> {
     pub(crate) fn options(&self, options: &mut Vec<Choice>) {
         options.clear();
         match self.pending.as_ref().map(|decision| &decision.question) {
-            Some(Question::Turn(figure)) => self.turn_options(*figure, options),
+            Some(&Question::Turn(figure)) => {
+                self.turn_candidates(figure, options);
+                options.retain(|&candidate| !self.is_ruled_out(figure, candidate));
+            }
             Some(_) => options.extend_from_slice(&self.offers),
             None => {}
         }

@@ -1,6 +1,6 @@
 //! The rules in force, and what the standing ones add and forbid.
 
-use super::table::{Interest, Topic};
+use super::table::{Interest, Listener, Topic};
 use super::{FigureId, Game, HeldId, Holder, Refusal, Scope, Source, Thing};
 use crate::ids::Bits;
 use crate::model::{Ban, Bonus, CardId, Deed, Extent, Gear, Keyword, Modifier, ModifierKind, Role, Stat};
@@ -30,8 +30,10 @@ impl<'t> Game<'t> {
         } else {
             self.cards_of(id).for_each(|(card, _)| summary.merge(&self.table.info(card).summary));
         }
+        // A card that has been depleted still keeps the sheet's ability from use.
+        summary.supersedes |= self.figure(id).summary.supersedes;
         self.grants.iter().filter(|grant| grant.0 == id.into()).for_each(|grant| summary.add_bonus(grant.1));
-        self.shared_interest |= summary.others;
+        self.interests.add(Listener::Bystander, summary.others);
         self.figure_mut(id).summary = summary;
     }
 
@@ -49,8 +51,7 @@ impl<'t> Game<'t> {
         if wanted(&table.own.summary.own) {
             table.own.rules.iter().filter(picked).for_each(|&key| visit(Source::plain(key)));
         }
-        let shared = wanted(&self.shared_interest);
-        if shared {
+        if wanted(self.interests.of(Listener::Lasting)) {
             self.lasting
                 .iter()
                 .filter(|lasting| picked(&&lasting.source.rule))
@@ -71,11 +72,13 @@ impl<'t> Game<'t> {
                 of_figure(id);
             }
         }
-        if shared {
+        if wanted(self.interests.of(Listener::Bystander)) {
             let bystander = |id: &FigureId| {
                 self.figure(*id).on_map() && wanted(&self.figure(*id).summary.others) && !concerned.contains(&Some(*id))
             };
             self.figure_ids().filter(bystander).for_each(of_figure);
+        }
+        if wanted(self.interests.of(Listener::SideCard)) {
             for (index, held) in self.held.iter().enumerate() {
                 if matches!(held.holder, Holder::Side(_)) && !held.depleted {
                     of_card(held.card, None, Some(HeldId::new(index)));
@@ -85,8 +88,13 @@ impl<'t> Game<'t> {
     }
 
     /// A class or reward card may take the place of an ability on the hero sheet, while the sheet has it.
+    #[inline]
     pub(super) fn is_superseded(&self, source: &Source) -> bool {
-        let Some(bearer) = source.bearer.filter(|&bearer| self.figure(bearer).is_hero) else { return false };
+        let may_be = |bearer: FigureId| self.figure(bearer).summary.supersedes && self.figure(bearer).is_hero;
+        source.bearer.is_some_and(|bearer| may_be(bearer) && self.has_lost_its_place(source, bearer))
+    }
+
+    fn has_lost_its_place(&self, source: &Source, bearer: FigureId) -> bool {
         let (mission, title) = (self.mission(), &self.table.rule(source.rule).title);
         let replaces = |card: CardId| {
             mission.card(card).abilities.iter().any(|ability| ability.replaces && ability.name == *title)
@@ -101,18 +109,28 @@ impl<'t> Game<'t> {
     }
 
     /// What a rule has in hand before its trigger binds anything.
+    #[inline(always)]
     pub(crate) fn scope_of(&self, source: Source) -> Scope {
-        let enacted = source.enactment.and_then(|_| self.lasting.iter().find(|lasting| lasting.source == source));
+        if source.enactment.is_some() {
+            self.enacted_scope(source)
+        } else {
+            Scope { source: Some(source), ..Scope::default() }
+        }
+    }
+
+    #[inline(never)]
+    fn enacted_scope(&self, source: Source) -> Scope {
+        let enacted = self.lasting.iter().find(|lasting| lasting.source == source);
         Scope { source: Some(source), ..enacted.map(|lasting| lasting.scope).unwrap_or_default() }
     }
 
     #[inline]
     pub(super) fn is_at_issue(&self, topic: Topic, about: Option<FigureId>) -> bool {
-        (self.table.own.summary.own.topics | self.shared_interest.topics).has(topic)
-            || about.is_some_and(|id| self.figure(id).summary.own.topics.has(topic))
+        self.interests.all.topics.has(topic) || about.is_some_and(|id| self.figure(id).summary.own.topics.has(topic))
     }
 
     /// Visits the modifiers that hold now and may bear on `topic`.
+    #[inline(never)]
     pub(super) fn each_modifier(
         &self,
         topic: Topic,
@@ -206,7 +224,15 @@ impl<'t> Game<'t> {
     }
 
     /// Nothing for what cannot be damaged (R60, R94).
+    #[inline]
     pub(crate) fn health(&self, thing: Thing) -> Option<i16> {
+        match thing {
+            Thing::Figure(id) if self.vulnerabilities.is_empty() => Some(self.stat(id, Stat::Health)),
+            _ => self.given_health(thing),
+        }
+    }
+
+    fn given_health(&self, thing: Thing) -> Option<i16> {
         match (self.vulnerabilities.iter().find(|entry| entry.thing == thing), thing) {
             (Some(entry), _) => {
                 let granted =

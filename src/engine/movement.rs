@@ -5,8 +5,9 @@ use super::geometry::View;
 use super::triggers::Circumstance;
 use super::watches::Change;
 use super::{Choice, FigureId, Game, Question, Refusal, Report, Thing, Whereabouts};
-use crate::board::{Footprint, Gait, Layout, Mover, Path, Position, Routes, Size, SpaceId, Terrain};
+use crate::board::{Footprint, Gait, Layout, Mover, Path, Position, Routes, SpaceId, Terrain};
 use crate::model::{Deed, Keyword, Side, Timing};
+use smallvec::{SmallVec, smallvec};
 
 /// The entry of the crowd for figures that are only in the way of stopping.
 const INCAPACITATED: usize = 3;
@@ -92,8 +93,10 @@ impl Footing<'_, '_> {
     /// Whether no other figure is there. A token shares any space.
     #[inline(always)]
     pub(crate) fn is_clear(&self, at: Position) -> bool {
-        let free =
-            |space: SpaceId| self.game.crowd[space.index()].iter().sum::<u8>() == u8::from(self.own.contains(&space));
+        let free = |space: SpaceId| match self.game.crowd[space.index()] {
+            [0, 0, 0, 0] => true,
+            crowd => crowd.iter().sum::<u8>() == u8::from(self.own.contains(&space)),
+        };
         self.figure.is_none()
             || if self.mover.size.is_large() {
                 self.view.grid.footprint(at, self.mover.size).iter().copied().all(free)
@@ -113,14 +116,26 @@ impl Footing<'_, '_> {
 
     pub(crate) fn routes(&self, from: Position, budget: u16, goal: Option<Position>) -> Routes {
         let layout: &Layout = &self.view;
-        if !self.mover.size.is_large() && !self.massive && self.ignored.is_empty() {
-            // The usual case gets a search of its own, with no branch in its price.
-            let (crowd, side) = (&self.game.crowd[..], self.slowed_by.unwrap_or(0));
-            let (minds_terrain, minds_enemies) = (self.slowed_by_terrain, self.slowed_by.is_some());
-            return Routes::search(layout, Mover { size: Size::SMALL, ..self.mover }, from, budget, goal, |to| {
-                let rough = minds_terrain & (layout.terrain(to.anchor) == Some(Terrain::Difficult));
-                Some(1 + u16::from(rough) + u16::from(minds_enemies & (crowd[to.anchor.index()][side] > 0)))
-            });
+        if !self.mover.size.is_large() && !self.massive {
+            let mut prices: SmallVec<[u16; 256]> = smallvec![1; layout.grid.len()];
+            let prices = prices.as_mut_slice();
+            if self.slowed_by_terrain {
+                let terrains = prices.iter_mut().zip(layout.terrains());
+                terrains.for_each(|(price, &terrain)| *price += u16::from(terrain == Some(Terrain::Difficult)));
+            }
+            let enemies =
+                self.game.figure_ids().filter(|&id| Some(self.game.figure(id).side as usize) == self.slowed_by);
+            for &space in enemies.flat_map(|id| self.game.covers(id.into())) {
+                prices[space.index()] = self.price_of(&[space]);
+            }
+            return Routes::search_small(
+                layout,
+                self.mover.gait,
+                from.anchor,
+                budget,
+                goal.map(|goal| goal.anchor),
+                prices,
+            );
         }
         Routes::search(layout, self.mover, from, budget, goal, |to| self.price(to))
     }
@@ -149,7 +164,11 @@ impl<'t> Game<'t> {
             figure,
             slowed_by_terrain: surcharged && !keywords.has(Keyword::SureFooted),
             slowed_by: enemy.map(|side| side as usize),
-            ignored: self.under_figures(&self.ignored_by(figure)),
+            ignored: if self.may_see_otherwise(figure) {
+                self.under_figures(&self.ignored_by(figure))
+            } else {
+                Footprint::new()
+            },
             massive: keywords.has(Keyword::Massive),
         }
     }
@@ -194,14 +213,11 @@ impl<'t> Game<'t> {
     pub(super) fn destinations(&self, thing: Thing, budget: u16, pace: Pace, offers: &mut Vec<Choice>) {
         if let Some(from) = self.position(thing).filter(|_| budget > 0 && self.can_travel(thing, pace).is_ok()) {
             let footing = self.footing(thing, pace);
-            offers.extend(
-                footing
-                    .routes(from, budget, None)
-                    .iter()
-                    .skip(1)
-                    .filter(|&(to, _)| footing.can_stop(to))
-                    .map(|(to, _)| Choice::Go(to)),
-            );
+            for (to, _) in footing.routes(from, budget, None).iter().skip(1) {
+                if footing.can_stop(to) {
+                    offers.push(Choice::Go(to));
+                }
+            }
         }
     }
 
@@ -303,9 +319,7 @@ impl<'t> Game<'t> {
                     let below_placements = self.stack.iter().rposition(|frame| !matches!(frame, Frame::Place { .. }));
                     self.stack.insert(below_placements.map_or(0, |index| index + 1), Frame::Explore);
                 }
-                if self.table.own.summary.own.timings.has(Timing::Enters)
-                    || self.shared_interest.timings.has(Timing::Enters)
-                {
+                if self.interests.all.timings.has(Timing::Enters) {
                     let load: super::ThingList = self.carried_by(id).map(Thing::Object).collect();
                     load.into_iter().for_each(|object| self.raise_in(Timing::Enters, Some(object), None, circumstance));
                 }

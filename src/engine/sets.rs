@@ -7,19 +7,30 @@ use crate::model::{
 };
 
 impl Game<'_> {
+    #[inline]
     pub(crate) fn select(&self, things: &Things, scope: &Scope) -> ThingList {
         self.select_within(things, scope, Extent::InPlay)
     }
 
     /// The set, looking at least as far as `extent`.
+    #[inline(always)]
     pub(crate) fn select_within(&self, things: &Things, scope: &Scope, extent: Extent) -> ThingList {
-        let extent = extent.max(things.extent);
         let mut list = ThingList::new();
-        self.gather(&things.noun, scope, extent, &mut list);
-        for filter in &things.filters {
-            self.retain(&mut list, filter, scope, self.locates(things, extent));
+        match things.noun {
+            // Most sets on cards are a bare `self` or `target`.
+            Noun::Bound(binding) if things.filters.is_empty() => {
+                self.bound(binding, scope).into_iter().for_each(|it| list.push(it))
+            }
+            _ => self.fill(things, scope, extent.max(things.extent), &mut list),
         }
         list
+    }
+
+    fn fill(&self, things: &Things, scope: &Scope, extent: Extent, list: &mut ThingList) {
+        self.gather(&things.noun, scope, extent, list);
+        for filter in &things.filters {
+            self.retain(list, filter, scope, self.locates(things, extent));
+        }
     }
 
     /// Whether things out of play count as being where they last were.
@@ -27,8 +38,17 @@ impl Game<'_> {
         extent.max(things.extent) >= Extent::Known || matches!(things.noun, Noun::Bound(_))
     }
 
+    #[inline(always)]
     pub(crate) fn includes(&self, things: &Things, thing: Thing, scope: &Scope, extent: Extent) -> bool {
-        let extent = extent.max(things.extent);
+        match things.noun {
+            Noun::Bound(Binding::Bearer) if things.filters.is_empty() => {
+                scope.bearer().map(Thing::Figure) == Some(thing)
+            }
+            _ => self.is_member(things, thing, scope, extent.max(things.extent)),
+        }
+    }
+
+    fn is_member(&self, things: &Things, thing: Thing, scope: &Scope, extent: Extent) -> bool {
         let named = match &things.noun {
             Noun::Bound(binding) => self.bound(*binding, scope) == Some(thing),
             Noun::Union(parts) => parts.iter().any(|part| self.includes(part, thing, scope, extent)),
@@ -68,6 +88,7 @@ impl Game<'_> {
         };
         match noun {
             Noun::Figures(FigureClass::Hero) => self.heroes().map(Thing::Figure).for_each(add),
+            Noun::Figures(FigureClass::Any) => self.figure_ids().map(Thing::Figure).for_each(add),
             Noun::Figures(_) | Noun::Cards(_) | Noun::Group(_) => {
                 self.figure_ids().map(Thing::Figure).filter(|&thing| self.names(noun, thing)).for_each(add);
             }
@@ -79,7 +100,7 @@ impl Game<'_> {
             Noun::Every(_) => {
                 map.object_ids().map(Thing::Object).filter(|&thing| self.names(noun, thing)).for_each(add)
             }
-            Noun::Bound(binding) => list.extend(self.bound(*binding, scope)),
+            Noun::Bound(binding) => self.bound(*binding, scope).into_iter().for_each(|thing| list.push(thing)),
             Noun::Union(parts) => {
                 for thing in parts.iter().flat_map(|part| self.select_within(part, scope, extent)) {
                     list.extend((!list.contains(&thing)).then_some(thing));
@@ -169,9 +190,20 @@ impl Game<'_> {
             // The other set is worked out once for the whole list.
             Filter::Relation(relation, other) if list.len() > 1 && !is_fixed_place(*relation, other) => {
                 let others = self.counterparts(*relation, other, scope);
-                list.retain(|thing| self.relates_to_any(*thing, *relation, &others, locates));
+                keep(list, |thing| self.relates_to_any(thing, *relation, &others, locates));
             }
-            _ => list.retain(|thing| self.passes(*thing, filter, scope, locates)),
+            Filter::State(state @ (State::Friendly | State::Hostile)) => {
+                let side = self
+                    .owner(scope)
+                    .and_then(|own| if *state == State::Friendly { Some(own) } else { own.opponent() });
+                keep(list, |thing| {
+                    thing
+                        .figure()
+                        .map_or_else(|| self.is(thing, *state, scope), |id| Some(self.figure(id).side) == side)
+                });
+            }
+            Filter::State(state) => keep(list, |thing| self.is(thing, *state, scope)),
+            _ => keep(list, |thing| self.passes(thing, filter, scope, locates)),
         }
     }
 
@@ -208,6 +240,7 @@ impl Game<'_> {
         self.select_within(things, scope, if relation == Relation::Carrying { Extent::Known } else { Extent::InPlay })
     }
 
+    #[inline(always)]
     fn relates_to_any(&self, thing: Thing, relation: Relation, others: &[Thing], locates: bool) -> bool {
         if relation.is_spatial() && !locates && !self.in_play(thing) {
             return false;
@@ -222,10 +255,7 @@ impl Game<'_> {
             Relation::In => self.overlaps(thing, other),
             Relation::Adjacent => thing != other && self.is_adjacent(thing, other),
             Relation::OnOrAdjacent => self.is_adjacent(thing, other),
-            Relation::Within(spaces) => {
-                self.may_be_within(spaces, other, thing)
-                    && self.distance(other, thing).is_some_and(|distance| distance <= spaces)
-            }
+            Relation::Within(spaces) => self.is_within(spaces, other, thing),
             Relation::InSightOf => self.sees(other, thing),
             Relation::Carrying => carries(thing, other),
             Relation::CarriedBy => carries(other, thing),
@@ -334,6 +364,17 @@ impl Game<'_> {
         let bearing = || scope.bearer().map(|bearer| self.figure(bearer).side);
         scope.player.or_else(bearing).or_else(|| scope.source?.held.and_then(of_card)).or_else(acting)
     }
+}
+
+/// Like `retain`, but with no branch on the answer, which the processor would often guess wrongly.
+#[inline(always)]
+fn keep(list: &mut ThingList, passes: impl Fn(Thing) -> bool) {
+    let (things, mut kept) = (list.as_mut_slice(), 0);
+    for index in 0..things.len() {
+        things[kept] = things[index];
+        kept += usize::from(passes(things[index]));
+    }
+    list.truncate(kept);
 }
 
 /// A named tile or area is a place even before it appears.

@@ -81,7 +81,7 @@ impl<'t> Game<'t> {
             spent_triggers: Vec::new(),
             supplies: Vec::new(),
             turn: TurnOrder { next: Side::Rebel, group: None, extra: None },
-            shared_interest: Default::default(),
+            interests: table.first_interests(),
             stack: Vec::with_capacity(16),
             contests: Vec::new(),
             imminent: Vec::new(),

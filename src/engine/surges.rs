@@ -81,7 +81,7 @@ impl<'t> Game<'t> {
                 let uses = attack.used.iter().filter(|&&used| used == source.rule).count();
                 let repeatable = rule.limit.is_some() || uses < allowed.into();
                 if repeatable
-                    && self.meets_attack(source, Timing::Surges, attacker, attack.target)
+                    && self.meets_attack(source, Timing::Surges, Some(attacker), Some(attack.target))
                     && self.can_use(source, &scope).is_ok()
                 {
                     offers.push(Choice::Use(source));

@@ -83,6 +83,36 @@ impl std::ops::BitOrAssign for Interest {
     }
 }
 
+/// Where a rule is that may concern any figure.
+#[derive(Clone, Copy)]
+pub(super) enum Listener {
+    /// Put in force by `next time` or `from now on`.
+    Lasting,
+    /// On the card of a figure that stands by.
+    Bystander,
+    SideCard,
+}
+
+/// What rules other than a figure's own may care about in one game. It only grows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Interests {
+    /// With the mission's own.
+    pub all: Interest,
+    by_listener: [Interest; 3],
+}
+
+impl Interests {
+    pub(super) fn add(&mut self, listener: Listener, interest: Interest) {
+        self.all |= interest;
+        self.by_listener[listener as usize] |= interest;
+    }
+
+    #[inline]
+    pub(super) fn of(&self, listener: Listener) -> &Interest {
+        &self.by_listener[listener as usize]
+    }
+}
+
 /// What some cards add up to, so that most questions need no look at their rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Summary {
@@ -91,6 +121,8 @@ pub(super) struct Summary {
     /// Where only other figures are.
     pub others: Interest,
     pub keywords: Bits<Keyword>,
+    /// One of them takes the place of an ability on a hero sheet.
+    pub supersedes: bool,
     /// By [`Stat`].
     pub stats: [i16; 8],
 }
@@ -100,6 +132,7 @@ impl Summary {
         self.own |= other.own;
         self.others |= other.others;
         self.keywords |= other.keywords;
+        self.supersedes |= other.supersedes;
         self.stats.iter_mut().zip(other.stats).for_each(|(sum, stat)| *sum = sum.saturating_add(stat));
     }
 
@@ -167,6 +200,8 @@ pub(crate) struct Table<'m> {
     pub(super) obscured_nearby: Vec<Vec<TileId>>,
     /// By tile.
     pub(super) tile_spaces: Vec<Vec<SpaceId>>,
+    /// What the interactions of the mission, and of any card, could be with.
+    interactive: Bits<Sort>,
     blank: Profile,
 }
 
@@ -181,6 +216,7 @@ impl<'m> Table<'m> {
             first_arrangement: first_arrangement(mission),
             obscured_nearby: obscured_nearby(mission),
             tile_spaces: mission.map.tiles.iter().map(|tile| spaces_in(&tile.spaces).collect()).collect(),
+            interactive: Bits::EMPTY,
             blank: Profile::default(),
         };
         table.own = table.enter(None, &mission.rules, &[]);
@@ -193,6 +229,7 @@ impl<'m> Table<'m> {
                 info.summary.merge(&model.summary);
             }
             info.summary.keywords |= mission.card(id).keywords;
+            info.summary.supersedes = mission.card(id).abilities.iter().any(|ability| ability.replaces);
             table.cards.push(info);
         }
         for (info, id) in table.cards.iter_mut().zip(mission.card_ids()) {
@@ -212,6 +249,9 @@ impl<'m> Table<'m> {
         let mut info = CardInfo::default();
         for (key, rule) in (base..).map(RuleKey).zip(rules) {
             let summary = Summary::of_rule(rule);
+            if let Role::Interaction { with, .. } = &rule.role {
+                self.interactive |= with.sorts;
+            }
             let mut effects = Vec::new();
             walk_effects(&rule.body, &mut |effect| effects.push(effect));
             self.entries.push(Entry { rule, effects, card, interest: summary.own, base });
@@ -225,6 +265,10 @@ impl<'m> Table<'m> {
         info
     }
 
+    pub(super) fn first_interests(&self) -> Interests {
+        Interests { all: self.own.summary.own, by_listener: Default::default() }
+    }
+
     #[inline]
     pub(crate) fn rule(&self, key: RuleKey) -> &'m Rule {
         self.entries[key.index()].rule
@@ -233,6 +277,10 @@ impl<'m> Table<'m> {
     /// Every effect of a rule, however deep.
     pub(crate) fn effects(&self, key: RuleKey) -> &[&'m Effect] {
         &self.entries[key.index()].effects
+    }
+
+    pub(crate) fn interacts_with(&self, sort: Sort) -> bool {
+        self.interactive.has(sort)
     }
 
     /// The card that a rule is printed on. A mission's rule has none.

@@ -56,14 +56,26 @@ impl<'t> Game<'t> {
         self.figure_ids().filter(|&id| self.figure(id).is_able()).map(Thing::Figure).chain(objects)
     }
 
+    /// Whether the mission has made it attackable.
+    pub(crate) fn is_vulnerable(&self, thing: Thing) -> bool {
+        self.vulnerabilities.iter().any(|entry| entry.thing == thing)
+    }
+
     /// Whether it is an enemy, or something that the mission lets this figure attack.
+    #[inline]
     pub(crate) fn is_fair_game(&self, attacker: FigureId, target: Thing) -> Result<(), Refusal> {
+        let is_enemy = |id| self.figure(attacker).side.opponent() == Some(self.figure(id).side);
+        match target {
+            Thing::Figure(id) if is_enemy(id) && self.figure(id).is_able() => Ok(()),
+            _ => self.is_exposed_to(attacker, target, target.figure().is_some_and(is_enemy)),
+        }
+    }
+
+    fn is_exposed_to(&self, attacker: FigureId, target: Thing, hostile: bool) -> Result<(), Refusal> {
         let made = self.vulnerabilities.iter().find(|entry| entry.thing == target);
         let allowed = made.is_some_and(|made| {
             made.by.is_none_or(|by| self.includes(by, attacker.into(), &made.scope, Extent::InPlay))
         });
-        let hostile =
-            target.figure().is_some_and(|id| self.figure(attacker).side.opponent() == Some(self.figure(id).side));
         match target {
             Thing::Figure(id) if id == attacker || !hostile && !allowed => Err(Refusal::NotHostile),
             _ if !self.in_play(target) => Err(Refusal::NotInPlay),

@@ -64,9 +64,7 @@ impl<'t> Game<'t> {
         let listens = |thing: Option<Thing>| {
             thing.and_then(Thing::figure).is_some_and(|id| self.figure(id).summary.own.timings.has(timing))
         };
-        let heard = (self.table.own.summary.own.timings | self.shared_interest.timings).has(timing)
-            || listens(actor)
-            || listens(target);
+        let heard = self.interests.all.timings.has(timing) || listens(actor) || listens(target);
         if heard && (self.running || timing == Timing::MissionEnds) {
             self.happenings.push(Happening { timing, actor, target, circumstance });
         }
@@ -83,10 +81,16 @@ impl<'t> Game<'t> {
         self.change = Change::Anything;
     }
 
+    /// Whether the last piece of work has left nothing to look into.
+    #[inline]
+    pub(super) fn is_settled(&self) -> bool {
+        self.change == Change::Nothing && self.happenings.is_empty() && self.doomed.is_empty()
+    }
+
     /// Puts on the stack whatever the last piece of work set off.
     #[inline]
     pub(super) fn settle(&mut self) {
-        if self.change != Change::Nothing || !self.happenings.is_empty() || !self.doomed.is_empty() {
+        if !self.is_settled() {
             self.gather_firings();
         }
     }
@@ -167,14 +171,14 @@ impl<'t> Game<'t> {
                 .figure()
                 .filter(|&id| self.figure(id).on_map() || matches!(timing, Timing::Defeated | Timing::MissionEnds))
         });
+        // A figure cannot be interrupted while it shares a space (R5).
+        let passing =
+            timing == Timing::Enters && actor.and_then(Thing::figure).is_some_and(|mover| !self.is_alone(mover));
         self.each_source(
             concerned,
             |interest| interest.timings.has(timing),
             |source| {
                 let scope = self.scope_of(source);
-                // A figure cannot be interrupted while it shares a space (R5).
-                let passing = timing == Timing::Enters
-                    && actor.and_then(Thing::figure).is_some_and(|mover| !self.is_alone(mover));
                 if passing && self.table.card_of(source.rule).is_some() {
                     return;
                 }
@@ -206,13 +210,15 @@ impl<'t> Game<'t> {
     }
 
     /// Whether this step of an attack would set the rule off.
-    pub(crate) fn meets_attack(&self, source: Source, timing: Timing, attacker: FigureId, target: Thing) -> bool {
-        let happening = Happening {
-            timing,
-            actor: Some(attacker.into()),
-            target: Some(target),
-            circumstance: Circumstance::Attack,
-        };
+    pub(super) fn meets_attack(
+        &self,
+        source: Source,
+        timing: Timing,
+        attacker: Option<FigureId>,
+        target: Option<Thing>,
+    ) -> bool {
+        let happening =
+            Happening { timing, actor: attacker.map(Thing::Figure), target, circumstance: Circumstance::Attack };
         let mut moments = self.table.rule(source.rule).triggers.iter().filter_map(|trigger| trigger.moment());
         moments.any(|moment| self.is_met(moment, &happening, &self.scope_of(source)))
     }
@@ -279,18 +285,25 @@ impl<'t> Game<'t> {
         self.spent_triggers.iter().filter(|entry| entry.0 == source).fold(0, |spent, entry| spent | entry.1)
     }
 
+    fn firing_scope(&self, firing: &Firing) -> Scope {
+        let base = self.scope_of(firing.source);
+        Scope { actor: firing.actor.or(base.actor), target: firing.target.or(base.target), ..base }
+    }
+
     /// The scope that the rule would run in, if it can still fire.
     pub(super) fn ready_to_fire(&self, firing: &Firing) -> Option<Scope> {
         let source = firing.source;
         let in_force = source.enactment.is_none() || self.lasting.iter().any(|lasting| lasting.source == source);
-        let base = self.scope_of(source);
-        let scope = Scope { actor: firing.actor.or(base.actor), target: firing.target.or(base.target), ..base };
+        let scope = self.firing_scope(firing);
         (in_force && firing.triggers & !self.spent_triggers_of(source) != 0 && self.can_use(source, &scope).is_ok())
             .then_some(scope)
     }
 
     pub(super) fn fire(&mut self, firing: Firing) {
-        let Some(scope) = self.ready_to_fire(&firing) else { return };
+        self.ready_to_fire(&firing).into_iter().for_each(|scope| self.fire_in(firing, scope));
+    }
+
+    fn fire_in(&mut self, firing: Firing, scope: Scope) {
         let (source, rule) = (firing.source, self.table.rule(firing.source.rule));
         let firsts =
             rule.triggers.iter().enumerate().fold(0, |firsts, (n, trigger)| firsts | u64::from(trigger.first) << n);
@@ -348,12 +361,7 @@ impl<'t> Game<'t> {
         let frame = |firing| Frame::Offer { firing, side, window };
         match answer {
             Some(Choice::Use(source)) => {
-                let Some(index) =
-                    open.iter().position(|firing| firing.source == source && self.ready_to_fire(firing).is_some())
-                else {
-                    return;
-                };
-                let chosen = open.remove(index);
+                let Some((chosen, scope)) = self.offered(open.iter(), source) else { return };
                 // The parts of one ability are one use of it (R4).
                 let same_ability = |other: &Firing| {
                     (other.source.bearer, other.actor, other.target) == (source.bearer, chosen.actor, chosen.target)
@@ -361,7 +369,7 @@ impl<'t> Game<'t> {
                 };
                 open.retain(|other| !same_ability(other));
                 self.stack.extend(open.into_iter().rev().map(frame));
-                self.fire(chosen);
+                self.fire_in(chosen, scope);
             }
             Some(_) => {}
             None => {
@@ -382,12 +390,23 @@ impl<'t> Game<'t> {
         }
     }
 
+    /// The first firing that can be used of an ability on offer. A lone one is known to be ready, and is not tested.
+    fn offered<'f>(&self, open: impl Iterator<Item = &'f Firing>, source: Source) -> Option<(Firing, Scope)> {
+        let mut firings = open.filter(|firing| firing.source == source).peekable();
+        while let Some(firing) = firings.next() {
+            if firings.peek().is_none() || self.ready_to_fire(firing).is_some() {
+                return Some((*firing, self.firing_scope(firing)));
+            }
+        }
+        None
+    }
+
     /// What an ability on offer would have in hand.
     pub(crate) fn offered_scope(&self, source: Source) -> Scope {
-        let offered = self.stack.iter().rev().find_map(|frame| match frame {
-            Frame::Offer { firing, .. } if firing.source == source => self.ready_to_fire(firing),
+        let open = self.stack.iter().rev().map_while(|frame| match frame {
+            Frame::Offer { firing, .. } => Some(firing),
             _ => None,
         });
-        offered.unwrap_or_else(|| self.surge_scope(source))
+        self.offered(open, source).map_or_else(|| self.surge_scope(source), |(_, scope)| scope)
     }
 }

@@ -164,24 +164,31 @@ impl<'t> Game<'t> {
         }
     }
 
-    pub(super) fn turn_options(&self, id: FigureId, options: &mut Vec<Choice>) {
-        options.extend(
-            [Choice::Move, Choice::Strain, Choice::Rest]
-                .into_iter()
-                .filter(|&choice| self.check_turn(id, choice).is_ok()),
-        );
-        self.attack_options(id, options);
-        self.deed_options(id, options);
+    /// Every legal choice, and some for which [`Self::is_ruled_out`] has yet to be asked.
+    pub(crate) fn turn_candidates(&self, id: FigureId, options: &mut Vec<Choice>) {
+        let simple = [Choice::Move, Choice::Strain, Choice::Rest];
+        options.extend(simple.into_iter().filter(|&choice| self.check_turn(id, choice).is_ok()));
+        if self.can_attack(id).is_ok() {
+            for weapon in self.weapons(id) {
+                let targets = self.possible_targets().filter(|&target| self.is_fair_game(id, target).is_ok());
+                targets.for_each(|target| options.push(Choice::Attack { target, weapon }));
+            }
+        }
+        let deeds = self.deeds_open_to(id);
+        self.interaction_options(id, &deeds, options);
+        options.extend(deeds.into_iter().map(Choice::Use));
         self.destinations(id.into(), self.activation.as_ref().map_or(0, |turn| turn.movement), Pace::Points, options);
         options.push(Choice::Done);
     }
 
-    pub(crate) fn attack_options(&self, id: FigureId, options: &mut Vec<Choice>) {
-        if self.can_attack(id).is_ok() {
-            for aim in self.weapons(id).into_iter().filter_map(|weapon| self.aim(id, weapon)) {
-                let targets = self.possible_targets().filter(|&target| self.shot(id, target, aim).is_ok());
-                options.extend(targets.map(|target| Choice::Attack { target, weapon: aim.weapon }));
+    /// The dear tests of a candidate: sight to a target, and all that a special action needs.
+    pub(crate) fn is_ruled_out(&self, id: FigureId, candidate: Choice) -> bool {
+        match candidate {
+            Choice::Attack { target, weapon } => {
+                self.aim(id, weapon).is_none_or(|aim| self.shot(id, target, aim).is_err())
             }
+            Choice::Use(source) => self.can_take_special(id, source).is_err(),
+            _ => false,
         }
     }
 

@@ -47,7 +47,7 @@ pub(super) fn forecast(game: &Game, choice: Choice) -> Option<Forecast> {
 
 fn matchup(game: &Game, attacker: FigureId, choice: Choice, is_ordered: bool) -> Option<Matchup> {
     let Choice::Attack { target, weapon } = choice else { return None };
-    let (bonuses, blocks) = game.foreseeable_bonuses(attacker, target, weapon);
+    let (bonuses, blocks) = game.foreseeable_bonuses(Some(attacker), Some(target), weapon);
     let mut matchup = Matchup { bonus: blocks, ..Matchup::default() };
     let mut pool = game.arms(attacker, weapon).map(|arms| arms.dice.clone()).unwrap_or_default();
     pool.extend(game.defense_dice(target));
