@@ -1,5 +1,6 @@
 //! The map as it stands at one moment: what is adjacent, passable and how far.
 
+use super::flood::StepSets;
 use super::paths::Strides;
 use super::sight::{Sight, Vista};
 use super::{Compass, Edge, Grid, Position, Size, SpaceId};
@@ -68,8 +69,7 @@ pub(crate) struct Layout {
     sides: Vec<[Barrier; 4]>,
     /// For each gait, one bit for each of the eight steps that can be taken.
     exits: Vec<[u8; 3]>,
-    /// By gait, then by space: the spaces one step away, made up to eight with the space itself.
-    step_tables: [OnceLock<Box<[[SpaceId; 8]]>>; 3],
+    pub(super) step_sets: StepSets,
     distances: Vec<OnceLock<Box<[u16]>>>,
     sight: OnceLock<Sight>,
     pub(super) strides: Strides,
@@ -94,8 +94,8 @@ impl Layout {
             }
         }
         let distances = grid.spaces().map(|_| OnceLock::new()).collect();
-        let (exits, step_tables, sight, strides) = Default::default();
-        let mut layout = Self { grid, terrain, sides, exits, step_tables, distances, sight, strides };
+        let (exits, step_sets, sight, strides) = Default::default();
+        let mut layout = Self { grid, terrain, sides, exits, step_sets, distances, sight, strides };
         let exits = |space| [Gait::Walking, Gait::Counting, Gait::Flying].map(|gait| layout.find_exits(space, gait));
         layout.exits = layout.grid.spaces().map(exits).collect();
         layout
@@ -148,19 +148,6 @@ impl Layout {
             exits &= exits - 1;
             Some(*step)
         })
-    }
-
-    pub(super) fn step_table(&self, gait: Gait) -> &[[SpaceId; 8]] {
-        let steps = |from| {
-            let mut steps = self.steps(from, gait);
-            std::array::from_fn(|_| steps.next().unwrap_or(from))
-        };
-        self.step_tables[gait as usize].get_or_init(|| self.grid.spaces().map(steps).collect())
-    }
-
-    /// By space.
-    pub(crate) fn terrains(&self) -> &[Option<Terrain>] {
-        &self.terrain
     }
 
     /// On the table, but adjacent to nothing.

@@ -1,6 +1,7 @@
 //! Spaces, edges, adjacency, paths and line of sight. Knows no mission.
 
 mod coord;
+mod flood;
 mod grid;
 mod joining;
 mod layout;
@@ -18,4 +19,3 @@ pub(crate) use layout::{Barrier, Gait, Layout, Terrain};
 pub(crate) use paths::{Mover, Path, Routes};
 pub(crate) use plan::{Arrangement, Board, Partition, PartitionId, Patch, TileId};
 pub(crate) use shape::Shape;
-pub(crate) use sight::Vista;

@@ -1,6 +1,6 @@
 //! Cheapest routes for a base of any size (R26, R28, R34, R35).
 
-use super::{Compass, Gait, Layout, Position, Size, SpaceId};
+use super::{Compass, Gait, Layout, Position, Size};
 use smallvec::{SmallVec, smallvec};
 use std::sync::OnceLock;
 
@@ -116,12 +116,16 @@ impl Routes {
         let mut seen: SmallVec<[bool; 512]> = smallvec![false; 2 * layout.grid.len()];
         let (seen, stops) = (seen.as_mut_slice(), &mut routes.stops);
         seen[key(start)] = true;
+        // No walk is shorter than the count of spaces, so a stop too far from the goal leads nowhere.
+        let is_counted = mover.gait == Gait::Walking && !mover.size.is_large();
+        let to_go = goal.filter(|_| is_counted).map(|goal| layout.distances(goal.anchor));
         // A price depends only on the position entered, so the first way found, in order of cost, is the cheapest.
         let (mut waiting, mut fresh) = (0, [start; MOST_STEPS]);
         for cost in 0..budget {
             for index in waiting..stops.len() {
                 let from = stops[index];
-                if from.cost != cost {
+                let is_astray = |to_go: &[u16]| index > 0 && to_go[from.position.anchor.index()] > budget - cost;
+                if from.cost != cost || to_go.is_some_and(is_astray) {
                     continue;
                 }
                 // Gathered without a branch, which the processor would guess wrongly half the time.
@@ -149,49 +153,6 @@ impl Routes {
             }
         }
         routes
-    }
-
-    /// The same as [`Self::search`] for a base of one space, with no branch in its inner loop. `prices` has one for
-    /// each space.
-    pub(crate) fn search_small(
-        layout: &Layout,
-        gait: Gait,
-        start: SpaceId,
-        budget: u16,
-        goal: Option<SpaceId>,
-        prices: &mut [u16],
-    ) -> Self {
-        /// A space that has been found costs more than any budget from then on.
-        const FOUND: u16 = u16::MAX;
-        let first = Stop { position: start.into(), cost: 0, previous: 0 };
-        let in_reach = (2 * usize::from(budget) + 1).saturating_pow(2).min(prices.len());
-        let (mut stops, mut count, mut waiting) = (vec![first; in_reach + 1], 1, 0);
-        let steps = layout.step_table(gait);
-        // No walk is shorter than the count of spaces, so a stop too far from the goal leads nowhere.
-        let to_go = goal.filter(|_| gait == Gait::Walking).map(|goal| layout.distances(goal));
-        prices[start.index()] = FOUND;
-        'costs: for cost in 0..budget.min(FOUND - 1) {
-            for index in waiting..count {
-                let from = stops[index].position.anchor.index();
-                if stops[index].cost != cost || index > 0 && to_go.is_some_and(|to_go| to_go[from] > budget - cost) {
-                    continue;
-                }
-                for to in steps[from] {
-                    let price = std::mem::replace(&mut prices[to.index()], FOUND);
-                    stops[count] = Stop { position: to.into(), cost: cost.wrapping_add(price), previous: index as u16 };
-                    count += usize::from(price <= (budget - cost).min(FOUND - 1));
-                }
-                if goal.is_some_and(|goal| prices[goal.index()] == FOUND) {
-                    break 'costs;
-                }
-            }
-            waiting += stops[waiting..count].iter().take_while(|stop| stop.cost <= cost).count();
-            if waiting == count {
-                break;
-            }
-        }
-        stops.truncate(count);
-        Self { stops }
     }
 
     /// Each position and its cost, the start first.

@@ -1,4 +1,5 @@
 use super::*;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 fn at(name: &str) -> Coord {
@@ -91,28 +92,22 @@ fn r35_a_large_base_shifts_orthogonally_and_turns_about_half_of_itself() {
 }
 
 #[test]
-fn the_search_for_small_bases_finds_what_the_general_one_does() {
-    let floor = layout(&[".~~.#..", "..o.~~.", "#.~...#", "...#.~."], &[]);
+fn a_flood_and_a_search_for_a_goal_find_what_the_whole_search_does() {
+    let rows = [".~~.#..", "..o.~~.", "#.~...#", "...#.~."].map(|row| row.repeat(11));
+    let floor = layout(&rows.each_ref().map(String::as_str), &[]);
     let price = |space: SpaceId| {
-        1 + u16::from(floor.terrain(space) == Some(Terrain::Difficult)) + u16::from(space.index() % 5 == 0)
+        1 + u16::from(floor.terrain(space) == Some(Terrain::Difficult)) + u16::from(space.index().is_multiple_of(5))
     };
-    for (gait, budget) in [(Gait::Walking, 1), (Gait::Walking, 5), (Gait::Flying, 4), (Gait::Walking, u16::MAX)] {
-        for (from, goal) in floor.grid.spaces().flat_map(|from| floor.grid.spaces().map(move |to| (from, to))) {
-            let general = Routes::search(&floor, Mover { gait, ..Mover::TOKEN }, from.into(), budget, None, |to| {
-                Some(price(to.anchor))
-            });
-            let small = |goal| {
-                Routes::search_small(
-                    &floor,
-                    gait,
-                    from,
-                    budget,
-                    goal,
-                    &mut floor.grid.spaces().map(price).collect::<Vec<_>>(),
-                )
-            };
-            assert!(small(None).iter().eq(general.iter()));
-            assert_eq!(small(Some(goal)).path_to(goal.into()), general.path_to(goal.into()));
+    for (gait, budget) in [(Gait::Walking, 1), (Gait::Walking, 6), (Gait::Flying, 4), (Gait::Walking, u16::MAX)] {
+        for from in floor.grid.spaces().step_by(3) {
+            let mover = Mover { gait, ..Mover::TOKEN };
+            let search = |goal| Routes::search(&floor, mover, from.into(), budget, goal, |to| Some(price(to.anchor)));
+            let (whole, mut flooded) = (search(None), BTreeSet::new());
+            floor.flood(gait, from, budget, price, |to, cost| assert!(flooded.insert((Position::from(to), cost))));
+            assert_eq!(flooded, whole.iter().skip(1).collect());
+            for (goal, _) in whole.iter().skip(1).take(40) {
+                assert_eq!(search(Some(goal)).path_to(goal), whole.path_to(goal));
+            }
         }
     }
 }

@@ -1,12 +1,11 @@
-//! The bot: its plan, and which figure takes which task.
+//! The bot, and when it plans again.
 
 use super::atlas::{Atlas, Atlases, FAR, shut_doors, toll};
 use super::forecast::Forecasts;
 use super::task::{Job, Plan, Task, Urgency};
 use crate::board::Position;
 use crate::engine::{Choice, FigureId, Game, GroupId, Thing, ThingList};
-use crate::model::{EffectKind, ObjectId, Side, Sort, Stat, Symbol, walk_effects};
-use smallvec::SmallVec;
+use crate::model::{ObjectId, Side};
 use std::rc::Rc;
 
 /// While this stays the same, the plan holds.
@@ -45,8 +44,10 @@ pub(super) struct Bot {
     pub foreseen: Option<Foreseen>,
     /// A special action is under way whose move is for the sake of its attack.
     pub is_charging: bool,
-    /// The worth of the active figure's best attack from where it stands. It is kept only in a skirmish.
-    pub best_plain_shot: f32,
+    /// The active figure's best attack from where it stands, and its worth. It is kept only in a skirmish.
+    pub best_plain_shot: Option<(f32, Choice)>,
+    /// The errand that each figure last set out on.
+    pub errands: Vec<(FigureId, Job)>,
     /// The cost from each space to the goal in hand.
     pub field: Vec<u16>,
     atlases: Atlases,
@@ -64,7 +65,8 @@ impl Bot {
             intent: None,
             foreseen: None,
             is_charging: false,
-            best_plain_shot: 0.0,
+            best_plain_shot: None,
+            errands: Vec::new(),
             field: Vec::new(),
             atlases: Atlases::default(),
             stamp: None,
@@ -74,6 +76,8 @@ impl Bot {
     /// Keeps only what is true of every game of the mission.
     pub(super) fn forget_game(&mut self) {
         (self.rival, self.intent, self.foreseen, self.stamp, self.is_charging) = (None, None, None, None, false);
+        (self.plan, self.best_plain_shot) = (Plan::default(), None);
+        self.errands.clear();
         self.forecasts.forget_defenders(true);
     }
 
@@ -93,6 +97,13 @@ impl Bot {
             return Rc::clone(atlas);
         }
         self.forecasts.forget_defenders(has_developed);
+        if let Some(atlas) =
+            self.atlas.clone().filter(|_| !has_developed && game.skirmish.is_none() && self.plan.is_a_hunt())
+        {
+            self.plan.follow_quarry(game);
+            self.stamp = Some(stamp);
+            return atlas;
+        }
         let atlas = self.atlases.get(game, self.side, self.atlas.take());
         (self.stamp, self.atlas, self.plan) = (Some(stamp), Some(Rc::clone(&atlas)), Plan::new(game, self.side));
         if self.side == Side::Imperial
@@ -150,112 +161,4 @@ impl Bot {
         let figures = game.figures.iter().enumerate();
         figures.filter(move |(_, figure)| figure.side == side && figure.on_map()).map(|(index, _)| FigureId::new(index))
     }
-
-    /// The place that a figure must get to once the rest is done.
-    pub(super) fn home(&self, id: FigureId) -> Option<&Task> {
-        self.plan
-            .tasks
-            .iter()
-            .find(|task| task.for_all && task.urgency == Urgency::Afterwards && task.doers.contains(&id.into()))
-    }
-
-    /// The movement points that a figure can still have before the deadline.
-    pub(super) fn stamina(&self, game: &Game, id: FigureId) -> Option<i32> {
-        let (figure, speed) = (game.figure(id), i32::from(game.stat(id, Stat::Speed)));
-        let turn = game.activation.as_ref().filter(|turn| turn.figure == id);
-        let each_round = if figure.incapacitated { 1 } else { 2 } * speed * i32::from(game.activation_tokens(id));
-        let now = turn.map_or(2 * speed * i32::from(game.group(figure.group).tokens), |turn| {
-            i32::from(turn.actions) * speed + i32::from(turn.movement)
-        });
-        Some((self.plan.deadline? - game.round).min(99) * each_round + now)
-    }
-
-    /// Deals the tasks out, the nearest first, so that the side splits up. Returns this figure's.
-    pub(super) fn task_for(&self, game: &Game, atlas: &Atlas, id: FigureId) -> Option<usize> {
-        let tasks = &self.plan.tasks;
-        let is_errand = |task: &Task| !matches!(task.job, Job::Attack(Thing::Figure(_)));
-        let is_shared = tasks.len() > 1 && tasks.iter().any(is_errand);
-        let rivals = self.ours(game).filter(|&other| other == id || is_shared);
-        let mut bids: SmallVec<[(i32, FigureId, usize); 32]> = SmallVec::new();
-        for figure in rivals {
-            for (index, task) in tasks.iter().enumerate() {
-                self.bid(game, atlas, figure, task).into_iter().for_each(|cost| bids.push((cost, figure, index)));
-            }
-        }
-        let mut takers: SmallVec<[i32; 16]> = SmallVec::from_elem(0, tasks.len());
-        loop {
-            let crowding = |figure: FigureId, index: usize| match tasks[index].job {
-                _ if tasks[index].for_all => 0,
-                Job::Attack(Thing::Figure(_)) => 0,
-                Job::Stand(_) if self.plan.deliveries.is_empty() => 14 * takers[index],
-                Job::Stand(_) | Job::Attack(_) => 6 * takers[index],
-                _ if takers[index] > 0 && self.would_be_late(game, atlas, figure, &tasks[index]) => 200,
-                _ => 12 * takers[index],
-            };
-            let &(_, figure, index) =
-                bids.iter().min_by_key(|&&(cost, figure, index)| cost + crowding(figure, index))?;
-            if figure == id {
-                return Some(index);
-            }
-            takers[index] += 1;
-            bids.retain(|bid| bid.1 != figure);
-        }
-    }
-
-    fn would_be_late(&self, game: &Game, atlas: &Atlas, id: FigureId, task: &Task) -> bool {
-        let back = self.home(id).map(|home| atlas.between(&task.site[..task.site.len().min(1)], &home.site));
-        let trip = i32::from(atlas.between(game.covers(id.into()), &task.site)) + back.map_or(0, i32::from);
-        back.is_some()
-            && self.stamina(game, id).is_some_and(|stamina| trip + 2 * i32::from(game.stat(id, Stat::Speed)) > stamina)
-    }
-
-    /// What it would cost this figure to take the task on, in movement points. Nothing if it cannot.
-    fn bid(&self, game: &Game, atlas: &Atlas, id: FigureId, task: &Task) -> Option<i32> {
-        let able = match task.job {
-            Job::Stand(_) | Job::Explore => true,
-            _ if game.figure(id).incapacitated => false,
-            Job::Attack(target) => game.is_fair_game(id, target).is_ok(),
-            Job::Interact(_) => game.may(id, crate::model::Deed::Interact).is_ok(),
-            Job::Use(..) => true,
-        };
-        if !able || !task.doers.is_empty() && !task.doers.contains(&id.into()) {
-            return None;
-        }
-        let distance = if task.site.is_empty() { 0 } else { atlas.between(game.covers(id.into()), &task.site) };
-        let clumsiness = if let Job::Interact(thing) = task.job { clumsiness(game, id, thing) } else { 0 };
-        // A fight will keep, so a side with errands sees to those first.
-        let can_wait = matches!(task.job, Job::Attack(Thing::Figure(_))) && self.plan.deadline.is_some();
-        // A token waits at a shut door, so the door is for a figure that has yet to act this round.
-        let has_acted = game.group(game.figure(id).group).tokens == 0
-            && game.activation.as_ref().is_none_or(|turn| game.figure(turn.figure).group != game.figure(id).group);
-        let is_door = matches!(task.job, Job::Interact(thing) if game.sort_of(thing) == Sort::Door);
-        let postponed = [0, 60][task.urgency as usize] + if can_wait || is_door && has_acted { 30 } else { 0 };
-        let postponed = postponed + Self::reluctance(game, task.job);
-        (distance < FAR || matches!(task.job, Job::Attack(_))).then_some(i32::from(distance) + clumsiness + postponed)
-    }
-}
-
-/// The movement that a figure's failed tests at this thing would cost.
-fn clumsiness(game: &Game, id: FigureId, thing: Thing) -> i32 {
-    let mut cost = 0;
-    for source in game.deeds_open_to(id).into_iter().filter(|&source| game.applies_to(id, thing, source).is_ok()) {
-        walk_effects(&game.table.rule(source.rule).body, &mut |effect| {
-            if let EffectKind::Direct(_, crate::model::Direction::Test(test)) = &effect.kind {
-                let best = test.attributes.iter().map(|&attribute| successes(game, id, attribute)).fold(0.0, f32::max);
-                let needed = test
-                    .successes
-                    .as_ref()
-                    .map_or(1, |value| game.amount(value, &game.interaction_scope(id, thing, source)));
-                cost = (4.0 * f32::from(needed - game.banked_on(thing)).max(1.0) / best.max(0.05)).min(100.0) as i32;
-            }
-        });
-    }
-    cost
-}
-
-/// The successes to expect from one test.
-pub(super) fn successes(game: &Game, id: FigureId, attribute: crate::model::Attribute) -> f32 {
-    let faces = game.attribute_dice(id, attribute).iter().flat_map(|&colour| game.mission().catalog.dice.faces(colour));
-    faces.map(|face| f32::from(face[Symbol::Surge])).sum::<f32>() / crate::model::FACES as f32
-        + f32::from(u8::from(game.table.profile(game.figure(id).card).elite))
 }

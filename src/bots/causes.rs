@@ -33,30 +33,39 @@ pub(super) fn may_meet(block: &[Effect], need: Need) -> bool {
 }
 
 /// Whether an effect of this kind could meet the need, whatever it acts on.
+#[inline(always)]
 pub(super) fn is_of_kind(kind: &EffectKind, need: Need) -> bool {
-    match (kind, need) {
-        (EffectKind::Change(Dial::Variable(slot), ..), Need::Variable(variable, _) | Need::Marked(variable, ..)) => {
-            slot.variable == variable
+    match need {
+        Need::Variable(variable, _) | Need::Marked(variable, ..) => {
+            matches!(kind, EffectKind::Change(Dial::Variable(slot), ..) if slot.variable == variable)
         }
-        (EffectKind::Stratagem(_, Stratagem::Score(_)), Need::Points(_)) => true,
-        (EffectKind::Alter(_, Alteration::Join(_)), Need::Joined(_)) => true,
-        (EffectKind::Trigger(id), Need::Fired(wanted)) => *id == wanted,
-        (EffectKind::Direct(_, Direction::Shift(..)) | EffectKind::Place { .. }, Need::Moved(_)) => true,
-        (
-            EffectKind::Alter(_, Alteration::Unlock(_) | Alteration::Verb(Verb::Open | Verb::Destroy | Verb::Discard)),
-            Need::Unlocked(_),
-        ) => true,
-        (EffectKind::Alter(_, Alteration::Recover(_, Harm::Damage)), Need::Mended(_)) => true,
-        (EffectKind::Deploy(deployment), Need::Fielded(noun)) => match (&deployment.recruits, noun) {
+        Need::Points(_) => matches!(kind, EffectKind::Stratagem(_, Stratagem::Score(_))),
+        Need::Joined(_) => matches!(kind, EffectKind::Alter(_, Alteration::Join(_))),
+        Need::Fired(wanted) => matches!(kind, EffectKind::Trigger(id) if *id == wanted),
+        Need::Moved(_) => matches!(kind, EffectKind::Direct(_, Direction::Shift(..)) | EffectKind::Place { .. }),
+        Need::Unlocked(_) => matches!(
+            kind,
+            EffectKind::Alter(_, Alteration::Unlock(_) | Alteration::Verb(Verb::Open | Verb::Destroy | Verb::Discard))
+        ),
+        Need::Mended(_) => matches!(kind, EffectKind::Alter(_, Alteration::Recover(_, Harm::Damage))),
+        Need::Fielded(noun) => fields(kind, noun),
+        Need::State(_, state) => {
+            matches!(kind, EffectKind::Alter(_, alteration) if states_given(alteration).has(state))
+        }
+    }
+}
+
+fn fields(kind: &EffectKind, noun: &Noun) -> bool {
+    match (kind, noun) {
+        (EffectKind::Deploy(deployment), _) => match (&deployment.recruits, noun) {
             (_, Noun::Group(wanted)) if deployment.name == Some(*wanted) => true,
             (Recruits::Group(name), Noun::Group(wanted)) => name == wanted,
             (Recruits::Cards(cards), Noun::Cards(wanted)) => cards.iter().any(|card| wanted.contains(card)),
             _ => false,
         },
-        (EffectKind::Place { things, .. }, Need::Fielded(Noun::Group(wanted))) => {
+        (EffectKind::Place { things, .. }, Noun::Group(wanted)) => {
             matches!(things.noun, Noun::Group(name) if name == *wanted)
         }
-        (EffectKind::Alter(_, alteration), Need::State(_, state)) => states_given(alteration).has(state),
         _ => false,
     }
 }

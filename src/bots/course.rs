@@ -3,14 +3,14 @@
 use super::atlas::{Atlas, FAR};
 use super::bot::Bot;
 use super::peril::LOW_HEALTH;
-use super::task::{Job, Task};
+use super::task::{Job, Task, Urgency};
 use crate::board::{Footprint, Position, Size, SpaceId};
 use crate::engine::{FigureId, Game, Thing};
 use crate::model::{ObjectId, Side, Sort, Stat};
 
 /// What a movement point towards the goal is worth.
 pub(super) const HURRIED: f32 = 2.0;
-const STEADY: f32 = 0.5;
+pub(super) const STEADY: f32 = 0.5;
 const IDLE: f32 = 0.1;
 
 /// Where a figure is going, and how much it matters.
@@ -26,17 +26,22 @@ impl Bot {
     pub(super) fn set_course(&mut self, game: &Game, atlas: &Atlas, id: FigureId, can_attack: bool) -> Course {
         let here = game.covers(id.into());
         let task = self.task_for(game, atlas, id).map(|index| &self.plan.tasks[index]);
+        self.errands.retain(|errand| errand.0 != id);
+        let is_errand =
+            |job: &Job| job.subject().is_some_and(|it| it.object().is_some() && game.sort_of(it) != Sort::Door);
+        self.errands.extend(task.map(|task| task.job).filter(is_errand).map(|job| (id, job)));
         let near = |site: &[SpaceId]| atlas.between(here, site);
         let guarded = self
             .rival
             .iter()
             .flat_map(|rival| &rival.1.tasks)
-            .filter(|task| !matches!(task.job, Job::Attack(Thing::Figure(_))) && !task.site.is_empty());
+            .filter(|task| !task.job.is_a_fight() && !task.site.is_empty())
+            .filter(|task| task.job.subject().is_none_or(|thing| game.in_play(thing)));
         let post =
             guarded.filter(|_| !can_attack).min_by_key(|task| near(&task.site)).filter(|task| near(&task.site) <= 4);
         let has_attacked = !can_attack && game.activation.as_ref().is_some_and(|turn| turn.attacks_made > 0);
         let (job, pull) = match (task, post) {
-            (Some(task), _) if !matches!(task.job, Job::Attack(Thing::Figure(_))) => {
+            (Some(task), _) if !task.job.is_a_fight() => {
                 let on_edges = |thing| game.sort_of(thing) == Sort::Door;
                 let reach = match task.job {
                     Job::Stand(reach) | Job::Use(_, reach) => reach,
@@ -54,17 +59,28 @@ impl Bot {
                     stamina - 2 * i32::from(near(&task.site) + back) - 5 * i32::from(game.stat(id, Stat::Speed))
                 });
                 let hurried = match task.job {
+                    _ if task.urgency == Urgency::Incidental => false,
                     Job::Stand(reach) => !self.is_held_by_another(game, id, task, reach),
                     Job::Explore => true,
                     _ => !self.plan.deliveries.is_empty() || spare.is_none_or(|spare| spare < 0),
                 };
                 let pull = match task.job {
                     Job::Stand(_) if !hurried => STEADY,
+                    // Any faster, and a figure would run up to what it could shoot from here.
+                    Job::Attack(_) if spare.is_some_and(|spare| spare < 0) => 2.5 * STEADY,
                     Job::Attack(_) => 1.5 * STEADY,
                     _ if hurried => HURRIED,
                     _ => 1.5 * STEADY,
                 };
                 (Some(task.job), pull)
+            }
+            _ if self.rival.as_ref().is_some_and(|rival| rival.1.blockers.contains(&id.into())) => {
+                atlas.field(here, 0, &mut self.field);
+                (None, HURRIED)
+            }
+            (None, _) if let Some(ward) = self.ward_in_most_need(game, atlas, id) => {
+                atlas.field(game.covers(ward), 1, &mut self.field);
+                (None, STEADY)
             }
             // Having attacked, a figure gets in the Rebels' way.
             (_, Some(post)) => {
@@ -110,6 +126,15 @@ impl Bot {
             pull,
             gate: start.and_then(|start| atlas.doors_on_way(start, &self.field).next().map(|door| door.0)),
         }
+    }
+
+    /// The one that the enemy is nearest to, counting half of the figure's own way there.
+    fn ward_in_most_need(&self, game: &Game, atlas: &Atlas, id: FigureId) -> Option<Thing> {
+        let need = |&ward: &Thing| {
+            let way = Some(atlas.between(game.covers(id.into()), game.covers(ward))).filter(|&way| way < FAR)?;
+            Some((2 * self.gap_to_enemy(game, *game.covers(ward).first()?) + way, ward))
+        };
+        self.plan.wards.iter().filter_map(need).min().map(|need| need.1)
     }
 
     /// Whether a place that needs only one figure has one there, who is in no danger of being wounded off it.

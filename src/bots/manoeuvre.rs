@@ -54,18 +54,24 @@ impl Bot {
             }
         }
         let roots = game.is_rooted_by_attacking(id);
-        // With something better to do than a whole move's progress, a trooper will not spend every action moving.
-        let keeps_one =
-            !figure.is_hero && !roots && first.is_some_and(|first| first.0 > course.pull * f32::from(speed));
-        let range = points + speed * actions.saturating_sub(keeps_one.into()) + strain;
-        if range == 0 {
+        let furthest = points + speed * actions + strain;
+        if furthest == 0 {
+            return first.map(|first| first.1);
+        }
+        let start = self.remoteness(game, here, figure.size);
+        let peril = Peril::new(game, ranges, id, &self.plan, furthest);
+        let peril_here = peril.at(here.anchor);
+        let is_due = matches!(course.job, Some(Job::Stand(_))) && start > 0 && course.pull >= HURRIED;
+        let arrival = if is_due { TASK / 2.0 } else { 0.0 };
+        // With something better to do than the most that a move could bring, a figure will not spend every action moving.
+        let most_for_a_move = course.pull * f32::from(speed.min(start)) + peril_here + arrival;
+        let keeps_one = !roots && actions > 0 && first.is_some_and(|first| first.0 > most_for_a_move);
+        let range = furthest - if keeps_one { speed } else { 0 };
+        if range == 0 || most_for_a_move <= 0.0 && points + strain == 0 && targets.is_empty() {
             return first.map(|first| first.1);
         }
 
         let footing = game.footing(id.into(), Pace::Points);
-        let start = self.remoteness(game, here, figure.size);
-        let peril = Peril::new(game, ranges, id, &self.plan, range);
-        let peril_here = peril.at(here.anchor);
         let (mut best, mut best_after) = ((0.0, None), 0.0_f32);
         let least_to_open = 1 + u16::from(self.is_wary_of_doors(game, id, course));
         let stamp = self.stamp(game);
@@ -80,23 +86,22 @@ impl Bot {
         };
         let gate = course.gate.filter(|door| !game.objects[door.index()].locked.has(self.side));
         let gateway = gate.map_or(&[][..], |door| game.covers(door.into()));
-        let is_due = matches!(course.job, Some(Job::Stand(_))) && start > 0 && course.pull >= HURRIED;
-        let arrival = if is_due { TASK / 2.0 } else { 0.0 };
+        let with_an_action_left = points + strain + speed * actions.saturating_sub(1);
         let moves_for = |points: u16| {
             if points <= 2 * speed { points.min(1) + u16::from(points > speed) } else { points.div_ceil(speed.max(1)) }
         };
         let (mut stances, least) =
             (Vec::with_capacity(if targets.is_empty() { 0 } else { 64 }), first.map_or(0.0, |first| first.0));
-        for (at, cost) in footing.routes(here, range, None).iter().skip(1) {
-            if !footing.can_stop(at) {
-                continue;
-            }
+        for (at, cost) in footing.stops(here, range) {
             let left = self.remoteness(game, at, figure.size);
             let progress = course.pull * (i32::from(start) - i32::from(left)).clamp(-50, 50) as f32
                 - FIDGETING * f32::from(cost)
                 + peril_here
                 - peril.at(at.anchor);
             let arrival = if left == 0 { arrival } else { 0.0 };
+            if (cost > with_an_action_left || actions == 0) && progress + arrival <= best.0 {
+                continue;
+            }
             // Strain is worth weighing only where it saves an action.
             let [plain, strained] = [0, strain].map(|used| moves_for(cost.saturating_sub(points + used)));
             for moves in [plain, strained].into_iter().take(1 + usize::from(strained < plain)) {
@@ -105,7 +110,7 @@ impl Bot {
                 let travel = progress - 0.6 * course.pull * f32::from(used);
                 let deeds = match course.job {
                     _ if spare == 0 => 0.0,
-                    Some(Job::Interact(_) | Job::Use(..)) if left == 0 => TASK * f32::from(spare),
+                    Some(Job::Interact(_) | Job::Use(..)) if left == 0 && start > 0 => TASK * f32::from(spare),
                     // What is left of the move goes on beyond the door, or into the tile that appears.
                     _ if spare >= least_to_open && gateway.contains(&at.anchor) => {
                         course.pull * f32::from(3 + (spare - 1) * speed + (points + moves * speed).saturating_sub(cost))

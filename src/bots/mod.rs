@@ -5,13 +5,18 @@ mod atlas;
 mod bot;
 mod causes;
 mod course;
+mod errands;
 mod forecast;
+#[cfg(test)]
+mod manners_tests;
 mod manoeuvre;
 #[cfg(test)]
 mod objective_tests;
 mod peril;
+mod places;
 mod plan;
 mod ranges;
+mod rolls;
 mod shots;
 mod skirmish;
 #[cfg(test)]
@@ -19,6 +24,7 @@ mod skirmish_tests;
 mod task;
 #[cfg(test)]
 mod tests;
+mod trials;
 mod turn;
 mod worth;
 

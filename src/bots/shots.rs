@@ -5,12 +5,14 @@ use super::forecast::{LONGEST_SHOT, Offense};
 use super::ranges::{FieldOfFire, NO_SHOT, Ranges};
 use super::task::Job;
 use crate::board::{Layout, Position, SpaceId};
-use crate::engine::{Aim, Choice, FigureId, Game, Question, Thing};
+use crate::engine::{Aim, Choice, FigureId, Game, Thing};
 use crate::model::{Deed, ObjectId, Range, Role, Sort};
 use smallvec::SmallVec;
 
 /// An attack that is worth less than this is not made.
 pub(super) const FUTILE: f32 = 0.1;
+/// An enemy this near to what must be kept whole is shot first.
+const THREATENING: u16 = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Target<'r> {
@@ -31,6 +33,7 @@ impl Bot {
     /// How much this side wants the thing damaged.
     pub(super) fn enmity(&self, game: &Game, target: Thing) -> f32 {
         let wanted = self.plan.tasks.iter().any(|task| task.job == Job::Attack(target));
+        let threatens = |&ward: &Thing| game.distance(target, ward).is_some_and(|distance| distance <= THREATENING);
         let carries = |id| game.carried_by(id).next().is_some();
         match target {
             Thing::Figure(id)
@@ -38,6 +41,7 @@ impl Bot {
             {
                 1.5
             }
+            Thing::Figure(_) if self.plan.wards.iter().any(threatens) => 1.5,
             Thing::Figure(id) if game.figure(id).wounded => 0.6,
             Thing::Figure(_) => 0.9,
             _ if wanted => 3.0,
@@ -98,22 +102,11 @@ impl Bot {
         }
     }
 
-    /// Whether this special action moves the figure and then attacks, with no target from anywhere that it can get to.
-    pub(super) fn would_hit_nothing(&mut self, game: &Game, ranges: &Ranges, id: FigureId, choice: Choice) -> bool {
-        if !includes_attack(game, choice) {
-            return false;
-        }
-        // The trial goes only as far as the choice of place, which any player could count out.
-        let mut trial = game.as_known_to(self.side);
-        let question = trial.apply(choice).ok().and(trial.decision()).map(|decision| decision.question);
-        if !matches!(question, Some(Question::Travel { thing, .. } | Question::Place(thing)) if thing == id.into()) {
-            return false;
-        }
-        let (mut targets, mut options) = (Targets::new(), Vec::new());
-        self.targets(game, ranges, id, 6, None, &mut targets);
-        trial.options(&mut options);
-        let place = |choice| if let Choice::Go(at) = choice { Some(at) } else { game.figure(id).position };
-        options.into_iter().filter_map(place).all(|at| best_shot_from(game, id, at, &targets, FUTILE).is_none())
+    /// The best legal attack that the figure has from where it stands, and its worth.
+    pub(super) fn plain_shot(&mut self, game: &Game, ranges: &Ranges, id: FigureId) -> Option<(f32, Choice)> {
+        let mut targets = Targets::new();
+        self.targets(game, ranges, id, 0, None, &mut targets);
+        best_shot(game, id, &targets)
     }
 }
 

@@ -2,12 +2,19 @@
 
 use super::bot::Bot;
 use super::task::Job;
-use super::worth::ATTACK;
+use super::worth::{ATTACK, HARMFUL, benefit};
 use crate::engine::{Choice, Game, Question, Scope, Thing};
-use crate::model::{Alteration, Bonus, Direction, Effect, EffectKind, Restraint, Seat, Stratagem, Symbol, Tweak, Verb};
+use crate::model::{
+    Alteration, Binding, Bonus, CardId, Direction, Effect, EffectKind, Filter, Relation, Restraint, RuleId, Seat,
+    Stratagem, Symbol, Timing, Tweak, Verb, walk_effects,
+};
 
 const POINT: f32 = 1.0;
 const CARD: f32 = 0.7;
+/// Keeping a card that would add nothing to an attack.
+const SAVING: f32 = 0.1;
+/// An addition to an attack that is not worked out.
+const EDGE: f32 = 0.3;
 /// A rule that a card puts in force. What it would come to is not worked out.
 const LASTING_RULE: f32 = 1.0;
 /// With no enemy nearer than this, there is no fight to spend a card on, and a turn is better passed.
@@ -30,7 +37,11 @@ impl Bot {
             Stratagem::Draw { count, keeping } => CARD * number(count).min(deck).min(keeping.map_or(deck, f32::from)),
             Stratagem::Discard { count, .. } => -CARD * number(count).min(hand),
             Stratagem::Shuffle => -CARD * hand,
-            Stratagem::Borrow => 2.0 * CARD,
+            Stratagem::Borrow => {
+                let discards = game.commander(side.rival()).into_iter().flat_map(|other| &other.discards);
+                let is_of_use = { discards }.any(|held| self.could_play(game, game.held[held.index()].card));
+                if is_of_use { 2.0 * CARD } else { 0.0 }
+            }
             Stratagem::TakeInitiative if game.players_in_order()[0] != side && self.is_in_the_fray(game, scope) => {
                 1.2 * ATTACK
             }
@@ -47,6 +58,16 @@ impl Bot {
             Stratagem::AttackWith(..) => ATTACK,
         };
         if side == self.side { to_that_side } else { -to_that_side }
+    }
+
+    /// Whether the card could still be played this round, by a figure that has yet to finish its turn.
+    fn could_play(&self, game: &Game, card: CardId) -> bool {
+        let has_a_moment = game.table.rules_of(card).iter().any(|&key| {
+            let moments = || game.table.rule(key).triggers.iter().filter_map(|trigger| trigger.moment());
+            moments().next().is_none() || moments().any(|moment| moment.timing != Timing::RoundStarts)
+        });
+        let is_free = game.mission().card(card).command().is_some_and(|command| command.user.is_none());
+        has_a_moment && (is_free || self.ours(game).any(|id| game.can_activate(id).is_ok() && game.suits(id, card)))
     }
 
     /// Whether the rule's figure is near an enemy, or any of ours if it has none.
@@ -72,11 +93,49 @@ impl Bot {
             // It is an attack like any other, so it is worth the best that the figure has, and then its extras.
             EffectKind::Direct(who, Direction::PerformAttack(order)) if !order.extras.is_empty() => {
                 let attacker = game.select(who, scope).into_iter().find_map(Thing::figure)?;
-                let plain = if game.activation.as_ref()?.figure == attacker { self.best_plain_shot } else { ATTACK };
-                if plain > 0.0 { plain + order.extras.iter().map(worth_of_extra).sum::<f32>() } else { 0.0 }
+                let is_active = game.activation.as_ref()?.figure == attacker;
+                let (plain, target) = match self.best_plain_shot.filter(|_| is_active) {
+                    Some((worth, Choice::Attack { target, .. })) => (worth, Some(target)),
+                    _ if is_active => return Some(0.0),
+                    _ => (ATTACK, None),
+                };
+                let extra = |extra| self.worth_of_extra(game, extra, scope, plain, target);
+                plain + order.extras.iter().map(extra).sum::<f32>() - SAVING
             }
             _ => return None,
         })
+    }
+
+    /// What an effect adds to an attack that is worth `plain` without it.
+    fn worth_of_extra(&self, game: &Game, extra: &Effect, scope: &Scope, plain: f32, target: Option<Thing>) -> f32 {
+        let of_bonus = |bonus: &Bonus| if let Bonus::Symbol(Symbol::Damage, n) = bonus { f32::from(*n) } else { EDGE };
+        let cancels = |&id: &RuleId| {
+            let effects = game.table.effects(game.table.sibling(scope.source.map(|source| source.rule), id));
+            effects.iter().any(|effect| matches!(effect.kind, EffectKind::Cancel))
+        };
+        match &extra.kind {
+            EffectKind::Tweak(Tweak::Apply(bonuses)) => bonuses.iter().map(of_bonus).sum(),
+            // It trades the damage for something else, which is taken to be a condition.
+            EffectKind::Enact(rules) if rules.iter().any(cancels) => HARMFUL - plain,
+            _ => target.and_then(|target| self.worth_of_splash(game, extra, scope, target)).unwrap_or(EDGE),
+        }
+    }
+
+    /// Nothing unless the effect falls on those round the target.
+    fn worth_of_splash(&self, game: &Game, extra: &Effect, scope: &Scope, target: Thing) -> Option<f32> {
+        let is_round_it = |filter: &Filter| {
+            matches!(filter, Filter::Relation(Relation::Adjacent | Relation::OnOrAdjacent, centre)
+                if centre.is(Binding::TargetSpace) || centre.is(Binding::Target))
+        };
+        let (victims, mut worth) = (game.blast_victims(target, *game.covers(target).first()?), None);
+        walk_effects(std::slice::from_ref(extra), &mut |effect| match &effect.kind {
+            EffectKind::Alter(things, alteration) if things.filters.iter().any(is_round_it) => {
+                let each = |&victim: &Thing| self.sympathy(game, victim) * benefit(game, victim, alteration, scope);
+                *worth.get_or_insert(0.0) += victims.iter().map(each).sum::<f32>();
+            }
+            _ => {}
+        });
+        worth
     }
 
     /// Nothing for a choice that a campaign's mission has too.
@@ -86,7 +145,9 @@ impl Bot {
             (_, Choice::Side(side)) => Some(f32::from(u8::from(side == self.side))),
             (_, Choice::Group(group)) => Some(game.table.profile(game.group(group).card).cost.into()),
             (Question::Discard, Choice::Card(card)) => points(card).map(|points| -points),
-            (Question::Borrow, Choice::Card(card)) => points(card),
+            (Question::Borrow, Choice::Card(card)) => {
+                points(card).map(|points| if self.could_play(game, card) { points } else { -1.0 })
+            }
             (Question::Strain(id, amount), Choice::Number(cards)) => {
                 let survives = game.health_left(id.into())? > amount - i16::from(cards);
                 let each = if game.commander(self.side)?.deck.len() > SPARE_DECK { 0.1 } else { -0.1 };
@@ -98,19 +159,11 @@ impl Bot {
 
     /// The movement points that a task counts as farther than it is. Each objective gets a figure before a fight does.
     pub(super) fn reluctance(game: &Game, job: Job) -> i32 {
-        if game.skirmish.is_some() && matches!(job, Job::Attack(Thing::Figure(_))) { DETOUR } else { 0 }
+        if game.skirmish.is_some() && job.is_a_fight() { DETOUR } else { 0 }
     }
 
     /// What is added to the worth of each activation, to set it against passing.
     pub(super) fn eagerness(game: &Game) -> f32 {
         if game.skirmish.is_some() { f32::from(FRAY) + 0.5 } else { 0.0 }
-    }
-}
-
-fn worth_of_extra(effect: &Effect) -> f32 {
-    let of_bonus = |bonus: &Bonus| if let Bonus::Symbol(Symbol::Damage, n) = bonus { f32::from(*n) } else { 0.3 };
-    match &effect.kind {
-        EffectKind::Tweak(Tweak::Apply(bonuses)) => bonuses.iter().map(of_bonus).sum(),
-        _ => 0.3,
     }
 }

@@ -1,7 +1,7 @@
 //! A side's plan: the things to do, and where.
 
 use crate::board::Footprint;
-use crate::engine::{RuleKey, Thing, ThingList};
+use crate::engine::{Game, RuleKey, Thing, ThingList};
 use crate::finding::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub(super) enum Urgency {
     Now,
     /// It wins the mission once the rest is done.
     Afterwards,
+    /// It is worth a little, to a figure with nothing better to do.
+    Incidental,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,6 +49,32 @@ pub(super) struct Plan {
     pub helpful: Vec<Span>,
     /// What the enemy wins by destroying, figures of our own side apart.
     pub wards: ThingList,
+    /// Enemies who bar the win by standing where they do.
+    pub blockers: ThingList,
     /// The round after which the side has lost.
     pub deadline: Option<i32>,
+}
+
+impl Job {
+    pub(super) fn is_a_fight(self) -> bool {
+        matches!(self, Self::Attack(Thing::Figure(_)))
+    }
+
+    pub(super) fn subject(self) -> Option<Thing> {
+        if let Self::Interact(thing) | Self::Attack(thing) = self { Some(thing) } else { None }
+    }
+}
+
+impl Plan {
+    /// Whether it is only to defeat certain figures, which holds wherever they go.
+    pub(super) fn is_a_hunt(&self) -> bool {
+        let is_all_fights = !self.tasks.is_empty() && self.tasks.iter().all(|task| task.job.is_a_fight());
+        is_all_fights && self.blockers.is_empty() && self.deliveries.is_empty()
+    }
+
+    pub(super) fn follow_quarry(&mut self, game: &Game) {
+        for task in &mut self.tasks {
+            task.job.subject().into_iter().for_each(|quarry| task.site = game.covers(quarry).into());
+        }
+    }
 }

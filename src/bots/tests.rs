@@ -334,7 +334,7 @@ fn a_free_move_is_taken_only_to_go_somewhere() {
             moves += 1;
         }
         after_ability =
-            matches!(choice, Choice::Use(source) if super::answers::only_moves(&game.table.rule(source.rule).body));
+            matches!(choice, Choice::Use(source) if super::trials::only_moves(&game.table.rule(source.rule).body));
     });
     assert!(moves > 0);
 }

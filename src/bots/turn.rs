@@ -1,11 +1,13 @@
 //! What the bot does with a figure's actions. Every worth is in points of damage.
 
+use super::atlas::FAR;
 use super::bot::Bot;
-use super::course::HURRIED;
+use super::course::{Course, HURRIED, STEADY};
 use super::peril::LOW_HEALTH;
-use super::shots::{Targets, best_shot, includes_attack};
-use super::task::Job;
-use crate::engine::{Choice, FigureId, Game};
+use super::shots::includes_attack;
+use super::task::{Job, Plan};
+use super::trials::only_moves;
+use crate::engine::{Choice, FigureId, Game, Pace, Source};
 use crate::model::{Deck, Deed, Role, Stat};
 
 impl Bot {
@@ -65,28 +67,46 @@ impl Bot {
             return Some(choice);
         }
         if game.skirmish.is_some() && options.iter().any(|&choice| includes_attack(game, choice)) {
-            let mut targets = Targets::new();
-            self.targets(game, &atlas.ranges, id, 0, None, &mut targets);
-            self.best_plain_shot = best_shot(game, id, &targets).map_or(0.0, |shot| shot.0);
+            self.best_plain_shot = self.plain_shot(game, &atlas.ranges, id);
+        }
+        if game.skirmish.is_some() && !self.wants_a_step(game, id, &course) {
+            let is_a_step = |source: Source| {
+                game.command_played_by(source).is_some() && only_moves(&game.table.rule(source.rule).body)
+            };
+            options.retain(
+                |&choice| !matches!(choice, Choice::Use(source) if actions_for(game, choice) == 0 && is_a_step(source)),
+            );
         }
         loop {
             let sideline = options
                 .iter()
                 .filter(|choice| !is_condition(choice))
                 .map(|&choice| (self.worth_of_deed(game, id, choice), choice))
-                .chain([(rest_worth(game, id, self.plan.is_fragile), Choice::Rest)])
+                .chain([(rest_worth(game, id, &self.plan), Choice::Rest)])
                 .filter(|(worth, _)| *worth > 0.0)
                 .max_by(|a, b| a.0.total_cmp(&b.0));
             let choice = match sideline {
                 Some((_, free)) if actions_for(game, free) == 0 => free,
                 _ => self.manoeuvre(game, &atlas.ranges, id, &course, can_attack, sideline)?,
             };
-            if !self.would_hit_nothing(game, &atlas.ranges, id, choice) && !self.would_go_nowhere(game, choice) {
+            if !self.would_charge_in_vain(game, &atlas.ranges, id, choice) && !self.would_be_wasted(game, choice) {
                 self.is_charging = includes_attack(game, choice);
                 return Some(choice);
             }
             options.retain(|&option| option != choice);
         }
+    }
+
+    /// Whether the figure cannot get where it is going with the moves that it has left.
+    fn wants_a_step(&self, game: &Game, id: FigureId, course: &Course) -> bool {
+        let (figure, speed) = (game.figure(id), game.stat(id, Stat::Speed).unsigned_abs());
+        let points =
+            game.activation.as_ref().map_or(0, |turn| turn.movement.saturating_add(speed * u16::from(turn.actions)));
+        course.pull >= STEADY
+            && game.can_travel(id.into(), Pace::Points).is_ok()
+            && figure
+                .position
+                .is_some_and(|at| (points.saturating_add(1)..FAR).contains(&self.remoteness(game, at, figure.size)))
     }
 }
 
@@ -101,7 +121,7 @@ fn actions_for(game: &Game, choice: Choice) -> u8 {
 }
 
 /// Healing matters most to a hero who is about to be wounded.
-fn rest_worth(game: &Game, id: FigureId, is_fragile: bool) -> f32 {
+fn rest_worth(game: &Game, id: FigureId, plan: &Plan) -> f32 {
     let figure = game.figure(id);
     if !figure.is_hero || game.check_turn(id, Choice::Rest).is_err() {
         return 0.0;
@@ -109,7 +129,12 @@ fn rest_worth(game: &Game, id: FigureId, is_fragile: bool) -> f32 {
     let shed = figure.strain.min(game.stat(id, Stat::Endurance));
     let healed = (game.stat(id, Stat::Endurance) - shed).min(figure.damage);
     let in_danger = !figure.wounded && game.health_left(id.into()) <= Some(LOW_HEALTH);
-    let healing = match (in_danger, is_fragile) {
+    let is_vital = plan.is_fragile || game.heroes().all(|other| other == id || game.figure(other).wounded);
+    // There is no later round to save strength for.
+    if plan.deadline == Some(game.round) && !(in_danger && is_vital) {
+        return 0.0;
+    }
+    let healing = match (in_danger, plan.is_fragile) {
         (true, true) => 2.2,
         (true, false) => 1.5,
         (false, _) => 0.6,

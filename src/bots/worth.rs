@@ -5,14 +5,16 @@ use super::plan::knows;
 use super::task::{Job, Plan};
 use crate::engine::{Choice, FigureId, Game, Scope, Source, Thing};
 use crate::model::{
-    Adjustment, Alteration, Bonus, Cost, Currency, Dial, Direction, Effect, EffectKind, Harm, Recruits, Side, Sort,
-    Symbol, Tally, Things, Tweak, Verb,
+    Adjustment, Alteration, Cond, Cost, Currency, Dial, Direction, Effect, EffectKind, Harm, Recruits, Side, Sort,
+    Symbol, Things, Verb,
 };
 
 /// A gain that comes later, and is not worked out.
 const LASTING: f32 = 2.5;
 const THREAT: f32 = 0.7;
 pub(super) const ATTACK: f32 = 2.4;
+/// A harmful condition.
+pub(super) const HARMFUL: f32 = 1.3;
 const MOVEMENT: f32 = 0.2;
 const HELPFUL: f32 = 20.0;
 /// Damage to what must be kept whole, against damage to a figure.
@@ -59,7 +61,7 @@ impl Bot {
     }
 
     /// 1 for our own, -1 for the enemy's.
-    fn sympathy(&self, game: &Game, thing: Thing) -> f32 {
+    pub(super) fn sympathy(&self, game: &Game, thing: Thing) -> f32 {
         match thing.figure().map(|id| game.figure(id).side) {
             Some(side) if side == self.side => 1.0,
             Some(Side::Neutral) | None if self.protects(thing) => WARD,
@@ -138,7 +140,11 @@ impl Bot {
                 Direction::GainMovement(value) | Direction::Shift(None, value) => {
                     self.worth_of_moving(game, thing, game.amount(value, scope))
                 }
-                Direction::LoseOne(_) | Direction::DrawSupply => 1.0,
+                Direction::LoseOne(conditions) => thing.figure().map_or(0.0, |id| {
+                    let held = (game.figure(id).conditions & *conditions).positions();
+                    held.map(|index| worth_of_losing(game, index)).reduce(f32::max).unwrap_or(0.0)
+                }),
+                Direction::DrawSupply => 1.0,
                 Direction::Shift(Some(_), _) | Direction::ScoutSupply | Direction::Test(_) => 0.0,
             }),
             EffectKind::Roll(dice, body) => {
@@ -179,6 +185,10 @@ impl Bot {
             EffectKind::ForEach(_, things, local, body) => {
                 game.select(things, scope).into_iter().map(|thing| inner(body, &scope.with(*local, thing))).sum()
             }
+            // With no way to know which branch it will be, the bot hopes for the best.
+            EffectKind::If(branches, otherwise) if branches.iter().any(|branch| self.cannot_tell(game, &branch.0)) => {
+                branches.iter().map(|branch| inner(&branch.1, scope)).fold(inner(otherwise, scope), f32::max)
+            }
             EffectKind::If(branches, otherwise) => inner(
                 branches.iter().find(|branch| game.holds(&branch.0, scope)).map_or(otherwise, |branch| &branch.1),
                 scope,
@@ -206,6 +216,10 @@ impl Bot {
         }
     }
 
+    fn cannot_tell(&self, game: &Game, cond: &Cond) -> bool {
+        (self.side == Side::Rebel || game.skirmish.is_some()) && cond.reads(&|id| game.mission().variable(id).secret)
+    }
+
     /// What a side's own card puts in force is taken to be for its good.
     fn owns_card_of(&self, game: &Game, scope: &Scope) -> bool {
         let held = scope.source.and_then(|source| source.held).map(|held| game.held[held.index()].card);
@@ -225,83 +239,26 @@ impl Bot {
         };
         MOVEMENT * f32::from(wanted)
     }
-
-    fn worth_of_tweak(&self, game: &Game, tweak: &Tweak, scope: &Scope, depth: u8) -> f32 {
-        let Some(contest) = game.contest() else { return 0.5 };
-        let ours = if game.figure(contest.roller).side == self.side { 1.0 } else { -1.0 };
-        let total = game.total(contest);
-        let change = |gain: Tally| {
-            let mut after = total;
-            after += gain;
-            let blind = f32::from(
-                gain[Symbol::Damage] + gain[Symbol::Surge] + gain[Symbol::Pierce]
-                    - gain[Symbol::Block]
-                    - gain[Symbol::Evade],
-            ) * 0.7;
-            ours * if contest.rolled { result(game, after) - result(game, total) } else { blind }
-        };
-        match tweak {
-            Tweak::Apply(bonuses) => bonuses
-                .iter()
-                .map(|bonus| match *bonus {
-                    Bonus::Symbol(Symbol::Blast, amount) => {
-                        let victims = game
-                            .attack()
-                            .filter(|_| result(game, total) > 0.0)
-                            .map(|attack| game.blast_victims(attack.target, attack.space));
-                        -f32::from(amount)
-                            * victims.into_iter().flatten().map(|victim| self.sympathy(game, victim)).sum::<f32>()
-                    }
-                    Bonus::Symbol(symbol, amount) => change(Tally::of(symbol, amount)),
-                    Bonus::Dice(colour, count) => {
-                        ours * f32::from(count) * if colour.is_some_and(|colour| colour.defends()) { -1.1 } else { 1.4 }
-                    }
-                    _ => 0.5,
-                })
-                .sum(),
-            Tweak::ApplyValue(symbol, value) => change(Tally::of(*symbol, game.amount(value, scope))),
-            Tweak::Convert(_, from, to) => {
-                let mut gain = Tally::of(*to, 1);
-                gain += Tally::of(*from, -1);
-                change(gain)
-            }
-            Tweak::Reroll(_, dice) => {
-                let open = (0..contest.dice.len()).filter(|&index| {
-                    dice.colours.has(contest.dice[index].face.colour) && !contest.dice[index].rerolled
-                });
-                open.map(|index| ours * reroll_gain(game, index)).fold(-1.0, f32::max) - 0.01
-            }
-            Tweak::Remove(_) => 1.5,
-            Tweak::Miss => -ours * ATTACK,
-            Tweak::Afterwards(block) => self.worth(game, block, scope, depth + 1),
-            Tweak::Replace(..) | Tweak::BorrowFromWeapons(_) | Tweak::BorrowFromFigures(_) => 0.3,
-        }
-    }
 }
 
 /// What the change does for the thing itself.
-fn benefit(game: &Game, thing: Thing, alteration: &Alteration, scope: &Scope) -> f32 {
+pub(super) fn benefit(game: &Game, thing: Thing, alteration: &Alteration, scope: &Scope) -> f32 {
     let figure = thing.figure().map(|id| game.figure(id));
-    let harmful = |index: usize| game.mission().catalog.conditions[index].harmful;
     match alteration {
-        Alteration::Suffer(value, harm) => {
-            let (amount, left) = (game.amount(value, scope), game.health_left(thing).unwrap_or(0));
-            let as_strain = *harm == Harm::Strain && figure.is_some_and(|figure| figure.is_hero);
-            if as_strain {
-                -0.55 * f32::from(amount)
-            } else {
-                -f32::from(amount.min(left)) - if (1..=amount).contains(&left) { 2.5 } else { 0.0 }
-            }
+        Alteration::Suffer(..) | Alteration::Recover(..) | Alteration::Become(_) if !game.in_play(thing) => 0.0,
+        Alteration::Suffer(value, Harm::Strain) if figure.is_some_and(|figure| figure.is_hero) => {
+            -0.55 * f32::from(game.amount(value, scope))
         }
+        Alteration::Suffer(value, _) => -worth_of_damage(game, thing, game.amount(value, scope)),
         Alteration::Recover(value, Harm::Damage) => 0.6 * f32::from(game.amount(value, scope).min(game.damage(thing))),
         Alteration::Recover(value, Harm::Strain) => {
             0.5 * f32::from(game.amount(value, scope).min(figure.map_or(0, |figure| figure.strain + figure.damage)))
         }
         Alteration::Become(condition) if figure.is_some_and(|figure| !figure.conditions.has(*condition)) => {
-            if harmful(condition.index()) { -1.3 } else { 1.2 }
+            -worth_of_losing(game, condition.index())
         }
         Alteration::Lose(conditions) => figure.map_or(0.0, |figure| {
-            (figure.conditions & *conditions).positions().map(|index| if harmful(index) { 1.3 } else { -1.2 }).sum()
+            (figure.conditions & *conditions).positions().map(|index| worth_of_losing(game, index)).sum()
         }),
         Alteration::Verb(Verb::Defeat | Verb::Remove) => -2.5 - f32::from(game.health_left(thing).unwrap_or(0)),
         Alteration::Verb(Verb::Exhaust) => -ATTACK,
@@ -309,6 +266,18 @@ fn benefit(game: &Game, thing: Thing, alteration: &Alteration, scope: &Scope) ->
         Alteration::Grant(_) => 1.5,
         _ => 0.0,
     }
+}
+
+/// To whoever deals it. Wounding a hero counts for more than defeating another figure.
+pub(super) fn worth_of_damage(game: &Game, victim: Thing, amount: i16) -> f32 {
+    let left = game.health_left(victim).unwrap_or(0);
+    let is_hero = victim.figure().is_some_and(|id| game.figure(id).is_hero);
+    f32::from(amount.min(left)) + if (1..=amount).contains(&left) { if is_hero { 5.0 } else { 2.5 } } else { 0.0 }
+}
+
+/// To the figure that has the condition.
+pub(super) fn worth_of_losing(game: &Game, condition: usize) -> f32 {
+    if game.mission().catalog.conditions[condition].harmful { HARMFUL } else { -1.2 }
 }
 
 fn has_enemy_near(game: &Game, thing: Thing) -> bool {
@@ -322,44 +291,4 @@ fn has_enemy_near(game: &Game, thing: Thing) -> bool {
         game.distance(thing, other.into()).is_some_and(|distance| distance <= 4)
             && (in_melee || game.sees(thing, other.into()))
     })
-}
-
-/// What the roll in progress would come to with this total: the damage after the best surges, or a test's successes.
-fn result(game: &Game, total: Tally) -> f32 {
-    let Some(attack) = game.contest().and_then(|contest| contest.attack.as_ref()) else {
-        return 3.0 * f32::from(total.net(Symbol::Surge).min(2));
-    };
-    let (surges, open) = (total.spendable_surges(), &attack.surges[..attack.surges.len().min(5)]);
-    let damage = |plan: u32| {
-        let (mut tally, mut cost) = (total, 0);
-        for (_, (surge, _)) in open.iter().enumerate().filter(|(bit, _)| plan >> bit & 1 == 1) {
-            tally += surge.tally;
-            cost += surge.cost;
-        }
-        if cost <= surges { tally.damage(attack.accuracy_needed()) } else { 0 }
-    };
-    let plans = (0..1_u32 << open.len()).filter(|plan| plan.count_ones() <= surges.unsigned_abs().into());
-    let (best, left) = (plans.map(damage).max().unwrap_or(0), game.health_left(attack.target).unwrap_or(0));
-    f32::from(best.min(left)) + if best >= left { 2.5 } else { 0.0 }
-}
-
-/// What the roller gains on average if this die is rolled again.
-pub(super) fn reroll_gain(game: &Game, index: usize) -> f32 {
-    let Some((contest, die)) = game.contest().and_then(|contest| Some((contest, contest.dice.get(index)?))) else {
-        return 0.0;
-    };
-    let mut rest = contest.bonus;
-    contest
-        .dice
-        .iter()
-        .enumerate()
-        .filter(|(other, _)| *other != index)
-        .for_each(|(_, die)| rest += game.symbols(die.face));
-    let with = |face: Tally| {
-        let mut total = rest;
-        total += face;
-        result(game, total)
-    };
-    let faces = game.mission().catalog.dice.faces(die.face.colour);
-    faces.iter().map(|&face| with(face)).sum::<f32>() / faces.len() as f32 - with(game.symbols(die.face))
 }

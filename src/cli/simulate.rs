@@ -36,12 +36,8 @@ pub(crate) struct Arguments {
     /// One level, or each from A to B [default: the mission's own]
     #[arg(long, value_name = "N|A..B", value_parser = threat_levels)]
     threat_level: Option<Bounds<i32>>,
-    /// Who plays the Rebels, or the first army
-    #[arg(long, value_name = "WHO", default_value = "bot")]
-    rebels: Who,
-    /// Who plays the Empire, or the second army
-    #[arg(long, value_name = "WHO", default_value = "bot")]
-    imperial: Who,
+    #[command(flatten)]
+    players: Players,
     #[arg(long, default_value = "human")]
     format: Format,
     /// Also write a page with charts and heat maps
@@ -53,13 +49,13 @@ pub(crate) struct Arguments {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Who {
+enum Who {
     Bot,
     Random,
 }
 
 impl Who {
-    pub(super) fn strategy(self) -> Strategy {
+    fn strategy(self) -> Strategy {
         match self {
             Self::Bot => Strategy::Bot,
             Self::Random => Strategy::Random,
@@ -126,7 +122,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
             table: &table,
             subjects: &subjects,
             lineup,
-            strategies: [arguments.rebels.strategy(), arguments.imperial.strategy()],
+            strategies: arguments.players.strategies(),
             seeds: arguments.seed..after_last_seed,
             traced: arguments.report.is_some(),
         };
@@ -149,9 +145,29 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     arguments.expect_rebel_wins.map_or(Ok(()), |expected| hold_to(expected, &summaries)).and(printed)
 }
 
+#[derive(clap::Args)]
+pub(super) struct Players {
+    /// Who plays the Rebels, or the first army
+    #[arg(long, value_name = "WHO", default_value = "bot")]
+    rebels: Who,
+    /// Who plays the Empire, or the second army
+    #[arg(long, value_name = "WHO", default_value = "bot")]
+    imperial: Who,
+}
+
+impl Players {
+    pub(super) fn strategies(&self) -> [Strategy; 2] {
+        [self.rebels, self.imperial].map(Who::strategy)
+    }
+}
+
 fn replay_command(arguments: &Arguments, levels: Bounds<i32>) -> String {
     let mut command = vec!["holotable play".to_owned(), quoted(&arguments.file.display().to_string())];
-    command.push(format!("--rebels {} --imperial {}", arguments.rebels.word(), arguments.imperial.word()));
+    command.push(format!(
+        "--rebels {} --imperial {}",
+        arguments.players.rebels.word(),
+        arguments.players.imperial.word()
+    ));
     command.extend(arguments.party.flags().iter().map(|(flag, value)| format!("{flag} {}", quoted(value))));
     if arguments.threat_level.is_some() {
         let level = if levels.low == levels.high { levels.low.to_string() } else { "LEVEL".to_owned() };

@@ -30,9 +30,9 @@ impl<'t> Game<'t> {
             }
             EffectKind::Alter(things, alteration) => self.alter(things, alteration, &scope),
             EffectKind::Direct(things, direction) => {
-                let each =
-                    self.select(things, &scope).into_iter().rev().map(|thing| Frame::Direct(thing, direction, scope));
-                self.stack.extend(each);
+                for &thing in self.select(things, &scope).iter().rev() {
+                    self.stack.push(Frame::Direct(thing, direction, scope));
+                }
             }
             EffectKind::Place { chooser, count, things, place } => {
                 self.put(chooser.as_ref(), *count, things, place, &scope)

@@ -1,9 +1,12 @@
 //! The rules in force, and what the standing ones add and forbid.
 
 use super::table::{Interest, Listener, Topic};
-use super::{FigureId, Game, HeldId, Holder, Refusal, Scope, Source, Thing};
+use super::{FigureId, Game, HeldId, Holder, Refusal, RuleKey, Scope, Source, Thing};
 use crate::ids::Bits;
 use crate::model::{Ban, Bonus, CardId, Deed, Extent, Gear, Keyword, Modifier, ModifierKind, Role, Stat};
+use smallvec::SmallVec;
+
+type Sources = SmallVec<[Source; 8]>;
 
 impl<'t> Game<'t> {
     /// The figure's own card, its conditions, and what it and its group hold.
@@ -13,6 +16,19 @@ impl<'t> Game<'t> {
             figure.conditions.positions().map(|index| (self.mission().catalog.conditions[index].card, None));
         let held = figure.hand.iter().map(|&held| (self.held[held.index()].card, Some(held)));
         conditions.chain([(figure.card, None)]).chain(held)
+    }
+
+    /// The same as [`Self::cards_of`], in plain loops for where speed counts.
+    #[inline(always)]
+    fn each_card_of(&self, id: FigureId, mut visit: impl FnMut(CardId, Option<HeldId>)) {
+        let figure = self.figure(id);
+        for index in figure.conditions.positions() {
+            visit(self.mission().catalog.conditions[index].card, None);
+        }
+        visit(figure.card, None);
+        for &held in &figure.hand {
+            visit(self.held[held.index()].card, Some(held));
+        }
     }
 
     /// Works a figure's hand and summary out again, after its cards or conditions have changed.
@@ -40,49 +56,66 @@ impl<'t> Game<'t> {
     /// Visits the rules in force that `wanted` picks out, the mission's first. Of the figures' own rules, those that
     /// speak only of their bearer are looked at only for the figures `concerned`.
     #[inline]
-    pub(super) fn each_source(
-        &self,
-        concerned: [Option<FigureId>; 2],
-        wanted: impl Fn(&Interest) -> bool,
-        mut visit: impl FnMut(Source),
-    ) {
+    pub(super) fn each_source(&self, concerned: [Option<FigureId>; 2], wanted: Interest, visit: impl FnMut(Source)) {
+        let mut sources = Sources::new();
+        self.find_sources(concerned, wanted, &mut sources);
+        sources.iter().copied().for_each(visit);
+    }
+
+    #[inline(never)]
+    fn find_sources(&self, concerned: [Option<FigureId>; 2], wanted: Interest, found: &mut Sources) {
         let table = self.table;
-        let picked = |key: &&super::RuleKey| wanted(&table.entries[key.index()].interest);
-        if wanted(&table.own.summary.own) {
-            table.own.rules.iter().filter(picked).for_each(|&key| visit(Source::plain(key)));
+        let is_picked = |key: RuleKey| table.entries[key.index()].interest.meets(wanted);
+        if table.own.summary.own.meets(wanted) {
+            table.own.rules.iter().filter(|&&key| is_picked(key)).for_each(|&key| found.push(Source::plain(key)));
         }
-        if wanted(self.interests.of(Listener::Lasting)) {
-            self.lasting
-                .iter()
-                .filter(|lasting| picked(&&lasting.source.rule))
-                .for_each(|lasting| visit(lasting.source));
+        if self.interests.of(Listener::Lasting).meets(wanted) {
+            self.lasting.iter().filter(|it| is_picked(it.source.rule)).for_each(|it| found.push(it.source));
         }
-        let mut of_card = |card: CardId, bearer: Option<FigureId>, held: Option<HeldId>| {
-            let info = table.info(card);
-            if wanted(&info.summary.own) {
-                let sources =
-                    info.rules.iter().filter(picked).map(|&rule| Source { rule, bearer, held, enactment: None });
-                sources.filter(|source| !self.is_superseded(source)).for_each(&mut visit);
-            }
-        };
-        let mut of_figure = |id: FigureId| self.cards_of(id).for_each(|(card, held)| of_card(card, Some(id), held));
         let [first, second] = concerned;
         for id in [first, second.filter(|_| second != first)].into_iter().flatten() {
-            if wanted(&self.figure(id).summary.own) {
-                of_figure(id);
+            if self.figure(id).summary.own.meets(wanted) {
+                self.find_on_figure(id, wanted, found);
             }
         }
-        if wanted(self.interests.of(Listener::Bystander)) {
-            let bystander = |id: &FigureId| {
-                self.figure(*id).on_map() && wanted(&self.figure(*id).summary.others) && !concerned.contains(&Some(*id))
-            };
-            self.figure_ids().filter(bystander).for_each(of_figure);
+        if self.interests.of(Listener::Bystander).meets(wanted) {
+            for (id, figure) in self.figure_ids().zip(&self.figures) {
+                if figure.summary.others.meets(wanted) && figure.on_map() && !concerned.contains(&Some(id)) {
+                    self.find_on_figure(id, wanted, found);
+                }
+            }
         }
-        if wanted(self.interests.of(Listener::SideCard)) {
+        if self.interests.of(Listener::SideCard).meets(wanted) {
             for (index, held) in self.held.iter().enumerate() {
                 if matches!(held.holder, Holder::Side(_)) && !held.depleted {
-                    of_card(held.card, None, Some(HeldId::new(index)));
+                    self.find_on_card(held.card, None, Some(HeldId::new(index)), wanted, found);
                 }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn find_on_figure(&self, id: FigureId, wanted: Interest, found: &mut Sources) {
+        self.each_card_of(id, |card, held| {
+            if self.table.info(card).summary.own.meets(wanted) {
+                self.find_on_card(card, Some(id), held, wanted, found);
+            }
+        });
+    }
+
+    #[inline(never)]
+    fn find_on_card(
+        &self,
+        card: CardId,
+        bearer: Option<FigureId>,
+        held: Option<HeldId>,
+        wanted: Interest,
+        found: &mut Sources,
+    ) {
+        for &rule in &self.table.info(card).rules {
+            let source = Source { rule, bearer, held, enactment: None };
+            if self.table.entries[rule.index()].interest.meets(wanted) && !self.is_superseded(&source) {
+                found.push(source);
             }
         }
     }
@@ -144,26 +177,22 @@ impl<'t> Game<'t> {
         // A modifier of the map is judged on the unmodified map.
         let of_map = Bits::of(&[Topic::Terrain, Topic::Ignoring, Topic::Seeing]);
         self.considering.set(outer | if of_map.has(topic) { of_map } else { Bits::of(&[topic]) });
-        self.each_source(
-            [about, None],
-            |interest| interest.topics.has(topic),
-            |source| {
-                let rule = self.table.rule(source.rule);
-                let Role::Standing { each, modifiers } = &rule.role else { return };
-                let scope = self.scope_of(source);
-                let mut apply = |scope: Scope| {
-                    if self.allows(rule.guard.as_ref(), &scope) {
-                        modifiers.iter().for_each(|modifier| visit(modifier, &scope));
-                    }
-                };
-                match each {
-                    Some((things, local)) => {
-                        self.select(things, &scope).into_iter().for_each(|thing| apply(scope.with(*local, thing)))
-                    }
-                    None => apply(scope),
+        self.each_source([about, None], Interest::in_topic(topic), |source| {
+            let rule = self.table.rule(source.rule);
+            let Role::Standing { each, modifiers } = &rule.role else { return };
+            let scope = self.scope_of(source);
+            let mut apply = |scope: Scope| {
+                if self.allows(rule.guard.as_ref(), &scope) {
+                    modifiers.iter().for_each(|modifier| visit(modifier, &scope));
                 }
-            },
-        );
+            };
+            match each {
+                Some((things, local)) => {
+                    self.select(things, &scope).into_iter().for_each(|thing| apply(scope.with(*local, thing)))
+                }
+                None => apply(scope),
+            }
+        });
         self.considering.set(outer);
     }
 
@@ -191,7 +220,7 @@ impl<'t> Game<'t> {
     /// Visits what a thing adds to an attack that it makes with `weapon`, or defends against (R54).
     pub(super) fn each_roll_bonus(&self, thing: Thing, weapon: Option<HeldId>, mut visit: impl FnMut(&'t Bonus)) {
         if let Thing::Figure(id) = thing {
-            self.cards_of(id).for_each(|(card, held)| {
+            self.each_card_of(id, |card, held| {
                 let bonuses = &self.table.info(card).bonuses;
                 if !bonuses.is_empty() && held.is_none_or(|held| self.serves(held, weapon)) {
                     bonuses.iter().copied().for_each(&mut visit);

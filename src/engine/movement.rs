@@ -5,9 +5,8 @@ use super::geometry::View;
 use super::triggers::Circumstance;
 use super::watches::Change;
 use super::{Choice, FigureId, Game, Question, Refusal, Report, Thing, Whereabouts};
-use crate::board::{Footprint, Gait, Layout, Mover, Path, Position, Routes, SpaceId, Terrain};
+use crate::board::{Footprint, Gait, Layout, Mover, Path, Position, Routes, Size, SpaceId, Terrain};
 use crate::model::{Deed, Keyword, Side, Timing};
-use smallvec::{SmallVec, smallvec};
 
 /// The entry of the crowd for figures that are only in the way of stopping.
 const INCAPACITATED: usize = 3;
@@ -110,34 +109,42 @@ impl Footing<'_, '_> {
         self.massive || self.is_clear(at)
     }
 
-    pub(super) fn can_be_placed(&self, at: Position) -> bool {
+    pub(crate) fn can_be_placed(&self, at: Position) -> bool {
         self.view.fits(at, self.mover.size, self.mover.gait) && self.can_stop(at) && self.price(at).is_some()
     }
 
+    /// [`Self::price`] with no branch, for the usual base: of one space, and ignoring no figure.
+    #[inline(always)]
+    fn plain_price(&self) -> Option<impl Fn(SpaceId) -> u16> {
+        let (layout, crowd, side): (&Layout, _, _) =
+            (&self.view, &self.game.crowd[..], self.slowed_by.unwrap_or(0) % 4);
+        let (minds_terrain, minds_enemies) = (self.slowed_by_terrain, self.slowed_by.is_some());
+        (!self.mover.size.is_large() && !self.massive && self.ignored.is_empty()).then_some(move |to: SpaceId| {
+            let rough = minds_terrain & (layout.terrain(to) == Some(Terrain::Difficult));
+            1 + u16::from(rough) + u16::from(minds_enemies & (crowd[to.index()][side] > 0))
+        })
+    }
+
     pub(crate) fn routes(&self, from: Position, budget: u16, goal: Option<Position>) -> Routes {
-        let layout: &Layout = &self.view;
-        if !self.mover.size.is_large() && !self.massive {
-            let mut prices: SmallVec<[u16; 256]> = smallvec![1; layout.grid.len()];
-            let prices = prices.as_mut_slice();
-            if self.slowed_by_terrain {
-                let terrains = prices.iter_mut().zip(layout.terrains());
-                terrains.for_each(|(price, &terrain)| *price += u16::from(terrain == Some(Terrain::Difficult)));
-            }
-            let enemies =
-                self.game.figure_ids().filter(|&id| Some(self.game.figure(id).side as usize) == self.slowed_by);
-            for &space in enemies.flat_map(|id| self.game.covers(id.into())) {
-                prices[space.index()] = self.price_of(&[space]);
-            }
-            return Routes::search_small(
-                layout,
-                self.mover.gait,
-                from.anchor,
-                budget,
-                goal.map(|goal| goal.anchor),
-                prices,
-            );
+        let (layout, small): (&Layout, _) = (&self.view, Mover { size: Size::SMALL, ..self.mover });
+        match self.plain_price() {
+            Some(price) => Routes::search(layout, small, from, budget, goal, |to| Some(price(to.anchor))),
+            None => Routes::search(layout, self.mover, from, budget, goal, |to| self.price(to)),
         }
-        Routes::search(layout, self.mover, from, budget, goal, |to| self.price(to))
+    }
+
+    /// Every other place where it could stop, with the cost of getting there, in no set order.
+    pub(crate) fn stops(&self, from: Position, budget: u16) -> Vec<(Position, u16)> {
+        let mut stops = Vec::with_capacity(128);
+        match self.plain_price() {
+            Some(price) => self.view.flood(self.mover.gait, from.anchor, budget, price, |to, cost| {
+                if self.figure.is_none() || self.game.crowd[to.index()] == [0; 4] {
+                    stops.push((to.into(), cost));
+                }
+            }),
+            None => stops.extend(self.routes(from, budget, None).iter().skip(1).filter(|stop| self.can_stop(stop.0))),
+        }
+        stops
     }
 }
 

@@ -71,6 +71,8 @@ pub(crate) enum Report<'t> {
         to: Face,
     },
     SpendsSurge(&'t Surge),
+    /// A hero spends a surge on strain (R55).
+    CatchesBreath,
     /// `tally` is the sum of dice, bonuses and surges bought.
     AttackResult {
         tally: Tally,

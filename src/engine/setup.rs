@@ -8,7 +8,7 @@ use super::{
     Choice, Game, GroupId, Holder, Lineup, ObjectState, Question, Report, Scope, Source, Table, Whereabouts, Zone,
 };
 use crate::board::Footprint;
-use crate::model::{Deck, Object, Side, Sort, Stat, Timing};
+use crate::model::{Deck, Object, Side, Sort, Stat, Timing, Upgrade};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
@@ -117,6 +117,9 @@ impl<'t> Game<'t> {
     fn deal_cards(&mut self) {
         let (mission, lineup) = (self.mission(), self.lineup);
         lineup.heroes.iter().for_each(|member| _ = self.add_group(member.hero, Zone::Table, None));
+        let is_free = |upgrade: &Upgrade| upgrade.party_size.is_some() || upgrade.xp == Some(0);
+        let free: Vec<_> =
+            mission.catalog.ids().filter(|&id| mission.card(id).upgrade.as_ref().is_some_and(is_free)).collect();
         for (hero, member) in self.heroes().zip(&lineup.heroes) {
             let starts_with = |&id: &_| {
                 let card = mission.card(id);
@@ -124,13 +127,12 @@ impl<'t> Game<'t> {
                     Some(size) => usize::from(size) == lineup.heroes.len() && mission.has_threat(),
                     None => {
                         card.deck == Deck::Class
-                            && upgrade.xp == Some(0)
                             && !lineup.left_behind.contains(&id)
                             && upgrade.owner.as_ref() == Some(&mission.card(member.hero).name)
                     }
                 })
             };
-            for card in mission.catalog.ids().filter(starts_with).chain(member.cards.iter().copied()) {
+            for card in free.iter().copied().filter(starts_with).chain(member.cards.iter().copied()) {
                 self.give(card, Holder::Figure(hero));
             }
         }

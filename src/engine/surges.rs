@@ -2,6 +2,7 @@
 
 use super::attack::AttackStep;
 use super::frame::{Answer, Frame};
+use super::table::Interest;
 use super::{Choice, FigureId, Game, Question, Report, Scope, Source};
 use crate::model::{Keyword, Surge, Symbol, Timing};
 use smallvec::SmallVec;
@@ -55,6 +56,7 @@ impl<'t> Game<'t> {
             }
             (Choice::CatchBreath, Some(attack)) => {
                 (attack.caught_breath, attack.surges_spent) = (true, attack.surges_spent + 1);
+                self.report(|_| Report::CatchesBreath);
                 self.recover_strain(attacker, 1);
             }
             (Choice::Use(source), _) => {
@@ -73,21 +75,17 @@ impl<'t> Game<'t> {
         let affordable =
             (0..=u8::MAX).zip(&attack.surges).filter(|(_, (surge, bought))| surge.cost <= left && *bought < allowed);
         offers.extend(affordable.map(|(index, _)| Choice::Surge(index)));
-        self.each_source(
-            [Some(attacker), None],
-            |interest| interest.timings.has(Timing::Surges),
-            |source| {
-                let (rule, scope) = (self.table.rule(source.rule), self.surge_scope(source));
-                let uses = attack.used.iter().filter(|&&used| used == source.rule).count();
-                let repeatable = rule.limit.is_some() || uses < allowed.into();
-                if repeatable
-                    && self.meets_attack(source, Timing::Surges, Some(attacker), Some(attack.target))
-                    && self.can_use(source, &scope).is_ok()
-                {
-                    offers.push(Choice::Use(source));
-                }
-            },
-        );
+        self.each_source([Some(attacker), None], Interest::in_timing(Timing::Surges), |source| {
+            let (rule, scope) = (self.table.rule(source.rule), self.surge_scope(source));
+            let uses = attack.used.iter().filter(|&&used| used == source.rule).count();
+            let repeatable = rule.limit.is_some() || uses < allowed.into();
+            if repeatable
+                && self.meets_attack(source, Timing::Surges, Some(attacker), Some(attack.target))
+                && self.can_use(source, &scope).is_ok()
+            {
+                offers.push(Choice::Use(source));
+            }
+        });
         offers.extend(
             (figure.is_hero && !attack.caught_breath && figure.strain + figure.damage > 0)
                 .then_some(Choice::CatchBreath),

@@ -75,6 +75,21 @@ pub(super) struct Interest {
     pub actions: bool,
 }
 
+impl Interest {
+    pub(super) fn in_timing(timing: Timing) -> Self {
+        Self { timings: Bits::of(&[timing]), ..Self::default() }
+    }
+
+    pub(super) fn in_topic(topic: Topic) -> Self {
+        Self { topics: Bits::of(&[topic]), ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub(super) fn meets(&self, other: Self) -> bool {
+        self.timings.overlaps(other.timings) | self.topics.overlaps(other.topics) | self.actions & other.actions
+    }
+}
+
 impl std::ops::BitOrAssign for Interest {
     fn bitor_assign(&mut self, other: Self) {
         self.timings |= other.timings;
@@ -279,6 +294,10 @@ impl<'m> Table<'m> {
         &self.entries[key.index()].effects
     }
 
+    pub(crate) fn rules_of(&self, card: CardId) -> &[RuleKey] {
+        &self.info(card).rules
+    }
+
     pub(crate) fn interacts_with(&self, sort: Sort) -> bool {
         self.interactive.has(sort)
     }
@@ -289,7 +308,7 @@ impl<'m> Table<'m> {
     }
 
     /// The rule that `id` stands for in the same mission or card as `neighbour`.
-    pub(super) fn sibling(&self, neighbour: Option<RuleKey>, id: RuleId) -> RuleKey {
+    pub(crate) fn sibling(&self, neighbour: Option<RuleKey>, id: RuleId) -> RuleKey {
         RuleKey(neighbour.map_or(0, |key| self.entries[key.index()].base) + id.index() as u32)
     }
 

@@ -1,6 +1,7 @@
 //! Finds the rules that a moment sets off, and runs them in order (R2 to R7).
 
 use super::frame::{Answer, Frame};
+use super::table::Interest;
 use super::watches::Change;
 use super::{Choice, FigureId, Game, Outcome, Question, Report, RuleKey, Scope, Source, Thing};
 use crate::board::Position;
@@ -174,23 +175,19 @@ impl<'t> Game<'t> {
         // A figure cannot be interrupted while it shares a space (R5).
         let passing =
             timing == Timing::Enters && actor.and_then(Thing::figure).is_some_and(|mover| !self.is_alone(mover));
-        self.each_source(
-            concerned,
-            |interest| interest.timings.has(timing),
-            |source| {
-                let scope = self.scope_of(source);
-                if passing && self.table.card_of(source.rule).is_some() {
-                    return;
+        self.each_source(concerned, Interest::in_timing(timing), |source| {
+            let scope = self.scope_of(source);
+            if passing && self.table.card_of(source.rule).is_some() {
+                return;
+            }
+            for (index, trigger) in self.table.rule(source.rule).triggers.iter().enumerate() {
+                // The end of the mission is announced to each hero, and each card answers it once.
+                let heard = timing == Timing::MissionEnds && met.iter().any(|candidate| candidate.source == source);
+                if !heard && trigger.moment().is_some_and(|moment| self.is_met(moment, happening, &scope)) {
+                    met.push(Candidate { source, trigger: index as u8, actor, target });
                 }
-                for (index, trigger) in self.table.rule(source.rule).triggers.iter().enumerate() {
-                    // The end of the mission is announced to each hero, and each card answers it once.
-                    let heard = timing == Timing::MissionEnds && met.iter().any(|candidate| candidate.source == source);
-                    if !heard && trigger.moment().is_some_and(|moment| self.is_met(moment, happening, &scope)) {
-                        met.push(Candidate { source, trigger: index as u8, actor, target });
-                    }
-                }
-            },
-        );
+            }
+        });
     }
 
     /// The game with every `from now on` in force that the figure could start before a granted attack, if there is one.
@@ -368,13 +365,13 @@ impl<'t> Game<'t> {
                         && self.table.rule(other.source.rule).title == self.table.rule(source.rule).title
                 };
                 open.retain(|other| !same_ability(other));
-                self.stack.extend(open.into_iter().rev().map(frame));
+                open.iter().rev().for_each(|&other| self.stack.push(frame(other)));
                 self.fire_in(chosen, scope);
             }
             Some(_) => {}
             None => {
                 let depth = self.stack.len();
-                self.stack.extend(open[1..].iter().rev().copied().map(frame));
+                open[1..].iter().rev().for_each(|&other| self.stack.push(frame(other)));
                 let asked = self.ask(frame(firing), Some(side), Question::Ability, |game, offers| {
                     for firing in open.iter().filter(|firing| game.ready_to_fire(firing).is_some()) {
                         offers.extend(

@@ -2,6 +2,7 @@
 
 use super::attack::AttackStep;
 use super::frame::Frame;
+use super::table::Interest;
 use super::targeting::{Aim, Shot};
 use super::watches::Change;
 use super::{
@@ -105,17 +106,13 @@ impl<'t> Game<'t> {
     /// The special actions and interactions in force that this figure is named for.
     pub(crate) fn deeds_open_to(&self, id: FigureId) -> SmallVec<[Source; 8]> {
         let mut sources = SmallVec::new();
-        self.each_source(
-            [Some(id), None],
-            |interest| interest.actions,
-            |source| {
-                if let Role::Action { by, .. } | Role::Interaction { by, .. } = &self.table.rule(source.rule).role
-                    && self.includes(by, id.into(), &self.scope_of(source), Extent::InPlay)
-                {
-                    sources.push(source);
-                }
-            },
-        );
+        self.each_source([Some(id), None], Interest { actions: true, ..Interest::default() }, |source| {
+            if let Role::Action { by, .. } | Role::Interaction { by, .. } = &self.table.rule(source.rule).role
+                && self.includes(by, id.into(), &self.scope_of(source), Extent::InPlay)
+            {
+                sources.push(source);
+            }
+        });
         sources
     }
 

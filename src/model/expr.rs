@@ -179,7 +179,22 @@ pub(crate) enum AttackFact {
     Used(String),
 }
 
+impl Slot {
+    fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
+        picked(self.variable) || self.owner.as_ref().is_some_and(|owner| owner.reads(picked))
+    }
+}
+
 impl Value {
+    fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
+        match self {
+            Self::Count(things) | Self::Property(_, things) => things.reads(picked),
+            Self::Variable(slot) => slot.reads(picked),
+            Self::Chain(first, rest) => first.reads(picked) || rest.iter().any(|(_, value)| value.reads(picked)),
+            Self::Number(_) | Self::Gauge(_) | Self::OfAttack(_) | Self::AttackDice(_) | Self::Ledger(..) => false,
+        }
+    }
+
     pub(crate) fn is_spatial(&self) -> bool {
         match self {
             Self::Count(things) => things.is_spatial(),
@@ -192,6 +207,21 @@ impl Value {
 }
 
 impl Cond {
+    /// Whether it depends on any of the counters and flags that are `picked`.
+    pub(crate) fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
+        match &self.kind {
+            CondKind::Claim(claim) => {
+                claim.things.reads(picked) || claim.test.as_ref().is_some_and(|it| it.reads(picked))
+            }
+            CondKind::Compare(a, _, b) => a.reads(picked) || b.reads(picked),
+            CondKind::Flag(slot) => slot.reads(picked),
+            CondKind::Has(things, _) => things.reads(picked),
+            CondKind::Fired(..) | CondKind::Attack(_) => false,
+            CondKind::Not(inner) => inner.reads(picked),
+            CondKind::And(parts) | CondKind::Or(parts) => parts.iter().any(|part| part.reads(picked)),
+        }
+    }
+
     /// Whether a step of movement alone can change it.
     pub(crate) fn is_spatial(&self) -> bool {
         match &self.kind {

@@ -175,6 +175,14 @@ impl Relation {
 }
 
 impl Filter {
+    pub(super) fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
+        match self {
+            Self::Marked(flag, _) => picked(*flag),
+            Self::Relation(_, other) => other.reads(picked),
+            _ => false,
+        }
+    }
+
     /// What a set must take in when this is asked of it.
     pub(crate) fn extent(&self) -> Extent {
         match self {
@@ -198,6 +206,11 @@ impl Filter {
 impl Things {
     pub(crate) fn plain(noun: Noun, sorts: Bits<Sort>, span: Span) -> Self {
         Self { noun, filters: Vec::new(), extent: Extent::InPlay, sorts, area: None, span }
+    }
+
+    pub(super) fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
+        self.filters.iter().any(|filter| filter.reads(picked))
+            || matches!(&self.noun, Noun::Union(parts) if parts.iter().any(|part| part.reads(picked)))
     }
 
     pub(crate) fn is(&self, binding: Binding) -> bool {

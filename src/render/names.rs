@@ -2,7 +2,7 @@
 
 use crate::board::{Position, Size};
 use crate::engine::{FigureId, Game, GroupId, Lineup, Outcome, Refusal, Source, Stall, Thing};
-use crate::model::{Face, Side, Sort, Symbol, Tally, Text, TextPart, Worded};
+use crate::model::{Face, ObjectId, Side, Sort, Symbol, Tally, Text, TextPart, Worded};
 use crate::{limits, words};
 
 pub(crate) fn player(side: Side) -> &'static str {
@@ -85,6 +85,16 @@ pub(crate) fn size(game: &Game, thing: Thing) -> Size {
     thing.figure().map_or(Size::SMALL, |id| game.figure(id).size)
 }
 
+/// With no place to tell it from its namesakes.
+pub(crate) fn object(game: &Game, id: ObjectId) -> String {
+    let object = game.mission().map.object(id);
+    match (&object.name, object.sort) {
+        (Some(name), Sort::Door | Sort::Point) => format!("the {name} {}", object.sort),
+        (Some(name), _) => format!("the {name}"),
+        (None, sort) => format!("the {sort}"),
+    }
+}
+
 pub(crate) fn thing(game: &Game, thing: Thing) -> String {
     let (map, grid) = (&game.mission().map, &game.layout.grid);
     match thing {
@@ -99,11 +109,7 @@ pub(crate) fn thing(game: &Game, thing: Thing) -> String {
             let object = map.object(id);
             let namesakes =
                 map.objects.iter().filter(|other| (other.sort, &other.name) == (object.sort, &object.name)).count();
-            let name = match (&object.name, object.sort) {
-                (Some(name), Sort::Door | Sort::Point) => format!("the {name} {}", object.sort),
-                (Some(name), _) => format!("the {name}"),
-                (None, sort) => format!("the {sort}"),
-            };
+            let name = self::object(game, id);
             let place = game.covers(thing).first().copied().filter(|_| namesakes > 1);
             place.map_or(name.clone(), |space| format!("{name} at {}", grid.coord(space)))
         }

@@ -3,12 +3,18 @@
 use super::names::{self, located};
 use crate::board::Position;
 use crate::engine::{Award, Awardee, Fate, Game, Report, Source, Thing};
-use crate::model::{Bonus, Deck, Harm, Role, Side, Symbol, Tally, Verb};
+use crate::model::{Bonus, Deck, Harm, ObjectId, Role, Side, Sort, Symbol, Tally, Verb};
 use crate::words::{self, capitalised, count};
+use std::collections::BTreeSet;
 
 /// With `secrets` off, it leaves out what the Rebels may not know (R7).
 pub(crate) fn narrate(game: &Game, reports: &[Report], secrets: bool) -> String {
-    let narrator = Narrator { game, secrets };
+    let moved = reports.iter().filter_map(|report| match *report {
+        Report::Placed { thing, .. } | Report::Steps { thing, .. } => thing.object(),
+        Report::Carries { object, .. } => Some(object),
+        _ => None,
+    });
+    let narrator = Narrator { game, secrets, moved: moved.collect() };
     let mut text = String::new();
     let mut rest = reports;
     while let Some((report, later)) = rest.split_first() {
@@ -21,12 +27,8 @@ pub(crate) fn narrate(game: &Game, reports: &[Report], secrets: bool) -> String 
                 {
                     (to, rest) = (next, later);
                 }
-                Some(format!(
-                    "  {} moves from {} to {}.",
-                    narrator.subject(thing),
-                    narrator.at(thing, from),
-                    narrator.at(thing, to)
-                ))
+                let way = format!("moves from {} to {}", narrator.at(thing, from), narrator.at(thing, to));
+                Some(format!("  {}", narrator.state(thing, &way)))
             }
             _ => narrator.line(report),
         };
@@ -38,11 +40,36 @@ pub(crate) fn narrate(game: &Game, reports: &[Report], secrets: bool) -> String 
 struct Narrator<'g, 't> {
     game: &'g Game<'t>,
     secrets: bool,
+    /// The game knows only where these are now, so they are not named by their place.
+    moved: BTreeSet<ObjectId>,
 }
 
 impl Narrator<'_, '_> {
     fn name(&self, thing: impl Into<Thing>) -> String {
-        names::thing(self.game, thing.into())
+        match thing.into() {
+            Thing::Object(id) if self.moved.contains(&id) => names::object(self.game, id),
+            thing => names::thing(self.game, thing),
+        }
+    }
+
+    /// A sentence about the thing. The predicate begins with a verb in the singular.
+    fn tell(&self, thing: Thing, name: &str, predicate: &str) -> String {
+        let object = thing.object().map(|id| self.game.mission().map.object(id));
+        let own_name =
+            object.filter(|object| !matches!(object.sort, Sort::Door | Sort::Point)).and_then(|it| it.name.as_ref());
+        let is_plural = own_name
+            .is_some_and(|name| name.ends_with('s') && !["ss", "us", "is"].iter().any(|end| name.ends_with(end)));
+        let (verb, rest) = predicate.split_at(predicate.find(' ').unwrap_or(predicate.len()));
+        let verb = match verb {
+            _ if !is_plural => verb,
+            "is" => "are",
+            _ => verb.trim_end_matches('s'),
+        };
+        format!("{} {verb}{rest}.", capitalised(name))
+    }
+
+    fn state(&self, thing: Thing, predicate: &str) -> String {
+        self.tell(thing, &self.name(thing), predicate)
     }
 
     fn subject(&self, thing: impl Into<Thing>) -> String {
@@ -105,9 +132,9 @@ impl Narrator<'_, '_> {
             Report::GainsMovement { figure, points } => {
                 format!("{} gains {}.", self.subject(*figure), count(points, "movement point"))
             }
-            Report::Placed { thing, at } => self
-                .is_known(*thing)
-                .then(|| format!("{} is placed at {}.", self.subject(*thing), self.at(*thing, *at)))?,
+            Report::Placed { thing, at } => {
+                self.is_known(*thing).then(|| self.state(*thing, &format!("is placed at {}", self.at(*thing, *at))))?
+            }
             Report::NoRoom(thing) => format!(
                 "There is no room for {}.",
                 if self.secrets { self.name(*thing) } else { "another figure".to_owned() }
@@ -181,6 +208,7 @@ impl Narrator<'_, '_> {
                 format!("  Rerolled {} to {}.", names::face(game, *from), names::face(game, *to))
             }
             Report::SpendsSurge(surge) => format!("  Spent {} on {}.", count(surge.cost, "surge"), surge.text),
+            Report::CatchesBreath => "  Spent 1 surge on recovering 1 strain.".to_owned(),
             Report::AttackResult { tally, distance, missed, damage } => {
                 format!("  {}", verdict(*tally, *distance, *missed, *damage))
             }
@@ -194,12 +222,12 @@ impl Narrator<'_, '_> {
             }
             Report::Cancelled => "That does not happen after all.".to_owned(),
             Report::Suffers { thing, harm: Harm::Damage, amount, left } => {
-                format!("{} suffers {amount} damage ({left} health left).", self.subject(*thing))
+                self.state(*thing, &format!("suffers {amount} damage ({left} health left)"))
             }
             Report::Suffers { thing, amount, left, .. } => {
                 format!("{} suffers {amount} strain (now {left}).", self.subject(*thing))
             }
-            Report::Recovers { thing, harm, amount } => format!("{} recovers {amount} {harm}.", self.subject(*thing)),
+            Report::Recovers { thing, harm, amount } => self.state(*thing, &format!("recovers {amount} {harm}")),
             Report::Condition { figure, condition, gained } => {
                 let verb = if *gained { "becomes" } else { "is no longer" };
                 format!("{} {verb} {}.", self.subject(*figure), game.mission().catalog.condition_name(*condition))
@@ -226,7 +254,7 @@ impl Narrator<'_, '_> {
             Report::Escapes(id) => ((*id).into(), "escapes".to_owned()),
             Report::Joins(thing, side) => (*thing, format!("joins {}", self.player(*side))),
             Report::Altered(thing, Verb::Conceal) => {
-                return Some(format!("{} is hidden from view.", self.subject(*thing)));
+                return Some(self.state(*thing, "is hidden from view"));
             }
             Report::Altered(thing, verb) => (*thing, became(*verb).to_owned()),
             Report::Locks { door, sides, locked } => {
@@ -269,7 +297,7 @@ impl Narrator<'_, '_> {
         } else {
             self.name(thing)
         };
-        self.is_known(thing).then(|| format!("{} {predicate}.", capitalised(&name)))
+        self.is_known(thing).then(|| self.tell(thing, &name, &predicate))
     }
 
     fn bonus(&self, bonus: &Bonus) -> String {

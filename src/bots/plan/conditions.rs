@@ -151,6 +151,7 @@ impl Planner<'_, '_> {
                     .filter(|&thing| test.as_ref().is_none_or(|test| self.game.passes(thing, test, scope, false)))
                     .collect::<ThingList>()
                 {
+                    self.plan.blockers.extend(claim.is_spatial().then_some(thing));
                     self.get_rid_of(thing);
                 }
             }

@@ -141,7 +141,8 @@ impl<'g, 't> Planner<'g, 't> {
         if self.viewer != self.side {
             return self.plan.wards.push(target);
         }
-        if self.lift_shields(target) {
+        // An army's own tokens are what it scores with.
+        if game.skirmish.is_some() && game.side_of(target) == Some(self.side) || self.lift_shields(target) {
             return;
         }
         let can_harm = |id: FigureId| {

@@ -2,7 +2,7 @@
 
 use super::{Planner, knows};
 use crate::bots::causes::Need;
-use crate::bots::task::Job;
+use crate::bots::task::{Job, Urgency};
 use crate::engine::{RuleKey, Scope, Thing, ThingList};
 use crate::model::{EffectKind, Filter, Relation, Sort, Stratagem, Things, Value};
 
@@ -12,9 +12,11 @@ impl Planner<'_, '_> {
         self.seek(Need::Points(self.side));
         self.spoil_enemy_scoring();
         if game.commander(self.side).is_some_and(|commander| !commander.deck.is_empty()) {
+            self.urgency = Urgency::Incidental;
             for terminal in game.mission().map.objects_of(Sort::Terminal) {
                 self.add_at(Job::Stand(1), terminal.into(), ThingList::new());
             }
+            self.urgency = Urgency::Now;
         }
         for id in game.figure_ids().filter(|&id| game.figure(id).side == enemy && game.figure(id).on_map()) {
             self.attack(id.into());

@@ -3,7 +3,7 @@
 use super::{Format, Party};
 use crate::campaign::{Run, Simulation, Summary};
 use crate::cli::Console;
-use crate::cli::simulate::{MOST_THREADS, Progress, Who};
+use crate::cli::simulate::{MOST_THREADS, Players, Progress};
 use crate::project::{Failure, Input, Loader, Outcome};
 use crate::words;
 use rayon::prelude::*;
@@ -27,12 +27,8 @@ pub(crate) struct Arguments {
     threads: Option<u16>,
     #[command(flatten)]
     party: Party,
-    /// Who plays the Rebels
-    #[arg(long, value_name = "WHO", default_value = "bot")]
-    rebels: Who,
-    /// Who plays the Empire
-    #[arg(long, value_name = "WHO", default_value = "bot")]
-    imperial: Who,
+    #[command(flatten)]
+    players: Players,
     #[arg(long, default_value = "human")]
     format: Format,
 }
@@ -50,8 +46,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
     let heroes = arguments.party.heroes(&campaign)?;
     Run::new(&campaign, arguments.seed).form_party(&heroes).map_err(Party::refuse)?;
     let kits = loaded.project.library.kits();
-    let simulation =
-        Simulation::new(&campaign, &kits, heroes, [arguments.rebels, arguments.imperial].map(Who::strategy));
+    let simulation = Simulation::new(&campaign, &kits, heroes, arguments.players.strategies());
 
     let (threads, progress) = (crate::cli::simulate::threads(arguments.threads)?, Progress::start(arguments.games));
     let seeds = (arguments.seed..arguments.seed + arguments.games).into_par_iter();

@@ -30,11 +30,15 @@ impl<'t> Game<'t> {
     /// Whether the card is in its player's hand, and the figure meets its restriction.
     pub(in crate::engine) fn can_wield(&self, id: FigureId, held: &Held) -> bool {
         let figure = self.figure(id);
-        if held.holder != Holder::AnyOf(figure.side) || self.group(figure.group).side != figure.side {
-            return false;
-        }
-        let card = self.mission().card(figure.card);
-        let user = self.mission().card(held.card).command().and_then(|command| command.user.as_ref());
+        held.holder == Holder::AnyOf(figure.side)
+            && self.group(figure.group).side == figure.side
+            && self.suits(id, held.card)
+    }
+
+    /// Whether the figure meets the Command card's restriction.
+    pub(crate) fn suits(&self, id: FigureId, command: CardId) -> bool {
+        let (figure, card) = (self.figure(id), self.mission().card(self.figure(id).card));
+        let user = self.mission().card(command).command().and_then(|command| command.user.as_ref());
         user.is_some_and(|user| {
             user.with_trait.is_none_or(|wanted| self.has_trait(id, wanted))
                 && user.affiliation.is_none_or(|wanted| self.table.profile(figure.card).affiliation == wanted)

@@ -11,17 +11,18 @@ pub(super) fn is_a_rule(effect: &Effect) -> bool {
     matches!(effect.kind, EffectKind::Alter(_, Lock(_) | Unlock(_) | Attackable { .. } | Retrievable { .. } | Grant(_)))
 }
 
-fn variable(variable: &Variable) -> Item {
+/// A mark that things can get needs no line of its own, since nothing starts with it.
+fn variable(variable: &Variable) -> Option<Item> {
     let name = spoken(&variable.name);
     let owner = variable.per.map(|sorts| words::list(Sort::all().filter(|&sort| sorts.has(sort)), "or"));
-    Item::clause(match (owner, variable.is_flag) {
+    Some(Item::clause(match (owner, variable.is_flag) {
         (None, false) => phrase!("keep track of the {} counter, which starts at {}", name, variable.initial),
         (Some(owner), false) => {
             phrase!("each {} has its own {} counter, which starts at {}", owner, name, variable.initial)
         }
         (None, true) => phrase!("keep track of the “{}” flag, which is not set at first", name),
-        (Some(owner), true) => phrase!("no {} is marked “{}” at first", owner, name),
-    })
+        (Some(_), true) => return None,
+    }))
 }
 
 impl Sheet<'_> {
@@ -55,7 +56,7 @@ impl Sheet<'_> {
 
     /// Counters, rules, interactions and actions.
     fn standing(&self, secret: bool) -> Vec<Item> {
-        let variables = self.mission.variables.iter().filter(|variable| variable.secret == secret).map(variable);
+        let variables = self.mission.variables.iter().filter(|variable| variable.secret == secret).filter_map(variable);
         let rules = self.rules(|rule| rule.secret == secret && !matches!(rule.role, Role::Event | Role::Ending(_)));
         variables.chain(rules.into_iter().filter_map(|id| self.wording.listed_rule(id))).collect()
     }
