@@ -74,8 +74,9 @@ impl Bot {
             (Question::Pick { local, body, scope }, Choice::Thing(thing)) => {
                 self.worth(game, body, &scope.with(local, thing), 0) + 0.1 * whim()
             }
+            (_, Choice::Use(_)) if let Some(worth) = self.prepared_shot(game, choice) => worth,
             (_, Choice::Use(source)) => match self.worth_of_rule(game, source, &game.offered_scope(source)) {
-                worth if worth > 0.0 && self.would_be_wasted(game, choice) => -1.0,
+                worth if worth > 0.0 && self.would_go_nowhere(game, choice) => -1.0,
                 worth => worth,
             },
             (Question::Target(id), Choice::Attack { target, weapon }) => {

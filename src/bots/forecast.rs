@@ -11,6 +11,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 /// No die reaches further, with any usual bonus.
 pub(super) const LONGEST_SHOT: u16 = 15;
 const MOST_CACHED: usize = 10_000;
+/// A target with more left is judged as if it had this much.
+const MOST_HEALTH: usize = 32;
 /// What finishing a target off is worth on top of the damage, in damage.
 const KILL: f32 = 2.5;
 
@@ -112,7 +114,7 @@ fn work_out(game: &Game, Offense { attacker, aim, .. }: Offense, defender: &Defe
             means[distance] + KILL * kill
         })
     };
-    (1..=by_distance.first().map_or(4, |odds| odds.0.len())).map(worths).collect()
+    (1..=by_distance.first().map_or(4, |odds| odds.0.len().min(MOST_HEALTH))).map(worths).collect()
 }
 
 /// Larger pools take long to work out, and are worth attacking with anyway.

@@ -10,13 +10,10 @@ use crate::engine::{Choice, FigureId, Game, Question, Source};
 use crate::model::{Arms, Binding, Direction, Effect, EffectKind, Role, Timing};
 
 impl Bot {
-    pub(super) fn would_be_wasted(&mut self, game: &Game, choice: Choice) -> bool {
-        let Choice::Use(source) = choice else { return false };
-        match source.bearer {
-            _ if only_moves(&game.table.rule(source.rule).body) => self.stays_put(game, choice),
-            Some(id) if only_steadies_the_next_attack(game, source) => !self.improves_the_shot(game, id, choice),
-            _ => false,
-        }
+    /// Whether an ability only moves a figure that is content where it stands.
+    pub(super) fn would_go_nowhere(&mut self, game: &Game, choice: Choice) -> bool {
+        matches!(choice, Choice::Use(source) if only_moves(&game.table.rule(source.rule).body))
+            && self.stays_put(game, choice)
     }
 
     fn try_out<'t>(&self, game: &Game<'t>, choice: Choice) -> Option<(Game<'t>, Question<'t>, Vec<Choice>)> {
@@ -37,12 +34,16 @@ impl Bot {
         place == Some(Choice::Done)
     }
 
-    fn improves_the_shot(&mut self, game: &Game, id: FigureId, choice: Choice) -> bool {
-        let Some((trial, question, _)) = self.try_out(game, choice) else { return false };
+    /// For an ability that only prepares an attack: the worth of that attack, or 0 if it is no better than without.
+    pub(super) fn prepared_shot(&mut self, game: &Game, choice: Choice) -> Option<f32> {
+        let Choice::Use(source) = choice else { return None };
+        let id = source.bearer.filter(|_| only_steadies_the_next_attack(game, source))?;
+        let (trial, question, _) = self.try_out(game, choice)?;
         let atlas = self.think(game);
         let [before, after] =
             [game, &trial].map(|game| self.plain_shot(game, &atlas.ranges, id).map_or(0.0, |shot| shot.0));
-        after > before + FUTILE && (!matches!(question, Question::Turn(_)) || trial.can_attack(id).is_ok())
+        let can_follow = !matches!(question, Question::Turn(_)) || trial.can_attack(id).is_ok();
+        Some(if can_follow && after > before + FUTILE { after } else { 0.0 })
     }
 
     /// Whether this special action moves the figure and then attacks, with nothing to gain anywhere that it can get to.

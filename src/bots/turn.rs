@@ -78,18 +78,21 @@ impl Bot {
             );
         }
         loop {
-            let sideline = options
-                .iter()
-                .filter(|choice| !is_condition(choice))
-                .map(|&choice| (self.worth_of_deed(game, id, choice), choice))
-                .chain([(rest_worth(game, id, &self.plan), Choice::Rest)])
-                .filter(|(worth, _)| *worth > 0.0)
-                .max_by(|a, b| a.0.total_cmp(&b.0));
+            let mut sideline = Some((rest_worth(game, id, &self.plan), Choice::Rest)).filter(|rest| rest.0 > 0.0);
+            let mut is_free = false;
+            for &choice in options.iter().rev().filter(|choice| !is_condition(choice)) {
+                // What prepares an attack is weighed as that attack, though it may take no action itself.
+                let prepared = self.prepared_shot(game, choice);
+                let worth = prepared.unwrap_or_else(|| self.worth_of_deed(game, id, choice));
+                if worth > sideline.map_or(0.0, |best| best.0) {
+                    (sideline, is_free) = (Some((worth, choice)), prepared.is_none() && actions_for(game, choice) == 0);
+                }
+            }
             let choice = match sideline {
-                Some((_, free)) if actions_for(game, free) == 0 => free,
+                Some((_, free)) if is_free => free,
                 _ => self.manoeuvre(game, &atlas.ranges, id, &course, can_attack, sideline)?,
             };
-            if !self.would_charge_in_vain(game, &atlas.ranges, id, choice) && !self.would_be_wasted(game, choice) {
+            if !self.would_charge_in_vain(game, &atlas.ranges, id, choice) && !self.would_go_nowhere(game, choice) {
                 self.is_charging = includes_attack(game, choice);
                 return Some(choice);
             }
