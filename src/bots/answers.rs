@@ -5,7 +5,6 @@ use super::errands::successes;
 use super::forecast::Offense;
 use super::places::leaper;
 use super::rolls::{reroll_gain, spare_surge};
-use super::trials::only_moves;
 use super::worth::worth_of_losing;
 use crate::engine::{Choice, Game, Question, Thing};
 use crate::model::Colour;
@@ -24,8 +23,10 @@ impl Bot {
         options: &[Choice],
         whim: &mut dyn FnMut() -> f32,
     ) -> Option<Choice> {
-        let foreseen = self.foreseen.take().filter(|it| it.decisions == game.decisions && options.contains(&it.place));
-        if let Some(foreseen) = foreseen {
+        if let (Some(foreseen), Question::Travel { thing, .. }) = (self.foreseen.take(), question)
+            && (foreseen.thing, foreseen.decisions) == (thing, game.decisions)
+            && options.contains(&foreseen.place)
+        {
             return Some(foreseen.place);
         }
         self.is_charging &= !matches!(question, Question::Target(_));
@@ -75,10 +76,11 @@ impl Bot {
                 self.worth(game, body, &scope.with(local, thing), 0) + 0.1 * whim()
             }
             (_, Choice::Use(_)) if let Some(worth) = self.prepared_shot(game, choice) => worth,
-            (_, Choice::Use(source)) => match self.worth_of_rule(game, source, &game.offered_scope(source)) {
-                worth if worth > 0.0 && self.would_go_nowhere(game, choice) => -1.0,
-                worth => worth,
-            },
+            (_, Choice::Use(source)) => {
+                let scope = game.offered_scope(source);
+                let (worth, body) = (self.worth_of_rule(game, source, &scope), &game.table.rule(source.rule).body);
+                if worth > 0.0 && self.would_go_nowhere(game, choice, body, &scope) { -1.0 } else { worth }
+            }
             (Question::Target(id), Choice::Attack { target, weapon }) => {
                 let distance = game.distance(id.into(), target).unwrap_or(0);
                 let forecast = game.aim(id, weapon).map(|aim| {
@@ -124,7 +126,9 @@ impl Bot {
             _ => 1.0 + whim(),
         })?;
         // The trial is dear, so only the favourite is asked whether it would use a move.
-        if matches!(question, Question::Pick { body, .. } if only_moves(body)) && self.stays_put(game, chosen) {
+        if let (Question::Pick { local, body, scope }, Choice::Thing(thing)) = (question, chosen)
+            && self.would_go_nowhere(game, chosen, body, &scope.with(local, thing))
+        {
             let others: Vec<Choice> = options.iter().copied().filter(|&other| other != chosen).collect();
             return self.answer(game, question, &others, whim);
         }

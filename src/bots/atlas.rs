@@ -26,6 +26,8 @@ pub(super) struct Atlas {
     tolls: Tolls,
     /// For each space, the shut door that it lies along, and what passing that costs.
     doors: Vec<Option<(ObjectId, u16)>>,
+    /// The spaces that have such a door.
+    doorsteps: Vec<SpaceId>,
     rows: Vec<OnceCell<Box<[u16]>>>,
     pub ranges: Ranges,
 }
@@ -86,6 +88,7 @@ impl Atlas {
             layout: map.board.layout(&arrangement),
             actual: Arc::clone(&game.layout),
             tolls: passable.into(),
+            doorsteps: map.board.grid.spaces().filter(|space| doors[space.index()].is_some()).collect(),
             rows: doors.iter().map(|_| OnceCell::new()).collect(),
             doors,
             ranges: Ranges::new(Arc::clone(&game.layout)),
@@ -173,7 +176,11 @@ impl Atlas {
         })
     }
 
-    pub(super) fn has_doors(&self) -> bool {
-        !Arc::ptr_eq(&self.layout, &self.actual)
+    /// Whether a shut door lies near enough to the best way down a field for [`Self::doors_on_way`] to be worth asking.
+    pub(super) fn may_pass_a_door(&self, start: SpaceId, field: &[u16]) -> bool {
+        // A row counts the terrain from the far end, which can add 1.
+        let is_on_way =
+            |space: &SpaceId| self.row(start)[space.index()] + field[space.index()] <= field[start.index()] + 1;
+        self.doorsteps.iter().any(is_on_way)
     }
 }

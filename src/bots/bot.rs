@@ -4,7 +4,7 @@ use super::atlas::{Atlas, Atlases, FAR, shut_doors, toll};
 use super::forecast::Forecasts;
 use super::task::{Job, Plan, Task, Urgency};
 use crate::board::Position;
-use crate::engine::{Choice, FigureId, Game, GroupId, Thing, ThingList};
+use crate::engine::{Choice, FigureId, Game, GroupId, Question, Thing, ThingList};
 use crate::model::{ObjectId, Side};
 use std::rc::Rc;
 
@@ -28,6 +28,7 @@ pub(super) struct Intent {
 #[derive(Clone, Copy)]
 pub(super) struct Foreseen {
     pub after: Choice,
+    pub thing: Thing,
     /// The game's count of them when the move is asked for.
     pub decisions: u32,
     pub place: Choice,
@@ -97,10 +98,8 @@ impl Bot {
             return Rc::clone(atlas);
         }
         self.forecasts.forget_defenders(has_developed);
-        if let Some(atlas) =
-            self.atlas.clone().filter(|_| !has_developed && game.skirmish.is_none() && self.plan.is_a_hunt())
-        {
-            self.plan.follow_quarry(game);
+        if let Some(atlas) = self.atlas.clone().filter(|_| !has_developed && !self.plan.is_fleeting) {
+            self.plan.follow_figures(game);
             self.stamp = Some(stamp);
             return atlas;
         }
@@ -113,6 +112,8 @@ impl Bot {
             self.rival = Some((game.round, Plan::new(game, Side::Rebel)));
         }
         self.clear_the_way(game, &atlas);
+        // Any other decision may fall in the middle of a rule, which has more to change.
+        self.plan.is_fleeting |= !matches!(game.decision().map(|asked| asked.question), Some(Question::Turn(_)));
         atlas
     }
 

@@ -120,7 +120,7 @@ impl Bot {
             .iter()
             .copied()
             .min_by_key(|space| self.field[space.index()])
-            .filter(|_| atlas.has_doors() && pull > 0.0);
+            .filter(|&start| pull > 0.0 && atlas.may_pass_a_door(start, &self.field));
         Course {
             job,
             pull,

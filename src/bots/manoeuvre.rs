@@ -103,7 +103,8 @@ impl Bot {
                 continue;
             }
             // Strain is worth weighing only where it saves an action.
-            let [plain, strained] = [0, strain].map(|used| moves_for(cost.saturating_sub(points + used)));
+            let (plain, strained) =
+                (moves_for(cost.saturating_sub(points)), moves_for(cost.saturating_sub(points + strain)));
             for moves in [plain, strained].into_iter().take(1 + usize::from(strained < plain)) {
                 let Some(spare) = actions.checked_sub(moves) else { continue };
                 let used = cost.saturating_sub(points + moves * speed);

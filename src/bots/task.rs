@@ -51,6 +51,8 @@ pub(super) struct Plan {
     pub wards: ThingList,
     /// Enemies who bar the win by standing where they do.
     pub blockers: ThingList,
+    /// It rests on where figures stand or how hurt things are, so it holds only for one group's activation.
+    pub is_fleeting: bool,
     /// The round after which the side has lost.
     pub deadline: Option<i32>,
 }
@@ -66,15 +68,10 @@ impl Job {
 }
 
 impl Plan {
-    /// Whether it is only to defeat certain figures, which holds wherever they go.
-    pub(super) fn is_a_hunt(&self) -> bool {
-        let is_all_fights = !self.tasks.is_empty() && self.tasks.iter().all(|task| task.job.is_a_fight());
-        is_all_fights && self.blockers.is_empty() && self.deliveries.is_empty()
-    }
-
-    pub(super) fn follow_quarry(&mut self, game: &Game) {
-        for task in &mut self.tasks {
-            task.job.subject().into_iter().for_each(|quarry| task.site = game.covers(quarry).into());
+    /// Brings the places of the tasks on figures up to date.
+    pub(super) fn follow_figures(&mut self, game: &Game) {
+        for task in self.tasks.iter_mut().filter(|task| task.job.subject().is_some_and(|it| it.figure().is_some())) {
+            task.job.subject().into_iter().for_each(|figure| task.site = Footprint::from_slice(game.covers(figure)));
         }
     }
 }

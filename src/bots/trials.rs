@@ -1,4 +1,4 @@
-//! Choices that are tried out on a copy of the game, to see whether they would come to nothing.
+//! Choices that are tried out first, to see whether they would come to nothing.
 //!
 //! A trial goes only as far as the next decision, which any player could count out.
 
@@ -6,14 +6,18 @@ use super::bot::{Bot, Foreseen};
 use super::places::{landings, leaper};
 use super::ranges::Ranges;
 use super::shots::{FUTILE, Targets, best_shot, best_shot_from, includes_attack};
-use crate::engine::{Choice, FigureId, Game, Question, Source};
+use crate::engine::{Choice, FigureId, Game, Question, Scope, Source};
 use crate::model::{Arms, Binding, Direction, Effect, EffectKind, Role, Timing};
 
 impl Bot {
-    /// Whether an ability only moves a figure that is content where it stands.
-    pub(super) fn would_go_nowhere(&mut self, game: &Game, choice: Choice) -> bool {
-        matches!(choice, Choice::Use(source) if only_moves(&game.table.rule(source.rule).body))
-            && self.stays_put(game, choice)
+    /// Whether all that the choice does is to offer a move that the bot would decline.
+    pub(super) fn would_go_nowhere(&mut self, game: &Game, choice: Choice, body: &[Effect], scope: &Scope) -> bool {
+        let Some((thing, options)) = only_moves(body).then(|| game.foreseeable_move(body, scope)).flatten() else {
+            return false;
+        };
+        let place = self.choose_place(game, thing, &options);
+        self.foreseen = place.map(|place| Foreseen { after: choice, thing, decisions: game.decisions + 1, place });
+        place == Some(Choice::Done)
     }
 
     fn try_out<'t>(&self, game: &Game<'t>, choice: Choice) -> Option<(Game<'t>, Question<'t>, Vec<Choice>)> {
@@ -24,14 +28,6 @@ impl Bot {
             trial.options(&mut options);
         }
         Some((trial, question, options))
-    }
-
-    /// Whether the choice leads straight to a move that the bot would decline.
-    pub(super) fn stays_put(&mut self, game: &Game, choice: Choice) -> bool {
-        let Some((trial, Question::Travel { thing, .. }, options)) = self.try_out(game, choice) else { return false };
-        let place = self.choose_place(game, thing, &options);
-        self.foreseen = place.map(|place| Foreseen { after: choice, decisions: trial.decisions, place });
-        place == Some(Choice::Done)
     }
 
     /// For an ability that only prepares an attack: the worth of that attack, or 0 if it is no better than without.

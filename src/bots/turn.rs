@@ -7,7 +7,7 @@ use super::peril::LOW_HEALTH;
 use super::shots::includes_attack;
 use super::task::{Job, Plan};
 use super::trials::only_moves;
-use crate::engine::{Choice, FigureId, Game, Pace, Source};
+use crate::engine::{Choice, FigureId, Game, Pace, Scope, Source};
 use crate::model::{Deck, Deed, Role, Stat};
 
 impl Bot {
@@ -92,7 +92,11 @@ impl Bot {
                 Some((_, free)) if is_free => free,
                 _ => self.manoeuvre(game, &atlas.ranges, id, &course, can_attack, sideline)?,
             };
-            if !self.would_charge_in_vain(game, &atlas.ranges, id, choice) && !self.would_go_nowhere(game, choice) {
+            let Choice::Use(source) = choice else { return Some(choice) };
+            let scope = Scope { in_special_action: actions_for(game, choice) > 0, ..game.action_scope(id, source) };
+            if !self.would_charge_in_vain(game, &atlas.ranges, id, choice)
+                && !self.would_go_nowhere(game, choice, &game.table.rule(source.rule).body, &scope)
+            {
                 self.is_charging = includes_attack(game, choice);
                 return Some(choice);
             }

@@ -199,37 +199,54 @@ impl<'t> Game<'t> {
         if !self.in_play(thing) {
             return;
         }
-        let journey = |game: &Self, budget: i16, pace| Journey {
-            thing,
-            budget: budget.unsigned_abs(),
-            pace,
-            side: Some(game.player_of(thing)),
-        };
-        if let Direction::Shift(chooser, spaces) = direction {
-            let own = journey(self, self.amount(spaces, &scope), Pace::Spaces);
-            let pushed = |chooser| Journey { pace: Pace::Pushed, side: self.decider(chooser, &scope), ..own };
-            return self.stack.push(Frame::Travel(chooser.as_ref().map_or(own, pushed)));
+        if let Some(journey) = self.journey_for(thing, direction, &scope) {
+            return self.set_out(journey, &scope);
         }
         let Some(figure) = thing.figure().filter(|&id| self.figure(id).is_able()) else { return };
-        let points = match direction {
-            Direction::GainMovement(points) => self.amount(points, &scope),
-            Direction::PerformMove => self.stat(figure, Stat::Speed),
+        match direction {
             Direction::PerformAttack(order) => {
                 self.stack.push(Frame::Order(figure, order, scope));
-                return self.raise(crate::model::Timing::WouldPerformAttack, Some(thing), None);
+                self.raise(crate::model::Timing::WouldPerformAttack, Some(thing), None);
             }
-            Direction::Test(test) => return self.begin_test(figure, test, scope),
-            Direction::LoseOne(conditions) => return self.stack.push(Frame::LoseOne(figure, *conditions)),
-            Direction::DrawSupply => return self.stack.push(Frame::DrawSupply(figure)),
-            Direction::ScoutSupply => return self.stack.push(Frame::ScoutSupply),
-            Direction::Shift(..) => return,
+            Direction::Test(test) => self.begin_test(figure, test, scope),
+            Direction::LoseOne(conditions) => self.stack.push(Frame::LoseOne(figure, *conditions)),
+            Direction::DrawSupply => self.stack.push(Frame::DrawSupply(figure)),
+            Direction::ScoutSupply => self.stack.push(Frame::ScoutSupply),
+            Direction::Shift(..) | Direction::GainMovement(_) | Direction::PerformMove => {}
+        }
+    }
+
+    /// The movement that a direction gives, if any.
+    pub(super) fn journey_for(&self, thing: Thing, direction: &Direction, scope: &Scope) -> Option<Journey> {
+        let (figure, own) = (thing.figure().filter(|&id| self.figure(id).is_able()), Some(self.player_of(thing)));
+        let (budget, pace, side) = match direction {
+            Direction::Shift(None, spaces) => (self.amount(spaces, scope), Pace::Spaces, own),
+            Direction::Shift(Some(chooser), spaces) => {
+                (self.amount(spaces, scope), Pace::Pushed, self.decider(chooser, scope))
+            }
+            Direction::GainMovement(points) if figure.is_some() => (self.amount(points, scope), Pace::Points, own),
+            Direction::PerformMove => (self.stat(figure?, Stat::Speed), Pace::Points, own),
+            _ => return None,
         };
-        self.report(|_| Report::GainsMovement { figure, points: points.unsigned_abs() });
-        // R29: points gained outside a figure's activation, or from a special action, are spent at once.
-        match self.activation.as_mut().filter(|turn| turn.figure == figure && !turn.ending && !scope.in_special_action)
-        {
-            Some(turn) => turn.movement = turn.movement.saturating_add(points.unsigned_abs()),
-            None => self.stack.push(Frame::Travel(journey(self, points, Pace::Points))),
+        Some(Journey { thing, budget: budget.unsigned_abs(), pace, side })
+    }
+
+    /// R29: points gained outside a figure's activation, or from a special action, are spent at once.
+    pub(super) fn can_wait(&self, journey: Journey, scope: &Scope) -> bool {
+        let is_its_turn =
+            self.activation.as_ref().is_some_and(|turn| Thing::Figure(turn.figure) == journey.thing && !turn.ending);
+        journey.pace == Pace::Points && is_its_turn && !scope.in_special_action
+    }
+
+    fn set_out(&mut self, journey: Journey, scope: &Scope) {
+        if let Some(figure) = journey.thing.figure().filter(|_| journey.pace == Pace::Points) {
+            self.report(|_| Report::GainsMovement { figure, points: journey.budget });
+        }
+        match self.can_wait(journey, scope) {
+            true => {
+                self.activation.iter_mut().for_each(|turn| turn.movement = turn.movement.saturating_add(journey.budget))
+            }
+            false => self.stack.push(Frame::Travel(journey)),
         }
     }
 

@@ -1,8 +1,10 @@
 //! What a player can work out by reading the rules and cards, without changing anything.
 
 use super::table::Topic;
-use super::{FigureId, Game, HeldId, RuleKey, Scope, Source, Thing, ThingList, Whereabouts};
-use crate::model::{Ban, Bonus, Deed, EffectKind, Extent, ModifierKind, ObjectId, Role, Tally, Things, Timing, Tweak};
+use super::{Choice, FigureId, Game, HeldId, RuleKey, Scope, Source, Thing, ThingList, Whereabouts};
+use crate::model::{
+    Ban, Bonus, Deed, Effect, EffectKind, Extent, ModifierKind, ObjectId, Role, Tally, Things, Timing, Tweak,
+};
 use smallvec::SmallVec;
 
 impl<'t> Game<'t> {
@@ -74,6 +76,17 @@ impl<'t> Game<'t> {
             }
         }
         (bonuses, blocks)
+    }
+
+    /// If the block begins with a move that must be made at once: what moves, and the choices that it would have.
+    pub(crate) fn foreseeable_move(&self, block: &[Effect], scope: &Scope) -> Option<(Thing, Vec<Choice>)> {
+        let EffectKind::Direct(things, direction) = &block.first()?.kind else { return None };
+        let thing = self.select(things, scope).into_iter().find(|&thing| self.in_play(thing))?;
+        let journey = self.journey_for(thing, direction, scope).filter(|&journey| !self.can_wait(journey, scope))?;
+        let mut choices = Vec::with_capacity(64);
+        self.destinations(thing, journey.budget, journey.pace, &mut choices);
+        choices.push(Choice::Done);
+        Some((thing, choices))
     }
 
     /// Whether a standing rule may change a thing's bonuses from one moment to the next.

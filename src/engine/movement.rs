@@ -4,7 +4,7 @@ use super::frame::{Answer, Frame};
 use super::geometry::View;
 use super::triggers::Circumstance;
 use super::watches::Change;
-use super::{Choice, FigureId, Game, Question, Refusal, Report, Thing, Whereabouts};
+use super::{Choice, FigureId, Game, ObjectState, Question, Refusal, Report, Thing, Whereabouts};
 use crate::board::{Footprint, Gait, Layout, Mover, Path, Position, Routes, Size, SpaceId, Terrain};
 use crate::model::{Deed, Keyword, Side, Timing};
 
@@ -267,11 +267,22 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// Takes one step, or stops if the way has closed or something has happened that is worth a second thought.
+    /// Walks on for as long as no step sets anything off.
     pub(super) fn walk(&mut self, mut walk: Walk) {
+        let depth = self.stack.len();
+        while self.take_step(&mut walk) {
+            if !self.is_settled() || self.stack.len() > depth {
+                return self.stack.insert(depth, Frame::Walk(walk));
+            }
+        }
+    }
+
+    /// Takes one step, unless the way has closed or something has happened that is worth a second thought.
+    #[inline(always)]
+    fn take_step(&mut self, walk: &mut Walk) -> bool {
         let (thing, from) = (walk.thing, walk.at);
         if !self.in_play(thing) || self.position(thing) != Some(from) {
-            return;
+            return false;
         }
         let pace = walk.journey.map_or(Pace::Points, |journey| journey.pace);
         let turn = self.activation.as_ref().filter(|turn| !turn.cut_short);
@@ -296,7 +307,7 @@ impl<'t> Game<'t> {
                 Some(id) if !alone => self.trample(id),
                 _ => {}
             }
-            return;
+            return false;
         };
         let turn = self.activation.as_mut().filter(|turn| Thing::Figure(turn.figure) == thing);
         if let Some(turn) = turn {
@@ -307,16 +318,25 @@ impl<'t> Game<'t> {
         }
         walk.journey.iter_mut().for_each(|journey| journey.budget -= price);
         walk.at = to;
-        self.stack.push(Frame::Walk(walk));
         self.report(|_| Report::Steps { thing, from, to });
         self.relocate(thing, to, Some(from));
+        true
     }
 
     /// Puts a thing that is on the map somewhere else, which counts as entering (R32).
     pub(super) fn relocate(&mut self, thing: Thing, to: Position, from: Option<Position>) {
         let circumstance = from.map_or(Circumstance::None, Circumstance::From);
-        self.change = self.change.max(Change::Positions);
-        self.raise_in(Timing::Enters, Some(thing), None, circumstance);
+        if self.minds_positions() {
+            self.change = self.change.max(Change::Positions);
+        }
+        let is_awaited = |id| {
+            self.table.awaits_figures
+                || self.interests.any_listens_for(Timing::Enters)
+                || self.figure(id).summary.own.timings.has(Timing::Enters)
+        };
+        if thing.figure().is_none_or(is_awaited) {
+            self.raise_in(Timing::Enters, Some(thing), None, circumstance);
+        }
         match thing {
             Thing::Figure(id) => {
                 self.occupy(id, false);
@@ -326,7 +346,8 @@ impl<'t> Game<'t> {
                     let below_placements = self.stack.iter().rposition(|frame| !matches!(frame, Frame::Place { .. }));
                     self.stack.insert(below_placements.map_or(0, |index| index + 1), Frame::Explore);
                 }
-                if self.interests.all.timings.has(Timing::Enters) {
+                let is_carried = |object: &ObjectState| object.whereabouts == Whereabouts::Carried(id);
+                if self.interests.all.timings.has(Timing::Enters) && self.objects.iter().any(is_carried) {
                     let load: super::ThingList = self.carried_by(id).map(Thing::Object).collect();
                     load.into_iter().for_each(|object| self.raise_in(Timing::Enters, Some(object), None, circumstance));
                 }

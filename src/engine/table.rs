@@ -4,7 +4,7 @@ use crate::board::{Arrangement, SpaceId, TileId};
 use crate::ids::{Bits, enum_bit};
 use crate::model::{
     Ban, Binding, Bonus, CardId, Deed, Effect, Keyword, Kit, Mission, Modifier, ModifierKind, Profile, Role, Rule,
-    RuleId, Sort, Stat, Timing, Visibility, spaces_in, walk_effects,
+    RuleId, Sort, Stat, Things, Timing, Visibility, spaces_in, walk_effects,
 };
 
 /// A rule of the mission or of any card.
@@ -122,6 +122,12 @@ impl Interests {
         self.by_listener[listener as usize] |= interest;
     }
 
+    /// Whether any but the mission's own rules cares.
+    #[inline]
+    pub(super) fn any_listens_for(&self, timing: Timing) -> bool {
+        self.by_listener.iter().any(|interest| interest.timings.has(timing))
+    }
+
     #[inline]
     pub(super) fn of(&self, listener: Listener) -> &Interest {
         &self.by_listener[listener as usize]
@@ -135,6 +141,8 @@ pub(super) struct Summary {
     pub own: Interest,
     /// Where only other figures are.
     pub others: Interest,
+    /// The timings of `own`, where the bearer is the actor, and where it is the target.
+    pub by_part: [Bits<Timing>; 2],
     pub keywords: Bits<Keyword>,
     /// One of them takes the place of an ability on a hero sheet.
     pub supersedes: bool,
@@ -146,6 +154,7 @@ impl Summary {
     pub(super) fn merge(&mut self, other: &Self) {
         self.own |= other.own;
         self.others |= other.others;
+        self.by_part = [self.by_part[0] | other.by_part[0], self.by_part[1] | other.by_part[1]];
         self.keywords |= other.keywords;
         self.supersedes |= other.supersedes;
         self.stats.iter_mut().zip(other.stats).for_each(|(sum, stat)| *sum = sum.saturating_add(stat));
@@ -163,9 +172,14 @@ impl Summary {
         let mut summary = Self::default();
         for moment in rule.triggers.iter().filter_map(|trigger| trigger.moment()) {
             summary.own.timings.insert(moment.timing);
-            if ![&moment.actor, &moment.target].into_iter().flatten().any(|things| things.is(Binding::Bearer)) {
+            let is_bearer = |things: &Option<Things>| things.as_ref().is_some_and(|things| things.is(Binding::Bearer));
+            let parts = [is_bearer(&moment.actor), is_bearer(&moment.target)];
+            let is_anyone = parts == [false; 2];
+            if is_anyone {
                 summary.others.timings.insert(moment.timing);
             }
+            let heard = summary.by_part.iter_mut().zip(parts).filter(|(_, is_bearer)| is_anyone || *is_bearer);
+            heard.for_each(|(timings, _)| timings.insert(moment.timing));
         }
         match &rule.role {
             Role::Standing { modifiers, .. } => {
@@ -217,6 +231,7 @@ pub(crate) struct Table<'m> {
     pub(super) tile_spaces: Vec<Vec<SpaceId>>,
     /// What the interactions of the mission, and of any card, could be with.
     interactive: Bits<Sort>,
+    pub(super) awaits_figures: bool,
     blank: Profile,
 }
 
@@ -232,9 +247,11 @@ impl<'m> Table<'m> {
             obscured_nearby: obscured_nearby(mission),
             tile_spaces: mission.map.tiles.iter().map(|tile| spaces_in(&tile.spaces).collect()).collect(),
             interactive: Bits::EMPTY,
+            awaits_figures: false,
             blank: Profile::default(),
         };
         table.own = table.enter(None, &mission.rules, &[]);
+        table.awaits_figures = table.awaits_figures();
         let own_kits = mission.own_cards.iter().map(|own| (&own.kit, own.like));
         for (id, (kit, like)) in mission.card_ids().zip(kits.iter().map(|kit| (kit, None)).chain(own_kits)) {
             let mut info = table.enter(Some(id), &kit.rules, &kit.bonuses);
@@ -278,6 +295,13 @@ impl<'m> Table<'m> {
         bonuses.iter().for_each(|bonus| info.summary.add_bonus(bonus));
         info.bonuses = bonuses.iter().filter(|bonus| !matches!(bonus, Bonus::Stat(..) | Bonus::Keyword(_))).collect();
         info
+    }
+
+    /// Whether one of the mission's standing triggers waits for a figure to enter somewhere.
+    fn awaits_figures(&self) -> bool {
+        let triggers = self.own.rules.iter().flat_map(|&key| &self.rule(key).triggers);
+        let mut entries = triggers.filter_map(|it| it.moment()).filter(|moment| moment.timing == Timing::Enters);
+        entries.any(|moment| moment.actor.as_ref().is_none_or(|actor| actor.sorts.has(Sort::Figure)))
     }
 
     pub(super) fn first_interests(&self) -> Interests {

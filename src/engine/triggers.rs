@@ -62,13 +62,19 @@ impl<'t> Game<'t> {
         target: Option<Thing>,
         circumstance: Circumstance,
     ) {
-        let listens = |thing: Option<Thing>| {
-            thing.and_then(Thing::figure).is_some_and(|id| self.figure(id).summary.own.timings.has(timing))
-        };
-        let heard = self.interests.all.timings.has(timing) || listens(actor) || listens(target);
+        let heard = self.interests.all.timings.has(timing) || self.listeners(timing, actor, target) != [None; 2];
         if heard && (self.running || timing == Timing::MissionEnds) {
             self.happenings.push(Happening { timing, actor, target, circumstance });
         }
+    }
+
+    /// The actor and the target, if they are figures whose own rules care about that part.
+    #[inline(always)]
+    fn listeners(&self, timing: Timing, actor: Option<Thing>, target: Option<Thing>) -> [Option<FigureId>; 2] {
+        let listener = |thing: Option<Thing>, part: usize| {
+            thing?.figure().filter(|&id| self.figure(id).summary.by_part[part].has(timing))
+        };
+        [listener(actor, 0), listener(target, 1)]
     }
 
     /// Announces a defeat to the triggers that describe the figure as it is now, before it drops or flips anything.
@@ -104,7 +110,7 @@ impl<'t> Game<'t> {
             self.stack.push(Frame::Doom(thing));
         }
         let mut met: SmallVec<[Candidate; 8]> = SmallVec::new();
-        if self.running {
+        if self.running && self.change != Change::Nothing {
             self.check_watches(&mut met);
         }
         self.change = Change::Nothing;
@@ -167,11 +173,10 @@ impl<'t> Game<'t> {
     fn find_candidates(&self, happening: &Happening, met: &mut SmallVec<[Candidate; 8]>) {
         let &Happening { timing, actor, target, .. } = happening;
         // A figure's last act may be to answer its own defeat.
-        let concerned = [actor, target].map(|thing| {
-            thing?
-                .figure()
-                .filter(|&id| self.figure(id).on_map() || matches!(timing, Timing::Defeated | Timing::MissionEnds))
-        });
+        let can_answer =
+            |&id: &FigureId| self.figure(id).on_map() || matches!(timing, Timing::Defeated | Timing::MissionEnds);
+        let [actor_listens, target_listens] = self.listeners(timing, actor, target);
+        let concerned = [actor_listens.filter(can_answer), target_listens.filter(can_answer)];
         // A figure cannot be interrupted while it shares a space (R5).
         let passing =
             timing == Timing::Enters && actor.and_then(Thing::figure).is_some_and(|mover| !self.is_alone(mover));

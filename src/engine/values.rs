@@ -185,8 +185,8 @@ impl Game<'_> {
     }
 
     fn claim_holds(&self, claim: &Claim, scope: &Scope) -> bool {
-        let all = self.select_within(&claim.things, scope, claim.extent());
-        let locates = self.locates(&claim.things, claim.extent());
+        let extent = claim.extent();
+        let (all, locates) = (self.select_within(&claim.things, scope, extent), self.locates(&claim.things, extent));
         let passes = |&thing: &Thing| {
             claim.test.as_ref().is_none_or(|test| self.passes(thing, test, scope, locates)) != claim.negated
         };

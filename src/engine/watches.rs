@@ -1,5 +1,6 @@
 //! Triggers that wait for a condition, and so must remember what held before.
 
+use super::table::Topic;
 use super::triggers::Candidate;
 use super::{Game, Source, Thing};
 use crate::model::{Claim, Filter, State, TriggerKind};
@@ -42,6 +43,12 @@ impl Game<'_> {
             }
             self.watches.push(watch);
         }
+    }
+
+    /// Whether a step alone could meet a condition that is watched, or take Health away.
+    #[inline]
+    pub(super) fn minds_positions(&self) -> bool {
+        self.is_at_issue(Topic::Stats, None) || self.watches.iter().any(|watch| watch.needs == Change::Positions)
     }
 
     /// Looks at every condition again, and adds those that have just been met.

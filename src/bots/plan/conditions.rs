@@ -14,7 +14,7 @@ fn is_placing(cond: &Cond) -> bool {
 
 impl Planner<'_, '_> {
     /// A set's own figures with its last spatial qualifier set aside, and the place that this names.
-    pub(super) fn split_place(&self, things: &Things, scope: &Scope) -> (ThingList, Option<(Footprint, u16)>) {
+    pub(super) fn split_place(&mut self, things: &Things, scope: &Scope) -> (ThingList, Option<(Footprint, u16)>) {
         let place = things
             .filters
             .iter()
@@ -26,7 +26,7 @@ impl Planner<'_, '_> {
         (members.into_iter().filter(|&thing| self.is_ours(thing) || thing.object().is_some()).collect(), Some(place))
     }
 
-    fn place_of(&self, filter: &Filter, scope: &Scope) -> Option<(Footprint, u16)> {
+    fn place_of(&mut self, filter: &Filter, scope: &Scope) -> Option<(Footprint, u16)> {
         let Filter::Relation(relation, place) = filter else { return None };
         let reach = match relation {
             Relation::In => 0,
@@ -64,6 +64,8 @@ impl Planner<'_, '_> {
     }
 
     pub(super) fn want(&mut self, cond: &Cond, scope: &Scope) {
+        let is_compound = matches!(cond.kind, CondKind::Claim(_) | CondKind::And(_) | CondKind::Or(_));
+        self.plan.is_fleeting |= !is_compound && cond.is_spatial();
         match &cond.kind {
             // A place must be kept as well as reached, so a claim is planned for even while it holds.
             CondKind::Claim(claim) => self.want_claim(claim, scope),
@@ -130,12 +132,14 @@ impl Planner<'_, '_> {
     }
 
     pub(super) fn want_claim(&mut self, claim: &Claim, scope: &Scope) {
+        let is_denial = claim.quantifier == Quantifier::No || claim.negated;
+        self.plan.is_fleeting |= claim.things.is_spatial() || is_denial && claim.is_spatial();
         // A group that has been defeated need not come back to be defeated again.
         let is_settled = || {
             matches!(claim.test, Some(Filter::State(State::Defeated)))
                 && !self.game.select_within(&claim.things, scope, claim.extent()).is_empty()
         };
-        if claim.quantifier != Quantifier::No && !claim.negated && !is_settled() {
+        if !is_denial && !is_settled() {
             self.field(&claim.things, scope);
         }
         let members = || self.game.select_within(&claim.things, scope, claim.extent());

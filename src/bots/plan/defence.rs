@@ -38,6 +38,7 @@ impl Planner<'_, '_> {
             let way = |doer: &Thing| game.distance(*doer, Thing::Space(site)).unwrap_or(u16::MAX);
             task.doers = task.doers.iter().copied().min_by_key(way).into_iter().collect();
         }
+        self.plan.is_fleeting |= !wards.is_empty();
         self.plan.wards = wards;
     }
 }

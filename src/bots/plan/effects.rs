@@ -36,6 +36,7 @@ impl Planner<'_, '_> {
                     any
                 }
                 EffectKind::ForEach(_, things, local, body) | EffectKind::Pick(_, things, local, body) => {
+                    self.plan.is_fleeting |= things.is_spatial();
                     self.candidates(things, scope)
                         .into_iter()
                         .filter(|&thing| self.look_through(body, need, &scope.with(*local, thing)))

@@ -51,6 +51,7 @@ impl Plan {
         }
         if mission.has_armies {
             planner.play_for_points();
+            planner.plan.is_fleeting = true;
             return planner.plan;
         }
         if planner.searching || planner.plan.tasks.is_empty() && planner.plan.deadline.is_some() {
@@ -132,8 +133,11 @@ impl<'g, 't> Planner<'g, 't> {
         }
     }
 
-    fn visible_site(&self, place: &Things, scope: &Scope) -> Footprint {
-        self.game.select(place, scope).into_iter().flat_map(|thing| self.game.covers(thing)).copied().collect()
+    fn visible_site(&mut self, place: &Things, scope: &Scope) -> Footprint {
+        let (game, members) = (self.game, self.game.select(place, scope));
+        let walks = |thing: &Thing| thing.figure().or_else(|| game.carrier(thing.object()?)).is_some();
+        self.plan.is_fleeting |= place.is_spatial() || members.iter().any(walks);
+        members.into_iter().flat_map(|thing| game.covers(thing)).copied().collect()
     }
 
     fn attack(&mut self, target: Thing) {

@@ -51,6 +51,7 @@ impl Planner<'_, '_> {
     }
 
     pub(super) fn want_not(&mut self, cond: &Cond, scope: &Scope) {
+        self.plan.is_fleeting |= cond.is_spatial();
         match &cond.kind {
             _ if !self.game.holds(cond, scope) => {}
             CondKind::Not(inner) => self.want(inner, scope),

@@ -4,7 +4,7 @@ use super::{DEEPEST, MOST_STEPS, Planner};
 use crate::bots::causes::Need;
 use crate::bots::task::{Job, Urgency};
 use crate::engine::{RuleKey, Scope, Thing, ThingList};
-use crate::model::{Detail, Extent, Filter, Relation, Role, RuleId, State, Things, Timing, TriggerKind};
+use crate::model::{Detail, Extent, Filter, Period, Relation, Role, RuleId, State, Things, Timing, TriggerKind};
 
 impl Planner<'_, '_> {
     pub(super) fn bring_about(&mut self, id: RuleId) {
@@ -27,6 +27,8 @@ impl Planner<'_, '_> {
         let scope = Scope { player: game.skirmish.as_ref().map(|_| self.side), ..game.scope_for(key) };
         match &rule.role {
             Role::Interaction { by, with, .. } => {
+                let is_rationed = rule.quota().is_some_and(|(_, per)| per.has(Period::Activation));
+                self.plan.is_fleeting |= is_rationed || rule.guard.is_some() || by.is_spatial() || with.is_spatial();
                 let doers = self.ours(by, &scope);
                 let actor = doers.first().copied().or_else(|| self.stand_in(by, &scope));
                 let mut is_wanted = false;
@@ -54,6 +56,7 @@ impl Planner<'_, '_> {
                 }
             }
             Role::Action { by, .. } => {
+                self.plan.is_fleeting = true;
                 let (doers, site) = self.split_place(by, &scope);
                 let scope = Scope { actor: doers.first().copied(), ..scope };
                 if !doers.is_empty() && wanted(self, &scope) {
@@ -105,11 +108,15 @@ impl Planner<'_, '_> {
             things.as_ref().map(|things| self.game.select_within(things, scope, Extent::Known)).unwrap_or_default()
         };
         let (actors, targets) = (all(&moment.actor), all(&moment.target));
+        self.plan.is_fleeting |= moment.actor.iter().chain(&moment.target).any(Things::is_spatial);
         moment.actor.iter().for_each(|actor| self.field(actor, scope));
         moment.target.iter().filter(|_| targets.is_empty()).for_each(|target| self.field(target, scope));
         let doers: ThingList = actors.iter().copied().filter(|&thing| self.is_ours(thing)).collect();
         match (moment.timing, &moment.detail) {
-            (Timing::Enters, Detail::Place(place)) => self.bring(&actors, self.visible_site(place, scope), 0, false),
+            (Timing::Enters, Detail::Place(place)) => {
+                let site = self.visible_site(place, scope);
+                self.bring(&actors, site, 0, false)
+            }
             (Timing::Opens, _) => targets.into_iter().for_each(|door| self.want_state(door, State::Open)),
             (Timing::Escapes, _) => doers.into_iter().for_each(|figure| self.want_state(figure, State::Escaped)),
             (Timing::Interacts, _) if !doers.is_empty() => {

@@ -12,7 +12,7 @@ impl Planner<'_, '_> {
     /// With something still to find: the open ends of the map, and then shut doors and untried interactions.
     pub(super) fn search(&mut self) {
         let (game, map) = (self.game, &self.game.mission().map);
-        self.urgency = Urgency::Now;
+        (self.urgency, self.plan.is_fleeting) = (Urgency::Now, true);
         if self.side == Side::Rebel {
             let whole = map.board.layout(&map.doors_open());
             for tile in map.tile_ids().filter(|&id| {
