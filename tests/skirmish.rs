@@ -236,7 +236,7 @@ fn each_player_hides_one_red_token_and_up_to_two_blue() {
     run.says("Imperial Garrison draws a Command card");
     // The tokens are told of in the order of the figures, and not red first.
     let run = Holotable::new().stdin(&format!("{SET_UP}Jyn\nyes\nLuke\nno\n")).run("play deception-game --seed 2");
-    run.says("`facedown-token` of Luke Skywalker is set.\n  `facedown-token` of Jyn Odan is set.");
+    run.says("Luke Skywalker is marked `facedown-token`.\n  Jyn Odan is marked `facedown-token`.");
 }
 
 #[test]

@@ -33,13 +33,27 @@ impl Layout {
         start: SpaceId,
         budget: u16,
         price: impl Fn(SpaceId) -> u16,
+        visit: impl FnMut(SpaceId, u16),
+    ) {
+        // Most maps fit in one block, and get a copy of the search with no loop over them.
+        match self.grid.len().div_ceil(BLOCK) {
+            1 => self.flood_in(1, (gait, start, budget), price, visit),
+            blocks => self.flood_in(blocks, (gait, start, budget), price, visit),
+        }
+    }
+
+    #[inline(always)]
+    fn flood_in(
+        &self,
+        blocks: usize,
+        (gait, start, budget): (Gait, SpaceId, u16),
+        price: impl Fn(SpaceId) -> u16,
         mut visit: impl FnMut(SpaceId, u16),
     ) {
-        let blocks = self.grid.len().div_ceil(BLOCK);
         let (steps, mut furthest) = (self.step_sets(gait, blocks), 0);
         // The spaces found, then those that can be stepped into at each of the next four costs, going round.
         let mut sets: SmallVec<[Block; 5]> = smallvec![Block::default(); 5 * blocks];
-        let (found, rings) = sets.split_at_mut(blocks);
+        let (found, rings) = sets[..5 * blocks].split_at_mut(blocks);
         let found = found.as_flattened_mut();
         found[start.index() / 64] = 1 << (start.index() % 64);
         rings[..blocks].copy_from_slice(&steps[start.index() * blocks..][..blocks]);

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(super) const FAR: u16 = 1000;
-/// In movement points: an action to open a door, and some attacks to break one.
+/// In movement points: an action to open a door, and the least for the attacks that break one.
 const OPENING: u16 = 3;
 const BREAKING: u16 = 7;
 /// Roughly the memory that one player's atlases may take.
@@ -41,7 +41,7 @@ pub(super) struct Atlases(HashMap<Key, Rc<Atlas>>);
 impl Atlases {
     pub(super) fn get(&mut self, game: &Game, side: Side, last: Option<Rc<Atlas>>) -> Rc<Atlas> {
         let tolls: Tolls = shut_doors(game).filter_map(|door| Some((door, toll(game, side, door)?))).collect();
-        if let Some(last) = last.filter(|last| Arc::ptr_eq(&last.actual, &game.layout) && last.tolls == tolls) {
+        if let Some(last) = last.filter(|last| last.is_of(&game.layout) && last.tolls == tolls) {
             return last;
         }
         let key = (game.arrangement.clone(), tolls);
@@ -70,10 +70,11 @@ pub(super) fn toll(game: &Game, side: Side, door: ObjectId) -> Option<u16> {
         return None;
     }
     let ours = || game.figure_ids().filter(|&id| game.figure(id).side == side && game.figure(id).is_able());
+    let breaking = || (game.health(door.into()).unwrap_or(0).unsigned_abs() / 2 * 3).clamp(BREAKING, 4 * BREAKING);
     let can_force = |id: FigureId| {
         game.deeds_open_to(id).into_iter().any(|source| game.applies_to(id, door.into(), source).is_ok())
     };
-    ours().any(|id| game.is_fair_game(id, Thing::Object(door)).is_ok() || can_force(id)).then_some(BREAKING)
+    ours().any(|id| game.is_fair_game(id, Thing::Object(door)).is_ok() || can_force(id)).then(breaking)
 }
 
 impl Atlas {
@@ -93,6 +94,10 @@ impl Atlas {
             doors,
             ranges: Ranges::new(Arc::clone(&game.layout)),
         }
+    }
+
+    pub(super) fn is_of(&self, layout: &Arc<Layout>) -> bool {
+        Arc::ptr_eq(&self.actual, layout)
     }
 
     /// The door that a step goes through.

@@ -37,8 +37,8 @@ pub(super) struct Foreseen {
 pub(super) struct Bot {
     pub side: Side,
     pub plan: Plan,
-    /// What the Rebels are after, which the Imperial player guards.
-    pub rival: Option<(i32, Plan)>,
+    /// What the Rebels are after, which the Imperial player guards. It holds for a round and a number of their figures.
+    pub rival: Option<((i32, usize), Plan)>,
     pub atlas: Option<Rc<Atlas>>,
     pub forecasts: Forecasts,
     pub intent: Option<Intent>,
@@ -92,9 +92,10 @@ impl Bot {
     pub(super) fn think(&mut self, game: &Game) -> Rc<Atlas> {
         let stamp @ (round, group, developments) = self.stamp(game);
         let has_developed = self.stamp.is_none_or(|last| (last.0, last.2) != (round, developments));
-        // In the enemy's turn the last plan will do.
-        let holds = !has_developed && (self.stamp == Some(stamp) || group.is_none() && game.activation.is_some());
-        if let Some(atlas) = self.atlas.as_ref().filter(|_| holds) {
+        // In the enemy's turn the last plan will do, as long as the map is the same.
+        let is_waiting = group.is_none() && game.activation.is_some() && self.stamp.is_some_and(|last| last.0 == round);
+        let holds = |atlas: &&Rc<Atlas>| self.stamp == Some(stamp) || is_waiting && atlas.is_of(&game.layout);
+        if let Some(atlas) = self.atlas.as_ref().filter(holds) {
             return Rc::clone(atlas);
         }
         self.forecasts.forget_defenders(has_developed);
@@ -105,11 +106,11 @@ impl Bot {
         }
         let atlas = self.atlases.get(game, self.side, self.atlas.take());
         (self.stamp, self.atlas, self.plan) = (Some(stamp), Some(Rc::clone(&atlas)), Plan::new(game, self.side));
-        if self.side == Side::Imperial
-            && game.skirmish.is_none()
-            && self.rival.as_ref().is_none_or(|rival| rival.0 != game.round)
-        {
-            self.rival = Some((game.round, Plan::new(game, Side::Rebel)));
+        if self.side == Side::Imperial && game.skirmish.is_none() {
+            let muster = (game.round, game.figures.iter().filter(|it| it.side == Side::Rebel && it.on_map()).count());
+            if self.rival.as_ref().is_none_or(|rival| rival.0 != muster) {
+                self.rival = Some((muster, Plan::new(game, Side::Rebel)));
+            }
         }
         self.clear_the_way(game, &atlas);
         // Any other decision may fall in the middle of a rule, which has more to change.

@@ -58,8 +58,11 @@ impl Bot {
                 let spare = self.stamina(game, id).map(|stamina| {
                     stamina - 2 * i32::from(near(&task.site) + back) - 5 * i32::from(game.stat(id, Stat::Speed))
                 });
+                let is_contested = |reach| task.site.first().is_some_and(|&it| self.gap_to_enemy(game, it) <= reach);
                 let hurried = match task.job {
                     _ if task.urgency == Urgency::Incidental => false,
+                    // Standing beside it is no use until the enemy there has gone.
+                    Job::Stand(reach) if game.skirmish.is_some() && is_contested(reach) => false,
                     Job::Stand(reach) => !self.is_held_by_another(game, id, task, reach),
                     Job::Explore => true,
                     _ => !self.plan.deliveries.is_empty() || spare.is_none_or(|spare| spare < 0),

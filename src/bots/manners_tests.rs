@@ -138,6 +138,34 @@ fn nobody_rests_in_the_round_that_loses_the_mission() {
 }
 
 #[test]
+fn the_last_figure_does_not_destroy_itself_when_that_loses() {
+    let rules = r#"setup { initial "Probe Droid" at B2 }
+        rule { heroes cannot activate }
+        rule when mission starts { "Probe Droid" suffers 4 damage }
+        ending "Late" when round 3 ends { imperial wins }"#;
+    let source = format!("{YARD}{rules}\n");
+    let blasts = |source: &str| stories(source, 5).iter().filter(|story| story.contains("uses Self-Destruct")).count();
+    assert!(blasts(&source) > 0);
+    assert_eq!(blasts(&format!("{source}ending \"Clear\" when all imperials are defeated {{ rebels win }}\n")), 0);
+}
+
+#[test]
+fn no_strain_is_paid_for_a_shot_that_cannot_reach() {
+    for sequel in sequels(&stories(SHELL_GAME, 40), "uses Quick Draw.") {
+        let distance = sequel.split_once("at distance ").and_then(|(_, rest)| rest.split_once('.'));
+        assert!(distance.is_none_or(|(distance, _)| distance.parse::<u8>().unwrap() <= 4), "{sequel}");
+    }
+}
+
+#[test]
+fn the_empire_shoots_the_ally_who_is_about_to_win() {
+    let stories = stories(NIGHT_TRANSFER, 40);
+    let freed: Vec<_> = stories.iter().filter(|story| story.contains("Event: Jailbreak")).collect();
+    let hunted = freed.iter().filter(|story| story.contains("attacks Navigator Oska")).count();
+    assert!(3 * hunted > 2 * freed.len(), "{hunted} of {}", freed.len());
+}
+
+#[test]
 fn an_army_does_not_shoot_its_own_tokens() {
     let source = include_str!("../../missions/infiltration-games.mission");
     with_table(source, |table| {

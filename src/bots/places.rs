@@ -3,11 +3,14 @@
 use super::atlas::FAR;
 use super::bot::Bot;
 use super::peril::Peril;
-use super::shots::{Targets, best_shot_from, ceiling};
-use super::task::Job;
+use super::shots::{FUTILE, Targets, best_shot_from, ceiling};
+use super::task::{Job, Urgency};
 use crate::board::{Position, SpaceId};
 use crate::engine::{Choice, FigureId, Game, Pace, Question, Thing};
 use crate::model::{Binding, EffectKind, Side};
+
+/// The attack of a charge is paid for already, so any place that has one beats any that has none.
+const PAID_FOR: f32 = 100.0;
 
 impl Bot {
     pub(super) fn gap_to_enemy(&self, game: &Game, from: SpaceId) -> u16 {
@@ -55,16 +58,15 @@ impl Bot {
                     self.targets(game, &atlas.ranges, id, 6, course.gate, &mut targets);
                 }
                 pull = match is_active {
-                    // The attack is paid for already, so the way to the task only breaks ties.
-                    _ if self.is_charging => course.pull.min(0.01),
+                    _ if self.is_charging && course.job.is_none() => course.pull.min(0.01),
                     true => course.pull,
                     false => course.pull.min(1.0),
                 };
             }
             (arriving, ..) => {
                 let errands = self.plan.tasks.iter().filter(|task| {
-                    self.side == Side::Rebel
-                        || game.skirmish.is_some()
+                    self.side == Side::Rebel && game.skirmish.is_none()
+                        || game.skirmish.is_some() && task.urgency != Urgency::Incidental
                         || matches!(task.job, Job::Attack(_) | Job::Interact(_))
                 });
                 let sites: Vec<SpaceId> = errands.flat_map(|task| task.site.iter().copied().take(2)).collect();
@@ -75,7 +77,7 @@ impl Bot {
         let own = thing.figure().filter(|&id| game.figure(id).side == self.side && game.figure(id).on_map());
         let peril = own.filter(|_| !self.is_charging).map(|id| Peril::new(game, &atlas.ranges, id, &self.plan, 6));
         let mut best: Option<(f32, Choice)> = None;
-        let ceiling = ceiling(&targets);
+        let (ceiling, paid) = (ceiling(&targets), if self.is_charging { PAID_FOR } else { 0.0 });
         for &choice in options.iter().rev() {
             let (place, inertia) =
                 if let Choice::Go(at) = choice { (Some(at), 0.0) } else { (game.position(thing), 0.01) };
@@ -83,9 +85,10 @@ impl Bot {
             let danger = peril.as_ref().map_or(0.0, |peril| peril.at(at.anchor));
             let standing = inertia - danger - pull * f32::from(self.remoteness(game, at, size));
             let bar = best.map_or(f32::MIN, |best| best.0);
-            let shooter = thing.figure().filter(|_| standing + ceiling > bar && !targets.is_empty());
-            let shot = shooter.and_then(|id| best_shot_from(game, id, at, &targets, bar - standing));
-            let worth = standing + shot.map_or(0.0, |shot| shot.0);
+            let needed = if paid > 0.0 { (bar - standing - paid).max(FUTILE) } else { bar - standing };
+            let shooter = thing.figure().filter(|_| ceiling > needed && !targets.is_empty());
+            let shot = shooter.and_then(|id| best_shot_from(game, id, at, &targets, needed));
+            let worth = standing + shot.map_or(0.0, |shot| paid + shot.0);
             if worth > bar {
                 best = Some((worth, choice));
             }

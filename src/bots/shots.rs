@@ -3,7 +3,7 @@
 use super::bot::Bot;
 use super::forecast::{LONGEST_SHOT, Offense};
 use super::ranges::{FieldOfFire, NO_SHOT, Ranges};
-use super::task::Job;
+use super::task::{Job, Task, Urgency};
 use crate::board::{Layout, Position, SpaceId};
 use crate::engine::{Aim, Choice, FigureId, Game, Thing};
 use crate::model::{Deed, ObjectId, Range, Role, Sort};
@@ -27,7 +27,7 @@ pub(super) struct Target<'r> {
     pub ceiling: f32,
 }
 
-pub(super) type Targets<'r> = SmallVec<[Target<'r>; 12]>;
+pub(super) type Targets<'r> = SmallVec<[Target<'r>; 24]>;
 
 impl Bot {
     /// How much this side wants the thing damaged.
@@ -35,7 +35,14 @@ impl Bot {
         let wanted = self.plan.tasks.iter().any(|task| task.job == Job::Attack(target));
         let threatens = |&ward: &Thing| game.distance(target, ward).is_some_and(|distance| distance <= THREATENING);
         let carries = |id| game.carried_by(id).next().is_some();
+        let is_its_errand = |task: &Task| task.urgency == Urgency::Now && task.doers[..] == [target];
         match target {
+            Thing::Figure(id)
+                if !game.figure(id).is_hero
+                    && self.rival.iter().any(|rival| rival.1.tasks.iter().any(is_its_errand)) =>
+            {
+                2.5
+            }
             Thing::Figure(id)
                 if wanted || self.rival.as_ref().is_some_and(|rival| !rival.1.deliveries.is_empty()) && carries(id) =>
             {
@@ -158,7 +165,7 @@ fn best_of<'a, 'r>(
     hope: impl Fn(&Target) -> f32,
     worth: impl Fn(&Target, f32) -> f32,
 ) -> Option<(f32, &'a Target<'r>)> {
-    let mut hopes: SmallVec<[f32; 16]> = SmallVec::from_elem(0.0, targets.len());
+    let mut hopes: SmallVec<[f32; 24]> = SmallVec::from_elem(0.0, targets.len());
     let (hopes, mut best) = (hopes.as_mut_slice(), None);
     hopes.iter_mut().zip(targets).for_each(|(slot, target)| *slot = hope(target));
     loop {

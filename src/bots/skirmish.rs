@@ -130,7 +130,11 @@ impl Bot {
         let (victims, mut worth) = (game.blast_victims(target, *game.covers(target).first()?), None);
         walk_effects(std::slice::from_ref(extra), &mut |effect| match &effect.kind {
             EffectKind::Alter(things, alteration) if things.filters.iter().any(is_round_it) => {
-                let each = |&victim: &Thing| self.sympathy(game, victim) * benefit(game, victim, alteration, scope);
+                let each = |&victim: &Thing| {
+                    // A friend who is caught has the rest of a turn to lose.
+                    let sympathy = self.sympathy(game, victim);
+                    (sympathy + 2.0 * sympathy.max(0.0)) * benefit(game, victim, alteration, scope)
+                };
                 *worth.get_or_insert(0.0) += victims.iter().map(each).sum::<f32>();
             }
             _ => {}

@@ -3,6 +3,7 @@
 //! A trial goes only as far as the next decision, which any player could count out.
 
 use super::bot::{Bot, Foreseen};
+use super::course::Course;
 use super::places::{landings, leaper};
 use super::ranges::Ranges;
 use super::shots::{FUTILE, Targets, best_shot, best_shot_from, includes_attack};
@@ -43,7 +44,14 @@ impl Bot {
     }
 
     /// Whether this special action moves the figure and then attacks, with nothing to gain anywhere that it can get to.
-    pub(super) fn would_charge_in_vain(&mut self, game: &Game, ranges: &Ranges, id: FigureId, choice: Choice) -> bool {
+    pub(super) fn would_charge_in_vain(
+        &mut self,
+        game: &Game,
+        ranges: &Ranges,
+        id: FigureId,
+        course: &Course,
+        choice: Choice,
+    ) -> bool {
         let (Choice::Use(source), true) = (choice, includes_attack(game, choice)) else { return false };
         let Some((trial, question, options)) = self.try_out(game, choice) else { return false };
         let options = match question {
@@ -56,7 +64,10 @@ impl Bot {
         let has_equal = is_a_plain_charge(game, source) && game.can_attack(id).is_ok();
         let bar = FUTILE + has_equal.then(|| best_shot(game, id, &targets)).flatten().map_or(0.0, |shot| shot.0);
         let place = |choice| if let Choice::Go(at) = choice { Some(at) } else { game.figure(id).position };
-        options.into_iter().filter_map(place).all(|at| best_shot_from(game, id, at, &targets, bar).is_none())
+        let way = |at| f32::from(self.remoteness(game, at, game.figure(id).size));
+        let (start, pull) = (game.figure(id).position.map_or(0.0, way), course.job.map_or(0.0, |_| course.pull));
+        let bar_at = |at| bar + pull * (way(at) - start).max(0.0);
+        options.into_iter().filter_map(place).all(|at| best_shot_from(game, id, at, &targets, bar_at(at)).is_none())
     }
 }
 

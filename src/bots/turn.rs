@@ -94,7 +94,7 @@ impl Bot {
             };
             let Choice::Use(source) = choice else { return Some(choice) };
             let scope = Scope { in_special_action: actions_for(game, choice) > 0, ..game.action_scope(id, source) };
-            if !self.would_charge_in_vain(game, &atlas.ranges, id, choice)
+            if !self.would_charge_in_vain(game, &atlas.ranges, id, &course, choice)
                 && !self.would_go_nowhere(game, choice, &game.table.rule(source.rule).body, &scope)
             {
                 self.is_charging = includes_attack(game, choice);

@@ -5,8 +5,8 @@ use super::plan::knows;
 use super::task::{Job, Plan};
 use crate::engine::{Choice, FigureId, Game, Scope, Source, Thing};
 use crate::model::{
-    Adjustment, Alteration, Cond, Cost, Currency, Dial, Direction, Effect, EffectKind, Harm, Recruits, Side, Sort,
-    Symbol, Things, Verb,
+    Adjustment, Alteration, AttackOrder, Cond, Cost, Currency, Dial, Direction, Effect, EffectKind, Extent, Harm,
+    Recruits, Side, Sort, Symbol, Things, Verb,
 };
 
 /// A gain that comes later, and is not worked out.
@@ -71,8 +71,16 @@ impl Bot {
     }
 
     fn protects(&self, thing: Thing) -> bool {
-        let is_hunted = |rival: &(i32, Plan)| rival.1.tasks.iter().any(|task| task.job == Job::Attack(thing));
+        let is_hunted = |rival: &(_, Plan)| rival.1.tasks.iter().any(|task| task.job == Job::Attack(thing));
         self.plan.wards.contains(&thing) || self.rival.as_ref().is_some_and(is_hunted)
+    }
+
+    /// Whether these are all the figures that we have, and the enemy wins by defeating them.
+    fn would_concede(&self, game: &Game, things: &Things, scope: &Scope) -> bool {
+        let doomed = game.select(things, scope);
+        let is_wanted = |thing| game.skirmish.is_some() || self.protects(thing);
+        self.ours(game).next().is_some()
+            && self.ours(game).map(Thing::Figure).all(|it| doomed.contains(&it) && is_wanted(it))
     }
 
     fn sum(&self, game: &Game, things: &Things, scope: &Scope, each: impl Fn(Thing) -> f32) -> f32 {
@@ -129,12 +137,15 @@ impl Bot {
             },
             EffectKind::Reinforce(..) => imperial * THREAT * 2.0,
             EffectKind::OptionalDeployment(_) => imperial * 0.1 * game.threat as f32,
+            EffectKind::Alter(things, Alteration::Verb(Verb::Defeat)) if self.would_concede(game, things, scope) => {
+                -HELPFUL
+            }
             EffectKind::Alter(things, alteration) => {
                 self.sum(game, things, scope, |thing| benefit(game, thing, alteration, scope))
             }
             EffectKind::Direct(_, Direction::Test(test)) => (inner(&test.pass, scope) + inner(&test.fail, scope)) / 2.0,
             EffectKind::Direct(things, direction) => self.sum(game, things, scope, |thing| match direction {
-                Direction::PerformAttack(_) if !has_enemy_near(game, thing) => 0.0,
+                Direction::PerformAttack(order) if !has_enemy_near(game, thing, order, scope) => 0.0,
                 Direction::PerformAttack(_) => ATTACK,
                 Direction::PerformMove => self.worth_of_moving(game, thing, 4),
                 Direction::GainMovement(value) | Direction::Shift(None, value) => {
@@ -280,13 +291,16 @@ pub(super) fn worth_of_losing(game: &Game, condition: usize) -> f32 {
     if game.mission().catalog.conditions[condition].harmful { HARMFUL } else { -1.2 }
 }
 
-fn has_enemy_near(game: &Game, thing: Thing) -> bool {
+fn has_enemy_near(game: &Game, thing: Thing, order: &AttackOrder, scope: &Scope) -> bool {
     let Some(id) = thing.figure() else { return false };
     let in_melee = game
         .weapons(id)
         .iter()
         .all(|&weapon| game.aim(id, weapon).is_none_or(|aim| aim.range == crate::model::Range::Melee));
-    let enemies = game.figure_ids().filter(|&other| game.is_fair_game(id, other.into()).is_ok());
+    let is_named = |other: FigureId| {
+        order.targets.as_ref().is_none_or(|it| game.includes(it, other.into(), scope, Extent::InPlay))
+    };
+    let enemies = game.figure_ids().filter(|&other| game.is_fair_game(id, other.into()).is_ok() && is_named(other));
     { enemies }.any(|other| {
         game.distance(thing, other.into()).is_some_and(|distance| distance <= 4)
             && (in_melee || game.sees(thing, other.into()))

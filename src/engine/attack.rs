@@ -180,7 +180,7 @@ impl<'t> Game<'t> {
                     || !self.figure(attacker).is_able()
                     || self.health_left(target).is_none()
                 {
-                    self.report(|_| Report::Cancelled);
+                    self.report(|_| Report::Cancelled(super::Undertaking::Attack));
                     self.contests.pop();
                     return None;
                 }

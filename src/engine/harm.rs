@@ -161,7 +161,7 @@ impl Game<'_> {
             return;
         }
         if cancelled {
-            self.report(|_| Report::Cancelled);
+            self.report(|_| Report::Cancelled(super::Undertaking::Defeat));
             return self.set_damage(thing, (self.health(thing).unwrap_or(0) - 1).max(0));
         }
         match thing {

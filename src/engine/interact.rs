@@ -127,7 +127,7 @@ impl Game<'_> {
         // R5, R79: what the interaction set off may have made it impossible.
         let cancelled = self.imminent.pop() == Some(true);
         if cancelled || self.activation.as_ref().is_none_or(|turn| turn.cut_short) || !self.in_play(thing) {
-            return self.report(|_| super::Report::Cancelled);
+            return self.report(|_| super::Report::Cancelled(super::Undertaking::Interaction));
         }
         self.stack.push(Frame::EndInteraction(figure, thing));
         match (rule, self.built_in_meaning(figure, thing)) {

@@ -43,7 +43,7 @@ pub(crate) use contest::Contest;
 pub(crate) use decision::{Choice, Decision, Question, Refusal};
 pub(crate) use lineup::{Lineup, Member};
 pub(crate) use movement::Pace;
-pub(crate) use report::{Award, Awardee, Fate, Report};
+pub(crate) use report::{Award, Awardee, Fate, Report, Undertaking};
 pub(crate) use rewards::CREDITS_PER_CRATE;
 pub(crate) use skirmish::{Commander, Ground, Merit, News, Skirmish};
 pub(crate) use state::*;

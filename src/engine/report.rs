@@ -86,7 +86,7 @@ pub(crate) enum Report<'t> {
         needed: i16,
         passed: bool,
     },
-    Cancelled,
+    Cancelled(Undertaking),
     /// `left` is the Health that remains after damage, or the strain now held.
     Suffers {
         thing: Thing,
@@ -137,6 +137,14 @@ pub(crate) enum Report<'t> {
     Awarded(Award<'t>),
     Skirmish(super::News),
     Ended(Outcome),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Undertaking {
+    Attack,
+    Interaction,
+    Command,
+    Defeat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

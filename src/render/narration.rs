@@ -2,7 +2,7 @@
 
 use super::names::{self, located};
 use crate::board::Position;
-use crate::engine::{Award, Awardee, Fate, Game, Report, Source, Thing};
+use crate::engine::{Award, Awardee, Fate, Game, Report, Source, Thing, Undertaking};
 use crate::model::{Bonus, Deck, Harm, ObjectId, Role, Side, Sort, Symbol, Tally, Verb};
 use crate::words::{self, capitalised, count};
 use std::collections::BTreeSet;
@@ -114,15 +114,16 @@ impl Narrator<'_, '_> {
             Report::Variable { variable, owner, now } => {
                 let variable =
                     Some(game.mission().variable(*variable)).filter(|variable| self.secrets || !variable.secret)?;
-                let whose = owner.map(|owner| format!(" of {}", self.name(owner))).unwrap_or_default();
-                let state = if variable.is_flag {
-                    ["cleared", "set"][usize::from(*now != 0)].to_owned()
-                } else {
-                    format!("now {now}")
-                };
-                owner
-                    .is_none_or(|owner| self.is_known(owner))
-                    .then(|| format!("`{}`{whose} is {state}.", variable.name))?
+                let (name, is_set) = (&variable.name, *now != 0);
+                match (*owner, variable.is_flag) {
+                    (Some(owner), _) if !self.is_known(owner) => return None,
+                    (Some(owner), true) => {
+                        self.state(owner, &format!("is {}marked `{name}`", if is_set { "" } else { "no longer " }))
+                    }
+                    (Some(owner), false) => format!("`{name}` of {} is now {now}.", self.name(owner)),
+                    (None, true) => format!("`{name}` is {}.", if is_set { "set" } else { "cleared" }),
+                    (None, false) => format!("`{name}` is now {now}."),
+                }
             }
             Report::Chose { side, label } => {
                 format!("{}: \"{label}\".", capitalised(&side.map_or("chance".to_owned(), |side| self.player(side))))
@@ -220,7 +221,10 @@ impl Narrator<'_, '_> {
                     if *passed { "passed" } else { "failed" }
                 )
             }
-            Report::Cancelled => "That does not happen after all.".to_owned(),
+            Report::Cancelled(Undertaking::Attack) => "The attack does not take place.".to_owned(),
+            Report::Cancelled(Undertaking::Interaction) => "The interaction does not take place.".to_owned(),
+            Report::Cancelled(Undertaking::Defeat) => "The defeat does not take place.".to_owned(),
+            Report::Cancelled(Undertaking::Command) => "The card that it answers has no effect.".to_owned(),
             Report::Suffers { thing, harm: Harm::Damage, amount, left } => {
                 self.state(*thing, &format!("suffers {amount} damage ({left} health left)"))
             }

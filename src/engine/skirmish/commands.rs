@@ -5,7 +5,7 @@
 use super::{News, Step};
 use crate::engine::frame::Frame;
 use crate::engine::triggers::Circumstance;
-use crate::engine::{FigureId, Game, Held, Holder, Report, Scope, Source};
+use crate::engine::{FigureId, Game, Held, Holder, Report, Scope, Source, Undertaking};
 use crate::model::{AttackOrder, CardId, Command, Restraint, Side, Timing, TraitId};
 use crate::words;
 
@@ -80,7 +80,7 @@ impl<'t> Game<'t> {
     pub(super) fn resolve_command(&mut self, source: Source, scope: Scope) {
         self.skirmish.iter_mut().for_each(|skirmish| _ = skirmish.in_play.pop());
         if self.imminent.pop() == Some(true) {
-            return self.report(|_| Report::Cancelled);
+            return self.report(|_| Report::Cancelled(Undertaking::Command));
         }
         self.carry_out(source, scope);
     }
