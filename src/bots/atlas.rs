@@ -41,7 +41,7 @@ pub(super) struct Atlases(HashMap<Key, Rc<Atlas>>);
 impl Atlases {
     pub(super) fn get(&mut self, game: &Game, side: Side, last: Option<Rc<Atlas>>) -> Rc<Atlas> {
         let tolls: Tolls = shut_doors(game).filter_map(|door| Some((door, toll(game, side, door)?))).collect();
-        if let Some(last) = last.filter(|last| last.is_of(&game.layout) && last.tolls == tolls) {
+        if let Some(last) = last.filter(|last| Arc::ptr_eq(&last.actual, &game.layout) && last.tolls == tolls) {
             return last;
         }
         let key = (game.arrangement.clone(), tolls);
@@ -94,10 +94,6 @@ impl Atlas {
             doors,
             ranges: Ranges::new(Arc::clone(&game.layout)),
         }
-    }
-
-    pub(super) fn is_of(&self, layout: &Arc<Layout>) -> bool {
-        Arc::ptr_eq(&self.actual, layout)
     }
 
     /// The door that a step goes through.

@@ -92,10 +92,9 @@ impl Bot {
     pub(super) fn think(&mut self, game: &Game) -> Rc<Atlas> {
         let stamp @ (round, group, developments) = self.stamp(game);
         let has_developed = self.stamp.is_none_or(|last| (last.0, last.2) != (round, developments));
-        // In the enemy's turn the last plan will do, as long as the map is the same.
-        let is_waiting = group.is_none() && game.activation.is_some() && self.stamp.is_some_and(|last| last.0 == round);
-        let holds = |atlas: &&Rc<Atlas>| self.stamp == Some(stamp) || is_waiting && atlas.is_of(&game.layout);
-        if let Some(atlas) = self.atlas.as_ref().filter(holds) {
+        // In the enemy's turn the last plan will do until something happens.
+        let holds = self.stamp == Some(stamp) || !has_developed && group.is_none() && game.activation.is_some();
+        if let Some(atlas) = self.atlas.as_ref().filter(|_| holds) {
             return Rc::clone(atlas);
         }
         self.forecasts.forget_defenders(has_developed);

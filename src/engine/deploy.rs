@@ -1,7 +1,7 @@
 //! Deploying and reinforcing (R98 to R110).
 
 use super::frame::{Answer, Frame};
-use super::table::Summary;
+use super::interest::Summary;
 use super::{Choice, Figure, FigureId, Game, Group, GroupId, Question, Report, Scope, Stall, Status, Thing, Zone};
 use crate::board::{Footprint, SpaceId};
 use crate::ids::Bits;

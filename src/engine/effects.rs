@@ -1,8 +1,8 @@
 //! Runs a block, one effect at a time.
 
 use super::frame::Frame;
+use super::interest::Listener;
 use super::movement::{Journey, Pace};
-use super::table::Listener;
 use super::watches::Change;
 use super::{Game, Lasting, Report, RuleKey, Scope, Source, Stall, Thing, Zone};
 use crate::limits;

@@ -1,6 +1,6 @@
 //! What a player can work out by reading the rules and cards, without changing anything.
 
-use super::table::Topic;
+use super::interest::Topic;
 use super::{Choice, FigureId, Game, HeldId, RuleKey, Scope, Source, Thing, ThingList, Whereabouts};
 use crate::model::{
     Ban, Bonus, Deed, Effect, EffectKind, Extent, ModifierKind, ObjectId, Role, Tally, Things, Timing, Tweak,

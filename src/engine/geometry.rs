@@ -1,6 +1,6 @@
 //! Adjacency, distance and sight between things (R16 to R22, R42 to R49).
 
-use super::table::Topic;
+use super::interest::Topic;
 use super::{FigureId, Game, Thing, ThingList, Whereabouts};
 use crate::board::{Arrangement, Compass, Coord, Footprint, Gait, Layout, SpaceId, Terrain};
 use crate::ids::Bits;

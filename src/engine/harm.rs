@@ -1,7 +1,7 @@
 //! Damage, strain, conditions and defeat (R57, R68, R74 to R82).
 
 use super::frame::{Answer, Frame};
-use super::table::Topic;
+use super::interest::Topic;
 use super::watches::Change;
 use super::{Choice, Fate, FigureId, Game, Question, Report, Status, Thing, Zone};
 use crate::ids::Bits;

@@ -1,7 +1,7 @@
 //! Cards that figures and sides hold: upgrades, attachments and supplies (R95, R96, R110, R116).
 
 use super::frame::{Answer, Frame};
-use super::table::Listener;
+use super::interest::Listener;
 use super::{Choice, FigureId, Game, GroupId, Held, HeldId, Holder, Question, Report, Stall};
 use crate::limits;
 use crate::model::{CardId, Deck, Gear, Side, Stat, Timing};

@@ -12,6 +12,7 @@ mod costs;
 mod decision;
 mod deploy;
 mod effects;
+mod footing;
 mod foresight;
 mod frame;
 mod geometry;
@@ -19,10 +20,12 @@ mod harm;
 mod holdings;
 mod intents;
 mod interact;
+mod interest;
 mod lineup;
 mod modifiers;
 mod movement;
 mod objects;
+mod offers;
 mod placement;
 mod report;
 mod rewards;
@@ -55,11 +58,11 @@ use crate::ids::Bits;
 use crate::limits;
 use crate::model::{Bonus, CardId, Effect, Face, GroupName, Mission, OnceId, Side, VariableId};
 use frame::Frame;
+use interest::{Interests, Topic};
 use rand_core::Rng;
 use rand_pcg::Pcg64Mcg;
 use std::cell::Cell;
 use std::sync::Arc;
-use table::{Interests, Topic};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Game<'t> {

@@ -1,6 +1,6 @@
 //! The rules in force, and what the standing ones add and forbid.
 
-use super::table::{Interest, Listener, Topic};
+use super::interest::{Interest, Listener, Topic};
 use super::{FigureId, Game, HeldId, Holder, Refusal, RuleKey, Scope, Source, Thing};
 use crate::ids::Bits;
 use crate::model::{Ban, Bonus, CardId, Deed, Extent, Gear, Keyword, Modifier, ModifierKind, Role, Stat};
@@ -40,7 +40,7 @@ impl<'t> Game<'t> {
         };
         let held = self.held.iter().enumerate().filter(|(_, held)| !held.depleted && holds(held));
         self.figures[id.index()].hand = held.map(|(index, _)| HeldId::new(index)).collect();
-        let mut summary = super::table::Summary::default();
+        let mut summary = super::interest::Summary::default();
         if self.figure(id).incapacitated {
             summary.stats = self.table.info(self.figure(id).card).summary.stats;
         } else {

@@ -1,8 +1,8 @@
 //! Putting things down on, or as near as can be to, a place (R32, R36, R103 to R105).
 
 use super::deploy::Site;
+use super::footing::Footing;
 use super::frame::{Answer, Frame};
-use super::movement::Footing;
 use super::watches::Change;
 use super::{Choice, FigureId, Game, Pace, Question, Report, Scope, Status, Thing, ThingList, Whereabouts, Zone};
 use crate::board::{Gait, Position, SpaceId};

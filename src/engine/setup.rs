@@ -2,6 +2,7 @@
 
 use super::deploy::{Muster, Site};
 use super::frame::{Answer, Frame};
+use super::interest::Interests;
 use super::round::{Phase, TurnOrder};
 use super::watches::Change;
 use super::{
@@ -81,7 +82,7 @@ impl<'t> Game<'t> {
             spent_triggers: Vec::new(),
             supplies: Vec::new(),
             turn: TurnOrder { next: Side::Rebel, group: None, extra: None },
-            interests: table.first_interests(),
+            interests: Interests::new(table.own.summary.own),
             stack: Vec::with_capacity(16),
             contests: Vec::new(),
             imminent: Vec::new(),

@@ -1,6 +1,7 @@
 //! The pieces of a game's state.
 
-use super::table::{RuleKey, Summary};
+use super::interest::Summary;
+use super::table::RuleKey;
 use crate::board::{Position, Size, SpaceId, TileId};
 use crate::ids::{Bits, id};
 use crate::limits;

@@ -2,7 +2,7 @@
 
 use super::attack::AttackStep;
 use super::frame::{Answer, Frame};
-use super::table::Interest;
+use super::interest::Interest;
 use super::{Choice, FigureId, Game, Question, Report, Scope, Source};
 use crate::model::{Keyword, Surge, Symbol, Timing};
 use smallvec::SmallVec;

@@ -2,7 +2,7 @@
 
 use super::attack::AttackStep;
 use super::frame::{Answer, Frame};
-use super::table::Topic;
+use super::interest::Topic;
 use super::{Choice, FigureId, Game, HeldId, Question, Refusal, Scope, Thing};
 use crate::board::SpaceId;
 use crate::model::{Arms, AttackOrder, Ban, Bonus, Deed, Extent, Gear, Keyword, Range, Stat, Symbol, WeaponClass};

@@ -2,7 +2,7 @@
 
 use super::attack::AttackStep;
 use super::frame::Frame;
-use super::table::Interest;
+use super::interest::Interest;
 use super::targeting::{Aim, Shot};
 use super::watches::Change;
 use super::{

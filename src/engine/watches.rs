@@ -1,6 +1,6 @@
 //! Triggers that wait for a condition, and so must remember what held before.
 
-use super::table::Topic;
+use super::interest::Topic;
 use super::triggers::Candidate;
 use super::{Game, Source, Thing};
 use crate::model::{Claim, Filter, State, TriggerKind};
