@@ -140,7 +140,7 @@ fn nobody_rests_in_the_round_that_loses_the_mission() {
 #[test]
 fn the_last_figure_does_not_destroy_itself_when_that_loses() {
     let rules = r#"setup { initial "Probe Droid" at B2 }
-        rule { heroes cannot activate }
+        rule { figures cannot activate }
         rule when mission starts { "Probe Droid" suffers 4 damage }
         ending "Late" when round 3 ends { imperial wins }"#;
     let source = format!("{YARD}{rules}\n");
