@@ -43,6 +43,21 @@ fn bot_games_finish_and_both_bots_score_from_the_objectives() {
     }
 }
 
+#[test]
+fn two_figures_who_may_each_shoot_first_get_on_with_it() {
+    with_table(SHIPPED[1], |table| {
+        let is_greedo = |&id: &_| table.mission.card(id).name == "Greedo" && table.mission.card(id).suits(true);
+        let mut armies = army::defaults(&table.mission.catalog);
+        armies.iter_mut().for_each(|army| army.deployments = table.mission.card_ids().filter(is_greedo).collect());
+        let lineup = Lineup::of_armies(armies);
+        let (mut game, mut most_contests) = (Game::new(table, &lineup, 1, false), 0);
+        play_out(&mut game, Strategy::Bot, 1, |game| {
+            most_contests = game.figure_ids().filter(|&id| game.is_about_to_roll(id.into())).count().max(most_contests);
+        });
+        assert_eq!((most_contests, game.winner().is_some()), (2, true));
+    });
+}
+
 fn assert_invariants(game: &Game, seed: u64) {
     let players = Side::PLAYERS.map(|side| game.commander(side).unwrap());
     let mut cards: Vec<_> = players.iter().flat_map(|it| [&it.deck, &it.hand, &it.discards]).flatten().collect();

@@ -145,6 +145,8 @@ impl Bot {
             }
             EffectKind::Direct(_, Direction::Test(test)) => (inner(&test.pass, scope) + inner(&test.fail, scope)) / 2.0,
             EffectKind::Direct(things, direction) => self.sum(game, things, scope, |thing| match direction {
+                // Two figures who may each shoot first would go on interrupting each other for ever.
+                Direction::PerformAttack(_) if game.is_about_to_roll(thing) => -ATTACK,
                 Direction::PerformAttack(order) if !has_enemy_near(game, thing, order, scope) => 0.0,
                 Direction::PerformAttack(_) => ATTACK,
                 Direction::PerformMove => self.worth_of_moving(game, thing, 4),

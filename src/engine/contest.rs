@@ -67,6 +67,13 @@ impl<'t> Game<'t> {
         self.contest().and_then(|contest| contest.attack.as_ref()).is_some_and(|attack| attack.judged)
     }
 
+    /// Whether an attack by this figure has been declared, and waits for its dice.
+    pub(crate) fn is_about_to_roll(&self, thing: super::Thing) -> bool {
+        self.contests
+            .iter()
+            .any(|contest| thing == contest.roller.into() && contest.attack.is_some() && !contest.rolled)
+    }
+
     pub(super) fn attack_mut(&mut self) -> Option<&mut Attack<'t>> {
         self.contests.iter_mut().rev().find_map(|contest| contest.attack.as_mut())
     }
