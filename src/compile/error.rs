@@ -8,7 +8,7 @@ pub(super) type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug)]
 pub(super) enum Error {
     Finding(Finding),
-    /// It follows from a fault that has had its finding, so the author need not hear of it.
+    /// The error follows from a fault that has had its finding, so the author need not hear of it.
     AlreadyReported,
 }
 

@@ -14,7 +14,7 @@ pub(super) fn integer(node: &Node) -> Result<i32> {
     })
 }
 
-/// A number that must lie in a range. `what` names it in the error.
+/// Reads a number that must lie in a range. `what` names it in the error.
 pub(super) fn bounded<T: TryFrom<i32>>(node: &Node, range: RangeInclusive<i32>, what: &str) -> Result<T> {
     let number = integer(node)?;
     if range.contains(&number)
@@ -30,12 +30,12 @@ pub(super) fn bounded<T: TryFrom<i32>>(node: &Node, range: RangeInclusive<i32>, 
         .into())
 }
 
-/// The size of a bonus.
+/// Reads the size of a bonus.
 pub(super) fn amount(node: &Node) -> Result<i16> {
     bounded(node, -limits::STAT..=limits::STAT, "a bonus")
 }
 
-/// The word that a node holds, as an enum that has all such words.
+/// Reads a node's word as a variant of the enum `T`. `what` names that kind of word in the error.
 pub(super) fn worded<T: Worded>(node: &Node, what: &str) -> Result<T> {
     if let Some(known) = T::named(node.text) {
         return Ok(known);

@@ -13,11 +13,12 @@ use crate::words;
 use std::sync::Arc;
 
 const DEFAULT_THREAT_LEVEL: i32 = 2;
-/// A file of nothing but mistakes cannot afford to look each one up.
+/// How many findings are looked up in `phrases.txt`. A file of nothing but mistakes cannot afford to look up all.
 const MOST_REPHRASED: usize = 200;
 
+/// A compiled mission, with its findings and the spans of its comments.
 pub(crate) struct Compiled {
-    /// With errors, it holds whatever could be read: enough to draw, but not to play.
+    /// If there are errors, this holds whatever could be read: enough to draw, but not to play.
     pub mission: Mission,
     pub findings: Vec<Finding>,
     pub comments: Vec<Span>,
@@ -74,7 +75,7 @@ impl Compiled {
     }
 }
 
-/// What seems to be missing may only be in a line that could not be read.
+/// Drops the findings that may be due to a line that could not be read, such as a name that seems to be missing.
 fn drop_consequences_of_syntax_errors(findings: &mut Vec<Finding>, tree: &Tree, title: &str) {
     let broken = words::fold(&tree.broken.join("\n"));
     findings.retain(|finding| match finding.kind {
@@ -122,15 +123,13 @@ impl Compiler<'_> {
             lines_of(sections.setup),
             Vec::from_iter(sections.threat_level),
         ];
-        let has_armies = self.settle_mode(kind, &mode_lines.concat());
+        let has_armies = self.decide_mode(kind, &mode_lines.concat());
         self.declarations(tree, &sections, head);
 
-        self.each(tree.items.iter().filter(|item| is_rule(item)), |this, item| {
-            this.rule(item, false)
-        });
-        self.each(items(tree, Rule::card), Self::own_card_rules);
+        self.compile_each(tree.items.iter().filter(|item| is_rule(item)), Self::top_level_rule);
+        self.compile_each(items(tree, Rule::card), Self::own_card_rules);
         let setup = self.setup(&lines_of(sections.setup));
-        let playtests = self.each(items(tree, Rule::playtest), Self::playtest);
+        let playtests = self.compile_each(items(tree, Rule::playtest), Self::playtest);
 
         self.subject = title.clone();
         let rewards = self.section(sections.rewards, |this, block| Ok(this.block(block)));
@@ -160,44 +159,44 @@ impl Compiler<'_> {
             own_cards: std::mem::take(&mut self.own_cards),
             labels: self.labels.added.clone(),
         };
-        self.judge_abilities_and_gifts(&mission, tree);
+        self.check_labels_and_given_cards(&mission, tree);
         mission
     }
 
-    /// What can be said only when every rule is known.
-    fn judge_abilities_and_gifts(&mut self, mission: &Mission, tree: &Tree) {
-        let is_whole = tree.errors.is_empty() && !self.findings.iter().any(Finding::is_error);
+    /// Checks the quoted names and the cards that are given out, which needs every rule to be known.
+    fn check_labels_and_given_cards(&mut self, mission: &Mission, tree: &Tree) {
+        let all_rules_compiled = tree.errors.is_empty() && !self.findings.iter().any(Finding::is_error);
         let holders = Holders::of_mission(mission);
 
         self.findings
-            .extend(labels::faults::of(&self.labels, &holders, is_whole));
-        if is_whole {
+            .extend(labels::faults::of(&self.labels, &holders, all_rules_compiled));
+        if all_rules_compiled {
             self.findings.extend(useless::findings(mission, &holders));
         }
     }
 
     fn sections<'t, 's>(&mut self, tree: &'t Tree<'s>) -> Sections<'t, 's> {
         Sections {
-            title: self.only(tree, Rule::title),
-            kind: self.only(tree, Rule::kind),
-            author: self.only(tree, Rule::author),
-            threat_level: self.only(tree, Rule::threat_level),
-            briefing: self.only(tree, Rule::briefing),
-            map: self.only(tree, Rule::map),
-            setup: self.only(tree, Rule::setup),
-            rewards: self.only(tree, Rule::rewards),
+            title: self.only_item(tree, Rule::title),
+            kind: self.only_item(tree, Rule::kind),
+            author: self.only_item(tree, Rule::author),
+            threat_level: self.only_item(tree, Rule::threat_level),
+            briefing: self.only_item(tree, Rule::briefing),
+            map: self.only_item(tree, Rule::map),
+            setup: self.only_item(tree, Rule::setup),
+            rewards: self.only_item(tree, Rule::rewards),
         }
     }
 
-    /// Compiles what follows a section's keywords. Nothing if the section is missing or faulty.
+    /// Compiles what follows a section's keywords. Returns `None` if the section is missing or faulty.
     fn section<T>(&mut self, section: Option<&Node>, step: impl FnOnce(&mut Self, &Node) -> Result<T>) -> Option<T> {
         let section = section?;
         self.attempt(|this| step(this, section.last()?))
     }
 
-    /// Everything that has a name or a title. Each step may use the names of those before it.
+    /// Declares everything that has a name or a title. Each step may use the names of the steps before it.
     fn declarations(&mut self, tree: &Tree, sections: &Sections, head: Span) {
-        self.each(items(tree, Rule::card), Self::own_card);
+        self.compile_each(items(tree, Rule::card), Self::own_card);
 
         let map_lines = lines_of(sections.map);
         let map_keyword = sections.map.and_then(|map| map.find(Rule::k_map));
@@ -210,15 +209,15 @@ impl Compiler<'_> {
             .items
             .iter()
             .filter(|item| matches!(item.rule, Rule::counter | Rule::flag));
-        self.each(variables, Self::variable_item);
+        self.compile_each(variables, Self::variable_item);
 
         // A card's rules are numbered apart from the mission's.
         let mut others = tree.items.iter().filter(|item| item.rule != Rule::card);
         self.attempt(|this| others.try_for_each(|item| this.declare_rules(item)));
     }
 
-    /// Compiles each item as the subject of its own findings, and gives what came of those with no fault.
-    fn each<'t, 's: 't, T>(
+    /// Runs `step` on each item, as the subject of its own findings. Returns the results of the items with no fault.
+    fn compile_each<'t, 's: 't, T>(
         &mut self,
         items: impl Iterator<Item = &'t Node<'s>>,
         mut step: impl FnMut(&mut Self, &Node) -> Result<T>,
@@ -232,8 +231,8 @@ impl Compiler<'_> {
         items.filter_map(compile).collect()
     }
 
-    /// The first item of a kind. A second is reported.
-    fn only<'t, 's>(&mut self, tree: &'t Tree<'s>, rule: Rule) -> Option<&'t Node<'s>> {
+    /// The first item of a kind that a file has only once. A second one is reported.
+    fn only_item<'t, 's>(&mut self, tree: &'t Tree<'s>, rule: Rule) -> Option<&'t Node<'s>> {
         let mut all = items(tree, rule);
         let first = all.next()?;
         if let Some(again) = all.next() {
@@ -267,9 +266,9 @@ impl Compiler<'_> {
         }
     }
 
-    /// Groups are named in the set-up, and by `deploy … as` anywhere.
+    /// Declares the names of groups, which are given in the set-up, and by `deploy … as` anywhere.
     fn declare_groups(&mut self, tree: &Tree, setup: &[&Node]) {
-        // Groups that stand on a condition may be alternatives, so they may share a name.
+        // Each name comes with whether it may be shared. Groups that stand on a condition may be alternatives.
         let mut aliases: Vec<(&Node, bool)> = setup
             .iter()
             .filter_map(|line| Some((line.alias()?, line.has(Rule::guard))))
@@ -292,10 +291,11 @@ impl Compiler<'_> {
             let name = GroupName::new(self.group_names.len());
             if known && may_share {
                 self.record_declaration(word, Declared::Group);
-            } else if self
-                .attempt(|this| this.declare(word, Declared::Group, Meaning::Group(name)))
-                .is_some()
-            {
+                continue;
+            }
+
+            let declared = self.attempt(|this| this.declare(word, Declared::Group, Meaning::Group(name)));
+            if declared.is_some() {
                 self.group_names.push(word.text.to_owned());
             }
         }

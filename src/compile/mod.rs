@@ -27,7 +27,6 @@ pub(crate) use references::{Declared, Namespace, Reference, References};
 
 use crate::finding::{Finding, Span};
 use crate::ids::Bits;
-
 use crate::model::{Card, CardId, Catalog, Map, OwnCard, RuleId, Sort, Variable};
 use error::{Error, Result};
 use labels::LabelBook;
@@ -39,17 +38,17 @@ use rules::book::RuleBook;
 /// The state of one compilation: of a mission, or of one card's abilities.
 struct Compiler<'c> {
     catalog: &'c Catalog,
-    /// A card from a pack has no map.
+    /// The map, once it is laid. A card from a pack has none.
     map: Option<Map>,
     /// Part of the map could not be read, so a space that seems to be missing may not be.
     map_is_partial: bool,
-    /// Nothing for a card from a pack, which may turn up in either mode.
+    /// `None` for a card from a pack, which may turn up in either mode.
     is_skirmish: Option<bool>,
     own_cards: Vec<OwnCard>,
     /// Where each of `own_cards` has its name.
     own_card_spans: Vec<Span>,
     /// The card whose rules are being compiled.
-    card_in_hand: Option<CardId>,
+    current_card: Option<CardId>,
     names: Names,
     labels: LabelBook,
     variables: Vec<Variable>,
@@ -58,7 +57,7 @@ struct Compiler<'c> {
     /// The `text` lines of blocks, for the sheet, each with the span of the effect or rule that it describes.
     captions: Vec<(Span, crate::model::Text)>,
     scope: Scope,
-    /// The title or name of the item in hand.
+    /// The title or name of the item being compiled, which its findings are about.
     subject: String,
     findings: Vec<Finding>,
     recorder: Recorder,
@@ -94,7 +93,7 @@ impl<'c> Compiler<'c> {
             is_skirmish: None,
             own_cards: Vec::new(),
             own_card_spans: Vec::new(),
-            card_in_hand: None,
+            current_card: None,
             names: Names::default(),
             labels: LabelBook::after(&catalog.labels),
             variables: Vec::new(),
@@ -115,7 +114,7 @@ impl<'c> Compiler<'c> {
         self.findings.push(finding);
     }
 
-    /// Reports the error, if it is one, so that compiling can go on.
+    /// Runs `step`. If it fails, its finding is reported and `None` is returned, so that compiling can go on.
     fn attempt<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         match step(self) {
             Ok(value) => return Some(value),

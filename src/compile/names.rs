@@ -10,6 +10,7 @@ use crate::{limits, words};
 use fixedbitset::FixedBitSet;
 use std::collections::HashMap;
 
+/// What a declared name stands for.
 #[derive(Clone, Debug)]
 pub(super) enum Meaning {
     Variable(VariableId),
@@ -17,15 +18,16 @@ pub(super) enum Meaning {
     Objects(Sort, Vec<ObjectId>),
     Tile(TileId),
     Area(FixedBitSet),
-    /// Its declaration has an error, which its uses need not repeat.
+    /// The name's declaration has an error, which its uses need not repeat.
     Faulty,
 }
 
+/// One declared name.
 pub(super) struct Entry {
     pub name: String,
     pub meaning: Meaning,
     pub span: Span,
-    /// Something reads or names it.
+    /// Whether something reads or names it.
     pub used: bool,
 }
 
@@ -40,10 +42,12 @@ pub(super) struct Local {
 #[derive(Default)]
 pub(super) struct Names {
     pub entries: Vec<Entry>,
+    /// The index in `entries` of each name, folded.
     by_word: HashMap<String, usize>,
 }
 
 impl Names {
+    /// The index of a name's entry, whatever its case and whether it is singular or plural.
     pub(super) fn position(&self, name: &str) -> Option<usize> {
         let folded = words::fold(name);
         let known = |form: &String| self.by_word.get(form).copied();
@@ -223,12 +227,13 @@ impl Compiler<'_> {
         self.local(name).is_some() || self.names.position(name).is_some()
     }
 
-    /// A suggestion costs a pass over every name, which a file of nothing but mistakes cannot afford.
+    /// Whether to look for near misses. Each costs a pass over every name, which a file of nothing but mistakes cannot
+    /// afford.
     pub(super) fn can_afford_suggestions(&self) -> bool {
         self.findings.len() < 100
     }
 
-    /// `also` holds the built-in words that would fit here.
+    /// The finding for a name that nothing declares. `also` holds the built-in words that would fit here.
     pub(super) fn unknown_name(&self, name: &str, span: Span, also: impl Iterator<Item = &'static str>) -> Finding {
         let names = self
             .names

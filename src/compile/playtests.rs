@@ -39,7 +39,7 @@ fn refuse_odd_party(heroes: &[CardId], line: &Node) -> Result<()> {
     Ok(())
 }
 
-/// The language counts a die's faces from 1, and the model from 0.
+/// Reads a face of a die. The language counts faces from 1, and the model from 0.
 fn face(node: &Node) -> Result<Face> {
     let number: u8 = bounded(node.last()?, 1..=FACES as i32, "a face")?;
     Ok(Face {
@@ -71,7 +71,7 @@ impl Compiler<'_> {
         Ok(test)
     }
 
-    /// A line that sets the game up.
+    /// Compiles a line that sets the game up, such as `heroes …` or `seed 3`.
     fn party_line(&mut self, line: &Node, test: &mut Playtest) -> Result<()> {
         if !test.steps.is_empty() {
             return Err(Kind::Syntax

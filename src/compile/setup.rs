@@ -71,7 +71,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// One space for each small figure, or one rectangle for each large one.
+    /// Where a group's figures start: one space for each small figure, or one rectangle for each large one.
     fn positions(&self, card: CardId, spaces: &Node) -> Result<Vec<Position>> {
         let card = self.card(card);
         let size = card.figure.as_ref().ok_or(Error::AlreadyReported)?.size;

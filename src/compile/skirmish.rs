@@ -23,8 +23,9 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Says whether armies play the mission. A `kind skirmish` with heroes and no zones is only a label.
-    pub(super) fn settle_mode(&mut self, kind: MissionKind, lines: &[&Node]) -> bool {
+    /// Decides whether armies play the mission, and returns that. A `kind skirmish` with heroes and no zones is only a
+    /// label.
+    pub(super) fn decide_mode(&mut self, kind: MissionKind, lines: &[&Node]) -> bool {
         let has = |rule| lines.iter().any(|line| line.rule == rule);
         let has_armies =
             kind == MissionKind::Skirmish && (has(Rule::zone) || !has(Rule::entrance) && !has(Rule::hero_start));
@@ -66,7 +67,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// A side's name, `player` or `opponent`.
+    /// Reads a side's name, `player` or `opponent`.
     pub(super) fn seat(&self, word: &Node) -> Result<Seat> {
         let seat: Seat = worded(word, "a player")?;
         if seat.fixed().is_none() {
@@ -75,7 +76,7 @@ impl Compiler<'_> {
         Ok(seat)
     }
 
-    /// One of the two who play.
+    /// As [`Self::seat`], but refuses the neutral side.
     pub(super) fn player_seat(&self, word: &Node) -> Result<Seat> {
         match self.seat(word)? {
             Seat::Neutral => Err(Kind::TypeMismatch
@@ -86,7 +87,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// For a word that means something only from one player's side of the table.
+    /// Refuses a word such as `friendly` where nothing says from which player's side it is meant.
     pub(super) fn require_player(&self, span: Span, word: &str) -> Result<()> {
         let is_passed_on = !self.scope.actor.is_empty() || self.scope.callee.is_some();
         match self.is_skirmish {
@@ -103,13 +104,13 @@ impl Compiler<'_> {
         }
     }
 
-    /// The word, if a set is only `player` or `opponent` and the mission has no such name.
+    /// The set's word, if the set is only `player` or `opponent` and the mission has no such name.
     pub(super) fn relative_seat<'n, 's>(&self, things: &'n Node<'s>) -> Option<&'n Node<'s>> {
         let is_seat = |word: &&Node| Seat::named(word.text).is_some() && !self.is_declared(word.text);
         lone_child(things, Rule::name).filter(is_seat)
     }
 
-    /// `vp of player`. Nothing if the reading is something else.
+    /// Compiles a player's number, such as `vp of player`. Returns `None` if `name` is something else.
     pub(super) fn ledger(&self, name: &Node, owner: &Node) -> Result<Option<Value>> {
         let Some(ledger) = Ledger::named(name.text) else {
             return Ok(None);
@@ -118,7 +119,7 @@ impl Compiler<'_> {
         Ok(Some(Value::Ledger(ledger, self.player_seat(owner)?)))
     }
 
-    /// `player-zone` and `opponent-zone`. Nothing for any other word.
+    /// Compiles `player-zone` or `opponent-zone`. Returns `None` for any other word.
     pub(super) fn own_zone(&self, word: &Node) -> Result<Option<Things>> {
         let state = match words::fold(word.text).as_str() {
             "player-zone" => State::Friendly,

@@ -10,7 +10,7 @@ use std::mem::take;
 use toml::Spanned;
 
 impl CatalogBuilder {
-    /// Takes them out of the entry. `text` is that of the whole file.
+    /// Takes the abilities out of a card's entry. `text` is the text of the whole file.
     pub(super) fn abilities(&self, entry: &mut CardEntry, text: &str, faults: &mut Faults) -> Vec<Ability> {
         let mut abilities = Vec::new();
         let mut add = |name: String, play| {

@@ -3,7 +3,8 @@
 use super::CatalogBuilder;
 use super::faults::Faults;
 use super::figures::{deployment, dice, hero_side};
-use super::labels::Named;
+use super::keys::refuse_foreign_keys;
+use super::links::Named;
 use super::schema::CardEntry;
 use crate::finding::{Finding, Kind, Span};
 use crate::ids::Bits;
@@ -12,7 +13,7 @@ use crate::{limits, words};
 use toml::Spanned;
 
 impl CatalogBuilder {
-    /// `text` is that of the whole file.
+    /// Checks a card's entry and adds it to the catalogue. `text` is the text of the whole file.
     pub(super) fn add_card(&mut self, deck: Deck, key: &str, mut entry: CardEntry, text: &str, faults: &mut Faults) {
         refuse_foreign_keys(deck, &entry, faults);
         if self.catalog.cards.len() >= limits::ITEMS {
@@ -63,7 +64,7 @@ impl CatalogBuilder {
         self.store(key, card);
     }
 
-    /// A later card replaces one with the same key, or one that a mission could not tell from it.
+    /// Adds a card. It replaces an earlier one that has the same key, or that a mission could not tell from it.
     fn store(&mut self, key: &str, card: Card) -> CardId {
         let cards = &mut self.catalog.cards;
         let key = (card.deck, words::fold(key));
@@ -111,7 +112,7 @@ impl CatalogBuilder {
         faults.check(traits).unwrap_or_default()
     }
 
-    /// A trait exists as soon as a card names it.
+    /// The id of a trait, which is added if no card has named it yet.
     fn trait_named(&mut self, name: &str, head: Span) -> Result<TraitId, Finding> {
         let known = &mut self.catalog.traits;
         let name = words::fold(name.trim()).replace(' ', "-");
@@ -129,7 +130,7 @@ impl CatalogBuilder {
         Ok(TraitId::new(known.len() - 1))
     }
 
-    /// Each side of the hero's sheet is a card.
+    /// Adds a hero as two cards, one for each side of the sheet.
     fn add_hero(&mut self, key: &str, mut card: Card, entry: CardEntry, faults: &mut Faults) {
         let is_healthy_only = |ability: &str| {
             entry
@@ -196,7 +197,7 @@ impl CatalogBuilder {
     }
 }
 
-/// Whether a mission, which names cards, could not tell these two apart.
+/// Whether a mission, which picks cards by name, could not tell these two cards apart.
 fn are_twins(one: &Card, other: &Card) -> bool {
     let tier = |card: &Card| card.upgrade.as_ref().and_then(|upgrade| upgrade.tier);
     let subtitle = |card: &Card| card.subtitle.as_deref().map(words::fold);
@@ -206,85 +207,4 @@ fn are_twins(one: &Card, other: &Card) -> bool {
         && tier(one) == tier(other)
         && words::alike(&one.name, &other.name)
         && subtitle(one) == subtitle(other)
-}
-
-/// A key of another deck would be ignored in silence.
-fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, faults: &mut Faults) {
-    let figure = matches!(deck, Deck::Deployment | Deck::Skirmish);
-    let hero = deck == Deck::Hero;
-    let condition = deck == Deck::Condition;
-    let command = deck == Deck::Command;
-    let for_army = deck == Deck::SkirmishUpgrade;
-    let weapon = entry.kind == Some(Gear::Weapon) || faults.is_unread("kind");
-    let upgrade = !(figure || hero || condition || command || for_army);
-
-    let keys = [
-        ("health", entry.health.is_some(), figure),
-        ("speed", entry.speed.is_some(), figure),
-        ("defense", entry.defense.is_some(), figure),
-        ("cost", entry.cost.is_some(), figure || for_army || command),
-        ("reinforce", entry.reinforce.is_some(), figure),
-        ("figures", entry.figures.is_some(), figure),
-        ("size", entry.size.is_some(), figure),
-        ("affiliation", entry.affiliation.is_some(), figure || for_army),
-        ("habitat", entry.habitat.is_some(), figure),
-        ("elite", entry.elite, figure || for_army),
-        ("unique", entry.unique, figure || for_army),
-        ("healthy", entry.healthy.is_some(), hero),
-        ("wounded", entry.wounded.is_some(), hero),
-        ("healthy_only", !entry.healthy_only.is_empty(), hero),
-        ("attack", entry.attack.is_some(), figure || weapon),
-        ("kind", entry.kind.is_some(), upgrade || for_army),
-        ("side", entry.side.is_some(), upgrade),
-        ("owner", entry.owner.is_some(), upgrade),
-        ("xp", entry.xp.is_some(), upgrade),
-        ("tier", entry.tier.is_some(), upgrade),
-        ("credits", entry.credits.is_some(), upgrade),
-        ("slots", entry.slots > 0, upgrade),
-        ("attaches_to", !entry.attaches_to.is_empty(), upgrade || for_army),
-        ("perks", !entry.perks.is_empty(), upgrade),
-        ("party_size", entry.party_size.is_some(), upgrade),
-        ("agenda", entry.agenda.is_some(), deck == Deck::Agenda),
-        ("keyword", entry.keyword.is_some(), condition),
-        ("harmful", entry.harmful, condition),
-        ("campaign_only", entry.campaign_only, deck == Deck::Deployment),
-        ("user", entry.user.is_some(), command),
-        ("army", entry.army.is_some(), for_army),
-    ];
-
-    for (key, is_given, is_allowed) in keys {
-        if is_given && !is_allowed {
-            let cost = entry.cost.as_ref().filter(|_| key == "cost");
-            let span = cost.map_or(faults.head, |cost| cost.span().into());
-            let foreign = Kind::TypeMismatch.at(span, format!("`{key}` means nothing on this {deck} card"));
-            faults.add(foreign.help(in_place_of(key, deck, entry)));
-        }
-    }
-}
-
-/// What a card of this deck has where others have `key`.
-fn in_place_of(key: &str, deck: Deck, entry: &CardEntry) -> String {
-    let given = match key {
-        "cost" => entry.cost.as_ref().map(|cost| *cost.get_ref()),
-        "credits" => entry.credits,
-        "xp" => entry.xp.map(u16::from),
-        _ => None,
-    };
-    match (key, deck, given) {
-        (_, Deck::Item, Some(price)) => format!("an item's price is `credits = {price}`"),
-        (_, Deck::Class | Deck::ImperialClass, Some(price)) => format!("a class card's price is `xp = {price}`"),
-        (_, Deck::Agenda, Some(price)) => format!("its price goes in `agenda = {{ influence = {price}, kind = … }}`"),
-        (_, Deck::Supply | Deck::Reward, Some(_)) => "remove it; what it sells for is `credits`".to_owned(),
-        (_, Deck::Hero | Deck::Condition, Some(_)) => "remove it, since nobody buys this card".to_owned(),
-        (_, _, Some(price)) => format!("its price is `cost = {price}`"),
-        ("health" | "speed" | "defense", Deck::Hero, _) => {
-            "it goes under `[heroes.KEY.healthy]` and `[heroes.KEY.wounded]`".to_owned()
-        }
-        ("attack", Deck::Hero, _) => "a hero attacks with weapons; write one under `[class_cards]`".to_owned(),
-        ("attack", Deck::Item | Deck::Class | Deck::Reward | Deck::Supply, _) => "add `kind = \"weapon\"`".to_owned(),
-        ("side", Deck::Deployment | Deck::Skirmish | Deck::SkirmishUpgrade, _) => "write `affiliation`".to_owned(),
-        ("affiliation", Deck::Item | Deck::Class | Deck::Reward | Deck::Supply, _) => "write `side`".to_owned(),
-        ("health" | "speed" | "defense", ..) => "remove it; a bonus such as \"+2 health\" goes in `innate`".to_owned(),
-        _ => "remove it; docs/cards.md lists the keys of each deck".to_owned(),
-    }
 }

@@ -4,7 +4,7 @@ use crate::finding::{Finding, Kind, Span};
 use crate::syntax::Gaps;
 
 pub(super) struct Faults {
-    /// The entry's key.
+    /// Where the entry's key stands, which is where a fault with no place of its own is reported.
     pub head: Span,
     pub findings: Vec<Finding>,
     /// The keys that the entry has, but that could not be read.
@@ -14,7 +14,7 @@ pub(super) struct Faults {
 }
 
 impl Faults {
-    /// `has_subtables` says whether such an entry is written under several headers.
+    /// Starts on the entry whose key is at `head`. `has_subtables` says whether it is written under several headers.
     pub(super) fn of_entry(head: Span, gaps: &Gaps, has_subtables: bool) -> Self {
         Self {
             head,
@@ -28,11 +28,12 @@ impl Faults {
         self.findings.push(finding);
     }
 
-    /// Keeps the finding, if it is one.
+    /// Returns the value, or keeps the finding and returns `None`.
     pub(super) fn check<T>(&mut self, result: Result<T, Finding>) -> Option<T> {
         result.map_err(|finding| self.add(finding)).ok()
     }
 
+    /// Passes `value` through, and reports `key` as missing if it has none.
     pub(super) fn require<T>(&mut self, value: Option<T>, key: &str) -> Option<T> {
         if value.is_none() && !self.is_unread(key) {
             let missing = Kind::Syntax.at(self.head, format!("this card has no `{key}`"));
@@ -41,7 +42,7 @@ impl Faults {
         value
     }
 
-    /// The same, for a key of one side of a hero sheet.
+    /// As [`Self::require`], for a key of one side of a hero sheet.
     pub(super) fn require_on<T>(&mut self, side: &str, value: Option<T>, key: &str) -> Option<T> {
         if value.is_none() && !self.is_unread(key) {
             let missing = Kind::Syntax.at(self.head, format!("this hero's {side} side has no `{key}`"));
@@ -50,6 +51,7 @@ impl Faults {
         value
     }
 
+    /// Whether the entry may have this key in a part that could not be read.
     pub(super) fn is_unread(&self, key: &str) -> bool {
         self.is_cut_short || self.unread.iter().any(|unread| unread == key)
     }

@@ -9,7 +9,7 @@ use crate::model::{Affiliation, CardId, Colour, HeroSide, Profile};
 use crate::words;
 use toml::Spanned;
 
-/// None, if they have a fault.
+/// The dice that an entry lists. The list is empty if it has a fault.
 pub(super) fn dice(given: Option<Spanned<Vec<Colour>>>, allowed: &[Colour], faults: &mut Faults) -> Vec<Colour> {
     let Some(given) = given else { return Vec::new() };
     let span = given.span().into();
@@ -26,7 +26,7 @@ pub(super) fn dice(given: Option<Spanned<Vec<Colour>>>, allowed: &[Colour], faul
     given.into_inner()
 }
 
-/// In threat, or in the points of a skirmish.
+/// A card's cost, in threat or in the points of a skirmish.
 pub(super) fn cost(entry: &CardEntry, faults: &mut Faults) -> i16 {
     let Some(cost) = faults.require(entry.cost.as_ref(), "cost") else {
         return 0;
@@ -65,7 +65,7 @@ pub(super) fn deployment(entry: &mut CardEntry, faults: &mut Faults) -> Profile 
     }
 }
 
-/// Only the healthy side has a `wounded` one to turn to. A side that is missing is left blank.
+/// One side of a hero's sheet, left blank if it is missing. Only the healthy side has a `wounded` one to turn to.
 pub(super) fn hero_side(side: Option<SideEntry>, wounded: Option<CardId>, faults: &mut Faults) -> Profile {
     let mut profile = Profile {
         affiliation: Affiliation::Rebel,

@@ -1,61 +1,11 @@
-//! The names that tie one entry of a pack to another. They are settled once every entry has been read.
+//! Numbers the names of the packs' cards and abilities as labels, without compiling their rules.
 
 use super::CatalogBuilder;
-use crate::finding::{Kind, Span};
-use crate::model::{Card, CardId, Catalog, Deck, Labels};
+use crate::model::{Card, CardId, Catalog, Labels};
 use crate::syntax::{self, TokenKind};
 use crate::words;
-use toml::Spanned;
-
-/// What a key of an entry names.
-#[derive(Clone, Copy)]
-pub(super) enum Named {
-    Hero,
-    Figure,
-    Setting,
-}
-
-/// A name that some entry, perhaps of a later file, should have.
-pub(super) struct Link {
-    named: Named,
-    name: String,
-    file: usize,
-    span: Span,
-}
 
 impl CatalogBuilder {
-    pub(super) fn link(&mut self, named: Named, name: &Spanned<String>) {
-        self.links.push(Link {
-            named,
-            name: name.get_ref().clone(),
-            file: self.file,
-            span: name.span().into(),
-        });
-    }
-
-    /// These are warnings, since what a pack names may be in another pack that this project does not use.
-    pub(super) fn report_broken_links(&mut self) {
-        for link in &self.links {
-            let known = || names_of(&self.catalog, link.named);
-            if known().any(|name| words::alike(name, &link.name)) {
-                continue;
-            }
-
-            let name = &link.name;
-            let message = match link.named {
-                Named::Hero => format!("no hero is called \"{name}\", so nobody can have this card"),
-                Named::Figure => format!("no pack has a figure called \"{name}\" to play this card"),
-                Named::Setting => format!("no tile has the setting \"{name}\", so this is never an open group"),
-            };
-            let help = match words::nearest(name, known()) {
-                Some(meant) => format!("did you mean \"{meant}\"?"),
-                None => "add the pack that has it, or leave this key out".to_owned(),
-            };
-            let unknown = Kind::UnknownName.at(link.span, message).about(name).help(help);
-            self.findings.push((link.file, unknown.warning()));
-        }
-    }
-
     /// Gives a label to each card and ability, and to whatever their rules quote. The rules themselves are compiled
     /// only when they are needed.
     pub(super) fn label_cards(&mut self) {
@@ -64,18 +14,6 @@ impl CatalogBuilder {
             label_card(labels, CardId::new(index), card);
         }
     }
-}
-
-fn names_of(catalog: &Catalog, named: Named) -> impl Iterator<Item = &str> {
-    let cards = catalog.cards.iter().filter(move |card| match named {
-        Named::Hero => card.deck == Deck::Hero,
-        Named::Figure => card.figure.is_some(),
-        Named::Setting => false,
-    });
-    let tiles = catalog.tiles.iter().filter(move |_| matches!(named, Named::Setting));
-    cards
-        .map(|card| card.name.as_str())
-        .chain(tiles.map(|face| face.setting.as_str()))
 }
 
 fn label_card(labels: &mut Labels, id: CardId, card: &Card) {

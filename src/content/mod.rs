@@ -4,7 +4,9 @@ mod abilities;
 mod cards;
 mod faults;
 mod figures;
+mod keys;
 mod labels;
+mod links;
 mod schema;
 mod skirmish;
 mod tiles;
@@ -72,8 +74,8 @@ pub(crate) fn stock() -> Vec<SourceFile> {
 /// A finding, and the index in [`Catalog::files`] of the file that it points into.
 pub(crate) type PackFinding = (usize, Finding);
 
-/// Each of the files laid over those before it. A card with a fault is kept as far as it can be read,
-/// so that its rules are checked too, and the missions that name it.
+/// Reads the files into one catalogue, each over those before it. A card with a fault is kept as far as it can be read,
+/// so that its rules are checked too, and so are the missions that name it.
 pub(crate) fn load(files: Vec<SourceFile>) -> (Catalog, Vec<PackFinding>) {
     let mut builder = CatalogBuilder::default();
     let mut parsed = Vec::new();
@@ -101,7 +103,7 @@ pub(crate) fn load(files: Vec<SourceFile>) -> (Catalog, Vec<PackFinding>) {
     (builder.catalog, builder.findings)
 }
 
-/// This is most of the time that one `check` takes, so a second thread does half where there are threads.
+/// Parses every file. That is most of the time that one `check` takes, so a second thread does half if it can.
 fn parse_all(files: &[SourceFile]) -> Vec<Salvaged<Pack>> {
     let parse = |file: &SourceFile| syntax::salvage_toml(&file.text);
 
@@ -115,13 +117,13 @@ fn parse_all(files: &[SourceFile]) -> Vec<Salvaged<Pack>> {
 #[derive(Default)]
 struct CatalogBuilder {
     catalog: Catalog,
-    /// By folded name.
+    /// The shared abilities, by folded name.
     shared: HashMap<String, SharedAbility>,
     /// The index of each card by its deck and key, so that a later entry with the same key replaces it.
     keys: HashMap<(Deck, String), usize>,
     /// The index of the file that is being read.
     file: usize,
-    links: Vec<labels::Link>,
+    links: Vec<links::Link>,
     findings: Vec<PackFinding>,
 }
 
@@ -132,7 +134,7 @@ struct SharedAbility {
 }
 
 impl CatalogBuilder {
-    /// The boxes and the shared abilities.
+    /// Reads a pack's boxes and shared abilities.
     fn read_shared(&mut self, pack: &mut Pack, text: &str) {
         for (key, entry) in in_file_order(std::mem::take(&mut pack.boxes)) {
             let set = Set {
@@ -154,6 +156,7 @@ impl CatalogBuilder {
         }
     }
 
+    /// Reads a pack's dice, tiles and cards.
     fn read_components(&mut self, pack: Pack, gaps: &Gaps, text: &str) {
         for (colour, faces) in pack.dice {
             if let Err(finding) = self.set_die(colour, &faces) {
@@ -216,7 +219,7 @@ impl CatalogBuilder {
         Ok(())
     }
 
-    /// It replaces a face of the same name.
+    /// Adds a tile's face, in place of any with the same name.
     fn add_tile(&mut self, face: TileFace) {
         let tiles = &mut self.catalog.tiles;
         match tiles

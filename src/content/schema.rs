@@ -48,7 +48,7 @@ pub(super) struct BoxEntry {
     pub required: bool,
 }
 
-/// From one corner to another: `[x1, y1, x2, y2]`.
+/// A line on a tile, from one corner to another: `[x1, y1, x2, y2]`.
 pub(super) type Line = Spanned<[u8; 4]>;
 
 #[derive(Default, Deserialize)]
@@ -64,7 +64,7 @@ pub(super) struct TileEntry {
     pub blocking: Vec<Line>,
 }
 
-/// Every deck has the same keys. `cards` says which of them each needs, and which it cannot have.
+/// A card of any deck. `cards` says which keys each deck needs, and `keys` which it cannot have.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct CardEntry {

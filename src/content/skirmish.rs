@@ -3,7 +3,7 @@
 use super::CatalogBuilder;
 use super::faults::Faults;
 use super::figures::cost;
-use super::labels::Named;
+use super::links::Named;
 use super::schema::{CardEntry, UserEntry};
 use crate::finding::Kind;
 use crate::model::{Affiliation, Command, Gear, Restriction, SkirmishCard, SkirmishUpgrade, TraitId};

@@ -36,7 +36,7 @@ pub(super) struct FloorPlan<'a> {
 }
 
 impl<'a> FloorPlan<'a> {
-    /// Nothing if the layout has no spaces.
+    /// Returns `None` if the layout has no spaces.
     pub(super) fn new(layout: &'a Layout, doors: &[Edge]) -> Option<Self> {
         let present = layout.grid.spaces().filter(|&space| layout.contains(space));
         let (first, last) = bounds(present.map(|space| layout.grid.coord(space)))?;
@@ -86,7 +86,7 @@ impl<'a> FloorPlan<'a> {
     }
 }
 
-/// The top left and the bottom right of the smallest rectangle round these.
+/// The top left and the bottom right of the smallest rectangle round `coords`.
 pub(super) fn bounds(mut coords: impl Iterator<Item = Coord>) -> Option<(Coord, Coord)> {
     let mut first = coords.next()?;
     let mut last = first;

@@ -25,10 +25,11 @@ enum Shape {
 struct FlowNode {
     shape: Shape,
     name: String,
-    /// What sets it off, or what a standing rule does, in the author's words.
+    /// What sets the rule off, or what a standing rule does, in the author's words.
     clause: String,
-    /// The earliest in which it can happen. Nothing if it never can.
+    /// The earliest round in which it can happen, or `None` if it never can.
     round: Option<u32>,
+    /// The indexes of the nodes that this one can bring about.
     leads_to: Vec<usize>,
 }
 
@@ -96,7 +97,7 @@ impl FlowChart {
         }
     }
 
-    /// Each as the indexes of the node that it leaves and of the one that it reaches.
+    /// Each arrow, as the indexes of the node that it leaves and the node that it reaches.
     fn arrows(&self) -> impl Iterator<Item = (usize, usize)> {
         let nodes = self.nodes.iter().enumerate();
         nodes.flat_map(|(from, node)| node.leads_to.iter().map(move |&to| (from, to)))
@@ -245,7 +246,7 @@ fn clause_of(rule: &Rule, source: &str) -> String {
     shortened(words::joined(start.into_iter().chain(guard), " "))
 }
 
-/// Cut after a whole word, where there is one.
+/// Cuts a long clause short, after a whole word if it can.
 fn shortened(clause: String) -> String {
     let Some((end, _)) = clause.char_indices().nth(LONGEST_CLAUSE) else {
         return clause;

@@ -16,6 +16,7 @@ pub(crate) enum BlockerKind {
     OutOfTime,
 }
 
+/// The step at which a bot's attempt to win got stuck.
 #[derive(serde::Serialize)]
 pub(crate) struct Blocker {
     pub kind: BlockerKind,

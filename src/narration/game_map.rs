@@ -46,7 +46,7 @@ pub(crate) fn closed_doors(game: &Game) -> Vec<Edge> {
         .collect()
 }
 
-/// The zones and their marks, for as long as the armies are deploying.
+/// The deployment zones with their marks. There are none once the armies have deployed.
 pub(crate) fn open_zones<'t>(game: &Game<'t>) -> impl Iterator<Item = (&'t DeploymentZone, String)> {
     let zones = game.mission().map.zones.iter().filter(|_| game.is_setting_up());
     zones.map(|zone| (zone, format!("{:.1}", zone.name)))

@@ -32,14 +32,15 @@ pub(crate) fn side(lineup: &Lineup, side: Side) -> String {
     }
 }
 
-/// Players see groups numbered as they appear, since a gap in the numbers would give a hidden one away.
+/// The number in a group's name. Players see groups numbered as they appear, since a gap in the numbers would give a
+/// hidden one away.
 fn group_number(game: &Game, id: GroupId) -> usize {
     let Some(seen) = game.groups_seen() else {
         return number_as_dealt(game, id);
     };
     let mut order = seen.to_vec();
 
-    // One that has not appeared has the number that it would get if it were the next to.
+    // A group that has not appeared has the number that it would get if it appeared next.
     let has_figure = |group: GroupId, test: fn(&Figure) -> bool| {
         let members = &game.group(group).figures;
         !seen.contains(&group) && members.iter().any(|&member| test(game.figure(member)))
@@ -54,7 +55,7 @@ fn group_number(game: &Game, id: GroupId) -> usize {
     1 + earlier.filter(|&other| are_numbered_together(game, id, other)).count()
 }
 
-/// `Stormtrooper 2`. A unique group has no number, unless both armies of a skirmish hold it.
+/// A group's name, such as `Stormtrooper 2`. A unique group has no number, unless both armies of a skirmish hold it.
 pub(crate) fn group(game: &Game, id: GroupId) -> String {
     let card = game.group(id).card;
     let title = game.mission().card(card).title();
@@ -78,7 +79,7 @@ fn member_letter(game: &Game, id: FigureId) -> char {
     char::from(b'a' + (members.iter().position(|&member| member == id).unwrap_or(0) % 26) as u8)
 }
 
-/// `Stormtrooper 2b`. The only figure of a group has no letter.
+/// A figure's name, such as `Stormtrooper 2b`. The only figure of a group has no letter.
 pub(crate) fn figure(game: &Game, id: FigureId) -> String {
     let group_id = game.figure(id).group;
     let mut name = group(game, group_id);
@@ -117,7 +118,7 @@ pub(crate) fn size(game: &Game, thing: Thing) -> Size {
     thing.figure().map_or(Size::SMALL, |id| game.figure(id).size)
 }
 
-/// With no place to tell it from its namesakes.
+/// An object's name, with no place to tell it from others of that name.
 pub(super) fn object(game: &Game, id: ObjectId) -> String {
     let object = game.mission().map.object(id);
     match (&object.name, object.sort) {
@@ -142,7 +143,7 @@ pub(crate) fn thing(game: &Game, thing: Thing) -> String {
     }
 }
 
-/// With its place, if it is in sight and so is another of the same name.
+/// An object's name, with its place if it is in sight and so is another of the same name.
 fn distinct_object(game: &Game, id: ObjectId) -> String {
     let map = &game.mission().map;
     let this = map.object(id);
@@ -159,7 +160,7 @@ fn distinct_object(game: &Game, id: ObjectId) -> String {
     }
 }
 
-/// A figure with its place, or any other thing.
+/// A thing's name, with its place if it is a figure on the map.
 pub(crate) fn located(game: &Game, what: Thing) -> String {
     let name = thing(game, what);
     if let Some(figure) = what.figure().map(|id| game.figure(id))
@@ -188,7 +189,7 @@ pub(crate) fn label<'t>(view: &View<'t>, source: Source) -> Option<&'t str> {
 /// What a secret action is called.
 pub(crate) const UNKNOWN_ACTION: &str = "an unknown action";
 
-/// `3 accuracy, 1 damage`.
+/// Lists the symbols of a tally, as in `3 accuracy, 1 damage`.
 pub(super) fn symbols(tally: Tally) -> String {
     let others = Symbol::all().filter(|&symbol| !matches!(symbol, Symbol::Accuracy | Symbol::Reach));
     let present = [Symbol::Accuracy]
@@ -199,12 +200,12 @@ pub(super) fn symbols(tally: Tally) -> String {
     if shown.is_empty() { "blank".to_owned() } else { shown }
 }
 
-/// `red (2 damage, 1 surge)`.
+/// Describes a die's face, as in `red (2 damage, 1 surge)`.
 pub(super) fn face(game: &Game, face: Face) -> String {
     format!("{} ({})", face.colour, symbols(game.symbols(face)))
 }
 
-/// `counters` holds the value of each counter in the text.
+/// An author's text as a string. `counters` holds the value of each counter in it.
 pub(crate) fn text(text: &Text, counters: &[i32]) -> String {
     let mut counters = counters.iter();
     let part = |part: &TextPart| match part {

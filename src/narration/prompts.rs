@@ -81,7 +81,7 @@ pub(crate) fn question(game: &View, question: Question) -> String {
     }
 }
 
-/// Where the roll in progress stands, as a sentence with a space after it. Nothing if no dice lie on the table.
+/// Where the roll in progress stands, as a sentence with a space after it. It is empty if no dice lie on the table.
 fn roll_so_far(game: &Game) -> String {
     let Some(roll) = game.current_roll() else {
         return String::new();
@@ -112,7 +112,7 @@ fn priced(label: &str, mut terms: Vec<String>, costs: &[Cost], game: &Game, scop
     }
 }
 
-/// `Charge (1 action, 2 strain), by Gaarkhan`.
+/// Describes an ability, as in `Charge (1 action, 2 strain), by Gaarkhan`.
 fn ability(game: &View, source: Source) -> String {
     let rule = game.rule_index().rule(source.rule);
     let mut terms = Vec::new();
@@ -213,7 +213,7 @@ pub(crate) fn standalone_option(game: &View, choice: Choice) -> String {
     }
 }
 
-/// The weapon is named only if the attacker has several.
+/// Describes an attack. The weapon is named only if the attacker has several.
 fn attack(game: &Game, question: Question, target: Thing, weapon: Option<HeldId>) -> String {
     let mut text = format!("attack {}", with_health(game, target));
     if let (Question::Turn(attacker) | Question::Target(attacker), Some(held)) = (question, weapon)

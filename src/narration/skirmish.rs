@@ -49,7 +49,7 @@ fn titles(mission: &Mission, cards: impl IntoIterator<Item = CardId>) -> String 
     if listed.is_empty() { "none".to_owned() } else { listed }
 }
 
-/// `Imperial Garrison (40 points): elite Stormtrooper, …`. It says nothing of the Command deck.
+/// Lists an army, as in `Imperial Garrison (40 points): elite Stormtrooper, …`. It says nothing of the Command deck.
 pub(crate) fn army_line(mission: &Mission, name: &str, army: &Army) -> String {
     let points = points_of(army.deployments.iter().map(|&id| mission.card(id)));
     format!(
@@ -59,7 +59,7 @@ pub(crate) fn army_line(mission: &Mission, name: &str, army: &Army) -> String {
     )
 }
 
-/// Nothing unless the reader may see it.
+/// Lists a side's hand. Returns `None` unless the reader may see it.
 pub(crate) fn hand_line(game: &View, side: Side) -> Option<String> {
     let player = game.player_state(side).filter(|_| game.shows_hand_of(side))?;
     Some(format!("Hand: {}", titles(game.mission(), game.cards_in(&player.hand))))
@@ -119,7 +119,7 @@ fn marks(mission: &Mission) -> impl Iterator<Item = (VariableId, &Variable)> {
     all.filter(|(_, variable)| variable.is_flag && variable.per.is_some())
 }
 
-/// Whose token it is, and the public flags on it.
+/// In a skirmish, the army that owns a token, and the public flags on it.
 pub(super) fn token_facts(game: &Game, token: Thing) -> Vec<String> {
     if game.skirmish().is_none() {
         return Vec::new();

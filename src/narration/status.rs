@@ -37,7 +37,7 @@ pub(crate) fn game_status(game: &View) -> String {
     harmless(&text)
 }
 
-/// Each as `relay F6 (3 health)`.
+/// The objects on the map, each as in `relay F6 (3 health)`.
 fn objects(game: &View) -> Vec<String> {
     let mut entries = Vec::new();
     for (id, space, _) in pieces(game) {
@@ -88,7 +88,7 @@ fn imperial_hand(game: &View) -> Vec<String> {
     in_hand.map(|group| game.mission().card(group.card).title()).collect()
 }
 
-/// Its health, a hero's strain, and then its states, conditions, cards and load.
+/// A figure's health, a hero's strain, and then its states, conditions and cards, and what it carries.
 pub(crate) fn figure_facts(game: &Game, id: FigureId) -> Vec<String> {
     let figure = game.figure(id);
     let mission = game.mission();

@@ -6,12 +6,14 @@ use crate::engine::{Choice, FigureId, Game, Lineup, Question, Report, RuleIndex,
 use crate::model::{Role, Side, Sort, Verb};
 use crate::words::capitalised;
 
+/// One step of a walkthrough.
 #[derive(serde::Serialize)]
 pub(crate) struct Deed {
-    /// 0 during the set-up.
+    /// The round in which it happens, or 0 during the set-up.
     pub round: i32,
+    /// The step itself, as a sentence.
     pub text: String,
-    /// What it set off, each as a sentence.
+    /// What the step set off, each as a sentence.
     pub results: Vec<String>,
 }
 
@@ -47,15 +49,16 @@ impl<'t> Walkthrough<'t> {
     }
 }
 
+/// Gathers the deeds as the game is played again.
 #[derive(Default)]
 struct Writer {
     deeds: Vec<Deed>,
     round: i32,
-    /// What is going on while nobody has done anything. It is written only if something comes of it.
+    /// A sentence such as "The round ends.", which becomes a deed only if something happens before a figure acts.
     scene: Option<String>,
     /// The last deed is only a walk by this figure, so what the figure does next can join it.
     walker: Option<FigureId>,
-    /// The rule that fired last is the mission's and not a card's, so the choices that follow are part of the way.
+    /// The rule that fired last is the mission's and not a card's, so the choices that follow are worth telling.
     is_in_mission_rule: bool,
 }
 
@@ -106,7 +109,7 @@ impl Writer {
         self.walker = Some(figure);
     }
 
-    /// `game` is as it stands before the choice.
+    /// Writes down a choice. `game` is as it stands before the choice.
     fn note_choice(&mut self, game: &Game, choice: Choice) {
         let Some(decision) = game.decision() else { return };
         let chooser = capitalised(names::player(decision.side.unwrap_or(Side::Imperial).player()));
@@ -142,7 +145,7 @@ impl Writer {
         }
     }
 
-    /// `run` is one report, or all the steps of one walk.
+    /// Writes down `run`, which is one report or all the steps of one walk.
     fn note(&mut self, game: &View, run: &[Report]) {
         let Some(report) = run.last() else { return };
         match *report {

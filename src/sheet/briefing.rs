@@ -15,8 +15,14 @@ const OBSCURED_TILES: &str = "leave obscured tiles off the table. Place each, wi
 const INCAPACITATION: &str = "a hero who would withdraw is incapacitated instead, and stays on the map with 1 action \
     in each activation, which can only be a move";
 
-/// A set-up effect that lasts, and that the Rebels must know to play.
-pub(super) fn is_a_rule(effect: &Effect) -> bool {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Secrecy {
+    Public,
+    Secret,
+}
+
+/// Whether a set-up effect lasts, so that the Rebels must know of it to play.
+pub(super) fn is_lasting_rule(effect: &Effect) -> bool {
     use SetEffect::{Attackable, Grant, Lock, Retrievable, Unlock};
 
     let EffectKind::Alter(_, set_effect) = &effect.kind else {
@@ -28,7 +34,7 @@ pub(super) fn is_a_rule(effect: &Effect) -> bool {
     )
 }
 
-/// A mark that things can get needs no line of its own, since nothing starts with it.
+/// The line that introduces a counter or a flag. A mark that things can get needs none, since nothing starts with it.
 fn variable(variable: &Variable) -> Option<Item> {
     let name = spoken(&variable.name);
     let start = variable.initial;
@@ -57,11 +63,11 @@ impl Sheet<'_> {
 
         // On the Imperial player's copy, the author's caption for the set-up stands for all of it.
         if !(self.shows_secrets() && self.wording.is_captioned(&mission.setup.special)) {
-            let rules = mission.setup.special.iter().filter(|effect| is_a_rule(effect));
+            let rules = mission.setup.special.iter().filter(|effect| is_lasting_rule(effect));
             items.extend(self.wording.without_hints().effects(rules));
         }
 
-        items.extend(self.standing_rules(false));
+        items.extend(self.standing_rules(Secrecy::Public));
         if mission.setup.incapacitation {
             items.push(Item::clause(phrase!(INCAPACITATION)));
         }
@@ -81,11 +87,12 @@ impl Sheet<'_> {
         if !self.shows_secrets() {
             return html! {};
         }
-        section("long", "Secret Rules", &list(&self.standing_rules(true)))
+        section("long", "Secret Rules", &list(&self.standing_rules(Secrecy::Secret)))
     }
 
-    /// Counters, rules, interactions and actions: the secret ones, or the others.
-    fn standing_rules(&self, secret: bool) -> Vec<Item> {
+    /// The counters, rules, interactions and actions: either the secret ones or the others.
+    fn standing_rules(&self, secrecy: Secrecy) -> Vec<Item> {
+        let secret = secrecy == Secrecy::Secret;
         let variables = self.mission.variables.iter().filter(|it| it.secret == secret);
         let mut items: Vec<Item> = variables.filter_map(variable).collect();
 

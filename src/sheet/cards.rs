@@ -52,7 +52,7 @@ impl Sheet<'_> {
     }
 }
 
-/// `Imperial, 2 figures, cost 6, Droid`.
+/// The line under a card's name, as in `Imperial, 2 figures, cost 6, Droid`.
 fn facts(card: &Card, profile: &Profile, wording: &Wording) -> Phrase {
     let mut facts = vec![
         phrase!("{}", profile.affiliation.word()).capitalised(),

@@ -27,7 +27,7 @@ pub(super) fn story(phrase: &Phrase) -> Markup {
     html! { p.story { (inline(phrase)) } }
 }
 
-/// Nothing if there are no items.
+/// The items as a list. The markup is empty if there are no items.
 pub(super) fn list(items: &[Item]) -> Markup {
     html! {
         @if !items.is_empty() {
@@ -44,7 +44,8 @@ pub(super) fn list(items: &[Item]) -> Markup {
     }
 }
 
-/// Nothing if it has no body. The class is `box`, `long`, or `short` for one that is kept on one page.
+/// A titled section, which is left out if it has no body. The class is `box`, `long`, or `short` for one that is kept
+/// on one page.
 pub(super) fn section(class: &str, title: &str, body: &Markup) -> Markup {
     html! {
         @if !body.0.is_empty() {
@@ -53,7 +54,7 @@ pub(super) fn section(class: &str, title: &str, body: &Markup) -> Markup {
     }
 }
 
-/// `Open Groups: 3`.
+/// A named value, as in `Open Groups: 3`.
 pub(super) fn field(name: &str, value: &Phrase) -> Markup {
     html! { p { b { (name) ":" } " " (inline(value)) } }
 }

@@ -35,7 +35,7 @@ pub(super) fn inline(icon: Icon) -> Markup {
     html! { svg.icon role="img" { title { (icon.word()) } (reference(icon)) } }
 }
 
-/// An author's text cannot pass for a reference, because its `<` is escaped.
+/// The icons that `content` refers to. An author's text cannot pass for a reference, because its `<` is escaped.
 fn used_in(content: &Markup) -> impl Iterator<Item = Icon> {
     Icon::all().filter(move |&icon| content.0.contains(&reference(icon).0))
 }
@@ -51,7 +51,7 @@ pub(super) fn definitions(content: &Markup) -> Markup {
     }
 }
 
-/// These are not the icons on the players' cards, so the page says what each one is.
+/// The key that names each icon in `content`, since our drawings are not the icons on the players' cards.
 pub(super) fn key(content: &Markup) -> Markup {
     html! {
         p.key {

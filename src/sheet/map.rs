@@ -43,7 +43,7 @@ impl Sheet<'_> {
         }
     }
 
-    /// `Core Set 02B, 14B (2); 1 home-made area`.
+    /// Lists the tiles, as in `Core Set 02B, 14B (2); 1 home-made area`.
     fn tiles_by_box(&self) -> Phrase {
         // A face is named by its box's prefix and its number: `core-02B`.
         let names = self.known_map().tiles().filter_map(|tile| tile.face.as_deref());

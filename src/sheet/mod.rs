@@ -28,6 +28,7 @@ pub(crate) enum Reader {
     Rebels,
 }
 
+/// One reader's copy of a mission. Each module below adds the methods for some of its sections.
 struct Sheet<'m> {
     mission: &'m Mission,
     /// All that the Rebels' copy may show. The Imperial player's has none, and shows everything.
@@ -35,7 +36,7 @@ struct Sheet<'m> {
     wording: Wording<'m>,
 }
 
-/// `armies` are listed after the rules of a skirmish.
+/// The whole HTML page for one reader. `armies` are listed after the rules of a skirmish.
 pub(crate) fn sheet(mission: &Mission, reader: Reader, armies: &[Army]) -> String {
     let view = (reader == Reader::Rebels).then(|| StartView::new(mission));
     let sheet = Sheet {
@@ -116,7 +117,7 @@ impl<'m> Sheet<'m> {
         }
     }
 
-    /// The rules that the reader knows of and that stand at the top of the file, in its order.
+    /// The rules that `fits` accepts and the reader knows of, in the order of the file. Nested rules are left out.
     fn rules(&self, fits: impl Fn(&Rule) -> bool) -> Vec<RuleId> {
         let is_listed = |&id: &RuleId| {
             let rule = self.mission.rule(id);

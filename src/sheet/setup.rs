@@ -7,6 +7,12 @@ use crate::wording::{Item, Phrase, Voice, object_name, phrase};
 use crate::words;
 use maud::{Markup, html};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum GroupStart {
+    OnMap,
+    InReserve,
+}
+
 impl Sheet<'_> {
     pub(super) fn setup(&self) -> Markup {
         let body = html! {
@@ -18,7 +24,7 @@ impl Sheet<'_> {
         section("box", "Deployment and Setup", &body)
     }
 
-    /// Each with its name. One whose value is empty is not printed.
+    /// The name and value of each field. A field whose value is empty is not printed.
     fn setup_fields(&self) -> Vec<(&'static str, Phrase)> {
         let setup = &self.mission.setup;
         let is_skirmish = self.mission.has_armies;
@@ -27,9 +33,9 @@ impl Sheet<'_> {
             fields.extend(skirmish::rules_in_brief());
         }
 
-        fields.push(("Initial Groups", self.groups(true)));
+        fields.push(("Initial Groups", self.groups(GroupStart::OnMap)));
         if self.shows_secrets() {
-            fields.push(("Reserved Groups", self.groups(false)));
+            fields.push(("Reserved Groups", self.groups(GroupStart::InReserve)));
             if !is_skirmish {
                 fields.push(("Open Groups", phrase!("{}", setup.open_groups)));
             }
@@ -51,8 +57,9 @@ impl Sheet<'_> {
         fields
     }
 
-    /// Those that start on the map, or those in reserve. A skirmish seldom has any, so it does not say `None`.
-    fn groups(&self, is_initial: bool) -> Phrase {
+    /// Lists the initial groups, or the reserved ones. A skirmish seldom has any, so it does not say `None`.
+    fn groups(&self, start: GroupStart) -> Phrase {
+        let is_initial = start == GroupStart::OnMap;
         let known = self.wording.known_groups().into_iter();
         let groups = known.filter(|known| known.positions.is_some() == is_initial);
         let names = Phrase::tallied(groups.map(|known| self.wording.setup_group(known.group)));
@@ -87,7 +94,8 @@ impl Sheet<'_> {
         Phrase::list(cards.map(|id| self.wording.card_name(&[id])), "and")
     }
 
-    /// To tell the Rebels that the Empire may not bring a villain is to hint that the mission does.
+    /// The banned cards that the reader is told of. To tell the Rebels that the Empire may not bring a villain is to
+    /// hint that the mission does.
     fn banned(&self) -> impl Iterator<Item = CardId> {
         let shows_all = self.shows_secrets() || self.mission.has_armies;
         let banned = self.mission.setup.banned.iter().copied();
@@ -100,7 +108,7 @@ impl Sheet<'_> {
         card.figure.as_ref().map(Profile::side).or(of_upgrade)
     }
 
-    /// `2 × bomb (mission token)`.
+    /// Lists the tokens that are set aside, as in `2 × bomb (mission token)`.
     fn set_aside(&self) -> Phrase {
         let objects = self.mission.map.objects.iter();
         let tokens = objects.filter(|object| object.sort == Sort::Token && object.spaces.is_empty());
@@ -109,7 +117,7 @@ impl Sheet<'_> {
         Phrase::joined(each, ", ")
     }
 
-    /// One or two short steps run on in the field, and more make a list under it.
+    /// The Special Setup field. One or two short steps run on in it, and more make a list under it.
     fn special_setup(&self) -> Markup {
         let items = self.special_steps();
         let is_short = |item: &Item| item.voice == Voice::Clause && item.children.is_empty();
@@ -139,6 +147,6 @@ impl Sheet<'_> {
 
         // The lasting rules are in the briefing.
         self.wording
-            .effects(special.iter().filter(|it| !briefing::is_a_rule(it)))
+            .effects(special.iter().filter(|it| !briefing::is_lasting_rule(it)))
     }
 }

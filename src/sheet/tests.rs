@@ -8,7 +8,7 @@ use crate::wording::{public_rules, worded_trigger};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-/// Each `<slot>` takes the parts that name it. `@` in a part is a number that the seed picks.
+/// Texts to add to `FRAME`, each with the name of the `<slot>` that it goes in. `@` is a number that the seed picks.
 type MissionPart = &'static [(&'static str, &'static str)];
 
 const FRAME: &str = r#"mission "Twins"
@@ -209,7 +209,7 @@ fn mission(parts: &[(MissionPart, usize)]) -> (String, Mission) {
     (source, compiled.mission)
 }
 
-/// The sheet, and what `play` tells them of the rules and the endings.
+/// The Rebels' sheet, and what `play` tells them of the rules and the endings.
 fn told_to_rebels(mission: &Mission) -> String {
     let endings = mission.rule_ids().filter(|&id| mission.rule(id).is_ending());
     let goals: Vec<String> = endings.filter_map(|id| worded_trigger(mission, id, false)).collect();

@@ -7,12 +7,12 @@ use std::collections::HashSet;
 
 const INDENT: &str = "  ";
 
-/// The error holds the syntax errors. The text keeps its kind of line ending.
+/// Formats a mission, or returns its syntax errors. The text keeps its kind of line ending.
 pub(crate) fn format(source: &str) -> Result<String, Vec<Finding>> {
     format_with(source, parse)
 }
 
-/// For any language whose tree has the braces, commas, texts and `else` of a mission's.
+/// As [`format()`], for any language whose tree has the braces, commas, texts and `else` of a mission's.
 pub(crate) fn format_with(source: &str, parse: fn(&str) -> Tree<'_>) -> Result<String, Vec<Finding>> {
     let tree = parse(source);
     if !tree.errors.is_empty() {
@@ -44,7 +44,7 @@ pub(crate) fn format_with(source: &str, parse: fn(&str) -> Tree<'_>) -> Result<S
 
 /// A leaf of the tree or a comment, spelled as it will be printed.
 struct Leaf<'s> {
-    /// Nothing for a comment.
+    /// `None` for a comment.
     rule: Option<Rule>,
     span: Span,
     text: Cow<'s, str>,
@@ -56,7 +56,7 @@ impl Leaf<'_> {
         self.rule.is_some_and(|rule| rules.contains(&rule))
     }
 
-    /// Whether two differ at most in their blanks.
+    /// Whether the two leaves differ at most in their blanks.
     fn is_same(&self, other: &Self) -> bool {
         self.rule == other.rule && self.text.split_whitespace().eq(other.text.split_whitespace())
     }
@@ -97,7 +97,7 @@ fn leaves<'s>(source: &'s str, tree: &Tree<'s>) -> Vec<Leaf<'s>> {
 fn spelling<'s>(node: &Node<'s>) -> (Span, Cow<'s, str>) {
     let Span { start, end } = node.span;
     match node.rule {
-        // These take in the blanks and comments beside them.
+        // The spans of these rules take in the blanks and comments beside them.
         Rule::comma | Rule::open_bracket => (Span { start, end: start + 1 }, node.text[..1].into()),
         Rule::close_bracket => (Span { start: end - 1, end }, ")".into()),
         Rule::space | Rule::rectangle => (
@@ -114,7 +114,7 @@ struct Printer {
     text: String,
     /// For each open block, the indent of the statement that it belongs to.
     blocks: Vec<usize>,
-    /// The indent of the statement in hand.
+    /// The indent of the statement being printed.
     statement: usize,
 }
 
@@ -149,7 +149,7 @@ impl Printer {
         }
     }
 
-    /// A comment takes the indent of the `code` below it.
+    /// Starts a line for `leaf`. `code` is the next leaf that is not a comment, whose indent a comment takes.
     fn new_line(&mut self, blank: bool, leaf: &Leaf, code: Option<&Leaf>) {
         let inside = self.blocks.last().map_or(0, |indent| indent + 1);
         let indent = match code {
@@ -165,7 +165,7 @@ impl Printer {
         self.text += &INDENT.repeat(indent);
     }
 
-    /// The lines of a long text move together, so that a grid keeps its shape.
+    /// Writes a leaf. The lines of a long text move together, so that a grid keeps its shape.
     fn write(&mut self, leaf: &Leaf) {
         let mut lines = leaf
             .text
@@ -199,9 +199,8 @@ fn space_between(previous: &Leaf, leaf: &Leaf, gap: &str) -> String {
         || previous.is(&[Rule::open_brace]) && leaf.is(&[Rule::close_brace]);
 
     // Authors line their comments up, so the gap before one is kept.
-    " ".repeat(if leaf.rule.is_none() {
-        gap.len().max(1)
-    } else {
-        usize::from(!is_tight)
-    })
+    if leaf.rule.is_none() {
+        return " ".repeat(gap.len().max(1));
+    }
+    if is_tight { String::new() } else { " ".to_owned() }
 }

@@ -2,7 +2,6 @@
 
 mod expected;
 mod format;
-
 mod next;
 mod parse;
 mod scan;

@@ -18,7 +18,7 @@ impl Attempt {
         self.0.contains(&rule)
     }
 
-    /// Whether it tried a keyword in this very form, as against its singular or plural.
+    /// Whether the parser tried a keyword in this very form, as against its singular or plural.
     pub(crate) fn names(&self, keyword: &str) -> bool {
         KEYWORDS.get(keyword).is_some_and(|&rule| self.wants(rule))
     }
@@ -29,7 +29,7 @@ static KEYWORDS: LazyLock<BTreeMap<String, Rule>> = LazyLock::new(|| {
     Rule::all_rules().iter().filter_map(keyword).collect()
 });
 
-/// Nothing if the parser gives up before the end of `text`.
+/// What the parser tries after `text`. Returns `None` if it gives up before the end.
 pub(crate) fn attempt(entry: Rule, text: &str) -> Option<Attempt> {
     if scan(text, 0).fault.is_some_and(|fault| fault.kind == Kind::Limit) {
         return None;

@@ -47,7 +47,7 @@ pub(crate) fn parse(source: &str) -> Tree<'_> {
     tree
 }
 
-/// For a file of more than `limit` bytes.
+/// The finding for a file of more than `limit` bytes.
 pub(crate) fn too_large(limit: usize) -> Finding {
     let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
     Kind::Limit
@@ -73,6 +73,7 @@ fn read_part<'s>(source: &'s str, offset: usize, entry: Rule, tree: &mut Tree<'s
     }
 }
 
+/// Turns pest's pairs into nodes of `tree`. `source` stands at `offset` in its file.
 struct Builder<'s, 't> {
     source: &'s str,
     offset: usize,
@@ -102,7 +103,7 @@ impl<'s> Builder<'s, '_> {
         }
     }
 
-    /// Nothing for a broken line, which becomes an error.
+    /// Builds the node for a pair. A broken line becomes an error instead.
     fn node(&mut self, pair: Pair<'s, Rule>) -> Option<Node<'s>> {
         let (rule, text) = (pair.as_rule(), pair.as_str());
         let start = pair.as_span().start();
@@ -146,6 +147,7 @@ impl<'s> Builder<'s, '_> {
     }
 }
 
+/// For a rule that skips a broken line, the rule that would have read that line.
 fn strict_form(broken: Rule) -> Option<Rule> {
     match broken {
         Rule::broken_item => Some(Rule::lone_item),

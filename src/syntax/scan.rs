@@ -28,14 +28,15 @@ pub(super) const ITEM_WORDS: [&str; 18] = [
 #[derive(Default)]
 pub(crate) struct Scan {
     pub comments: Vec<Span>,
-    /// Where an unindented line begins like an item.
+    /// The offset of each unindented line that begins like an item.
     pub item_starts: Vec<usize>,
+    /// The first open quote, odd brace or too deep nesting.
     pub fault: Option<Finding>,
-    /// There is too much to be worth parsing.
+    /// The finding for a text with too many words or rules to be worth parsing.
     pub excess: Option<Finding>,
 }
 
-/// Spans count from `offset`. Only the first fault is kept, as the rest may follow from it.
+/// Scans a text whose spans count from `offset`. Only the first fault is kept, as the rest may follow from it.
 pub(crate) fn scan(text: &str, offset: usize) -> Scan {
     let mut scanner = Scanner {
         text,
@@ -67,9 +68,10 @@ struct Scanner<'t> {
     scan: Scan,
     /// Where each open block begins.
     braces: Vec<usize>,
+    /// How many round brackets are open.
     brackets: usize,
     /// The first `{` that a less indented `}` closed, which is the best guess at where a `}` is missing.
-    suspect: Option<usize>,
+    likely_unclosed: Option<usize>,
     words: usize,
     rules: usize,
 }
@@ -97,7 +99,9 @@ impl Scanner<'_> {
         }
 
         let byte = rest[0];
-        self.words += usize::from(!byte.is_ascii_whitespace());
+        if !byte.is_ascii_whitespace() {
+            self.words += 1;
+        }
         match byte {
             b'"' => return self.quoted(at),
             _ if is_in_word(byte) => return self.word(at),
@@ -148,7 +152,9 @@ impl Scanner<'_> {
                 .count();
         let word = &self.text[at..end];
         let is_rule = word.eq_ignore_ascii_case("rule") || word.eq_ignore_ascii_case("event");
-        self.rules += usize::from(is_rule && self.braces.is_empty() && indent(self.text, at).is_some());
+        if is_rule && self.braces.is_empty() && indent(self.text, at).is_some() {
+            self.rules += 1;
+        }
         end
     }
 
@@ -159,8 +165,8 @@ impl Scanner<'_> {
             return;
         };
 
-        if self.suspect.is_none() && indent(self.text, at).is_some_and(|own| own < margin(self.text, open)) {
-            self.suspect = Some(open);
+        if self.likely_unclosed.is_none() && indent(self.text, at).is_some_and(|own| own < margin(self.text, open)) {
+            self.likely_unclosed = Some(open);
         } else {
             self.brackets = 0;
         }
@@ -188,7 +194,7 @@ impl Scanner<'_> {
 
     fn check_all_closed(&mut self) {
         if let Some(&last) = self.braces.last() {
-            let open = self.suspect.unwrap_or(last);
+            let open = self.likely_unclosed.unwrap_or(last);
             let unclosed = Kind::Syntax.at(self.span(open, open + 1), "this `{` is never closed");
             let help = "add a `}` after the last line that belongs to it, or delete this line if it is left over";
             self.fault(unclosed.help(help));
@@ -209,6 +215,7 @@ fn open_quote(span: Span, quote: &str) -> Finding {
     }
 }
 
+/// The offset just after the closing `quote` of a text that goes on at `at`. Returns `None` if it is never closed.
 fn text_end(bytes: &[u8], mut at: usize, quote: &str) -> Option<usize> {
     let one_line = quote.len() == 1;
     loop {

@@ -3,6 +3,7 @@
 use super::Node;
 use crate::finding::{Finding, Kind, Span};
 
+/// A part of a quoted text.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Piece {
     Words(String),
@@ -32,7 +33,7 @@ pub(crate) fn verbatim<'s>(string: &Node<'s>) -> (&'s str, usize) {
     (inner, string.span.start as usize + quote)
 }
 
-/// Lines are joined into paragraphs, which a blank line parts.
+/// Splits a quoted text into words and placeholders. Lines are joined into paragraphs, which a blank line parts.
 pub(crate) fn pieces(string: &Node) -> Result<Vec<Piece>, Finding> {
     let (whole, start) = verbatim(string);
     let inner = if whole.contains('\n') { whole.trim() } else { whole };
@@ -103,7 +104,7 @@ pub(crate) fn escaped(title: &str) -> String {
     title.replace('\\', "\\\\").replace('"', "\\\"")
 }
 
-/// A title, label or card name, in which braces are only braces.
+/// The text of a title, label or card name, in which braces are only braces.
 pub(crate) fn plain(string: &Node) -> String {
     unescaped(verbatim(string).0)
 }

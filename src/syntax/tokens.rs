@@ -5,7 +5,7 @@ use crate::finding::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TokenKind {
-    /// Also a number, or a space such as `C3`.
+    /// A word, a number, or a space such as `C3`.
     Word,
     Quoted,
     Comment,

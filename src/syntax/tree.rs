@@ -3,6 +3,7 @@
 use super::Rule;
 use crate::finding::{Finding, Span};
 
+/// A parsed file: its top-level items, and what the parser set aside.
 #[derive(Debug, Default)]
 pub(crate) struct Tree<'s> {
     pub items: Vec<Node<'s>>,
@@ -12,7 +13,7 @@ pub(crate) struct Tree<'s> {
     pub errors: Vec<Finding>,
 }
 
-/// `R` is the rules of its grammar: a mission's, or a campaign's.
+/// One match of a rule of the grammar. `R` is the enum of that grammar's rules: a mission's, or a campaign's.
 #[derive(Debug)]
 pub(crate) struct Node<'s, R = Rule> {
     pub rule: R,

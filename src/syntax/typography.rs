@@ -44,6 +44,7 @@ pub(crate) fn straightened(source: &str) -> Cow<'_, str> {
     }
 }
 
+/// A text with its typography undone, and the way back from its offsets to the original's.
 #[derive(Default)]
 pub(super) struct Straightened {
     pub text: String,
@@ -81,7 +82,9 @@ impl Straightened {
                 this.signs += usize::from(matches!(next, '=' | '.' | ',' | '[' | '{'));
                 this.replace(next, [words::plain_sign(next)]);
             }
-            last = if next.is_whitespace() { last } else { next };
+            if !next.is_whitespace() {
+                last = next;
+            }
         }
         this
     }
@@ -106,7 +109,7 @@ impl Straightened {
         }
     }
 
-    /// Reads the text that `rest` begins with. One that is never closed is left for the parser to point at.
+    /// Reads the quoted text that `rest` begins with. If it is never closed, it is left for the parser to point at.
     fn quoted(&mut self, rest: &str, quotes: &Quotes, is_in_list: bool) {
         let is_long = rest.chars().take(3).filter(|&mark| quotes.holds(mark)).count() == 3;
         let marks = if is_long { 3 } else { 1 };
@@ -161,7 +164,7 @@ impl Quotes {
         })
     }
 
-    /// The last three marks of the first run of three or more.
+    /// Where a text in triple quotes ends: at the last three marks of the first run of three or more.
     fn long_end(&self, text: &str) -> Option<usize> {
         let mut run = Vec::new();
         for (at, next) in self.unescaped(text) {
@@ -176,7 +179,8 @@ impl Quotes {
         run.len().checked_sub(3).map(|first| run[first])
     }
 
-    /// Curly quotes are part of a text that straight ones enclose, and may stand in pairs inside any other.
+    /// Where a one-line text ends. Curly quotes are part of a text that straight ones enclose, and may stand in pairs
+    /// inside any other.
     fn short_end(&self, text: &str, opened_straight: bool) -> Option<usize> {
         let marks = || {
             self.unescaped(text)

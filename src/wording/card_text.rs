@@ -1,4 +1,4 @@
-//! A card's printed figures, and how much of it the engine plays.
+//! A card's printed numbers and abilities as text, and how much of it the engine plays.
 
 use crate::escape::one_line;
 use crate::model::{
@@ -29,7 +29,7 @@ pub(crate) fn ability_status(ability: &Ability) -> (&'static str, Option<&str>) 
     }
 }
 
-/// `with_rules` adds the rules that each ability is played by.
+/// Describes a card for a terminal. `with_rules` adds the rules that each ability is played by.
 pub(crate) fn card_text(catalog: &Catalog, card: &Card, with_rules: bool) -> String {
     let mut origin = format!("{} card", card.deck);
     if let Some(name) = box_of(catalog, card) {

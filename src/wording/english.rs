@@ -7,12 +7,12 @@ const DOORWAYS: [&str; 10] = [
     "door", "gate", "hatch", "airlock", "shutter", "bulkhead", "portal", "exit", "grate", "entry",
 ];
 
-/// `weak-point` as `weak point`.
+/// A name as it is said: `weak-point` becomes `weak point`.
 pub(crate) fn spoken(name: &str) -> String {
     name.replace(['-', '_'], " ")
 }
 
-/// `front door`, but `gate`.
+/// Adds `door` to a name that needs it: `front door`, but `gate`.
 pub(super) fn door_name(name: &str) -> String {
     let is_plain = DOORWAYS.into_iter().any(|word| name.to_lowercase().ends_with(word));
     if is_plain {
@@ -22,7 +22,7 @@ pub(super) fn door_name(name: &str) -> String {
     }
 }
 
-/// For a name that may be in either number.
+/// The plural of a name that may be singular or plural already.
 pub(crate) fn pluralised(name: &str) -> String {
     plural(&singular(name))
 }
@@ -47,7 +47,7 @@ pub(super) fn singular(name: &str) -> String {
 
 /// `a` or `an`, by how the text is likely to sound.
 pub(super) fn indefinite_article(text: &str) -> &'static str {
-    // As `E-Web` and `AT-ST` are, letter by letter.
+    // Names such as `E-Web` and `AT-ST` are said letter by letter.
     let mut letters = text.chars();
     let is_spelt_out = letters.next().is_some_and(char::is_uppercase)
         && letters

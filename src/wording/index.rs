@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 /// One `trigger` effect.
 #[derive(Clone, Copy)]
 pub(super) struct TriggerCall<'m> {
-    /// Nothing in the set-up and the rewards.
+    /// The rule that holds the effect, or `None` in the set-up and the rewards.
     pub from: Option<RuleId>,
     pub route: Route<'m>,
 }
@@ -19,6 +19,7 @@ pub(super) struct TriggerCall<'m> {
 #[derive(Clone, Copy)]
 pub(super) enum Route<'m> {
     Direct,
+    /// The effect is in an option with this chooser and this label.
     Option(&'m Chooser, &'m str),
     Conditional,
 }
@@ -27,13 +28,13 @@ pub(super) enum Route<'m> {
 pub(super) struct CrossReferences<'m> {
     /// The effects that trigger each event or ending.
     pub calls: HashMap<RuleId, Vec<TriggerCall<'m>>>,
-    /// The rule that puts a nested one in force.
+    /// For each nested rule, the rule that puts it in force.
     pub parents: HashMap<RuleId, RuleId>,
-    /// The card of each group under a name. A wave's is not known.
+    /// The card of each group under a name, or `None` where it is not known, as for a wave.
     pub groups: HashMap<GroupName, Vec<Option<CardId>>>,
     /// The cards that some effect deploys by name.
     pub deployed: HashSet<CardId>,
-    /// The author's own wordings, by where the thing that each stands for begins.
+    /// The author's captions, by the offset of the effect or rule that each stands for.
     captions: HashMap<u32, &'m Text>,
     /// The labels of the actions and abilities that the reader does not know of.
     pub secret_labels: HashSet<Label>,
@@ -91,7 +92,7 @@ impl<'m> CrossReferences<'m> {
         index
     }
 
-    /// A name that a group in view has stands for no group that is out of it.
+    /// Where a group in view has a name, drops the groups out of view from that name.
     fn narrow_groups(&mut self, view: &StartView) {
         let mut in_view: HashMap<GroupName, Vec<Option<CardId>>> = HashMap::new();
         for group in view.groups() {

@@ -31,7 +31,7 @@ pub(crate) fn worded_rule(mission: &Mission, id: RuleId) -> String {
     prose::plain(&Wording::new(mission, None).rule(id))
 }
 
-/// What sets a rule off, on one line with no capital or full stop. Nothing if that would give a secret away.
+/// What sets a rule off, on one line with no capital or full stop. Returns `None` if that would give a secret away.
 pub(crate) fn worded_trigger(mission: &Mission, id: RuleId, knows_secrets: bool) -> Option<String> {
     let view = (!knows_secrets).then(|| StartView::new(mission));
     let wording = Wording::new(mission, view.as_ref());
@@ -64,9 +64,9 @@ pub(crate) fn public_rules(mission: &Mission) -> String {
 #[derive(Clone)]
 pub(crate) struct Wording<'m> {
     mission: &'m Mission,
-    /// The mission's, or a card's.
+    /// The rules that a `RuleId` refers to here: the mission's, or a card's.
     rules: &'m [Rule],
-    /// All that the reader may know. With none, the reader knows everything.
+    /// All that the reader may know, or `None` for a reader who knows everything.
     view: Option<&'m StartView<'m>>,
     shared: Rc<SharedState<'m>>,
     /// What the actor, the target and the things that blocks have named are called here.
@@ -75,7 +75,7 @@ pub(crate) struct Wording<'m> {
     locals: Vec<Phrase>,
     in_card: bool,
     in_rule: bool,
-    /// Even to hint at something hidden is to give a secret away.
+    /// Whether even to hint at something hidden is to give a secret away.
     forbids_hints: bool,
     in_interaction: bool,
     /// What `cancel` would stop.
@@ -85,7 +85,7 @@ pub(crate) struct Wording<'m> {
 /// What all the copies of a [`Wording`] have in common.
 struct SharedState<'m> {
     index: CrossReferences<'m>,
-    /// The words being made give a secret away.
+    /// Whether the words being made give a secret away.
     has_leaked: Cell<bool>,
     /// How many effects have been left out so far.
     omissions: Cell<usize>,

@@ -80,7 +80,7 @@ impl PhrasePart for Phrase {
 }
 
 impl Phrase {
-    /// The template is never an author's text, so braces in that stay braces.
+    /// Fills each `{}` of the template. The template is never an author's text, so an author's braces stay braces.
     pub(crate) fn fill(template: &'static str, parts: &[&dyn PhrasePart]) -> Self {
         debug_assert_eq!(template.matches("{}").count(), parts.len(), "{template}");
         let mut phrase = Self::default();
@@ -124,7 +124,7 @@ impl Phrase {
         whole
     }
 
-    /// `a`, `a or b`, `a, b or c`.
+    /// Joins the parts as `a`, `a or b` or `a, b or c`.
     pub(crate) fn list(parts: impl IntoIterator<Item = Self>, conjunction: &str) -> Self {
         let mut parts: Vec<Self> = parts.into_iter().collect();
         let last = parts.pop().unwrap_or_default();
@@ -135,7 +135,7 @@ impl Phrase {
         }
     }
 
-    /// Like phrases once each, with how many there were, in the order in which they first came.
+    /// Each different phrase with how often it occurs, in the order in which they first came.
     pub(crate) fn counts(phrases: impl IntoIterator<Item = Self>) -> Vec<(Self, usize)> {
         let mut counts: Vec<(Self, usize)> = Vec::new();
         for phrase in phrases {
@@ -147,7 +147,7 @@ impl Phrase {
         counts
     }
 
-    /// `Stormtrooper (2), Probe Droid`.
+    /// Lists the phrases with counts for repeats: `Stormtrooper (2), Probe Droid`.
     pub(crate) fn tallied(phrases: impl IntoIterator<Item = Self>) -> Self {
         let each = Self::counts(phrases).into_iter().map(|(phrase, count)| match count {
             1 => phrase,
@@ -156,7 +156,7 @@ impl Phrase {
         Self::joined(each, ", ")
     }
 
-    /// ` (a; b)`, or nothing.
+    /// Puts notes in brackets, as ` (a; b)`. The phrase is empty if there are none.
     pub(super) fn aside(notes: impl IntoIterator<Item = Self>) -> Self {
         let notes = Self::joined(notes, "; ");
         if notes.is_empty() {
@@ -174,7 +174,7 @@ impl Phrase {
         self
     }
 
-    /// With `a` or `an`.
+    /// The phrase with `a` or `an` before it.
     pub(super) fn indefinite(&self) -> Self {
         phrase!("{} {}", indefinite_article(&self.to_string()), self)
     }
@@ -193,13 +193,13 @@ impl fmt::Display for Phrase {
 /// What kind of text an item is, which decides how it joins others and how it is finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Voice {
-    /// It can go on from a comma.
+    /// Words that can go on from a comma.
     Clause,
-    /// It has a lead-in of its own, and would be misread after another.
+    /// Words with a lead-in of their own, which would be misread after another.
     Sentence,
     /// A rule in the author's words, which are left as they are.
     Verbatim,
-    /// Read aloud.
+    /// Text that is read aloud.
     Story,
 }
 
@@ -207,7 +207,7 @@ pub(crate) enum Voice {
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub voice: Voice,
-    /// With no capital or closing mark yet.
+    /// The words, with no capital or closing mark yet.
     pub phrase: Phrase,
     pub children: Vec<Item>,
 }
@@ -225,7 +225,7 @@ impl Item {
         Self::new(Voice::Clause, phrase)
     }
 
-    /// `If it passes, open the door`, or a list after the lead-in.
+    /// Puts `body` after a lead-in. A lone clause runs on (`If it passes, open the door`), and more make a list.
     pub(super) fn led(lead: Phrase, mut body: Vec<Self>) -> Self {
         if body.is_empty() {
             return Self::new(Voice::Sentence, phrase!("{}, nothing happens", lead));
@@ -237,7 +237,8 @@ impl Item {
         Self::new(Voice::Sentence, lead).with_children(body)
     }
 
-    /// `Roll 1 red die. Each hero suffers…`: a lone follower runs on after `mark`, and several make a list.
+    /// Puts `body` after `head`. A lone item runs on after `mark` (`Roll 1 red die. Each hero suffers…`), and more make
+    /// a list.
     pub(super) fn followed(head: Phrase, mark: &str, mut body: Vec<Self>) -> Self {
         if body.len() == 1 && matches!(body[0].voice, Voice::Clause | Voice::Sentence) {
             let only = body.remove(0);
@@ -251,7 +252,7 @@ impl Item {
         Self { children, ..self }
     }
 
-    /// As it is printed, with a capital and a closing mark.
+    /// The item's phrase as it is printed, with a capital and a closing mark.
     pub(crate) fn finished(&self) -> Phrase {
         if matches!(self.voice, Voice::Verbatim | Voice::Story) {
             return self.phrase.clone();

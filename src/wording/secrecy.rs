@@ -1,7 +1,7 @@
 //! Keeping from the Rebels what they may not know.
 //!
-//! Whatever words a secret thing notes that it has. Whoever can do without those words asks for them through
-//! [`Wording::unless_secret`], and leaves them out or puts something vaguer in their place.
+//! A method that words something secret calls [`Wording::note_secret`]. A caller that can do without those words asks
+//! for them through [`Wording::unless_secret`], and leaves them out or puts something vaguer in their place.
 
 use super::Wording;
 use super::english::singular;
@@ -10,7 +10,8 @@ use fixedbitset::FixedBitSet;
 use std::borrow::Cow;
 
 impl Wording<'_> {
-    /// For the set-up, of which the Rebels are told only what bears on things that they see.
+    /// A copy that may not even hint at hidden things. It is for the set-up, of which the Rebels are told only what
+    /// bears on things that they see.
     pub(crate) fn without_hints(&self) -> Self {
         Self {
             forbids_hints: true,
@@ -30,7 +31,7 @@ impl Wording<'_> {
         self.unless_secret_or_none(|| Some(word()))
     }
 
-    /// As [`Self::unless_secret`], for words that may be none. Words that are dropped have named no area.
+    /// As [`Self::unless_secret`], where `word` may return `None`. Areas named by dropped words are forgotten.
     pub(super) fn unless_secret_or_none<T>(&self, word: impl FnOnce() -> Option<T>) -> Option<T> {
         let areas_before = self.shared.areas.borrow().len();
         let had_leaked = self.shared.has_leaked.replace(false);
@@ -56,7 +57,7 @@ impl Wording<'_> {
         !rule.secret && !matches!(rule.role, Role::Event)
     }
 
-    /// A name that the briefing uses is no secret, wherever the thing may be.
+    /// Whether the briefing uses this name, which is then no secret wherever the thing may be.
     pub(super) fn is_briefed(&self, name: &str) -> bool {
         let padded = |text: &str| {
             let words = text
@@ -68,10 +69,11 @@ impl Wording<'_> {
         !self.forbids_hints && briefing.is_some_and(|briefing| padded(&briefing).contains(&padded(name)))
     }
 
-    /// Whether naming these would tell the reader what the mission has in store.
+    /// Whether naming these cards would tell the reader what the mission has in store.
     pub(super) fn hides_cards(&self, cards: &[CardId]) -> bool {
         let Some(view) = self.view else { return false };
-        // Whether a figure is in reserve must not decide how it is spoken of. An army's are its player's to bring.
+        // Whether a figure is in reserve must not decide how it is spoken of. In a skirmish, a player may bring any
+        // published card.
         let is_known = |&id: &CardId| {
             let card = self.mission.card(id);
             view.shows_card(id) || card.deck == Deck::Hero || self.mission.has_armies && card.set.is_some()
@@ -79,7 +81,7 @@ impl Wording<'_> {
         !cards.iter().any(is_known)
     }
 
-    /// A list of things less those that are hidden, unless all are.
+    /// A union of sets without its hidden parts. If every part is hidden, it is left whole.
     pub(super) fn known_part<'t>(&self, things: &'t Things) -> Cow<'t, Things> {
         let (Some(_), Noun::Union(parts)) = (self.view, &things.noun) else {
             return Cow::Borrowed(things);
@@ -105,7 +107,7 @@ impl Wording<'_> {
         Cow::Owned(only)
     }
 
-    /// Those of these spaces that the reader knows of.
+    /// The part of `spaces` that the reader knows of.
     pub(super) fn known_spaces<'t>(&self, spaces: &'t FixedBitSet) -> Cow<'t, FixedBitSet> {
         self.view
             .map_or(Cow::Borrowed(spaces), |view| Cow::Owned(spaces & view.spaces()))

@@ -14,7 +14,7 @@ pub(crate) struct KnownGroup<'m> {
     pub positions: Option<&'m [Position]>,
 }
 
-/// `payload (Rebel mission token)`.
+/// An object's name with what it is on the table: `payload (Rebel mission token)`.
 pub(crate) fn object_name(object: &Object) -> String {
     match object.name.as_deref().map(spoken) {
         None => object_noun(object),
@@ -58,7 +58,7 @@ impl<'m> Wording<'m> {
         seen.collect()
     }
 
-    /// `Stormtrooper (the guards) if there are 4 heroes`.
+    /// Describes a group of the set-up, as in `Stormtrooper (the guards) if there are 4 heroes`.
     pub(crate) fn setup_group(&self, group: &SetupGroup) -> Phrase {
         let condition = group.condition.as_ref().map(|cond| phrase!(" if {}", self.guard(cond)));
         let alias = group.name.and_then(|name| self.alias(name));

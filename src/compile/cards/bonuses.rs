@@ -6,7 +6,7 @@ use crate::model::{Bonus, Colour, Defense, Keyword, Stat, Surge, Symbol, Worded}
 use crate::syntax::{self, Node, Rule};
 use crate::{limits, words};
 
-/// Which dice may be rolled.
+/// Which dice may be rolled in some place.
 #[derive(Clone, Copy)]
 pub(in crate::compile) enum DicePool {
     Attack,
@@ -68,6 +68,7 @@ impl Compiler<'_> {
         unknown.help(help).suggest(word.span, meant)
     }
 
+    /// Compiles a surge ability that is written in quotes, such as `"1: +2 damage"`.
     pub(in crate::compile) fn quoted_surge(&self, string: &Node) -> Result<Bonus> {
         let (text, offset) = syntax::verbatim(string);
         self.fragment(Rule::surge_text, text, offset)?

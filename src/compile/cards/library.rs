@@ -11,6 +11,7 @@ use crate::syntax::{self, Node, Rule};
 use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
+/// The cards, tiles and dice of every pack. A card's abilities are compiled when they are first asked for.
 #[derive(Debug)]
 pub(crate) struct Library {
     pub catalog: Arc<Catalog>,
@@ -18,8 +19,9 @@ pub(crate) struct Library {
     pub findings: Vec<PackFinding>,
     /// How many of the catalogue's files come before a fan's own.
     stock_files: usize,
+    /// Every card's abilities by card id, once something has asked for them all.
     compiled_cards: OnceLock<Arc<[CompiledCard]>>,
-    /// By card id, those that have been asked for one by one.
+    /// The abilities of the cards that have been asked for one by one, by card id.
     compiled_singly: Vec<OnceLock<CompiledCard>>,
 }
 
@@ -33,7 +35,7 @@ impl Library {
         Self::with_stock(content::stock(), packs)
     }
 
-    /// A save brings the stock cards of the release that began it.
+    /// Lays `packs` over the given stock files. A save brings the stock cards of the release that began it.
     pub(crate) fn with_stock(stock: Vec<SourceFile>, packs: Vec<SourceFile>) -> Self {
         let stock_files = stock.len();
         let (catalog, mut findings) = content::load(stock.into_iter().chain(packs).collect());
@@ -66,7 +68,7 @@ impl Library {
         &self.catalog.files[self.stock_files..]
     }
 
-    /// By card id.
+    /// The compiled abilities of every card, by card id.
     pub(crate) fn compiled_cards(&self) -> Arc<[CompiledCard]> {
         Arc::clone(self.compiled_cards.get_or_init(|| {
             self.catalog
@@ -76,7 +78,7 @@ impl Library {
         }))
     }
 
-    /// By card id, with every card but these left blank. It is much quicker than compiling them all.
+    /// As [`Self::compiled_cards`], but each card that is not `wanted` is left blank, which is much quicker.
     pub(crate) fn compiled_cards_among(&self, wanted: &BTreeSet<CardId>) -> Vec<CompiledCard> {
         let compiled = |id: CardId| {
             if !wanted.contains(&id) {
@@ -120,12 +122,12 @@ fn faults_of_cards(catalog: &Catalog, first_file: usize) -> Vec<PackFinding> {
         }
 
         let mut outcome = compile_card(catalog, id);
-        let is_whole = outcome.findings.is_empty();
+        let all_rules_compiled = outcome.findings.is_empty();
         findings.append(&mut outcome.findings);
         for (snippet, mentions) in outcome.mentions {
             if snippet.file >= first_file {
                 outcome.labels.mentions = mentions;
-                let faults = labels::faults::of(&outcome.labels, &holders, is_whole);
+                let faults = labels::faults::of(&outcome.labels, &holders, all_rules_compiled);
                 findings.extend(faults.into_iter().map(|finding| in_pack(finding, snippet)));
             }
         }
@@ -133,6 +135,7 @@ fn faults_of_cards(catalog: &Catalog, first_file: usize) -> Vec<PackFinding> {
     findings
 }
 
+/// Turns a finding about the text of `snippet` into one about the pack's file.
 fn in_pack(mut finding: Finding, snippet: &Snippet) -> PackFinding {
     syntax::rephrase(&mut finding, &snippet.text, snippet.span.start as usize);
 
@@ -145,12 +148,12 @@ fn in_pack(mut finding: Finding, snippet: &Snippet) -> PackFinding {
     (snippet.file, finding)
 }
 
-/// All that comes of compiling a pack's card.
+/// A pack's card after compiling, with its findings and the labels that it uses.
 pub(in crate::compile) struct CardOutcome<'c> {
     pub compiled: CompiledCard,
     findings: Vec<PackFinding>,
     labels: LabelBook,
-    /// The names that each ability uses, which have yet to be judged.
+    /// The quoted names that each ability uses, which have yet to be checked.
     mentions: Vec<(&'c Snippet, Vec<Mention>)>,
 }
 
@@ -158,7 +161,7 @@ pub(in crate::compile) fn compile_card(catalog: &Catalog, id: CardId) -> CardOut
     let card = catalog.card(id);
     let mut compiler = Compiler::new(catalog);
     compiler.subject = card.name.clone();
-    compiler.card_in_hand = Some(id);
+    compiler.current_card = Some(id);
 
     let mut mentions = Vec::new();
     let mut compiled_card = CompiledCard::default();
@@ -197,7 +200,7 @@ pub(in crate::compile) fn compile_card(catalog: &Catalog, id: CardId) -> CardOut
     }
 }
 
-/// `rule { grant self … }` is a plain bonus of the card, which costs nothing to look up in play.
+/// Turns each `rule { grant self … }` into a plain bonus of the card, which costs nothing to look up in play.
 fn fold_constant_grants(compiled_card: &mut CompiledCard) {
     for rule in compiled_card
         .rules
@@ -243,7 +246,7 @@ impl Compiler<'_> {
             .into());
         }
         self.declare_rules(line)?;
-        self.rule(line, false).map(drop)
+        self.top_level_rule(line).map(drop)
     }
 }
 

@@ -11,6 +11,7 @@ use crate::model::{Card, CardId, Deck};
 use crate::syntax::{self, Node, Rule};
 use crate::words;
 
+/// Which of the cards that share a name is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Grade {
     Regular,
@@ -31,7 +32,8 @@ impl Grade {
     }
 }
 
-/// The cards that a name stands for, among those that are `wanted`. Only [`Grade::Both`] gives more than one.
+/// The cards that a name stands for, among those that are `wanted`. Only [`Grade::Both`] gives more than one. `what`
+/// describes the wanted cards in an error.
 pub(crate) fn find_cards<'c>(
     cards: impl Iterator<Item = (CardId, &'c Card)> + Clone,
     name: &str,
@@ -77,7 +79,7 @@ pub(crate) fn find_cards<'c>(
     }
 }
 
-/// `known` holds the names that would fit.
+/// The finding for a name that no card has. `known` holds the names that would fit.
 fn unknown_card(name: &str, known: &[&str], span: Span) -> Finding {
     let unknown = Kind::UnknownCard
         .at(span, format!("there is no card \"{name}\""))
@@ -103,7 +105,7 @@ fn unknown_card(name: &str, known: &[&str], span: Span) -> Finding {
     }
 }
 
-/// For cards that only their subtitles tell apart.
+/// The finding for a name that stands for several cards, which only their subtitles tell apart.
 fn shared_name(name: &str, cards: &[(CardId, &Card)], span: Span) -> Finding {
     let full_name = |card: &Card| format!("\"{}, {}\"", card.name, card.subtitle.as_deref().unwrap_or(""));
     let full_names: Vec<String> = cards.iter().map(|(_, card)| full_name(card)).collect();
@@ -128,10 +130,10 @@ pub(crate) fn find_for_mode<'c>(
     find_cards(cards.clone().filter(|(_, card)| suits(card)), name, grade, wanted, span).map_err(|finding| {
         let named = || cards.clone().map(|(_, card)| card).filter(|card| card.answers_to(name));
         let is_graded = |card: &&Card| grade != Grade::Elite || card.is_elite();
-        let Some(foreign) = named()
-            .find(is_graded)
-            .filter(|_| !named().filter(is_graded).any(suits))
-        else {
+        if named().filter(is_graded).any(suits) {
+            return finding;
+        }
+        let Some(foreign) = named().find(is_graded) else {
             return finding;
         };
 
@@ -148,7 +150,7 @@ fn quoted(name: &str) -> String {
     format!("\"{}\"", syntax::escaped(name))
 }
 
-/// Which cards fit in a place, and what an error calls them.
+/// What an error calls the cards that fit in some place, and the test of whether a card does.
 pub(super) type Wanted = (&'static str, &'static dyn Fn(&Card) -> bool);
 
 pub(super) const FIGURE: Wanted = ("a figure", &|card| card.figure.is_some());
@@ -162,7 +164,8 @@ pub(super) const PRIZE: Wanted = ("a card that can be gained", &|card| {
 pub(super) const ANY: Wanted = ("a card", &|_| true);
 
 impl Compiler<'_> {
-    /// `node` is a card's name with its grade, or the quoted name alone.
+    /// The cards that `node` names. It is a card's name with its grade, or the quoted name alone. `unstated` is the
+    /// grade if none is written.
     pub(super) fn cards(&self, node: &Node, unstated: Grade, wanted: Wanted) -> Result<Vec<CardId>> {
         let string = if node.rule == Rule::string {
             node

@@ -11,11 +11,11 @@ use crate::limits;
 use crate::model::{Affiliation, Attack, Bonus, Card, CardId, CompiledCard, Deck, OwnCard, Profile, Side, Symbol};
 use crate::syntax::{self, Node, Rule};
 
-/// Far more than a mission needs. Each use of a card's name looks through them.
+/// The limit on a mission's own cards, since each use of a card's name looks through them all.
 const MOST_OWN_CARDS: usize = 1000;
 
 impl Compiler<'_> {
-    /// Reads all but the card's rules, which may name things that are not known yet.
+    /// Compiles a `card` item except for its rules, which may name things that are not known yet.
     pub(in crate::compile) fn own_card(&mut self, item: &Node) -> Result<()> {
         let title = item.child(Rule::string)?;
         let name = syntax::plain(title);
@@ -75,7 +75,7 @@ impl Compiler<'_> {
         self.report(Kind::ShadowedCard.at(span, message).about(name).help(help));
     }
 
-    /// What a card starts from: the one that it is `like`, or else a blank.
+    /// What a new card starts from: a copy of the card that it is `like`, or else a blank.
     fn copy_of(&self, like: Option<CardId>) -> OwnCard {
         let card = like.map_or_else(blank_card, |model| self.card(model).clone());
         match like.and_then(|model| model.index().checked_sub(self.catalog.cards.len())) {
@@ -152,15 +152,16 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// Compiles the rules of a `card` item, in a book of their own.
     pub(in crate::compile) fn own_card_rules(&mut self, item: &Node) -> Result<()> {
         let name = syntax::plain(item.child(Rule::string)?);
         let lines: Vec<&Node> = item.lines().filter(|line| is_rule(line)).collect();
 
         let mission_rules = std::mem::take(&mut self.book);
         let own = self.own_cards.iter().position(|own| own.card.name == name);
-        self.card_in_hand = own.map(|own| CardId::new(self.catalog.cards.len() + own));
+        self.current_card = own.map(|own| CardId::new(self.catalog.cards.len() + own));
         self.ability(&name, &lines);
-        self.card_in_hand = None;
+        self.current_card = None;
         let rules = self.finish_rules();
         self.book = mission_rules;
 

@@ -8,36 +8,43 @@ use crate::model::{
 };
 use crate::words;
 
+/// Why a card is useless to its holder, and what to do about it.
+struct Reason {
+    message: String,
+    help: String,
+}
+
 pub(in crate::compile) fn findings(mission: &Mission, holders: &Holders) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut judge = |block: &[Effect], is_over: bool| {
+    let mut check_block = |block: &[Effect], is_over: bool| {
         walk_effects(block, &mut |effect| {
             if let EffectKind::Reward(Reward::Gain(recipient, Prize::Card(card))) = &effect.kind {
-                findings.extend(gift(holders, recipient, *card, effect.span, is_over));
+                findings.extend(useless_gift(holders, recipient, *card, effect.span, is_over));
             }
         });
     };
 
-    judge(&mission.setup.special, false);
-    judge(&mission.rewards, true);
+    check_block(&mission.setup.special, false);
+    check_block(&mission.rewards, true);
     let on_cards = mission.own_cards.iter().flat_map(|own| &own.compiled_card.rules);
     for rule in mission.rules.iter().chain(on_cards) {
-        judge(&rule.body, rule.is_ending());
+        check_block(&rule.body, rule.is_ending());
     }
     for (step, _) in mission.playtests.iter().flat_map(|test| &test.steps) {
         if let Step::Effect(effect) = step {
-            judge(std::slice::from_ref(effect), false);
+            check_block(std::slice::from_ref(effect), false);
         }
     }
     findings
 }
 
-/// Once the mission `is_over`, a card is only noted for the campaign, which finds it a holder.
-fn gift(holders: &Holders, recipient: &Recipient, id: CardId, span: Span, is_over: bool) -> Option<Finding> {
+/// The finding for giving this card to `recipient`, if it is useless there. Once the mission `is_over`, a card is only
+/// noted for the campaign, which finds it a holder.
+fn useless_gift(holders: &Holders, recipient: &Recipient, id: CardId, span: Span, is_over: bool) -> Option<Finding> {
     let card = holders.card(id);
     card.upgrade.as_ref()?;
 
-    let (message, help) = match recipient {
+    let Reason { message, help } = match recipient {
         Recipient::Heroes | Recipient::Imperial | Recipient::EachPlayer if !is_over => given_to_side(holders, id)?,
         Recipient::Figures(things) => given_to_figures(holders, things, id)?,
         _ => return None,
@@ -45,12 +52,13 @@ fn gift(holders: &Holders, recipient: &Recipient, id: CardId, span: Span, is_ove
     Some(Kind::UselessCard.at(span, message).about(&card.name).help(help))
 }
 
-fn given_to_side(holders: &Holders, id: CardId) -> Option<(String, String)> {
+/// Why the card does nothing when a side holds it, if that is so.
+fn given_to_side(holders: &Holders, id: CardId) -> Option<Reason> {
     let (card, compiled) = (holders.card(id), holders.compiled(id));
     let upgrade = card.upgrade.as_ref()?;
     let is_for_missions = card.attack.is_some() || !compiled.bonuses.is_empty() || !compiled.rules.is_empty();
 
-    // An attachment waits for a group, and one that is not played may be meant for the side.
+    // An attachment waits for a group, and an ability that is not played may be meant for the side.
     let has_other_use = upgrade.gear == Gear::Attachment || !upgrade.perks.is_empty() || has_unplayed(card);
     let mut rules = compiled.rules.iter().filter(|rule| !rule.nested);
     if has_other_use || !is_for_missions || !rules.all(needs_a_figure) {
@@ -67,10 +75,11 @@ fn given_to_side(holders: &Holders, id: CardId) -> Option<(String, String)> {
         "a figure"
     };
     let help = format!("give it to {holder}; a prize for later missions goes in an ending or in `rewards`");
-    Some((message, help))
+    Some(Reason { message, help })
 }
 
-fn given_to_figures(holders: &Holders, things: &Things, id: CardId) -> Option<(String, String)> {
+/// Why the card does nothing for any figure of the set, if that is so.
+fn given_to_figures(holders: &Holders, things: &Things, id: CardId) -> Option<Reason> {
     let (card, compiled) = (holders.card(id), holders.compiled(id));
     let figures = holders.figures(things, None);
     let has_no_hero = match &figures {
@@ -84,7 +93,10 @@ fn given_to_figures(holders: &Holders, things: &Things, id: CardId) -> Option<(S
     if has_no_hero && matches!(card.gear(), Some(Gear::Weapon | Gear::Modification)) {
         let message = format!("only a hero can attack with \"{}\"", card.name);
         let help = "other figures attack with their own card; `grant` them a bonus, or make a `card`";
-        return Some((message, help.to_owned()));
+        return Some(Reason {
+            message,
+            help: help.to_owned(),
+        });
     }
 
     let figures = figures?;
@@ -100,7 +112,8 @@ fn given_to_figures(holders: &Holders, things: &Things, id: CardId) -> Option<(S
         "\"{}\" does nothing without \"{ability}\", which {names} cannot have",
         card.name
     );
-    Some((message, "give it to a figure with that ability".to_owned()))
+    let help = "give it to a figure with that ability".to_owned();
+    Some(Reason { message, help })
 }
 
 fn has_unplayed(card: &Card) -> bool {
@@ -157,7 +170,7 @@ fn own_use(trigger: &Trigger) -> Option<Label> {
     }
 }
 
-/// Whether it waits for an attack that the card's figure makes or faces.
+/// Whether the trigger waits for an attack that the card's figure makes or faces.
 fn is_own_attack(trigger: &Trigger) -> bool {
     trigger.moment().is_some_and(|moment| {
         let mut sets = moment.actor.iter().chain(&moment.target);

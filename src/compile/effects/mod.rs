@@ -6,7 +6,7 @@ mod sentences;
 use super::cards::bonuses::DicePool;
 use super::cards::{GROUP, Grade};
 use super::expressions::things::FIGURES;
-use super::expressions::values::Access;
+use super::expressions::values::{Access, VariableKind};
 use super::names::Meaning;
 use super::rules::is_rule;
 use super::rules::triggers::ATTACKABLE;
@@ -20,13 +20,14 @@ use crate::model::{
 };
 use crate::syntax::{self, Node, Rule};
 
+/// The finding for a statement that cannot stand where it does. It points at the statement's first line.
 pub(super) fn misplaced(node: &Node, what: &str, help: &str) -> Finding {
     let first_line = node.text.lines().next().unwrap_or_default().trim_end();
     let span = Span::new(node.span.start as usize, node.span.start as usize + first_line.len());
     Kind::Syntax.at(span, format!("{what} cannot stand here")).help(help)
 }
 
-/// Replaces the help, unless that already says what was meant.
+/// Replaces the finding's help, unless the finding already suggests a fix.
 pub(super) fn help_unless_fixable(finding: Finding, help: impl Into<String>) -> Finding {
     if finding.fixes.is_empty() {
         finding.help(help)
@@ -35,7 +36,7 @@ pub(super) fn help_unless_fixable(finding: Finding, help: impl Into<String>) -> 
     }
 }
 
-/// The grammar reads every kind of statement anywhere. This is the finding for one that belongs elsewhere.
+/// The finding for a statement that is not an effect, since the grammar reads every kind of statement anywhere.
 fn not_an_effect(node: &Node) -> Option<Finding> {
     let (what, help) = match node.rule {
         Rule::add_to_hand => ("a card's effect", "a mission has `open groups N` and `deploy`"),
@@ -63,7 +64,7 @@ fn not_an_effect(node: &Node) -> Option<Finding> {
 }
 
 impl Compiler<'_> {
-    /// The names that the block binds end with it.
+    /// Compiles a block of effects. The names that the block binds end with it.
     pub(super) fn block(&mut self, block: &Node) -> Vec<Effect> {
         let effects = self.effects(&block.lines().collect::<Vec<_>>());
         self.caption(block, effects.first().map(|first| first.span));
@@ -116,7 +117,7 @@ impl Compiler<'_> {
             Rule::each_player => self.each_player(node)?,
             Rule::player_effect => self.player_effect(node)?,
             Rule::fire => self.fire(node.last()?)?,
-            Rule::next_time => EffectKind::Enact(vec![self.rule(node, true)?]),
+            Rule::next_time => EffectKind::Enact(vec![self.nested_rule(node)?]),
             Rule::from_now_on => self.lasting_rules(node)?,
             Rule::k_cancel | Rule::redirect => self.cancel_or_redirect(node)?,
             Rule::show_hand => EffectKind::ShowHand,
@@ -147,7 +148,7 @@ impl Compiler<'_> {
         Ok(EffectKind::Roll(dice, body))
     }
 
-    /// `for each THINGS as NAME { … }`.
+    /// Compiles `for each THINGS as NAME { … }`.
     fn loop_over(&mut self, node: &Node) -> Result<EffectKind> {
         let header = node.child(Rule::each_as)?;
         let things = self.things(header.child(Rule::things)?)?;
@@ -160,13 +161,14 @@ impl Compiler<'_> {
         ))
     }
 
-    /// The set that an effect acts on.
+    /// Compiles the set that an effect acts on, as [`Self::things_of`] does, and warns if its singular is misleading.
     pub(super) fn affected(&mut self, node: &Node, sorts: &[Sort], purpose: &str) -> Result<Things> {
         let things = self.things_of(node, sorts, purpose)?;
-        self.note_singular(node)?;
+        self.warn_of_ambiguous_singular(node)?;
         Ok(things)
     }
 
+    /// Compiles `set`, `clear`, `increase` or `decrease`.
     fn change(&mut self, node: &Node) -> Result<EffectKind> {
         let (reading, value) = (node.child(Rule::reading)?, node.find(Rule::value));
         let gauge = Gauge::named(reading.text).filter(|_| !self.is_declared(reading.text));
@@ -179,7 +181,8 @@ impl Compiler<'_> {
                     .help("only `threat` and the mission's own counters can be given a number")
                     .into());
             }
-            None => Dial::Variable(self.slot(reading, value.is_none(), Access::Write)?),
+            None if value.is_some() => Dial::Variable(self.slot(reading, VariableKind::Counter, Access::Write)?),
+            None => Dial::Variable(self.slot(reading, VariableKind::Flag, Access::Write)?),
         };
 
         let adjustment = match node.first()?.rule {
@@ -259,6 +262,7 @@ impl Compiler<'_> {
         Ok(EffectKind::Alter(doors, effect))
     }
 
+    /// Compiles a verb that is done to a whole set, such as `open gate`.
     fn set_effect(&mut self, node: &Node) -> Result<EffectKind> {
         use Sort::{Barrier, Crate, Door, Figure, Point, Terminal, Tile, Token};
         let verb: Verb = worded(node.first()?, "an effect")?;
@@ -293,6 +297,7 @@ impl Compiler<'_> {
         Ok(EffectKind::Alter(things, SetEffect::Verb(verb)))
     }
 
+    /// Compiles `place THINGS at PLACE`.
     pub(super) fn put(&mut self, chooser: Option<Chooser>, node: &Node) -> Result<EffectKind> {
         let count = node
             .find(Rule::number)
@@ -302,7 +307,7 @@ impl Compiler<'_> {
         let sorts = [Sort::Figure, Sort::Terminal, Sort::Crate, Sort::Token, Sort::Point];
         let things = self.things_of(node.child(Rule::things)?, &sorts, "be placed")?;
         if count.is_none() {
-            self.note_singular(node.child(Rule::things)?)?;
+            self.warn_of_ambiguous_singular(node.child(Rule::things)?)?;
         }
 
         Ok(EffectKind::Place {
@@ -313,6 +318,7 @@ impl Compiler<'_> {
         })
     }
 
+    /// Compiles a `make`, which lets things be attacked or retrieved.
     fn make(&mut self, node: &Node) -> Result<EffectKind> {
         let subject = node.child(Rule::things)?;
         let quality = node.last()?;
@@ -342,6 +348,7 @@ impl Compiler<'_> {
         }
     }
 
+    /// Compiles an `if`, with its `else if` and `else` blocks.
     fn branch(&mut self, node: &Node) -> EffectKind {
         let mut blocks = node.all(Rule::block);
         let mut branches = Vec::new();
@@ -358,11 +365,12 @@ impl Compiler<'_> {
         EffectKind::If(branches, otherwise)
     }
 
+    /// Compiles `from now on { … }`.
     fn lasting_rules(&mut self, node: &Node) -> Result<EffectKind> {
         let mut rules = Vec::new();
         if node.has(Rule::triggers) {
             // `until …` is a rule of its own, which ends the others.
-            rules.push(self.rule(node, true)?);
+            rules.push(self.nested_rule(node)?);
         }
 
         let block = node.child(Rule::block)?;
@@ -371,7 +379,7 @@ impl Compiler<'_> {
                 line.rule,
                 Rule::plain_rule | Rule::interaction | Rule::action | Rule::ability
             ) {
-                rules.extend(self.attempt(|this| this.rule(line, true)));
+                rules.extend(self.attempt(|this| this.nested_rule(line)));
             } else {
                 let help = "`from now on` holds rules, interactions and actions; wrap this in `rule { … }`";
                 self.report(misplaced(line, "an effect", help));
@@ -383,7 +391,7 @@ impl Compiler<'_> {
         Ok(EffectKind::Enact(rules))
     }
 
-    /// Both need something that is about to happen.
+    /// Compiles `cancel` or `redirect`. Both need something that is about to happen.
     fn cancel_or_redirect(&mut self, node: &Node) -> Result<EffectKind> {
         if !self.scope.can_cancel {
             let help = "use it when a figure `interacts with` something, `declares attack` or `would be defeated`";

@@ -103,7 +103,7 @@ impl Compiler<'_> {
         Err(unknown.help(help).suggest(word.span, meant).into())
     }
 
-    /// `becomes stunned`, `loses 1 condition` and the like.
+    /// Compiles `becomes stunned`, `loses 1 condition` and the like.
     fn condition_change(&mut self, subject: &Node, predicate: &Node) -> Result<EffectKind> {
         let figures = self.affected(subject, FIGURES, "have conditions")?;
         let becomes = predicate.has(Rule::k_becomes);
@@ -154,6 +154,7 @@ impl Compiler<'_> {
         self.prize(recipient, gain)
     }
 
+    /// Compiles the gain of a card, or of XP, credits or influence.
     pub(in crate::compile) fn prize(&mut self, recipient: Recipient, gain: &Node) -> Result<EffectKind> {
         let imperial = matches!(recipient, Recipient::Imperial);
         let (prize, belongs_to) = match gain.find(Rule::card_name) {
@@ -299,7 +300,7 @@ impl Compiler<'_> {
         Ok(Chooser::Owner(owner))
     }
 
-    /// A sentence whose subject makes a choice.
+    /// Compiles a sentence whose subject makes a choice.
     fn decision(&mut self, subject: &Node, predicate: &Node) -> Result<EffectKind> {
         if predicate.rule == Rule::shift && !predicate.has(Rule::things) {
             let figures = self.affected(subject, FIGURES, "move by themselves")?;
@@ -347,6 +348,7 @@ impl Compiler<'_> {
         })
     }
 
+    /// Compiles an `option` or a `may`.
     fn alternative(&mut self, node: &Node) -> Result<Alternative> {
         let label = node.child(Rule::string)?;
         self.label_option(&syntax::plain(label));

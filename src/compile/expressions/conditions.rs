@@ -1,7 +1,7 @@
 //! Conditions: comparisons, flags, and claims about sets of things.
 
 use super::things::{FIGURES, lone_child, noun_of};
-use super::values::Access;
+use super::values::{Access, VariableKind};
 use crate::compile::labels::Usage;
 use crate::compile::names::Meaning;
 use crate::compile::{Compiler, Result, integer, worded};
@@ -54,7 +54,7 @@ impl Compiler<'_> {
                 let comparison = worded(node.child(Rule::comparator)?, "a comparison")?;
                 CondKind::Compare(self.value(node.first()?)?, comparison, self.value(node.last()?)?)
             }
-            Rule::flag_of => CondKind::Flag(self.slot(node, true, Access::Read)?),
+            Rule::flag_of => CondKind::Flag(self.slot(node, VariableKind::Flag, Access::Read)?),
             _ if node.has(Rule::k_first) => {
                 let misplaced = Kind::Syntax.at(node.first()?.span, "`first` can only begin a trigger");
                 return Err(misplaced.help("write `any`, as in `any door is open`").into());
@@ -64,7 +64,7 @@ impl Compiler<'_> {
         Ok(Cond { kind, span: node.span })
     }
 
-    /// A `claim` node, which the grammar cannot tell from a flag or a fact about the attack.
+    /// Compiles a `claim` node. The grammar cannot tell a claim from a flag or a fact about the attack, so this does.
     fn statement_about(&mut self, node: &Node) -> Result<CondKind> {
         let subject = node.child(Rule::things)?;
         if node.children.len() == 1 {
@@ -73,7 +73,7 @@ impl Compiler<'_> {
                 inner = union.child(Rule::things)?;
             }
             if lone_child(inner, Rule::name).is_some() {
-                return Ok(CondKind::Flag(self.slot(inner, true, Access::Read)?));
+                return Ok(CondKind::Flag(self.slot(inner, VariableKind::Flag, Access::Read)?));
             }
             return self.qualified(inner).map(CondKind::Claim);
         }
@@ -91,7 +91,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// A set that is a claim by its last qualifier, such as `vader in hall`.
+    /// Compiles a set whose last qualifier makes it a claim, such as `vader in hall`.
     fn qualified(&mut self, subject: &Node) -> Result<Claim> {
         let mut things = self.things(subject)?;
         if !subject.has(Rule::qualifier) || !is_specific(subject)? {
@@ -156,6 +156,7 @@ impl Compiler<'_> {
         })
     }
 
+    /// Compiles what follows `is` or `are` in a claim about `things`, whose noun is written `noun`.
     fn test_after_is(&mut self, node: &Node, things: &Things, noun: &str) -> Result<Filter> {
         if node.rule != Rule::things {
             return self.filter(node, things, noun);
@@ -190,7 +191,7 @@ impl Compiler<'_> {
         Ok(Filter::Relation(Relation::Among, Box::new(other)))
     }
 
-    /// `attack is ranged`, `attack has "Havoc"`, `weapon is pistol`.
+    /// Compiles `attack is ranged`, `attack has "Havoc"` or `weapon is pistol`. Returns `None` for any other subject.
     fn attack_fact(&mut self, node: &Node, subject: &Node) -> Result<Option<CondKind>> {
         let noun = subject.text.to_ascii_lowercase();
         if !matches!(noun.as_str(), "attack" | "weapon")

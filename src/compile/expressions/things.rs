@@ -12,6 +12,7 @@ use fixedbitset::FixedBitSet;
 
 pub(in crate::compile) const FIGURES: &[Sort] = &[Sort::Figure];
 
+/// What a built-in noun such as `hero` or `door` stands for.
 #[derive(Clone, Copy)]
 enum KindWord {
     Figures(FigureClass),
@@ -65,19 +66,20 @@ impl Compiler<'_> {
         let is_filter = |child: &&Node| child.span != noun.span && child.rule != Rule::k_all;
         for word in node.children.iter().filter(is_filter) {
             let filter = self.filter(word, &things, noun.text)?;
-            things.extent = things.extent.max(if word.rule == Rule::qualifier {
+            let extent = if word.rule == Rule::qualifier {
                 Extent::InPlay
             } else {
                 adjective_extent(&filter)
-            });
+            };
+            things.extent = things.extent.max(extent);
             things.filters.push(filter);
-            self.note_total_exception(node, word)?;
+            self.warn_of_total_exception(node, word)?;
         }
         Ok(things)
     }
 
     /// Warns of `pumps except pump in G1`, where `in G1` describes the first noun and so no pump is left.
-    fn note_total_exception(&mut self, things: &Node, qualifier: &Node) -> Result<()> {
+    fn warn_of_total_exception(&mut self, things: &Node, qualifier: &Node) -> Result<()> {
         if qualifier.rule != Rule::qualifier || !qualifier.has(Rule::k_except) {
             return Ok(());
         }
@@ -105,7 +107,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// A set that must be able to hold one of `sorts`. `purpose` completes "only doors can …".
+    /// Compiles a set that must be able to hold one of `sorts`. `purpose` completes "only doors can …".
     pub(in crate::compile) fn things_of(&mut self, node: &Node, sorts: &[Sort], purpose: &str) -> Result<Things> {
         let things = self.things(node)?;
         if things.sorts.overlaps(Bits::of(sorts)) {
@@ -120,7 +122,7 @@ impl Compiler<'_> {
             .into())
     }
 
-    /// A `place` node, or anything else that lists sets with commas.
+    /// Compiles a `place` node, or any other list of sets with commas, as the union of those sets.
     pub(in crate::compile) fn place(&mut self, node: &Node) -> Result<Things> {
         let mut parts = node
             .all(Rule::things)
@@ -169,6 +171,7 @@ impl Compiler<'_> {
         Ok(Things::plain(noun, Bits::of(&[sort]), node.span))
     }
 
+    /// Compiles `actor` or `target`. In a triggered event, whether it is bound is checked when all triggers are known.
     fn bound(&mut self, node: &Node, binding: Binding) -> Result<Things> {
         let own = if binding == Binding::Actor {
             self.scope.actor
@@ -221,7 +224,7 @@ impl Compiler<'_> {
         self.unreserved_word(node)
     }
 
-    /// A word that has a meaning of its own only where the mission has not taken it as a name.
+    /// Compiles a noun that has a meaning of its own only where the mission has not taken it as a name.
     fn unreserved_word(&self, node: &Node) -> Result<Things> {
         if let Some(zone) = self.own_zone(node)? {
             return Ok(zone);
@@ -250,7 +253,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// An adjective or qualifier of `things`, whose noun is written `noun`.
+    /// Compiles an adjective or qualifier of `things`, whose noun is written `noun`.
     pub(in crate::compile) fn filter(&mut self, node: &Node, things: &Things, noun: &str) -> Result<Filter> {
         let filter = match node.rule {
             Rule::qualifier => self.qualifier(node)?,
@@ -333,7 +336,7 @@ impl Compiler<'_> {
     }
 
     /// Warns where `close door` would shut every door of several.
-    pub(in crate::compile) fn note_singular(&mut self, node: &Node) -> Result<()> {
+    pub(in crate::compile) fn warn_of_ambiguous_singular(&mut self, node: &Node) -> Result<()> {
         let noun = noun_of(node)?;
         let bare = !node.has(Rule::qualifier) && !node.has(Rule::k_all) && !self.scope.in_playtest;
         let singular = matches!(noun.rule, Rule::kind_word | Rule::side) && !noun.text.ends_with(['s', 'S']);
@@ -368,7 +371,8 @@ impl Compiler<'_> {
     }
 }
 
-/// `healthy heroes` are those still on the map, though asking `is healthy` looks further.
+/// How far an adjective makes a set reach. `healthy heroes` are the ones still on the map, though asking `is healthy`
+/// looks further.
 fn adjective_extent(filter: &Filter) -> Extent {
     if matches!(filter, Filter::State(State::Healthy | State::Revealed)) {
         Extent::InPlay

@@ -16,6 +16,13 @@ pub(in crate::compile) enum Access {
     Write,
 }
 
+/// Which kind of variable a name must stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::compile) enum VariableKind {
+    Flag,
+    Counter,
+}
+
 /// What a value comes to, if it is made of plain numbers.
 fn constant(value: &Value) -> Option<i32> {
     match value {
@@ -35,11 +42,11 @@ fn overflow(sum: &Node) -> Finding {
 }
 
 impl Compiler<'_> {
-    /// A `value` or `product` node.
+    /// Compiles a `value` or `product` node.
     pub(in crate::compile) fn value(&mut self, node: &Node) -> Result<Value> {
         let mut operator = Operator::Add;
         let mut terms = Vec::new();
-        // What it comes to so far, for as long as every term is a plain number.
+        // The result so far, for as long as every term is a plain number.
         let mut fixed = Some(0);
         for child in &node.children {
             let term = match (child.rule, child.text) {
@@ -81,10 +88,11 @@ impl Compiler<'_> {
         })
     }
 
+    /// Compiles a named number: a counter, a built-in value such as `threat`, or a property such as `health of boss`.
     fn reading(&mut self, node: &Node) -> Result<Value> {
         let (name, owner) = (node.first()?, node.find(Rule::things));
         if self.is_declared(name.text) {
-            return Ok(Value::Variable(self.slot(node, false, Access::Read)?));
+            return Ok(Value::Variable(self.slot(node, VariableKind::Counter, Access::Read)?));
         }
 
         let Some(owner) = owner else {
@@ -132,7 +140,7 @@ impl Compiler<'_> {
             .into())
     }
 
-    fn variable(&mut self, name: &str, span: Span, flag: bool, access: Access) -> Result<VariableId> {
+    fn variable(&mut self, name: &str, span: Span, kind: VariableKind, access: Access) -> Result<VariableId> {
         if !self.is_declared(name) {
             return Err(self.unknown_name(name, span, ["threat"].into_iter()).into());
         }
@@ -144,19 +152,21 @@ impl Compiler<'_> {
         });
 
         match meaning {
-            Some(Meaning::Variable(id)) if self.variables[id.index()].is_flag == flag => Ok(id),
+            Some(Meaning::Variable(id)) if self.variables[id.index()].is_flag == (kind == VariableKind::Flag) => Ok(id),
             _ => {
-                let (wanted, help) = match (flag, access) {
-                    (true, Access::Read) => (
+                let (wanted, help) = match (kind, access) {
+                    (VariableKind::Flag, Access::Read) => (
                         "a flag",
                         format!("say what to ask of it, as in `{name} >= 1` or `{name} is open`"),
                     ),
-                    (true, Access::Write) => ("a flag", format!("only a counter takes a number: `set {name} to 1`")),
-                    (false, Access::Read) => (
+                    (VariableKind::Flag, Access::Write) => {
+                        ("a flag", format!("only a counter takes a number: `set {name} to 1`"))
+                    }
+                    (VariableKind::Counter, Access::Read) => (
                         "a number",
                         "use a counter here; a flag stands alone as a condition".to_owned(),
                     ),
-                    (false, Access::Write) => (
+                    (VariableKind::Counter, Access::Write) => (
                         "a counter",
                         "a flag is only `set` or `clear`; to count, declare a `counter`".to_owned(),
                     ),
@@ -166,10 +176,10 @@ impl Compiler<'_> {
         }
     }
 
-    /// A node that holds a name, and perhaps `of THINGS`.
-    pub(in crate::compile) fn slot(&mut self, node: &Node, flag: bool, access: Access) -> Result<Slot> {
+    /// Compiles the name of a flag or a counter, with its `of THINGS` if it has one.
+    pub(in crate::compile) fn slot(&mut self, node: &Node, kind: VariableKind, access: Access) -> Result<Slot> {
         let name = node.first()?;
-        let variable = self.variable(name.text, name.span, flag, access)?;
+        let variable = self.variable(name.text, name.span, kind, access)?;
         let declared = &self.variables[variable.index()];
         let per = declared.per;
         let declared_at = declared.span;
@@ -203,9 +213,9 @@ impl Compiler<'_> {
         }
     }
 
-    /// The flag after `marked` or `unmarked`.
+    /// Resolves the flag that is named after `marked` or `unmarked`.
     pub(in crate::compile) fn mark(&mut self, name: &Node) -> Result<VariableId> {
-        let flag = self.variable(name.text, name.span, true, Access::Read)?;
+        let flag = self.variable(name.text, name.span, VariableKind::Flag, Access::Read)?;
         if self.variables[flag.index()].per.is_some() {
             return Ok(flag);
         }
@@ -245,7 +255,7 @@ impl Compiler<'_> {
             return Err(unknown.into());
         }
 
-        let counter = self.variable(name, span, false, Access::Read)?;
+        let counter = self.variable(name, span, VariableKind::Counter, Access::Read)?;
         match self.variables[counter.index()].per {
             Some(_) => Err(self.wrong_meaning(name, span, "one number", "text can show only a counter with no `per`")),
             None => Ok(TextPart::Counter(counter)),

@@ -11,45 +11,46 @@ use std::collections::HashMap;
 /// Each finding costs a pass over every label, which a file of nothing but mistakes cannot afford.
 const MOST_FINDINGS: usize = 100;
 
-/// Unless `is_whole`, some rule has failed to compile, so only a name that nothing declares is surely wrong.
-pub(in crate::compile) fn of(book: &LabelBook, holders: &Holders, is_whole: bool) -> Vec<Finding> {
-    let mut judge = Judge {
+/// The findings for the mentions in `book`. Unless `all_rules_compiled`, only a name that nothing declares is surely
+/// wrong.
+pub(in crate::compile) fn of(book: &LabelBook, holders: &Holders, all_rules_compiled: bool) -> Vec<Finding> {
+    let mut checker = MentionChecker {
         book,
         holders,
         mission_rules: HashMap::new(),
-        is_whole,
+        all_rules_compiled,
     };
     for rule in holders.mission.iter().flat_map(|mission| &mission.rules) {
         if let Some(label) = rule.label {
-            judge.mission_rules.entry(label).or_default().push(rule);
+            checker.mission_rules.entry(label).or_default().push(rule);
         }
     }
 
     let findings = book.mentions.iter().filter_map(|mention| {
-        let finding = judge.fault(mention)?;
-        Some(finding.about(judge.name(mention.label)).playable())
+        let finding = checker.fault(mention)?;
+        Some(finding.about(checker.name(mention.label)).playable())
     });
     findings.take(MOST_FINDINGS).collect()
 }
 
-struct Judge<'j> {
-    book: &'j LabelBook,
-    holders: &'j Holders<'j>,
-    mission_rules: HashMap<Label, Vec<&'j Rule>>,
-    is_whole: bool,
+struct MentionChecker<'c> {
+    book: &'c LabelBook,
+    holders: &'c Holders<'c>,
+    mission_rules: HashMap<Label, Vec<&'c Rule>>,
+    all_rules_compiled: bool,
 }
 
-impl Judge<'_> {
+impl MentionChecker<'_> {
     fn fault(&self, mention: &Mention) -> Option<Finding> {
         let (label, usage) = (mention.label, mention.usage);
         if usage == Usage::Choice {
-            let is_unknown = self.is_whole && !self.may_be_offered(label);
+            let is_unknown = self.all_rules_compiled && !self.may_be_offered(label);
             return is_unknown.then(|| self.unknown(mention).warning());
         }
         if !self.is_declared(label) {
             return Some(self.unknown(mention));
         }
-        if !self.is_whole || self.fits_mission_rule(label, usage) {
+        if !self.all_rules_compiled || self.fits_mission_rule(label, usage) {
             return None;
         }
 
@@ -77,7 +78,7 @@ impl Judge<'_> {
             || self.book.titles.contains(&label)
     }
 
-    /// The cards of the figures that are said to have it. Nothing if they could be any.
+    /// The cards of the figures that the mention says have the label. Returns `None` if they could be any figures.
     fn figures(&self, mention: &Mention) -> Option<Vec<CardId>> {
         match mention.usage {
             Usage::Trigger => {
@@ -162,12 +163,12 @@ impl Judge<'_> {
             .suggest(mention.span, Some(quoted(meant)))
     }
 
-    /// The name that was most likely meant, among those that could stand there.
+    /// The name that was most likely meant, among the names that could stand in the mention's place.
     fn nearest(&self, mention: &Mention) -> Option<&str> {
         let name = self.name(mention.label);
         let fits = |label: Label| match mention.usage {
             Usage::Choice => self.is_declared(label) || self.book.options.contains(&label),
-            _ if !self.is_whole => self.is_declared(label),
+            _ if !self.all_rules_compiled => self.is_declared(label),
             usage => self.fits_mission_rule(label, usage) || !self.cards_that_fit(label, usage).is_empty(),
         };
 
@@ -219,7 +220,8 @@ impl Judge<'_> {
         (what, help)
     }
 
-    /// A condition that is never true may be meant, so that is only a warning.
+    /// The finding for a label that none of `figures` can ever have. After `has` it is only a warning, since a
+    /// condition that is never true may be meant.
     fn not_theirs(&self, mention: &Mention, figures: &[CardId], cards: &[CardId]) -> Finding {
         let name = self.name(mention.label);
         let message = match figures {
@@ -255,7 +257,7 @@ impl Judge<'_> {
         }
     }
 
-    /// The names on these cards that could stand in such a place, as a phrase.
+    /// Lists the names on these cards that would suit `usage`. Returns `None` if there are none.
     fn labels_on(&self, cards: &[CardId], usage: Usage) -> Option<String> {
         let rules = cards.iter().flat_map(|&card| &self.holders.compiled(card).rules);
         let fitting = rules.filter(|rule| is_used(rule) || !matches!(usage, Usage::Uses | Usage::Step));

@@ -1,4 +1,4 @@
-//! Which cards have a label, and which figures can come to hold them. Wherever it cannot tell, they can.
+//! Which cards have a label, and which figures can come to hold those cards. In doubt, a figure can hold a card.
 
 use crate::compile::cards::library::compile_card;
 use crate::model::{
@@ -11,13 +11,13 @@ use std::collections::{HashMap, HashSet};
 
 pub(in crate::compile) struct Holders<'m> {
     pub catalog: &'m Catalog,
-    /// Nothing for the cards of a pack, which may turn up in any mission.
+    /// `None` when checking the cards of a pack, which may turn up in any mission.
     pub mission: Option<&'m Mission>,
-    /// By the packs' card ids. Few are ever asked for.
+    /// The packs' cards by id, each compiled when it is first asked for.
     compiled: Vec<OnceCell<CompiledCard>>,
     /// The mission's own cards that have each label.
     own_cards: HashMap<Label, Vec<CardId>>,
-    /// The cards that each name of a group stands for. Nothing where it stands for a wave, which may be any.
+    /// The cards that each name of a group stands for, or `None` if they could be any, as a wave's could.
     groups: HashMap<GroupName, Option<Vec<CardId>>>,
     /// The cards that a rule of the mission gives to someone.
     given: HashSet<CardId>,
@@ -104,13 +104,13 @@ impl<'m> Holders<'m> {
         self.mission?.own_cards[own].like
     }
 
-    /// The cards that have this as their name, or as that of an ability or an action.
+    /// The cards that have the label as their own name, or as the name of an ability or an action.
     pub(in crate::compile) fn cards_with(&self, label: Label) -> impl Iterator<Item = CardId> {
         let own = self.own_cards.get(&label).into_iter().flatten();
         self.catalog.labels.cards(label).iter().chain(own).copied()
     }
 
-    /// The cards that the figures of a set can be on. Nothing if that could be any. `bearer` is what `self` means.
+    /// The cards that the figures of a set can have, or `None` if they could be any. `bearer` is what `self` means.
     pub(in crate::compile) fn figures(&self, things: &Things, bearer: Option<CardId>) -> Option<Vec<CardId>> {
         let mut cards = match &things.noun {
             Noun::Cards(cards) => cards.clone(),
@@ -160,7 +160,7 @@ impl<'m> Holders<'m> {
         }
 
         let belongs = match held.deck {
-            // This is the other side of the sheet.
+            // The card is the other side of the hero's sheet.
             Deck::Hero => is_hero && holder.name == held.name,
             Deck::Deployment | Deck::Skirmish => false,
             Deck::Item => is_hero || self.is_given(card),
@@ -173,7 +173,7 @@ impl<'m> Holders<'m> {
         belongs || self.compiled(card).rules.iter().any(is_for_others)
     }
 
-    /// Whether a rule may hand the card to any figure. A mission that is not known may.
+    /// Whether a rule may hand the card to any figure. With no mission to look at, that is assumed.
     fn is_given(&self, card: CardId) -> bool {
         let name = words::fold(&self.card(card).name);
         let gives_it = |text: &str| text.contains("gain") && text.contains(&name);

@@ -1,7 +1,7 @@
 //! Turns the quoted names of abilities, actions and cards into [`Label`]s.
 //!
 //! A name always gets a label, so that the rule around it compiles. Each use is kept as a [`Mention`], and [`faults`]
-//! judges those when all the rules are known.
+//! checks the mentions when all the rules are known.
 
 pub(super) mod faults;
 pub(super) mod holders;
@@ -30,25 +30,27 @@ pub(super) enum Usage {
     Choice,
 }
 
+/// One use of a quoted name.
 pub(super) struct Mention {
     label: Label,
     usage: Usage,
     span: Span,
-    /// The figures that should have it, where that can be asked.
+    /// The figures that are said to have the label, if that can be checked.
     figures: Option<Things>,
-    /// The card that it is written on.
+    /// The card whose rules hold the mention.
     card: Option<CardId>,
 }
 
 /// What one compilation adds to the labels of the packs.
 pub(super) struct LabelBook {
+    /// The labels that no pack has.
     pub added: Labels,
     pub mentions: Vec<Mention>,
-    /// Those of the mission's own cards, and of the rules on them.
+    /// The labels of the mission's own cards, and of the rules on them.
     on_own_cards: HashSet<Label>,
-    /// Those of the mission's rules, and of the rules on its cards.
+    /// The labels of the mission's rules, and of the rules on its cards.
     titles: HashSet<Label>,
-    /// Those of `option` and `may`.
+    /// The labels of each `option` and `may`.
     options: HashSet<Label>,
 }
 
@@ -72,7 +74,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// A plain rule has no title, and so no label.
+    /// Gives a rule's title a label. A plain rule has no title, and so no label.
     pub(super) fn label_rule(&mut self, title: &str) -> Option<Label> {
         if title.is_empty() {
             return None;
@@ -102,7 +104,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// The label that a quoted name stands for. `figures` are those that are said to have it.
+    /// The label that a quoted name stands for. The use is kept for checking, with the `figures` said to have it.
     pub(super) fn mention(&mut self, string: &Node, usage: Usage, figures: Option<&Things>) -> Label {
         let name = syntax::plain(string);
         let declared = words::forms(&words::fold(&name))
@@ -116,7 +118,7 @@ impl Compiler<'_> {
             span: string.span,
             // A playtest may well expect that a figure lacks something.
             figures: figures.filter(|_| !self.scope.in_playtest).cloned(),
-            card: self.card_in_hand,
+            card: self.current_card,
         });
         label
     }

@@ -11,7 +11,7 @@ use petgraph::graphmap::DiGraphMap;
 use std::collections::BTreeMap;
 
 impl Compiler<'_> {
-    /// One area may name another, above or below it.
+    /// Declares and compiles each `area` and `zone` line. One area may name another, above or below it.
     pub(in crate::compile) fn define_areas(&mut self, lines: &[&Node]) {
         let mut definitions = BTreeMap::new();
         for &line in lines.iter().filter(|line| matches!(line.rule, Rule::area | Rule::zone)) {
@@ -31,7 +31,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Which area names which, by their entries among the names.
+    /// A graph with an edge from each area to each area that it names. The nodes are indexes of `Names::entries`.
     fn uses_among(&self, definitions: &BTreeMap<usize, &Node>) -> DiGraphMap<usize, ()> {
         let mut uses = DiGraphMap::new();
         for &entry in definitions.keys() {

@@ -11,7 +11,7 @@ use crate::words;
 /// The tiles that are down so far.
 pub(in crate::compile) struct LaidTiles<'a> {
     pub pieces: &'a [Piece],
-    /// A tile above could not be laid, and has had its finding.
+    /// A tile on an earlier line could not be laid, and has had its finding.
     pub is_partial: bool,
 }
 
@@ -20,13 +20,16 @@ struct Obstacles<'a>(Vec<&'a Piece>);
 
 impl Obstacles<'_> {
     fn at(&self, at: Coord) -> Option<&Piece> {
-        self.0.iter().copied().find(|(shape, _)| shape.spaces.contains_key(&at))
+        self.0
+            .iter()
+            .copied()
+            .find(|piece| piece.shape.spaces.contains_key(&at))
     }
 
-    /// The openings of a piece that lead to no other.
+    /// The openings of a piece that lead to no other piece.
     fn free_openings(&self, piece: &Piece) -> Vec<Opening> {
         let is_free = |&(at, side): &(Coord, Compass)| is_open(piece, at, side) && self.at(at.towards(side)).is_none();
-        Opening::gather(piece.0.outline().filter(is_free))
+        Opening::gather(piece.shape.outline().filter(is_free))
     }
 
     fn overlap(&self, shape: &Shape) -> bool {
@@ -56,13 +59,13 @@ impl LaidTiles<'_> {
 
         // Concealed tiles may share spaces, as alternatives.
         let is_alternative = |tile: &Tile| line.has(Rule::k_concealed) && tile.visibility == Visibility::Concealed;
-        let is_solid = |piece: &&Piece| std::ptr::eq(*piece, neighbour) || !is_alternative(&piece.1);
+        let is_solid = |piece: &&Piece| std::ptr::eq(*piece, neighbour) || !is_alternative(&piece.tile);
         let obstacles = Obstacles(self.pieces.iter().filter(is_solid).collect());
 
         let free = obstacles.free_openings(neighbour);
         let is_meant = |opening: &&Opening| opening.side == side && space.is_none_or(|at| opening.spaces.contains(&at));
         let Some(opening) = free.iter().find(is_meant) else {
-            return Err(no_opening(joint, &neighbour.1, &free).into());
+            return Err(no_opening(joint, &neighbour.tile, &free).into());
         };
 
         let rotations = if line.has(Rule::rotation) {
@@ -88,9 +91,10 @@ impl LaidTiles<'_> {
 
     /// The latest tile that covers `space`, or else that has the name in `target`.
     fn neighbour(&self, target: &Node, space: Option<Coord>) -> Result<&Piece> {
-        let is_meant = |(shape, tile): &&Piece| match space {
-            Some(at) => shape.spaces.contains_key(&at),
-            None => tile
+        let is_meant = |piece: &&Piece| match space {
+            Some(at) => piece.shape.spaces.contains_key(&at),
+            None => piece
+                .tile
                 .name
                 .as_ref()
                 .is_some_and(|name| name.to_lowercase() == target.text.to_lowercase()),
@@ -102,7 +106,7 @@ impl LaidTiles<'_> {
             return Err(Error::AlreadyReported);
         }
 
-        let names = self.pieces.iter().filter_map(|(_, tile)| tile.name.as_deref());
+        let names = self.pieces.iter().filter_map(|piece| piece.tile.name.as_deref());
         let help = match words::nearest(target.text, names) {
             Some(meant) if space.is_none() => format!("did you mean `{meant}`?"),
             _ => "a tile joins one that is laid on an earlier line; `as NAME` names a tile".to_owned(),
@@ -132,9 +136,9 @@ fn no_fit(line: &Node, face: &TileFace, opening: &Opening) -> Finding {
     Kind::BadPlacement.at(line.span, message).help(help)
 }
 
-/// A home-made area is open all round.
-fn is_open((shape, tile): &Piece, at: Coord, side: Compass) -> bool {
-    tile.face.is_none() || shape.openings.contains(&Edge::of(at, side))
+/// Whether this side of a piece's space is an opening. A home-made area is open all round.
+fn is_open(piece: &Piece, at: Coord, side: Compass) -> bool {
+    piece.tile.face.is_none() || piece.shape.openings.contains(&Edge::of(at, side))
 }
 
 fn no_opening(joint: &Node, tile: &Tile, free: &[Opening]) -> Finding {

@@ -1,6 +1,7 @@
 //! Lays the tiles and grids out. The modules below put objects and areas on them.
 
 mod areas;
+mod grid;
 mod joints;
 mod objects;
 
@@ -9,18 +10,21 @@ use super::{Compiler, Declared, Error, Namespace, Result, integer, too_many};
 use crate::board::{Barrier, Board, Compass, Coord, Grid, Patch, Shape, SpaceId, TileId};
 use crate::finding::{Finding, Kind, Span};
 use crate::model::{Map, Tile, TileFace, Visibility};
-use crate::syntax::{self, Node, Rule};
+use crate::syntax::{Node, Rule};
 use crate::{limits, words};
 use fixedbitset::FixedBitSet;
 use joints::LaidTiles;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// What the tiles may cover in all, counting a space once for each tile over it.
+/// How many spaces the tiles may cover in all, counting a space once for each tile over it.
 const MOST_OVERLAID: usize = 16 * limits::SPACES;
 
 /// A tile or a grid, with its shape where it lies on the map.
-pub(super) type Piece = (Shape, Tile);
+pub(super) struct Piece {
+    shape: Shape,
+    tile: Tile,
+}
 
 pub(super) fn compass(word: &Node) -> Result<Compass> {
     let side = Compass::ALL
@@ -68,12 +72,12 @@ impl Compiler<'_> {
         let mut covered = BTreeSet::new();
         let mut overlaid = 0;
         for line in lines.iter().filter(|line| matches!(line.rule, Rule::tile | Rule::grid)) {
-            let Some((shape, tile)) = self.named_piece(line, &placed) else {
+            let Some(piece) = self.named_piece(line, &placed) else {
                 continue;
             };
-            overlaid += shape.spaces.len();
-            covered.extend(shape.spaces.keys().copied());
-            placed.push((shape, tile));
+            overlaid += piece.shape.spaces.len();
+            covered.extend(piece.shape.spaces.keys().copied());
+            placed.push(piece);
 
             if covered.len() > limits::SPACES || overlaid > MOST_OVERLAID || placed.len() > limits::ITEMS {
                 self.abandon_map(line);
@@ -84,7 +88,7 @@ impl Compiler<'_> {
         }
 
         let grid = Arc::new(Grid::new(covered));
-        let (patches, tiles) = placed.into_iter().map(|(shape, tile)| lay(&grid, shape, tile)).unzip();
+        let (patches, tiles) = placed.into_iter().map(|piece| lay(&grid, piece)).unzip();
         self.map = Some(Map {
             board: Board::new(grid, patches, Vec::new()),
             tiles,
@@ -141,7 +145,10 @@ impl Compiler<'_> {
 
         let (shape, span) = match face {
             Some(face) => (face.shape.placed(turns, origin), line.span),
-            None => (drawn(line.child(Rule::string)?)?.placed(0, origin), line.first()?.span),
+            None => (
+                grid::shape(line.child(Rule::string)?)?.placed(0, origin),
+                line.first()?.span,
+            ),
         };
         if (origin.x + shape.width).max(origin.y + shape.height) > limits::COLUMNS_OR_ROWS {
             return Err(too_wide(span).into());
@@ -156,7 +163,7 @@ impl Compiler<'_> {
             openings: shape.openings.clone(),
             span,
         };
-        Ok((shape, tile))
+        Ok(Piece { shape, tile })
     }
 
     /// The spaces of a `rectangle` node that are on the map. There is at least one.
@@ -269,48 +276,9 @@ pub(super) fn quarter_turns(line: &Node) -> Result<u8> {
         .into())
 }
 
-/// The shape that the text of a `grid` draws.
-fn drawn(string: &Node) -> Result<Shape> {
-    let (text, offset) = syntax::verbatim(string);
-    let rows: Vec<&str> = text.trim().lines().map(str::trim).collect();
-    let opening = Span::new(string.span.start as usize, offset);
-    let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-    if rows.len().max(width) > limits::COLUMNS_OR_ROWS as usize {
-        return Err(too_wide(opening).into());
-    }
-
-    let place = |part: &str| offset + (part.as_ptr() as usize - text.as_ptr() as usize);
-    // Spaces are not marks, so an indent that differs would shift a row without a word.
-    let indent = |row: &str| {
-        text[..place(row) - offset]
-            .rsplit_once('\n')
-            .map(|(_, blanks)| blanks.replace('\t', "    ").len())
-    };
-    let indents: Vec<(usize, &str)> = rows.iter().filter_map(|&row| Some((indent(row)?, row))).collect();
-    if let Some((_, row)) = indents
-        .iter()
-        .find(|(width, row)| *width != indents[0].0 || row.is_empty())
-    {
-        let span = Span::new(place(row), place(row) + row.len());
-        let ragged = Kind::Syntax.at(span, "this row of the grid does not line up with the first");
-        return Err(ragged
-            .help("indent every row alike, and write `_` where there is no space")
-            .into());
-    }
-
-    Shape::from_rows(rows.iter().copied()).map_err(|(mark, at)| {
-        let start = place(rows[at.y as usize]) + at.x as usize;
-        let unknown = Kind::Syntax.at(
-            Span::new(start, start + mark.len_utf8()),
-            format!("`{mark}` is not a kind of space"),
-        );
-        unknown
-            .help("the marks are `.` open, `~` difficult, `o` impassable, `#` blocking and `_` nothing")
-            .into()
-    })
-}
-
-fn lay(grid: &Grid, shape: Shape, mut tile: Tile) -> (Patch, Tile) {
+/// Gives a piece its spaces in the finished grid, and makes its patch of the board.
+fn lay(grid: &Grid, piece: Piece) -> (Patch, Tile) {
+    let Piece { shape, mut tile } = piece;
     let spaces: Vec<_> = shape
         .spaces
         .iter()

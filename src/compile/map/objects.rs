@@ -41,7 +41,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Tokens, points and walls may gather several lines under one name.
+    /// Declares the name of a line's objects. Tokens, points and walls may gather several lines under one name.
     fn name_objects(&mut self, name: &Node, sort: Sort, ids: Option<Vec<ObjectId>>) -> Result<()> {
         let declared = match sort {
             Sort::Door => Declared::Door,
@@ -157,7 +157,7 @@ fn refuse_blocking(map: &Map, space: SpaceId, span: Span) -> Result<()> {
     Ok(())
 }
 
-/// A door needs a space on each side, and no wall between them.
+/// Refuses a door unless it has a space on each side, and no wall between them.
 fn refuse_useless_door(map: &Map, space: SpaceId, side: Compass, span: Span) -> Result<()> {
     let at = map.board.grid.coord(space);
     let wall = (Edge::of(at, side), Barrier::Wall);

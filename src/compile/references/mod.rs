@@ -21,13 +21,13 @@ worded! {
     }
 }
 
-/// Spellings are compared only within one of these.
+/// A kind of thing that can be named. Spellings are compared only within one namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Namespace {
     Name,
-    /// Of an event or an ending.
+    /// The title of an event or an ending.
     Title,
-    /// Of an interaction or an action.
+    /// The label of an interaction or an action.
     Label,
     Card,
     TileFace,
@@ -48,10 +48,10 @@ impl Declared {
 #[derive(Clone, Debug)]
 pub(crate) struct Reference {
     pub namespace: Namespace,
-    /// Without quotes or braces.
+    /// Where the name stands, without quotes or braces.
     pub span: Span,
     pub spelling: String,
-    /// Nothing for a use.
+    /// What is declared here, or `None` for a use.
     pub declares: Option<Declared>,
     /// Where a name that `for each`, `picks` or `performs attack` binds can be used.
     pub scope: Option<Span>,
@@ -112,7 +112,7 @@ struct Record {
     resolved_to: Option<Span>,
 }
 
-/// Does nothing by default, so that only an editor pays for it.
+/// Collects references as the compiler resolves them. The default does nothing, so that only an editor pays for it.
 #[derive(Default)]
 pub(super) struct Recorder(Option<RefCell<Vec<(Span, Record)>>>);
 
@@ -125,7 +125,7 @@ impl Recorder {
         self.0.is_some()
     }
 
-    /// `first` is the earliest declaration of the same thing, which may be this one.
+    /// Records a declaration. `first` is the earliest declaration of the same thing, which may be this one.
     pub(super) fn declaration(&self, span: Span, declared: Declared, first: Option<Span>) {
         self.push(
             span,
@@ -198,7 +198,8 @@ fn bare(source: &str, span: Span) -> Span {
     Span::new(start, start + length)
 }
 
-/// From the name to the end of the statement that binds it. After `performs attack as`, that is the block around it.
+/// Where a name bound by `as` can be used: from the name to the end of its statement, or after `performs attack as` to
+/// the end of the block around it.
 fn scope_of_local(source: &str, tree: &Tree, name: Span) -> Span {
     fn holder<'n, 's>(nodes: &'n [Node<'s>], name: Span) -> Option<&'n Node<'s>> {
         let index = nodes.partition_point(|node| node.span.end < name.end);
@@ -216,14 +217,14 @@ fn scope_of_local(source: &str, tree: &Tree, name: Span) -> Span {
         nodes = &node.children;
     }
 
-    // Its line could not be read, so its block is taken to last as long as its item.
+    // The name's line could not be read, so its block is taken to last as long as its item.
     let start = name.start as usize;
     let mut line_starts = source[start..].match_indices('\n').map(|(at, _)| start + at + 1);
     let end = line_starts.find(|&at| syntax::starts_item(&source[at..]));
     Span::new(start, end.unwrap_or(source.len()))
 }
 
-/// Gives what the compiler did not resolve the declaration that is spelled like it, if there is one.
+/// Links each reference that the compiler did not resolve to a declaration that is spelled like it, if there is one.
 fn link_by_spelling(references: &mut [Reference]) {
     let mut declarations: HashMap<(Namespace, String), Vec<usize>> = HashMap::new();
     for (index, reference) in references.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! Finds the references that the compiler did not record, by the words around them.
 //!
-//! These stand in broken lines and after errors, or may stand for several rules, as in `uses "Label"`.
+//! Such references stand in broken lines and after errors, or may stand for several rules, as in `uses "Label"`.
 
 use super::{Declared, Namespace, Record};
 use crate::finding::Span;
@@ -84,7 +84,7 @@ fn collect_leaves(parent: &Node, leaves: &mut Vec<Leaf>) {
     }
 }
 
-/// Whether the quoted text in such a node can name something.
+/// Whether the quoted text in a node of this rule can name something.
 fn holds_reference(rule: Rule) -> bool {
     let declares = matches!(
         rule,
@@ -132,7 +132,7 @@ fn guess(earlier: &[Token], token: &Token, next: Option<&Token>) -> Option<Guess
     }
 }
 
-/// What `as NAME` names depends on the first word of its statement.
+/// What `as NAME` declares, which depends on the first word of its statement.
 fn declared_by_alias(earlier: &[Token]) -> Declared {
     let statement = earlier
         .iter()

@@ -13,8 +13,9 @@ use std::collections::{HashMap, HashSet};
 #[derive(Default)]
 pub(in crate::compile) struct RuleBook {
     pub rules: Vec<model::Rule>,
-    /// By the offset at which each begins.
+    /// Each rule's id, by the offset at which its text begins.
     pub by_start: HashMap<u32, RuleId>,
+    /// Each rule's id, by its folded title.
     titles: HashMap<String, RuleId>,
     /// The titles that some `trigger` names.
     pub triggered: HashSet<String>,
@@ -22,15 +23,15 @@ pub(in crate::compile) struct RuleBook {
     /// Uses of `actor` and `target` that only a `trigger` could bind, each with the error if none does.
     inherited: Vec<(RuleId, Binding, Finding)>,
     /// How many options are marked `once`.
-    onces: usize,
-    /// The name of the ability in hand, which its rules take as their title.
+    once_options: usize,
+    /// The name of the ability being compiled, which its rules take as their title.
     pub ability: String,
 }
 
 /// One `trigger "Title"`.
 struct Call {
     callee: RuleId,
-    /// The triggered event that it stands in, which passes on what was passed to it.
+    /// The triggered event that the `trigger` stands in, which passes on the `actor` and `target` that it was given.
     caller: Option<RuleId>,
     binds_actor: bool,
     binds_target: bool,
@@ -42,11 +43,11 @@ impl RuleBook {
     }
 
     pub(in crate::compile) fn next_once(&mut self, span: Span) -> Result<OnceId> {
-        self.onces += 1;
-        if self.onces > limits::ITEMS {
+        self.once_options += 1;
+        if self.once_options > limits::ITEMS {
             Err(too_many(span, limits::ITEMS, "options").into())
         } else {
-            Ok(OnceId::new(self.onces - 1))
+            Ok(OnceId::new(self.once_options - 1))
         }
     }
 
@@ -55,7 +56,7 @@ impl RuleBook {
     }
 
     /// The events to which some chain of calls passes `actor`, or `target`.
-    fn given(&self, binding: Binding) -> HashSet<RuleId> {
+    fn events_given(&self, binding: Binding) -> HashSet<RuleId> {
         let mut callees: HashMap<RuleId, Vec<RuleId>> = HashMap::new();
         let mut waiting = Vec::new();
         for call in &self.calls {
@@ -147,7 +148,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// An event's or ending's title must be unique, and comes before a label that is spelled the same.
+    /// Learns a title. An event's or ending's must be unique, and comes before a label that is spelled the same.
     fn declare_title(&mut self, id: RuleId, role: &Role, title: &str, span: Span) {
         let folded = words::fold(title);
         match self.book.titles.get(&folded).map(|id| &self.book.rules[id.index()]) {
@@ -171,7 +172,7 @@ impl Compiler<'_> {
             return;
         }
 
-        // The rule in hand is not in the book yet, so only an earlier one is found.
+        // This rule is not in the book yet, so only an earlier one is found.
         let earlier = self
             .book
             .titles
@@ -216,7 +217,7 @@ impl Compiler<'_> {
         unknown.about(title).help(help).suggest(span, quoted)
     }
 
-    /// `trigger "Title"`.
+    /// Compiles `trigger "Title"`.
     pub(in crate::compile) fn fire(&mut self, string: &Node) -> Result<EffectKind> {
         if self.scope.in_card {
             return Ok(EffectKind::TriggerAbility(self.mention(string, Usage::Trigger, None)));
@@ -245,7 +246,7 @@ impl Compiler<'_> {
         let is_called = |event: RuleId| book.calls.iter().any(|call| call.callee == event);
 
         for binding in [Binding::Actor, Binding::Target] {
-            let given = book.given(binding);
+            let given = book.events_given(binding);
             for (event, used, error) in &book.inherited {
                 if *used == binding && !given.contains(event) && is_called(*event) {
                     self.findings.push(error.clone());

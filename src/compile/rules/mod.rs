@@ -24,8 +24,18 @@ pub(super) fn is_rule(node: &Node) -> bool {
 }
 
 impl Compiler<'_> {
+    /// Compiles a rule that stands directly in the file or on a card.
+    pub(super) fn top_level_rule(&mut self, node: &Node) -> Result<RuleId> {
+        self.rule(node, false)
+    }
+
+    /// Compiles a rule that an effect puts in force.
+    pub(super) fn nested_rule(&mut self, node: &Node) -> Result<RuleId> {
+        self.rule(node, true)
+    }
+
     /// Compiles a rule into its place in the book.
-    pub(super) fn rule(&mut self, node: &Node, nested: bool) -> Result<RuleId> {
+    fn rule(&mut self, node: &Node, nested: bool) -> Result<RuleId> {
         let id = *self.book.by_start.get(&node.span.start).ok_or(Error::AlreadyReported)?;
         let mut rule = self.book.rules[id.index()].clone();
         rule.nested = nested;
@@ -69,9 +79,9 @@ impl Compiler<'_> {
         self.refuse_misuse(node, rule)
     }
 
-    /// An event that others trigger may run in any of their surroundings, so its scope allows them all.
+    /// Sets the scope for a rule. An event that others trigger may run in any of their surroundings, so it allows all.
     fn enter_rule(&mut self, node: &Node, id: RuleId, rule: &model::Rule, has_triggers: bool) {
-        // An event that nothing triggers is reported as that, and not for what it leaves unbound.
+        // An event that nothing triggers gets a finding for that, and none for what it leaves unbound.
         let is_callee = matches!(node.rule, Rule::event | Rule::ending)
             && (!has_triggers || self.book.triggered.contains(&words::fold(&rule.title)));
         if is_callee {
@@ -268,7 +278,7 @@ pub(super) fn winning_side(outcome: &Node) -> Result<Option<Side>> {
     })
 }
 
-/// As at the table, a `while` rule acts at the step that its effects belong to (R50).
+/// The step of a roll at which a `while` rule acts. As at the table, it is the step that its effects belong to (R50).
 fn step_of_roll(rule: &model::Rule) -> Timing {
     let has = |test: fn(&RollEffect) -> bool| {
         any_effect(

@@ -9,7 +9,7 @@ use crate::model::{Ban, Deed, Effect, Modifier, ModifierKind};
 use crate::syntax::{Node, Rule};
 
 impl Compiler<'_> {
-    /// The modifiers, and the `manual` rules that stand among them.
+    /// Compiles a standing rule's lines to its modifiers, and to the `manual` effects that stand among them.
     pub(in crate::compile) fn modifiers(&mut self, lines: &[&Node]) -> (Vec<Modifier>, Vec<Effect>) {
         let (prose, rest): (Vec<&Node>, Vec<&Node>) = lines
             .iter()

@@ -42,7 +42,7 @@ impl Compiler<'_> {
                 (Rule::roll_of, _) => (self.roll_of(child)?, false),
                 (_, Rule::clock) => (clock(inner)?, false),
                 (_, Rule::happening) => (self.happening(inner)?, inner.has(Rule::k_first)),
-                _ => self.watch(inner)?,
+                _ => self.condition_trigger(inner)?,
             };
             triggers.push(Trigger {
                 kind,
@@ -55,6 +55,7 @@ impl Compiler<'_> {
         Ok(triggers)
     }
 
+    /// Puts in scope the `actor` and `target` that the triggers give, and what their moments allow.
     fn bind_triggers(&mut self, triggers: &[Trigger]) {
         let mut actor = Bits::EMPTY;
         let mut target = Bits::EMPTY;
@@ -76,7 +77,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Something that a thing does, such as `any hero enters hall`.
+    /// Compiles a trigger on something that a thing does, such as `any hero enters hall`.
     fn happening(&mut self, node: &Node) -> Result<TriggerKind> {
         let subject = node.child(Rule::things)?;
         let mut deed = node
@@ -131,6 +132,7 @@ impl Compiler<'_> {
         Ok(moment(timing, Some(actor), object.transpose()?, detail))
     }
 
+    /// Compiles the roll in `while self attacks`, `defends` or `tests`.
     fn roll_of(&mut self, node: &Node) -> Result<TriggerKind> {
         let mut sets = node.all(Rule::things);
         let sorts = if node.has(Rule::k_defends) { ATTACKABLE } else { FIGURES };
@@ -158,8 +160,8 @@ impl Compiler<'_> {
         Ok(moment(Timing::Modify, subject, target, Detail::Attack))
     }
 
-    /// A condition used as a trigger, and whether it begins with `first`.
-    fn watch(&mut self, conjunction: &Node) -> Result<(TriggerKind, bool)> {
+    /// Compiles a condition that is used as a trigger. Also returns whether it begins with `first`.
+    fn condition_trigger(&mut self, conjunction: &Node) -> Result<(TriggerKind, bool)> {
         let Some(node) = lone_claim(conjunction) else {
             return Ok((TriggerKind::Turns(self.condition(conjunction)?), false));
         };
@@ -198,7 +200,7 @@ impl Compiler<'_> {
     }
 }
 
-/// The claim, if a condition is just one and tests its things, so that it can fire for each of them.
+/// The condition's claim, if it is a single claim that tests its things and so can fire for each of them.
 fn lone_claim<'n, 's>(conjunction: &'n Node<'s>) -> Option<&'n Node<'s>> {
     let claim = lone_child(lone_child(conjunction, Rule::negation)?, Rule::claim)?;
     let has_test = claim.has(Rule::is_test) || claim.find(Rule::things)?.has(Rule::qualifier);
@@ -246,6 +248,7 @@ fn never_all_at_once(happening: &Node, subject: &Node, timing: Timing) -> Result
         .help(help))
 }
 
+/// Compiles a trigger on the start or end of the mission, a round or the status phase.
 fn clock(node: &Node) -> Result<TriggerKind> {
     let timing = match (node.first()?.rule, node.has(Rule::k_starts)) {
         (Rule::k_mission, true) => Timing::MissionStarts,

@@ -9,7 +9,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy)]
 pub(crate) struct KnownMap<'m> {
     pub mission: &'m Mission,
-    /// All that the Rebels see at the start. With none, everything is known.
+    /// All that the Rebels see at the start, or `None` for a reader who knows everything.
     pub view: Option<&'m StartView<'m>>,
 }
 
@@ -21,7 +21,7 @@ impl<'m> KnownMap<'m> {
             .map(|id| map.tile(id))
     }
 
-    /// Those that are set aside are not on the map.
+    /// The objects that the reader sees on the map, which leaves out any that are set aside.
     pub(crate) fn objects(self) -> impl Iterator<Item = &'m Object> {
         let map = &self.mission.map;
         let ids = map.object_ids();

@@ -45,7 +45,7 @@ impl LegendRow {
 }
 
 impl MapPicture<'_> {
-    /// Only what this map has is explained.
+    /// The rows of the legend. It explains only what this map has.
     pub(crate) fn legend(&self) -> Vec<LegendRow> {
         let mut rows: Vec<LegendRow> = self.markers.iter().map(|marker| self.marker_row(marker)).collect();
 

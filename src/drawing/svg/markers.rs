@@ -5,7 +5,7 @@ use crate::board::{Coord, SpaceId};
 use crate::model::{Colour, Object, Side, Sort, Worded, spaces_in};
 use crate::wording::{Phrase, Wording, object_name, phrase, spoken};
 
-/// Each has a shape of its own, so that none depends on colour.
+/// What a marker stands for. Each kind has a shape of its own, so that none depends on colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum MarkerKind {
     Figure {
@@ -23,7 +23,7 @@ pub(super) enum MarkerKind {
 }
 
 impl MarkerKind {
-    /// Whether it takes up room in a space. A zone only tints its spaces, and a door lies between them.
+    /// Whether the marker takes up room in a space. A zone only tints its spaces, and a door lies between them.
     pub(super) fn is_solid(self) -> bool {
         !matches!(self, Self::Zone(_) | Self::Edge)
     }
@@ -32,7 +32,7 @@ impl MarkerKind {
         matches!(self, Self::Zone(_))
     }
 
-    /// Nothing for a plain wall or closed door, which the line on the map says all about.
+    /// Returns `None` for a wall or closed door with no name, which needs only its line on the map.
     fn of(object: &Object) -> Option<Self> {
         Some(match object.sort {
             Sort::Entrance => Self::Entrance,
@@ -51,14 +51,14 @@ pub(super) struct Marker {
     pub kind: MarkerKind,
     /// The letter or number on it, if any.
     pub mark: String,
-    /// Concealed, or inactive.
+    /// Whether its objects are concealed or inactive.
     pub is_faint: bool,
     pub caption: Phrase,
     /// The spaces under each piece, or on both sides of a door.
     pub pieces: Vec<Vec<SpaceId>>,
 }
 
-/// Those that come later are drawn over the earlier.
+/// Every marker of the map. Later ones are drawn over earlier ones.
 pub(super) fn markers(map: KnownMap, wording: &Wording) -> Vec<Marker> {
     let mut all = zones(map);
     all.extend(groups(map, wording));
@@ -139,7 +139,8 @@ fn caption(object: &Object) -> Phrase {
     phrase!("{}{}", object_name(object), state).capitalised()
 }
 
-/// A door always has a space behind it. A wall need not, so its marker must not show that it has.
+/// The spaces that an object's marker lies on. A door always has a space behind it. A wall need not, so its marker must
+/// not give away that it has.
 fn spaces_of(map: KnownMap, object: &Object) -> Vec<SpaceId> {
     let is_shown = |&space: &SpaceId| object.sort == Sort::Door || map.shows_space(space);
     object.spaces.iter().copied().filter(is_shown).collect()

@@ -16,9 +16,9 @@ use std::sync::Arc;
 const MARGIN: i32 = 26;
 /// The room on the other two sides, for the thickness of a door.
 const PADDING: i32 = 8;
-/// The most that a space measures on paper.
+/// The most that the side of a space measures on paper.
 const MILLIMETRES: i32 = 9;
-/// The later are drawn over the earlier.
+/// The order of drawing: later kinds are drawn over earlier ones.
 const EDGE_KINDS: [EdgeKind; 4] = [EdgeKind::Impassable, EdgeKind::Blocking, EdgeKind::Wall, EdgeKind::Door];
 /// How far from the middle of a space the markers that share it are drawn.
 const SHARED_SPACE_OFFSETS: [(i32, i32); 4] = [(-9, -9), (9, 9), (9, -9), (-9, 9)];
@@ -40,6 +40,7 @@ pub(super) struct ViewBox {
     pub height: i32,
 }
 
+/// A map that is ready to be drawn for one reader.
 pub(crate) struct MapPicture<'m> {
     pub(super) map: KnownMap<'m>,
     pub(super) layout: Arc<Layout>,
@@ -54,7 +55,7 @@ pub(crate) struct MapPicture<'m> {
 }
 
 impl<'m> MapPicture<'m> {
-    /// Nothing if the reader knows of no space. `wording` is for the same reader, and captions the groups.
+    /// Returns `None` if the reader knows of no space. `wording` is for the same reader, and captions the groups.
     pub(crate) fn new(map: KnownMap<'m>, wording: &Wording) -> Option<Self> {
         let layout = map.layout();
         let openings = map.openings();
@@ -211,7 +212,7 @@ impl<'m> MapPicture<'m> {
         border
     }
 
-    /// Markers that share a space are drawn smaller, in its corners.
+    /// Draws every marker's pieces. Those that share a space are drawn smaller, in its corners.
     fn pieces(&self) -> Markup {
         let mut occupants: HashMap<SpaceId, usize> = HashMap::new();
         for marker in self.markers.iter().filter(|marker| marker.kind.is_solid()) {
@@ -239,7 +240,7 @@ impl<'m> MapPicture<'m> {
         html! { @for piece in drawn { (piece) } }
     }
 
-    /// In the middle of its spaces, or small and at an offset from there.
+    /// Draws one piece in the middle of its spaces, or small and at an `offset` from there.
     fn piece(&self, marker: &Marker, spaces: &[SpaceId], offset: Option<(i32, i32)>) -> Option<Markup> {
         let grid = &self.layout.grid;
         let (left, top) = corner(grid.coord(*spaces.first()?));
@@ -254,7 +255,7 @@ impl<'m> MapPicture<'m> {
     }
 }
 
-/// SVG path data.
+/// The SVG path data that traces these edges.
 fn path_along(edges: impl Iterator<Item = Edge>) -> String {
     let stroke = |edge: Edge| {
         let (x, y) = corner(edge.start);

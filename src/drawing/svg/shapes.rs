@@ -52,7 +52,7 @@ pub(super) fn space(terrain: Terrain, floor: Floor, (x, y): (i32, i32)) -> Marku
     }
 }
 
-/// `path` is SVG path data.
+/// Draws edges of one kind along `path`, which is SVG path data.
 pub(super) fn edges(kind: EdgeKind, path: &str) -> Markup {
     let line = |colour: &str, width: &str| html! { path d=(path) fill="none" stroke=(colour) stroke-width=(width) {} };
     match kind {
@@ -67,12 +67,12 @@ pub(super) fn edges(kind: EdgeKind, path: &str) -> Markup {
     }
 }
 
-/// Where tiles meet.
+/// Draws the lines where tiles meet.
 pub(super) fn seams(path: &str) -> Markup {
     html! { path d=(path) fill="none" stroke="#555b68" stroke-width="2.6" {} }
 }
 
-/// A marker round the origin. Only a figure is ever larger than a space.
+/// Draws a marker round the origin. Only a figure's `size` is ever larger than a space.
 pub(super) fn marker(marker: &Marker, size: (i32, i32)) -> Markup {
     let colour = colour_of(marker.kind);
     let is_hollow = marker.is_faint || marker.kind == MarkerKind::Edge;

@@ -17,7 +17,7 @@ const CAPTION_CHARACTER: i32 = 7;
 const TITLE_CHARACTER: i32 = 13;
 const SIGHT_COLOUR: &str = "#2e9d42";
 
-/// With a viewer, the spaces in its line of sight are tinted. It is empty for a map with no spaces.
+/// The text of the SVG file, which is empty for a map with no spaces. The spaces that `viewer` sees are tinted.
 pub(crate) fn svg_map(map: &SetupMap, viewer: Option<SpaceId>) -> String {
     let mission = map.mission;
     let Some(picture) = MapPicture::new(KnownMap { mission, view: None }, &Wording::new(mission, None)) else {
@@ -73,7 +73,7 @@ fn legend_width(rows: &[LegendRow]) -> i32 {
     CAPTION_LEFT + CAPTION_CHARACTER * longest.unwrap_or(0) as i32
 }
 
-/// `y` is the middle of the row.
+/// Draws a row of the legend, with its middle at the height `y`.
 fn legend_row(row: &LegendRow, y: i32) -> Markup {
     html! {
         text x=(CAPTION_LEFT) y=(y + 5) { (row.text()) }

@@ -39,9 +39,9 @@ pub(super) fn tile_labels(picture: &MapPicture) -> Markup {
 
 /// The spaces in which a label would be hard to read.
 struct Clutter {
-    /// By a marker or another label.
+    /// The spaces under a marker or another label.
     covered: HashSet<SpaceId>,
-    /// With a pattern of terrain, or beside the marker of a door.
+    /// The spaces with a pattern of terrain, or beside the marker of a door.
     busy: HashSet<SpaceId>,
 }
 
@@ -91,7 +91,7 @@ fn lines_of(mission: &Mission, tile: &Tile) -> Vec<String> {
     lines
 }
 
-/// In the middle of a clear space, and at the top of any other.
+/// Draws a label in the middle of a clear space, or at the top of any other.
 fn label(lines: &[String], (left, top): (i32, i32), is_clear: bool) -> Markup {
     let first_line = if is_clear {
         top + 32 - LINE_HEIGHT * lines.len() as i32 / 2

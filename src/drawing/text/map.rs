@@ -6,7 +6,7 @@ use crate::escape::one_line;
 use anstyle::{AnsiColor, Style};
 use std::collections::BTreeSet;
 
-/// Where walls meet. The index has a bit for each arm: 1 north, 2 east, 4 south and 8 west.
+/// The characters for where walls meet. The index has a bit for each arm: 1 north, 2 east, 4 south and 8 west.
 const JOINTS: [char; 16] = [
     ' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼',
 ];
@@ -27,7 +27,7 @@ impl Mark {
     }
 }
 
-/// Where `mark` gives nothing, the terrain shows.
+/// Draws a layout. A space for which `mark` returns `None` shows its terrain.
 pub(crate) fn text_map(layout: &Layout, closed_doors: &[Edge], mark: impl Fn(SpaceId) -> Option<Mark>) -> String {
     match FloorPlan::new(layout, closed_doors) {
         Some(plan) => draw(&plan, mark),

@@ -47,7 +47,7 @@ fn pool(matchup: &Matchup, dice: &[Colour], defends: bool) -> String {
     }
 }
 
-/// A row for each amount of damage that can come.
+/// A row for each amount of damage that the attack can deal.
 fn bars(odds: &Odds) -> impl Iterator<Item = String> {
     let likeliest = odds.0.iter().copied().fold(0.0, f64::max);
     let possible = odds.0.iter().enumerate().filter(|&(_, &chance)| chance > 0.0);
@@ -59,7 +59,7 @@ fn bars(odds: &Odds) -> impl Iterator<Item = String> {
     })
 }
 
-/// What can happen is never shown as 0.0%.
+/// Formats a chance that is above zero, so never as 0.0%.
 fn percent(chance: f64) -> String {
     if chance < 0.0005 {
         "<0.1%".to_owned()

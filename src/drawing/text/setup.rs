@@ -36,10 +36,10 @@ impl LegendLine {
 
 pub(crate) struct SetupMap<'m> {
     pub(in crate::drawing) mission: &'m Mission,
-    /// With every tile in place and every door open.
+    /// The board with every tile in place and every door open.
     pub layout: Arc<Layout>,
     doors: Vec<Edge>,
-    /// Those that come later are drawn over the earlier.
+    /// The marks of later lines are drawn over those of earlier ones.
     legend: Vec<LegendLine>,
 }
 
@@ -99,7 +99,7 @@ impl<'m> SetupMap<'m> {
         text
     }
 
-    /// What one space sees.
+    /// The map with a star in each space that `viewer` sees.
     pub(crate) fn text_of_sight(&self, viewer: SpaceId) -> String {
         let style = AnsiColor::Green.on_default().bold();
         let picture = self.titled_map(|space| {
@@ -114,7 +114,7 @@ impl<'m> SetupMap<'m> {
         format!("{picture}@   {at}\n*   in its line of sight, with doors open and no figures: {seen}\n")
     }
 
-    /// How many spaces each space sees.
+    /// The map with, in each space, the number of spaces that it sees.
     pub(crate) fn text_of_exposure(&self) -> String {
         let picture = self.titled_map(|space| {
             if self.layout.terrain(space) == Some(Terrain::Blocking) {
@@ -132,7 +132,7 @@ impl<'m> SetupMap<'m> {
         format!("{}\n\n{picture}\n{key}\n", one_line(&self.mission.title))
     }
 
-    /// `terminal at B2, F6`.
+    /// Describes a line of the legend, as in `terminal at B2, F6`.
     fn describe(&self, line: &LegendLine) -> String {
         let coord = |&space: &SpaceId| self.layout.grid.coord(space);
         let places = line.pieces.iter().filter_map(|piece| match piece.as_slice() {
@@ -143,7 +143,7 @@ impl<'m> SetupMap<'m> {
         one_line(&format!("{} at {}", line.name, words::joined(places, ", ")))
     }
 
-    /// The doors, and the tiles that the Rebels do not see at first.
+    /// A line for each door, and for each tile that the Rebels do not see at first.
     pub(in crate::drawing) fn remarks(&self) -> Vec<String> {
         let map = &self.mission.map;
         let doors = map.objects_of(Sort::Door).map(|id| door_remark(map, map.object(id)));
@@ -171,7 +171,7 @@ fn hidden_tile_remark(map: &Map, tile: &Tile) -> Option<String> {
     Some(format!("{how} tile {} in {first}..{last}", tile.label()))
 }
 
-/// In the language's own words: `concealed rebel token plans`.
+/// An object's name in the language's own words: `concealed rebel token plans`.
 fn object_name(object: &Object) -> String {
     let state = match object.sort {
         _ if object.concealed => Some("concealed".to_owned()),
@@ -195,7 +195,7 @@ fn colour_of_side(side: Side) -> AnsiColor {
     }
 }
 
-/// By custom, a deployment point or zone is named after its colour.
+/// The colour that a name spells, if any. By custom, a deployment point or zone is named after its colour.
 fn colour_of_name(name: &str) -> Option<AnsiColor> {
     Some(match Colour::named(name)? {
         Colour::Red => AnsiColor::Red,

@@ -7,7 +7,7 @@ use crate::escape::one_line;
 use crate::model::TileFace;
 use crate::words::{self, joined};
 
-/// Rotations stand side by side as far as this allows.
+/// The width in characters within which rotations stand side by side.
 const WIDTH: usize = 100;
 const GUTTER: usize = 4;
 
@@ -47,7 +47,7 @@ pub(crate) fn tile_text(face: &TileFace) -> String {
     format!("{text}\n{key}\nA gap in the wall is an opening. A1 is the space that `at` names.\n")
 }
 
-/// In characters, without the codes of its colours.
+/// A line's width in characters, without the codes of its colours.
 fn visible_width(line: &str) -> usize {
     anstream::adapter::strip_str(line).to_string().chars().count()
 }

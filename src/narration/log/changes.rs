@@ -7,7 +7,7 @@ use crate::narration::names;
 use crate::words::{self, capitalised};
 
 impl Narrator<'_, '_> {
-    /// Nothing for any other report.
+    /// Tells of a change to a thing, or of a reward. Returns `None` for any other report.
     pub(super) fn change(&self, report: &Report) -> Option<String> {
         Some(match report {
             Report::Escapes(id) => self.sentence(*id, "escapes"),
@@ -92,7 +92,7 @@ impl Narrator<'_, '_> {
     }
 }
 
-/// What is said of a thing that this has been done to.
+/// What is said of a thing that `verb` has been done to.
 fn predicate(verb: Verb) -> &'static str {
     match verb {
         Verb::Activate => "is now active",

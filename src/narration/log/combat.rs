@@ -7,7 +7,8 @@ use crate::narration::names;
 use crate::words::{self, count};
 
 impl Narrator<'_, '_> {
-    /// What happens within a roll is indented under its first line. Nothing for any other report.
+    /// Tells of an attack or a test. What happens within a roll is indented under its first line. Returns `None` for
+    /// any other report.
     pub(super) fn roll(&self, report: &Report) -> Option<String> {
         let game = self.game;
         let face = |&face| names::face(game, face);
@@ -68,7 +69,7 @@ impl Narrator<'_, '_> {
         })
     }
 
-    /// Damage, strain, conditions and defeat. Nothing for any other report.
+    /// Tells of damage, strain, conditions and defeat. Returns `None` for any other report.
     pub(super) fn harm(&self, report: &Report) -> Option<String> {
         Some(match *report {
             Report::Suffers {
@@ -107,7 +108,7 @@ impl Narrator<'_, '_> {
     }
 }
 
-/// With its reason, if the dice give one.
+/// Tells of a miss, with its reason if the dice give one.
 fn miss(tally: Tally, distance: Option<u16>) -> String {
     let accuracy = tally.net(Symbol::Accuracy);
     match distance {
@@ -119,7 +120,7 @@ fn miss(tally: Tally, distance: Option<u16>) -> String {
     }
 }
 
-/// With the sum that gives its damage.
+/// Tells of a hit, with the sum that gives its damage.
 fn hit(tally: Tally, distance: Option<u16>, damage: i16) -> String {
     let mut text = "A hit: ".to_owned();
     if let Some(distance) = distance {

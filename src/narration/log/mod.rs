@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 
 const STORY_WIDTH: usize = 96;
 
-/// The reports are all of them for a full view, and the public ones for any other.
+/// Puts reports into words. For any view but the full one, the caller passes only the public reports.
 pub(crate) fn narrate(game: &View, reports: &[Report]) -> String {
     let narrator = Narrator::new(game, reports);
     let is_one_walk = |a: &Report, b: &Report| match (a, b) {
@@ -38,7 +38,8 @@ pub(crate) fn narrate(game: &View, reports: &[Report]) -> String {
 
 struct Narrator<'g, 't> {
     game: &'g View<'t>,
-    /// The game knows only where these are now, so they are not named by their place.
+    /// The objects that these reports move. The game knows only where they are now, so they are not named by their
+    /// place.
     moved: BTreeSet<ObjectId>,
 }
 
@@ -55,7 +56,8 @@ impl<'g, 't> Narrator<'g, 't> {
         }
     }
 
-    /// Headings and story stand at the margin, and the rest is indented. Nothing for a report that goes untold.
+    /// The line for a report, or `None` if it goes untold. Headings and story stand at the margin, and the rest is
+    /// indented.
     fn line(&self, report: &Report) -> Option<String> {
         let game = self.game;
         match report {
@@ -106,7 +108,7 @@ impl<'g, 't> Narrator<'g, 't> {
         })
     }
 
-    /// All the steps of a walk are told as one move.
+    /// Tells all the steps of a walk as one move.
     fn walk(&self, thing: Thing, from: Position, to: Position) -> String {
         let predicate = format!("moves from {} to {}", self.at(thing, from), self.at(thing, to));
         format!("  {}", self.sentence(thing, &predicate))
@@ -164,7 +166,7 @@ impl<'g, 't> Narrator<'g, 't> {
         }
     }
 
-    /// Its name at the start of a sentence.
+    /// A thing's name at the start of a sentence.
     fn subject(&self, thing: impl Into<Thing>) -> String {
         capitalised(&self.name(thing))
     }
@@ -182,7 +184,7 @@ impl<'g, 't> Narrator<'g, 't> {
     }
 }
 
-/// Story text, set off from the log. Nothing if there is none.
+/// Story text, set off from the log. Returns `None` if the text is blank.
 fn story(text: &str) -> Option<String> {
     if text.is_empty() {
         return None;

@@ -36,7 +36,7 @@ impl Narrator<'_, '_> {
         })
     }
 
-    /// The playing of a Command card has a line of its own, and a condition's effects speak for themselves.
+    /// Whether the rule needs no line, since playing a Command card has its own and a condition's effects are told.
     fn is_told_elsewhere(&self, source: Source) -> bool {
         let card = self.game.rule_index().card_of(source.rule);
         let is_condition = card.is_some_and(|card| self.game.mission().card(card).deck == Deck::Condition);

@@ -154,7 +154,7 @@ impl Words<'_> {
     }
 }
 
-/// Triggers that are written as English would have them.
+/// Help for a trigger that is written as English would have it.
 fn for_trigger(words: &Words) -> Option<String> {
     const MOMENTS: &str = "starts ends opens closes enters activates interacts attacks escapes";
     let holds = |word: &str| words.holds(word);
@@ -182,7 +182,7 @@ fn for_trigger(words: &Words) -> Option<String> {
     None
 }
 
-/// Slips that show at `found`, the token where the parser stopped.
+/// Help for a slip that shows at `found`, the token where the parser stopped.
 fn for_token(line: &str, words: &Words, found: &str) -> Option<String> {
     let holds = |word: &str| words.holds(word);
     let unquoted_word = !line.contains('"') && found.starts_with(char::is_alphabetic);

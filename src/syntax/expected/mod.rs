@@ -13,7 +13,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 /// A longer list of what could come next helps nobody.
 const MOST_CHOICES: usize = 12;
 
-/// `text` begins where the broken line does, at `offset` in its file.
+/// The finding for a failed parse. `text` begins where the broken line does, at `offset` in its file.
 pub(super) fn explain(error: &Error<Rule>, text: &str, offset: usize, entry: Rule) -> Finding {
     let (InputLocation::Pos(failed_at) | InputLocation::Span((failed_at, _))) = error.location;
     let span = |start: usize, length: usize| Span::new(offset + start, offset + start + length);
@@ -109,7 +109,7 @@ fn without_trailing_comments(mut text: &str) -> &str {
     }
 }
 
-/// A word, a quoted text or one sign. It is empty at the end of a line.
+/// The word, quoted text or sign that `text` begins with. It is empty at the end of a line.
 fn first_token(text: &str) -> &str {
     let line = text.lines().next().unwrap_or_default().trim_end();
     let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '-';

@@ -7,8 +7,9 @@ use crate::syntax::{Token, TokenKind, parse, tokens};
 use crate::words;
 
 const PHRASES: &str = include_str!("phrases.txt");
-/// In bytes and in tokens. Matching tries every way to share the tokens out, and no phrase is this long.
+/// The longest line that is looked up, in bytes.
 const LONGEST_LINE: usize = 400;
+/// The longest clause that is looked up, in tokens. Matching tries every way to share them out among a pattern.
 const LONGEST_CLAUSE: usize = 16;
 
 /// What is expected where a clause stands.
@@ -19,6 +20,7 @@ enum Position {
     Condition,
 }
 
+/// One line of `phrases.txt`: what an author may write, and the rewrite or advice that answers it.
 struct Phrase {
     position: Position,
     pattern: &'static str,
@@ -30,7 +32,8 @@ struct Phrase {
 /// What a pattern's X, Y or N stands for.
 type Captures = Vec<(&'static str, Span)>;
 
-/// `text` holds the finding's line, and begins at `offset` in its file.
+/// Replaces a finding's help if its clause is a known phrase. `text` holds its line, and begins at `offset` in its
+/// file.
 pub(crate) fn rephrase(finding: &mut Finding, text: &str, offset: usize) {
     if !finding.is_error() || !matches!(finding.kind, Kind::Syntax | Kind::UnknownName | Kind::TypeMismatch) {
         return;
@@ -50,7 +53,7 @@ pub(crate) fn rephrase(finding: &mut Finding, text: &str, offset: usize) {
         return;
     };
 
-    // Then the phrase is right, and a name in it is wrong.
+    // Leave the finding alone if the phrase is right and only a name in it is wrong.
     let is_in_capture = captures.iter().any(|(_, span)| span.start <= fault && fault < span.end);
     let written = first.span.to(last.span);
     if finding.kind == Kind::UnknownName && is_in_capture || words::alike(&answer, &line[written.range()]) {
@@ -164,7 +167,7 @@ fn parses(position: Position, clause: &str) -> bool {
     parse(&item).errors.is_empty()
 }
 
-/// The tokens in lower case, with `==`, `<=` and `>=` as one each.
+/// The tokens in lower case, with `==`, `<=` and `>=` as one token each.
 fn with_signs_joined(clause: &[Token]) -> Vec<(String, Span)> {
     let mut joined: Vec<(String, Span)> = Vec::new();
     for token in clause {
@@ -179,7 +182,7 @@ fn with_signs_joined(clause: &[Token]) -> Vec<(String, Span)> {
     joined
 }
 
-/// X and Y take as few words as they can.
+/// Matches a whole clause against a pattern. X and Y take as few words as they can.
 fn matches(pattern: &[&'static str], clause: &[(String, Span)]) -> Option<Captures> {
     let Some((&part, rest)) = pattern.split_first() else {
         return clause.is_empty().then(Vec::new);

@@ -46,17 +46,17 @@ pub(crate) fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Finding> {
     T::deserialize(AnyCase::new(Deserializer::from(root))).map_err(|error| finding(&error, error.span()))
 }
 
-/// From a span of the straightened text to one of the original.
-type Move<'m> = &'m dyn Fn(Range<usize>) -> Range<usize>;
+/// Maps a span of the straightened text to the span in the original.
+type SpanMap<'m> = &'m dyn Fn(Range<usize>) -> Range<usize>;
 
-fn moved_table<'t>(table: DeTable<'t>, to: Move) -> DeTable<'t> {
+fn moved_table<'t>(table: DeTable<'t>, to: SpanMap) -> DeTable<'t> {
     table
         .into_iter()
         .map(|(key, value)| (Spanned::new(to(key.span()), key.into_inner()), moved(value, to)))
         .collect()
 }
 
-fn moved<'t>(value: Spanned<DeValue<'t>>, to: Move) -> Spanned<DeValue<'t>> {
+fn moved<'t>(value: Spanned<DeValue<'t>>, to: SpanMap) -> Spanned<DeValue<'t>> {
     let span = to(value.span());
     let value = match value.into_inner() {
         DeValue::Table(table) => DeValue::Table(moved_table(table, to)),
@@ -84,7 +84,7 @@ const SYNONYMS: [(&str, &str); 14] = [
     ("deployments", "enemy villain ally unit figure"),
 ];
 
-/// Which of the `known` words an unknown one stands for.
+/// Which of the `known` words an unknown `word` stands for.
 fn meant_by<'k>(word: &str, known: impl Iterator<Item = &'k str> + Clone) -> Option<&'k str> {
     let is_synonym = |key: &&str| {
         let mut synonyms = SYNONYMS.iter();

@@ -16,6 +16,7 @@ const MOST_ERRORS: usize = 100;
 /// Each mistake costs another reading, so a large file is allowed fewer.
 const MOST_BYTES_READ: usize = 16 << 20;
 
+/// What could be read of a file, with its mistakes and the gaps that they left.
 #[derive(Default)]
 pub(crate) struct Salvaged<T> {
     pub value: T,
@@ -23,7 +24,7 @@ pub(crate) struct Salvaged<T> {
     pub gaps: Gaps,
 }
 
-/// What was taken out. It is not worth a second finding that these are missing.
+/// The parts that were taken out of a file. It is not worth a second finding that they are missing.
 #[derive(Default)]
 pub(crate) struct Gaps {
     /// Each key, folded, with the place of the name of its entry: `KEY` in `[table.KEY]`.
@@ -116,7 +117,7 @@ impl<T: DeserializeOwned> Salvaged<T> {
     }
 }
 
-/// From the `[header]` at or before an offset to the next one.
+/// The range from the `[header]` at or before an offset to the next header.
 fn table_around(text: &str, offset: usize) -> Range<usize> {
     let mut headers = text.match_indices("\n[").map(|(newline, _)| newline + 1);
     let start = headers.clone().take_while(|&header| header <= offset).last();

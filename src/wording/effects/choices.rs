@@ -5,7 +5,7 @@ use crate::wording::{Item, Phrase, Wording, phrase};
 
 impl Wording<'_> {
     /// What stands in brackets after an option's label.
-    fn terms(&self, option: &Alternative) -> Phrase {
+    fn option_notes(&self, option: &Alternative) -> Phrase {
         let once = option.once.map(|_| phrase!("only once"));
         let guard = option
             .guard
@@ -34,7 +34,7 @@ impl Wording<'_> {
             None => phrase!("choose 1 of the following at random"),
         };
         let option = |option: &Alternative| {
-            let head = phrase!("{}{}", Phrase::label(&option.label), self.terms(option));
+            let head = phrase!("{}{}", Phrase::label(&option.label), self.option_notes(option));
             let mut body = self.option_body(chooser, option);
             if option.body.is_empty() {
                 body.push(Item::clause(phrase!("nothing happens")));
@@ -44,9 +44,9 @@ impl Wording<'_> {
         Item::clause(head).with_children(options.iter().map(option).collect())
     }
 
-    /// One option, which may be declined.
+    /// Words a `may`: one option, which can be declined.
     pub(super) fn offer(&self, chooser: &Chooser, option: &Alternative) -> Item {
-        let what = phrase!("{}{}", Phrase::label(&option.label), self.terms(option));
+        let what = phrase!("{}{}", Phrase::label(&option.label), self.option_notes(option));
         let (head, then) = match self.chooser(chooser) {
             Some(who) => (phrase!("{} may choose {}", who.phrase, what), "if they do"),
             None => (phrase!("decide at random whether {} happens", what), "if it does"),

@@ -9,6 +9,7 @@ impl Wording<'_> {
         place.map(|place| phrase!(" to {}", self.place(place)))
     }
 
+    /// Notes a secret if the reader may not know of these recruits.
     fn note_recruits(&self, recruits: &Recruits) {
         self.note_secret(match recruits {
             Recruits::Group(name) => self.view.is_some_and(|view| !view.shows_group(*name)),
@@ -17,7 +18,7 @@ impl Wording<'_> {
         });
     }
 
-    /// `the reserved elite Stormtrooper group (the garrison)`.
+    /// Names the recruits, as in `the reserved elite Stormtrooper group (the garrison)`.
     fn recruits(&self, recruits: &Recruits, is_arriving: bool) -> Phrase {
         let groups = &self.mission.setup.groups;
         match recruits {

@@ -15,7 +15,7 @@ fn harm(harm: Harm) -> Phrase {
     }
 }
 
-/// Nothing if it is both sides.
+/// Says to whom a door is locked, as in ` to Rebel figures`. Returns `None` unless that is just one side.
 fn locked_to(sides: Bits<Side>) -> Option<Phrase> {
     match Side::PLAYERS.map(|side| sides.has(side)) {
         [true, true] | [false, false] => None,
@@ -28,7 +28,7 @@ fn locked_to(sides: Bits<Side>) -> Option<Phrase> {
 
 impl Wording<'_> {
     pub(super) fn set_effect(&self, things: &Things, set_effect: &SetEffect) -> Phrase {
-        // Asked for only when needed, since wording a set notes the areas that it names.
+        // The subject is worded only when needed, since wording a set notes the areas that it names.
         let all = || self.subject(things, Article::All);
         let each = || self.subject(things, Article::Each);
 
@@ -171,8 +171,8 @@ impl Wording<'_> {
         let head = phrase!("{} {}{}", tester, attributes(test.attributes.iter().copied()), needed);
 
         let branches = [
-            self.under(phrase!("on a pass"), &test.pass),
-            self.under(phrase!("on a failure"), &test.fail),
+            self.block_under(phrase!("on a pass"), &test.pass),
+            self.block_under(phrase!("on a failure"), &test.fail),
         ];
         Item::followed(head, ".", branches.into_iter().flatten().collect())
     }
@@ -198,7 +198,7 @@ impl Wording<'_> {
         };
         let head = phrase!("{} {}{}{}", attacker, attack, target, arms);
 
-        let extras = self.under(phrase!("during that attack"), &order.extras);
+        let extras = self.block_under(phrase!("during that attack"), &order.extras);
         Item::followed(head, ".", Vec::from_iter(extras))
     }
 }

@@ -8,7 +8,7 @@ mod rewards;
 mod rolls;
 
 use super::rules::victory;
-use super::terms::{Article, dice};
+use super::terms::{Article, Selection, dice};
 use super::{Item, Phrase, Voice, Wording, phrase};
 use crate::model::{
     Adjustment, Chooser, Colour, Cond, Dial, Effect, EffectKind, FigureEffect, Icon, Role, RuleId, SetEffect, Text,
@@ -16,7 +16,7 @@ use crate::model::{
 };
 
 impl Wording<'_> {
-    /// An effect that would give a secret away is left out.
+    /// Words a block, or gives the author's caption for it. An effect that would give a secret away is left out.
     pub(crate) fn block(&self, block: &[Effect]) -> Vec<Item> {
         match self.caption_of(block) {
             Some(text) => self.captioned(text, block),
@@ -33,7 +33,7 @@ impl Wording<'_> {
         self.shared.index.caption(block.first()?.span)
     }
 
-    /// The author's wording stands for the logic. What is read aloud is not logic, and stays.
+    /// The author's caption in place of a block's logic. What is read aloud is not logic, and stays.
     pub(super) fn captioned(&self, text: &Text, block: &[Effect]) -> Vec<Item> {
         let mut items = self.story_in(block);
         items.push(Item::new(Voice::Verbatim, self.text(text)));
@@ -63,8 +63,8 @@ impl Wording<'_> {
         items
     }
 
-    /// A block under a lead-in, which goes too if all of the block is secret.
-    pub(super) fn under(&self, lead: Phrase, block: &[Effect]) -> Option<Item> {
+    /// Words a block under a lead-in. Returns `None` if the block is empty or all of it is secret.
+    pub(super) fn block_under(&self, lead: Phrase, block: &[Effect]) -> Option<Item> {
         let body = self.block(block);
         (!body.is_empty()).then(|| Item::led(lead, body))
     }
@@ -99,10 +99,10 @@ impl Wording<'_> {
                 return Vec::from_iter(self.repetition(chooser.as_ref(), things, body));
             }
             EffectKind::EachPlayer(body) => {
-                return Vec::from_iter(self.under(phrase!("for each player, in the order of initiative"), body));
+                return Vec::from_iter(self.block_under(phrase!("for each player, in the order of initiative"), body));
             }
             EffectKind::PlayerEffect(whose, player_effect) => self.player_effect(*whose, player_effect),
-            EffectKind::Trigger(id) => self.call(*id),
+            EffectKind::Trigger(id) => self.trigger_effect(*id),
             EffectKind::TriggerAbility(label) => phrase!("use {} at no cost", self.ability(*label)),
             EffectKind::Enact(ids) => return Vec::from_iter(self.enactment(ids)),
             EffectKind::Cancel => phrase!("cancel {}", self.impending),
@@ -126,7 +126,7 @@ impl Wording<'_> {
         wording.set_effect(&self.known_part(things), set_effect)
     }
 
-    /// A roll for a secret end is itself a secret.
+    /// Words a roll and its block. If all that the roll decides is secret, so is the roll.
     fn roll(&self, colours: &[Colour], block: &[Effect]) -> Item {
         let body = self.block(block);
         self.note_secret(body.is_empty() && !block.is_empty());
@@ -134,21 +134,21 @@ impl Wording<'_> {
     }
 
     fn pick(&self, chooser: &Chooser, things: &Things, block: &[Effect]) -> Item {
-        let (inner, name) = self.naming(things, true);
+        let (inner, name) = self.naming(things, Selection::Chosen);
         let what = phrase!("{}{}", self.any(things), name);
         let body = inner.block(block);
         self.note_secret(body.is_empty());
         Item::followed(self.choosing(Some(chooser), "choose", what), ".", body)
     }
 
-    /// `for each hero, …`.
+    /// Words a loop: `for each hero, …`.
     fn repetition(&self, chooser: Option<&Chooser>, things: &Things, block: &[Effect]) -> Option<Item> {
-        let (inner, name) = self.naming(things, false);
+        let (inner, name) = self.naming(things, Selection::Each);
         let order = chooser.map(|chooser| match self.chooser(chooser) {
             Some(who) => phrase!(", in the order that {}", who.does("choose")),
             None => phrase!(", in a random order"),
         });
-        inner.under(phrase!("for {}{}{}", self.one_by_one(things), name, order), block)
+        inner.block_under(phrase!("for {}{}{}", self.one_by_one(things), name, order), block)
     }
 
     /// A change to the threat, a counter or a flag.
@@ -174,7 +174,7 @@ impl Wording<'_> {
         }
     }
 
-    /// An `if` of which the reader may know no branch is itself a secret.
+    /// Words an `if`. If the reader may know none of its branches, the `if` itself is a secret.
     fn branches(&self, branches: &[(Cond, Vec<Effect>)], otherwise: &[Effect]) -> Vec<Item> {
         let mut items = Vec::new();
         let mut is_any_told = false;
@@ -190,7 +190,7 @@ impl Wording<'_> {
             items.push(Item::led(lead, body));
         }
 
-        if let Some(item) = self.under(phrase!("otherwise"), otherwise) {
+        if let Some(item) = self.block_under(phrase!("otherwise"), otherwise) {
             is_any_told = true;
             items.push(item);
         }
@@ -198,8 +198,8 @@ impl Wording<'_> {
         items
     }
 
-    /// A `trigger` effect.
-    fn call(&self, id: RuleId) -> Phrase {
+    /// Words a `trigger` effect.
+    fn trigger_effect(&self, id: RuleId) -> Phrase {
         match self.rules[id.index()].role {
             Role::Ending(winner) => {
                 let title = self.view.is_none().then(|| phrase!(" with {}", self.title(id)));
@@ -210,7 +210,7 @@ impl Wording<'_> {
         }
     }
 
-    /// Rules that an effect puts in force.
+    /// Words the rules that an effect puts in force.
     fn enactment(&self, ids: &[RuleId]) -> Option<Item> {
         let role = |id: RuleId| &self.rules[id.index()].role;
         let (lead, ids) = match ids {

@@ -60,7 +60,7 @@ impl Wording<'_> {
                     symbol(*to)
                 )
             }
-            RollEffect::Afterwards(body) => return self.under(phrase!("after the attack resolves"), body),
+            RollEffect::Afterwards(body) => return self.block_under(phrase!("after the attack resolves"), body),
             RollEffect::Miss => phrase!("the attack misses"),
             RollEffect::BorrowFromWeapons(class) => {
                 phrase!(

@@ -17,7 +17,7 @@ struct BoundNames {
 
 /// What all the ways of setting a rule off call its actor, or its target.
 enum Agreement {
-    /// None of them names it, so it keeps its name from the rule round this one.
+    /// No way names it, so it keeps its name from the rule round this one.
     Unnamed,
     Agreed(Phrase),
     Disputed,
@@ -130,7 +130,7 @@ impl Wording<'_> {
     }
 
     fn bound_by(&self, trigger: &Trigger) -> BoundNames {
-        // Should the name be a secret, it is not this that gives it away but the words that use it.
+        // A secret name is given away by the words that use it, not by binding it, so here it is only made vague.
         let that = |things: &Things| {
             let name = self.unless_secret(|| self.that(things));
             name.unwrap_or_else(|| phrase!("that {}", sorts_noun(things.sorts)))

@@ -4,7 +4,7 @@ mod bindings;
 mod occasions;
 mod triggers;
 
-use super::terms::player;
+use super::terms::{Selection, player};
 use super::{Item, Phrase, Voice, Wording, phrase};
 use crate::engine::is_part_of_set_up;
 use crate::model::{Icon, Label, Modifier, Role, Rule, RuleId, Side, Things, Value};
@@ -52,7 +52,8 @@ impl Wording<'_> {
         items
     }
 
-    /// `the Rebels win when…`, for a briefing. Nothing if only what the reader may not know brings it about.
+    /// Words an ending for a briefing: `the Rebels win when…`. Returns `None` if the rule is not an ending, or if the
+    /// reader knows of nothing that brings it about.
     pub(crate) fn goal(&self, id: RuleId) -> Option<Item> {
         let rule = &self.rules[id.index()];
         let Role::Ending(winner) = rule.role else { return None };
@@ -61,7 +62,7 @@ impl Wording<'_> {
         is_known.then(|| Item::clause(phrase!("{} {}", result, self.occasion(id))))
     }
 
-    /// A rule as one entry of a list. Nothing if the reader may know none of what it does.
+    /// A rule as one entry of a list. Returns `None` if the reader may know none of what it does.
     pub(crate) fn listed_rule(&self, id: RuleId) -> Option<Item> {
         self.unless_secret_or_none(|| self.entry(id))
     }
@@ -98,7 +99,7 @@ impl Wording<'_> {
                 let permission = phrase!("{} can take this special action", self.any(by));
                 Some(inner.action(rule, permission, notes))
             }
-            Role::Ability => inner.under(
+            Role::Ability => inner.block_under(
                 phrase!("{}, this ability may be used. If it is", self.occasion(id)),
                 &rule.body,
             ),
@@ -110,7 +111,7 @@ impl Wording<'_> {
     }
 
     fn standing(&self, rule: &Rule, each: Option<&Things>, modifiers: &[Modifier]) -> Option<Item> {
-        let (inner, name) = each.map_or((self.clone(), None), |things| self.naming(things, false));
+        let (inner, name) = each.map_or((self.clone(), None), |things| self.naming(things, Selection::Each));
         let each = each.map(|things| phrase!("for {}{}", self.one_by_one(things), name));
         let guard = rule.guard.as_ref().map(|guard| phrase!("while {}", inner.guard(guard)));
 

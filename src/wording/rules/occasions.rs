@@ -5,13 +5,13 @@ use crate::wording::index::{Route, TriggerCall};
 use crate::wording::terms::SECRET_CONDITION;
 use crate::wording::{Phrase, Wording, phrase};
 
-/// Past this many, the rules that trigger an event are not told apart.
+/// How many of the effects that trigger an event are told one by one.
 pub(super) const MOST_CALLS: usize = 6;
 
 fn comes_once(trigger: &Trigger) -> bool {
     trigger
         .moment()
-        .is_some_and(|m| m.timing == Timing::MissionStarts || matches!(m.detail, Detail::Round(_)))
+        .is_some_and(|moment| moment.timing == Timing::MissionStarts || matches!(moment.detail, Detail::Round(_)))
 }
 
 fn is_once(rule: &Rule) -> bool {
@@ -19,7 +19,7 @@ fn is_once(rule: &Rule) -> bool {
 }
 
 impl Wording<'_> {
-    /// The effects that trigger this rule. Those of a card's rules are not indexed.
+    /// The effects that trigger this rule. A card's rules are not indexed, so they have none.
     pub(super) fn calls(&self, id: RuleId) -> &[TriggerCall<'_>] {
         match self.shared.index.calls.get(&id) {
             Some(calls) if !self.in_card => calls,
@@ -39,24 +39,24 @@ impl Wording<'_> {
             Role::Interaction { by, with, .. } => phrase!("when {} interacts with {}", self.any(by), self.any(with)),
             Role::Action { by, .. } => phrase!("when {} uses {}", self.any(by), Phrase::label(&rule.title)),
             Role::Until => phrase!("until {}", self.clauses(rule)),
-            Role::NextTime if rule.triggers.iter().all(comes_once) => self.whens(rule, "when"),
-            // A guard that fails leaves it waiting.
+            Role::NextTime if rule.triggers.iter().all(comes_once) => self.triggers_with_openings(rule, "when"),
+            // A guard that fails leaves the rule waiting.
             Role::NextTime => match guard {
                 Some(guard) => return phrase!("the next time {} while {}", self.clauses(rule), guard),
                 None => phrase!("the next time {}", self.clauses(rule)),
             },
-            Role::Ending(_) => self.whens(rule, "when"),
+            Role::Ending(_) => self.triggers_with_openings(rule, "when"),
             Role::Rule | Role::Event | Role::Ability => match rule.triggers.as_slice() {
                 [only] if is_once(rule) && (comes_once(only) || only.first) && self.calls(id).is_empty() => {
                     limit = None;
-                    self.whens(rule, "when")
+                    self.triggers_with_openings(rule, "when")
                 }
                 [only] if is_once(rule) && guard.is_none() && self.calls(id).is_empty() => {
                     limit = None;
                     phrase!("the first time {}", self.happening(only))
                 }
-                _ if limit.is_some() || matches!(rule.role, Role::Ability) => self.whens(rule, "when"),
-                _ => self.whens(rule, "each time"),
+                _ if limit.is_some() || matches!(rule.role, Role::Ability) => self.triggers_with_openings(rule, "when"),
+                _ => self.triggers_with_openings(rule, "each time"),
             },
         };
 
@@ -69,7 +69,8 @@ impl Wording<'_> {
         phrase!("{}{}", self.any_of(ways), notes)
     }
 
-    /// With no ways known, the Rebels are not told whether there are secret ones.
+    /// Joins the ways in which a rule is set off. If none is known, the Rebels are not told whether there are secret
+    /// ones.
     fn any_of(&self, ways: Vec<Phrase>) -> Phrase {
         match self.view {
             _ if !ways.is_empty() => Phrase::joined(ways, ", or "),
@@ -123,7 +124,7 @@ impl Wording<'_> {
         }
     }
 
-    /// `once per round per hero`.
+    /// Words a rule's limit, as in `once per round per hero`.
     pub(super) fn limit(&self, rule: &Rule) -> Option<Phrase> {
         let (times, per) = rule.quota()?;
         let noun = |name: &Option<Phrase>, otherwise: &str| {

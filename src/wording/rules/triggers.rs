@@ -4,7 +4,7 @@ use crate::model::{Attribute, Detail, Icon, Moment, Rule, Timing, Trigger, Trigg
 use crate::wording::terms::{SECRET_CONDITION, attributes, seat};
 use crate::wording::{Phrase, Wording, phrase};
 
-/// `at the end of Round 6`, for the moments that a clock gives.
+/// Words a trigger on the clock, as in `at the end of Round 6`. Returns `None` for any other trigger.
 fn on_the_clock(trigger: &Trigger) -> Option<Phrase> {
     let moment = trigger.moment()?;
     let round = match moment.detail {
@@ -22,8 +22,8 @@ fn on_the_clock(trigger: &Trigger) -> Option<Phrase> {
 }
 
 impl Wording<'_> {
-    /// The triggers, each with its opening. `usual` begins one that has no better opening of its own.
-    pub(super) fn whens(&self, rule: &Rule, usual: &str) -> Phrase {
+    /// The rule's triggers, each with an opening such as `when`. `usual` is the opening where no other suits better.
+    pub(super) fn triggers_with_openings(&self, rule: &Rule, usual: &str) -> Phrase {
         let when = |trigger: &Trigger| {
             let clause = self.happening(trigger);
             let is_roll = trigger

@@ -94,7 +94,7 @@ impl Wording<'_> {
         }
     }
 
-    /// `2 surge: +1 damage, Stun`.
+    /// Words a surge ability, as in `2 surge: +1 damage, Stun`.
     fn surge(&self, surge: &Surge) -> Phrase {
         let mut gains = Vec::new();
         for which in Symbol::all().filter(|&which| surge.tally[which] != 0) {

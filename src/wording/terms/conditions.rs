@@ -9,7 +9,7 @@ use crate::wording::{Phrase, Wording, phrase};
 
 pub(in crate::wording) const SECRET_CONDITION: &str = "a secret condition is met";
 
-fn bound(comparison: Comparison) -> &'static str {
+fn comparison_words(comparison: Comparison) -> &'static str {
     match comparison {
         Comparison::Equal => "exactly",
         Comparison::Unequal => "not exactly",
@@ -20,25 +20,26 @@ fn bound(comparison: Comparison) -> &'static str {
     }
 }
 
-/// `heroes in the hall` as `heroes` and `in the hall`.
+/// Splits off a set's last filter: `heroes in the hall` becomes `heroes` and `in the hall`.
 fn without_last(things: &Things) -> Option<(Things, Filter)> {
     let mut rest = things.clone();
     rest.filters.pop().map(|last| (rest, last))
 }
 
 impl Wording<'_> {
-    /// The reader learns only that there is a condition, if it is secret.
+    /// Words a condition. If it is secret, the reader learns only that there is one.
     pub(crate) fn guard(&self, cond: &Cond) -> Phrase {
         self.unless_secret(|| self.condition(cond))
             .unwrap_or(phrase!(SECRET_CONDITION))
     }
 
     pub(in crate::wording) fn condition(&self, cond: &Cond) -> Phrase {
-        self.truth(cond, false, false)
+        self.condition_clause(cond, false, false)
     }
 
-    /// A `not` is carried inwards, to where English puts it.
-    fn truth(&self, cond: &Cond, negated: bool, is_inner: bool) -> Phrase {
+    /// Words a condition, with any `not` carried inwards to where English puts it. `is_inner` means that it is part of
+    /// an `and` or an `or`, and so may need brackets.
+    fn condition_clause(&self, cond: &Cond, negated: bool, is_inner: bool) -> Phrase {
         let not = negated.then_some("not ");
         match &cond.kind {
             CondKind::Claim(claim) if is_inner && self.has_two_clauses(claim) => {
@@ -82,17 +83,17 @@ impl Wording<'_> {
                 AttackFact::WeaponTrait(id) => phrase!("the weapon is {}{}", not, self.trait_name(*id).indefinite()),
                 AttackFact::Used(label) => phrase!("{} was {}used for the attack", self.ability(*label), not),
             },
-            CondKind::Not(inner) => self.truth(inner, !negated, is_inner),
+            CondKind::Not(inner) => self.condition_clause(inner, !negated, is_inner),
             CondKind::And(parts) | CondKind::Or(parts) => {
                 let is_all = matches!(cond.kind, CondKind::And(_)) != negated;
-                let parts = parts.iter().map(|part| self.truth(part, negated, true));
+                let parts = parts.iter().map(|part| self.condition_clause(part, negated, true));
                 let whole = Phrase::list(parts, if is_all { "and" } else { "or" });
                 if is_inner { phrase!("({})", whole) } else { whole }
             }
         }
     }
 
-    /// `there is a hero and none is wounded` needs brackets among other conditions.
+    /// Whether a claim reads like `there is a hero and none is wounded`, which needs brackets among other conditions.
     fn has_two_clauses(&self, claim: &Claim) -> bool {
         claim.negated && claim.quantifier == Quantifier::All && !self.is_single(&claim.things)
     }
@@ -114,7 +115,7 @@ impl Wording<'_> {
         self.claim(&claim, negated)
     }
 
-    /// That all, any or none of a set pass a test.
+    /// Says that all, any or none of a set pass a test.
     pub(in crate::wording) fn claim(&self, claim: &Claim, negated: bool) -> Phrase {
         let things = &claim.things;
         let quantifier = match (claim.quantifier, negated) {
@@ -138,7 +139,7 @@ impl Wording<'_> {
             (Quantifier::No, true, _) => self.statement(&about(Article::Each), test, false),
             (Quantifier::All, false, false) => self.statement(&about(Article::All), test, false),
             (Quantifier::All, false, true) => phrase!("not {}", self.statement(&about(Article::All), test, false)),
-            // `all` is false of nothing, which a bare `no` would not say.
+            // `all` is false of an empty set, which a bare `no` would not say.
             (Quantifier::All, true, false) => {
                 let none = NounPhrase::new(phrase!("none"), false);
                 phrase!(
@@ -170,7 +171,7 @@ impl Wording<'_> {
         phrase!("{} {} {}", self.any(&claim.things), verb, self.predicate(test))
     }
 
-    /// That a set has something in it, or that it has not.
+    /// Says that a set has something in it, or with `is_denied` that it is empty.
     fn existence(&self, things: &Things, is_denied: bool) -> Phrase {
         let is_named =
             matches!(things.noun, Noun::Union(_)) || self.is_single(things) && !matches!(things.noun, Noun::Spaces(_));
@@ -202,7 +203,7 @@ impl Wording<'_> {
                 self.headcount(things, comparison, n as usize)
             }
             (Value::Gauge(Gauge::HeroCount), Value::Number(n)) if *n != 1 => {
-                phrase!("there are {} {} heroes", bound(comparison), n)
+                phrase!("there are {} {} heroes", comparison_words(comparison), n)
             }
             (Value::Gauge(Gauge::Round), Value::Number(n)) => match comparison {
                 Comparison::Equal => phrase!("it is Round {}", n),
@@ -227,10 +228,10 @@ impl Wording<'_> {
         }
     }
 
-    /// `at least 2 heroes are in the hall`.
+    /// Compares the size of a set with a number: `at least 2 heroes are in the hall`.
     fn headcount(&self, things: &Things, comparison: Comparison, number: usize) -> Phrase {
         let so_many = |things| NounPhrase {
-            phrase: phrase!("{} {}", bound(comparison), self.counted(number, things)),
+            phrase: phrase!("{} {}", comparison_words(comparison), self.counted(number, things)),
             is_plural: number != 1,
         };
         match (comparison, number, without_last(things)) {

@@ -12,6 +12,6 @@ pub(super) use conditions::SECRET_CONDITION;
 pub(crate) use nouns::object_noun;
 pub(super) use nouns::{side_adjective, sorts_noun};
 pub(super) use players::{player, seat};
-pub(super) use things::Article;
+pub(super) use things::{Article, Selection};
 pub(crate) use values::dice;
 pub(super) use values::{attributes, defense, die};

@@ -44,7 +44,7 @@ impl HeadNoun {
         }
     }
 
-    /// By a name of the author's, which may be in either number.
+    /// The noun for a name of the author's, which may be singular or plural.
     fn named(name: &str, is_single: bool) -> Self {
         let head = Self {
             number: Plurality::Several,
@@ -85,7 +85,7 @@ pub(in crate::wording) fn sorts_noun(sorts: Bits<Sort>) -> &'static str {
     }
 }
 
-/// What it is on the table: `Rebel mission token`.
+/// What an object is on the table: `Rebel mission token`.
 pub(crate) fn object_noun(object: &Object) -> String {
     let noun = sort_noun(object.sort);
     match object.side {
@@ -123,7 +123,7 @@ impl Wording<'_> {
         }
     }
 
-    /// Stands in for what the reader may not know of.
+    /// A vague noun that stands in for a thing that the reader may not know of.
     fn hidden(&self, noun: &str) -> HeadNoun {
         self.note_secret(self.forbids_hints);
         HeadNoun::kind(&format!("hidden {noun}")).single(phrase!("a certain hidden {}", noun))
@@ -150,12 +150,12 @@ impl Wording<'_> {
         }
     }
 
-    /// `elite Stormtrooper`. It says `regular` only where there is an elite card to mistake it for.
+    /// The name of these cards, as in `elite Stormtrooper`. It says `regular` only if there is an elite card as well.
     pub(crate) fn card_name(&self, cards: &[CardId]) -> Phrase {
         self.graded(cards, str::to_owned)
     }
 
-    /// As a list of groups prints it, where a bare name is the regular card.
+    /// A card's name as a list of groups prints it, where a bare name is the regular card.
     pub(crate) fn group_name(&self, id: CardId) -> Phrase {
         let card = self.mission.card(id);
         if card.is_elite() {
@@ -231,7 +231,7 @@ impl Wording<'_> {
         self.shared.index.groups.get(&name).map_or(&[], Vec::as_slice)
     }
 
-    /// ` (the garrison)`, unless the card's own name serves.
+    /// A group's name in brackets, as in ` (the garrison)`. Returns `None` if the card's own name serves.
     pub(crate) fn alias(&self, name: GroupName) -> Option<Phrase> {
         let written = spoken(&self.mission.group_names[name.index()]);
         match self.group_cards(name) {
@@ -296,10 +296,10 @@ impl Wording<'_> {
         HeadNoun::kind("space").single(phrase!("the {}", name))
     }
 
-    /// `C3–E5 and G1`, in few rectangles.
+    /// Lists the spaces as a few rectangles: `C3–E5 and G1`.
     fn ranges(&self, spaces: &FixedBitSet) -> String {
         let grid = &self.mission.map.board.grid;
-        // As row and column, so that the first is at the top left.
+        // The pairs are row and column, so that the first is at the top left.
         let coords = spaces_in(spaces).map(|space| grid.coord(space));
         let mut remaining: BTreeSet<(i32, i32)> = coords.map(|at| (at.y, at.x)).collect();
 

@@ -29,7 +29,7 @@ pub(super) fn ledger(ledger: Ledger, whose: Seat) -> Phrase {
     }
 }
 
-/// `that player’s deployment zone`, if the set is one.
+/// Words a set as `that player’s deployment zone`, if it is such a zone.
 pub(super) fn own_zone(things: &Things) -> Option<Phrase> {
     let whose = match (&things.noun, things.filters.as_slice()) {
         (Noun::Every(sorts), [Filter::State(State::Friendly)]) if sorts.has(Sort::Space) => Seat::Player,
@@ -40,7 +40,7 @@ pub(super) fn own_zone(things: &Things) -> Option<Phrase> {
 }
 
 impl Wording<'_> {
-    /// Nothing for chance.
+    /// Names the player who chooses. Returns `None` for chance.
     pub(in crate::wording) fn chooser(&self, chooser: &Chooser) -> Option<NounPhrase> {
         match chooser {
             Chooser::Side(side) => Some(player(*side)),
@@ -50,7 +50,7 @@ impl Wording<'_> {
         }
     }
 
-    /// `the Rebels move`, or `move` and then ` at random`.
+    /// Says who does `verb` to `what`: `the Rebels move …`, `move … at random`, or with no chooser just `move …`.
     pub(in crate::wording) fn choosing(&self, chooser: Option<&Chooser>, verb: &'static str, what: Phrase) -> Phrase {
         match chooser.map(|chooser| self.chooser(chooser)) {
             Some(Some(who)) => phrase!("{} {}", who.does(verb), what),

@@ -4,8 +4,7 @@ use super::nouns::{HeadNoun, Plurality, side_adjective, sorts_noun};
 use super::players::{own_zone, seat};
 use crate::ids::Bits;
 use crate::model::{ConditionId, FigureClass, Filter, Noun, Relation, Sort, State, Things, TraitId, Worded};
-use crate::wording::spoken;
-use crate::wording::{Phrase, Wording, phrase};
+use crate::wording::{Phrase, Wording, phrase, spoken};
 use crate::words;
 
 /// How much of a set is meant.
@@ -23,6 +22,15 @@ pub(in crate::wording) enum Article {
     Singular,
 }
 
+/// How a block comes by the thing that it names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::wording) enum Selection {
+    /// One member of the set is picked.
+    Chosen,
+    /// The block is run for each member in turn.
+    Each,
+}
+
 /// A noun phrase, which knows what its verb must agree with.
 pub(in crate::wording) struct NounPhrase {
     pub phrase: Phrase,
@@ -34,7 +42,7 @@ impl NounPhrase {
         Self { phrase, is_plural }
     }
 
-    /// `verb` is in the plural: `are`, `suffer`.
+    /// The phrase followed by a verb that agrees with it. `verb` is given in the plural: `are`, `suffer`.
     pub(in crate::wording) fn does(&self, verb: &str) -> Phrase {
         let verb = match verb {
             _ if self.is_plural => verb.to_owned(),
@@ -64,7 +72,7 @@ fn state_word(state: State) -> &'static str {
     }
 }
 
-/// Whether its words stand before the noun, as an adjective does.
+/// Whether a filter's words stand before the noun, as an adjective does.
 fn goes_before(filter: &Filter) -> bool {
     match filter {
         Filter::State(state) => !state_word(*state).contains(' '),
@@ -100,7 +108,7 @@ impl Wording<'_> {
         matches!(self.head(things).number, Plurality::Single(_))
     }
 
-    /// `2 crates`.
+    /// A number of a set's things, as in `2 crates`.
     pub(in crate::wording) fn counted(&self, number: usize, things: &Things) -> Phrase {
         let article = if number == 1 {
             Article::Singular
@@ -110,6 +118,7 @@ impl Wording<'_> {
         phrase!("{} {}", number, self.subject(things, article).phrase)
     }
 
+    /// Words a set with the given article.
     pub(in crate::wording) fn subject(&self, things: &Things, article: Article) -> NounPhrase {
         if let Some(zone) = own_zone(things) {
             return NounPhrase::new(zone, false);
@@ -158,7 +167,7 @@ impl Wording<'_> {
         }
     }
 
-    /// The one space or thing, if the set is `tiles in` it.
+    /// For the set `tiles in X`, where X is one space or one thing, returns X.
     fn occupant_of_tile<'t>(&self, things: &'t Things) -> Option<&'t Things> {
         let (Noun::Every(sorts), [Filter::Relation(Relation::In, inner)]) = (&things.noun, things.filters.as_slice())
         else {
@@ -240,7 +249,7 @@ impl Wording<'_> {
         }
     }
 
-    /// `in the hall`, `on the red point`.
+    /// Says where something is: `in the hall`, `on the red point`.
     pub(crate) fn at(&self, place: &Things) -> Phrase {
         self.relation(Relation::In, place)
     }
@@ -254,13 +263,13 @@ impl Wording<'_> {
         }
     }
 
-    /// What follows `for`.
+    /// Words a set to follow `for`: `each hero`.
     pub(in crate::wording) fn one_by_one(&self, things: &Things) -> Phrase {
         let each = self.subject(things, Article::Each);
         phrase!("{}{}", each.is_plural.then_some("each of "), each.phrase)
     }
 
-    /// What a distance is measured to.
+    /// Words a set as the thing that a distance is measured to.
     fn landmark(&self, things: &Things) -> Phrase {
         if matches!(things.noun, Noun::Spaces(_)) {
             self.place(things)
@@ -282,7 +291,7 @@ impl Wording<'_> {
         }
     }
 
-    /// What follows `is`.
+    /// Words a filter to follow `is`.
     pub(super) fn predicate(&self, filter: &Filter) -> Phrase {
         let words = self.adjective(filter);
         if matches!(filter, Filter::Trait(_)) {
@@ -292,7 +301,7 @@ impl Wording<'_> {
         }
     }
 
-    /// `the gate is not open`, `all heroes have escaped`.
+    /// Says that `subject` passes a filter, or does not: `the gate is not open`, `all heroes have escaped`.
     pub(super) fn statement(&self, subject: &NounPhrase, filter: &Filter, negated: bool) -> Phrase {
         let not = |negated: bool| negated.then_some("not ");
         match filter {
@@ -348,7 +357,7 @@ impl Wording<'_> {
         }
     }
 
-    /// How later words refer to the one that was meant: `that hero`.
+    /// How later words refer back to one member of a set: `that hero`.
     pub(in crate::wording) fn that(&self, things: &Things) -> Phrase {
         match self.head(things).number {
             Plurality::Single(name) if !matches!(things.noun, Noun::Spaces(_)) => name,
@@ -356,8 +365,10 @@ impl Wording<'_> {
         }
     }
 
-    /// The words inside a block that names one of `things`, and a note that gives the name if it is not plain.
-    pub(in crate::wording) fn naming(&self, things: &Things, is_chosen: bool) -> (Self, Option<Phrase>) {
+    /// The wording inside a block that names one of `things`. If the plain name is already in use, the thing gets a
+    /// letter, and a note that says so is returned too.
+    pub(in crate::wording) fn naming(&self, things: &Things, selection: Selection) -> (Self, Option<Phrase>) {
+        let is_chosen = selection == Selection::Chosen;
         let plain_name = if is_chosen {
             phrase!("the chosen {}", self.member(things))
         } else {

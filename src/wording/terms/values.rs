@@ -5,8 +5,7 @@ use crate::model::{
     Attribute, Colour, Cost, Currency, Defense, Gauge, Icon, Noun, Operator, Property, Slot, Text, TextPart, Things,
     Value, VariableId, Worded,
 };
-use crate::wording::spoken;
-use crate::wording::{Phrase, Wording, phrase};
+use crate::wording::{Phrase, Wording, phrase, spoken};
 use crate::words;
 
 fn gauge(gauge: Gauge) -> Phrase {
@@ -27,7 +26,7 @@ fn gauge(gauge: Gauge) -> Phrase {
     }
 }
 
-/// `2 green dice and 1 red die`.
+/// Lists dice by colour, as in `2 green dice and 1 red die`.
 pub(crate) fn dice(colours: &[Colour]) -> Phrase {
     let counts = Colour::all().map(|colour| (colours.iter().filter(|&&c| c == colour).count(), colour));
     let each = counts
@@ -40,7 +39,7 @@ pub(in crate::wording) fn die(is_one: bool) -> &'static str {
     if is_one { "die" } else { "dice" }
 }
 
-/// `strength or tech`, as icons.
+/// Lists attributes as icons, with `or` between them.
 pub(in crate::wording) fn attributes(attributes: impl Iterator<Item = Attribute>) -> Phrase {
     let icon = |attribute| match attribute {
         Attribute::Strength => Icon::Strength,
@@ -102,7 +101,7 @@ impl Wording<'_> {
         }
     }
 
-    /// `the total Health of all heroes`.
+    /// Words a property of a set, as in `the total Health of all heroes`.
     fn property(&self, property: Property, things: &Things) -> Phrase {
         let owner = self.subject(things, Article::All);
         let (what, link) = match property {
@@ -162,7 +161,7 @@ impl Wording<'_> {
         whole
     }
 
-    /// `2 damage`, `damage equal to the threat level`.
+    /// An amount of something that has no plural: `2 damage`, `damage equal to the threat level`.
     pub(in crate::wording) fn amount(&self, value: &Value, unit: Phrase) -> Phrase {
         match value {
             Value::Number(number) => phrase!("{} {}", number, unit),
@@ -171,7 +170,7 @@ impl Wording<'_> {
         }
     }
 
-    /// `1 space`, `a number of spaces equal to the round number`.
+    /// A number of things that are counted: `1 space`, `a number of spaces equal to the round number`.
     pub(in crate::wording) fn so_many(&self, value: &Value, one: &str, many: &str) -> Phrase {
         match value {
             Value::Number(number) => phrase!("{} {}", number, if *number == 1 { one } else { many }),
@@ -179,7 +178,7 @@ impl Wording<'_> {
         }
     }
 
-    /// `costs 4 threat`, as notes for brackets.
+    /// Words each cost as a note for brackets: `costs 4 threat`.
     pub(in crate::wording) fn costs(&self, costs: &[Cost]) -> Vec<Phrase> {
         let cost = |cost: &Cost| match cost {
             Cost::Pay(value, currency) => {
@@ -210,7 +209,7 @@ impl Wording<'_> {
         }
     }
 
-    /// A counter in it is left as a gap for the reader to fill.
+    /// An author's text as a phrase. A counter in it is left as a gap for the reader to fill.
     pub(crate) fn text(&self, text: &Text) -> Phrase {
         let mut phrase = Phrase::default();
         for part in &text.0 {
