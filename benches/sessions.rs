@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// From `/proc` on Linux, and from `ps` elsewhere.
+/// This process's resident memory, from `/proc` on Linux and from `ps` elsewhere.
 fn resident_kib() -> Result<u64, Box<dyn Error>> {
     if let Ok(status) = std::fs::read_to_string("/proc/self/status") {
         let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));

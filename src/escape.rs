@@ -1,6 +1,6 @@
 //! Keeps an author's text from sending commands to the terminal that shows it.
 
-/// Control characters, and those that turn the direction of the text round.
+/// Whether a character is a control character, or turns the direction of the text round.
 fn is_harmful(c: char) -> bool {
     let is_control = c.is_control() && !matches!(c, '\n' | '\t');
     is_control || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -24,7 +24,7 @@ pub(crate) fn one_line(text: &str) -> String {
     text.chars().map(flatten).collect()
 }
 
-/// JSON allows some of the harmful characters bare. Escaped, they mean the same.
+/// Escapes the harmful characters that JSON allows bare. The JSON means the same afterwards.
 pub(crate) fn harmless_json(json: &str) -> String {
     let mut text = String::with_capacity(json.len());
     for c in json.chars() {

@@ -29,7 +29,7 @@ impl Span {
         self.start <= inner.start && inner.end <= self.end
     }
 
-    /// Whether a cursor is in it or at either end.
+    /// Whether a cursor at `offset` is inside the span or at either end.
     pub(crate) fn touches(self, offset: usize) -> bool {
         self.contains(Self::new(offset, offset))
     }
@@ -131,7 +131,7 @@ impl fmt::Display for Kind {
     }
 }
 
-/// Boxed, because it travels in the `Err` of every step of the compiler.
+/// An error or a warning. It is boxed, because it travels in the `Err` of every step of the compiler.
 #[derive(Clone, Debug)]
 pub(crate) struct Finding(Box<Details>);
 
@@ -143,10 +143,11 @@ pub(crate) struct Details {
     pub subject: String,
     pub message: String,
     pub span: Span,
+    /// A few words that are drawn under `span`.
     pub label: String,
-    /// Other places in the same file that explain it.
+    /// Other places in the same file that explain the finding, each with its words.
     pub reasons: Vec<(Span, String)>,
-    /// What only follows from it.
+    /// Lines that are shown after the message, such as the consequences of the mistake.
     pub notes: Vec<String>,
     pub help: String,
     pub fixes: Vec<Fix>,
@@ -206,7 +207,7 @@ impl Finding {
         self
     }
 
-    /// The fix that goes with "did you mean", if something was meant.
+    /// Adds the fix that goes with "did you mean", if something was meant.
     pub(crate) fn suggest(self, span: Span, meant: Option<impl fmt::Display>) -> Self {
         match meant {
             Some(meant) => self.fix(format!("write {meant}"), span, meant.to_string()),
@@ -229,7 +230,7 @@ impl Finding {
         self
     }
 
-    /// Of the compiler's findings, whether it leaves a gap in the model.
+    /// Whether this finding of the compiler leaves a gap in the model, so that the mission cannot be played.
     pub(crate) fn stops_play(&self) -> bool {
         self.is_error() && !self.is_playable
     }

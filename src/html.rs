@@ -17,7 +17,8 @@ const PAGE_HEAD: &str = r#"<!doctype html>
 pub(crate) const SHEET_MARK: &str = r#"<meta name="generator" content="Holotable sheet">"#;
 pub(crate) const REPORT_MARK: &str = r#"<meta name="generator" content="Holotable report">"#;
 
-/// A line ends after each of these, so that two versions of a file can be compared. None of them stands in running text.
+/// The tags after which a line ends, so that two versions of a file can be compared. None of them stands in running
+/// text.
 const LINE_ENDS: [&str; 12] = [
     "</h2>",
     "</h3>",

@@ -27,7 +27,7 @@ pub(crate) use id;
 
 /// Something that has a place in a [`Bits`].
 pub(crate) trait Bit: Copy {
-    /// Below 64.
+    /// The value's position in the set, which is below 64.
     fn bit(self) -> u32;
 }
 

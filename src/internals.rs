@@ -8,7 +8,7 @@ use crate::engine::{Game, Lineup, RuleIndex};
 use crate::model::{Colour, Mission, Role, Side, SourceFile, Symbol, Tally};
 use crate::odds::Matchup;
 use crate::play::{NoStore, Session, SessionSetup};
-use crate::project::{Loaded, Project};
+use crate::project::{LoadedMission, Project};
 use crate::stored::Who;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -50,7 +50,7 @@ pub fn findings(source: &str) -> Vec<(&'static str, String)> {
         name: String::new(),
         text: source.to_owned().into(),
     };
-    let (report, _) = Loaded::new(file, Arc::new(Project::with_packs(Vec::new()))).searched();
+    let (report, _) = LoadedMission::new(file, Arc::new(Project::with_packs(Vec::new()))).searched();
     report
         .findings
         .iter()
@@ -58,7 +58,8 @@ pub fn findings(source: &str) -> Vec<(&'static str, String)> {
         .collect()
 }
 
-/// The events and endings that fire in so many games between bots and random players. Nothing if it does not compile.
+/// The events and endings that fire in `games` games between bots and random players. Returns `None` if the mission has
+/// errors.
 pub fn titles_reached(source: &str, games: u64) -> Option<BTreeSet<String>> {
     let library = Library::stock();
     let compiled = compile::compile(source, &library.catalog);
@@ -115,7 +116,7 @@ pub fn open_and_drop_session(source: &str, seed: u64) -> Result<(), String> {
     Ok(())
 }
 
-/// One side's weights after so many pairs of games on these missions.
+/// Fits one side's weights over `pairs` pairs of games on these missions, and returns them by name.
 pub fn fit_weights(sources: &[String], for_rebels: bool, pairs: u64) -> Vec<(&'static str, f32)> {
     let library = Library::stock();
     let compiled_cards = library.compiled_cards();

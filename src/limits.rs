@@ -2,9 +2,9 @@
 
 pub(crate) const SOURCE_BYTES: usize = 4 << 20;
 pub(crate) const JSON_BYTES: usize = 32 << 20;
-/// Keeps a mission of tiny words and signs from taking hundreds of times its size in memory.
+/// Words and signs in one mission. This keeps tiny ones from taking hundreds of times the file's size in memory.
 pub(crate) const WORDS: usize = 1_000_000;
-/// The same for the keys and values of one TOML file.
+/// Keys and values in one TOML file, for the same reason as [`WORDS`].
 pub(crate) const TOML_VALUES: usize = 200_000;
 pub(crate) const NESTING: usize = 64;
 pub(crate) const COLUMNS_OR_ROWS: i32 = 256;
@@ -14,13 +14,13 @@ pub(crate) const FIGURES: usize = 256;
 /// Class cards, items and rewards, of both sides together.
 pub(crate) const PARTY_CARDS: usize = 1000;
 pub(crate) const DICE: usize = 16;
-/// Of each: objects, tiles, names, groups, options and cards.
+/// Objects, tiles, names, groups, options and cards, each counted by themselves.
 pub(crate) const ITEMS: usize = 10_000;
 /// Names given with `as` that are in use at one point of a rule.
 pub(crate) const LOCALS: usize = 8;
 /// Triggers joined by `or` in one rule.
 pub(crate) const TRIGGERS: usize = 64;
-/// A bonus, or a figure printed on a card.
+/// The largest bonus, or number printed on a card.
 pub(crate) const STAT: i32 = 999;
 pub(crate) const THREAT: i32 = 20;
 pub(crate) const ROUNDS: i32 = 100;
@@ -29,5 +29,5 @@ pub(crate) const EFFECTS_BETWEEN_DECISIONS: u32 = 10_000;
 pub(crate) const DECISIONS_IN_A_ROUND: u32 = 100_000;
 /// Keeps a JSON file of tiny values from taking a hundred times its size in memory.
 pub(crate) const JSON_VALUES: usize = 2_000_000;
-/// Each of these is read into hundreds of bytes, even if it is only `{}`.
+/// Objects in one JSON file. Each is read into hundreds of bytes, even if it is only `{}`.
 pub(crate) const JSON_OBJECTS: usize = 250_000;

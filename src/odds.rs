@@ -20,11 +20,11 @@ const SURGE_GAINS: [(Symbol, bool); 5] = [
 pub(crate) struct Matchup {
     pub attack: Vec<Colour>,
     pub defense: Vec<Colour>,
-    /// Of both sides together.
+    /// The symbols that are added to the roll, for both sides together.
     pub bonus: Tally,
     /// Each ability's cost and gain. Each is bought once at most.
     pub surges: Vec<(i16, Tally)>,
-    /// Nothing for a melee attack.
+    /// The distance to the target, or `None` for a melee attack.
     pub distance: Option<u16>,
     /// Attack dice that may be rolled again: one at a time, with every die in view, and none twice.
     pub rerolls: u8,
@@ -58,7 +58,7 @@ impl Odds {
 struct Roll {
     total: Tally,
     /// The colour and face of each die that may yet be rolled again, in order.
-    loose: SmallVec<[(Colour, u8); 8]>,
+    rerollable: SmallVec<[(Colour, u8); 8]>,
     rerolls: u8,
 }
 
@@ -66,18 +66,15 @@ struct Roll {
 type Ways = HashMap<Roll, u128>;
 
 impl Matchup {
-    /// With surges and rerolls spent for the most damage on average. Nothing if there are too many cases to count.
+    /// The odds when surges and rerolls are spent for the most damage on average. Returns `None` if there are too many
+    /// cases to count.
     pub(crate) fn odds(&self, dice: &Dice) -> Option<Odds> {
         let rerolls = self.rerolls.min(self.attack.len() as u8);
 
-        // Accuracy to spare can be ignored only if nothing will take any away.
-        let only_grows = rerolls == 0 && self.surges.iter().all(|surge| surge.1[Symbol::Accuracy] >= 0);
-        let enough = self.distance.map_or(Ok(0), i16::try_from).ok().filter(|_| only_grows);
-        let enough_accuracy = enough.map_or(i16::MAX, |enough| enough.max(1));
         let mut solver = Solver {
             dice,
             distance: self.distance,
-            enough_accuracy,
+            enough_accuracy: self.enough_accuracy(rerolls),
             buys: buys(&self.surges),
             worth: HashMap::new(),
         };
@@ -108,6 +105,16 @@ impl Matchup {
         Some(Odds::of_counts(&counts))
     }
 
+    /// The accuracy beyond which more makes no difference.
+    fn enough_accuracy(&self, rerolls: u8) -> i16 {
+        // Accuracy to spare can be ignored only if nothing will take any away.
+        let only_grows = rerolls == 0 && self.surges.iter().all(|(_, gain)| gain[Symbol::Accuracy] >= 0);
+        match i16::try_from(self.distance.unwrap_or(0)) {
+            Ok(distance) if only_grows => distance.max(1),
+            _ => i16::MAX,
+        }
+    }
+
     /// The odds at every distance up to `longest`, from one count of the rolls. It leaves rerolls out.
     pub(crate) fn odds_by_distance(&self, dice: &Dice, longest: u16) -> Option<Vec<Odds>> {
         let solver = Solver {
@@ -122,7 +129,7 @@ impl Matchup {
         let defenses = solver.throw(Tally::default(), &self.defense, 0)?;
         let longest = usize::from(longest);
 
-        // By the accuracy that a roll reaches, then by distance and damage.
+        // `best` is one roll's most damage, by the accuracy that it reaches. `counts` is by distance, then damage.
         let mut best = vec![0; longest + 1];
         let mut counts = vec![Vec::new(); longest + 1];
         for ((attack, ways), (defense, other_ways)) in attacks.iter().flat_map(|a| defenses.iter().map(move |d| (a, d)))
@@ -145,6 +152,7 @@ impl Matchup {
     }
 }
 
+/// Adds `ways` to the count for this amount of damage.
 #[inline]
 fn count(by_damage: &mut Vec<u128>, damage: i16, ways: u128) {
     if by_damage.len() <= damage as usize {
@@ -178,11 +186,13 @@ fn buys(surges: &[(i16, Tally)]) -> Vec<(i16, Tally)> {
     buys
 }
 
+/// Works out the best use of surges and rerolls for each roll of one matchup.
 struct Solver<'a> {
     dice: &'a Dice,
     distance: Option<u16>,
     /// Rolls that differ only in accuracy beyond this are counted as one.
     enough_accuracy: i16,
+    /// The cost and the gain of each set of surge abilities that is worth buying, cheapest first.
     buys: Vec<(i16, Tally)>,
     /// The worth of rolling one more die onto a roll.
     worth: HashMap<(Roll, Colour), u64>,
@@ -208,11 +218,11 @@ impl Solver<'_> {
             .unwrap_or(0)
     }
 
-    /// Every way that the dice can fall. Nothing if there are too many.
+    /// Every way that the dice can fall. Returns `None` if there are too many.
     fn throw(&self, bonus: Tally, colours: &[Colour], rerolls: u8) -> Option<Ways> {
         let no_dice = Roll {
             total: bonus,
-            loose: SmallVec::new(),
+            rerollable: SmallVec::new(),
             rerolls,
         };
         let mut rolls = Ways::from_iter([(no_dice, 1)]);
@@ -227,17 +237,19 @@ impl Solver<'_> {
         Some(rolls)
     }
 
-    fn add_die(&self, rolls: &mut Ways, roll: &Roll, ways: u128, colour: Colour, loose: bool) -> Option<()> {
+    /// Adds to `rolls` each outcome of one more die on `roll`. Returns `None` if there are then too many.
+    fn add_die(&self, rolls: &mut Ways, roll: &Roll, ways: u128, colour: Colour, rerollable: bool) -> Option<()> {
         let faces = self.dice.faces(colour);
         for face in faces {
             let mut next = roll.clone();
             next.total += *face;
             let spare = next.total[Symbol::Accuracy].saturating_sub(self.enough_accuracy).max(0);
             next.total += Tally::of(Symbol::Accuracy, -spare);
-            if loose {
+            if rerollable {
                 // Faces that show the same go by one number, so that their rolls merge.
                 let die = (colour, faces.iter().take_while(|other| *other != face).count() as u8);
-                next.loose.insert(next.loose.partition_point(|&other| other < die), die);
+                next.rerollable
+                    .insert(next.rerollable.partition_point(|&other| other < die), die);
             }
             *rolls.entry(next).or_default() += ways;
         }
@@ -246,17 +258,17 @@ impl Solver<'_> {
 
     /// The roll without one of its dice.
     fn pick_up(&self, roll: &Roll, die: usize) -> (Roll, Colour) {
-        let (colour, face) = roll.loose[die];
+        let (colour, face) = roll.rerollable[die];
         let mut rest = Roll {
             total: roll.total,
-            loose: SmallVec::new(),
+            rerollable: SmallVec::new(),
             rerolls: roll.rerolls - 1,
         };
 
         rest.total -= self.dice.faces(colour)[usize::from(face)];
         if rest.rerolls > 0 {
-            rest.loose.clone_from(&roll.loose);
-            rest.loose.remove(die);
+            rest.rerollable.clone_from(&roll.rerollable);
+            rest.rerollable.remove(die);
         }
         (rest, colour)
     }
@@ -268,7 +280,7 @@ impl Solver<'_> {
             None,
         );
 
-        for die in 0..roll.loose.len() {
+        for die in 0..roll.rerollable.len() {
             let worth = self.worth_of(self.pick_up(roll, die))?;
             if worth > best.0 {
                 best = (worth, Some(die));
@@ -362,8 +374,8 @@ mod tests {
     /// Tries every set of surge abilities and every order of rerolls.
     fn mean_by_brute_force(matchup: &Matchup, lying: &[(Colour, Tally, bool)], rerolls: u8) -> f64 {
         let library = Library::stock();
-        let with = |others: &[(Colour, Tally, bool)], colour, loose, rerolls| {
-            let mean = |&face| mean_by_brute_force(matchup, &[others, &[(colour, face, loose)]].concat(), rerolls);
+        let with = |others: &[(Colour, Tally, bool)], colour, rerollable, rerolls| {
+            let mean = |&face| mean_by_brute_force(matchup, &[others, &[(colour, face, rerollable)]].concat(), rerolls);
             library.catalog.dice.faces(colour).iter().map(mean).sum::<f64>() / 6.0
         };
         if let Some(&colour) = matchup.attack.iter().chain(&matchup.defense).nth(lying.len()) {

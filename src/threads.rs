@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Few enough that the threads finish together, and enough that they seldom meet at the counter.
+/// How many seeds a thread claims at once: few enough that the threads finish together, and enough that they seldom
+/// meet at the counter.
 const SEEDS_IN_A_BATCH: u64 = 8;
 
-/// With no count, one thread for each core.
+/// Starts `count` threads, or without a count one for each core.
 pub(crate) fn pool(count: Option<u16>) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
     rayon::ThreadPoolBuilder::new()
         .num_threads(count.map_or(0, usize::from))

@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 #[derive(Clone, Copy)]
 struct Earnings {
     xp: u8,
-    /// For each hero.
+    /// The credits that each hero has to spend.
     credits: u16,
     /// The highest Item deck that has been on sale.
     tier: u8,
@@ -59,7 +59,7 @@ const SHOPPING_LIST: [Gear; 7] = [
     Gear::Equipment,
 ];
 
-/// How many a hero may bring to a mission.
+/// How many cards of one kind a hero may bring to a mission.
 pub(crate) fn most_carried(gear: Gear) -> usize {
     match gear {
         Gear::Armor => 1,
@@ -128,7 +128,8 @@ impl<'m> HeroCards<'m> {
             && (gear != Gear::Modification || self.can_fit(card))
     }
 
-    /// Only the newest weapon is modified, so its modifications are the ones that come after it.
+    /// Whether a modification fits the hero's newest weapon. Only that weapon is modified, so its modifications are the
+    /// cards after it.
     fn can_fit(&self, modification: &UpgradeCard) -> bool {
         let held: Vec<&UpgradeCard> = self.starting.iter().chain(&self.bought).collect();
         let Some(newest) = held.iter().rposition(|card| card.upgrade.gear == Gear::Weapon) else {
@@ -145,7 +146,7 @@ impl<'m> HeroCards<'m> {
             && !fitted().any(|other| other.printed.traits.overlaps(modification.printed.traits))
     }
 
-    /// A hero's abilities are written for the kind of weapon that the hero starts with.
+    /// Whether a card suits the hero, whose abilities are written for the kind of weapon that the hero starts with.
     fn suits(&self, card: &UpgradeCard) -> bool {
         let mut ranges = self.starting.iter().filter_map(UpgradeCard::range).peekable();
         card.upgrade.gear != Gear::Weapon || ranges.peek().is_none() || ranges.any(|own| Some(own) == card.range())
@@ -159,15 +160,7 @@ pub(crate) fn equip(mission: &Mission, lineup: &mut Lineup, owned: Option<&[Stri
         return;
     };
 
-    let card = |id| {
-        mission.card(id).upgrade.as_ref().map(|upgrade| UpgradeCard {
-            id,
-            printed: mission.card(id),
-            upgrade,
-        })
-    };
-
-    let cards: Vec<UpgradeCard> = mission.catalog.ids().filter_map(card).collect();
+    let cards = upgrade_cards(mission);
     let is_allowed = |card: &UpgradeCard| !mission.setup.banned.contains(&card.id);
     let is_owned = |card: &UpgradeCard| {
         card.printed.set.as_ref().is_none_or(|key| {
@@ -199,23 +192,42 @@ pub(crate) fn equip(mission: &Mission, lineup: &mut Lineup, owned: Option<&[Stri
     lineup.side_cards.extend(cards.iter().map(|card| card.id));
 }
 
-/// One card at each price from the lowest up, and then the dearest that the rest will pay for.
+/// Every card in the packs that is an upgrade, in the packs' order.
+fn upgrade_cards(mission: &Mission) -> Vec<UpgradeCard<'_>> {
+    let mut cards = Vec::new();
+    for id in mission.catalog.ids() {
+        let printed = mission.card(id);
+        if let Some(upgrade) = &printed.upgrade {
+            cards.push(UpgradeCard { id, printed, upgrade });
+        }
+    }
+    cards
+}
+
+/// Buys one card at each price from the lowest up, and then the dearest that the rest of the XP will pay for.
 fn spend_xp(mut deck: Vec<UpgradeCard>, mut xp: u8) -> Vec<UpgradeCard> {
     let price = |card: &UpgradeCard| card.upgrade.xp.unwrap_or(0);
     deck.retain(|card| price(card) > 0 && card.is_played());
     deck.sort_by_key(price);
 
     let mut bought: Vec<UpgradeCard> = Vec::new();
-    for rising in [true, false] {
-        deck.retain(|card| {
-            let buys = price(card) <= xp && !(rising && bought.last().map(price) == Some(price(card)));
-            if buys {
-                xp -= price(card);
-                bought.push(*card);
-            }
-            !buys
-        });
-        deck.sort_by_key(|card| Reverse(price(card)));
+    let mut passed_over = Vec::new();
+    for card in deck {
+        let is_new_price = bought.last().map(price) != Some(price(&card));
+        if is_new_price && price(&card) <= xp {
+            xp -= price(&card);
+            bought.push(card);
+        } else {
+            passed_over.push(card);
+        }
+    }
+
+    passed_over.sort_by_key(|card| Reverse(price(card)));
+    for card in passed_over {
+        if price(&card) <= xp {
+            xp -= price(&card);
+            bought.push(card);
+        }
     }
     bought
 }

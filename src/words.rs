@@ -93,7 +93,7 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
     (best.0 <= tolerance).then_some(best.1)
 }
 
-/// `a`, `a or b`, `a, b or c`.
+/// Lists items as `a`, `a or b`, or `a, b or c`, with any conjunction.
 pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.as_slice() {
@@ -111,7 +111,7 @@ pub(crate) fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: 
         .join(separator)
 }
 
-/// `1 space`, `2 spaces`.
+/// A number with its noun, such as `1 space` or `2 spaces`.
 pub(crate) fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
     match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {

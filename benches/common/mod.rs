@@ -11,7 +11,7 @@ pub const MISSIONS: [(&str, &str); 3] = [
     ),
 ];
 
-/// The median of so many runs, after one to warm up.
+/// The median time of `runs` runs, after one to warm up.
 pub fn median<T>(runs: usize, mut work: impl FnMut() -> T) -> Duration {
     let mut time = || {
         let start = Instant::now();

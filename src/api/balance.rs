@@ -10,11 +10,11 @@ use crate::simulate::{Simulation, Subjects};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Balance {
-    /// With draws, and games that stalled.
+    /// How many games were played, including draws and games that stalled.
     pub games: u64,
-    /// In a skirmish, those of the first army.
+    /// How many games the Rebels won, or in a skirmish the first army.
     pub rebel_wins: u64,
-    /// In a skirmish, those of the second army.
+    /// How many games the Imperial player won, or in a skirmish the second army.
     pub imperial_wins: u64,
     /// Why these counts are not about the mission's balance: a paragraph for each side whose bot cannot win even with
     /// the other side passing. Usually there is none.

@@ -7,9 +7,9 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Severity {
-    /// It is worth a look.
+    /// The finding is worth a look, but does not fail `holotable check`.
     Warning,
-    /// It fails `holotable check`.
+    /// The finding fails `holotable check`.
     Error,
 }
 
@@ -19,13 +19,13 @@ pub enum Severity {
 pub struct Finding {
     /// Its stable name, such as `unreachable-event`.
     pub name: &'static str,
-    /// After the levels in `holotable.toml`.
+    /// Its severity, after the levels in `holotable.toml` are applied.
     pub severity: Severity,
-    /// The mission, or one of its packs or settings.
+    /// The name of the file: the mission, or one of its packs or settings.
     pub file: String,
-    /// From 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// From 1, in characters.
+    /// The column, counted in characters from 1.
     pub column: usize,
     /// The title or name of the item that it is about.
     pub subject: String,

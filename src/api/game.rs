@@ -32,9 +32,9 @@ impl Side {
 pub struct Decision {
     /// Who decides.
     pub side: Side,
-    /// From 1, and 0 during set-up.
+    /// The round, counted from 1. It is 0 during set-up.
     pub round: u32,
-    /// In words for a person.
+    /// The question, in words for a person.
     pub question: String,
     /// Every legal answer, by the names that saved games hold, such as `go to C4`. There is at least one.
     pub options: Vec<String>,
@@ -48,7 +48,7 @@ pub struct Decision {
 pub struct Played {
     /// The title of the ending. There is none if the game stalled; the story's last line says why.
     pub ending: Option<String>,
-    /// Nobody wins a draw or a stalled game.
+    /// The side that won. Nobody wins a draw or a stalled game.
     pub winner: Option<Side>,
     /// The round in which it ended.
     pub round: u32,
@@ -95,7 +95,7 @@ impl Mission {
 }
 
 impl Played {
-    /// `story` is all but its last line.
+    /// `story` lacks only its last line, which is added here.
     fn of(game: &Game, mut story: String) -> Self {
         if let Some(outcome) = game.outcome() {
             story += &(names::outcome(game, outcome) + "\n");

@@ -14,12 +14,12 @@ use crate::limits;
 use crate::model::SourceFile;
 use crate::project::levels::Levels;
 use crate::project::party::Party;
-use crate::project::{Loaded, Project, text};
+use crate::project::{LoadedMission, Project, text};
 use std::fmt;
 use std::sync::Arc;
 
 /// A mission, compiled and checked. One with errors can be loaded and checked, but not played.
-pub struct Mission(Loaded);
+pub struct Mission(LoadedMission);
 
 impl Mission {
     /// Reads a mission or a bundle, with the packs and warning levels of the `holotable.toml` above it.
@@ -37,7 +37,7 @@ impl Mission {
             name: name.to_owned(),
             text: text::as_source(text).into(),
         };
-        Self(Loaded::new(file, Arc::new(Project::with_packs(Vec::new()))))
+        Self(LoadedMission::new(file, Arc::new(Project::with_packs(Vec::new()))))
     }
 
     /// The title on its `mission` line.
@@ -56,7 +56,7 @@ impl Mission {
         reports.flat_map(Finding::all_in).collect()
     }
 
-    /// It fails if the mission has errors, or the set-up does not fit it.
+    /// Makes the lineup for a game. It fails if the mission has errors, or the set-up does not fit it.
     fn lineup(&self, setup: &Setup) -> Result<Lineup, Error> {
         let reports = self.0.project.faults.iter().chain([&self.0.report]);
         let mut findings = reports.flat_map(Finding::all_in);
@@ -110,13 +110,13 @@ impl Default for Setup {
 }
 
 impl Setup {
-    /// The same seed and the same choices give the same game.
+    /// Sets the seed. The same seed and the same choices give the same game.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Two to four heroes, each by any part of its name.
+    /// Sets the party: two to four heroes, each by any part of its name.
     #[must_use]
     pub fn heroes(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
@@ -125,7 +125,7 @@ impl Setup {
         }
     }
 
-    /// In place of the mission's own. Both sides get the upgrades that are typical of the level.
+    /// Sets a threat level in place of the mission's own. Both sides get the upgrades that are typical of the level.
     #[must_use]
     pub fn threat_level(self, level: u8) -> Self {
         Self {

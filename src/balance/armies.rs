@@ -30,7 +30,7 @@ fn armies<'s>(summary: &'s Summary) -> impl Iterator<Item = ArmyResults<'s>> {
     })
 }
 
-/// To two decimals.
+/// The mean for each game, rounded to two decimals.
 fn mean(total: f64, games: u64) -> f64 {
     (total / games.max(1) as f64 * 100.0).round() / 100.0
 }

@@ -1,4 +1,4 @@
-//! The pictures on the page. Those that are not by threat level add all the levels together.
+//! The pictures on the page. All but the chart of win rates add the threat levels together.
 
 use super::phrases::share;
 use super::summary::{Row, Summary};
@@ -87,7 +87,7 @@ pub(super) fn timeline(summaries: &[Summary]) -> Markup {
     }
 }
 
-/// In the order in which they can first come, with the endings last.
+/// The rows in the order of the earliest round in which each came, with the endings last.
 fn timeline_rows<'s>(summaries: &'s [Summary], last_round: usize) -> Vec<TimelineRow<'s>> {
     // Every level has the same rows in the same order.
     let levels: Vec<Vec<Row>> = summaries.iter().map(|summary| summary.rows().collect()).collect();

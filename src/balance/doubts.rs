@@ -8,12 +8,13 @@ use crate::narration::blocker::{Blocker, BlockerKind};
 use crate::simulate::{Simulation, Tally};
 use serde_json::{Value, json};
 
+/// What keeps one side's bot from winning, even when the other side passes.
 pub(crate) struct Doubt {
     side: Side,
     blocker: Blocker,
 }
 
-/// At most one for each side that is not played at random.
+/// Finds at most one doubt for each side that is not played at random.
 pub(super) fn find(simulation: &Simulation, tally: &Tally, lines: &Lines) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     for (side, wins) in [(Side::Rebel, tally.rebel_wins), (Side::Imperial, tally.imperial_wins)] {
@@ -55,7 +56,7 @@ impl Doubt {
     }
 }
 
-/// A paragraph for each doubt. One that several threat levels share is told once.
+/// A paragraph for each doubt. A doubt that several threat levels share is told once.
 pub(crate) fn warnings(summaries: &[Summary]) -> Vec<String> {
     let mut distinct: Vec<(&Doubt, Vec<i32>)> = Vec::new();
     for summary in summaries {

@@ -11,7 +11,7 @@ use maud::{Markup, html};
 const NOTHING_MISSED: &str = "Every ending, event, interaction and counted option came up.";
 const NOTHING_LEFT_OUT: &str = "No manual rule, and no unplayed ability on a card that was in play.";
 
-/// `replay` is the `play` command that gives these games, with a place for the seed.
+/// Renders the page. `replay` is the `play` command that gives these games, with a place for the seed.
 pub(crate) fn page(summaries: &[Summary], replay: &str) -> String {
     let Some(first) = summaries.first() else {
         return String::new();

@@ -9,7 +9,7 @@ use crate::words;
 pub(super) const CAVEAT: &str = "Bots are not people. Use these figures to compare versions of a mission and to find \
                                  content that never comes up, not to predict who wins at your table.";
 
-/// A percentage that is never 0% or 100% unless that is exact.
+/// Writes a share as a percentage that is never 0% or 100% unless that is exact.
 pub(super) fn share(part: u64, whole: u64) -> String {
     let percent = 100.0 * part as f64 / whole.max(1) as f64;
     match format!("{percent:.1}%").as_str() {
@@ -55,7 +55,7 @@ pub(crate) fn first_side_wins(summary: &Summary) -> String {
     }
 }
 
-/// `The Rebels win 41.0% of 200 games (95% interval 34.4% to 47.9%).`
+/// The headline, such as `The Rebels win 41.0% of 200 games (95% interval 34.4% to 47.9%).`
 pub(super) fn verdict(summary: &Summary) -> String {
     let tally = &summary.tally;
     let wins = share(tally.rebel_wins, tally.games);

@@ -36,7 +36,7 @@ impl WinRate {
         }
     }
 
-    /// `34.4% to 47.9%`.
+    /// The interval in words, such as `34.4% to 47.9%`.
     pub(super) fn interval(self) -> String {
         format!("{:.1}% to {:.1}%", self.low, self.high)
     }
@@ -45,7 +45,7 @@ impl WinRate {
 /// An ending, an event, an interaction or an option, and how often it came up.
 pub(super) struct Row<'s> {
     pub kind: SubjectKind,
-    /// No other row of its kind has it.
+    /// A name that no other row of this kind has.
     pub name: &'s str,
     pub count: Count,
     /// When an ending came. For any other rule, when it first fired, if the run was traced.
@@ -76,7 +76,7 @@ pub(crate) struct Summary<'t> {
     pub(super) manual_rules: Vec<Passage>,
     pub(super) chance_options: Vec<Passage>,
     subjects: &'t Subjects<'t>,
-    /// One for each subject.
+    /// The name of each subject's row.
     names: Vec<String>,
 }
 
@@ -116,7 +116,7 @@ impl<'t> Summary<'t> {
         WinRate::new(self.tally.rebel_wins, self.tally.games)
     }
 
-    /// Rules in file order, then options.
+    /// A row for each subject: the rules in file order, then the options.
     pub(super) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.subjects.all.iter().enumerate().map(|(index, subject)| Row {
             kind: subject.kind,
@@ -137,7 +137,7 @@ impl<'t> Summary<'t> {
         })
     }
 
-    /// Of the cards that were in play in any game.
+    /// The abilities that the engine does not play, on the cards that were in play in any game.
     pub(super) fn unplayed_abilities(&self) -> Vec<UnplayedAbility<'t>> {
         let seen = self.mission.card_ids().filter(|id| self.tally.cards_seen[id.index()]);
         let abilities = seen.map(|id| self.mission.card(id)).flat_map(|card| {
@@ -150,7 +150,7 @@ impl<'t> Summary<'t> {
     }
 }
 
-/// A counter has no one value here, so it goes by its name.
+/// A rule's text as plain words. A counter has no one value across the games, so it is shown by its name.
 fn plain_text(mission: &Mission, text: &Text) -> String {
     let parts = text.0.iter().map(|part| match part {
         TextPart::Counter(id) => TextPart::Words(format!("{{{}}}", mission.variable(*id).name)),
@@ -159,7 +159,7 @@ fn plain_text(mission: &Mission, text: &Text) -> String {
     names::text(&Text(parts.collect()), &[])
 }
 
-/// A title that is used again gains its place in the file.
+/// Names each subject. A title that is used a second time gains its line and column.
 fn distinct_names(subjects: &Subjects, lines: &Lines) -> Vec<String> {
     let mut used = HashSet::new();
     let mut names = Vec::new();

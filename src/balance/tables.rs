@@ -109,7 +109,7 @@ fn endings(summary: &Summary) -> Table {
     table
 }
 
-/// `4 to 6, mean 5.2`.
+/// The rounds in words, such as `4 to 6, mean 5.2`.
 fn span_of_rounds(rounds: &ByRound) -> String {
     match (rounds.iter().next(), rounds.iter().last(), rounds.mean()) {
         (Some((first, _)), Some((last, _)), Some(mean)) if first < last => format!("{first} to {last}, mean {mean:.1}"),

@@ -9,7 +9,7 @@ use anstyle::Style;
 const BOLD: Style = Style::new().bold();
 const WIDTH: usize = 100;
 
-/// `replay` is the `play` command that gives these games, with a place for the seed.
+/// Renders the text. `replay` is the `play` command that gives these games, with a place for the seed.
 pub(crate) fn text(summaries: &[Summary], replay: &str) -> String {
     let Some(first) = summaries.first() else {
         return String::new();
@@ -75,7 +75,7 @@ fn aligned(table: &Table) -> String {
     text
 }
 
-/// The name stands to the left, and the figures to the right.
+/// Pads the cells of a row: the name to the left, and the figures to the right.
 fn aligned_row(cells: &[String], widths: &[usize]) -> String {
     let mut row = String::new();
     for (column, (cell, &width)) in cells.iter().zip(widths).enumerate() {

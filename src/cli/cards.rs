@@ -42,7 +42,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     }
 }
 
-/// The cards that have every word of the query. Any whose whole name it is come first.
+/// The cards that have every word of the query. A card whose whole name is the query comes first.
 fn search<'c>(catalog: &'c Catalog, query: &str) -> Fallible<Vec<&'c Card>> {
     let wanted: Vec<Vec<String>> = plain(query).split_whitespace().map(words::forms).collect();
     let all = || catalog.cards.iter().filter(|card| !card.is_wounded_side());
@@ -81,7 +81,8 @@ fn plain(text: &str) -> String {
     words::fold(text).replace(['-', ',', '"'], " ")
 }
 
-/// The first form is as it was typed, and may be part of a word. Any other, such as a plural, must be a whole one.
+/// Whether the text has a word in any of its forms. The first form is as it was typed, and may be part of a longer
+/// word. Any other form, such as a plural, must match a whole word.
 fn has_word(text: &str, forms: &[String]) -> bool {
     text.contains(&forms[0]) || text.split(' ').any(|word| forms.iter().any(|form| form == word))
 }

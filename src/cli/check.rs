@@ -45,7 +45,7 @@ enum Format {
 
 /// What came of looking for a win in one mission.
 #[derive(Serialize)]
-struct Search {
+struct WinSearch {
     file: String,
     #[serde(flatten)]
     evidence: Evidence,
@@ -56,7 +56,7 @@ struct JsonOutput<'s, R> {
     #[serde(flatten)]
     report: R,
     winnable: usize,
-    searches: &'s [Search],
+    searches: &'s [WinSearch],
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
@@ -75,7 +75,9 @@ fn run_once(arguments: &Arguments, console: &mut Console) -> Fallible {
     let summary = reservations(&searches) + &summary(&inputs, errors, findings().count() - errors, &searches);
 
     let printed = match arguments.format {
-        Format::Human => console.print(&(reports.par_iter().map(console::drawn).collect::<String>() + &summary)),
+        Format::Human => {
+            console.print(&(reports.par_iter().map(console::findings_text).collect::<String>() + &summary))
+        }
         Format::Json => console.json(&JsonOutput {
             report: diagnostics::json_report(&reports, inputs.len()),
             winnable: winnable(&searches),
@@ -88,10 +90,10 @@ fn run_once(arguments: &Arguments, console: &mut Console) -> Fallible {
     if errors > 0 { Err(Failure::Reported) } else { printed }
 }
 
-/// Standard output holds only the annotations.
+/// Prints the annotations to standard output, and the summary to standard error.
 fn print_for_github(reports: &[FileFindings], summary: &str, console: &mut Console) -> Fallible {
     console.print(&diagnostics::github_report(reports))?;
-    console::aside(summary);
+    console::print_to_stderr(summary);
     Ok(())
 }
 
@@ -108,25 +110,34 @@ impl Arguments {
     }
 }
 
-/// The files that have findings, and the searches for a win. A project's own faults come once, before its first mission.
-fn gather(inputs: &[Input], levels: &Levels) -> Fallible<(Vec<FileFindings>, Vec<Search>)> {
-    let loader = Loader::default();
-    let check = |input| {
-        let checked = loader.check(input)?;
-        let (project, mut report) = (checked.project, checked.report);
-        let search = checked.evidence.map(|evidence| Search {
-            file: report.file.name.clone(),
-            evidence,
-        });
+struct CheckedInput {
+    project: Arc<Project>,
+    /// The findings, if there are any. The text of a clean file is dropped at once, since there may be thousands.
+    report: Option<FileFindings>,
+    search: Option<WinSearch>,
+}
 
-        levels.apply(&project.levels, &mut report.findings);
-        // A clean file's text is dropped at once, since there may be thousands.
-        Ok((
-            project,
-            Some(report).filter(|report| !report.findings.is_empty()),
-            search,
-        ))
-    };
+fn check_input(loader: &Loader, input: &Input, levels: &Levels) -> Fallible<CheckedInput> {
+    let checked = loader.check(input)?;
+    let (project, mut report) = (checked.project, checked.report);
+    let search = checked.evidence.map(|evidence| WinSearch {
+        file: report.file.name.clone(),
+        evidence,
+    });
+
+    levels.apply(&project.levels, &mut report.findings);
+    let report = if report.findings.is_empty() { None } else { Some(report) };
+    Ok(CheckedInput {
+        project,
+        report,
+        search,
+    })
+}
+
+/// The files that have findings, and the searches for a win. A project's own faults come once, before its first mission.
+fn gather(inputs: &[Input], levels: &Levels) -> Fallible<(Vec<FileFindings>, Vec<WinSearch>)> {
+    let loader = Loader::default();
+    let check = |input| check_input(&loader, input, levels);
     let checked: Vec<Fallible<_>> = match inputs {
         // Starting the threads would slow down the usual case.
         [only] => vec![check(only)],
@@ -137,7 +148,11 @@ fn gather(inputs: &[Input], levels: &Levels) -> Fallible<(Vec<FileFindings>, Vec
     let mut searches = Vec::new();
     let mut projects: Vec<Arc<Project>> = Vec::new();
     for (input, result) in inputs.iter().zip(checked) {
-        let (project, report, search) = result?;
+        let CheckedInput {
+            project,
+            report,
+            search,
+        } = result?;
         if !projects.iter().any(|known| Arc::ptr_eq(known, &project)) {
             faults::note_guesses(&project.files);
             for mut report in project.faults.iter().cloned() {
@@ -155,12 +170,13 @@ fn gather(inputs: &[Input], levels: &Levels) -> Fallible<(Vec<FileFindings>, Vec
     Ok((reports, searches))
 }
 
-fn winnable(searches: &[Search]) -> usize {
+fn winnable(searches: &[WinSearch]) -> usize {
     searches.iter().filter(|search| search.evidence.is_winnable()).count()
 }
 
-/// A line for each mission that only some sizes of party have won. It is no warning, since the author may mean it.
-fn reservations(searches: &[Search]) -> String {
+/// A line for each mission that only some sizes of party have won. These are not warnings, since the author may mean
+/// it.
+fn reservations(searches: &[WinSearch]) -> String {
     let mut lines = String::new();
     for search in searches {
         if let Some(reservation) = search.evidence.reservation() {
@@ -170,7 +186,7 @@ fn reservations(searches: &[Search]) -> String {
     lines
 }
 
-fn summary(inputs: &[Input], errors: usize, warnings: usize, searches: &[Search]) -> String {
+fn summary(inputs: &[Input], errors: usize, warnings: usize, searches: &[WinSearch]) -> String {
     let counts = [(errors, "error"), (warnings, "warning")]
         .into_iter()
         .filter(|&(count, _)| count > 0);

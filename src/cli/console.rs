@@ -6,7 +6,7 @@ use crate::failure::Fallible;
 use anstream::AutoStream;
 use std::io::{self, Write};
 
-/// Past this, the rest of a file's findings are only counted.
+/// The most findings that are drawn for one file. The rest are only counted.
 const MOST_SHOWN: usize = 200;
 
 /// For the commands that print for people or for scripts, and in no other way.
@@ -53,7 +53,7 @@ impl Write for Console {
 }
 
 /// Writes to standard error. If that fails there is nowhere left to say so.
-pub(crate) fn aside(text: &str) {
+pub(crate) fn print_to_stderr(text: &str) {
     let _ = AutoStream::auto(io::stderr()).write_all(text.as_bytes());
 }
 
@@ -67,7 +67,7 @@ pub(crate) fn as_argument(name: &str) -> String {
 }
 
 /// Each finding with its lines of source, and a blank line after it.
-pub(crate) fn drawn(report: &FileFindings) -> String {
+pub(crate) fn findings_text(report: &FileFindings) -> String {
     if report.findings.is_empty() {
         return String::new();
     }

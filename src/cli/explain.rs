@@ -64,7 +64,7 @@ fn page(entry: &Explanation) -> String {
     format!("{BOLD}{kind}{BOLD:#} ({severity})\n\n{text}\n\nA failing example:\n\n{before}\nFixed:\n\n{after}{silence}")
 }
 
-/// Indented, with the lines that `other` lacks in bold.
+/// Indents an example, and puts in bold the lines that `other` lacks.
 fn example(source: &str, other: &str) -> String {
     let mut text = String::new();
     for line in source.lines() {

@@ -6,16 +6,16 @@ use crate::disk::{self, files};
 use crate::escape;
 use crate::failure::{Failure, Fallible};
 use crate::finding::Finding;
-use crate::project::{Loaded, LoadedCampaign, Project};
+use crate::project::{LoadedCampaign, LoadedMission, Project};
 use crate::words;
 use std::path::{Path, PathBuf};
 
 impl Project {
-    /// That of the current folder, for the commands that take no mission. Its faults are printed.
+    /// The project of the current folder, for the commands that take no mission. Its faults are printed.
     pub(crate) fn here() -> Fallible<Self> {
         let project = disk::read_project(disk::find_settings(Path::new("")).as_deref())?;
         for report in &project.faults {
-            console::aside(&console::drawn(report));
+            console::print_to_stderr(&console::findings_text(report));
         }
         if project.findings().any(Finding::is_error) {
             return Err(Failure::Reported);
@@ -31,7 +31,7 @@ fn print_errors<'r>(reports: impl Iterator<Item = &'r FileFindings>) -> usize {
         let mut errors = report.clone();
         errors.findings.retain(Finding::is_error);
         count += errors.findings.len();
-        console::aside(&console::drawn(&errors));
+        console::print_to_stderr(&console::findings_text(&errors));
     }
     count
 }
@@ -42,15 +42,15 @@ fn refuse_with(errors: usize, report: &FileFindings) -> Fallible {
         return Ok(());
     }
     let name = escape::one_line(&report.file.name);
-    console::aside(&format!(
+    console::print_to_stderr(&format!(
         "{name} cannot be used yet: {} to fix.\n",
         words::count(errors, "error")
     ));
     Err(Failure::Reported)
 }
 
-impl Loaded {
-    /// Prints those of its project too, and returns how many there are.
+impl LoadedMission {
+    /// Prints the errors of the mission and of its project, and returns how many there are.
     pub(crate) fn print_errors(&self) -> usize {
         print_errors(self.project.faults.iter().chain([&self.report]))
     }
@@ -63,7 +63,7 @@ impl Loaded {
 }
 
 impl LoadedCampaign {
-    /// The same, with the errors of its missions too.
+    /// Prints the errors of the campaign and of its missions, and refuses to go on if there are any.
     pub(crate) fn without_errors(self) -> Fallible<Self> {
         let missions = self.missions.iter().flatten().map(|loaded| &loaded.report);
         let errors = print_errors(self.project.faults.iter().chain([&self.report]).chain(missions));
@@ -77,7 +77,7 @@ pub(super) fn note_guesses(paths: &[PathBuf]) {
     for path in paths {
         if let Some(disk::Guess { encoding, line }) = files::guess_for(path) {
             let name = escape::one_line(&path.display().to_string());
-            console::aside(&format!(
+            console::print_to_stderr(&format!(
                 "note: line {line} of {name} is not UTF-8, so the whole file is read as {encoding}. \
                  That is a guess: save it as UTF-8 to be sure of its letters.\n"
             ));

@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum FileResult {
     AlreadyTidy,
-    /// With `--check`, it would be.
+    /// The file was rewritten, or would have been without `--check`.
     Changed,
     HasSyntaxErrors,
     CannotBeWritten,
@@ -87,7 +87,7 @@ fn format_file(path: &Path, only_check: bool, console: &mut Console) -> Fallible
         Ok(text) => text,
         Err(findings) => {
             source.findings = findings;
-            console::aside(&console::drawn(&source));
+            console::print_to_stderr(&console::findings_text(&source));
             return Ok(FileResult::HasSyntaxErrors);
         }
     };

@@ -32,7 +32,9 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     }
 
     let Some(outline) = Outline::new(&loaded.mission) else {
-        console::aside("This mission has too many rules about too many things to work out what leads to what.\n");
+        console::print_to_stderr(
+            "This mission has too many rules about too many things to work out what leads to what.\n",
+        );
         return Err(Failure::Reported);
     };
     let flow = FlowChart::new(&loaded.mission, &loaded.report.file.text, &outline);

@@ -8,7 +8,7 @@ use crate::failure::{Failure, Fallible};
 use crate::finding::{Finding, Kind};
 use crate::ic2::{self, Imported};
 use crate::model::{Catalog, SourceFile};
-use crate::project::{Loaded, Project};
+use crate::project::{LoadedMission, Project};
 use crate::{limits, words};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -58,7 +58,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
         name: name.clone(),
         text: imported.text.into(),
     };
-    let loaded = Loaded::new(file, project);
+    let loaded = LoadedMission::new(file, project);
     let title = one_line(&loaded.mission.title);
     let state = state(&loaded.report.findings);
     let argument = console::as_argument(&name);
@@ -104,6 +104,6 @@ fn state(findings: &[Finding]) -> String {
 }
 
 fn refuse(report: &FileFindings) -> Failure {
-    console::aside(&console::drawn(report));
+    console::print_to_stderr(&console::findings_text(report));
     Failure::Reported
 }

@@ -9,7 +9,7 @@ use crate::limits;
 use crate::lsp::{self, Checked, Language, Projects, Search};
 use crate::model::SourceFile;
 use crate::project::levels::Levels;
-use crate::project::{Loaded, LoadedCampaign, Project, campaign, text};
+use crate::project::{LoadedCampaign, LoadedMission, Project, campaign, text};
 use std::collections::HashMap;
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
@@ -32,21 +32,23 @@ pub(crate) fn run(_: &Arguments) -> Fallible {
     }
 }
 
-/// When a file was last changed, and its size. Nothing if it is not there.
+/// When a file was last changed, and its size. It is `None` for a file that does not exist.
 type Stamp = Option<(SystemTime, u64)>;
 type Stamps = Vec<(PathBuf, Stamp)>;
 
+/// The project of each folder that has an open document.
 #[derive(Default)]
-struct Folders(HashMap<PathBuf, Reading>);
+struct Folders(HashMap<PathBuf, WatchedProject>);
 
-struct Reading {
+/// A folder's project as it was last read, with the stamps that show whether it has changed since.
+struct WatchedProject {
     project: Arc<Project>,
     stamps: Stamps,
     /// The files that the folder's open campaigns name.
     missions: HashMap<PathBuf, Stamp>,
 }
 
-impl Reading {
+impl WatchedProject {
     /// The stamps are taken first, so that a change during the reading is not missed. Packs that are not among
     /// `known_packs` therefore count as changed once.
     fn new(folder: &Path, known_packs: &[PathBuf]) -> Self {
@@ -96,17 +98,17 @@ impl Folders {
         let Some(folder) = folder else {
             return Arc::new(Project::with_packs(Vec::new()));
         };
-        let reading = self.0.entry(folder.to_owned());
-        Arc::clone(&reading.or_insert_with(|| Reading::new(folder, &[])).project)
+        let watched = self.0.entry(folder.to_owned());
+        Arc::clone(&watched.or_insert_with(|| WatchedProject::new(folder, &[])).project)
     }
 
-    /// Its missions are read from the disk, and watched from now on.
+    /// Loads a campaign from its text. Its missions are read from the disk, and watched from now on.
     fn campaign(&mut self, folder: Option<&Path>, text: &str, project: Arc<Project>) -> LoadedCampaign {
         let path_of = |name: &str| Some(folder?.join(name));
-        if let Some(reading) = folder.and_then(|folder| self.0.get_mut(folder)) {
+        if let Some(watched) = folder.and_then(|folder| self.0.get_mut(folder)) {
             for path in campaign::mission_files(text).iter().filter_map(|name| path_of(name)) {
                 let path = files::in_any_case(&path).unwrap_or(path);
-                reading.missions.entry(path).or_insert_with_key(|path| stamp(path));
+                watched.missions.entry(path).or_insert_with_key(|path| stamp(path));
             }
         }
 
@@ -127,7 +129,7 @@ fn mission_document(text: &str, project: Arc<Project>) -> (AnyDocument, Search) 
         name: String::new(),
         text: text.to_owned().into(),
     };
-    let loaded = Loaded::new(file, Arc::clone(&project));
+    let loaded = LoadedMission::new(file, Arc::clone(&project));
     let search = if loaded.awaits_search() {
         search_of(loaded.report.file.clone(), project)
     } else {
@@ -140,10 +142,11 @@ fn mission_document(text: &str, project: Arc<Project>) -> (AnyDocument, Search) 
     (AnyDocument::Mission(Box::new(document)), search)
 }
 
-/// It compiles the text again, since the document keeps its mission for the editor's requests.
+/// Prepares the search for a win. It compiles the text again, since the document keeps its own mission for the editor's
+/// requests.
 fn search_of(file: SourceFile, project: Arc<Project>) -> Search {
     Search::Due(Box::new(move || {
-        let loaded = Loaded::new(file, project);
+        let loaded = LoadedMission::new(file, project);
         let (mut report, _) = loaded.searched();
         Levels::default().apply(&loaded.project.levels, &mut report.findings);
         report.findings
@@ -186,13 +189,13 @@ impl Projects for Folders {
     fn refresh(&mut self, folders: &[&Path]) -> bool {
         self.0.retain(|folder, _| folders.contains(&folder.as_path()));
         let mut changed = false;
-        for (folder, reading) in &mut self.0 {
-            if stamps(folder, &reading.project.pack_paths) != reading.stamps {
-                *reading = Reading::new(folder, &reading.project.pack_paths);
+        for (folder, watched) in &mut self.0 {
+            if stamps(folder, &watched.project.pack_paths) != watched.stamps {
+                *watched = WatchedProject::new(folder, &watched.project.pack_paths);
                 changed = true;
             }
-            if reading.missions.iter().any(|(path, before)| stamp(path) != *before) {
-                reading.missions.clear();
+            if watched.missions.iter().any(|(path, before)| stamp(path) != *before) {
+                watched.missions.clear();
                 changed = true;
             }
         }

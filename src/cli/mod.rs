@@ -146,9 +146,9 @@ fn explain_failure(failure: &Failure) -> ExitCode {
     };
 
     let style = anstyle::AnsiColor::Red.on_default().bold();
-    console::aside(&format!("{style}error:{style:#} {}\n", escape::one_line(&message)));
+    console::print_to_stderr(&format!("{style}error:{style:#} {}\n", escape::one_line(&message)));
     if !help.is_empty() {
-        console::aside(&format!("  help: {}\n", escape::one_line(help)));
+        console::print_to_stderr(&format!("  help: {}\n", escape::one_line(help)));
     }
     CALL_IS_WRONG.into()
 }

@@ -56,7 +56,7 @@ enum Owner {
 }
 
 impl Owner {
-    /// Whether a bonus of this owner's counts, if it is one for the defense or one for the attack.
+    /// Whether this owner's bonus counts, given whether it helps the defense or the attack.
     fn counts(self, for_defense: bool) -> bool {
         match self {
             Self::Attacker => !for_defense,
@@ -70,11 +70,11 @@ impl Owner {
 #[derive(Default)]
 struct Query {
     matchup: Matchup,
-    /// Dice whose colour the attacker picks.
+    /// How many dice have a colour that the attacker picks.
     chosen: usize,
     keywords: Vec<Keyword>,
     surge_texts: Vec<String>,
-    /// Of the attacker and the defender.
+    /// The names of the attacker and the defender.
     names: Vec<String>,
     /// The abilities that the odds take no account of.
     left_out: Vec<String>,
@@ -231,7 +231,7 @@ impl Query {
         }
     }
 
-    /// A count below zero takes dice away.
+    /// Adds dice to the pool that their colour belongs to. A count below zero takes dice away.
     fn add_dice(&mut self, colour: Colour, count: isize) {
         let pool = if colour.defends() {
             &mut self.matchup.defense
@@ -311,7 +311,7 @@ fn unreadable(flag: &str, text: &str, example: &str, why: Finding) -> Failure {
     Failure::usage(format!("{flag} \"{text}\": {}", why.message), help)
 }
 
-/// Only a hero has one.
+/// The weapon that a hero starts with. Returns `None` for any other card.
 fn starting_weapon(catalog: &Catalog, hero: &Card) -> Option<CardId> {
     if hero.deck != Deck::Hero {
         return None;
@@ -323,7 +323,7 @@ fn starting_weapon(catalog: &Catalog, hero: &Card) -> Option<CardId> {
     })
 }
 
-/// The compiler has moved all that such a rule did into its card's bonuses.
+/// Whether the compiler has moved all that this rule does into its card's bonuses.
 fn only_grants_bonuses(rule: &Rule) -> bool {
     matches!(&rule.role, model::Role::Standing { modifiers, .. } if modifiers.is_empty())
 }
@@ -343,7 +343,8 @@ fn picks(colours: &[Colour], count: usize, most_alike: usize) -> Vec<Vec<Colour>
     all
 }
 
-/// `elite` or `regular` may come before the name.
+/// Finds a card by name, which may begin with `elite` or `regular`. `wanted` is a noun for messages, and a test that
+/// the card must pass.
 fn card_named(library: &Library, name: &str, wanted: (&str, &dyn Fn(&Card) -> bool)) -> Fallible<CardId> {
     let catalog = &library.catalog;
     let (grade, name) = Grade::split(name);

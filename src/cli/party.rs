@@ -6,7 +6,7 @@ use crate::engine::Lineup;
 use crate::failure::{Failure, Fallible};
 use crate::model::Army;
 use crate::project::party::Party;
-use crate::project::{Loaded, armies};
+use crate::project::{LoadedMission, armies};
 use crate::words;
 use std::path::PathBuf;
 
@@ -39,12 +39,12 @@ enum Upgrades {
 
 impl PartyArguments {
     /// The lineup that the flags ask for. Without a `threat_level`, the mission's own is used.
-    pub(crate) fn lineup(&self, loaded: &Loaded, threat_level: Option<i32>) -> Fallible<Lineup> {
+    pub(crate) fn lineup(&self, loaded: &LoadedMission, threat_level: Option<i32>) -> Fallible<Lineup> {
         self.party(loaded, threat_level)?.lineup(loaded)
     }
 
-    /// The same, whatever order the heroes were named in.
-    pub(crate) fn lineup_for_a_bot(&self, loaded: &Loaded, threat_level: Option<i32>) -> Fallible<Lineup> {
+    /// Like [`Self::lineup`], but the order in which the heroes were named counts only if the mission depends on it.
+    pub(crate) fn lineup_for_a_bot(&self, loaded: &LoadedMission, threat_level: Option<i32>) -> Fallible<Lineup> {
         let party = Party {
             is_for_a_bot: true,
             ..self.party(loaded, threat_level)?
@@ -52,7 +52,7 @@ impl PartyArguments {
         party.lineup(loaded)
     }
 
-    fn party(&self, loaded: &Loaded, threat_level: Option<i32>) -> Fallible<Party> {
+    fn party(&self, loaded: &LoadedMission, threat_level: Option<i32>) -> Fallible<Party> {
         Ok(Party {
             is_for_a_bot: false,
             heroes: self.heroes.clone(),
@@ -114,14 +114,14 @@ impl ArmyArguments {
     }
 
     /// The armies that were asked for, and none by default.
-    pub(crate) fn load(&self, loaded: &Loaded) -> Fallible<Vec<Army>> {
+    pub(crate) fn load(&self, loaded: &LoadedMission) -> Fallible<Vec<Army>> {
         match self.read_lists(loaded)? {
             None => Ok(Vec::new()),
             lists => armies::read_both(lists, &loaded.mission.catalog),
         }
     }
 
-    fn read_lists(&self, loaded: &Loaded) -> Fallible<Option<[FileFindings; 2]>> {
+    fn read_lists(&self, loaded: &LoadedMission) -> Fallible<Option<[FileFindings; 2]>> {
         if self.armies.is_empty() {
             return Ok(None);
         }

@@ -10,7 +10,7 @@ use crate::failure::{Failure, Fallible};
 use crate::model::{Mission, Side};
 use crate::narration;
 use crate::play::{Session, SessionSetup};
-use crate::project::{Loaded, save};
+use crate::project::{LoadedMission, save};
 use crate::stored::{Record, Who};
 use crate::terminal::full_screen;
 use crate::terminal::{LineByLine, Streams, to_ascii};
@@ -100,9 +100,9 @@ pub(super) struct OpenGame {
 }
 
 impl OpenGame {
-    /// `who` is by side.
+    /// `who` says who plays each side.
     pub(super) fn new(
-        loaded: &Loaded,
+        loaded: &LoadedMission,
         lineup: Lineup,
         seed: u64,
         who: [Who; 2],
@@ -130,7 +130,7 @@ impl OpenGame {
             .map_err(|why| play_save::damaged(path, &format!("in `game.history`, {why}")))
     }
 
-    /// Until the mission ends or the players leave.
+    /// Plays until the mission ends or the players leave.
     pub(super) fn play(&mut self, display: &DisplayFlags, console: &mut Console) -> Fallible {
         if !display.is_plain() {
             return Ok(full_screen::run(
@@ -162,7 +162,7 @@ impl OpenGame {
 
 /// A game that is about to begin, or to go on.
 struct Opening {
-    loaded: Loaded,
+    loaded: LoadedMission,
     lineup: Lineup,
     saves: DiskStore,
     record: Option<Record>,
@@ -184,27 +184,23 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
         (None, file) => new_game(arguments, file.as_deref().unwrap_or(Path::new("")))?,
     };
 
-    let seed = record
-        .as_ref()
-        .map(|record| record.seed)
-        .or(arguments.seed)
-        .unwrap_or_else(fresh_seed);
-    let usual = record
-        .as_ref()
-        .map_or([Who::Human, Who::Bot], |record| [record.rebels, record.imperial]);
-
-    let who = [
-        arguments.rebels.unwrap_or(usual[0]),
-        arguments.imperial.unwrap_or(usual[1]),
-    ];
-    let (has_person, is_typed) = (who.contains(&Who::Human), io::stdin().is_terminal());
+    let seed = match &record {
+        Some(record) => record.seed,
+        None => arguments.seed.unwrap_or_else(fresh_seed),
+    };
+    let who = players(arguments, record.as_ref());
+    let has_person = who.contains(&Who::Human);
+    let is_typed = io::stdin().is_terminal();
 
     match &arguments.save {
-        Some(path) => saves.aim_at(path)?,
+        Some(path) => saves.save_to(path)?,
         None => saves.is_on = !arguments.no_save && has_person && (is_typed || record.is_some()),
     }
 
-    arguments.playtest.as_deref().map_or(Ok(()), write::must_be_new)?;
+    if let Some(path) = &arguments.playtest {
+        write::must_be_new(path)?;
+    }
+
     let mut open_game = OpenGame::new(&loaded, lineup, seed, who, arguments.author, saves)?;
     if let (Some(record), Some(path)) = (&record, loaded_from) {
         open_game.resume(record, path)?;
@@ -223,9 +219,21 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     closed
 }
 
+/// Who plays each side: as the flags say, or else as the save does, or else a person against the bot.
+fn players(arguments: &Arguments, record: Option<&Record>) -> [Who; 2] {
+    let [rebels, imperial] = match record {
+        Some(record) => [record.rebels, record.imperial],
+        None => [Who::Human, Who::Bot],
+    };
+    [
+        arguments.rebels.unwrap_or(rebels),
+        arguments.imperial.unwrap_or(imperial),
+    ]
+}
+
 /// Writes what is still to be written, however the game stopped.
 fn close(arguments: &Arguments, session: &mut Session) -> Fallible {
-    let tell = |text: &str| console::aside(&(escape::one_line(text) + "\n"));
+    let tell = |text: &str| console::print_to_stderr(&(escape::one_line(text) + "\n"));
     session.autosave();
     for notice in session.take_notices() {
         tell(&notice);
@@ -239,11 +247,8 @@ fn close(arguments: &Arguments, session: &mut Session) -> Fallible {
     }
 
     if let Some(path) = &arguments.playtest {
-        tell(
-            &session
-                .write_playtest(Some(&path.to_string_lossy()))
-                .map_err(|why| Failure::usage(why, ""))?,
-        );
+        let written = session.write_playtest(Some(&path.to_string_lossy()));
+        tell(&written.map_err(|why| Failure::usage(why, ""))?);
     }
 
     match &arguments.save {
@@ -268,17 +273,19 @@ fn new_game(arguments: &Arguments, file: &Path) -> Fallible<Opening> {
     })
 }
 
+/// The first of the given flags that only a new game can take.
+fn flag_for_a_new_game(arguments: &Arguments) -> Option<&'static str> {
+    if arguments.seed.is_some() {
+        Some("--seed")
+    } else if arguments.threat_level.is_some() {
+        Some("--threat-level")
+    } else {
+        arguments.party.flags().first().map(|&(flag, _)| flag)
+    }
+}
+
 fn saved_game(arguments: &Arguments, path: &Path) -> Fallible<Opening> {
-    let others = [
-        arguments.seed.map(|_| "--seed"),
-        arguments.threat_level.map(|_| "--threat-level"),
-    ];
-    if let Some(flag) = others
-        .into_iter()
-        .flatten()
-        .chain(arguments.party.flags().into_iter().map(|flag| flag.0))
-        .next()
-    {
+    if let Some(flag) = flag_for_a_new_game(arguments) {
         return Err(Failure::usage(
             "a saved game has its own seed and party",
             format!("leave out {flag}"),
@@ -297,7 +304,7 @@ fn saved_game(arguments: &Arguments, path: &Path) -> Fallible<Opening> {
             "The save holds its own mission, which is played. {} differs from it.",
             file.display()
         );
-        console::aside(&(escape::one_line(&note) + "\n"));
+        console::print_to_stderr(&(escape::one_line(&note) + "\n"));
     }
 
     Ok(Opening {
@@ -308,7 +315,7 @@ fn saved_game(arguments: &Arguments, path: &Path) -> Fallible<Opening> {
     })
 }
 
-/// Short enough to type again.
+/// A seed from the clock, short enough to type again.
 pub(super) fn fresh_seed() -> u64 {
     std::time::UNIX_EPOCH
         .elapsed()
@@ -346,7 +353,7 @@ fn heading(mission: &Mission, lineup: &Lineup, seed: u64) -> String {
     escape::harmless(&text)
 }
 
-/// Of the cards that are brought to the game. Secret cards are left out.
+/// The abilities that the engine does not play, on the cards that are brought to the game. Secret cards are left out.
 fn unplayed_abilities(mission: &Mission, lineup: &Lineup) -> Vec<String> {
     let mut enlisted: Vec<_> = lineup
         .armies

@@ -7,27 +7,42 @@ use crate::escape;
 use crate::failure::{Failure, Fallible};
 use crate::limits;
 use crate::play::SaveStore;
-use crate::project::Loaded;
+use crate::project::LoadedMission;
 use crate::project::save::{self, Components, EXTENSION, Unreadable};
 use crate::stored::Record;
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// Keeps one game's save in a file.
 pub(crate) struct DiskStore {
+    /// Whether the game is saved automatically.
     pub is_on: bool,
     /// A file was asked for by name, so even a game that nobody has touched is written.
     is_named: bool,
     components: Components,
     /// The name for a new file, or the one to number if it is taken.
     wanted: PathBuf,
-    /// This game's file, and the text last seen in it. A file that holds anything else is never replaced.
-    own: Option<(PathBuf, String)>,
+    own: Option<OwnFile>,
 }
 
-/// Says why a save cannot be opened.
+/// The file that holds this game.
+struct OwnFile {
+    path: PathBuf,
+    /// The text that was last read or written. A file that holds anything else is never replaced.
+    text: String,
+}
+
+impl OwnFile {
+    fn is_unchanged(&self) -> bool {
+        self.path.is_file()
+            && matches!(files::read_text(&self.path, limits::JSON_BYTES), Ok(Ok(now)) if now == self.text)
+    }
+}
+
+/// Prints why a save or a log cannot be opened, and returns the failure for that.
 pub(super) fn refuse(message: &str, help: &str) -> Failure {
     let style = anstyle::AnsiColor::Red.on_default().bold();
-    console::aside(&format!(
+    console::print_to_stderr(&format!(
         "{style}error:{style:#} {}\n  help: {help}\n",
         escape::one_line(message)
     ));
@@ -60,7 +75,7 @@ fn explain(path: &Path, why: Unreadable) -> Failure {
 }
 
 impl DiskStore {
-    pub(crate) fn new(loaded: &Loaded, wanted: PathBuf) -> Self {
+    pub(crate) fn new(loaded: &LoadedMission, wanted: PathBuf) -> Self {
         Self {
             is_on: false,
             is_named: false,
@@ -70,11 +85,14 @@ impl DiskStore {
         }
     }
 
-    pub(crate) fn open(path: &Path) -> Fallible<(Self, Loaded, Record)> {
+    pub(crate) fn open(path: &Path) -> Fallible<(Self, LoadedMission, Record)> {
         let text = files::read_text(path, limits::JSON_BYTES)?.map_err(|finding| damaged(path, &finding.message))?;
         let (loaded, record) = save::read(&path.display().to_string(), &text).map_err(|why| explain(path, why))?;
         let saves = Self {
-            own: Some((path.to_owned(), text)),
+            own: Some(OwnFile {
+                path: path.to_owned(),
+                text,
+            }),
             ..Self::new(&loaded, path.to_owned())
         };
         Ok((saves, loaded, record))
@@ -84,11 +102,11 @@ impl DiskStore {
         let real = |path: &Path| path.canonicalize().ok();
         self.own
             .as_ref()
-            .is_some_and(|own| real(&own.0).is_some() && real(&own.0) == real(path))
+            .is_some_and(|own| real(&own.path).is_some() && real(&own.path) == real(path))
     }
 
     /// Saves to this file from now on.
-    pub(crate) fn aim_at(&mut self, path: &Path) -> Fallible {
+    pub(crate) fn save_to(&mut self, path: &Path) -> Fallible {
         if !self.is_own(path) {
             must_be_new(path)?;
             self.wanted = path.to_owned();
@@ -108,14 +126,17 @@ impl DiskStore {
             ));
         }
 
-        let is_untouched = |(path, last): &&(PathBuf, String)| {
-            path.is_file() && matches!(files::read_text(path, limits::JSON_BYTES), Ok(Ok(now)) if now == *last)
+        let path = match &self.own {
+            Some(own) if own.is_unchanged() => {
+                write::replace(&own.path, &text)?;
+                own.path.clone()
+            }
+            _ => create_numbered(&self.wanted, &text)?,
         };
-        let path = match self.own.as_ref().filter(is_untouched) {
-            Some((path, _)) => write::replace(path, &text).map(|()| path.clone())?,
-            None => create_numbered(&self.wanted, &text)?,
-        };
-        self.own = Some((path.clone(), text));
+        self.own = Some(OwnFile {
+            path: path.clone(),
+            text,
+        });
         Ok(path)
     }
 }
@@ -135,7 +156,7 @@ impl SaveStore for DiskStore {
         if !self.is_on || !(self.is_named || self.own.is_some() || record.is_begun()) {
             return Ok(None);
         }
-        let before = self.own.as_ref().map(|own| own.0.clone());
+        let before = self.own.as_ref().map(|own| own.path.clone());
         let path = self.write(record).map_err(|failure| sentence(NOT_SAVED, failure))?;
         Ok(before.filter(|before| *before != path).map(|before| {
             format!(
@@ -147,39 +168,38 @@ impl SaveStore for DiskStore {
     }
 
     fn save(&mut self, record: Record, name: Option<&str>) -> Result<String, String> {
-        let path = name.map(PathBuf::from);
-        let path = path.map(|path| {
-            if path.extension().is_some() {
-                path
-            } else {
-                path.with_extension(EXTENSION)
+        if let Some(name) = name {
+            let mut path = PathBuf::from(name);
+            if path.extension().is_none() {
+                path.set_extension(EXTENSION);
             }
-        });
-        let aimed = path.map_or(Ok(()), |path| self.aim_at(&path));
-        let path = aimed
-            .and_then(|()| self.write(record))
-            .map_err(|failure| sentence(NOT_SAVED, failure))?;
+            self.save_to(&path).map_err(|failure| sentence(NOT_SAVED, failure))?;
+        }
+
+        let path = self.write(record).map_err(|failure| sentence(NOT_SAVED, failure))?;
         self.is_on = true;
         Ok(path.display().to_string())
     }
 
     fn write_playtest(&mut self, block: &str, name: Option<&str>) -> Result<String, String> {
-        let usual = || Path::new(self.wanted.file_name().unwrap_or_default()).with_extension("playtest");
-        let path = name.map_or_else(
-            || Ok(usual()),
-            |name| must_be_new(Path::new(name)).map(|()| name.into()),
-        );
-        let written = path.and_then(|path| create_numbered(&path, block));
-        written
-            .map(|path| path.display().to_string())
-            .map_err(|failure| sentence("The playtest is not written", failure))
+        let not_written = |failure| sentence("The playtest is not written", failure);
+        let wanted = match name {
+            Some(name) => {
+                must_be_new(Path::new(name)).map_err(not_written)?;
+                PathBuf::from(name)
+            }
+            None => Path::new(self.wanted.file_name().unwrap_or_default()).with_extension("playtest"),
+        };
+
+        let path = create_numbered(&wanted, block).map_err(not_written)?;
+        Ok(path.display().to_string())
     }
 
     fn saved_as(&self) -> Option<String> {
         self.own
             .as_ref()
             .filter(|_| self.is_on)
-            .map(|own| own.0.display().to_string())
+            .map(|own| own.path.display().to_string())
     }
 
     fn spare_original(&mut self) {

@@ -38,7 +38,7 @@ impl Progress {
         bar.finish_and_clear();
 
         let rate = games as f64 / seconds;
-        console::aside(&format!(
+        console::print_to_stderr(&format!(
             "Played {} in {seconds:.2} s, {rate:.0} a second.\n\n",
             words::count(games, "game")
         ));

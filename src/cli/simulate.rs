@@ -10,7 +10,7 @@ use crate::disk::{Input, Loader, Output, Product};
 use crate::engine::{Lineup, RuleIndex};
 use crate::escape;
 use crate::failure::{Failure, Fallible};
-use crate::project::Loaded;
+use crate::project::LoadedMission;
 use crate::simulate::{Simulation, Subjects};
 use crate::{limits, threads, words};
 use std::fmt::Display;
@@ -78,7 +78,7 @@ impl PlayerKind {
     }
 }
 
-/// Both ends are included.
+/// A range from the command line. Both ends are included.
 #[derive(Clone, Copy)]
 struct Bounds<T> {
     low: T,
@@ -172,8 +172,8 @@ impl Arguments {
         Ok(self.seed..end)
     }
 
-    /// One for each threat level.
-    fn lineups(&self, loaded: &Loaded) -> Fallible<Vec<Lineup>> {
+    /// A lineup for each threat level that was asked for.
+    fn lineups(&self, loaded: &LoadedMission) -> Fallible<Vec<Lineup>> {
         let Some(Bounds { low, high, .. }) = self.threat_level else {
             return Ok(vec![self.party.lineup_for_a_bot(loaded, None)?]);
         };
@@ -197,7 +197,7 @@ fn present(arguments: &Arguments, summaries: &[Summary], page: Option<&Output>, 
     };
     written?;
     if let Some(page) = page {
-        console::aside(&format!(
+        console::print_to_stderr(&format!(
             "Wrote {}.\n",
             escape::one_line(&page.path().display().to_string())
         ));
@@ -247,7 +247,7 @@ fn replay_command(arguments: &Arguments) -> String {
     command + " --seed SEED"
 }
 
-/// As this system's shells need it. PowerShell makes a list of whatever has a comma in it.
+/// Quotes a word as this system's shells need. PowerShell makes a list of whatever has a comma in it.
 fn quoted(word: &str) -> String {
     let harmless = if cfg!(windows) { r"-_.\/:" } else { "-_.,/:" };
     if word.chars().all(|c| c.is_alphanumeric() || harmless.contains(c)) {
@@ -263,7 +263,7 @@ fn quoted(word: &str) -> String {
 fn expect_rebel_wins(Bounds { low, high, .. }: Bounds<f64>, summaries: &[Summary]) -> Fallible {
     let mut result = Ok(());
     for warning in balance::warnings(summaries) {
-        console::aside(&format!("The expectation is not met. {}\n", escape::one_line(&warning)));
+        console::print_to_stderr(&format!("The expectation is not met. {}\n", escape::one_line(&warning)));
         result = Err(Failure::Reported);
     }
 
@@ -280,7 +280,7 @@ fn expect_rebel_wins(Bounds { low, high, .. }: Bounds<f64>, summaries: &[Summary
             format!("At threat level {} the Rebels win", summary.lineup.threat_level)
         };
         let games = words::count(summary.tally.games, "game");
-        console::aside(&format!(
+        console::print_to_stderr(&format!(
             "{lead} {wins} of {games} ({percent:.1}%), outside the expected {low}% to {high}%.\n"
         ));
         result = Err(Failure::Reported);

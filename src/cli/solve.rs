@@ -19,8 +19,8 @@ use std::path::PathBuf;
 
 const BOLD: Style = Style::new().bold();
 const WIDTH: usize = 100;
-/// Of an attempt that failed, only so many of the last steps are printed.
-const STEPS_OF_AN_ATTEMPT: usize = 12;
+/// How many of the last steps of a failed attempt are printed.
+const MOST_STEPS_OF_AN_ATTEMPT: usize = 12;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -80,12 +80,12 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     let win = Walkthrough::new(&rule_index, &lineup, &solution);
     let printed = print_win(&win, arguments.format, console);
     if let Some(notice) = written.transpose()? {
-        console::aside(&(one_line(&notice) + "\n"));
+        console::print_to_stderr(&(one_line(&notice) + "\n"));
     }
     printed
 }
 
-/// Returns what to tell the author.
+/// Writes the win as a playtest, and returns what to tell the author.
 fn write_playtest(output: &Output, prover: &Prover, solution: &Solution) -> Fallible<String> {
     let name = output.path().display();
     let block = prover
@@ -121,7 +121,7 @@ fn print_attempt(
     match format {
         Format::Json => console.json(&json(&attempt.deeds, &obstacle.end, Some(&blocker))),
         Format::Human => {
-            let left_out = attempt.deeds.len().saturating_sub(STEPS_OF_AN_ATTEMPT);
+            let left_out = attempt.deeds.len().saturating_sub(MOST_STEPS_OF_AN_ATTEMPT);
             let lead = match (attempt.deeds.len(), left_out) {
                 (0, _) => "No attempt came any nearer to a win than the start.".to_owned(),
                 (_, 0) => "The attempt that came nearest:".to_owned(),
@@ -172,7 +172,7 @@ fn introduction(game: &Game, verdict: &str) -> String {
         + "The Empire passes whenever it may, and the dice are kind.\n"
 }
 
-/// Numbered from the first deed, though the first `left_out` are not shown.
+/// Lists the deeds by round. They are numbered from the first, though the first `left_out` are not shown.
 fn steps(deeds: &[Deed], left_out: usize) -> String {
     let mut text = String::new();
     let mut round = None;

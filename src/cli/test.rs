@@ -8,7 +8,7 @@ use crate::escape;
 use crate::failure::{Failure, Fallible};
 use crate::finding::Kind;
 use crate::playtest;
-use crate::project::Loaded;
+use crate::project::LoadedMission;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     }
 }
 
-fn run_playtests(loaded: &Loaded, totals: &mut Totals, console: &mut Console) -> Fallible {
+fn run_playtests(loaded: &LoadedMission, totals: &mut Totals, console: &mut Console) -> Fallible {
     let compiled_cards = loaded.project.library.compiled_cards();
     let rule_index = RuleIndex::new(&loaded.mission, &compiled_cards);
     for test in &loaded.mission.playtests {

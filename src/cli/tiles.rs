@@ -44,7 +44,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     ))
 }
 
-/// Nothing unless every word of the query names a face, or a tile and so both of its faces.
+/// The faces that the query names. Returns `None` unless every word names a face, or a tile and so both of its faces.
 fn named_faces<'c>(catalog: &'c Catalog, query: &str) -> Option<Vec<&'c TileFace>> {
     let mut faces = Vec::new();
     for word in query.split_whitespace() {

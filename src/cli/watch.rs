@@ -16,12 +16,12 @@ const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 /// When each file was last changed, and its size.
 type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
 
-/// Only an interrupt or a closed pipe ends it.
+/// Calls `run` now and after each change, until an interrupt or a closed pipe.
 pub(super) fn watch(paths: &[PathBuf], console: &mut Console, run: impl Fn(&mut Console) -> Fallible) -> Fallible {
     Input::checkable(paths)?;
     loop {
         let packs = pack_paths(paths);
-        // Taken first, so that a change during the run is not missed.
+        // The stamps are taken first, so that a change during the run is not missed.
         let before = stamps(paths, &packs);
 
         if std::io::stdout().is_terminal() {
@@ -36,7 +36,7 @@ pub(super) fn watch(paths: &[PathBuf], console: &mut Console, run: impl Fn(&mut 
 
         // Fails if the reader has gone, which a run that found errors does not report.
         console.print("\n")?;
-        console::aside("Watching for changes. Ctrl-C stops.\n");
+        console::print_to_stderr("Watching for changes. Ctrl-C stops.\n");
         wait_for_change(&before, || stamps(paths, &packs));
     }
 }

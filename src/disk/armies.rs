@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 /// What may be left off a name. Notepad adds `.txt` to whatever name it is given.
 const ENDINGS: [&str; 4] = [armies::EXTENSION, "army.txt", "txt", "toml"];
 
-/// The list in a file, or else the shipped one of this name.
+/// Reads the army list in a file, or else the shipped list of this name.
 pub(crate) fn read(name: &Path) -> Fallible<FileFindings> {
     if let Some(path) = file_named(name) {
         return files::read_source(&path, limits::SOURCE_BYTES);

@@ -17,7 +17,7 @@ struct Detected<'b> {
     is_damaged: bool,
 }
 
-/// A byte order mark overrules the guess.
+/// Decodes bytes in the encoding that they seem to have. A byte order mark overrules the guess.
 fn detect(bytes: &[u8]) -> Detected<'_> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     for line in bytes.split_inclusive(|&byte| byte == b'\n') {
@@ -57,7 +57,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Finding> {
     let text = with_line_feeds(text.trim_start_matches(BYTE_ORDER_MARK).trim_end_matches(END_OF_FILE));
     if is_damaged {
         let damage = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(text.len());
-        let line = last_line(&text[..damage]);
+        let line = last_line_number(&text[..damage]);
         let message = format!(
             "the file is {}, but line {line} holds a character that is not",
             encoding.name()
@@ -67,18 +67,18 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Finding> {
     Ok(text)
 }
 
-fn last_line(text: &str) -> usize {
+fn last_line_number(text: &str) -> usize {
     text.matches('\n').count() + 1
 }
 
 /// How a file that is not Unicode was read.
 pub(crate) struct Guess {
     pub encoding: &'static str,
-    /// The first that is not UTF-8.
+    /// The number of the first line that is not UTF-8.
     pub line: usize,
 }
 
-/// Nothing if the encoding is certain, or if the bytes cannot be read as text.
+/// Returns `None` if the encoding is certain, or if the bytes cannot be read as text.
 pub(super) fn guess(bytes: &[u8]) -> Option<Guess> {
     let valid = str::from_utf8(bytes).err()?.valid_up_to();
     let encoding = detect(bytes).encoding;
@@ -88,11 +88,11 @@ pub(super) fn guess(bytes: &[u8]) -> Option<Guess> {
 
     Some(Guess {
         encoding: encoding.name(),
-        line: last_line(&with_line_feeds(&String::from_utf8_lossy(&bytes[..valid]))),
+        line: last_line_number(&with_line_feeds(&String::from_utf8_lossy(&bytes[..valid]))),
     })
 }
 
-/// A text would not be read back the same from this encoding.
+/// The error for a text that would not be read back the same from this encoding.
 pub(super) struct WouldLoseCharacters {
     pub encoding: &'static str,
 }

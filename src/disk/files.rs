@@ -16,7 +16,7 @@ use walkdir::{DirEntry, WalkDir};
 /// The files in which a word processor's quotes, spaces and dashes are undone. TOML has [`syntax::from_toml`].
 const SOURCE_EXTENSIONS: [&str; 3] = ["mission", "campaign", "txt"];
 
-/// The text, with `\n` between its lines. The inner error is for a file that is too large or is not text.
+/// Reads a file's text, with `\n` between its lines. The inner error is for a file that is too large or is not text.
 pub(crate) fn read_text(path: &Path, limit: usize) -> Fallible<Result<String, Finding>> {
     let bytes = read_bytes(path, limit)?;
     let decoded = if bytes.len() > limit {
@@ -33,7 +33,7 @@ pub(crate) fn read_text(path: &Path, limit: usize) -> Fallible<Result<String, Fi
     })
 }
 
-/// The same, in the form that `project` takes.
+/// Like [`read_text`], with the result in the form that `project` takes.
 pub(crate) fn read_source(path: &Path, limit: usize) -> Fallible<FileFindings> {
     let name = path.display().to_string();
     Ok(match read_text(path, limit)? {
@@ -42,7 +42,7 @@ pub(crate) fn read_source(path: &Path, limit: usize) -> Fallible<FileFindings> {
     })
 }
 
-/// One byte past the limit, if the file has that many.
+/// Reads at most one byte more than the limit, so that the caller can tell a file that is too large.
 fn read_bytes(path: &Path, limit: usize) -> Fallible<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
@@ -50,7 +50,7 @@ fn read_bytes(path: &Path, limit: usize) -> Fallible<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Nothing if the file's encoding is certain, or if it cannot be read as text.
+/// The encoding that was guessed for a file. Returns `None` if it is certain, or if the file cannot be read as text.
 pub(crate) fn guess_for(path: &Path) -> Option<Guess> {
     // A pipe cannot be read twice.
     if !path.is_file() {
@@ -109,7 +109,7 @@ pub(crate) fn in_any_case(path: &Path) -> Option<PathBuf> {
         .min()
 }
 
-/// The way from a folder to a file, both absolute. There is none to another drive.
+/// The relative path from a folder to a file, both absolute. Returns `None` if they are on different drives.
 pub(super) fn relative(file: &Path, folder: &Path) -> Option<PathBuf> {
     let mut way_up = PathBuf::new();
     for above in folder.ancestors() {
@@ -121,20 +121,20 @@ pub(super) fn relative(file: &Path, folder: &Path) -> Option<PathBuf> {
     None
 }
 
-/// In any letter case, and with or without Notepad's `.txt`.
+/// Whether a path has this extension, in any letter case, and with or without Notepad's `.txt`.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     as_named(path)
         .extension()
         .is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// In the order of their names. Hidden files and folders are left out, and so are `node_modules` and the lock files
-/// of Word.
+/// The files with this extension at any depth, in the order of their names. Hidden files and folders are left out, and
+/// so are `node_modules` and the lock files of Word.
 pub(crate) fn files_under(folder: &Path, extension: &str) -> Fallible<Vec<PathBuf>> {
     files_with(folder, &[extension])
 }
 
-/// The same, for any of several extensions.
+/// Like [`files_under`], for any of several extensions.
 pub(super) fn files_with(folder: &Path, extensions: &[&str]) -> Fallible<Vec<PathBuf>> {
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
     let mut files = Vec::new();

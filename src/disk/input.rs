@@ -24,7 +24,8 @@ pub(crate) enum Input {
 }
 
 impl Input {
-    /// In the order given, with each folder's missions by name, and no file twice.
+    /// The missions that the paths stand for, in the order given, with each folder's missions by name, and no file
+    /// twice.
     pub(crate) fn all(paths: &[PathBuf]) -> Fallible<Vec<Self>> {
         Self::gather(paths, Self::missions_at)
     }
@@ -60,7 +61,7 @@ impl Input {
         names.iter().filter_map(|name| self.beside(name)).collect()
     }
 
-    /// The file that this one names, from its own folder.
+    /// The file called `name` in this input's folder, in any letter case.
     pub(super) fn beside(&self, name: &str) -> Option<Self> {
         files::in_any_case(&self.folder()?.join(name)).map(Self::File)
     }
@@ -130,7 +131,7 @@ impl Input {
         Ok(found)
     }
 
-    /// A file, the files in a folder, or failing those the one of `embedded` with that name.
+    /// The file at a path, or the files in that folder, or failing both the shipped file of that name in `embedded`.
     fn standing_for(
         path: &Path,
         in_folder: fn(&Path) -> Fallible<Vec<PathBuf>>,
@@ -184,7 +185,7 @@ impl Input {
         matches!(self, Self::File(path) if files::has_extension(path, armies::EXTENSION))
     }
 
-    /// Such as `3 missions and 1 campaign`.
+    /// Counts the inputs in words, such as `3 missions and 1 campaign`.
     pub(crate) fn counted(inputs: &[Self]) -> String {
         let campaigns = inputs.iter().filter(|input| input.is_campaign()).count();
         let armies = inputs.iter().filter(|input| input.is_army()).count();
@@ -202,7 +203,8 @@ impl Input {
         }
     }
 
-    /// How a file in `folder` names it, so that the two can be moved together.
+    /// The name by which a file in `folder` refers to this input. It is relative, so that the two can be moved
+    /// together.
     pub(crate) fn named_from(&self, folder: &Path) -> String {
         let Self::File(path) = self else { return self.stem() };
         let real = |path: &Path| {
@@ -218,7 +220,7 @@ impl Input {
     }
 
     /// The reverse of [`Self::named_from`].
-    pub(crate) fn recalled(name: &str, folder: &Path) -> Option<Self> {
+    pub(crate) fn from_name(name: &str, folder: &Path) -> Option<Self> {
         if let Some(input) = Self::shipped(ANY_SHIPPED, name) {
             return Some(input);
         }
@@ -227,7 +229,7 @@ impl Input {
         paths.into_iter().find(|path| path.is_file()).map(Self::File)
     }
 
-    /// Its own file, if it has one, and those of its project.
+    /// The input's own file, if it has one, and the files of its project.
     pub(crate) fn files(&self, project: &Project) -> Vec<PathBuf> {
         let mut files = Vec::from_iter(self.clone().into_path());
         files.extend_from_slice(&project.files);

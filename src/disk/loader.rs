@@ -8,14 +8,14 @@ use crate::finding::Finding;
 use crate::model::SourceFile;
 use crate::project::bundle::{self, Bundle};
 use crate::project::campaign::ReadBeside;
-use crate::project::{Loaded, LoadedCampaign, Project, armies, text};
+use crate::project::{LoadedCampaign, LoadedMission, Project, armies, text};
 use crate::{content, ic2, limits};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// The one mission that a path stands for.
-pub(crate) fn open_mission(path: &Path) -> Fallible<Loaded> {
+pub(crate) fn open_mission(path: &Path) -> Fallible<LoadedMission> {
     Loader::default().load(&Input::one(path)?)
 }
 
@@ -23,7 +23,7 @@ pub(crate) fn open_mission(path: &Path) -> Fallible<Loaded> {
 pub(crate) struct CheckedFile {
     pub project: Arc<Project>,
     pub report: FileFindings,
-    /// Only for a mission in which a win was looked for.
+    /// The result of the search for a win, if there was a search.
     pub evidence: Option<Evidence>,
 }
 
@@ -40,20 +40,20 @@ impl CheckedFile {
 /// Reads each `holotable.toml` once, however many missions lie under it. Threads may share it.
 #[derive(Default)]
 pub(crate) struct Loader {
-    known: Mutex<Known>,
+    cache: Mutex<Cache>,
 }
 
 #[derive(Default)]
-struct Known {
+struct Cache {
     settings_by_folder: HashMap<PathBuf, Option<PathBuf>>,
     project_by_settings: HashMap<Option<PathBuf>, Arc<Project>>,
 }
 
 impl Loader {
     /// A mission, from its source or from a bundle.
-    pub(crate) fn load(&self, input: &Input) -> Fallible<Loaded> {
+    pub(crate) fn load(&self, input: &Input) -> Fallible<LoadedMission> {
         let Input::File(path) = input else {
-            return Ok(Loaded::new(input.read()?.file, self.project(None)?));
+            return Ok(LoadedMission::new(input.read()?.file, self.project(None)?));
         };
         let name = path.display().to_string();
         let is_bundle = files::has_extension(path, bundle::EXTENSION);
@@ -72,22 +72,22 @@ impl Loader {
                 name,
                 text: text.into(),
             };
-            return Ok(Loaded::new(file, self.project(path.parent())?));
+            return Ok(LoadedMission::new(file, self.project(path.parent())?));
         }
         match Bundle::parse(&text) {
-            Ok(bundle) => Ok(Loaded::unbundled(&name, bundle, content::stock())),
+            Ok(bundle) => Ok(LoadedMission::unbundled(&name, bundle, content::stock())),
             Err(why) => self.empty_mission(name, why.about(input.stem())),
         }
     }
 
     /// Stands for a file that holds no source, so that `why` is reported like any other error in a mission.
-    fn empty_mission(&self, name: String, why: Finding) -> Fallible<Loaded> {
+    fn empty_mission(&self, name: String, why: Finding) -> Fallible<LoadedMission> {
         let report = text::unreadable(name, why);
-        let empty = Loaded::new(report.file.clone(), self.project(None)?);
-        Ok(Loaded { report, ..empty })
+        let empty = LoadedMission::new(report.file.clone(), self.project(None)?);
+        Ok(LoadedMission { report, ..empty })
     }
 
-    /// A shipped campaign has the packs of the folder `home`. The story is not checked yet.
+    /// Loads a campaign without checking its story. A shipped campaign uses the packs of the folder `home`.
     pub(crate) fn campaign(&self, input: &Input, home: Option<&Path>) -> Fallible<LoadedCampaign> {
         let project = self.project(input.folder().or(home))?;
         let read_beside = |name: &str| input.beside(name).map(|mission| mission.read()).transpose();
@@ -99,7 +99,7 @@ impl Loader {
         LoadedCampaign::new(input.read()?, project, read_beside)
     }
 
-    /// The findings alone, which a campaign, an army list and a mission of Imperial Commander 2 have too.
+    /// Checks any kind of input: a mission, a campaign, an army list or a mission of Imperial Commander 2.
     pub(crate) fn check(&self, input: &Input) -> Fallible<CheckedFile> {
         if input.is_campaign() {
             let loaded = self.campaign(input, None)?.checked();
@@ -131,7 +131,7 @@ impl Loader {
         })
     }
 
-    /// Nothing if the file is a bundle under another name.
+    /// Checks a mission of Imperial Commander 2. Returns `None` if the file is a bundle under another name.
     fn check_ic2(&self, path: &Path) -> Fallible<Option<CheckedFile>> {
         let mut report = files::read_source(path, limits::JSON_BYTES)?;
         let text = &report.file.text;
@@ -147,17 +147,17 @@ impl Loader {
     }
 
     fn project(&self, folder: Option<&Path>) -> Fallible<Arc<Project>> {
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let settings = folder.and_then(|folder| {
-            let entry = known.settings_by_folder.entry(folder.to_owned());
+            let entry = cache.settings_by_folder.entry(folder.to_owned());
             entry.or_insert_with(|| find_settings(folder)).clone()
         });
-        if let Some(project) = known.project_by_settings.get(&settings) {
+        if let Some(project) = cache.project_by_settings.get(&settings) {
             return Ok(Arc::clone(project));
         }
 
         let project = Arc::new(read_project(settings.as_deref())?);
-        known.project_by_settings.insert(settings, Arc::clone(&project));
+        cache.project_by_settings.insert(settings, Arc::clone(&project));
         Ok(project)
     }
 }

@@ -59,7 +59,7 @@ impl Product {
         }
     }
 
-    /// A file with one of these would be taken for a mission, which it is not.
+    /// The extensions that would make this product be taken for a mission.
     fn misleading_extensions(self) -> &'static [&'static str] {
         match self {
             Self::Bundle => &["mission"],
@@ -69,7 +69,8 @@ impl Product {
     }
 }
 
-/// Only a mark before the title counts, since a page about Holotable may quote one.
+/// Whether a page has this generator mark. Only a mark before the title counts, since a page about Holotable may quote
+/// one.
 fn has_mark(page: &str, mark: &str) -> bool {
     let Some((head, _)) = page.split_once("<title>") else {
         return false;
@@ -85,7 +86,8 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    /// To be called before the work is done. `inputs` are the files that the command reads.
+    /// Checks that the path may be written, so call it before the work is done. `inputs` are the files that the command
+    /// reads.
     pub(crate) fn new(path: &Path, product: Product, force: bool, inputs: &[PathBuf]) -> Fallible<Self> {
         let output = Self {
             path: path.to_owned(),

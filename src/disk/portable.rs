@@ -8,7 +8,7 @@ const DEVICES: [&str; 6] = ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"];
 const NUMBERED_DEVICES: [&str; 2] = ["COM", "LPT"];
 const DEVICE_NUMBERS: [&str; 12] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "¹", "²", "³"];
 
-/// Whatever is there already keeps its name.
+/// Refuses a new name that Windows cannot store. A file that exists already may keep its name.
 pub(super) fn must_suit_windows(path: &Path) -> Fallible {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     match objection(&name) {

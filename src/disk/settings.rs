@@ -7,7 +7,8 @@ use crate::project::Project;
 use crate::project::settings::{FILE_NAME, PackFolder, Settings};
 use std::path::{Path, PathBuf};
 
-/// These are tried one by one, since a folder far above a mission may be too large to list.
+/// The spellings of the settings file's name. They are tried one by one, since a folder far above a mission may be too
+/// large to list.
 const SPELLINGS: [&str; 6] = [
     FILE_NAME,
     "Holotable.toml",
@@ -69,7 +70,7 @@ pub(crate) fn read_project(settings_file: Option<&Path>) -> Fallible<Project> {
     })
 }
 
-/// A pack may lie in the folder of a settings file, which is no part of it.
+/// The TOML files of a pack. A pack may share its folder with a settings file, which is left out.
 fn pack_files(folder: &Path) -> Fallible<Vec<PathBuf>> {
     let is_settings = |file: &Path| {
         files::as_named(file)

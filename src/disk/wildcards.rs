@@ -3,13 +3,11 @@
 use super::files;
 use crate::failure::{Failure, Fallible};
 use crate::words;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 /// The paths that fit, by name and in any letter case. A path that exists, or has no wildcard, stands for itself.
 pub(super) fn expand(pattern: &Path) -> Fallible<Vec<PathBuf>> {
-    // Windows' own prefix `\\?\` holds no wildcard.
-    let is_wild = |part: &std::path::Component| matches!(part, std::path::Component::Normal(name) if name.to_string_lossy().contains(['*', '?']));
     if !pattern.components().any(|part| is_wild(&part)) || pattern.symlink_metadata().is_ok() {
         return Ok(vec![pattern.to_owned()]);
     }
@@ -34,6 +32,11 @@ pub(super) fn expand(pattern: &Path) -> Fallible<Vec<PathBuf>> {
         return Err(Failure::usage(message, help));
     }
     Ok(found)
+}
+
+fn is_wild(part: &Component) -> bool {
+    // Only a plain name is looked at, since Windows' own prefix `\\?\` holds no wildcard.
+    matches!(part, Component::Normal(name) if name.to_string_lossy().contains(['*', '?']))
 }
 
 /// The folder itself, and those at any depth under it.

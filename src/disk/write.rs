@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
-/// Numbered names are tried up to here.
+/// The bound on the number that is added to a taken name.
 const HIGHEST_NUMBER: u32 = 10_000;
 /// The waits between tries of a locked rename, which come to about two seconds.
 const PAUSES_MS: [u64; 8] = [10, 20, 40, 80, 160, 320, 640, 640];
@@ -60,7 +60,7 @@ pub(super) fn must_be_writable(path: &Path) -> Fallible<Target> {
     Ok(target)
 }
 
-/// The same, for a name that nothing may have yet.
+/// Like [`must_be_writable`], and it also fails if anything has that name already.
 pub(crate) fn must_be_new(path: &Path) -> Fallible {
     if path.symlink_metadata().is_ok() {
         let message = format!("{} already exists, and is never overwritten", path.display());
@@ -72,8 +72,8 @@ pub(crate) fn must_be_new(path: &Path) -> Fallible {
     must_be_writable(path).map(drop)
 }
 
-/// Takes the place of any file that is there, so the caller must know that it may go. A reader never sees half of the
-/// new file, and a failure leaves the old one as it was.
+/// Writes a file in place of any that is there, so the caller must know that the old one may go. A reader never sees
+/// half of the new file, and a failure leaves the old one as it was.
 pub(crate) fn replace(path: &Path, content: impl AsRef<[u8]>) -> Fallible {
     let content = content.as_ref();
     let written = Target::of(path).and_then(|target| match target {
@@ -83,7 +83,7 @@ pub(crate) fn replace(path: &Path, content: impl AsRef<[u8]>) -> Fallible {
     written.map_err(|error| cannot_write(path, &error))
 }
 
-/// Refuses to take the place of anything that is there.
+/// Writes a new file, and fails if anything has that name already.
 pub(crate) fn create(path: &Path, text: &str) -> Fallible {
     must_suit_windows(path)?;
     if create_if_free(path, text)? {
@@ -95,14 +95,14 @@ pub(crate) fn create(path: &Path, text: &str) -> Fallible {
     ))
 }
 
-/// Deletes a file that is no longer needed, unless it is read-only. One that stays does no harm.
+/// Deletes a file that is no longer needed, unless it is read-only. A file that stays does no harm.
 pub(crate) fn remove(path: &Path) {
     if path.metadata().is_ok_and(|metadata| !metadata.permissions().readonly()) {
         let _ = std::fs::remove_file(path);
     }
 }
 
-/// As `name.ext`, or else `name-2.ext`, and so on.
+/// Writes a new file as `name.ext`, or else `name-2.ext`, and so on. Returns the path that was free.
 pub(crate) fn create_numbered(wanted: &Path, text: &str) -> Fallible<PathBuf> {
     let stem = wanted.file_stem().unwrap_or_default().to_string_lossy();
     let extension = wanted
@@ -122,7 +122,7 @@ pub(crate) fn create_numbered(wanted: &Path, text: &str) -> Fallible<PathBuf> {
     ))
 }
 
-/// False if the name is taken.
+/// Writes a new file. Returns `false` if the name is taken.
 fn create_if_free(path: &Path, text: &str) -> Fallible<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
@@ -148,7 +148,7 @@ fn put(path: &Path, content: &[u8], rename: impl FnMut(TempPath) -> Result<(), P
     rename_with_retries(temporary, rename)
 }
 
-/// In the same folder, since a rename cannot cross file systems.
+/// Makes a temporary file in the same folder as `path`, since a rename cannot cross file systems.
 fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = std::path::absolute(path)?.with_file_name("");
     // Made by hand, because a temporary file's usual permissions would keep other users from reading it.
@@ -170,7 +170,8 @@ fn rename_with_retries(
     rename(temporary).map_err(|failed| failed.error)
 }
 
-/// A Windows share gives other systems one of these two kinds.
+/// Whether an error may come from a passing lock. On other systems, a lock on a Windows share shows as one of two kinds
+/// of error.
 fn may_be_locked(error: &io::Error) -> bool {
     let is_windows_lock = cfg!(windows) && error.raw_os_error().is_some_and(|code| WINDOWS_LOCKS.contains(&code));
     is_windows_lock || matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)

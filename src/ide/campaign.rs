@@ -14,7 +14,7 @@ pub(crate) struct CampaignDocument {
     /// With the project's levels applied.
     pub(super) findings: Vec<Finding>,
     catalog: Arc<Catalog>,
-    /// Those whose files were read. There are none while a line cannot be read.
+    /// The missions whose files were read. There are none while any line of the campaign cannot be read.
     missions: Vec<MissionFile>,
 }
 
@@ -194,6 +194,7 @@ impl CampaignDocument {
 /// What a quoted text names.
 enum Quoted {
     Declaration,
+    /// A mission that another leads to, after `unlock` or `force`.
     Lead,
     Hero,
     Ending,

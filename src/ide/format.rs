@@ -4,7 +4,7 @@ use super::{AnyDocument, Edit};
 use crate::finding::Span;
 use crate::{campaign, syntax};
 
-/// Nothing for a file with syntax errors, and no edit for one that is formatted already.
+/// Returns `None` for a file with syntax errors, and no edit for a file that is formatted already.
 ///
 /// The edit leaves out the unchanged lines at both ends, so that the cursor stays where it can.
 pub(crate) fn format(document: &AnyDocument) -> Option<Vec<Edit>> {

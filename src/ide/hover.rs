@@ -82,7 +82,8 @@ fn first_line(document: &Document, span: Span) -> Span {
     }
 }
 
-/// Nothing for a rule that has not compiled whole, as its wording would leave the faulty part out.
+/// A rule in English. Returns `None` if the rule has not compiled whole, as its wording would leave the faulty part
+/// out.
 fn rule_wording(document: &Document, id: RuleId) -> Option<String> {
     let span = document.mission.rule(id).span;
     let is_error_inside = |finding: &Finding| finding.is_error() && span.contains(finding.span);
@@ -117,7 +118,7 @@ fn declaring_line(document: &Document, declaration: &Reference) -> String {
     fenced("mission", &lines.join("\n"))
 }
 
-/// Both grades, unless one is stated.
+/// The text of the cards with this name: both grades, unless `elite` or `regular` comes before it.
 fn cards(document: &Document, name: &Reference) -> Option<String> {
     let before = document.source[..name.span.start as usize]
         .trim_end_matches('"')

@@ -26,11 +26,11 @@ use std::cell::OnceCell;
 /// A mission's text as it now stands, and what `holotable check` makes of it.
 pub(crate) struct Document {
     source: String,
-    /// With errors, it holds whatever could be read.
+    /// The compiled mission. If there are errors, it holds whatever could be read.
     mission: Mission,
-    /// Every line was understood, whatever the checks then found.
+    /// Whether every line was understood, whatever the checks then found.
     compiles: bool,
-    /// With the project's levels applied.
+    /// The findings, with the project's levels applied.
     pub findings: Vec<Finding>,
     /// Worked out when first asked for, as most versions of a text are only checked.
     references: OnceCell<References>,
@@ -81,7 +81,7 @@ impl AnyDocument {
         }
     }
 
-    /// The likeliest come first.
+    /// What can be written at the cursor, the likeliest first.
     pub(crate) fn completions(&self, offset: usize) -> Vec<Completion> {
         match self {
             Self::Mission(document) => completion::completions(document, offset),

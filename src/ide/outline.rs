@@ -16,7 +16,7 @@ pub(crate) struct OutlineItem {
     pub span: Span,
     /// The part of `span` that is selected when the item is picked.
     pub head: Span,
-    /// Nothing for a bare declaration, as against an item of the file.
+    /// The declarations inside an item of the file. It is `None` for a bare declaration.
     pub children: Option<Vec<OutlineItem>>,
 }
 
@@ -41,7 +41,7 @@ pub(crate) fn outline(document: &Document) -> Vec<OutlineItem> {
 
     let mut outline = Vec::new();
     for item in items {
-        // These stand in items that could not be read.
+        // A declaration before this item stands in an item that could not be read.
         while let Some(loose) = declarations.next_if(|next| next.span.start < item.span.start) {
             outline.push(loose);
         }

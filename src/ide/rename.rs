@@ -94,7 +94,7 @@ fn valid_title(title: &str) -> Result<String, RenameError> {
     Ok(syntax::escaped(title))
 }
 
-/// `new` is singular or plural as `target` is, and is made so as `place` is.
+/// Gives `new` the grammatical number of `place`, where `new` was typed in the number of `target`.
 fn in_number_of(place: &Reference, target: &Reference, new: &str) -> String {
     let is_plural = new.ends_with('s') && !new.ends_with("ss");
     let length = |reference: &Reference| words::fold(&reference.spelling).len();

@@ -13,10 +13,10 @@ use crate::terminal::{LineByLine, Streams};
 use crate::{check, syntax};
 use std::sync::Arc;
 
-/// Enough for a few rounds.
+/// The most decisions that are played of one game, which is enough for a few rounds.
 const DECISIONS: usize = 400;
 
-/// Checks a mission, with a pack if one is given, and plays it if it compiles. Says whether it did.
+/// Checks a mission, with a pack if one is given, and plays it if it compiles. Returns whether it was played.
 pub fn mission(source: &str, pack: Option<&str>) -> bool {
     let file = |text: &str| SourceFile {
         name: "fuzzed".to_owned(),
@@ -90,7 +90,7 @@ fn play(mission: &Mission, library: &Library, seed: u64) {
 }
 
 /// Types at the prompt of a game between two people, in author mode.
-pub fn prompt(source: &str, mut typed: &[u8]) {
+pub fn prompt(source: &str, typed: &[u8]) {
     let library = Library::stock();
     let mission = compile::compile(source, &library.catalog).mission;
     let lineup = Lineup::new(&mission, &Lineup::legal_party(&mission), None);
@@ -102,18 +102,17 @@ pub fn prompt(source: &str, mut typed: &[u8]) {
         who: [Who::Human; 2],
         author: true,
     };
-    let played = Session::new(setup, Box::new(NoStore))
-        .map_err(|error| error.to_string())
-        .and_then(|mut session| {
-            let streams = Streams {
-                input: &mut typed,
-                output: &mut std::io::sink(),
-                wipe: None,
-                ascii: false,
-            };
-            LineByLine::new(&mut session, streams)
-                .run()
-                .map_err(|error| error.to_string())
-        });
+    let played = play_typed(setup, typed).map_err(|error| error.to_string());
     assert_eq!(played, Ok(()));
+}
+
+fn play_typed(setup: SessionSetup, mut typed: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+    let mut session = Session::new(setup, Box::new(NoStore)).map_err(|error| error.to_string())?;
+    let streams = Streams {
+        input: &mut typed,
+        output: &mut std::io::sink(),
+        wipe: None,
+        ascii: false,
+    };
+    Ok(LineByLine::new(&mut session, streams).run()?)
 }

@@ -1,6 +1,6 @@
 //! The answers of `ide`, and findings, in the protocol's types.
 
-use super::support::Support;
+use super::support::ClientSupport;
 use super::text::Text;
 use crate::compile::Declared;
 use crate::finding::{Finding, Kind};
@@ -15,15 +15,15 @@ use serde_json::{Value, json};
 /// The command that carries a quick fix to an editor which cannot take the edit itself.
 pub(super) const APPLY_FIX: &str = "holotable.applyFix";
 
-/// More would slow the editor, and tell the author nothing.
+/// The most findings that are sent for one file. More would slow the editor, and tell the author nothing.
 const MOST_DIAGNOSTICS: usize = 500;
 
-pub(super) fn diagnostics(uri: &Uri, text: &Text, findings: &[Finding], support: &Support) -> Vec<Diagnostic> {
+pub(super) fn diagnostics(uri: &Uri, text: &Text, findings: &[Finding], support: &ClientSupport) -> Vec<Diagnostic> {
     let shown = findings.iter().take(MOST_DIAGNOSTICS);
     shown.map(|finding| diagnostic(uri, text, finding, support)).collect()
 }
 
-fn diagnostic(uri: &Uri, text: &Text, finding: &Finding, support: &Support) -> Diagnostic {
+fn diagnostic(uri: &Uri, text: &Text, finding: &Finding, support: &ClientSupport) -> Diagnostic {
     let mut lines = vec![finding.message.clone()];
     if !support.related_information {
         for (span, reason) in &finding.reasons {
@@ -67,7 +67,7 @@ pub(super) fn workspace_edit(uri: &Uri, text: &Text, edits: &[Edit]) -> Workspac
 }
 
 /// A `CodeAction`, or else a `Command`.
-pub(super) fn code_action(uri: &Uri, text: &Text, fix: QuickFix, support: &Support) -> Value {
+pub(super) fn code_action(uri: &Uri, text: &Text, fix: QuickFix, support: &ClientSupport) -> Value {
     let edit = workspace_edit(uri, text, &[fix.edit]);
     if !support.action_literals {
         return json!(Command::new(fix.title, APPLY_FIX.to_owned(), Some(vec![json!(edit)])));
@@ -84,7 +84,12 @@ pub(super) fn code_action(uri: &Uri, text: &Text, fix: QuickFix, support: &Suppo
 }
 
 /// Editors list the items by `rank`.
-pub(super) fn completion_item(text: &Text, rank: usize, completion: Completion, support: &Support) -> CompletionItem {
+pub(super) fn completion_item(
+    text: &Text,
+    rank: usize,
+    completion: Completion,
+    support: &ClientSupport,
+) -> CompletionItem {
     let kind = match completion.kind {
         CompletionKind::Keyword => CompletionItemKind::KEYWORD,
         CompletionKind::Name => CompletionItemKind::VARIABLE,
@@ -105,7 +110,7 @@ pub(super) fn completion_item(text: &Text, rank: usize, completion: Completion, 
 }
 
 #[expect(deprecated, reason = "the field `deprecated` must still be given")]
-pub(super) fn document_symbol(text: &Text, item: OutlineItem, support: &Support) -> DocumentSymbol {
+pub(super) fn document_symbol(text: &Text, item: OutlineItem, support: &ClientSupport) -> DocumentSymbol {
     let kind = match item.kind {
         OutlineKind::Declaration(Declared::Counter) => SymbolKind::NUMBER,
         OutlineKind::Declaration(Declared::Flag) => SymbolKind::BOOLEAN,

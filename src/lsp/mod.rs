@@ -21,7 +21,7 @@ pub(crate) struct Checked {
     pub document: AnyDocument,
     /// What is wrong with the project's settings and packs. Each is named by its path.
     pub faults: Vec<FileFindings>,
-    /// It has yet to amend the document's findings.
+    /// The search for a win, which may yet change the document's findings.
     pub search: Search,
 }
 

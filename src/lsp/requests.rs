@@ -1,6 +1,6 @@
 //! What the server offers, and how each request about a document is put to `ide`.
 
-use super::support::Support;
+use super::support::ClientSupport;
 use super::text::Text;
 use super::{Language, Projects, convert, uri};
 use crate::ide::{self, AnyDocument, Document, Occurrence, RenameError};
@@ -28,11 +28,11 @@ pub(super) struct OpenFile<'a> {
     pub text: &'a Text,
     pub language: Language,
     pub document: &'a AnyDocument,
-    pub support: &'a Support,
+    pub support: &'a ClientSupport,
     pub projects: &'a mut dyn Projects,
 }
 
-pub(super) fn capabilities(support: &Support) -> ServerCapabilities {
+pub(super) fn capabilities(support: &ClientSupport) -> ServerCapabilities {
     let sync = TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(TextDocumentSyncKind::INCREMENTAL),

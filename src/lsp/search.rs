@@ -4,12 +4,12 @@ use crate::finding::Finding;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread::{self, JoinHandle};
 
-/// As much as the main thread has on most systems.
+/// The search thread's stack, as large as the main thread's on most systems.
 const STACK_BYTES: usize = 8 << 20;
 
-/// It belongs to one version of a text. When that is dropped, its findings have nowhere to go.
+/// The search for one version of a text. If that version is dropped, the search's findings are discarded.
 pub(crate) enum Search {
-    /// The work gives all the findings of the text, as they are after the search.
+    /// The search has yet to start. The closure runs it, and returns all the findings of the text.
     Due(Box<dyn FnOnce() -> Vec<Finding> + Send>),
     Running(Receiver<Vec<Finding>>),
     Over,
@@ -20,7 +20,7 @@ impl Search {
         matches!(self, Self::Over)
     }
 
-    /// Nothing unless it was due. Where no thread can be started, the editor does without.
+    /// Starts a search that is due, and returns its thread. If no thread can be started, the editor does without.
     pub(super) fn start(&mut self) -> Option<JoinHandle<()>> {
         let work = match std::mem::replace(self, Self::Over) {
             Self::Due(work) => work,
@@ -36,7 +36,7 @@ impl Search {
         thread.spawn(move || drop(sender.send(work()))).ok()
     }
 
-    /// Its findings, if they have just come.
+    /// Returns the search's findings once, when they have come.
     pub(super) fn take_findings(&mut self) -> Option<Vec<Finding>> {
         let Self::Running(receiver) = self else { return None };
         let received = receiver.try_recv();

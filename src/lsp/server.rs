@@ -2,7 +2,7 @@
 
 use super::convert::{self, diagnostics};
 use super::requests::{self, OpenFile, Reply, read, refusal};
-use super::support::Support;
+use super::support::ClientSupport;
 use super::text::Text;
 use super::{Checked, Language, Projects, uri, wire};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
@@ -43,14 +43,14 @@ struct Buffer {
     language: Language,
     version: i32,
     text: Text,
-    /// Nothing until it is needed after a change.
+    /// The result of checking `text`. A change clears it, and it is worked out again when it is next needed.
     checked: Option<Checked>,
 }
 
 struct Server<'p> {
     projects: &'p mut dyn Projects,
     lifecycle: Lifecycle,
-    support: Support,
+    support: ClientSupport,
     /// How many requests have gone to the editor.
     requests_sent: i32,
     documents: BTreeMap<String, Buffer>,
@@ -67,7 +67,7 @@ pub(crate) fn serve(projects: &mut dyn Projects) -> io::Result<bool> {
     let mut server = Server {
         projects,
         lifecycle: Lifecycle::New,
-        support: Support::default(),
+        support: ClientSupport::default(),
         requests_sent: 0,
         documents: BTreeMap::new(),
         shown: BTreeMap::new(),
@@ -79,20 +79,20 @@ pub(crate) fn serve(projects: &mut dyn Projects) -> io::Result<bool> {
 
     loop {
         // Findings wait until nothing else does, so a burst of keys costs one check.
-        let patience = if server.is_stale {
+        let timeout = if server.is_stale {
             Duration::ZERO
         } else if server.awaits_search() {
             SEARCH_PAUSE
         } else {
             PAUSE
         };
-        match messages.recv_timeout(patience) {
+        match messages.recv_timeout(timeout) {
             Ok(Ok(Message::Notification(notice))) if notice.method == Exit::METHOD => break,
             Ok(Ok(message)) => server.receive(message)?,
             Ok(Err(reason)) => wire::send_unreadable(&reason)?,
             Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) if server.is_stale => server.publish()?,
-            Err(RecvTimeoutError::Timeout) => server.tend_searches(),
+            Err(RecvTimeoutError::Timeout) => server.poll_searches(),
         }
 
         if !server.is_stale && refreshed.elapsed() >= PAUSE {
@@ -107,7 +107,7 @@ pub(crate) fn serve(projects: &mut dyn Projects) -> io::Result<bool> {
     Ok(server.lifecycle == Lifecycle::ShutDown)
 }
 
-/// A bug that one text brings out must not cost the author the server.
+/// Turns a panic into an error reply, so that a bug which one text brings out does not stop the server.
 fn guarded<T>(work: impl FnOnce() -> Reply<T>) -> Reply<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         Err(refusal(
@@ -152,7 +152,7 @@ fn document_key(params: &Value) -> Reply<String> {
 }
 
 impl Buffer {
-    fn open_file<'a>(&'a mut self, projects: &'a mut dyn Projects, support: &'a Support) -> OpenFile<'a> {
+    fn open_file<'a>(&'a mut self, projects: &'a mut dyn Projects, support: &'a ClientSupport) -> OpenFile<'a> {
         let folder = self.folder.as_deref();
         let checked = self
             .checked
@@ -168,8 +168,8 @@ impl Buffer {
         }
     }
 
-    /// Its own findings, then those of its project's files.
-    fn diagnostics(&mut self, projects: &mut dyn Projects, support: &Support) -> Vec<PublishDiagnosticsParams> {
+    /// The document's own findings, then those of its project's files.
+    fn diagnostics(&mut self, projects: &mut dyn Projects, support: &ClientSupport) -> Vec<PublishDiagnosticsParams> {
         let checked = self
             .checked
             .get_or_insert_with(|| projects.check(self.folder.as_deref(), self.language, &self.text.source));
@@ -208,7 +208,7 @@ impl Server<'_> {
         match (self.lifecycle, method) {
             (Lifecycle::New, Initialize::METHOD) => {
                 self.lifecycle = Lifecycle::Running;
-                self.support = Support::of(params);
+                self.support = ClientSupport::of(params);
                 let server = json!({ "name": "holotable", "version": env!("CARGO_PKG_VERSION") });
                 Ok(json!({ "capabilities": requests::capabilities(&self.support), "serverInfo": server }))
             }
@@ -306,7 +306,7 @@ impl Server<'_> {
     }
 
     /// Takes in the findings of a search that has ended, and starts the next.
-    fn tend_searches(&mut self) {
+    fn poll_searches(&mut self) {
         for checked in self.documents.values_mut().filter_map(|it| it.checked.as_mut()) {
             if let Some(findings) = checked.search.take_findings() {
                 checked.document.set_findings(findings);

@@ -1,4 +1,4 @@
-//! What the editor says that it can show. Whatever it does not mention, it cannot.
+//! The capabilities that the editor declares. One that it does not mention is taken to be missing.
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -8,7 +8,7 @@ const LAST_BASIC_KIND: u64 = 18;
 const UNNECESSARY_TAG: u64 = 1;
 
 #[derive(Default)]
-pub(super) struct Support {
+pub(super) struct ClientSupport {
     pub related_information: bool,
     pub unnecessary_tag: bool,
     pub diagnostic_version: bool,
@@ -26,8 +26,8 @@ pub(super) struct Support {
 #[derive(Default)]
 pub(super) struct Kinds(Option<Vec<Value>>);
 
-impl Support {
-    /// From the parameters of `initialize`. They are read one by one, so that an odd value spoils no other.
+impl ClientSupport {
+    /// Reads the parameters of `initialize` one by one, so that an odd value spoils no other.
     pub(super) fn of(params: &Value) -> Self {
         let capabilities = &params["capabilities"];
         let at = |path: &str| capabilities["textDocument"].pointer(path);

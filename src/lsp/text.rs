@@ -6,7 +6,8 @@ use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
 use lsp_types::{Position, Range, TextEdit};
 
 pub(super) struct Text {
-    /// With `\n` between its lines and straight quotes, as `holotable check` reads it. That moves no word.
+    /// The text with `\n` between its lines and straight quotes, as `holotable check` reads it. No word changes its
+    /// position.
     pub source: String,
     /// The text before it was straightened, if that changed it. A later edit may give a quote another meaning.
     typed: Option<Box<Text>>,
@@ -44,7 +45,7 @@ impl Text {
         }
     }
 
-    /// With no range, the whole text is replaced.
+    /// Applies an edit from the editor. With no range, the whole text is replaced.
     pub(super) fn change(&mut self, range: Option<Range>, new: &str) {
         let Some(range) = range else {
             *self = Self::new(new);

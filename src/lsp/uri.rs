@@ -5,7 +5,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use std::path::{Path, PathBuf};
 use url::Url;
 
-/// What the protocol's URIs may not hold. Some editors leave these bare, and `url` leaves a few.
+/// The characters that the protocol's URIs may not hold. Some editors leave these bare, and `url` leaves a few.
 const FORBIDDEN: &AsciiSet = &CONTROLS
     .add(b' ')
     .add(b'"')
@@ -34,7 +34,7 @@ pub(super) fn folder_of(uri: &Uri) -> Option<PathBuf> {
     url.to_file_path().ok()?.parent().map(Path::to_owned)
 }
 
-/// Nothing for a relative path.
+/// Returns `None` for a relative path.
 pub(super) fn of_path(path: &str) -> Option<Uri> {
     mended(Url::from_file_path(path).ok()?.as_str()).parse().ok()
 }

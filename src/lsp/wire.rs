@@ -15,7 +15,7 @@ pub(super) enum Unreadable {
     Malformed(serde_json::Error),
 }
 
-/// The channel closes when standard input does.
+/// Starts a thread that reads messages. The channel closes when standard input does.
 pub(super) fn listen() -> Receiver<Incoming> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
@@ -25,7 +25,7 @@ pub(super) fn listen() -> Receiver<Incoming> {
     receiver
 }
 
-/// Nothing at the end of the input.
+/// Reads one message. Returns `None` at the end of the input.
 fn read(input: &mut impl BufRead) -> Option<Incoming> {
     let length = read_headers(input)?;
     let mut body = input.by_ref().take(length);

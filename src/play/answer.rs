@@ -11,7 +11,7 @@ const FILLER_WORDS: [&str; 4] = ["to ", "with ", "at ", "the "];
 /// Outside a figure's turn these add nothing, so `place E5` is read as `E5`.
 const OPTIONAL_VERBS: [&str; 5] = ["move", "attack", "activate", "place", "pick"];
 /// Refusals that say little, the least telling first.
-const DULL_REFUSALS: [Refusal; 4] = [
+const VAGUE_REFUSALS: [Refusal; 4] = [
     Refusal::NothingToDo,
     Refusal::NotHostile,
     Refusal::NotAttackable,
@@ -26,7 +26,7 @@ pub(super) enum TypedAnswer {
     Options,
 }
 
-/// The error is a sentence for the player.
+/// What a typed line was understood as. The error is a sentence for the player.
 type Reading = Result<TypedAnswer, String>;
 
 /// Words are matched against the player's `view`. The `game` itself only says what the rules allow.
@@ -103,7 +103,7 @@ struct TurnCommand<'a> {
 }
 
 impl TurnCommand<'_> {
-    /// Nothing if the verb is not a command.
+    /// Returns `None` if the verb is not a command.
     fn read(&self) -> Option<Reading> {
         let Self {
             game,
@@ -143,7 +143,7 @@ impl TurnCommand<'_> {
         choice.map(TypedAnswer::Choose).map_err(|why| self.refused(why))
     }
 
-    /// Nothing if the text is not an address.
+    /// Returns `None` if the text is not the address of a space.
     fn walk_to(&self, text: &str) -> Option<Reading> {
         Some(lookup::space(self.game, text)?.and_then(|goal| {
             self.game.towards(self.figure, goal).map_err(|why| self.refused(why))?;
@@ -177,8 +177,8 @@ impl TurnCommand<'_> {
             };
         }
 
-        let dullness = |why: &Refusal| DULL_REFUSALS.iter().rev().position(|dull| dull == why);
-        match (refusals.into_iter().min_by_key(dullness), Coord::parse(self.rest)) {
+        let vagueness = |why: &Refusal| VAGUE_REFUSALS.iter().rev().position(|vague| vague == why);
+        match (refusals.into_iter().min_by_key(vagueness), Coord::parse(self.rest)) {
             (Some(why), _) => self.refused(why),
             (None, Some(at)) => format!("There is nothing at {at}."),
             (None, None) => format!("Nothing here is called `{}`.", self.rest),
@@ -191,12 +191,12 @@ impl TurnCommand<'_> {
     }
 }
 
-/// The refusals that only say that this is the wrong thing, or too far off.
+/// Whether a refusal says only that this is the wrong thing, or is too far off.
 fn is_about_reach(refusal: Refusal) -> bool {
-    DULL_REFUSALS.contains(&refusal) || matches!(refusal, Refusal::NotInSight | Refusal::AlreadyOpen)
+    VAGUE_REFUSALS.contains(&refusal) || matches!(refusal, Refusal::NotInSight | Refusal::AlreadyOpen)
 }
 
-/// The option at a space, or about the figure with a mark.
+/// Finds the option at a space, or about the figure with a mark. Returns `None` if the text names neither.
 fn by_place(game: &Game, menu: &Menu, text: &str) -> Option<Reading> {
     let is_named = |&choice: &Choice| about(choice).is_some_and(|thing| answers_to(game, thing, text));
     let named: Vec<Choice> = menu.choices().filter(is_named).collect();

@@ -5,7 +5,6 @@ use super::menu::Menu;
 use super::session::Session;
 use super::{hint, pages};
 use crate::engine::Refusal;
-
 use crate::narration::names;
 use crate::words;
 
@@ -46,7 +45,7 @@ pub(crate) enum Reply {
     Rewound(String),
     /// Author mode has been turned on or off.
     Switched(String),
-    /// One line.
+    /// An answer of one line.
     Said(String),
     /// A title, and a longer text.
     Page(&'static str, String),
@@ -57,7 +56,7 @@ pub(crate) enum Reply {
 }
 
 impl Session {
-    /// The error is a sentence for the player.
+    /// Carries out a typed line. The error is a sentence for the player.
     pub(crate) fn run_command(&mut self, line: &str) -> Result<Reply, String> {
         let menu = self.menu();
         let asked = || menu.as_ref().ok_or(NOT_ASKED);

@@ -7,11 +7,11 @@ use crate::odds::Matchup;
 use crate::{limits, words};
 
 pub(crate) struct Forecast {
-    /// Its name and the Health that it has left.
+    /// The target's name and the Health that it has left.
     pub target: String,
     /// The dice and the distance.
     pub terms: String,
-    /// The mean, and the chance of a defeat.
+    /// The mean damage, and the chance of a defeat.
     pub summary: String,
     /// The chance of at least so much damage, from 1 to the Health that is left.
     pub at_least: Vec<f64>,
@@ -19,10 +19,10 @@ pub(crate) struct Forecast {
 
 pub(crate) const CAVEAT: &str = "Surges go to damage. Rerolls and other abilities are not counted.";
 
-/// Stand in for dice that the attacker will pick later. The terms show which were assumed.
+/// The colours that stand in for dice that the attacker will pick later. [`Forecast::terms`] shows which were assumed.
 const ASSUMED_DICE: [Colour; 3] = [Colour::Blue, Colour::Red, Colour::Green];
 
-/// Never 0% for what can happen, nor 100% for what may not.
+/// Writes a chance as a percentage: never 0% for what can happen, nor 100% for what may not.
 pub(crate) fn percent(chance: f64) -> String {
     match chance * 100.0 {
         value if value > 1e-9 && value < 0.5 => "<1%".to_owned(),
@@ -31,7 +31,7 @@ pub(crate) fn percent(chance: f64) -> String {
     }
 }
 
-/// Nothing if the choice is not an attack, or has too many cases to count.
+/// Returns `None` if the choice is not an attack, or has too many cases to count.
 pub(crate) fn forecast(game: &Game, choice: Choice) -> Option<Forecast> {
     let Choice::Attack { target, .. } = choice else {
         return None;
@@ -115,7 +115,7 @@ fn matchup(game: &Game, choice: Choice) -> Option<Matchup> {
     (matchup.attack.len().max(matchup.defense.len()) <= limits::DICE).then_some(matchup)
 }
 
-/// A count below zero takes dice away.
+/// Adds dice of one colour to a pool. A count below zero takes dice away.
 fn add_dice(pool: &mut Vec<Colour>, colour: Colour, count: i32) {
     pool.extend((0..count).map(|_| colour));
     for _ in count..0 {
@@ -127,7 +127,7 @@ fn add_dice(pool: &mut Vec<Colour>, colour: Colour, count: i32) {
 
 struct DeclaredAttack {
     distance: Option<u16>,
-    /// Nothing if a question comes before the roll.
+    /// The dice that were rolled, or `None` if a question comes before the roll.
     dice: Option<Vec<Colour>>,
 }
 

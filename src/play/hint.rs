@@ -4,7 +4,7 @@ use crate::bots::{Player, Strategy};
 use crate::engine::{Choice, Game, Prompt, Question};
 use crate::narration::prompts;
 
-/// More than two move actions, two strains and the steps between them.
+/// The most steps in a hint: enough for two move actions, two strains and the walks between them.
 const LONGEST_PLAN: usize = 10;
 
 pub(crate) struct Hint {
@@ -13,7 +13,8 @@ pub(crate) struct Hint {
     pub first: Choice,
 }
 
-/// It looks ahead in a game that is dealt out from the player's view, and only while nothing is rolled or revealed.
+/// Asks the expert for its next steps. It looks ahead in a game that is dealt out from the player's view, and stops
+/// once anything is rolled or revealed.
 pub(crate) fn hint(prompt: &Prompt, seed: u64) -> Option<Hint> {
     let mut bot = Player::new(Strategy::Expert, prompt.side, seed);
     let mut ahead = prompt.imagine(seed);

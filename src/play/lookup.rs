@@ -6,7 +6,8 @@ use crate::model::Sort;
 use crate::narration::names;
 use crate::words;
 
-/// Nothing if the text is not an address. The error is a sentence for the player.
+/// The space at an address such as `e5`. Returns `None` if the text is not an address. The error is a sentence for the
+/// player.
 pub(super) fn space(game: &Game, text: &str) -> Option<Result<SpaceId, String>> {
     let at = Coord::parse(text)?;
     let layout = game.layout();

@@ -19,6 +19,7 @@ pub(crate) struct Menu {
     pub piece: Option<Thing>,
     /// Every option but the places to go.
     pub numbered: Vec<MenuOption>,
+    /// The places to which the piece or the active figure may go.
     pub places: Vec<Position>,
     /// Where the piece in question can get to.
     pub reachable: Vec<SpaceId>,
@@ -26,7 +27,7 @@ pub(crate) struct Menu {
     pub text: String,
 }
 
-/// A longer list of places is left to the map.
+/// The most places that are listed. More than this are only starred on the map.
 const MOST_PLACES_LISTED: usize = 16;
 
 impl Menu {
@@ -81,7 +82,7 @@ impl Menu {
         }
     }
 
-    /// Those of the numbered options, in order.
+    /// The choices of the numbered options, in order.
     pub(crate) fn choices(&self) -> impl Iterator<Item = Choice> {
         self.numbered.iter().map(|option| option.choice)
     }

@@ -12,7 +12,7 @@ use std::cell::OnceCell;
 struct Borrowers<'m> {
     game: Game<'m>,
     names: Names<'m>,
-    /// Made when it is first asked for, and dropped whenever the game changes.
+    /// The cached view, which is made when it is first asked for and dropped whenever the game changes.
     view: OnceCell<View<'m>>,
     /// The real game, while a test looks at a resampled one.
     #[cfg(test)]
@@ -37,7 +37,7 @@ self_cell!(
 pub(super) struct OwnedGame(GameCell);
 
 impl OwnedGame {
-    /// At the first decision of its set-up.
+    /// Starts a game, at the first decision of its set-up.
     pub(super) fn new(mission: PreparedMission, seed: u64) -> Self {
         Self(GameCell::new(mission, |mission| Borrowers {
             game: Game::new(mission.rule_index(), mission.lineup(), seed, true),
@@ -93,12 +93,13 @@ impl OwnedGame {
         });
     }
 
-    /// Nothing in the middle of an action.
+    /// Returns `None` in the middle of an action.
     pub(super) fn snapshot(&self) -> Option<Snapshot> {
         self.0.with_dependent(|_, held| held.game.snapshot(&held.names))
     }
 
-    /// The error says what is wrong with the snapshot. The game is then unchanged.
+    /// Replaces the game with the snapshot's. The error says what is wrong with the snapshot, and the game is then
+    /// unchanged.
     pub(super) fn restore(&mut self, snapshot: &Snapshot, seed: u64) -> Result<(), String> {
         self.0.with_dependent_mut(|mission, held| {
             let restored = Game::restore(mission.rule_index(), mission.lineup(), seed, &held.names, snapshot);

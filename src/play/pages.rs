@@ -97,7 +97,7 @@ impl Session {
         text + &event_lines(game)
     }
 
-    /// For a figure by its mark or space, or for any card by words of its name or an ability's.
+    /// Shows the cards of a figure, named by its mark or space, or any card by words of its name or of an ability's.
     pub(super) fn cards_page(&self, query: &str) -> Result<String, String> {
         let game = self.view();
         let query = words::fold(query);
@@ -131,7 +131,7 @@ impl Session {
         }
     }
 
-    /// A card that the mission makes up is a surprise until it is on the table.
+    /// The cards that the reader may look up. A card that the mission makes up is a surprise until it is on the table.
     fn known_cards(&self) -> Vec<&Card> {
         let game = self.view();
         let mission = game.mission();
@@ -181,7 +181,7 @@ pub(crate) fn figure_page(game: &Game, id: FigureId) -> String {
     text
 }
 
-/// Of each attack on offer against what `query` names.
+/// Shows the odds of each attack on offer against what `query` names.
 pub(super) fn odds_page(game: &Game, menu: &Menu, query: &str) -> Result<String, String> {
     let targets = lookup::things(game, &words::fold(query));
 
@@ -232,13 +232,13 @@ fn named_or_active_figure(game: &Game, query: &str) -> Option<FigureId> {
     lookup::things(game, query).into_iter().find_map(Thing::figure)
 }
 
-/// Of the groups in some zones, such as the Imperial player's hand.
+/// The titles of the groups in some zones, such as the Imperial player's hand.
 pub(crate) fn group_titles(game: &Game, is_wanted: fn(Zone) -> bool) -> Vec<String> {
     let groups = game.groups().iter().filter(|group| is_wanted(group.zone));
     groups.map(|group| game.mission().card(group.card).title()).collect()
 }
 
-/// Each with its place.
+/// The name and the place of each hidden figure, object and tile.
 fn hidden_things(game: &Game) -> Vec<String> {
     let map = &game.mission().map;
     let figures = game.figure_ids().map(Thing::Figure);

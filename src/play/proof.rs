@@ -27,7 +27,8 @@ pub(crate) struct Prover<'t> {
 }
 
 impl Prover<'_> {
-    /// A block that has been run after the mission, and has passed. The error is what the playtest said.
+    /// Writes the solution as a block that has been run with the mission, and has passed. The error is the playtest's
+    /// message.
     pub(crate) fn proof(&self, solution: &Solution) -> Result<String, String> {
         let mut game = Game::new(self.rule_index, self.lineup, solution.seed, false);
         let mut steps = Vec::new();
@@ -77,7 +78,7 @@ impl Prover<'_> {
     }
 }
 
-/// One that none of the mission's playtests has, even if an earlier proof is among them.
+/// A title that none of the mission's playtests has, even if an earlier proof is among them.
 fn free_title(mission: &Mission, round: i32) -> String {
     let plain = format!("Solved: the Rebels win in round {round}");
     let mut title = plain.clone();

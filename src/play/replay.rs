@@ -119,7 +119,8 @@ impl Session {
         self.steps().iter().any(RecordedStep::is_by_person)
     }
 
-    /// Takes back the last thing that a person did, and all that followed. Either way it gives a sentence to show.
+    /// Takes back the last thing that a person did, and all that followed. Both the result and the error are a sentence
+    /// to show.
     pub(super) fn undo(&mut self) -> Result<String, String> {
         let Some(last) = self.steps().iter().rposition(RecordedStep::is_by_person) else {
             return Err("There is nothing to undo.".to_owned());
@@ -141,7 +142,7 @@ impl Session {
         })
     }
 
-    /// A stored name says more than a player may know, so a choice is put as its option was.
+    /// Words an undone step as its option was worded, since its stored name says more than a player may know.
     fn describe_undone(&self, step: &RecordedStep) -> Option<String> {
         if let Some(effect) = step.effect() {
             return self.shows_secrets().then(|| effect.to_owned());

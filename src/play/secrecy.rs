@@ -68,7 +68,7 @@ impl Session {
         (is_other_person && !self.is_author && !self.is_decision_public()).then_some(side)
     }
 
-    /// Dice, and the cards that change them, lie open on the table.
+    /// Whether both people may see the pending decision. Dice, and the cards that change them, lie open on the table.
     fn is_decision_public(&self) -> bool {
         // In a skirmish, either hand may hold an answer to anything.
         if self.game().skirmish().is_some() {
@@ -94,8 +94,8 @@ impl Session {
         })
     }
 
-    /// After an undo into the other player's decision. Whoever asked may be a Rebel, so the Imperial player must take
-    /// the keyboard afresh.
+    /// Hides the secrets after an undo into the other player's decision. Whoever asked may be a Rebel, so the Imperial
+    /// player must take the keyboard afresh.
     pub(super) fn put_secrets_away(&mut self) {
         if let Some(side) = self.side()
             && (side == Side::Imperial || self.game().skirmish().is_some())

@@ -22,12 +22,13 @@ pub(crate) struct SessionSetup {
     pub library: Arc<Library>,
     pub lineup: Lineup,
     pub seed: u64,
-    /// By side.
+    /// Who plays each side.
     pub who: [Who; 2],
     /// Begin in author mode.
     pub author: bool,
 }
 
+/// One game with its mission, its history, its players and the place where it is saved.
 pub(crate) struct Session {
     pub(super) source: MissionSource,
     pub(super) owned: OwnedGame,
@@ -36,14 +37,14 @@ pub(crate) struct Session {
     pub(super) supply_draws: u64,
     pub(super) history: History,
 
-    /// By side.
+    /// Who plays each side.
     pub(super) who: [Who; 2],
-    /// By side. A side that a person plays has none.
+    /// The bot of each side, or `None` for a side that a person plays.
     pub(super) bots: [Option<Player>; 2],
     /// Which of two people has the keyboard.
     pub(super) seat: Side,
     pub(super) is_author: bool,
-    /// One of two people may not turn author mode on to look at the other's cards.
+    /// Whether author mode can be turned on. When two people play, neither may use it to look at the other's cards.
     pub(super) may_author: bool,
 
     pub(super) store: Box<dyn SaveStore>,
@@ -80,11 +81,12 @@ impl Session {
         Ok(session)
     }
 
-    /// The whole of it, secrets and all. What a person reads comes from [`Self::view`].
+    /// The whole game, secrets and all. What a person reads comes from [`Self::view`].
     pub(crate) fn game(&self) -> &Game<'_> {
         self.owned.game()
     }
 
+    /// The lines of narration so far, with or without the secrets.
     pub(crate) fn log(&self, secrets: bool) -> &[String] {
         if secrets {
             &self.history.log.secret
@@ -155,7 +157,7 @@ impl Session {
 
 /// Playing.
 impl Session {
-    /// Takes one decision that needs no person. Says whether there was one.
+    /// Takes one decision that needs no person. Returns whether there was one.
     pub(crate) fn play_on(&mut self) -> Result<bool, String> {
         self.take_automatic_choice()
             .map_err(|why| format!("the bot is stuck: {}", names::refusal(self.game(), why)))
@@ -184,7 +186,7 @@ impl Session {
         self.apply(choice, RecordedStep::Chose)
     }
 
-    /// Takes as many move actions as the way needs.
+    /// Moves a figure to a space, taking as many move actions as the way needs.
     pub(super) fn walk(&mut self, figure: FigureId, goal: SpaceId) -> Result<(), Refusal> {
         let mut choice = self.game().towards(figure, goal)?;
         self.choose(choice)?;

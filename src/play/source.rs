@@ -36,7 +36,7 @@ impl fmt::Display for CompileError {
 }
 
 impl MissionSource {
-    /// The mission with `block` after it.
+    /// Compiles the mission with `block` appended to its text.
     pub(super) fn compile(&self, block: &str) -> Result<Mission, CompileError> {
         let compiled = compile::compile(&format!("{}\n{block}", self.text), &self.library.catalog);
         // A saved mission may name an ability that nothing has, but what is typed now may not.
@@ -51,7 +51,8 @@ impl MissionSource {
         }
     }
 
-    /// Each of `effects` must be the text of exactly one effect.
+    /// Compiles the mission with the author's effects, ready to play. Each of `effects` must be the text of exactly one
+    /// effect.
     pub(super) fn prepare(&self, lineup: &Lineup, effects: &[&str]) -> Result<PreparedMission, CompileError> {
         let block = match effects {
             [] => String::new(),
@@ -127,7 +128,7 @@ impl PreparedMission {
         &self.0.borrow_owner().lineup
     }
 
-    /// The author's, in the order in which they were typed.
+    /// The author's effects, in the order in which they were typed.
     pub(super) fn effects(&self) -> Vec<&Effect> {
         self.0.borrow_owner().effects()
     }

@@ -2,9 +2,9 @@
 
 use crate::stored::Record;
 
-/// Each error is a sentence for the player.
+/// A place for saves and playtests. Each error is a sentence for the player.
 pub(crate) trait SaveStore {
-    /// Does nothing if the game is not being saved. It may have something to tell the player.
+    /// Saves the game, unless saving is off. Returns a notice for the player, if there is one.
     fn autosave(&mut self, record: Record) -> Result<Option<String>, String>;
     /// Saves now and from now on, under a new name if one is given. Returns the name.
     fn save(&mut self, record: Record, name: Option<&str>) -> Result<String, String>;

@@ -4,18 +4,17 @@ use super::session::Session;
 use crate::engine::{Game, Lineup, Outcome, RuleIndex};
 use crate::model::{CardId, Face, Mission, Playtest, Side, VariableId};
 use crate::playtest::{self, ChanceResults, Failure};
-
 use crate::stored::record::RecordedStep;
 use crate::words;
 
-/// A line of answers is broken near here.
+/// The column near which a line of answers is broken.
 const WIDTH: usize = 100;
 
 fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-/// As the mission language names them. A subtitle is given only where two cards share a name.
+/// Lists cards as the mission language names them. A subtitle is given only where two cards share a name.
 fn cards(mission: &Mission, ids: &[CardId]) -> String {
     let name = |&id: &CardId| {
         let card = mission.card(id);

@@ -1,6 +1,6 @@
 //! The `.holo` file: a mission's source with all else that it needs. `docs/files.md` describes it.
 
-use super::{Loaded, text};
+use super::{LoadedMission, text};
 use crate::finding::{Finding, Kind, Span};
 use crate::limits;
 use serde::de::{Deserializer, Error};
@@ -18,7 +18,7 @@ struct Header {
     version: u64,
 }
 
-/// Each field is checked as it is read, so that a bundle inside another file is checked too.
+/// The contents of a bundle. Each field is checked as it is read, so that a bundle inside another file is checked too.
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Bundle {
@@ -41,7 +41,7 @@ pub(crate) struct StoredFile {
 }
 
 impl Bundle {
-    pub(crate) fn of(loaded: &Loaded) -> Self {
+    pub(crate) fn of(loaded: &LoadedMission) -> Self {
         // The folders on the author's machine are no business of whoever gets the bundle.
         let packs = loaded.project.library.packs().iter().map(|pack| StoredFile {
             name: Path::new(&pack.name)

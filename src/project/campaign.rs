@@ -1,7 +1,7 @@
 //! From a campaign's source to a checked campaign, with all of its missions compiled against the same cards.
 
 use super::bundle::Bundle;
-use super::{Loaded, Project, shipped, text};
+use super::{LoadedMission, Project, shipped, text};
 use crate::campaign::{self, Campaign, Outline, Venue};
 use crate::diagnostics::FileFindings;
 use crate::failure::{Failure, Fallible};
@@ -18,14 +18,15 @@ pub(crate) struct LoadedCampaign {
     pub report: FileFindings,
     pub project: Arc<Project>,
     pub outline: Outline,
-    /// By mission. One that is for the table only has none.
-    pub missions: Vec<Option<Loaded>>,
-    /// It and all its missions were found and understood, whatever the checks then find.
+    /// The compiled missions, by [`MissionId`](campaign::MissionId). A mission that is for the table only is `None`.
+    pub missions: Vec<Option<LoadedMission>>,
+    /// Whether the campaign and all its missions were found and understood, whatever the checks then find.
     pub compiles: bool,
 }
 
 impl LoadedCampaign {
-    /// A shipped campaign has no folder, and so no `read_beside`. The story is not checked yet.
+    /// Compiles a campaign and its missions, without checking its story. A shipped campaign has no folder, and so no
+    /// `read_beside`.
     pub(crate) fn new<E>(
         mut report: FileFindings,
         project: Arc<Project>,
@@ -37,29 +38,23 @@ impl LoadedCampaign {
         }
 
         let mut missions = Vec::new();
-        let entries = if report.findings.is_empty() {
-            outline.missions.as_slice()
-        } else {
-            &[]
-        };
-        for entry in entries {
-            let Some(name) = file_name(&entry.venue) else {
-                missions.push(None);
-                continue;
-            };
-            let own = match read_beside {
-                Some(read) => read(&name)?,
-                None => shipped_source(shipped::CAMPAIGN_MISSIONS, &entry.venue),
-            };
-            let loaded = match own.or_else(|| shipped_source(shipped::SHIPPED, &entry.venue)) {
-                Some(source) => compile(source, &project, entry.span),
-                None => Err(no_file(&name, &entry.title, entry.span)),
-            };
-            match loaded {
-                Ok(loaded) => missions.push(Some(loaded)),
-                Err(finding) => {
-                    report.findings.push(finding.about(&entry.title));
+        if report.findings.is_empty() {
+            for entry in &outline.missions {
+                let Some(name) = file_name(&entry.venue) else {
                     missions.push(None);
+                    continue;
+                };
+
+                let loaded = match find_source(&name, &entry.venue, read_beside)? {
+                    Some(source) => compile(source, &project, entry.span),
+                    None => Err(no_file(&name, &entry.title, entry.span)),
+                };
+                match loaded {
+                    Ok(loaded) => missions.push(Some(loaded)),
+                    Err(finding) => {
+                        report.findings.push(finding.about(&entry.title));
+                        missions.push(None);
+                    }
                 }
             }
         }
@@ -73,7 +68,7 @@ impl LoadedCampaign {
         })
     }
 
-    /// `boxes` holds the keys of those that the players have. Without it, every box is at hand.
+    /// `boxes` holds the keys of the boxes that the players have. Without it, every box is at hand.
     pub(crate) fn campaign<'c>(&'c self, boxes: Option<&'c [String]>) -> Campaign<'c> {
         let missions = self.missions.iter().map(|loaded| Some(&loaded.as_ref()?.mission));
         Campaign {
@@ -84,7 +79,7 @@ impl LoadedCampaign {
         }
     }
 
-    /// With the findings about its story. They hold for any boxes.
+    /// Adds the findings about the campaign's story, which hold for any boxes.
     pub(crate) fn checked(mut self) -> Self {
         if self.compiles {
             self.report.findings = campaign::findings(&self.campaign(None), &self.report.file.text);
@@ -119,13 +114,22 @@ pub(crate) fn mission_files(source: &str) -> Vec<String> {
     campaign::venues(source).iter().filter_map(file_name).collect()
 }
 
-/// Nothing for a mission that is only played at the table.
+/// Returns `None` for a mission that is only played at the table.
 fn file_name(venue: &Venue) -> Option<String> {
     match venue {
         Venue::Table => None,
         Venue::File(path) => Some(path.clone()),
         Venue::Named(stem) => Some(format!("{stem}.mission")),
     }
+}
+
+/// The source of one of a campaign's missions: the campaign's own file, or else the shipped mission of that name.
+fn find_source<E>(name: &str, venue: &Venue, read_beside: Option<ReadBeside<E>>) -> Result<Option<FileFindings>, E> {
+    let own = match read_beside {
+        Some(read) => read(name)?,
+        None => shipped_source(shipped::CAMPAIGN_MISSIONS, venue),
+    };
+    Ok(own.or_else(|| shipped_source(shipped::SHIPPED, venue)))
 }
 
 fn shipped_source(files: shipped::Embedded, venue: &Venue) -> Option<FileFindings> {
@@ -140,7 +144,7 @@ fn no_file(name: &str, title: &str, span: Span) -> Finding {
 }
 
 /// Compiles one of a campaign's missions. The finding points at `span` in the campaign.
-fn compile(source: FileFindings, project: &Arc<Project>, span: Span) -> Result<Loaded, Finding> {
+fn compile(source: FileFindings, project: &Arc<Project>, span: Span) -> Result<LoadedMission, Finding> {
     let name = source.file.name.clone();
     let broken = |error: &Finding| {
         let finding = error.kind.at(span, format!("{name} has an error: {}", error.message));
@@ -154,7 +158,7 @@ fn compile(source: FileFindings, project: &Arc<Project>, span: Span) -> Result<L
         return Err(Kind::TypeMismatch.at(span, message).help("name a .mission file"));
     }
 
-    let loaded = Loaded::new(source.file, Arc::clone(project));
+    let loaded = LoadedMission::new(source.file, Arc::clone(project));
     if !loaded.compiles
         && let Some(error) = loaded.report.findings.iter().find(|finding| finding.is_error())
     {

@@ -11,19 +11,19 @@ use crate::model::{Mission, SourceFile};
 use std::sync::Arc;
 
 /// A mission, with its source, its findings and the project that it was compiled in.
-pub(crate) struct Loaded {
+pub(crate) struct LoadedMission {
     /// The mission's name and source, and its findings before any level is applied.
     pub report: FileFindings,
     pub project: Arc<Project>,
-    /// With errors, it is fit to draw but not to play.
+    /// The compiled mission. If there are errors, it is fit to draw but not to play.
     pub mission: Mission,
-    /// Every line was understood, whatever the checks then found.
+    /// Whether every line was understood, whatever the checks then found.
     pub compiles: bool,
     /// Where the source has comments, any of which may allow a warning.
     pub comments: Vec<Span>,
 }
 
-impl Loaded {
+impl LoadedMission {
     pub(crate) fn new(file: SourceFile, project: Arc<Project>) -> Self {
         let compiled = compile::compile(&file.text, &project.library.catalog);
         let compiles = !compiled.findings.iter().any(Finding::stops_play);
@@ -48,7 +48,8 @@ impl Loaded {
         evidence::is_wanted(&self.mission, &self.report.findings) && !self.project.findings().any(Finding::is_error)
     }
 
-    /// The report as it is after the search for a win, which only those who show warnings need to pay for.
+    /// Searches for a win, and returns the report as it then is. This is a step of its own, since only callers that
+    /// show warnings need it.
     pub(crate) fn searched(&self) -> (FileFindings, Option<Evidence>) {
         let mut report = self.report.clone();
         if !self.awaits_search() {

@@ -1,4 +1,5 @@
-//! An author's texts, put together: settings and packs to a [`Project`], and a source to a [`Loaded`] mission or campaign.
+//! An author's texts, put together: settings and packs to a [`Project`], and a source to a [`LoadedMission`] or a
+//! [`LoadedCampaign`].
 //!
 //! Nothing here touches a file. A text that `disk` has read comes as a `FileFindings`: if the file was not text, then
 //! the text is empty and a finding says why.
@@ -16,7 +17,7 @@ pub(crate) mod text;
 mod unowned;
 
 pub(crate) use campaign::LoadedCampaign;
-pub(crate) use mission::Loaded;
+pub(crate) use mission::LoadedMission;
 
 use crate::compile::Library;
 use crate::diagnostics::FileFindings;
@@ -38,7 +39,7 @@ pub(crate) struct Project {
     pub faults: Vec<FileFindings>,
     /// The folders that the packs came from, if they came from a disk.
     pub pack_paths: Vec<PathBuf>,
-    /// Likewise the settings file, and each file of the packs.
+    /// The settings file and each file of the packs, if they came from a disk.
     pub files: Vec<PathBuf>,
 }
 

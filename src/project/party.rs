@@ -1,6 +1,6 @@
 //! What the players bring to a mission, from the names that they give to a lineup of cards.
 
-use super::{Loaded, armies};
+use super::{LoadedMission, armies};
 use crate::compile::{Grade, find_cards};
 use crate::diagnostics::FileFindings;
 use crate::engine::Lineup;
@@ -9,25 +9,25 @@ use crate::finding::Span;
 use crate::model::{Card, CardId, Deck, Mission, Side, Sort};
 use crate::{upgrades, words};
 
-/// A card may be named by any part of its name.
+/// What the players ask to bring. A card may be named by any part of its name.
 #[derive(Default)]
 pub(crate) struct Party {
-    /// With none, the usual four.
+    /// The heroes' names. If there are none, the usual four play.
     pub heroes: Vec<String>,
-    /// A bot plays them, and not someone who may have a reason for their order.
+    /// Whether a bot plays the heroes. A person may have a reason for their order, but a bot has none.
     pub is_for_a_bot: bool,
     pub ally: Option<String>,
     pub villains: Vec<String>,
     /// Both sides do without the upgrades that a campaign would have bought by this threat level.
     pub starting_cards_only: bool,
-    /// With none, the mission's own.
+    /// A level in place of the mission's own.
     pub threat_level: Option<i32>,
-    /// For a skirmish. With none, the shipped armies.
+    /// The two lists of a skirmish. Without them, the shipped armies play.
     pub army_lists: Option<[FileFindings; 2]>,
 }
 
 impl Party {
-    pub(crate) fn lineup(self, loaded: &Loaded) -> Fallible<Lineup> {
+    pub(crate) fn lineup(self, loaded: &LoadedMission) -> Fallible<Lineup> {
         let mission = &loaded.mission;
         if mission.has_armies {
             return self.skirmish_lineup(mission);
@@ -108,7 +108,8 @@ fn group_named(mission: &Mission, name: &str, what: &str, side: Side) -> Fallibl
     })
 }
 
-/// By its printed name, or by a part of it that no other `wanted` card has. `what` names such cards in a message.
+/// Finds a card by its printed name, or by a part of it that no other `wanted` card has. `what` names such cards in a
+/// message.
 fn card_named(mission: &Mission, name: &str, what: &str, wanted: &dyn Fn(&Card) -> bool) -> Fallible<CardId> {
     let folded = words::fold(name.trim());
     let (grade, part) = match folded.strip_prefix("elite ") {

@@ -1,6 +1,6 @@
 //! The `.holosave` format. `docs/playing.md` describes it.
 
-use super::Loaded;
+use super::LoadedMission;
 use super::bundle::{Bundle, StoredFile};
 use crate::finding::Finding;
 use crate::limits;
@@ -22,7 +22,7 @@ struct Header {
     version: u64,
 }
 
-/// Version 1.
+/// A save of version 1.
 #[derive(Deserialize)]
 struct FirstSave {
     mission: Bundle,
@@ -42,10 +42,10 @@ struct Save<G> {
 /// Why a save cannot be opened.
 pub(crate) enum Unreadable {
     Damaged(String),
-    /// It has this version.
+    /// A later release wrote the save, in this version of the format.
     Newer(u64),
-    /// Its mission or one of its packs has errors.
-    Faulty(Box<Loaded>),
+    /// The save's mission, or one of its packs, has errors.
+    Faulty(Box<LoadedMission>),
 }
 
 impl From<serde_json::Error> for Unreadable {
@@ -61,7 +61,7 @@ pub(crate) struct Components {
 }
 
 impl Components {
-    pub(crate) fn of(loaded: &Loaded) -> Self {
+    pub(crate) fn of(loaded: &LoadedMission) -> Self {
         let pack = |file: &SourceFile| StoredFile {
             name: file.name.clone(),
             text: file.text.to_string(),
@@ -85,8 +85,8 @@ impl Components {
     }
 }
 
-/// `name` is what findings call the file.
-pub(crate) fn read(name: &str, text: &str) -> Result<(Loaded, Record), Unreadable> {
+/// Parses a save of any version, and compiles its mission. `name` is what findings call the file.
+pub(crate) fn read(name: &str, text: &str) -> Result<(LoadedMission, Record), Unreadable> {
     let header: Header = serde_json::from_str(text)?;
     if header.format != FORMAT {
         return Err(Unreadable::Damaged(format!("its `format` is not \"{FORMAT}\"")));
@@ -108,7 +108,7 @@ pub(crate) fn read(name: &str, text: &str) -> Result<(Loaded, Record), Unreadabl
     }
 }
 
-fn load(name: &str, mission: Bundle, stock: Vec<StoredFile>) -> Result<Loaded, Unreadable> {
+fn load(name: &str, mission: Bundle, stock: Vec<StoredFile>) -> Result<LoadedMission, Unreadable> {
     if stock.len() > limits::ITEMS {
         return Err(Unreadable::Damaged(format!(
             "`stock` holds more than the limit of {} files",
@@ -120,7 +120,7 @@ fn load(name: &str, mission: Bundle, stock: Vec<StoredFile>) -> Result<Loaded, U
         name: pack.name,
         text: pack.text.into(),
     });
-    let loaded = Loaded::unbundled(name, mission, stock.collect());
+    let loaded = LoadedMission::unbundled(name, mission, stock.collect());
     // A check that is added later must not shut anyone out of a game that they have begun.
     if loaded.compiles && !loaded.project.findings().any(Finding::stops_play) {
         Ok(loaded)

@@ -47,7 +47,7 @@ impl Settings {
         Self { source, entries }
     }
 
-    /// Each is a path from the folder that holds the settings.
+    /// The packs that the settings name, each as a path from the folder that holds the settings.
     pub(crate) fn pack_names(&self) -> impl Iterator<Item = &str> {
         self.entries.packs.iter().map(|name| name.get_ref().as_str())
     }

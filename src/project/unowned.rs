@@ -1,4 +1,4 @@
-//! `component-limit` for what comes from a box that the project does not list as owned.
+//! Reports `component-limit` for tiles and cards from a box that the project does not list as owned.
 
 use crate::finding::{Finding, Kind, Span};
 use crate::model::{CardId, Deployment, EffectKind, Mission, Recruits, Set, walk_effects};

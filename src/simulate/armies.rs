@@ -13,9 +13,9 @@ pub(crate) struct ArmyTally {
     pub earned: [i64; 3],
     /// The games in which it scored from the mission's rules.
     pub scoring_games: u64,
-    /// By [`crate::engine::VictoryReason`].
+    /// The games that it won, by [`crate::engine::VictoryReason`].
     pub victories: [Count; 5],
-    /// Its Command cards.
+    /// How often it played each Command card.
     pub played: BTreeMap<CardId, Count>,
 }
 

@@ -20,7 +20,7 @@ pub(crate) struct Simulation<'t> {
     pub rule_index: &'t RuleIndex<'t>,
     pub subjects: &'t Subjects<'t>,
     pub lineup: &'t Lineup,
-    /// By side.
+    /// How each side plays.
     pub strategies: [Strategy; 2],
     /// Also record where and when things happened, which is slower.
     pub traced: bool,
@@ -51,7 +51,7 @@ impl Simulation<'_> {
 mod tests {
     use super::*;
     use crate::project::party::Party;
-    use crate::project::{Loaded, Project, shipped, text};
+    use crate::project::{LoadedMission, Project, shipped, text};
     use std::sync::Arc;
 
     #[test]
@@ -59,7 +59,7 @@ mod tests {
         for name in ["tutorial", "deception-game"] {
             let (_, source) = shipped::named(shipped::SHIPPED, name).unwrap();
             let project = Arc::new(Project::with_packs(Vec::new()));
-            let loaded = Loaded::new(text::readable(name.to_owned(), source).file, project);
+            let loaded = LoadedMission::new(text::readable(name.to_owned(), source).file, project);
             let compiled_cards = loaded.project.library.compiled_cards();
             let simulation = Simulation {
                 rule_index: &RuleIndex::new(&loaded.mission, &compiled_cards),

@@ -6,16 +6,16 @@ use std::{ptr, slice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SubjectKind {
-    /// With its winner.
+    /// An ending, with its winner.
     Ending(Option<Side>),
     Event,
-    /// Or an action or ability that the mission gives.
+    /// An interaction, or an action or ability that the mission gives.
     Interaction,
     Option,
 }
 
 impl SubjectKind {
-    /// Nothing for a rule that is not counted.
+    /// Returns `None` for a rule that is not counted.
     fn of(role: &Role) -> Option<Self> {
         match *role {
             Role::Ending(winner) => Some(Self::Ending(winner)),
@@ -46,7 +46,7 @@ pub(crate) struct Subject<'m> {
     /// The title of the rule that offers an option.
     pub within: &'m str,
     pub head: Span,
-    /// An option has none.
+    /// The rule that this subject is. It is `None` for an option.
     pub rule: Option<RuleId>,
 }
 
@@ -55,7 +55,7 @@ pub(crate) struct Subjects<'m> {
     /// The rules in file order, then the options. Tallies go by these indexes.
     pub all: Vec<Subject<'m>>,
     pub manual_rules: Vec<(&'m Text, Span)>,
-    /// The engine settles these itself, with no decision to watch.
+    /// The options that chance picks. The engine settles them itself, so there is no decision to count.
     pub chance_options: Vec<&'m Alternative>,
     /// Each option's address and index, sorted. A pending question knows its options only by reference.
     addresses: Vec<(usize, usize)>,
@@ -119,7 +119,7 @@ impl<'m> Subjects<'m> {
         }
     }
 
-    /// Nothing for an option on a card.
+    /// The index of an option among the subjects. Returns `None` for an option on a card.
     pub(super) fn index_of(&self, option: &Alternative) -> Option<usize> {
         let found = self
             .addresses

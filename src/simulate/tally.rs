@@ -95,6 +95,7 @@ pub(crate) enum Stoppage {
     Refused(String),
 }
 
+/// The totals of many games. A subject is an index into [`Subjects::all`](super::Subjects::all).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) struct Tally {
     pub games: u64,
@@ -103,18 +104,19 @@ pub(crate) struct Tally {
     /// Endings that name no winner.
     pub draws: u64,
     pub decisions: u64,
-    /// By subject.
+    /// How often each subject came up.
     pub counts: Vec<Count>,
-    /// By subject. Only endings have any.
+    /// For each subject that is an ending, the rounds in which it came.
     pub last_rounds: Vec<ByRound>,
-    /// From round 1.
+    /// The totals of each round, from round 1.
     pub rounds: Vec<RoundTotals>,
-    /// In the order of their first seeds.
+    /// The reasons for unfinished games, in the order of their first seeds.
     pub stoppages: Vec<(Stoppage, Count)>,
     /// By card: whether it was in play in any game.
     pub cards_seen: Vec<bool>,
+    /// Where and when things happened, if the run was traced.
     pub traces: Option<Traces>,
-    /// By side, in a skirmish.
+    /// What each side's army did, in a skirmish.
     pub armies: [ArmyTally; 2],
 }
 

@@ -17,13 +17,13 @@ pub(crate) struct Traces {
 }
 
 /// How far the reading of one game has got.
-pub(super) struct Cursor {
+pub(super) struct TraceState {
     round: usize,
-    /// By subject.
+    /// For each subject, whether it has fired in this game.
     fired: Vec<bool>,
 }
 
-impl Cursor {
+impl TraceState {
     pub(super) fn new(subjects: usize) -> Self {
         Self {
             round: 1,
@@ -48,7 +48,7 @@ impl Traces {
     }
 
     /// Takes the reports that the game has made since the last call, and counts them.
-    pub(super) fn follow(&mut self, game: &mut Game, subjects: &Subjects, cursor: &mut Cursor) {
+    pub(super) fn follow(&mut self, game: &mut Game, subjects: &Subjects, trace_state: &mut TraceState) {
         let reports = game.take_reports();
         let mark = |heat: &mut [Vec<u64>; 2], id: FigureId, at| {
             let figure = game.figure(id);
@@ -61,7 +61,7 @@ impl Traces {
 
         for report in reports {
             match report {
-                Report::RoundStarts(round) => cursor.round = round.unsigned_abs() as usize,
+                Report::RoundStarts(round) => trace_state.round = round.unsigned_abs() as usize,
                 Report::Steps {
                     thing: Thing::Figure(figure),
                     to,
@@ -72,9 +72,9 @@ impl Traces {
                 } => mark(&mut self.defeats, figure, at),
                 Report::Fired { source, .. } if source.rule.index() < game.mission().rules.len() => {
                     if let Some(index) = subjects.index_of_rule(RuleId::new(source.rule.index()))
-                        && !std::mem::replace(&mut cursor.fired[index], true)
+                        && !std::mem::replace(&mut trace_state.fired[index], true)
                     {
-                        self.first_rounds[index].add(cursor.round, 1);
+                        self.first_rounds[index].add(trace_state.round, 1);
                     }
                 }
                 _ => {}

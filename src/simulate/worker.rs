@@ -1,7 +1,7 @@
 //! One thread's games. Nothing here allocates or makes text for a decision unless the run is traced.
 
 use super::tally::{RoundTotals, Stoppage};
-use super::traces::Cursor;
+use super::traces::TraceState;
 use super::{Count, Simulation, Tally};
 use crate::bots::Player;
 use crate::engine::{Choice, Decision, Game, Outcome, Question, Refusal, Status};
@@ -12,7 +12,7 @@ pub(super) struct Worker<'t> {
     players: [Player; 2],
     /// By subject: how often each option was taken in this game.
     taken: Vec<u32>,
-    cursor: Cursor,
+    trace_state: TraceState,
     pub tally: Tally,
 }
 
@@ -23,7 +23,7 @@ impl<'t> Worker<'t> {
             simulation,
             players: Side::PLAYERS.map(|side| Player::new(simulation.strategies[side as usize], side, 0)),
             taken: vec![0; subjects],
-            cursor: Cursor::new(subjects),
+            trace_state: TraceState::new(subjects),
             tally: Tally::new(simulation),
         }
     }
@@ -39,7 +39,7 @@ impl<'t> Worker<'t> {
             player.reseed(seed);
         }
         self.taken.fill(0);
-        self.cursor.restart();
+        self.trace_state.restart();
 
         let refusal = self.play_out(&mut game).err();
 
@@ -52,7 +52,7 @@ impl<'t> Worker<'t> {
         let mut round = 1;
         loop {
             if let Some(traces) = &mut self.tally.traces {
-                traces.follow(game, self.simulation.subjects, &mut self.cursor);
+                traces.follow(game, self.simulation.subjects, &mut self.trace_state);
             }
             while round < game.round() {
                 self.record_round(game, round);

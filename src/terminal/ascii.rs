@@ -1,6 +1,6 @@
-//! For terminals and fonts that have only ASCII.
+//! Stand-ins for the game's characters, for terminals and fonts that have only ASCII.
 
-/// One character for one, so that columns stay in line.
+/// Gives exactly one character for each, so that columns stay in line.
 pub(super) fn ascii_char(c: char) -> char {
     match c {
         _ if c.is_ascii() => c,

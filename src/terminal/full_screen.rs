@@ -1,6 +1,6 @@
 //! The terminal under a full-screen game: taking it over, reading it, and always giving it back.
 
-use super::screen::{Look, Screen};
+use super::screen::{DisplayOptions, Screen};
 use crate::play::Session;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// How long each thing that a bot does stays in view, and how soon a signal is noticed.
-const BEAT: Duration = Duration::from_millis(400);
+const TICK: Duration = Duration::from_millis(400);
 
 /// Whether there is a terminal that can show a full-screen game.
 pub(crate) fn is_capable() -> bool {
@@ -93,18 +93,18 @@ pub(crate) fn run(session: &mut Session, heading: String, ascii: bool) -> io::Re
     let colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let _guard = FullScreenGuard::take()?;
     let mut terminal = Terminal::new(CrosstermBackend::new(io::stdout()))?;
-    let mut screen = Screen::new(session, heading, Look { colour, ascii });
-    let mut next_beat = Instant::now();
+    let mut screen = Screen::new(session, heading, DisplayOptions { colour, ascii });
+    let mut next_tick = Instant::now();
     let mut is_stale = true;
     while !screen.is_done() && !stop.load(Ordering::Relaxed) {
-        if Instant::now() >= next_beat {
+        if Instant::now() >= next_tick {
             is_stale |= screen.advance_bot();
-            next_beat = Instant::now() + BEAT;
+            next_tick = Instant::now() + TICK;
         }
         if std::mem::take(&mut is_stale) {
             terminal.draw(|frame| screen.draw(frame))?;
         }
-        if event::poll(next_beat.saturating_duration_since(Instant::now()))? {
+        if event::poll(next_tick.saturating_duration_since(Instant::now()))? {
             is_stale = screen.handle(&event::read()?);
         }
     }

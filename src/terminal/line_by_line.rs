@@ -10,7 +10,7 @@ use crate::play::commands::{self, Reply};
 use crate::play::menu::Menu;
 use std::io::{self, BufRead, Read, Write};
 
-/// Far longer than any command.
+/// The most bytes that are read of one line, which is far more than any command needs.
 const LONGEST_LINE: u64 = 4096;
 
 /// Where the game is read from and written to.
@@ -26,7 +26,7 @@ pub(crate) struct Streams<'io> {
 pub(crate) struct LineByLine<'s, 'io> {
     session: &'s mut Session,
     streams: Streams<'io>,
-    /// How many lines of the log each reader has been told.
+    /// For each side, how many lines of its log have been printed.
     told: [usize; 2],
     /// The turn for which the map was last drawn.
     drawn_for: Option<TurnKey>,
@@ -37,7 +37,7 @@ pub(crate) struct LineByLine<'s, 'io> {
 struct TurnKey {
     figure: FigureId,
     round: i32,
-    /// A figure that activates twice in a round has fewer of these the second time.
+    /// The group's activation tokens. A figure that activates twice in a round has fewer the second time.
     tokens: u8,
 }
 
@@ -122,7 +122,7 @@ impl<'s, 'io> LineByLine<'s, 'io> {
         self.told = Side::PLAYERS.map(|reader| log_of(self.session, reader).len());
     }
 
-    /// Clears away what the Imperial player has seen before a Rebel looks. Says whether anyone is still there.
+    /// Clears away what the Imperial player has seen before a Rebel looks. Returns whether anyone is still there.
     fn hand_over(&mut self) -> io::Result<bool> {
         let is_rebel_after_imperial = self.session.side() == Some(Side::Rebel) && self.session.seat() == Side::Imperial;
         let side = match self.session.hand_over() {
@@ -157,7 +157,7 @@ impl<'s, 'io> LineByLine<'s, 'io> {
         ))
     }
 
-    /// Whether to draw the map before the pending question. It notes that it has been asked.
+    /// Whether to draw the map before the pending question. It also remembers which turn the map was drawn for.
     fn wants_map(&mut self) -> bool {
         let game = self.session.game();
         match self.session.question() {
@@ -181,7 +181,7 @@ impl<'s, 'io> LineByLine<'s, 'io> {
         }
     }
 
-    /// Asks until the game has changed. Says whether the player is still there.
+    /// Asks until the game has changed. Returns whether the player is still there.
     fn ask(&mut self, menu: &Menu, side: Side) -> io::Result<bool> {
         if self.wants_map() {
             self.draw(menu)?;
@@ -236,7 +236,7 @@ fn log_of(session: &Session, reader: Side) -> &[String] {
     })
 }
 
-/// What a player has typed, trimmed. Nothing at the end of the input.
+/// Reads what a player has typed, trimmed. Returns `None` at the end of the input.
 pub(crate) fn read_line(input: &mut dyn BufRead) -> io::Result<Option<String>> {
     let mut bytes = Vec::new();
     if (&mut *input).take(LONGEST_LINE).read_until(b'\n', &mut bytes)? == 0 {

@@ -7,6 +7,7 @@ use crate::diagnostics::FileFindings;
 use crate::disk::{Input, Loader, files, write};
 use crate::escape;
 use crate::failure::{Failure, Fallible};
+use crate::finding::Finding;
 use crate::model::SourceFile;
 use crate::project::LoadedCampaign;
 use crate::{limits, words};
@@ -31,18 +32,17 @@ impl LogArgument {
             });
         }
 
-        <[PathBuf; 1]>::try_from(logs_here())
-            .map(|[only]| only)
-            .map_err(|all| match all.as_slice() {
-                [] => Failure::usage(
-                    "there is no campaign log in this folder",
-                    "name one, or run `holotable campaign new`",
-                ),
-                _ => Failure::usage(
-                    format!("this folder holds {} campaign logs", all.len()),
-                    format!("name {}", words::list(all.iter().map(|path| path.display()), "or")),
-                ),
-            })
+        match logs_here().as_slice() {
+            [only] => Ok(only.clone()),
+            [] => Err(Failure::usage(
+                "there is no campaign log in this folder",
+                "name one, or run `holotable campaign new`",
+            )),
+            all => Err(Failure::usage(
+                format!("this folder holds {} campaign logs", all.len()),
+                format!("name {}", words::list(all.iter().map(|path| path.display()), "or")),
+            )),
+        }
     }
 }
 
@@ -50,7 +50,7 @@ fn logs_here() -> Vec<PathBuf> {
     files_in(Path::new(""), EXTENSION)
 }
 
-/// In the order of their names.
+/// The files with this extension directly in a folder, in the order of their names.
 pub(super) fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     let paths = entries.map(|entry| folder.join(entry.file_name()));
@@ -61,7 +61,7 @@ pub(super) fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
     paths
 }
 
-/// Of a mission's file, without its folder.
+/// The name of a mission's file, without its folder.
 pub(super) fn file_name(loaded: &LoadedCampaign, id: MissionId) -> Option<String> {
     let mission = loaded.missions.get(id.index())?.as_ref()?;
     Some(
@@ -72,6 +72,7 @@ pub(super) fn file_name(loaded: &LoadedCampaign, id: MissionId) -> Option<String
     )
 }
 
+/// An open log: its contents, the campaign that it names, and the run that it records.
 pub(super) struct LogFile<'c> {
     pub path: &'c Path,
     pub loaded: &'c LoadedCampaign,
@@ -82,7 +83,7 @@ pub(super) struct LogFile<'c> {
 }
 
 impl<'c> LogFile<'c> {
-    /// It has no file until it is saved.
+    /// Starts a new log, which has no file until it is saved.
     pub(super) fn begin(path: &'c Path, loaded: &'c LoadedCampaign, header: Header, run: Run<'c>) -> Fallible<Self> {
         let log = Log::new(header, &run).map_err(|why| unwritable(path, &why))?;
         Ok(Self {
@@ -94,6 +95,7 @@ impl<'c> LogFile<'c> {
         })
     }
 
+    /// Reads a log and loads its campaign, then lends both to `work`.
     pub(super) fn open(which: &LogArgument, work: impl FnOnce(&mut LogFile) -> Fallible) -> Fallible {
         let path = &which.path()?;
         if files::has_extension(path, "campaign") {
@@ -105,21 +107,8 @@ impl<'c> LogFile<'c> {
         }
 
         let text = files::read_text(path, limits::SOURCE_BYTES)?;
-        let mut log = text
-            .as_deref()
-            .map_err(Clone::clone)
-            .and_then(Log::parse)
-            .map_err(|finding| {
-                let file = SourceFile {
-                    name: path.display().to_string(),
-                    text: text.clone().unwrap_or_default().into(),
-                };
-                console::aside(&console::drawn(&FileFindings {
-                    file,
-                    findings: vec![finding],
-                }));
-                Failure::Reported
-            })?;
+        let text = text.map_err(|finding| unreadable(path, "", finding))?;
+        let mut log = Log::parse(&text).map_err(|finding| unreadable(path, &text, finding))?;
 
         let header = log.header().clone();
         let loaded = campaign_of(path, &header)?;
@@ -128,7 +117,7 @@ impl<'c> LogFile<'c> {
         let run = log.resume(&campaign).map_err(|why| damaged(path, &why))?;
         if let Some((old, new)) = retitled {
             let notice = format!("The campaign no longer has \"{old}\", so \"{new}\" is taken to be that mission.");
-            console::aside(&(escape::one_line(&notice) + "\n"));
+            console::print_to_stderr(&(escape::one_line(&notice) + "\n"));
         }
 
         work(&mut LogFile {
@@ -136,7 +125,7 @@ impl<'c> LogFile<'c> {
             loaded: &loaded,
             log,
             run,
-            seen: text.ok(),
+            seen: Some(text),
         })
     }
 
@@ -150,12 +139,7 @@ impl<'c> LogFile<'c> {
 
     pub(super) fn write(&mut self) -> Fallible {
         let text = self.log.text().map_err(|why| unwritable(self.path, &why))?;
-        let now = self
-            .path
-            .is_file()
-            .then(|| files::read_text(self.path, limits::SOURCE_BYTES))
-            .transpose()?;
-        if now.is_some_and(|now| now.ok() != self.seen) {
+        if self.path.is_file() && files::read_text(self.path, limits::SOURCE_BYTES)?.ok() != self.seen {
             let message = format!(
                 "something else has changed {}, so it is left as it is",
                 self.path.display()
@@ -206,7 +190,7 @@ impl<'c> LogFile<'c> {
         self.save(Some(format!("the result of \"{title}\"")))
     }
 
-    /// Says what was taken back.
+    /// Takes back the log's last step, and returns a description of that step.
     pub(super) fn undo(&mut self) -> Fallible<String> {
         let what = self.log.undo().map_err(|why| damaged(self.path, &why))?;
         let what = what.ok_or_else(|| Failure::usage("there is nothing to undo", ""))?;
@@ -215,7 +199,7 @@ impl<'c> LogFile<'c> {
         self.write().map(|()| what)
     }
 
-    /// Such as `holotable campaign next`, with the log's name where that is needed.
+    /// A command for the reader to type, such as `holotable campaign next`, with the log's name where that is needed.
     pub(super) fn command(&self, verb: &str) -> String {
         match self.path.display().to_string() {
             _ if logs_here() == [self.path] => format!("holotable campaign {verb}"),
@@ -251,7 +235,18 @@ impl<'c> LogFile<'c> {
     }
 }
 
-fn damaged(path: &Path, why: &str) -> Failure {
+/// Prints a finding about a log's text, and returns the failure for that.
+fn unreadable(path: &Path, text: &str, finding: Finding) -> Failure {
+    let file = SourceFile {
+        name: path.display().to_string(),
+        text: text.to_owned().into(),
+    };
+    let findings = vec![finding];
+    console::print_to_stderr(&console::findings_text(&FileFindings { file, findings }));
+    Failure::Reported
+}
+
+fn damaged(path: &Path, why: &dyn std::fmt::Display) -> Failure {
     let message = format!("{} does not fit its campaign: {why}", path.display());
     refuse(
         &message,
@@ -259,14 +254,14 @@ fn damaged(path: &Path, why: &str) -> Failure {
     )
 }
 
-fn unwritable(path: &Path, why: &str) -> Failure {
+fn unwritable(path: &Path, why: &dyn std::fmt::Display) -> Failure {
     Failure::usage(format!("cannot write {}: {why}", path.display()), "")
 }
 
 fn campaign_of(log: &Path, header: &Header) -> Fallible<LoadedCampaign> {
     let home = log.parent().unwrap_or(Path::new(""));
     let find = |key: &str, name: &str| {
-        Input::recalled(name, home).ok_or_else(|| {
+        Input::from_name(name, home).ok_or_else(|| {
             let message = format!(
                 "{} names \"{name}\" in `campaign.{key}`, and there is no such file",
                 log.display()
@@ -291,9 +286,8 @@ fn campaign_of(log: &Path, header: &Header) -> Fallible<LoadedCampaign> {
         ));
     }
 
-    header
-        .added
-        .iter()
-        .try_for_each(|name| loaded.add_mission(find("added", name)?.read()?))?;
+    for name in &header.added {
+        loaded.add_mission(find("added", name)?.read()?)?;
+    }
     Ok(loaded)
 }

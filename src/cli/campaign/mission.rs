@@ -3,7 +3,7 @@
 use super::log_file::LogFile;
 use super::nearby::{Nearby, SaveSummary};
 use super::resume::{self, MissionStart, ResumeFlags};
-use super::waiting::{SavedGame, Search};
+use super::save_search::{SaveSearch, SavedGame};
 use crate::campaign::{MissionId, MissionResult, UnderWay};
 use crate::cli::Console;
 use crate::cli::play::{DisplayFlags, OpenGame};
@@ -12,11 +12,11 @@ use crate::disk::{files, write};
 use crate::escape;
 use crate::failure::Fallible;
 use crate::limits;
-use crate::project::Loaded;
+use crate::project::LoadedMission;
 use crate::stored::Who;
 use std::path::{Path, PathBuf};
 
-/// Says whether the mission came to an end, which is then in the log.
+/// Plays the pending mission. Returns whether it came to an end, in which case its result is in the log.
 pub(super) fn play(
     log_file: &mut LogFile,
     id: MissionId,
@@ -31,16 +31,13 @@ pub(super) fn play(
     }
 
     let nearby = Nearby::of(log_file);
-    let start = resume::decide(
-        &Search {
-            log_file,
-            nearby: &nearby,
-            mission: id,
-        },
-        resume_flags,
-        display,
-        console,
-    )?;
+    let search = SaveSearch {
+        log_file,
+        nearby: &nearby,
+        mission: id,
+    };
+    let start = resume::decide(&search, resume_flags, display, console)?;
+
     let is_new = matches!(start, MissionStart::Afresh);
     let (mut open_game, save) = match (start, current) {
         (MissionStart::From(game), _) => {
@@ -118,17 +115,17 @@ fn log_unfinished(log_file: &mut LogFile, id: MissionId, save: &Path, is_new: bo
     Ok(Some(format!("The game so far is saved as {}.", save.display())))
 }
 
-/// A game between bots is not saved. Any other is saved at once, so that the log never notes a save that is not there.
+/// Starts a new game. Unless only bots play, it is saved at once, so that the log never notes a missing save.
 fn begin(
     log_file: &LogFile,
-    current: &Loaded,
+    current: &LoadedMission,
     nearby: &Nearby,
     who: [Who; 2],
 ) -> Fallible<(OpenGame, Option<PathBuf>)> {
     let path = nearby.free_name();
     let mut saves = DiskStore::new(current, path.clone());
     if who.contains(&Who::Human) {
-        saves.aim_at(&path)?;
+        saves.save_to(&path)?;
     }
 
     let (lineup, seed) = (log_file.run.lineup(&current.mission), log_file.run.mission_seed());
@@ -139,7 +136,7 @@ fn begin(
     Ok((open_game, save))
 }
 
-/// A save that may be another log's is left as it is, and the game goes on in a copy.
+/// Resumes a saved game. A save that may be another log's is left as it is, and the game goes on in a copy.
 fn go_on(game: SavedGame, nearby: &Nearby, who: [Who; 2]) -> Fallible<(OpenGame, PathBuf)> {
     let SavedGame {
         mut path,
@@ -171,12 +168,12 @@ fn note(log_file: &LogFile, id: MissionId, nearby: &Nearby, save: &Path) -> Unde
     }
 }
 
-/// Nobody has made a choice in it, so there is nothing to go on with.
+/// Whether nobody has made a choice in this save, so that there is nothing to go on with.
 fn is_untouched(save: &Path) -> bool {
     DiskStore::open(save).is_ok_and(|(_, _, record)| !record.is_begun())
 }
 
-/// The log holds all that matters of it. A save that cannot be removed does no harm.
+/// Removes a save that the log no longer needs, if it is the campaign's own. A failure to remove it does no harm.
 fn remove(save: Option<&Path>, nearby: &Nearby) {
     if let Some(save) = save.filter(|save| nearby.is_disposable(save)) {
         write::remove(save);

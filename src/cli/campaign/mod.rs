@@ -7,8 +7,8 @@ mod new;
 mod next;
 mod record;
 mod resume;
+mod save_search;
 mod simulate;
-mod waiting;
 
 use super::Console;
 use crate::campaign::{Campaign, Status};

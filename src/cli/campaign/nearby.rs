@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// In one folder, so many saves are read, and so many logs.
+/// The most saves, and the most logs, that are read in one folder.
 const MOST_FILES: usize = 1000;
 
 /// A save, as far as it can be known without compiling its mission.
@@ -32,7 +32,7 @@ struct GameJson {
 }
 
 impl SaveSummary {
-    /// Nothing if it is not there or cannot be read.
+    /// Returns `None` if the file is missing or cannot be read as a save.
     pub(super) fn at(path: &Path) -> Option<Self> {
         let text = text_of(path, limits::JSON_BYTES)?;
         let json: SaveJson = serde_json::from_str(&text).ok()?;
@@ -46,7 +46,7 @@ impl SaveSummary {
     }
 }
 
-/// FNV-1a, since a log stores it and the standard library's hashes may change.
+/// Hashes a save with FNV-1a, since a log stores the result and the standard library's hashes may change.
 fn fingerprint(text: &str) -> String {
     let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
     for byte in text.bytes() {
@@ -55,43 +55,43 @@ fn fingerprint(text: &str) -> String {
     format!("{hash:016x}")
 }
 
+/// What the log's folder shows about which saves belong to the pending mission.
 pub(super) struct Nearby {
     log: PathBuf,
+    /// The pending mission's number in the campaign.
     number: usize,
+    /// The pending mission's seed.
     seed: u64,
     /// Each save that another log notes, by its real path, with that log.
     noted: HashMap<PathBuf, PathBuf>,
     /// The other logs that do not say where their game is, by their stems.
-    silent: HashMap<String, PathBuf>,
+    logs_without_notes: HashMap<String, PathBuf>,
 }
 
 impl Nearby {
-    /// For the pending mission.
+    /// Reads the other logs in the folder, to learn which saves they claim.
     pub(super) fn of(log_file: &LogFile) -> Self {
-        let (log, number, seed) = (
-            log_file.path.to_owned(),
-            log_file.run.mission_number(),
-            log_file.run.mission_seed(),
-        );
         let mut nearby = Self {
-            log,
-            number,
-            seed,
+            log: log_file.path.to_owned(),
+            number: log_file.run.mission_number(),
+            seed: log_file.run.mission_seed(),
             noted: HashMap::new(),
-            silent: HashMap::new(),
+            logs_without_notes: HashMap::new(),
         };
 
         for path in listed(log_file.folder(), log_file::EXTENSION) {
-            if real(&path) == real(log_file.path) {
+            if canonical(&path) == canonical(log_file.path) {
                 continue;
             }
             let log = text_of(&path, limits::SOURCE_BYTES).and_then(|text| Log::parse(&text).ok());
             let notes = log.as_ref().map_or(&[][..], Log::under_way);
             if log.is_none() || notes.iter().any(|note| note.save.is_none()) {
-                nearby.silent.insert(stem(&path), path.clone());
+                nearby.logs_without_notes.insert(stem(&path), path.clone());
             }
             for save in notes.iter().filter_map(|note| note.save.as_ref()) {
-                nearby.noted.insert(real(&log_file.folder().join(save)), path.clone());
+                nearby
+                    .noted
+                    .insert(canonical(&log_file.folder().join(save)), path.clone());
             }
         }
         nearby
@@ -101,7 +101,8 @@ impl Nearby {
         self.log.parent().unwrap_or(Path::new(""))
     }
 
-    /// Those with this mission's seed, the newest first. `save NAME` writes to the current folder, so that counts too.
+    /// The saves with this mission's seed, the newest first. The current folder is searched too, since `save NAME`
+    /// writes there.
     pub(super) fn saves(&self) -> Vec<SaveSummary> {
         let mut paths = listed(self.folder(), save::EXTENSION);
         if !self.is_beside_log(Path::new("here")) {
@@ -121,7 +122,8 @@ impl Nearby {
         paths
     }
 
-    /// `saga`, for `saga-mission-2.holosave` or `saga-mission-2-3.holosave` when the second mission is pending.
+    /// The stem of the log that a save is named after. If the second mission is pending, that is `saga` for
+    /// `saga-mission-2.holosave` or `saga-mission-2-3.holosave`.
     fn log_in_name(&self, save: &Path) -> Option<String> {
         let name = stem(save);
         let (log, numbers) = name.rsplit_once("-mission-")?;
@@ -130,24 +132,28 @@ impl Nearby {
     }
 
     pub(super) fn is_beside_log(&self, save: &Path) -> bool {
-        real(save).parent() == real(&self.folder().join("here")).parent()
+        canonical(save).parent() == canonical(&self.folder().join("here")).parent()
     }
 
-    /// Another log whose game this is, or may be.
+    /// The other log that this save belongs to, or may belong to.
     pub(super) fn other_owner(&self, save: &Path) -> Option<&Path> {
-        let by_name = || {
-            self.silent
-                .get(&self.log_in_name(save).filter(|_| self.is_beside_log(save))?)
-        };
-        self.noted.get(&real(save)).or_else(by_name).map(PathBuf::as_path)
+        if let Some(log) = self.noted.get(&canonical(save)) {
+            return Some(log);
+        }
+        if !self.is_beside_log(save) {
+            return None;
+        }
+        self.logs_without_notes
+            .get(&self.log_in_name(save)?)
+            .map(PathBuf::as_path)
     }
 
-    /// Whether the campaign may write to it.
+    /// Whether the campaign may write to this save.
     pub(super) fn is_ours(&self, save: &Path) -> bool {
         self.is_beside_log(save) && self.other_owner(save).is_none()
     }
 
-    /// Whether the campaign may remove it. A save that a player has named is the player's.
+    /// Whether the campaign may remove this save. A save that a player has named is the player's.
     pub(super) fn is_disposable(&self, save: &Path) -> bool {
         self.is_ours(save) && self.log_in_name(save).is_some()
     }
@@ -168,16 +174,16 @@ impl Nearby {
                 save::EXTENSION
             );
             let path = self.log.with_file_name(name);
-            if path.symlink_metadata().is_err() && !self.noted.contains_key(&real(&path)) {
+            if path.symlink_metadata().is_err() && !self.noted.contains_key(&canonical(&path)) {
                 return path;
             }
             attempt += 1;
         }
     }
 
-    /// As the log notes it: by its bare name where that will do, so that the two can be moved together.
+    /// The name under which the log notes a save. It is bare where that will do, so that the two can be moved together.
     pub(super) fn name_in_log(&self, save: &Path) -> String {
-        let real = real(save);
+        let real = canonical(save);
         let name = real.file_name().filter(|_| self.is_beside_log(save));
         name.unwrap_or(real.as_os_str()).to_string_lossy().into_owned()
     }
@@ -191,8 +197,8 @@ fn stem(path: &Path) -> String {
         .into_owned()
 }
 
-/// One path for each file, even for one that is not there.
-fn real(path: &Path) -> PathBuf {
+/// The canonical path, which is worked out even for a file that does not exist.
+fn canonical(path: &Path) -> PathBuf {
     let in_real_folder = || {
         let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
         Some(folder.join(path.file_name()?))

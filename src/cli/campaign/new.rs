@@ -45,43 +45,43 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
         .campaign(&input, Some(home))?
         .checked()
         .without_errors()?;
-    let guests = Input::all(&arguments.add)?;
 
-    if guests.len() > MOST_ADDED {
-        return Err(Failure::usage(
-            format!("at most {MOST_ADDED} missions can be added"),
-            "add fewer",
-        ));
+    let added_missions = Input::all(&arguments.add)?;
+    if added_missions.len() > MOST_ADDED {
+        let message = format!("at most {MOST_ADDED} missions can be added");
+        return Err(Failure::usage(message, "add fewer"));
+    }
+    for added in &added_missions {
+        loaded.add_mission(added.read()?)?;
+    }
+    if !added_missions.is_empty() {
+        loaded = loaded.checked().without_errors()?;
     }
 
-    guests.iter().try_for_each(|guest| loaded.add_mission(guest.read()?))?;
-    let loaded = if guests.is_empty() {
-        loaded
-    } else {
-        loaded.checked().without_errors()?
-    };
-
-    let (outline, campaign) = (&loaded.outline, loaded.campaign(loaded.project.boxes.as_deref()));
-    let begins_here = outline
+    let outline = &loaded.outline;
+    let campaign = loaded.campaign(loaded.project.boxes.as_deref());
+    let can_play_introduction = outline
         .ids()
         .any(|id| outline.entry(id).kind == MissionKind::Introduction && campaign.mission(id).is_some());
     let header = Header {
         source: input.named_from(home),
-        added: guests.iter().map(|guest| guest.named_from(home)).collect(),
+        added: added_missions.iter().map(|added| added.named_from(home)).collect(),
         boxes: loaded.project.boxes.clone(),
         seed: arguments.seed.unwrap_or_else(play::fresh_seed),
         rebels: arguments.rebels,
         imperial: arguments
             .imperial
-            .unwrap_or(if begins_here { Who::Bot } else { Who::Human }),
+            .unwrap_or(if can_play_introduction { Who::Bot } else { Who::Human }),
     };
     let mut text = heading(outline, header.seed);
 
-    let (heroes, run) = (arguments.party.heroes(&campaign)?, Run::new(&campaign, header.seed));
+    let heroes = arguments.party.heroes(&campaign)?;
+    let run = Run::new(&campaign, header.seed);
     let step = run.upcoming().filter(|_| !heroes.is_empty());
     let mut log_file = LogFile::begin(&path, &loaded, header, run)?;
     log_file.run.form_party(&heroes).map_err(Party::refuse)?;
     log_file.save(step)?;
+
     text += &format!("{}\nThe log is {}.\n", log_file.run.take_news(false), path.display());
     console.print(&(escape::harmless(&text) + &log_file.what_next()))
 }

@@ -73,11 +73,12 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     })
 }
 
+/// Takes a campaign through its decisions, asking a person or a bot for each.
 struct StageRunner<'s, 'c> {
     log_file: &'s mut LogFile<'c>,
     console: &'s mut Console,
     arguments: &'s Arguments,
-    /// By side.
+    /// Who plays each side.
     who: [Who; 2],
     /// How things stood before each answer that a person gave.
     earlier: Vec<(Run<'c>, Log)>,
@@ -104,9 +105,10 @@ impl StageRunner<'_, '_> {
                 break;
             }
             has_begun = true;
+
             if let Task::Play { mission, .. } = task {
                 self.earlier.clear();
-                // It is meant for one mission, not for each.
+                // `--restart` and `--resume` apply only to the first mission that is played.
                 let (resume_flags, display) = (std::mem::take(&mut resume_flags), &self.arguments.display);
                 if self.arguments.table
                     || !self.hand_to(Side::Rebel)?
@@ -121,6 +123,7 @@ impl StageRunner<'_, '_> {
                     Reply::Quit => break,
                 }
             }
+
             let news = self.log_file.run.take_news(self.may_tell_secrets());
             if let Some(unseen) = &mut self.unseen {
                 unseen.push_str(&news);
@@ -149,10 +152,13 @@ impl StageRunner<'_, '_> {
         let run = &self.log_file.run;
         // A bot cannot read the campaign guide.
         let is_for_person = task == Task::NameNextMission && self.who.contains(&Who::Human);
-        match (
-            run.options().as_slice(),
-            self.who[task.side() as usize].strategy().filter(|_| !is_for_person),
-        ) {
+        let strategy = if is_for_person {
+            None
+        } else {
+            self.who[task.side() as usize].strategy()
+        };
+
+        match (run.options().as_slice(), strategy) {
             (&[only], _) => Ok(Reply::Chose(only)),
             (_, Some(strategy)) => Ok(run.suggestion(strategy).map_or(Reply::Quit, Reply::Chose)),
             (_, None) => self.ask(task),
@@ -181,7 +187,7 @@ impl StageRunner<'_, '_> {
                 ("status", "") => Status::new(&self.log_file.run, task.is_secret()).text(),
                 ("card", which) => menu
                     .find(which.trim())
-                    .map_or_else(sentence, |choice| self.cards(choice)),
+                    .map_or_else(safe_line, |choice| self.cards(choice)),
                 ("undo", "") => match self.earlier.pop() {
                     Some(earlier) => {
                         (self.log_file.run, self.log_file.log) = earlier;
@@ -199,7 +205,7 @@ impl StageRunner<'_, '_> {
                             .push((self.log_file.run.clone(), self.log_file.log.clone()));
                         return Ok(Reply::Chose(choice));
                     }
-                    Err(why) => sentence(why),
+                    Err(why) => safe_line(why),
                 },
             };
             self.print(&said)?;
@@ -218,7 +224,7 @@ impl StageRunner<'_, '_> {
             .unwrap_or_else(|| "That answer is about no card.\n".to_owned())
     }
 
-    /// Between two people at one terminal, clears away what the Imperial player has seen before a Rebel looks. Says
+    /// Between two people at one terminal, clears away what the Imperial player has seen before a Rebel looks. Returns
     /// whether anyone is still there.
     fn hand_to(&mut self, side: Side) -> Fallible<bool> {
         if self.who != [Who::Human; 2]
@@ -235,26 +241,22 @@ impl StageRunner<'_, '_> {
         }
 
         self.unseen = Some(String::new());
-        Ok(self
-            .read(&format!(
-                "\nPass the keyboard to {}, then press Enter. ",
-                names::player(side)
-            ))?
-            .is_some())
+        let prompt = format!("\nPass the keyboard to {}, then press Enter. ", names::player(side));
+        Ok(self.read(&prompt)?.is_some())
     }
 
-    /// What comes through a pipe is echoed.
+    /// Prompts for a line, and echoes it if it came through a pipe. Returns `None` at the end of the input.
     fn read(&mut self, prompt: &str) -> Fallible<Option<String>> {
         self.print(prompt)?;
         self.console.flush()?;
         let line = read_line(&mut io::stdin().lock())?;
         if line.is_none() || !io::stdin().is_terminal() {
-            self.print(&sentence(line.clone().unwrap_or_default()))?;
+            self.print(&safe_line(line.clone().unwrap_or_default()))?;
         }
         Ok(line)
     }
 }
 
-fn sentence(text: String) -> String {
+fn safe_line(text: String) -> String {
     escape::one_line(&text) + "\n"
 }

@@ -11,7 +11,7 @@ use clap::builder::{PossibleValue, RangedI64ValueParser};
 
 const MOST_GAINED: i64 = 100_000;
 
-fn change() -> RangedI64ValueParser<i32> {
+fn amount_parser() -> RangedI64ValueParser<i32> {
     (-MOST_GAINED..=MOST_GAINED).into()
 }
 
@@ -43,24 +43,24 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "TITLE")]
     ending: Option<String>,
     /// XP for every player
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = amount_parser())]
     xp: i32,
     /// More XP for each hero
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = amount_parser())]
     hero_xp: i32,
     /// More XP for the Imperial player
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = amount_parser())]
     imperial_xp: i32,
     /// Credits for the party; below zero for what was spent
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = amount_parser())]
     credits: i32,
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = amount_parser())]
     credits_per_hero: i32,
     /// How many the heroes claimed, at 50 credits each
     #[arg(long, value_name = "N", default_value_t = 0)]
     crates: u8,
     /// Influence for the Imperial player; below zero for what was spent
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = change())]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = amount_parser())]
     influence: i32,
     /// A Reward card, item, ally or villain that was won
     #[arg(long, value_name = "CARD")]
@@ -85,36 +85,40 @@ pub(crate) struct Arguments {
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     LogFile::open(&arguments.log, |log_file| {
         let id = arguments.go_to_mission(log_file)?;
-        let (mut result, note) = arguments.result(&log_file.run, id)?;
+        let (mut result, mut note) = arguments.result(&log_file.run, id)?;
         arguments.add_to(&mut result, &log_file.run)?;
-        let note = match note {
-            None if result
-                .gains
-                .iter()
-                .all(|gain| matches!(gain, Gain::Amount { amount: 0, .. } | Gain::Card(..))) =>
-            {
-                Some("No XP, credits or influence were entered")
-            }
-            note => note,
-        };
-        log_file.conclude(&result)?;
-        // What needs no choice is not left for `next`.
-        while let (Some(false), &[only]) = (
-            log_file.run.task().map(|task| task.opens_stage()),
-            log_file.run.options().as_slice(),
-        ) {
-            answer(&mut log_file.run, only)?;
-            log_file.save(None)?;
+        if note.is_none() && has_no_amounts(&result) {
+            note = Some("No XP, credits or influence were entered");
         }
-        let note = note.filter(|_| log_file.run.task().is_some());
-        let note = note.map(|note| {
-            format!(
-                "{note}. To add more, run `{}` and record it again.\n",
-                log_file.command("undo")
-            )
-        });
-        console.print(&(log_file.run.take_news(false) + &note.unwrap_or_default() + &log_file.what_next()))
+
+        log_file.conclude(&result)?;
+        take_forced_steps(log_file)?;
+
+        let mut text = log_file.run.take_news(false);
+        if let Some(note) = note
+            && log_file.run.task().is_some()
+        {
+            let undo = log_file.command("undo");
+            text += &format!("{note}. To add more, run `{undo}` and record it again.\n");
+        }
+        console.print(&(text + &log_file.what_next()))
     })
+}
+
+fn has_no_amounts(result: &MissionResult) -> bool {
+    let is_no_amount = |gain: &Gain| matches!(gain, Gain::Amount { amount: 0, .. } | Gain::Card(..));
+    result.gains.iter().all(is_no_amount)
+}
+
+/// Takes the steps of this stage that have only one answer, so that they are not left for `campaign next`.
+fn take_forced_steps(log_file: &mut LogFile) -> Fallible {
+    while log_file.run.task().is_some_and(|task| !task.opens_stage())
+        && let &[only] = log_file.run.options().as_slice()
+    {
+        answer(&mut log_file.run, only)?;
+        log_file.save(None)?;
+    }
+    Ok(())
 }
 
 fn answer(run: &mut Run, choice: Choice) -> Fallible {
@@ -122,7 +126,7 @@ fn answer(run: &mut Run, choice: Choice) -> Fallible {
         .map_err(|_| Failure::usage("there is no mission to record", ""))
 }
 
-fn wrong(flag: &str) -> impl Fn(String) -> Failure {
+fn bad_value_of(flag: &str) -> impl Fn(String) -> Failure {
     move |why| Failure::usage(why, format!("change {flag}"))
 }
 
@@ -135,7 +139,7 @@ impl Arguments {
             .as_ref()
             .map(|title| campaign.find_mission(title))
             .transpose()
-            .map_err(wrong("--mission"))?;
+            .map_err(bad_value_of("--mission"))?;
         let not_now = |ids: &[MissionId]| {
             let titles = words::list(ids.iter().map(|&id| format!("\"{}\"", campaign.title(id))), "or");
             let message = match named {
@@ -212,16 +216,18 @@ impl Arguments {
                     .winner
                     .is_none_or(|winner| matches!(rule.role, Role::Ending(side) if Winner::of(side) == winner))
         };
-        <[&Rule; 1]>::try_from(endings().filter(fits).collect::<Vec<_>>())
-            .map(|[only]| only)
-            .map_err(|found| {
-                let how_many = if found.is_empty() { "no" } else { "more than one" };
-                let titles = words::list(endings().map(|rule| format!("\"{}\"", rule.title)), "or");
-                Failure::usage(
-                    format!("\"{}\" has {how_many} such ending", mission.title),
-                    format!("give only --ending {titles}"),
-                )
-            })
+
+        let found: Vec<&Rule> = endings().filter(fits).collect();
+        if let &[only] = found.as_slice() {
+            return Ok(only);
+        }
+
+        let how_many = if found.is_empty() { "no" } else { "more than one" };
+        let titles = words::list(endings().map(|rule| format!("\"{}\"", rule.title)), "or");
+        Err(Failure::usage(
+            format!("\"{}\" has {how_many} such ending", mission.title),
+            format!("give only --ending {titles}"),
+        ))
     }
 
     fn add_to(&self, result: &mut MissionResult, run: &Run) -> Fallible {
@@ -253,7 +259,7 @@ impl Arguments {
             ("--hero-reward", &self.hero_reward, Beneficiary::OneHero),
         ] {
             for name in names {
-                let card = campaign.find(name, PRIZES).map_err(wrong(flag))?;
+                let card = campaign.find(name, PRIZES).map_err(bad_value_of(flag))?;
                 if !result
                     .gains
                     .iter()
@@ -265,9 +271,9 @@ impl Arguments {
         }
 
         for name in &self.played {
-            let card = campaign.find(name, &[Deck::Agenda]).map_err(wrong("--played"))?;
+            let card = campaign.find(name, &[Deck::Agenda]).map_err(bad_value_of("--played"))?;
             if !run.holds_secret(card) {
-                return Err(wrong("--played")(format!(
+                return Err(bad_value_of("--played")(format!(
                     "{} is not a secret card that has been bought",
                     campaign.name(card)
                 )));
@@ -281,9 +287,9 @@ impl Arguments {
         let campaign = run.campaign;
         for (flag, titles, forced) in [("--unlock", &self.unlock, false), ("--force", &self.force, true)] {
             for title in titles {
-                let id = campaign.find_mission(title).map_err(wrong(flag))?;
+                let id = campaign.find_mission(title).map_err(bad_value_of(flag))?;
                 if run.is_taken(id) {
-                    return Err(wrong(flag)(format!(
+                    return Err(bad_value_of(flag)(format!(
                         "\"{}\" cannot be played twice",
                         campaign.title(id)
                     )));

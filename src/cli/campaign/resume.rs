@@ -1,6 +1,7 @@
-//! Whether a mission begins or goes on. One that may be half-played begins again only if a person says so.
+//! Decides whether a mission begins or goes on. A mission that may be half-played begins again only if a person says
+//! so.
 
-use super::waiting::{SavedGame, Search};
+use super::save_search::{SaveSearch, SavedGame};
 use crate::cli::Console;
 use crate::cli::play::DisplayFlags;
 use crate::disk::files;
@@ -11,7 +12,7 @@ use crate::words;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-/// More saves than this are not listed, though any can be named.
+/// The most saves that are listed. Any other can still be named.
 const MOST_LISTED: usize = 10;
 
 /// The answer, given beforehand.
@@ -32,7 +33,7 @@ pub(super) enum MissionStart {
 }
 
 pub(super) fn decide(
-    search: &Search,
+    search: &SaveSearch,
     resume_flags: &ResumeFlags,
     display: &DisplayFlags,
     console: &mut Console,
@@ -77,7 +78,7 @@ fn flags_help(saves: &[PathBuf]) -> String {
 }
 
 fn ask(
-    search: &Search,
+    search: &SaveSearch,
     doubt: &str,
     saves: &[PathBuf],
     display: &DisplayFlags,

@@ -64,10 +64,8 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     let compiled_cards = loaded.project.library.compiled_cards();
     let simulation = Simulation::new(&campaign, &compiled_cards, heroes, arguments.players.strategies());
 
-    let (threads, progress) = (
-        crate::cli::simulate::threads(arguments.threads)?,
-        Progress::start(arguments.games),
-    );
+    let threads = crate::cli::simulate::threads(arguments.threads)?;
+    let progress = Progress::start(arguments.games);
     let seeds = (arguments.seed..arguments.seed + arguments.games).into_par_iter();
     let tally = threads.install(|| {
         seeds

@@ -3,7 +3,7 @@
 use crate::syntax::{self, Attempt, Rule, Token, TokenKind};
 use crate::words::is_among;
 
-/// Every word of the language is tried after the statement, so one of any length or depth would stall the editor.
+/// Every word of the language is tried after the statement, so a very long or deeply nested one would stall the editor.
 const LONGEST_STATEMENT: usize = 1000;
 const MOST_BRACKETS: usize = 12;
 
@@ -26,7 +26,7 @@ enum Block {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Statement {
     block: Block,
-    /// On one line, with its texts and finished blocks emptied.
+    /// The statement so far, on one line, with its texts and finished blocks emptied.
     written: String,
 }
 
@@ -48,7 +48,7 @@ impl Statement {
         self.words().next().is_none()
     }
 
-    /// Like `ends` and `holds`, it takes a list of words with blanks between them.
+    /// Whether the first word is in `list`. As for `ends` and `holds`, the list is words with blanks between them.
     pub(super) fn begins(&self, list: &str) -> bool {
         self.words().next().is_some_and(|word| is_among(word, list))
     }

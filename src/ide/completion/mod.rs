@@ -28,7 +28,7 @@ pub(crate) struct Completion {
 #[derive(Clone, Copy)]
 pub(crate) enum CompletionKind {
     Keyword,
-    /// One that the mission declares.
+    /// A name that the mission declares.
     Name,
     Title,
     Card,
@@ -39,7 +39,7 @@ pub(crate) enum CompletionKind {
     ListedWord,
 }
 
-/// The likeliest come first.
+/// What can be written at the cursor, the likeliest first.
 pub(crate) fn completions(document: &Document, offset: usize) -> Vec<Completion> {
     let tokens = syntax::tokens(&document.source);
     let before = &tokens[..tokens.partition_point(|token| (token.span.start as usize) < offset)];

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 const TUTORIAL: &str = include_str!("../../../missions/tutorial.mission");
 
-/// Not the stock library, which other tests share.
+/// A library for one test alone, since other tests share the stock library.
 fn own_library() -> Arc<Library> {
     Arc::new(Library::with_packs(Vec::new()))
 }

@@ -1,3 +1,5 @@
+//! Tests of whole sessions, and the helpers that they share.
+
 mod memory;
 mod saves;
 mod secrets;
@@ -6,22 +8,22 @@ use super::{NoStore, Session, SessionSetup};
 use crate::compile::Library;
 use crate::engine::{Choice, Lineup, random_below};
 use crate::model::SourceFile;
-use crate::project::{Loaded, Project};
+use crate::project::{LoadedMission, Project};
 use crate::stored::Who;
 use rand_pcg::Pcg64Mcg;
 use std::sync::Arc;
 
-fn load(source: &str, library: Arc<Library>) -> Loaded {
+fn load(source: &str, library: Arc<Library>) -> LoadedMission {
     let file = SourceFile {
         name: "test.mission".to_owned(),
         text: source.to_owned().into(),
     };
-    let loaded = Loaded::new(file, Arc::new(Project::of(library)));
+    let loaded = LoadedMission::new(file, Arc::new(Project::of(library)));
     assert!(loaded.compiles, "{source}\n{:?}", loaded.report.findings);
     loaded
 }
 
-fn usual_lineup(loaded: &Loaded) -> Lineup {
+fn usual_lineup(loaded: &LoadedMission) -> Lineup {
     let mission = &loaded.mission;
     if mission.has_armies {
         return Lineup::of_armies(crate::army::defaults(&mission.catalog));
@@ -29,7 +31,7 @@ fn usual_lineup(loaded: &Loaded) -> Lineup {
     Lineup::new(mission, &Lineup::legal_party(mission), None)
 }
 
-fn open_session(loaded: &Loaded, lineup: Lineup, seed: u64, who: [Who; 2]) -> Session {
+fn open_session(loaded: &LoadedMission, lineup: Lineup, seed: u64, who: [Who; 2]) -> Session {
     let (source, library) = (loaded.report.file.text.to_string(), loaded.project.library.clone());
     Session::new(
         SessionSetup {

@@ -9,7 +9,7 @@ use crate::model::{Side, SourceFile};
 use crate::narration;
 use crate::play::Session;
 use crate::project::save::{self, Components};
-use crate::project::{Loaded, shipped};
+use crate::project::{LoadedMission, shipped};
 use crate::stored::Who;
 use crate::stored::notation;
 use rand_core::SeedableRng;
@@ -20,7 +20,7 @@ const BUNKER_BUSTER: &str = include_str!("../../../missions/bunker-buster.missio
 const ALONE: [Who; 2] = [Who::Human, Who::Bot];
 
 /// Plays a game, and beside it a twin that is made anew from the JSON of each snapshot. Returns how many there were.
-fn play_beside_restored_twins(loaded: &Loaded, lineup: &Lineup, seed: u64, strategy: Strategy) -> usize {
+fn play_beside_restored_twins(loaded: &LoadedMission, lineup: &Lineup, seed: u64, strategy: Strategy) -> usize {
     let compiled_cards = loaded.project.library.compiled_cards();
     let rule_index = RuleIndex::new(&loaded.mission, &compiled_cards);
     let names = Names::new(&rule_index, &[]);
@@ -114,7 +114,7 @@ const NEW_CARDS: [(&str, &str); 3] = [
         "while self attacks { reroll 1 defense die }",
     ),
 ];
-/// So that an attack which is played again asks other questions.
+/// Takes surges off the dice, so that an attack which is played again asks other questions.
 const NO_SURGES: [(&str, &str); 3] = [
     (
         "{ accuracy = 1, damage = 1, surge = 1 }",
@@ -140,7 +140,7 @@ fn position(session: &Session) -> (String, Option<Snapshot>) {
     )
 }
 
-/// Lets the bot play until the person is asked, and then takes the hint. Says whether the game goes on.
+/// Lets the bot play until the person is asked, and then takes the hint. Returns whether the game goes on.
 fn take_hint(session: &mut Session) -> bool {
     while session.play_on().unwrap() {}
     let Ok(hint) = session.hint() else { return false };
@@ -157,7 +157,7 @@ fn take_hint(session: &mut Session) -> bool {
 }
 
 /// The text of a save at each question of a whole game, with how the game stood.
-fn saves_of_a_game(loaded: &Loaded, seed: u64) -> Vec<(String, (String, Option<Snapshot>))> {
+fn saves_of_a_game(loaded: &LoadedMission, seed: u64) -> Vec<(String, (String, Option<Snapshot>))> {
     let (mut session, components) = (
         open_session(loaded, usual_lineup(loaded), seed, ALONE),
         Components::of(loaded),

@@ -149,7 +149,8 @@ fn bots_choice(game: &Game, bot: &mut Player) -> (Choice, String) {
     (choice, prompts::standalone_option(&game.view(prompt.side), choice))
 }
 
-/// Holds the game against one that is dealt out anew from the deciding side's view. Says whether the two differ.
+/// Compares the game with one that is dealt out anew from the deciding side's view. Returns whether their secrets
+/// differ.
 fn compare_with_resampled(session: &mut Session, rng: &mut Pcg64Mcg) -> bool {
     let side = session.side().unwrap();
     let new_bot = || Player::new(Strategy::Bot, side, 1);

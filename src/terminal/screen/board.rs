@@ -50,7 +50,7 @@ struct Viewport {
 }
 
 impl Viewport {
-    /// Where the mark of the space so far from the top left one begins.
+    /// Where on the screen a space's mark begins. `column` and `row` count from the top left space in view.
     fn screen_position(self, column: i32, row: i32) -> (u16, u16) {
         (
             self.area.x + (column * ACROSS) as u16 + 1,
@@ -65,7 +65,7 @@ pub(super) fn height(layout: &Layout) -> u16 {
     ((last.y - first.y + 1) * DOWN + 2) as u16
 }
 
-/// Along one axis, the first space in view: the old one, unless the cursor nears the border.
+/// The first space in view along one axis. It stays at `old` unless the cursor nears the border.
 fn scrolled(old: i32, cursor: i32, shown: i32, (first, last): (i32, i32)) -> i32 {
     let slack = (shown - 1).min(4) / 2;
     old.min(cursor - slack)
@@ -146,7 +146,7 @@ impl Screen<'_> {
         }
     }
 
-    /// One on each side where the map goes on out of view.
+    /// Draws an arrow on each side where the map goes on out of view.
     fn draw_scroll_arrows(&self, buffer: &mut Buffer, viewport: Viewport, (first, last): (Coord, Coord)) {
         let Viewport { area, columns, rows } = viewport;
         let middle = area.y + (rows / 2 * DOWN) as u16;
@@ -253,7 +253,8 @@ impl Screen<'_> {
         }
     }
 
-    /// A figure does not hide itself, though it would hide its space.
+    /// The figure on a space, or else the space. Sight is traced to the figure, which would otherwise hide its own
+    /// space.
     fn occupant(&self, space: SpaceId) -> Thing {
         let game = self.game();
         let stands = |&thing: &Thing| game.in_play(thing) && game.covers(thing).contains(&space);

@@ -80,7 +80,7 @@ impl Screen<'_> {
         lines
     }
 
-    /// Scrolled so that the marked option is in view. If some do not fit, the last line says so.
+    /// Draws the options, scrolled so that the marked one is in view. If some do not fit, the last line says so.
     fn draw_options(&mut self, buffer: &mut Buffer, area: Rect, lines: &[(usize, Line)]) {
         let overflows = lines.len() > area.height.into();
         let room = usize::from(area.height).saturating_sub(usize::from(overflows));

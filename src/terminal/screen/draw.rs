@@ -1,8 +1,7 @@
-//! Where everything goes, at any size.
+//! The layout of the screen at any size, and the parts round the panels: the head, messages and pages.
 
 use super::text::{ACCENT, NOTICE, STRONG, put, section, side_style, wrapped};
-use super::{ClickTarget, Screen, board};
-use crate::engine::Question;
+use super::{Screen, board};
 use crate::escape;
 use crate::model::Side;
 use crate::narration::{self, names};
@@ -16,9 +15,9 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Clear, Padding, Widget};
 
 const SMALLEST: (u16, u16) = (60, 20);
-/// From here on, the figures and objectives have a column of their own.
+/// The width from which the figures and objectives have a column of their own.
 const WIDE: u16 = 144;
-/// From here on, there is room for the odds as bars.
+/// The height from which there is room for the odds as bars.
 const TALL: u16 = 36;
 const WIDEST_PAGE: u16 = 108;
 
@@ -48,19 +47,19 @@ impl Screen<'_> {
         self.draw_page(buffer, body);
         let caret = self.draw_foot(buffer, foot);
 
-        self.apply_look(buffer);
+        self.apply_display_options(buffer);
         if let Some(x) = caret {
             frame.set_cursor_position((x, foot.y));
         }
     }
 
     /// Takes out the colours and characters that the terminal is not to be sent.
-    fn apply_look(&self, buffer: &mut Buffer) {
+    fn apply_display_options(&self, buffer: &mut Buffer) {
         for cell in &mut buffer.content {
-            if !self.look.colour {
+            if !self.display.colour {
                 cell.set_fg(Color::Reset).set_bg(Color::Reset);
             }
-            if self.look.ascii
+            if self.display.ascii
                 && let Some(glyph) = cell.symbol().chars().next()
             {
                 cell.set_char(ascii_char(glyph));
@@ -82,6 +81,7 @@ impl Screen<'_> {
             dials.push("AUTHOR".to_owned());
         }
         let dials = Line::raw(escape::one_line(&format!("  {} ", dials.join(" · "))));
+
         buffer.set_style(area, STRONG.reversed());
         buffer.set_line(
             area.x + 1,
@@ -131,11 +131,16 @@ impl Screen<'_> {
             panel = rest;
         }
 
-        let (title, lines) = self.inspection(panel_width, is_tall);
+        self.draw_decision_and_inspection(buffer, panel, panel_width, is_tall);
+    }
+
+    fn draw_decision_and_inspection(&mut self, buffer: &mut Buffer, panel: Rect, text_width: u16, is_tall: bool) {
+        let (title, lines) = self.inspection(text_width, is_tall);
         let least_height = if is_tall { panel.height / 2 } else { 3 };
         let height = (lines.len() as u16 + 1)
             .max(least_height)
             .min(panel.height.saturating_sub(6));
+
         let [decision, inspection] = Layout::vertical([Fill(1), Length(height)]).areas(panel);
         self.draw_decision(buffer, decision);
         let inspection = section(buffer, inspection, &title, ACCENT);
@@ -185,7 +190,7 @@ impl Screen<'_> {
         self.draw_roster(buffer, bottom, &rows);
     }
 
-    /// Between two people. It shows only what both may know.
+    /// Draws the screen on which one person passes the keyboard to the other. It shows only what both may know.
     fn draw_hand_over(&self, buffer: &mut Buffer, area: Rect, side: Side) {
         let [notice, log] = Layout::vertical([Length(7), Fill(1)]).areas(area);
         let warning = if self.game().skirmish().is_some() {
@@ -228,6 +233,7 @@ impl Screen<'_> {
         let width = body.width.min(if is_prose { 76 } else { WIDEST_PAGE });
         let wrap = |line: &str| wrapped(line, width - 4, if line.starts_with(' ') { 2 } else { 0 }, Style::new());
         let lines: Vec<Line> = page.text.trim_end().lines().flat_map(wrap).collect();
+
         let room = lines.len().min(usize::from(body.height) - 2);
         page.top = page.top.min(lines.len() - room);
 
@@ -242,6 +248,7 @@ impl Screen<'_> {
         let block = block.border_style(ACCENT).padding(Padding::horizontal(1));
         let area = body.centered(Length(width), Length(room as u16 + 2));
         let inner = block.inner(area);
+
         // Slivers of the game on either side would only be noise.
         let is_snug = body.width - width < 16;
         let cleared = if is_snug {
@@ -256,74 +263,5 @@ impl Screen<'_> {
         Clear.render(cleared, buffer);
         block.render(area, buffer);
         put(buffer, inner, &lines[page.top..]);
-    }
-
-    /// The keys that matter now, the most useful first.
-    fn keys(&self) -> Vec<(&'static str, &'static str)> {
-        let own: &[_] = match self.question() {
-            _ if self.page.is_some() => return Vec::new(),
-            _ if self.session.hand_over().is_some() => return vec![("Space", "ready"), ("q", "quit")],
-            Some(_) if self.forecast.is_some() => &[("Enter", "attack"), ("a", "next target"), ("Esc", "back")],
-            Some(Question::Turn(_)) => &[
-                ("Arrows", ""),
-                ("Enter", "go"),
-                ("a", "attack"),
-                ("i", "interact"),
-                ("e", "end"),
-            ],
-            Some(_) if self.is_listing() => &[("Arrows", "pick"), ("Enter", "take"), ("m", "map")],
-            Some(_) => &[("Arrows", "cursor"), ("Tab", "options"), ("Enter", "take")],
-            None if self.is_waiting_for_bot() => &[("Space", "hurry"), ("p", "pause")],
-            None => &[("q", "quit")],
-        };
-
-        let mut keys = [&[("?", "help")], own, &[("u", "undo")]].concat();
-        if self.menu.is_some() {
-            keys.push(("h", "hint"));
-        }
-        keys.extend([
-            ("c", "cards"),
-            ("v", "sight"),
-            ("l", "log"),
-            ("o", "objectives"),
-            ("f", "figures"),
-            (":", "type"),
-        ]);
-        if self.game().decision().is_some() {
-            keys.push(("q", "quit"));
-        }
-        keys
-    }
-
-    /// Returns the column of the caret, if a command is being typed.
-    fn draw_foot(&mut self, buffer: &mut Buffer, area: Rect) -> Option<u16> {
-        if let Some(typed) = &self.typed {
-            let hidden = typed.chars().count().saturating_sub(usize::from(area.width) - 2);
-            let line = Line::raw(escape::one_line(&format!(
-                ":{}",
-                typed.chars().skip(hidden).collect::<String>()
-            )));
-            return Some(buffer.set_line(area.x, area.y, &line, area.width - 1).0);
-        }
-
-        let mut x = area.x;
-        for (key, meaning) in self.keys() {
-            let meaning = if meaning.is_empty() {
-                ",".to_owned()
-            } else {
-                format!(" {meaning} ")
-            };
-            let line = Line::from(vec![Span::styled(key, ACCENT), Span::raw(meaning)]);
-            let spot = Rect::new(x, area.y, line.width() as u16, 1);
-            if spot.right() > area.right() + 1 {
-                break;
-            }
-            buffer.set_line(x, area.y, &line, area.right().saturating_sub(x));
-            if let Ok(letter) = key.parse() {
-                self.click_targets.push((spot, ClickTarget::Key(letter)));
-            }
-            x = spot.right() + 1;
-        }
-        None
     }
 }

@@ -40,7 +40,7 @@ const PAGE_STEP: isize = 10;
 const LONGEST_COMMAND: usize = 4096;
 
 impl Screen<'_> {
-    /// Says whether the screen may need drawing again.
+    /// Handles a key, a click or a resize. Returns whether the screen may need drawing again.
     pub(crate) fn handle(&mut self, event: &Event) -> bool {
         match *event {
             // Windows reports releases too.
@@ -223,12 +223,17 @@ impl Screen<'_> {
         let from = self
             .selected
             .unwrap_or(if forwards { count.saturating_sub(1) } else { 0 });
-        let mut order = (1..=count).map(|step| if forwards { from + step } else { from + count - step } % count);
+        let index_after = |steps: usize| {
+            let unwrapped = if forwards { from + steps } else { from + count - steps };
+            unwrapped % count
+        };
+
+        let mut order = (1..=count).map(index_after);
         let next = order.find(|&index| self.choice_at(index).is_some_and(wanted));
         self.select(next.or(self.selected));
     }
 
-    /// With nothing to aim at, the typed command says why.
+    /// Marks the next option that is `wanted`. If there is none, it runs `verb` as a command, which says why.
     fn aim(&mut self, verb: &str, wanted: fn(Choice) -> bool) {
         match &self.menu {
             Some(menu) if menu.choices().any(wanted) => self.cycle(true, wanted),
@@ -237,7 +242,7 @@ impl Screen<'_> {
         }
     }
 
-    /// An attack shows its odds before it is made.
+    /// Takes the option with this index. An attack is only marked at first, to show its odds before it is made.
     fn pick(&mut self, index: usize) {
         match self.choice_at(index) {
             Some(Choice::Attack { .. }) if self.selected != Some(index) => self.select(Some(index)),
@@ -286,7 +291,8 @@ impl Screen<'_> {
         }
     }
 
-    /// A large figure moves by naming a space that it does not yet cover.
+    /// The space of a destination that is farthest from the figure, since a large figure moves by naming a space that
+    /// it does not yet cover.
     fn leading_space(&self, to: Position) -> SpaceId {
         let game = self.game();
         let Some(Question::Turn(id)) = game.decision().map(|decision| decision.question) else {
@@ -298,7 +304,7 @@ impl Screen<'_> {
             .unwrap_or(to.anchor)
     }
 
-    /// Of the card that is marked, or else of the figure under the cursor.
+    /// Shows the card of the marked option, or else the cards of the figure under the cursor.
     fn show_cards(&mut self) {
         let game = self.game();
         let card = match self.selected_choice() {

@@ -1,7 +1,7 @@
 //! The panel that describes the cursor's space, or gives the odds of the attack that is marked.
 
 use super::Screen;
-use super::reach::Price;
+use super::reach::WalkCost;
 use super::text::{ACCENT, FAINT, STRONG, bar, wrapped};
 use crate::board::{SpaceId, Terrain};
 use crate::engine::Thing;
@@ -52,7 +52,7 @@ impl Screen<'_> {
         facts.extend(game.mission().map.object_ids().filter_map(|id| self.object_fact(id)));
 
         if figure.is_none()
-            && let Some(Price { points, actions }) = self.reach[space.index()].and_then(|reach| reach.price)
+            && let Some(WalkCost { points, actions }) = self.reach[space.index()].and_then(|reach| reach.cost)
         {
             facts.push(match actions {
                 0 => format!("Enter: {points} movement"),
@@ -63,7 +63,7 @@ impl Screen<'_> {
         facts
     }
 
-    /// Nothing unless the object is under the cursor, and the reader may know of it.
+    /// Describes an object. Returns `None` unless it is under the cursor and the reader may know of it.
     fn object_fact(&self, id: ObjectId) -> Option<String> {
         let game = self.game();
         let thing = Thing::Object(id);
@@ -87,7 +87,7 @@ impl Screen<'_> {
         Some(fact)
     }
 
-    /// From the active figure, if there is one and it is elsewhere.
+    /// Describes the distance and the sight from the active figure, if there is one and it is elsewhere.
     fn distance_fact(&self, here: Thing) -> Option<String> {
         let game = self.game();
         let active = Thing::Figure(game.activation()?.figure);

@@ -3,6 +3,7 @@
 mod board;
 mod decision;
 mod draw;
+mod foot;
 mod input;
 mod inspection;
 mod mouse;
@@ -22,13 +23,13 @@ use crate::play::Session;
 use crate::play::commands::{self, Reply};
 use crate::play::forecast::{Forecast, forecast};
 use crate::play::menu::{Menu, about};
-
 use crate::stored::record::{RecordedStep, standing};
 use ratatui::layout::Rect;
 use reach::Reach;
 
+/// What the terminal may be sent: colours or none, and any character or only ASCII.
 #[derive(Clone, Copy)]
-pub(crate) struct Look {
+pub(crate) struct DisplayOptions {
     pub colour: bool,
     pub ascii: bool,
 }
@@ -52,29 +53,31 @@ enum ClickTarget {
 
 pub(crate) struct Screen<'s> {
     session: &'s mut Session,
-    look: Look,
+    display: DisplayOptions,
     /// The seed and the party.
     heading: String,
-    /// Nothing while a bot plays, and once the mission is over.
+    /// The pending decision. It is `None` while a bot plays, and once the mission is over.
     menu: Option<Menu>,
-    /// By space.
+    /// For each space, whether and at what cost the piece in question can get there.
     reach: Vec<Option<Reach>>,
     cursor: Coord,
     /// The top left space in view.
     corner: Coord,
     /// The option that Enter takes. With none, Enter acts on the cursor's space.
     selected: Option<usize>,
+    /// The odds of the marked option, if it is an attack.
     forecast: Option<Forecast>,
     /// The arrows move the cursor even though the question is not about the map.
     arrows_move_cursor: bool,
     shows_sight: bool,
+    /// What is shown near the foot of the screen until the next key.
     message: String,
     page: Option<Page>,
     /// The command that is being typed at the foot of the screen.
     typed: Option<String>,
     /// A key that must be pressed again to take effect.
     awaiting_repeat: Option<char>,
-    /// How much of the open log has been searched for story.
+    /// How many lines of the public log have been searched for story.
     told: usize,
     is_paused: bool,
     is_done: bool,
@@ -85,7 +88,7 @@ pub(crate) struct Screen<'s> {
 }
 
 impl<'s> Screen<'s> {
-    pub(crate) fn new(session: &'s mut Session, heading: String, look: Look) -> Self {
+    pub(crate) fn new(session: &'s mut Session, heading: String, display: DisplayOptions) -> Self {
         let layout = &session.view().layout();
         let present = layout.grid.spaces().find(|&space| layout.contains(space));
         let first = present.map_or(Coord::new(0, 0), |space| layout.grid.coord(space));
@@ -95,7 +98,7 @@ impl<'s> Screen<'s> {
 
         let mut screen = Self {
             session,
-            look,
+            display,
             heading,
             menu: None,
             reach: Vec::new(),
@@ -145,7 +148,7 @@ impl<'s> Screen<'s> {
         self.is_done
     }
 
-    /// As whoever is looking may know it.
+    /// The game as whoever is looking may know it.
     fn game(&self) -> &View<'_> {
         self.session.view()
     }
@@ -164,7 +167,7 @@ impl<'s> Screen<'s> {
         self.menu.is_none() && self.game().decision().is_some()
     }
 
-    /// Lets a bot play until there is something new to see. Says whether there is.
+    /// Lets a bot play until there is something new to see. Returns whether the screen needs drawing again.
     pub(crate) fn advance_bot(&mut self) -> bool {
         let is_held_up = self.is_paused || self.is_too_small || self.page.is_some() || self.typed.is_some();
         if is_held_up || !self.is_waiting_for_bot() {
@@ -192,7 +195,7 @@ impl<'s> Screen<'s> {
         self.refresh();
     }
 
-    /// Takes in a change of the game.
+    /// Brings the screen's state up to date after the game has changed.
     fn refresh(&mut self) {
         while self.session.menu().is_some_and(|menu| menu.forced().is_some()) && self.session.play_on() == Ok(true) {}
         self.menu = self.session.menu();
@@ -237,7 +240,7 @@ impl<'s> Screen<'s> {
         self.select(option);
     }
 
-    /// Story text and endings are too good to scroll by in the log.
+    /// Opens a page for new story text or an ending, which would be missed if it only scrolled by in the log.
     fn tell_story(&mut self) {
         let log = self.session.log(false);
         let news = log.get(self.told..).unwrap_or_default();
@@ -322,7 +325,7 @@ impl<'s> Screen<'s> {
         });
     }
 
-    /// The one under the cursor, if the map has it.
+    /// The space under the cursor, if the map has one there.
     fn space(&self) -> Option<SpaceId> {
         self.space_at(self.cursor)
     }

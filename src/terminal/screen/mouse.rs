@@ -6,7 +6,7 @@ use crate::play::menu::about;
 use ratatui::crossterm::event::{KeyCode, MouseButton, MouseEvent, MouseEventKind};
 
 impl Screen<'_> {
-    /// Says whether it meant anything.
+    /// Handles a click or the wheel. Returns whether the screen may need drawing again.
     pub(super) fn mouse(&mut self, mouse: MouseEvent) -> bool {
         let is_covered = self.page.is_none() && (self.session.hand_over().is_some() || self.typed.is_some());
         let position = (mouse.column, mouse.row).into();

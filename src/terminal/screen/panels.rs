@@ -12,7 +12,7 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 
 impl Screen<'_> {
-    /// Those that the reader may know, with their values. A flag shows only while it is set.
+    /// The counters and flags that the reader may know, with their values. A flag shows only while it is set.
     pub(super) fn counters(&self) -> Vec<String> {
         let game = self.game();
         let mut counters = Vec::new();
@@ -68,7 +68,7 @@ impl Screen<'_> {
         lines
     }
 
-    /// Its last lines.
+    /// Draws as many of the log's last lines as fit.
     pub(super) fn draw_log(&self, buffer: &mut Buffer, area: Rect) {
         let area = section(buffer, area, "Log", STRONG);
         let height = usize::from(area.height);

@@ -1,4 +1,4 @@
-//! Where the piece in question can go, and at what price.
+//! Where the piece in question can go, and at what cost.
 
 use crate::engine::{FigureId, Game, Pace};
 use crate::model::Stat;
@@ -6,7 +6,7 @@ use crate::narration::names;
 use crate::play::menu::Menu;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) struct Price {
+pub(super) struct WalkCost {
     pub points: u16,
     /// The move actions that have still to be taken for those points.
     pub actions: u16,
@@ -14,13 +14,13 @@ pub(super) struct Price {
 
 #[derive(Clone, Copy)]
 pub(super) struct Reach {
-    /// Being placed has none.
-    pub price: Option<Price>,
-    /// It takes an action more than the nearer spaces do.
+    /// The cost of walking there. It is `None` for a piece that is being placed.
+    pub cost: Option<WalkCost>,
+    /// Whether this space takes one action more than the nearer spaces do.
     pub is_far: bool,
 }
 
-/// By space.
+/// The reach of each space, by its index. It is `None` for a space that is out of reach.
 pub(super) fn of(game: &Game, menu: Option<&Menu>) -> Vec<Option<Reach>> {
     let grid = &game.layout().grid;
     let mut reach = vec![None; grid.len()];
@@ -33,7 +33,7 @@ pub(super) fn of(game: &Game, menu: Option<&Menu>) -> Vec<Option<Reach>> {
         let size = names::size(game, piece);
         for space in menu.places.iter().flat_map(|&at| grid.footprint(at, size)) {
             reach[space.index()] = Some(Reach {
-                price: None,
+                cost: None,
                 is_far: false,
             });
         }
@@ -41,7 +41,7 @@ pub(super) fn of(game: &Game, menu: Option<&Menu>) -> Vec<Option<Reach>> {
     reach
 }
 
-/// Each space gets the cheapest price at which the figure can cover it in this turn.
+/// Each space gets the lowest cost at which the figure can cover it in this turn.
 fn mark_walks(game: &Game, id: FigureId, reach: &mut [Option<Reach>]) {
     let (Some(turn), Some(from)) = (game.activation(), game.figure(id).position) else {
         return;
@@ -58,12 +58,12 @@ fn mark_walks(game: &Game, id: FigureId, reach: &mut [Option<Reach>]) {
     for (at, points) in routes.iter().skip(1).filter(|&(at, _)| footing.can_stop(at)) {
         let actions = points.saturating_sub(turn.movement).div_ceil(speed.max(1));
         let way = Reach {
-            price: Some(Price { points, actions }),
+            cost: Some(WalkCost { points, actions }),
             is_far: actions > u16::from(turn.movement == 0),
         };
         for space in game.layout().grid.footprint(at, game.figure(id).size) {
             let known = &mut reach[space.index()];
-            if known.is_none_or(|known| way.price < known.price) {
+            if known.is_none_or(|known| way.cost < known.cost) {
                 *known = Some(way);
             }
         }

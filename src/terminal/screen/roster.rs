@@ -67,7 +67,7 @@ fn figures_on_map(game: &Game, group: GroupId) -> Vec<FigureId> {
     figures.filter(|&id| game.figure(id).on_map()).collect()
 }
 
-/// Such as `•S2x3`. Nothing if none of the group is on the map.
+/// A group's mark and size, such as `•S2x3`. Returns `None` if none of the group is on the map.
 fn group_mark(game: &Game, id: GroupId) -> Option<Span<'static>> {
     let figures = figures_on_map(game, id);
     let tag = names::tag(game, *figures.first()?);

@@ -1,6 +1,6 @@
 //! The full-screen game, played by keys and clicks and drawn into a buffer.
 
-use super::{Look, Screen};
+use super::{DisplayOptions, Screen};
 use crate::compile::{Library, compile};
 use crate::engine::{Game, Lineup};
 use crate::model::Side;
@@ -37,7 +37,7 @@ event "Trap" when round 2 ends if plot > 0 { say "Snap." }
 ending "Held" when round 3 ends { rebels win }
 secret ending "Betrayed" when all heroes are wounded { imperial wins }
 "#;
-const FULL: Look = Look {
+const FULL: DisplayOptions = DisplayOptions {
     colour: true,
     ascii: false,
 };
@@ -88,8 +88,8 @@ fn text(screen: &mut Screen) -> String {
     drawn(screen, 160, 50).to_string()
 }
 
-/// Past the briefing and the placing of the heroes, at the first hero's turn.
-fn first_turn(session: &mut Session, look: Look) -> Screen<'_> {
+/// Plays past the briefing and the placing of the heroes, to the first hero's turn.
+fn first_turn(session: &mut Session, look: DisplayOptions) -> Screen<'_> {
     let mut screen = Screen::new(session, String::new(), look);
     while screen.game().activation().is_none() {
         press(&mut screen, "\n");
@@ -117,7 +117,7 @@ fn without_colour_and_in_ascii() {
     let mut session = session(SKIRMISH, ALONE);
     let mut screen = first_turn(
         &mut session,
-        Look {
+        DisplayOptions {
             colour: false,
             ascii: true,
         },

@@ -44,7 +44,7 @@ pub(super) fn unfolded(log: &[String]) -> Vec<String> {
     lines
 }
 
-/// Later lines begin `hang` columns further in than the first.
+/// Wraps text to a width. Later lines begin `hang` columns further in than the first.
 pub(super) fn wrapped(text: &str, width: u16, hang: usize, style: Style) -> Vec<Line<'static>> {
     let text = crate::escape::one_line(text);
     let lead = text.len() - text.trim_start_matches(' ').len();
@@ -58,7 +58,7 @@ pub(super) fn wrapped(text: &str, width: u16, hang: usize, style: Style) -> Vec<
         .collect()
 }
 
-/// As many as fit.
+/// Draws as many of the lines as fit in the area.
 pub(super) fn put(buffer: &mut Buffer, area: Rect, lines: &[Line]) {
     for (row, line) in area.rows().zip(lines) {
         buffer.set_line(row.x, row.y, line, row.width);

@@ -1,4 +1,4 @@
-//! Finding the game that a log says is under way, or else the reason why it cannot go on unasked.
+//! Finds the saved game that a log says is under way, or else the reason why a person must be asked.
 
 use super::log_file::LogFile;
 use super::nearby::{Nearby, SaveSummary};
@@ -7,17 +7,17 @@ use crate::cli::play_save::DiskStore;
 use crate::engine::Lineup;
 use crate::failure::Failure;
 use crate::model::{CardId, Mission, MissionKind};
-use crate::project::Loaded;
+use crate::project::LoadedMission;
 use crate::stored::Record;
 use crate::words;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// It holds its own mission, cards and party, so nothing that has happened to the campaign's files spoils it.
+/// An opened save. It holds its own mission, cards and party, so no change to the campaign's files spoils it.
 pub(super) struct SavedGame {
     pub path: PathBuf,
     pub saves: DiskStore,
-    pub loaded: Loaded,
+    pub loaded: LoadedMission,
     pub record: Record,
     pub lineup: Lineup,
 }
@@ -25,14 +25,15 @@ pub(super) struct SavedGame {
 /// The error is a clause, such as `a.holosave is not there`.
 type Found<T> = Result<T, String>;
 
-pub(super) struct Search<'s, 'c> {
+/// A search for the save of a log's pending mission.
+pub(super) struct SaveSearch<'s, 'c> {
     pub log_file: &'s LogFile<'c>,
     pub nearby: &'s Nearby,
     pub mission: MissionId,
 }
 
-impl Search<'_, '_> {
-    /// Nothing if there is no sign of a game.
+impl SaveSearch<'_, '_> {
+    /// Finds the game that the log's note is about. Returns `Ok(None)` if there is no sign of a game.
     pub(super) fn game(&self, note: &UnderWay) -> Found<Option<SavedGame>> {
         match &note.save {
             Some(name) => self.noted_game(note, &self.log_file.folder().join(name)).map(Some),
@@ -115,7 +116,7 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Any save of this mission of this campaign, whatever its party.
+    /// Opens any save that has this mission's seed, whatever its party.
     pub(super) fn open(&self, path: &Path) -> Found<SavedGame> {
         let name = path.display();
         if !path.is_file() {
@@ -143,7 +144,7 @@ impl Search<'_, '_> {
         })
     }
 
-    /// One that a player has named. Its party may differ, but its result must not go to another mission.
+    /// Opens a save that a player has named. Its party may differ, but its result must not go to another mission.
     pub(super) fn open_chosen(&self, path: &Path) -> Found<SavedGame> {
         let game = self.open(path)?;
         let title = &game.loaded.mission.title;
@@ -154,7 +155,7 @@ impl Search<'_, '_> {
         Ok(game)
     }
 
-    /// Only if it has the mission and the party that the log has.
+    /// Opens a save only if it has the same mission and party as the log.
     fn open_if_alike(&self, path: &Path) -> Found<SavedGame> {
         let (game, run) = (self.open(path)?, &self.log_file.run);
         let saved = &game.loaded.mission;
@@ -182,7 +183,7 @@ impl Search<'_, '_> {
         Ok(game)
     }
 
-    /// In the campaign, or in its own file.
+    /// Whether a mission has this title, either in the campaign or in its own file.
     fn is_titled(&self, id: MissionId, title: &str) -> bool {
         let campaign = self.log_file.run.campaign;
         words::alike(campaign.title(id), title) || campaign.mission(id).is_some_and(|it| words::alike(&it.title, title))
