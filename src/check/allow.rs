@@ -62,7 +62,7 @@ fn item(source: &str, comment: Span) -> Span {
     Span::new(line, at)
 }
 
-/// The bytes of the quoted text that `text` begins with, quotes included.
+/// The length in bytes of the quoted text that `text` begins with, quotes included.
 fn text_length(text: &str) -> usize {
     let quote = if text.starts_with("\"\"\"") { "\"\"\"" } else { "\"" };
     let mut chars = text.char_indices().skip(quote.len());

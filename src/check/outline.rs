@@ -11,14 +11,14 @@ use std::collections::{BTreeMap, HashSet};
 pub(crate) struct Outline {
     /// Rules come first, in file order. An edge runs from a node to one that it helps to bring about.
     pub graph: DiGraph<OutlineNode, ()>,
-    /// No game has a Rebel win before this round. Nothing if no number of rounds would do.
+    /// No game has a Rebel win before this round. `None` if no number of rounds would do.
     pub earliest_win: Option<u32>,
     pub round_limit: Option<u32>,
 }
 
 pub(crate) struct OutlineNode {
     pub kind: OutlineNodeKind,
-    /// Nothing if it can never happen.
+    /// `None` if the rule or the change can never happen.
     pub earliest_round: Option<u32>,
 }
 
@@ -29,7 +29,7 @@ pub(crate) enum OutlineNodeKind {
 }
 
 impl Outline {
-    /// The mission must have compiled without errors. Nothing if it is too large to analyse.
+    /// Outlines a mission that has compiled without errors. Returns `None` if it is too large to analyse.
     pub(crate) fn new(mission: &Mission) -> Option<Self> {
         let analysis = with_an_ally_if_needed(mission)?;
 
@@ -84,7 +84,7 @@ struct Outliner<'a> {
     graph: DiGraph<OutlineNode, ()>,
     /// The needs that have a node in the outline.
     nodes: BTreeMap<Need, NodeIndex>,
-    /// Those that have no edges into them yet, as a stack.
+    /// The needs whose nodes have no edges into them yet, as a stack.
     unlinked: Vec<Need>,
 }
 
@@ -207,7 +207,7 @@ fn awaits_concealment(analysis: &Analysis, goal: Need) -> bool {
         .contains(&analysis.need(Fact::SomethingConcealed))
 }
 
-/// On the map only the first way there counts, or else every door would lead to everything.
+/// The inputs of a need. On the map only the first way there counts, or else every door would lead to everything.
 fn inputs(analysis: &Analysis, need: Need, goal: Need) -> Vec<Need> {
     let is_spatial = matches!(
         analysis.graph[need].about,

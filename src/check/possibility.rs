@@ -40,7 +40,7 @@ pub(super) fn findings(
     findings
 }
 
-/// These say that some game goes badly, which stays true whatever other games do.
+/// Whether findings of this kind say that some game goes badly, which stays true whatever other games do.
 fn is_about_one_game(kind: Kind) -> bool {
     matches!(
         kind,

@@ -8,7 +8,7 @@ use crate::escape::{harmless_char, one_line};
 use crate::finding::{Finding, Span};
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-/// Of a line that is quoted, in characters.
+/// The most characters of a line that are quoted.
 const LONGEST_LINE: usize = 160;
 const LONGEST_MESSAGE: usize = 600;
 
@@ -39,13 +39,14 @@ impl<'f> Underline<'f> {
     }
 }
 
+/// The quoted lines of one finding.
 #[derive(Clone)]
 pub(super) struct Excerpt {
     name: String,
     text: String,
-    /// Their spans are in the excerpt's own text.
+    /// The underlines, whose spans are in the excerpt's own text.
     pub labels: Vec<LabeledSpan>,
-    /// The number that each of its lines has in the file.
+    /// The number that each of the excerpt's lines has in the file.
     numbers: Vec<usize>,
     /// Where the finding is in the file.
     subject: LineColumn,

@@ -3,7 +3,7 @@
 use crate::finding::Span;
 use line_index::{LineIndex, TextSize};
 
-/// Both count from 1, and the column counts characters.
+/// A place in a file. The line and the column count from 1, and the column counts characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LineColumn {
     pub line: usize,
@@ -23,7 +23,7 @@ impl<'a> Lines<'a> {
         Self { name, text, index }
     }
 
-    /// An offset inside a character, or past the end, counts as the boundary before it.
+    /// The line and column of an offset. One inside a character, or past the end, counts as the boundary before it.
     pub(crate) fn place(&self, offset: u32) -> LineColumn {
         let offset = self.text.floor_char_boundary(offset as usize);
         let found = self.index.line_col(TextSize::new(offset as u32));
@@ -46,7 +46,7 @@ impl<'a> Lines<'a> {
         (start, end_of_line.max(start.column))
     }
 
-    /// Without its line break.
+    /// The text of a line, without its line break.
     pub(crate) fn line(&self, number: usize) -> &'a str {
         let range = self.index.line(number as u32 - 1).unwrap_or_default();
         self.text[range].trim_end_matches('\n')

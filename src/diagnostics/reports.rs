@@ -97,7 +97,7 @@ fn forward_slashes(path: &str) -> String {
     path.trim_start_matches("./").to_owned()
 }
 
-/// One workflow command a line.
+/// The findings as GitHub workflow commands, one to a line.
 pub(crate) fn github_report(reports: &[FileFindings]) -> String {
     let data = |text: &str| harmless(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
@@ -113,7 +113,7 @@ pub(crate) fn github_report(reports: &[FileFindings]) -> String {
     commands.concat()
 }
 
-/// A relative path stays relative, so that a viewer finds it in its own copy of the repository.
+/// A file's URI. A relative path stays relative, so that a viewer finds it in its own copy of the repository.
 fn uri(path: &str) -> String {
     const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
         .remove(b'/')
@@ -130,7 +130,7 @@ fn uri(path: &str) -> String {
     }
 }
 
-/// SARIF 2.1.0.
+/// The findings as SARIF 2.1.0.
 pub(crate) fn sarif_report(reports: &[FileFindings], explanations: &[Explanation]) -> Value {
     let rules: Vec<Value> = explanations.iter().map(sarif_rule).collect();
     let driver = json!({ "name": "holotable", "version": env!("CARGO_PKG_VERSION"), "rules": rules });

@@ -10,7 +10,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Severity,
 /// The column at which the tag of a heading ends.
 const WIDTH: usize = 96;
 
-/// The text is coloured. The console takes the colour out where it is not wanted.
+/// Draws a finding, in colour. The console takes the colour out where it is not wanted.
 pub(crate) fn diagnostic(file: &Lines, finding: &Finding) -> String {
     titled(file, finding, finding.kind.name())
 }

@@ -4,7 +4,7 @@ use crate::engine::{Game, Lineup, Zone};
 use crate::model::{Card, CardId, EffectKind, Mission, Prize, Recruits, Reward, Sort, walk_effects};
 use std::collections::BTreeSet;
 
-/// For a game of these heroes, or of fewer, against an Empire that buys nothing.
+/// The cards that are likely in a game of these heroes, or of fewer, against an Empire that buys nothing.
 pub(super) fn likely_in(mission: &Mission, lineup: &Lineup) -> BTreeSet<CardId> {
     let mut cards = brought_by(mission);
     cards.extend(mission.own_cards.iter().filter_map(|own| own.like));
@@ -53,7 +53,7 @@ pub(super) fn brought_by(mission: &Mission) -> BTreeSet<CardId> {
     cards
 }
 
-/// Whether no other card has come into play. One that has was played without its abilities, so the game shows nothing.
+/// Whether only `cards` have come into play. Any other was played without its abilities, so the game shows nothing.
 pub(super) fn suffice_for(cards: &BTreeSet<CardId>, game: &Game) -> bool {
     let fielded = game.groups().iter().filter(|group| group.zone != Zone::Hand);
     let of_figures = fielded.flat_map(|group| &group.figures).map(|&id| game.figure(id).card);

@@ -23,7 +23,7 @@ pub(crate) struct Evidence {
 }
 
 impl Evidence {
-    /// It goes by the full party. A mission may well be meant for no fewer, as with three plates to stand on.
+    /// Whether the full party has won. A mission may well be meant for no fewer, as with three plates to stand on.
     pub(crate) fn is_winnable(&self) -> bool {
         self.won_with.last() > self.no_win_with.last()
     }
@@ -37,7 +37,7 @@ impl Evidence {
     }
 }
 
-/// `two or three`.
+/// Sizes of party in words, such as `two or three`.
 fn in_words(sizes: &[usize], conjunction: &str) -> String {
     let word = |&size: &usize| match size {
         2 => "two",
@@ -53,7 +53,7 @@ pub(crate) fn is_wanted(mission: &Mission, findings: &[Finding]) -> bool {
 }
 
 /// Searches, and amends the report: a win takes `tight-clock` out of it, and no win adds `no-win-found`.
-/// `boxes` holds the keys of those that the players have.
+/// `boxes` holds the keys of the boxes that the players have.
 pub(crate) fn gather(
     mission: &Mission,
     library: &Library,
@@ -86,7 +86,8 @@ fn rebel_endings(mission: &Mission) -> impl Iterator<Item = &Rule> {
     rules.filter(|rule| matches!(rule.role, Role::Ending(Some(Side::Rebel))))
 }
 
-/// The engine does not play such a rule, and the win may hang on it. `manual-rule` has already told the author.
+/// Whether a `manual` effect can run. The engine does not play one, and the win may hang on it. `manual-rule` has
+/// already told the author.
 fn has_manual_rule(mission: &Mission) -> bool {
     let on_cards = mission.own_cards.iter().flat_map(|own| &own.compiled_card.rules);
     let in_play = mission

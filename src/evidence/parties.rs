@@ -8,13 +8,14 @@ use std::ops::RangeInclusive;
 
 const SMALLEST: usize = 2;
 
+/// Makes the lineups that the search tries for one mission.
 pub(super) struct Parties<'m> {
     mission: &'m Mission,
-    /// What it speaks of is only a guess at what to try first, so a name in a comment does no harm.
+    /// The mission's text. The cards that it names are only tried first, so a name in a comment does no harm.
     source: &'m str,
     boxes: Option<&'m [String]>,
     usual_heroes: Vec<CardId>,
-    /// All that does not depend on the heroes, which is slow to work out.
+    /// The part of a lineup that does not depend on the heroes, which is slow to work out.
     without_heroes: Lineup,
 }
 
@@ -80,7 +81,7 @@ impl<'m> Parties<'m> {
         without_repeats(lineups)
     }
 
-    /// Every hero has a place in one of these, and so has every ally if the mission speaks of allies.
+    /// Lineups among which every hero has a place, and so has every ally if the mission speaks of allies.
     pub(super) fn others(&self, size: usize) -> Vec<Lineup> {
         let mut lineups = Vec::new();
 

@@ -8,19 +8,19 @@ use crate::engine::{Game, Lineup, RuleIndex};
 use crate::model::{Mission, Playtest, Role, Side, Step};
 use crate::playtest;
 
-/// For each stage that is made of the bot's games. A game of a shipped mission takes about 200.
+/// The steps for each stage that is made of the bot's games. A game of a shipped mission takes about 200.
 pub(super) const STEPS_FOR_GAMES: u32 = 20_000;
-/// For the width-based search with the usual party. The other parties share a quarter as many.
+/// The steps for the width-based search with the usual party. The other parties share a quarter as many.
 const STEPS_FOR_WIDENING: u32 = 80_000;
 /// No warning hangs on a smaller party, so after the first stage it has this many times fewer steps.
-const THRIFT: u32 = 8;
-/// Most games at random are soon lost, and each of their decisions costs little.
+const SMALL_PARTY_DIVISOR: u32 = 8;
+/// How many games are played at random. Most are soon lost, and each of their decisions costs little.
 const AIMLESS_GAMES: u64 = 100;
 
 /// What the search has come to.
 #[derive(Default)]
 pub(super) struct Wins {
-    /// The sizes of party, from the smallest up.
+    /// The sizes of party that have won, from the smallest up.
     pub sizes: Vec<usize>,
     /// The round in which the steps ran out, if they did not last for one game. Nothing more is then played.
     pub cut_short_in: Option<i32>,
@@ -38,7 +38,7 @@ pub(super) fn run(mission: &Mission, library: &Library, parties: &Parties) -> Wi
     let has_a_win = |&size: &usize| {
         wins.sizes.contains(&size)
             || has_recorded_win(&rule_index, parties, size)
-            || wins.cut_short_in.is_none() && is_won_at_length(mission, &solver, parties, size)
+            || wins.cut_short_in.is_none() && is_won_in_later_stages(mission, &solver, parties, size)
     };
     wins.sizes = parties.sizes().filter(has_a_win).collect();
     wins
@@ -55,7 +55,7 @@ fn is_won(game: &Game) -> bool {
     game.winner() == Some(Side::Rebel)
 }
 
-/// Nearly every mission is won in the first game here, for which only a few cards need to be compiled.
+/// The first stage. Nearly every mission is won in its first game, for which only a few cards need to be compiled.
 fn won_by_the_usual_heroes(mission: &Mission, library: &Library, parties: &Parties) -> Wins {
     let likely_cards = cards::likely_in(mission, &parties.usual(*parties.sizes().end()));
     let compiled_cards = library.compiled_cards_among(&likely_cards);
@@ -83,16 +83,21 @@ fn won_by_the_usual_heroes(mission: &Mission, library: &Library, parties: &Parti
     wins
 }
 
-fn is_won_at_length(mission: &Mission, solver: &Solver, parties: &Parties, size: usize) -> bool {
-    let thrift = if size == *parties.sizes().end() { 1 } else { THRIFT };
+/// Whether any of the later stages finds a win for a party of this size.
+fn is_won_in_later_stages(mission: &Mission, solver: &Solver, parties: &Parties, size: usize) -> bool {
+    let divisor = if size == *parties.sizes().end() {
+        1
+    } else {
+        SMALL_PARTY_DIVISOR
+    };
     let games = |lineups: &[Lineup], manner: Manner, seeds: u64| {
-        let budget = budget(mission, STEPS_FOR_GAMES / thrift);
+        let budget = budget(mission, STEPS_FOR_GAMES / divisor);
         let all = (1..=seeds).flat_map(|seed| lineups.iter().map(move |lineup| (seed, lineup)));
         all.take_while(|_| !budget.is_spent())
             .any(|(seed, lineup)| is_won(&solver.play(lineup, seed, manner, &budget)))
     };
     let widening = |lineups: &[Lineup], steps: u32| {
-        let share = steps / thrift / lineups.len().max(1) as u32;
+        let share = steps / divisor / lineups.len().max(1) as u32;
         let wins = |lineup| solver.widen(lineup, &|| budget(mission, share / 2)).is_some();
         lineups.iter().any(wins)
     };
@@ -110,7 +115,8 @@ fn is_won_at_length(mission: &Mission, solver: &Solver, parties: &Parties, size:
         || widening(spoken_of, STEPS_FOR_WIDENING / 4)
 }
 
-/// With such a playtest, an author can show a win that the search does not find.
+/// Whether a recorded playtest wins with a party of this size. An author can so show a win that the search does not
+/// find.
 fn has_recorded_win(rule_index: &RuleIndex, parties: &Parties, size: usize) -> bool {
     let mission = rule_index.mission;
     mission.playtests.iter().any(|test| {
@@ -127,7 +133,8 @@ fn has_recorded_win(rule_index: &RuleIndex, parties: &Parties, size: usize) -> b
     })
 }
 
-/// A playtest with no seed may take turns in any order, and an effect in one is no player's move.
+/// Whether the playtest keeps to the rules. One with no seed may take turns in any order, and an effect is no player's
+/// move.
 fn is_a_real_game(test: &Playtest) -> bool {
     test.seed.is_some() && !test.steps.iter().any(|(step, _)| matches!(step, Step::Effect(_)))
 }

@@ -10,7 +10,8 @@ use crate::finding::{Finding, Kind, Span};
 use crate::model::{Mission, Side};
 use crate::narration::blocker::{Blocker, conclusion};
 
-/// It stands at the Rebels' first ending wherever the attempt stopped, so that an `// allow:` there goes on working.
+/// The warning. It stands at the Rebels' first ending wherever the attempt stopped, so that an `// allow:` there goes
+/// on working.
 pub(super) fn no_win_found(mission: &Mission, evidence: &Evidence) -> Option<Finding> {
     let ending = rebel_endings(mission).next()?;
     let label = if rebel_endings(mission).count() == 1 {
@@ -38,7 +39,8 @@ pub(super) fn cut_short(mut finding: Finding, round: i32) -> Finding {
     finding
 }
 
-/// The bot's games are played again, this time with a look at how near each position is to the win.
+/// Adds how far the best attempt got. The bot's games are played again, this time measuring how near each position is
+/// to the win.
 pub(super) fn with_best_attempt(
     mut finding: Finding,
     mission: &Mission,

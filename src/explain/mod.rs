@@ -10,6 +10,7 @@ struct Source {
     findings: HashMap<String, Entry>,
 }
 
+/// One finding's table in `findings.toml`.
 #[derive(Default, serde::Deserialize)]
 struct Entry {
     summary: String,
@@ -43,18 +44,19 @@ impl Entry {
     }
 }
 
+/// What `holotable explain` says of one kind of finding.
 pub(crate) struct Explanation {
     pub kind: Kind,
     pub summary: String,
     pub detail: String,
-    /// Only a mission of Imperial Commander 2 can have it, so the examples are JSON.
+    /// Only a mission of Imperial Commander 2 can have this finding, so the examples are JSON.
     pub is_ic2: bool,
-    /// Whole missions, or whole campaigns.
+    /// The two examples, each a whole mission or a whole campaign.
     pub failing: String,
     pub fixed: String,
 }
 
-/// In the order of [`Kind::ALL`]. The tests hold that none is missing.
+/// Every explanation, in the order of [`Kind::ALL`]. The tests hold that none is missing.
 pub(crate) fn explanations() -> Vec<Explanation> {
     let Source { parts, mut findings } = toml::from_str(include_str!("findings.toml")).unwrap_or_default();
 
@@ -123,7 +125,7 @@ mod tests {
     use super::*;
     use crate::compile::{Library, compile};
 
-    /// A comment may introduce the file of the first mission.
+    /// The findings of a campaign's example, in which a comment may introduce the file of the first mission.
     fn found_in_campaign(source: &str) -> Vec<crate::finding::Finding> {
         let catalog = &Library::stock().catalog;
         let (source, file) = source

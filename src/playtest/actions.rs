@@ -102,7 +102,7 @@ impl Runner<'_> {
         self.apply(choice)
     }
 
-    /// Where an object has several interactions, a `next choice` says which.
+    /// The choice by which the figure interacts with the object. If there are several, a `next choice` says which.
     fn interaction(&mut self, figure: FigureId, object: Thing) -> Result<Choice, Refusal> {
         let game = &self.game;
         let is_named = |source| self.answers.has_answer_for(game, Choice::Use(source));
@@ -114,7 +114,7 @@ impl Runner<'_> {
         Ok(choice)
     }
 
-    /// A move that was legal at its start may be cut short by what it sets off.
+    /// Moves the figure to `goal`. A move that was legal at its start may be cut short by what it sets off.
     fn walk(&mut self, figure: FigureId, goal: SpaceId) -> Result<(), Refusal> {
         let mut choice = self.game.towards(figure, goal)?;
         for _ in 0..limits::SPACES {

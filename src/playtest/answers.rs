@@ -83,7 +83,8 @@ fn die_colour(game: &Game, choice: Choice) -> Option<crate::model::Colour> {
     }
 }
 
-/// Of the positions of a large figure, the one that lies most within the place that is named.
+/// The option that fits the answer. Of a large figure's positions, it is the one that lies most within the place that
+/// is named.
 fn best_fit(game: &Game, answer: &Answer, options: &[Choice]) -> Option<Choice> {
     options
         .iter()

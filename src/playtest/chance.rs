@@ -7,7 +7,7 @@ use crate::model::{CardId, Face};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ChanceResults {
     pub rolls: Vec<Face>,
-    /// Turned up from the Supply deck and the Command decks.
+    /// The cards that were turned up from the Supply deck and the Command decks.
     pub cards: Vec<CardId>,
     /// The decisions that chance took, by their stored names.
     pub picks: Vec<String>,

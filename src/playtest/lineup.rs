@@ -52,7 +52,8 @@ fn party(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {
     Ok(lineup)
 }
 
-/// They are not held to the rules of army building, so that a test can bring only what it is about.
+/// The playtest's armies. They are not held to the rules of army building, so that a test can bring only what it is
+/// about.
 fn armies(mission: &Mission, test: &Playtest) -> Vec<Army> {
     let mut armies = army::defaults(&mission.catalog);
     for (side, army) in Side::PLAYERS.into_iter().zip(&mut armies) {

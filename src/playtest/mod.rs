@@ -16,9 +16,10 @@ use crate::stored::notation;
 use answers::QueuedAnswers;
 use std::collections::VecDeque;
 
-/// Rolls that a playtest does not fix are the same on every run.
+/// The seed of a playtest that names none, so that the rolls it does not fix are the same on every run.
 const SEED: u64 = 1;
 
+/// Why a playtest failed, and at which step.
 #[derive(Debug)]
 pub(crate) struct Failure {
     pub span: Span,
@@ -103,7 +104,7 @@ fn play(rule_index: &RuleIndex, test: &Playtest, start: Start) -> Result<Vec<Cha
 struct Runner<'t> {
     game: Game<'t>,
     answers: QueuedAnswers<'t>,
-    /// What `next chance` has named.
+    /// The picks that `next chance` has named, and that have yet to be used.
     picks: VecDeque<&'t String>,
     /// What chance has given so far.
     chance: Vec<ChanceResults>,

@@ -41,7 +41,7 @@ impl Thing {
     }
 }
 
-/// Those whose reach over the map is worked out together.
+/// Figures or objects whose reach over the map is worked out together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Mover {
     Heroes,
@@ -76,22 +76,22 @@ pub(crate) enum Closeness {
 pub(crate) enum Fact {
     Fires(RuleId),
     InPlay(Thing),
-    /// It gets into this state during the mission, whatever it was at first.
+    /// The thing gets into this state during the mission, whatever it was at first.
     Becomes(Thing, State),
-    /// A flag, and whose it is.
+    /// A flag is set. The thing is its owner, if it has one.
     Set(VariableId, Option<Thing>),
     Unset(VariableId),
     Unlocked(ObjectId, Side),
-    /// Discarded, destroyed or claimed.
+    /// The object is discarded, destroyed or claimed.
     Gone(ObjectId),
     /// A door or named edge no longer stands in the way.
     Passable(ObjectId),
     /// A rule lets this mover pass through a door or named edge.
     Ignored(ObjectId, Mover),
     Attackable(ObjectId),
-    /// Something deals it damage, which a rule may keep it from suffering.
+    /// Something deals the thing damage, which a rule may keep it from suffering.
     Damaged(Thing),
-    /// It would be defeated or destroyed, unless a rule saves it.
+    /// The thing would be defeated or destroyed, unless a rule saves it.
     Doomed(Thing),
     /// A rule that forbids something, or that saves something from defeat, does not apply.
     Lifted(RuleId),
@@ -99,11 +99,11 @@ pub(crate) enum Fact {
     Splash(Side),
     Removed(FigureGroupId),
     ChangesSide(FigureGroupId),
-    /// Put down or picked up.
+    /// The object is put down or picked up.
     Relocated(ObjectId),
-    /// Put down at a place that the analysis cannot tell.
+    /// The object is put down at a place that the analysis cannot tell.
     Strayed(ObjectId),
-    /// Moved some spaces.
+    /// The object is moved some spaces.
     Shifted(ObjectId),
     SomethingConcealed,
     /// The Imperial player has something to spend threat on.
@@ -128,11 +128,11 @@ pub(crate) enum Fact {
 /// A number that effects change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Quantity {
-    /// One kept `per` thing has a single range for all its owners.
+    /// A counter. If it is kept `per` thing, a single range serves all its owners.
     Counter(VariableId),
     /// The spaces that an object has been moved.
     Travel(ObjectId),
-    /// The tokens that have come from aside, of those that are declared together with this one.
+    /// How many tokens have been placed from the pile that is set aside with this one.
     Placed(ObjectId),
     /// The figures that have escaped.
     Escapes,

@@ -4,13 +4,13 @@ use super::powers::{self, Power};
 use crate::check::each_effect;
 use crate::model::{Card, CardId, Deck, EffectKind, Mission, Prize, Reward, Side, Step};
 
-/// Each takes in those before it.
+/// A set of games that an analysis speaks for. Each set includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Games {
     /// The heroes come alone, and with no unusual card that the mission or its playtests do not name.
     #[default]
     Usual,
-    /// They may bring an ally.
+    /// The heroes may bring an ally.
     WithAlly,
     /// Both sides may bring any cards, and rooms may fill up. Only what holds of these games is an error.
     All,

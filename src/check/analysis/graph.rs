@@ -26,7 +26,7 @@ pub(crate) enum Gate {
     At(Time),
     /// At this point of the first round in which its input is met by then.
     Each(Time),
-    /// When the ranges allow it. Its inputs are only what the ranges depend on.
+    /// When the ranges of the two terms allow the comparison. The inputs are only what the ranges depend on.
     Test(TermId, Comparison, TermId),
     /// Never met. It stands between the effects that change a number and the tests that read it.
     Quantity,
@@ -63,7 +63,7 @@ pub(crate) enum About {
     Binding,
     /// An object must be moved so many spaces.
     Distance(ObjectId, u16),
-    /// No number of spaces would get it there.
+    /// No number of spaces would get the object to its goal.
     NoWay(ObjectId),
 }
 
@@ -73,12 +73,13 @@ pub(crate) struct Node {
     pub about: About,
 }
 
+/// The needs of a mission, and the edges by which one helps to meet another.
 pub(crate) struct NeedGraph {
     nodes: DiGraph<Node, Delay>,
     facts: HashMap<Fact, Need>,
-    /// Met from the start: all of no inputs.
+    /// The need that is met from the start: an `All` with no inputs.
     pub always: Need,
-    /// Any of no inputs.
+    /// The need that is never met: an `Any` with no inputs.
     pub never: Need,
 }
 
@@ -197,7 +198,7 @@ impl NeedGraph {
         if holds { self.always } else { self.never }
     }
 
-    /// If it is never met, the first input that is never met takes the blame.
+    /// The need that all of `inputs` are met. If it never is, the first input that is never met takes the blame.
     pub(super) fn all(&mut self, inputs: impl IntoIterator<Item = Need>) -> Need {
         self.join(Gate::All, inputs, self.always, self.never)
     }
@@ -216,7 +217,8 @@ impl NeedGraph {
         self.any(needs)
     }
 
-    /// Makes a node only if it takes one: a `neutral` input changes nothing, and a `decisive` one is the answer.
+    /// Joins inputs, with a new node only if one is needed: a `neutral` input changes nothing, and a `decisive` one is
+    /// the answer.
     fn join(&mut self, gate: Gate, inputs: impl IntoIterator<Item = Need>, neutral: Need, decisive: Need) -> Need {
         let mut inputs: SmallVec<[Need; 8]> = inputs.into_iter().filter(|&input| input != neutral).collect();
         inputs.dedup();

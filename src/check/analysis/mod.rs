@@ -106,7 +106,7 @@ pub(super) struct Analysis<'m> {
     pub deadline: Option<Deadline>,
     /// No game meets a need sooner than this says.
     pub timeline: Timeline,
-    /// Nothing if there were too many ways for play to go.
+    /// `None` if the mission cannot be explored, or there were too many ways for play to go.
     pub exploration: Option<Exploration>,
     refinement: Refinement,
 }
@@ -117,7 +117,7 @@ impl<'m> Analysis<'m> {
         Self::of_games(mission, open_map, Games::Usual)
     }
 
-    /// Nothing if the mission is too large to analyse in reasonable time.
+    /// Returns `None` if the mission is too large to analyse in reasonable time.
     ///
     /// The graph depends on which groups can come back, and that depends on how often the solved graph lets their
     /// `deploy` run. So it is built again until the two agree.
@@ -193,7 +193,7 @@ impl<'m> Analysis<'m> {
         self.deadline.map_or(Time::EVENTUALLY, |deadline| deadline.time)
     }
 
-    /// Whether it can be met before the mission is over.
+    /// Whether the need can be met before the mission is over.
     pub(super) fn is_met_in_time(&self, need: Need) -> bool {
         self.timeline.earliest(need) <= self.last_moment()
     }
@@ -260,7 +260,7 @@ impl<'m> Analysis<'m> {
     }
 }
 
-/// Nothing but its triggers decides whether it fires.
+/// Whether nothing but the rule's triggers decides if it fires.
 pub(super) fn is_unconditional(rule: &Rule) -> bool {
     let has_a_use = rule
         .quota()
@@ -268,7 +268,7 @@ pub(super) fn is_unconditional(rule: &Rule) -> bool {
     !rule.nested && rule.guard.is_none() && rule.costs.is_empty() && has_a_use
 }
 
-/// The block changes nothing that a condition can ask about.
+/// Whether the block changes nothing that a condition can ask about.
 pub(super) fn only_rewards(block: &[Effect]) -> bool {
     !any_effect(block, |kind| {
         !matches!(kind, EffectKind::Say(_) | EffectKind::Reward(_) | EffectKind::If(..))

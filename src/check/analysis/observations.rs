@@ -14,7 +14,8 @@ pub(crate) struct Observations {
     pub manuals: Vec<Need>,
     pub visits: Vec<Visit>,
     pub arrivals: Vec<NamedArrival>,
-    /// By the span of a condition with no `and`, `or` or `not`, and a truth: the needs that it has that truth.
+    /// For the span of a simple condition (no `and`, `or` or `not`) and a truth: the needs that the condition has that
+    /// truth.
     pub conditions: HashMap<(Span, bool), SmallVec<[Need; 2]>>,
 }
 
@@ -22,9 +23,9 @@ pub(crate) struct Observations {
 pub(crate) struct Irreversible {
     pub kind: IrreversibleKind,
     pub span: Span,
-    /// Met when it has happened.
+    /// Met when the change has happened.
     pub site: Need,
-    /// The block that it happens in, whose other effects happen too.
+    /// Met when the block around the change runs. The block's other effects happen too.
     pub block: Need,
     /// What can no longer be met afterwards.
     pub ruled_out: Vec<Need>,
@@ -61,6 +62,6 @@ pub(crate) struct NamedArrival {
     pub group: FigureGroupId,
     /// Met when the effect runs.
     pub site: Need,
-    /// How often it can.
+    /// How often the effect can run.
     pub runs: TermId,
 }

@@ -6,6 +6,7 @@
 use crate::ids::{Bits, enum_bit};
 use crate::model::{Bonus, Card, CardId, Keyword, Mission, Play, Snippet, Symbol};
 
+/// Something that a card can do. In the comments below, "it" is the card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Power {
     /// Its figure crosses any terrain.
@@ -14,7 +15,7 @@ pub(crate) enum Power {
     Massive,
     /// Its figure is placed some spaces away, and so crosses impassable terrain.
     Leaps,
-    /// It does that to other figures.
+    /// It places other figures in the same way.
     PlacesOthers,
     /// It puts figures of its side at a deployment point.
     Redeploys,
@@ -132,7 +133,7 @@ fn of_text(text: &str) -> Powers {
     found.into_iter().filter(|it| it.1).map(|it| it.0).collect()
 }
 
-/// A figure other than a hero suffers strain as damage.
+/// The words by which a card may deal damage. A figure other than a hero suffers strain as damage.
 const HARMS: &[&str] = &["suffer", "suffers", "defeat", "blast", "strain", "bleeding"];
 
 const CHANGES_THE_MISSION: &[&str] = &[

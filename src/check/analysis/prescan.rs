@@ -22,10 +22,11 @@ pub(crate) struct FigureGroup {
     pub origin: Origin,
     pub card: Option<CardId>,
     pub side: Side,
-    /// How many effects deploy or place it. One that is found to repeat counts twice.
+    /// How many effects deploy or place the group. An effect that is found to repeat counts twice.
     pub arrivals: usize,
 }
 
+/// Where a group's figures come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
     Heroes,
@@ -49,7 +50,7 @@ pub(crate) const ALLY: FigureGroupId = FigureGroupId::new(2);
 pub(super) const LARGEST_BASE: usize = 6;
 
 impl FigureGroup {
-    /// Nothing where the group stands for figures of many cards.
+    /// Returns `None` if the group stands for figures of many cards.
     pub(crate) fn profile<'m>(&self, mission: &'m Mission) -> Option<&'m Profile> {
         mission.card(self.card?).figure.as_ref()
     }
@@ -103,11 +104,12 @@ impl Trend {
     }
 }
 
+/// The groups that can appear in a mission, and what its effects ever do.
 #[derive(Default)]
 pub(crate) struct Prescan {
     pub games: Games,
     pub groups: Vec<FigureGroup>,
-    /// By group name: the groups that can go by it.
+    /// For each group name, the groups that can go by it.
     by_name: Vec<Vec<FigureGroupId>>,
     by_card: BTreeMap<CardId, Vec<FigureGroupId>>,
     /// The Imperial player has open groups or waves, or can be given a group.
@@ -120,7 +122,7 @@ pub(crate) struct Prescan {
     pub can_change_sides: bool,
     /// Some effect unlocks a door to the Rebels.
     pub unlocks: bool,
-    /// By variable.
+    /// For each variable, the ways in which it can change.
     pub trends: Vec<Trend>,
     /// The rules that a `trigger` names.
     pub called: HashSet<RuleId>,
@@ -129,9 +131,10 @@ pub(crate) struct Prescan {
     /// The spaces under the largest Massive figure, or 0 if there can be none.
     pub largest_massive: usize,
     /// The spaces that a standing rule may make impassable or blocking.
-    pub hardened: FixedBitSet,
+    pub maybe_impassable: FixedBitSet,
     /// The spaces of the tiles that an effect may conceal.
-    pub lifted: FixedBitSet,
+    pub concealable: FixedBitSet,
+    /// The doors that an effect may close.
     closed: TargetedObjects,
     /// What a push may move.
     pushed: TargetedObjects,
@@ -166,8 +169,8 @@ impl Prescan {
         let no_spaces = FixedBitSet::with_capacity(mission.map.board.grid.len());
         let mut prescan = Self {
             games,
-            hardened: no_spaces.clone(),
-            lifted: no_spaces,
+            maybe_impassable: no_spaces.clone(),
+            concealable: no_spaces,
             by_name: vec![Vec::new(); mission.group_names.len()],
             has_hand: mission.setup.open_groups + mission.setup.waves > 0,
             has_armies: mission.has_armies,
@@ -178,7 +181,15 @@ impl Prescan {
             ..Self::default()
         };
         prescan.add_starting_groups(mission);
+        prescan.read_effects(mission);
+        prescan.add_groups_that_cards_bring(mission);
+        prescan.note_impassable_terrain(mission);
+        prescan.largest_massive = prescan.find_largest_massive(mission);
+        prescan
+    }
 
+    /// Notes what each effect does, adds the groups that effects bring, and counts the arrivals of every group.
+    fn read_effects(&mut self, mission: &Mission) {
         let mut deployments = Vec::new();
         let mut placed = Vec::new();
         let mut reinforced = Vec::new();
@@ -193,27 +204,22 @@ impl Prescan {
                 },
                 _ => {}
             }
-            prescan.note(mission, &effect.kind);
+            self.note(mission, &effect.kind);
         });
-        prescan.add_groups_from_the_box(mission, &deployments);
-        prescan.add_given_names(&deployments);
+        self.add_groups_from_the_box(mission, &deployments);
+        self.add_given_names(&deployments);
 
         for recruits in deployments.iter().map(|deployment| &deployment.recruits).chain(&placed) {
-            for group in prescan.recruited(recruits) {
-                prescan.groups[group.index()].arrivals += 1;
+            for group in self.recruited(recruits) {
+                self.groups[group.index()].arrivals += 1;
             }
         }
         // A reinforcement is never a group's first arrival.
         for recruits in reinforced {
-            for group in prescan.reinforced(mission, recruits) {
-                prescan.groups[group.index()].arrivals += 2;
+            for group in self.reinforced(mission, recruits) {
+                self.groups[group.index()].arrivals += 2;
             }
         }
-
-        prescan.add_groups_that_cards_bring(mission);
-        prescan.note_hardened_terrain(mission);
-        prescan.largest_massive = prescan.find_largest_massive(mission);
-        prescan
     }
 
     fn add_groups_that_cards_bring(&mut self, mission: &Mission) {
@@ -227,7 +233,7 @@ impl Prescan {
         }
     }
 
-    fn note_hardened_terrain(&mut self, mission: &Mission) {
+    fn note_impassable_terrain(&mut self, mission: &Mission) {
         for rule in &mission.rules {
             let Role::Standing { modifiers, .. } = &rule.role else {
                 continue;
@@ -235,7 +241,7 @@ impl Prescan {
             for modifier in modifiers {
                 if let ModifierKind::Terrain(Terrain::Impassable | Terrain::Blocking, _) = modifier.kind {
                     let spaces = fixed_spaces(&mission.map, &modifier.subject).unwrap_or_default();
-                    self.hardened.extend(spaces.iter().map(|space| space.index()));
+                    self.maybe_impassable.extend(spaces.iter().map(|space| space.index()));
                 }
             }
         }
@@ -347,8 +353,8 @@ impl Prescan {
                 }
                 if *verb == Verb::Conceal && things.sorts.has(Sort::Tile) {
                     match fixed_spaces(&mission.map, things) {
-                        Some(spaces) => self.lifted.extend(spaces.iter().map(|space| space.index())),
-                        None => self.lifted.insert_range(..),
+                        Some(spaces) => self.concealable.extend(spaces.iter().map(|space| space.index())),
+                        None => self.concealable.insert_range(..),
                     }
                 }
             }
@@ -372,7 +378,7 @@ impl Prescan {
         &self.groups[id.index()]
     }
 
-    /// All who can take part.
+    /// The groups that can take part in these games.
     pub(crate) fn group_ids(&self) -> impl Iterator<Item = FigureGroupId> + use<> {
         let (has_hand, has_heroes) = (self.has_hand, !self.has_armies);
         let has_ally = has_heroes && self.games >= Games::WithAlly;
@@ -428,7 +434,7 @@ impl Prescan {
         groups
     }
 
-    /// Whether it can come to lie anywhere but where it starts.
+    /// Whether the object can come to lie anywhere but where it starts.
     pub(crate) fn may_move(&self, mission: &Mission, id: ObjectId) -> bool {
         [&self.restored, &self.pushed, &self.retrievable]
             .iter()
@@ -445,7 +451,7 @@ impl Prescan {
         profile.is_some_and(|profile| profile.unique) && !self.restored.sorts.has(Sort::Figure)
     }
 
-    /// Whether it can be in play again once it has left.
+    /// Whether the thing can be in play again once it has left.
     pub(crate) fn may_return(&self, mission: &Mission, thing: Thing) -> bool {
         match thing {
             Thing::Object(id) => self.restored.has(mission, id),

@@ -51,12 +51,12 @@ impl Analysis<'_> {
         self
     }
 
-    /// Whether the graph meets it in time, whatever the exploration has found.
+    /// Whether the graph meets the need in time, whatever the exploration has found.
     pub(crate) fn is_met_by_graph(&self, need: Need) -> bool {
         self.is_met_in_time(need) || self.refinement.met_by_graph.contains(need.index())
     }
 
-    /// Whether only the exploration stands in its way, and none of its inputs.
+    /// Whether only the exploration stands in the way of the need, and none of its inputs.
     pub(crate) fn is_ruled_out(&self, need: Need) -> bool {
         let mut inputs = self.graph.inputs(need);
         self.refinement.ruled_out.contains(&need)

@@ -14,9 +14,9 @@ use std::collections::{BTreeSet, BinaryHeap, VecDeque};
 /// A "what if" to solve the graph under. The default assumes nothing.
 #[derive(Default)]
 pub(crate) struct Assumptions {
-    /// Never met, whatever their inputs.
+    /// These needs are never met, whatever their inputs.
     pub ruled_out: Vec<Need>,
-    /// Met at these times, whatever their inputs.
+    /// These needs are met at the times given, whatever their inputs.
     pub already_met: Vec<(Need, Time)>,
 }
 
@@ -28,7 +28,7 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    /// [`Time::NEVER`] if it cannot be met.
+    /// When the need is first met, or [`Time::NEVER`] if it cannot be.
     pub(crate) fn earliest(&self, need: Need) -> Time {
         self.earliest[need.index()]
     }
@@ -64,9 +64,10 @@ struct Solver<'g> {
     due_later: BinaryHeap<Reverse<Due>>,
     /// The comparisons that have not passed yet.
     tests: Vec<Need>,
-    /// Those whose inputs have changed. Trying these first keeps a long chain of counters linear.
+    /// The comparisons whose inputs have changed. Trying these first keeps a long chain of counters linear.
     changed_tests: Vec<Need>,
-    /// The quantities whose tests are among those, so that each adds them once, however many effects change it.
+    /// The quantities whose comparisons are in `changed_tests`, so that each adds them once, however many effects
+    /// change it.
     changed_quantities: BTreeSet<Need>,
 }
 
@@ -178,7 +179,7 @@ impl<'g> Solver<'g> {
             && (0..self.tests.len()).any(|index| self.passes(self.tests[index]))
     }
 
-    /// It is neither met nor ruled out.
+    /// Whether the need is neither met nor ruled out.
     fn is_open(&self, need: Need) -> bool {
         self.timeline.earliest(need) == Time::NEVER && self.lacking[need.index()] != RULED_OUT
     }

@@ -101,13 +101,14 @@ pub(crate) enum Term {
     Least(TermId, TermId),
 }
 
+/// One possible member of a set whose size is counted.
 #[derive(Debug)]
 pub(crate) struct CountedThing {
-    /// Met when it can be in the set.
+    /// Met when the thing can be in the set.
     pub inside: Need,
-    /// Met when it can be missing from the set.
+    /// Met when the thing can be missing from the set.
     pub outside: Need,
-    /// How many things it may stand for.
+    /// How many figures or objects the thing may stand for.
     pub weight: i64,
 }
 
@@ -116,7 +117,7 @@ pub(crate) struct CountedThing {
 pub(crate) struct Change {
     /// Met when the effect runs.
     pub site: Need,
-    /// How often it can.
+    /// How often the effect can run.
     pub runs: TermId,
     pub adjustment: Adjustment,
     pub amount: TermId,
@@ -159,7 +160,7 @@ impl Terms {
 /// Works out the ranges of terms at one time, and remembers them until it is reset.
 pub(crate) struct RangeEvaluator<'t> {
     terms: &'t Terms,
-    /// By term.
+    /// The last range of each term, by its index.
     cache: Vec<Cached>,
     /// Entries of another generation are stale, so a reset need not clear the cache.
     generation: u32,
@@ -186,7 +187,7 @@ impl<'t> RangeEvaluator<'t> {
         }
     }
 
-    /// To be called whenever the time or the timeline has changed.
+    /// Forgets every range. Call it whenever the time or the timeline has changed.
     pub(super) fn reset(&mut self, now: Time) {
         self.generation += 1;
         self.now = now;
@@ -250,7 +251,7 @@ impl<'t> RangeEvaluator<'t> {
         timeline.earliest(need) <= self.now
     }
 
-    /// Set-up counts as the first round, and any round past the limit as endless.
+    /// The current round. Set-up counts as the first, and any round past the limit as endless.
     fn round(&self) -> i64 {
         let round = i64::from(self.now.round);
         if round > limits::ROUNDS.into() {
@@ -273,7 +274,8 @@ impl<'t> RangeEvaluator<'t> {
         Range::new(certain.min(possible), possible)
     }
 
-    /// Any value that it starts at or is set to, plus whatever the increases and decreases can add up to.
+    /// The range of a quantity: any value that it starts at or is set to, plus what its increases and decreases can add
+    /// up to.
     fn quantity(&mut self, initial: i32, changes: &[Change], timeline: &Timeline, depth: u32) -> Range {
         let mut base = Range::new(initial, initial);
         let mut added = Range::new(0, 0);

@@ -21,11 +21,12 @@ pub(crate) enum Delay {
     None,
     Step,
     DifficultStep,
-    /// It happens in an activation, but takes none of a hero's actions.
+    /// The next need comes in an activation, but takes none of a hero's actions.
     Activation,
     Action,
 }
 
+/// How fast the heroes are taken to be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Pace {
     /// Movement and actions are free, so that every time is a proven lower bound.
@@ -65,7 +66,7 @@ impl Time {
         Self { round, tick: END }
     }
 
-    /// Nothing for a moment that is not on the clock.
+    /// Returns `None` for a moment that is not on the clock.
     pub(crate) fn of(timing: Timing, round: u32) -> Option<Self> {
         match timing {
             Timing::RoundStarts => Some(Self { round, tick: START }),

@@ -78,9 +78,9 @@ pub(crate) fn causes(analysis: &Analysis, need: Need) -> Vec<Need> {
     unmet.reverse();
 
     match analysis.graph[need].gate {
-        // One is enough to stop it, and the later ones often only follow from the first.
+        // One unmet input is enough, and the later ones often only follow from the first.
         Gate::All => unmet.truncate(1),
-        // After the deadline, it no longer matters what else it lacks.
+        // After the deadline, it no longer matters what else the need lacks.
         Gate::At(time) if time > analysis.last_moment() => unmet.clear(),
         Gate::Any | Gate::At(_) | Gate::Each(_) | Gate::Test(..) | Gate::Quantity => {}
     }

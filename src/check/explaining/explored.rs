@@ -12,36 +12,37 @@ const MOST_CHANGERS: usize = 3;
 
 /// Why a need is ruled out.
 pub(super) fn reasons(analysis: &Analysis, need: Need) -> Vec<Reason> {
-    let Some(mut teller) = Teller::new(analysis) else {
+    let Some(mut collector) = ReasonCollector::new(analysis) else {
         return Vec::new();
     };
     match analysis.graph[need].about {
-        About::Fact(Fact::Fires(id)) => teller.never_fires(id),
-        About::Fact(Fact::Lifted(id)) => teller.never_lifted(id),
-        About::Effect(span) => teller.never_runs(span),
+        About::Fact(Fact::Fires(id)) => collector.never_fires(id),
+        About::Fact(Fact::Lifted(id)) => collector.never_lifted(id),
+        About::Effect(span) => collector.never_runs(span),
         _ => {}
     }
-    teller.reasons
+    collector.reasons
 }
 
 /// Where the mission ends, and what brings that about.
 pub(crate) fn deadline_reasons(analysis: &Analysis, deadline: Deadline) -> Vec<Reason> {
     let ending = names::of_rule(analysis.mission.rule(deadline.ending));
     let mut reasons = vec![Reason::new(deadline.trigger, format!("{ending} ends the mission here"))];
-    if let Some(mut teller) = Teller::new(analysis) {
-        teller.leads_to(deadline.ending);
-        reasons.extend(teller.reasons);
+    if let Some(mut collector) = ReasonCollector::new(analysis) {
+        collector.leads_to(deadline.ending);
+        reasons.extend(collector.reasons);
     }
     reasons
 }
 
-struct Teller<'a> {
+/// Gathers the reasons why the exploration rules a need out.
+struct ReasonCollector<'a> {
     analysis: &'a Analysis<'a>,
     exploration: &'a Exploration,
     reasons: Vec<Reason>,
 }
 
-impl<'a> Teller<'a> {
+impl<'a> ReasonCollector<'a> {
     fn new(analysis: &'a Analysis) -> Option<Self> {
         Some(Self {
             analysis,
@@ -62,15 +63,12 @@ impl<'a> Teller<'a> {
             }
         }
         if let Some(guard) = &rule.guard {
-            self.never(
-                guard,
-                true,
-                if rule.triggers.is_empty() {
-                    ""
-                } else {
-                    " at that moment"
-                },
-            );
+            let when = if rule.triggers.is_empty() {
+                ""
+            } else {
+                " at that moment"
+            };
+            self.never(guard, true, when);
         }
 
         if !self.reasons.is_empty() {
@@ -121,12 +119,12 @@ impl<'a> Teller<'a> {
         self.reasons
             .push(Reason::new(span, "this would help, but it never runs"));
         if let Some(rule) = names::rule_around(self.analysis.mission, span) {
-            self.branches_round(&rule.body, span);
+            self.branches_around(&rule.body, span);
         }
     }
 
-    /// The conditions that keep play from the effect at `span`.
-    fn branches_round(&mut self, block: &[Effect], span: Span) {
+    /// Blames the conditions that keep play from the effect at `span`.
+    fn branches_around(&mut self, block: &[Effect], span: Span) {
         let holds_it = |block: &[Effect]| block.iter().any(|effect| effect.span.contains(span));
         let Some(effect) = block.iter().find(|effect| effect.span.contains(span)) else {
             return;
@@ -150,7 +148,7 @@ impl<'a> Teller<'a> {
         }
 
         for inner in effect.blocks() {
-            self.branches_round(inner, span);
+            self.branches_around(inner, span);
         }
     }
 
@@ -174,7 +172,7 @@ impl<'a> Teller<'a> {
         self.leads_to(ending);
     }
 
-    /// The effects that set off an ending, and those that set off their rules in turn.
+    /// Points at the effects that set off an ending, and at those that set off their rules in turn.
     fn leads_to(&mut self, ending: RuleId) {
         let mission = self.analysis.mission;
         let mut spans = self.causes_of(ending);
@@ -268,9 +266,8 @@ impl<'a> Teller<'a> {
         self.changers(span);
     }
 
-    /// The effects that change what a condition reads, and the limits that stop them.
+    /// Points at the effects that change what a condition reads, and at the limits that stop them.
     fn changers(&mut self, condition: Span) {
-        let mission = self.analysis.mission;
         let changers = self.exploration.changers_within(condition);
         let is_a_count =
             self.exploration.conditions.get(&condition).is_some_and(|tested| {
@@ -287,43 +284,41 @@ impl<'a> Teller<'a> {
             if let Some(&ending) = self.exploration.cut_off.get(&span) {
                 self.comes_first(ending);
             }
-
-            let is_around = |&&id: &&RuleId| mission.rule(id).span.contains(span);
-            let Some(rule) = self
-                .exploration
-                .used_up
-                .iter()
-                .find(is_around)
-                .map(|&id| mission.rule(id))
-            else {
-                continue;
-            };
-            let Some((Value::Number(times), periods)) = rule.quota() else {
-                continue;
-            };
-            if periods.has(Period::Target) || !is_a_count {
-                continue;
+            if is_a_count && let Some(reason) = self.limit_around(span) {
+                self.reasons.push(reason);
             }
-
-            let name = names::of_rule(rule);
-            let how_often = if *times == 1 {
-                "once".to_owned()
-            } else {
-                format!("{times} times")
-            };
-            let period = if periods.has(Period::Round) {
-                "a round"
-            } else {
-                "in the whole mission"
-            };
-            let remedy = match rule.role {
-                Role::Interaction { .. } if periods.is_empty() => {
-                    format!("write `once per target` for {name}, or raise its limit")
-                }
-                _ => format!("raise the limit of {name}"),
-            };
-            self.reasons
-                .push(Reason::new(rule.head, format!("this happens only {how_often} {period}")).remedy(remedy));
         }
+    }
+
+    /// Blames the limit of the rule that holds the effect at `span`, if that limit ever stopped the rule.
+    fn limit_around(&self, span: Span) -> Option<Reason> {
+        let mission = self.analysis.mission;
+        let mut used_up = self.exploration.used_up.iter().map(|&id| mission.rule(id));
+        let rule = used_up.find(|rule| rule.span.contains(span))?;
+        let Some((Value::Number(times), periods)) = rule.quota() else {
+            return None;
+        };
+        if periods.has(Period::Target) {
+            return None;
+        }
+
+        let name = names::of_rule(rule);
+        let how_often = if *times == 1 {
+            "once".to_owned()
+        } else {
+            format!("{times} times")
+        };
+        let period = if periods.has(Period::Round) {
+            "a round"
+        } else {
+            "in the whole mission"
+        };
+        let remedy = match rule.role {
+            Role::Interaction { .. } if periods.is_empty() => {
+                format!("write `once per target` for {name}, or raise its limit")
+            }
+            _ => format!("raise the limit of {name}"),
+        };
+        Some(Reason::new(rule.head, format!("this happens only {how_often} {period}")).remedy(remedy))
     }
 }

@@ -6,10 +6,11 @@ use crate::check::analysis::{About, Analysis, Closeness, Fact, Mover, Need, Thin
 use crate::model::{ObjectId, Side, Sort, State, Visibility};
 use crate::words;
 
-/// Rules past which a reason names no more.
+/// The most rules that one reason names.
 const MOST_NAMED: usize = 3;
 
-/// `need` is the fact's own. Nothing if another need on the chain says it better, or there is no line to point at.
+/// Why a fact, whose node is `need`, never comes true. Returns `None` if another need on the chain says it better, or
+/// there is no line to point at.
 pub(super) fn reason(analysis: &Analysis, fact: Fact, need: Need) -> Option<Reason> {
     let mission = analysis.mission;
     match fact {
@@ -111,7 +112,7 @@ fn never_becomes(analysis: &Analysis, thing: Thing, state: State, need: Need) ->
     })
 }
 
-/// Nothing if the door is unlocked and the heroes never even get to it.
+/// Why a door never opens. Returns `None` if it is unlocked and the heroes never even get to it.
 fn shut_door(analysis: &Analysis, id: ObjectId, opens: Need) -> Option<Reason> {
     let door = Thing::Object(id);
     let unlocked = analysis.need(Fact::Unlocked(id, Side::Rebel));
@@ -168,7 +169,7 @@ fn is_door(analysis: &Analysis, thing: Thing) -> bool {
         .is_some_and(|id| analysis.mission.map.object(id).sort == Sort::Door)
 }
 
-/// A condition names this state, rather than only wanting the thing gone.
+/// Whether a condition names the state that `need` stands for, rather than only wanting the thing gone.
 fn is_asked_about(analysis: &Analysis, need: Need) -> bool {
     let graph = &analysis.graph;
     graph

@@ -11,7 +11,7 @@ pub(crate) fn of_setup_group(mission: &Mission, setup_group: &SetupGroup) -> Str
     }
 }
 
-/// For a sentence. The author's name may be a person's, so it takes no article.
+/// A group's name as a sentence has it. A name that the author gave may be a person's, so it takes no article.
 pub(crate) fn setup_group_in_words(mission: &Mission, setup_group: &SetupGroup) -> String {
     let name = of_setup_group(mission, setup_group);
     if setup_group.name.is_some() {
@@ -25,7 +25,7 @@ pub(crate) fn of_object(object: &Object) -> String {
     object.name.clone().unwrap_or_else(|| object.sort.to_string())
 }
 
-/// Its title in quotes, or words for a rule that has none.
+/// A rule's title in quotes, or words for a rule that has none.
 pub(crate) fn of_rule(rule: &Rule) -> String {
     match rule.role {
         _ if !rule.title.is_empty() => format!("\"{}\"", rule.title),

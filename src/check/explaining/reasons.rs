@@ -14,7 +14,7 @@ const TOO_LATE: &str = "the mission is over by then";
 pub(crate) struct Reason {
     pub span: Span,
     pub text: String,
-    /// What to do about it. The deepest reason that has some gives the finding's help.
+    /// What the author can do. The deepest reason that has a remedy gives the finding's help.
     remedy: Option<String>,
 }
 
@@ -111,7 +111,7 @@ impl<'a> Explainer<'a> {
         chain
     }
 
-    /// Nothing for a need that only joins others.
+    /// Why this one need is unmet. Returns `None` for a need that only joins others.
     fn reason(&mut self, need: Need) -> Option<Reason> {
         let graph = &self.analysis.graph;
         let reason = match graph[need].about {

@@ -11,7 +11,7 @@ use crate::words;
 
 const MOST_LABELS: usize = 6;
 
-/// `win` is the earliest, and comes after the deadline.
+/// The finding for a mission whose earliest win, `win`, comes after the deadline.
 pub(super) fn too_few_rounds(analysis: &Analysis, win: Win) -> Option<Finding> {
     let deadline = analysis.deadline?;
     let rule = analysis.mission.rule(win.ending);
@@ -79,7 +79,7 @@ fn why_it_waits(analysis: &Analysis, need: Need) -> Option<(Span, String)> {
     }
 }
 
-/// The Rebels can win in time, but perhaps not on foot.
+/// Reports `tight-clock` if the Rebels can win in time, but not at the pace of a hero on foot.
 pub(super) fn tight(analysis: &Analysis) -> Option<Finding> {
     let deadline = analysis.deadline?;
     if analysis.can(Fact::HeroesSpedUp) {

@@ -8,7 +8,8 @@ use crate::model::{
     Things, Trigger, TriggerKind, Value,
 };
 
-/// Cases past which two conditions are taken to exclude each other, so that no warning rests on a guess.
+/// The most cases that are tried. Past that, two conditions are taken to exclude each other, so that no warning rests
+/// on a guess.
 const MOST_CASES: usize = 1_000;
 
 /// Whether `a` is met whenever `b` is.
@@ -62,7 +63,8 @@ fn same_filter(a: &Filter, b: &Filter) -> bool {
     agreement(a, b) == Some(true)
 }
 
-/// Whether two filters say the same, or the opposite. Nothing if they are about different matters.
+/// `Some(true)` if two filters say the same, `Some(false)` if the opposite, and `None` if they are about different
+/// matters.
 fn agreement(a: &Filter, b: &Filter) -> Option<bool> {
     const OPPOSITES: [[State; 2]; 6] = [
         [State::Healthy, State::Wounded],
@@ -237,7 +239,7 @@ fn clash(a: &Literal, b: &Literal) -> bool {
     }
 }
 
-/// A guard that is missing always holds.
+/// Whether two guards can hold at once. A guard that is missing always holds.
 pub(super) fn can_both_hold(a: Option<&Cond>, b: Option<&Cond>) -> bool {
     let [a, b] = [a, b].map(|cond| cond.map_or(vec![Vec::new()], |cond| cases(cond, true)));
     !both(&a, &b).is_empty()
@@ -256,7 +258,8 @@ pub(super) fn cover_every_case(cond: &Cond, others: &[&Cond]) -> bool {
     none_holds.is_empty() || others.iter().any(|other| are_opposite(cond, other))
 }
 
-/// `guide is defeated` and `guide is healthy` are, although neither holds of a guide who never arrived.
+/// Whether two claims are meant as opposites. `guide is defeated` and `guide is healthy` are, although neither holds of
+/// a guide who never arrived.
 fn are_opposite(a: &Cond, b: &Cond) -> bool {
     let (CondKind::Claim(a), CondKind::Claim(b)) = (&a.kind, &b.kind) else {
         return false;

@@ -9,7 +9,7 @@ use crate::model::{
 };
 use std::collections::{HashSet, VecDeque};
 
-/// Rules past which the consequences of one are not followed.
+/// The most rules that are followed from one rule.
 const MOST_FOLLOWED: usize = 32;
 
 /// A rule that is set off, and all that has to hold on the way.
@@ -103,7 +103,7 @@ impl Change<'_> {
         }
     }
 
-    /// Whether it can make the condition `truth`.
+    /// Whether the effect can make the condition `truth`.
     fn turns(&self, cond: &Cond, truth: bool) -> bool {
         match &cond.kind {
             CondKind::Not(inner) => self.turns(inner, !truth),
@@ -124,7 +124,7 @@ impl Change<'_> {
         }
     }
 
-    /// Whether it can make the value rise, or else fall.
+    /// Whether the effect can make the value rise or, if `rises` is false, fall.
     fn shifts(&self, value: &Value, rises: bool) -> bool {
         let goes_that_way = |adjustment: &Adjustment| match adjustment {
             Adjustment::Set => true,
@@ -152,7 +152,8 @@ impl Change<'_> {
         self.changes_set(&claim.things, claim.test.as_ref(), wants_more != claim.negated)
     }
 
-    /// Whether it can add to the things that pass their filters and `test`, or else take from them.
+    /// Whether the effect can add to the things that pass their filters and `test` or, if `adds` is false, take from
+    /// them.
     fn changes_set(&self, things: &Things, test: Option<&Filter>, adds: bool) -> bool {
         let changes = |filter: &Filter| match filter {
             Filter::State(State::Healthy) => !adds && self.brings_about(things, State::Defeated),

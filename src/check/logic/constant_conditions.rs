@@ -17,18 +17,13 @@ pub(super) fn check(analysis: &Analysis, dead: &DeadRules) -> Vec<Finding> {
         analysis,
         findings: Vec::new(),
     };
-    for (_, rule) in mission
-        .rule_ids()
-        .zip(&mission.rules)
-        .filter(|&(id, _)| !dead.contains(id))
-    {
+    for (id, rule) in mission.rule_ids().zip(&mission.rules) {
+        if dead.contains(id) {
+            continue;
+        }
         for trigger in &rule.triggers {
-            if let TriggerKind::Turns(
-                cond @ Cond {
-                    kind: CondKind::And(_) | CondKind::Or(_),
-                    ..
-                },
-            ) = &trigger.kind
+            if let TriggerKind::Turns(cond) = &trigger.kind
+                && matches!(cond.kind, CondKind::And(_) | CondKind::Or(_))
             {
                 finder.parts(cond);
             }
@@ -89,7 +84,8 @@ impl Finder<'_> {
         }
     }
 
-    /// Reports a condition that is the same whenever the effect tests it. A guard may well be, just to be safe.
+    /// Reports a condition that is the same whenever the effect tests it. The guard of an option may always
+    /// hold, just to be safe, so that is not reported.
     fn branches(&mut self, effect: &Effect) {
         let Some(exploration) = self.analysis.exploration.as_ref().filter(|it| it.loops.is_empty()) else {
             return;

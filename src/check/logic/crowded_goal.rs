@@ -13,7 +13,7 @@ use crate::model::{
 };
 use crate::words;
 
-/// Each trial solves the whole mission again, so a huge one gets only its first.
+/// The most goals that are tried, since each trial solves the whole mission again.
 const MOST_TRIALS: usize = 8;
 const PARTY: usize = *HERO_COUNTS.end() as usize;
 
@@ -36,11 +36,13 @@ pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
         }
     }
 
-    let trials = crowded.into_iter().take(MOST_TRIALS);
-    trials
-        .filter(|&(span, ..)| a_win_needs(analysis, span))
-        .map(|(span, figures, spaces)| finding(analysis, span, figures, spaces))
-        .collect()
+    let mut findings = Vec::new();
+    for (span, figures, spaces) in crowded.into_iter().take(MOST_TRIALS) {
+        if a_win_needs(analysis, span) {
+            findings.push(finding(analysis, span, figures, spaces));
+        }
+    }
+    findings
 }
 
 fn gathering<'m>(analysis: &Analysis, cond: &'m Cond) -> Option<Gathering<'m>> {
@@ -55,7 +57,7 @@ fn gathering<'m>(analysis: &Analysis, cond: &'m Cond) -> Option<Gathering<'m>> {
         _ => return None,
     };
 
-    // Any other filter may leave few enough of them.
+    // Any filter but `healthy` and one relation may leave few enough figures to fit.
     let is_healthy = |filter: &&Filter| matches!(filter, Filter::State(State::Healthy));
     let mut filters = things.filters.iter().chain(test).filter(|filter| !is_healthy(filter));
     let (Some(Filter::Relation(relation, place)), None) = (filters.next(), filters.next()) else {
@@ -81,7 +83,7 @@ fn gathering<'m>(analysis: &Analysis, cond: &'m Cond) -> Option<Gathering<'m>> {
     })
 }
 
-/// The spaces under the Rebel figures that the set-up puts on the map.
+/// How many Rebel figures the set-up is sure to put on the map.
 fn starting_allies(analysis: &Analysis) -> usize {
     let mission = analysis.mission;
     let mut spaces = 0;
@@ -95,7 +97,7 @@ fn starting_allies(analysis: &Analysis) -> usize {
     spaces
 }
 
-/// The most spaces in which a figure can ever meet the condition. Nothing if the place can move.
+/// The most spaces in which a figure can ever meet the condition. Returns `None` if the place can move, or has none.
 fn spaces_for(analysis: &Analysis, gathering: &Gathering) -> Option<usize> {
     let (mission, map) = (analysis.mission, &analysis.mission.map);
     let place = fixed_spaces(map, gathering.place)?;

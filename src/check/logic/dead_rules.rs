@@ -9,7 +9,7 @@ pub(crate) struct DeadRules(BTreeMap<RuleId, WhyDead>);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum WhyDead {
-    /// What it needs is not met before the mission is over.
+    /// What the rule needs is not met before the mission is over.
     Unmet,
     /// This earlier ending always fires at the same moment.
     ShadowedBy(RuleId),
@@ -44,7 +44,7 @@ impl DeadRules {
         self.0.keys().any(|&id| !is_a_backstop(analysis, id))
     }
 
-    /// In file order.
+    /// The dead rules, in file order.
     pub(super) fn iter(&self) -> impl Iterator<Item = (RuleId, WhyDead)> {
         self.0.iter().map(|(&id, &why)| (id, why))
     }
@@ -54,7 +54,8 @@ impl DeadRules {
     }
 }
 
-/// A loss that other rules always forestall, such as a round limit behind a countdown. It is there to be safe.
+/// Whether the rule is a loss that other rules always forestall, such as a round limit behind a countdown. Authors add
+/// one to be safe.
 pub(super) fn is_a_backstop(analysis: &Analysis, id: RuleId) -> bool {
     let rule = analysis.mission.rule(id);
     let is_on_the_clock = |trigger: &Trigger| trigger.moment().is_some_and(|it| it.timing == Timing::RoundEnds);

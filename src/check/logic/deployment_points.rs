@@ -34,7 +34,7 @@ pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
         });
     }
 
-    // The one cause gives one finding.
+    // All of these have one cause, so they share one finding.
     let Some((&(span, what), others)) = stranded.split_first() else {
         return Vec::new();
     };
@@ -59,7 +59,7 @@ fn can_be_active(analysis: &Analysis, id: ObjectId) -> bool {
     analysis.can(Fact::InPlay(point)) && (starts_on || analysis.can(Fact::Becomes(point, State::Active)))
 }
 
-/// An effect names a place where the Imperial player may deploy.
+/// Whether an effect names a place where the Imperial player may deploy, and a group can come from the hand.
 fn can_buy_elsewhere(analysis: &Analysis) -> bool {
     let names_a_place = |effect: &EffectKind| matches!(effect, EffectKind::OptionalDeployment(Some(_)));
     let mut blocks = analysis.mission.blocks();

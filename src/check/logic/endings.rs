@@ -6,7 +6,7 @@ use crate::check::explaining::names;
 use crate::finding::{Finding, Kind};
 use crate::model::{Mission, MissionKind, Role, Rule, RuleId, Side, Trigger};
 
-/// Endings past which they are not compared in pairs.
+/// The most endings that are compared in pairs.
 const MOST_COMPARED: usize = 500;
 
 pub(super) fn all(mission: &Mission) -> impl Iterator<Item = RuleId> {
@@ -21,7 +21,7 @@ fn winner(mission: &Mission, id: RuleId) -> Option<Side> {
     }
 }
 
-/// There is no ending, or none that the Rebels win. A skirmish has the game's own.
+/// Reports a mission with no ending, or none that the Rebels win. A skirmish has the game's own endings.
 pub(crate) fn missing_ending(mission: &Mission) -> Option<Finding> {
     const MOST_SHOWN: usize = 4;
 

@@ -10,7 +10,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 use std::collections::HashSet;
 
-/// Events past which a loop's finding only counts them.
+/// The most events that a loop's finding names. It only counts the rest.
 const MOST_NAMED: usize = 6;
 
 /// An edge runs from an event to one that it always triggers, and holds the span of that effect.
@@ -18,6 +18,15 @@ type Calls = DiGraphMap<RuleId, Span>;
 
 /// The rules of a loop in file order, each with the effect by which it sets off the next.
 type Loop = Vec<(RuleId, Span)>;
+
+/// How the rules of a loop set each other off.
+#[derive(Clone, Copy)]
+enum LoopKind {
+    /// With `trigger` effects.
+    ByTrigger,
+    /// By changing what the next rule waits for.
+    ByState,
+}
 
 pub(super) fn check(analysis: &Analysis, can_fire: impl Fn(RuleId) -> bool) -> Vec<Finding> {
     let mission = analysis.mission;
@@ -27,11 +36,11 @@ pub(super) fn check(analysis: &Analysis, can_fire: impl Fn(RuleId) -> bool) -> V
 
     let mut reported = HashSet::new();
     let mut findings = Vec::new();
-    for (loops, is_by_trigger) in [(by_trigger, true), (by_state, false)] {
+    for (loops, kind) in [(by_trigger, LoopKind::ByTrigger), (by_state, LoopKind::ByState)] {
         for steps in loops {
             if steps.iter().all(|(id, _)| !reported.contains(id)) {
                 reported.extend(steps.iter().map(|&(id, _)| id));
-                findings.push(finding(mission, &steps, is_by_trigger));
+                findings.push(finding(mission, &steps, kind));
             }
         }
     }
@@ -66,23 +75,22 @@ fn loops_of_triggers(mission: &Mission, can_fire: impl Fn(RuleId) -> bool) -> Ve
     kosaraju_scc(&calls).into_iter().filter_map(steps_of).collect()
 }
 
-fn finding(mission: &Mission, steps: &Loop, is_by_trigger: bool) -> Finding {
+fn finding(mission: &Mission, steps: &Loop, kind: LoopKind) -> Finding {
     let named = &steps[..steps.len().min(MOST_NAMED)];
     let mut titles: Vec<String> = named.iter().map(|&(id, _)| names::of_rule(mission.rule(id))).collect();
     if steps.len() > MOST_NAMED {
         titles.push(words::count(steps.len() - MOST_NAMED, "other"));
     }
 
-    let verb = match (is_by_trigger, steps.len()) {
-        (true, 1) => "triggers itself",
-        (true, _) => "trigger each other",
-        (false, 1) => "sets itself off",
-        (false, _) => "set each other off",
+    let verb = match (kind, steps.len()) {
+        (LoopKind::ByTrigger, 1) => "triggers itself",
+        (LoopKind::ByTrigger, _) => "trigger each other",
+        (LoopKind::ByState, 1) => "sets itself off",
+        (LoopKind::ByState, _) => "set each other off",
     };
-    let help = if is_by_trigger {
-        "add `once` after one event's title, or put one `trigger` inside an `if`"
-    } else {
-        "add `once` or `once per round` to one of them, or a guard that fails the second time"
+    let help = match kind {
+        LoopKind::ByTrigger => "add `once` after one event's title, or put one `trigger` inside an `if`",
+        LoopKind::ByState => "add `once` or `once per round` to one of them, or a guard that fails the second time",
     };
 
     let first = mission.rule(steps[0].0);
@@ -92,10 +100,9 @@ fn finding(mission: &Mission, steps: &Loop, is_by_trigger: bool) -> Finding {
         .label("it has no limit")
         .help(help);
     for &(id, span) in named {
-        let text = if is_by_trigger {
-            format!("{} always does this", names::of_rule(mission.rule(id)))
-        } else {
-            "this sets off the next turn of the loop".to_owned()
+        let text = match kind {
+            LoopKind::ByTrigger => format!("{} always does this", names::of_rule(mission.rule(id))),
+            LoopKind::ByState => "this sets off the next turn of the loop".to_owned(),
         };
         finding = finding.because(span, text);
     }

@@ -24,7 +24,7 @@ pub(super) use endings::missing_ending;
 use super::analysis::Analysis;
 use crate::finding::Finding;
 
-/// With `map_is_faulty`, what may only follow from that fault is left out.
+/// Runs every check of the rules. With `map_is_faulty`, findings that may only follow from that fault are left out.
 pub(super) fn check(analysis: &Analysis, map_is_faulty: bool) -> Vec<Finding> {
     let mission = analysis.mission;
     let dead = DeadRules::new(analysis);

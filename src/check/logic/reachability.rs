@@ -11,11 +11,11 @@ use crate::model::{Role, Rule, RuleId, SetupGroup};
 use crate::words;
 use std::collections::{BTreeMap, HashSet};
 
-/// Findings past which no more are explained, since each explanation may cross the whole map.
+/// The most findings that are given reasons, since each explanation may cross the whole map.
 const MOST_EXPLAINED: usize = 200;
 const MOST_NOTES: usize = 8;
 
-/// With `map_is_faulty`, what may only follow from that fault is left out.
+/// Reports what can never happen. With `map_is_faulty`, findings that may only follow from that fault are left out.
 pub(super) fn check(analysis: &Analysis, dead: &DeadRules, map_is_faulty: bool) -> Vec<Finding> {
     let reserves: Vec<_> = analysis
         .prescan
@@ -61,7 +61,7 @@ struct Reporter<'a> {
     explainer: Explainer<'a>,
     /// How many findings have asked for a chain of reasons.
     explained: usize,
-    /// By dead rule: notes on what else never happens because of it.
+    /// For each dead rule, notes on what else never happens because of it.
     consequences: BTreeMap<RuleId, Vec<String>>,
     /// What a rule's finding has already shown to be out of reach.
     out_of_reach: HashSet<Thing>,
@@ -87,7 +87,7 @@ impl Reporter<'_> {
             let rule = self.analysis.mission.rule(id);
             let culprit = self.culprit(id);
             if culprit != id && !rule.nested {
-                let (_, message) = verdict(rule);
+                let (_, message) = kind_and_message(rule);
                 self.consequences
                     .entry(culprit)
                     .or_default()
@@ -166,11 +166,11 @@ impl Reporter<'_> {
         }
     }
 
-    /// Nothing if a fault in the map may be the cause.
+    /// The finding for a dead rule. Returns `None` if a fault in the map may be the cause.
     fn dead_rule(&mut self, id: RuleId, why: WhyDead, prevents_a_win: bool) -> Option<Finding> {
         let mission = self.analysis.mission;
         let rule = mission.rule(id);
-        let (kind, message) = verdict(rule);
+        let (kind, message) = kind_and_message(rule);
         let finding = kind
             .at(rule.head, message)
             .about(names::subject(rule))
@@ -226,7 +226,7 @@ fn unused_reserve<'m>(analysis: &Analysis<'m>, id: FigureGroupId) -> Option<Unus
     is_unused.then_some(UnusedReserve { setup_group, in_play })
 }
 
-/// An object that can be shot at has its use, even if nobody can get to it.
+/// The objects that nobody can get to. One that can be shot at has its use, so it is left out.
 fn impossible_visits(analysis: &Analysis) -> Vec<Visit> {
     let is_impossible = |visit: &Visit| {
         !analysis.is_met_in_time(visit.need) && !analysis.can(Fact::Damaged(Thing::Object(visit.object)))
@@ -240,8 +240,8 @@ fn impossible_visits(analysis: &Analysis) -> Vec<Visit> {
         .collect()
 }
 
-/// The finding for a dead rule, and its message.
-fn verdict(rule: &Rule) -> (Kind, String) {
+/// The kind of finding that a dead rule gets, and its message.
+fn kind_and_message(rule: &Rule) -> (Kind, String) {
     let (kind, fate) = match rule.role {
         Role::Ending(_) => (Kind::UnreachableEnding, "can never be reached"),
         Role::Interaction { .. } | Role::Action { .. } => (Kind::UnreachableInteraction, "can never be used"),

@@ -10,9 +10,9 @@ use crate::model::{
 };
 use std::collections::{HashMap, HashSet};
 
-/// Rules past which their guards are not compared with each other.
+/// The most rules that a mission can have for their guards to be compared with each other.
 const MOST_COMPARED: usize = 100;
-/// Conditions of one kind past which no more are held against a guard.
+/// The most conditions of one kind that a guard is compared with.
 const MOST_CONDITIONS: usize = 8;
 
 pub(super) fn check(analysis: &Analysis) -> Option<Finding> {
@@ -76,8 +76,9 @@ fn follow_the_clock(analysis: &Analysis, is_held_back: impl Fn(Need, Need) -> bo
 struct Guards<'a> {
     analysis: &'a Analysis<'a>,
     on_the_clock: &'a HashSet<Need>,
+    /// For each rule that waits on the clock, the part of its condition that may fail.
     of_rules: HashMap<RuleId, Span>,
-    /// By the span of the condition of an `if` that has no `else`.
+    /// For each `if` with no `else`, by the span of its condition: the part of the condition that may fail.
     of_branches: HashMap<Span, Span>,
 }
 
@@ -131,7 +132,7 @@ impl<'a> Guards<'a> {
         guards
     }
 
-    /// The guard that stands on an edge of the graph. A `trigger` effect goes past that of its rule.
+    /// The guard that stands on an edge of the graph. A `trigger` effect bypasses the guard of the rule that it names.
     fn between(&self, from: Need, to: Need) -> Option<&Span> {
         let graph = &self.analysis.graph;
         match (graph[from].about, graph[to].about) {

@@ -10,7 +10,7 @@ use crate::finding::{Finding, Kind};
 use crate::model::{Detail, Mission, Role, Rule, RuleId, Side, Trigger};
 use std::collections::HashSet;
 
-/// Rules past which they are not compared in pairs.
+/// The most rules that are compared in pairs.
 const MOST_COMPARED: usize = 200;
 
 pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {

@@ -9,7 +9,7 @@ use crate::finding::{Finding, Kind, Span};
 use crate::model::{Role, RuleId, Side};
 use std::collections::HashSet;
 
-/// Each trial solves the whole mission again, so a huge one gets only its first.
+/// The most changes that are tried, since each trial solves the whole mission again.
 const MOST_TRIALS: usize = 24;
 const MOST_LABELS: usize = 5;
 
@@ -41,12 +41,12 @@ pub(super) fn check(analysis: &Analysis) -> Vec<Finding> {
     findings
 }
 
-/// A thing is spent by the very effect that the Rebels need.
+/// Whether a thing is spent by the very effect that the Rebels need.
 fn is_own_use(analysis: &Analysis, change: &Irreversible) -> bool {
     matches!(change.kind, IrreversibleKind::Loss(_)) && matches!(analysis.graph[change.site].about, About::Effect(_))
 }
 
-/// Supposes that a change has ruled these needs out, that the `way` to it has happened, and that all else is open.
+/// Whether no win is left in time, supposing that the `way` to a change has happened and has ruled these needs out.
 pub(super) fn prevents_every_win(analysis: &Analysis, ruled_out: &[Need], way: &[Need]) -> bool {
     let stays_done = |need: &Need| match analysis.graph[*need].about {
         About::Fact(fact) => matches!(fact, Fact::Fires(_) | Fact::Becomes(..) | Fact::Set(..)),
@@ -157,7 +157,7 @@ fn describe(analysis: &Analysis, change: &Irreversible) -> (String, String) {
     (event, help.to_owned())
 }
 
-/// The mission means to bring the group back, but a unique figure stays defeated.
+/// Whether the mission means to bring the group back, though it is a unique figure and so stays defeated.
 fn is_deployed_again_in_vain(analysis: &Analysis, thing: Thing) -> bool {
     let Analysis { mission, prescan, .. } = analysis;
     thing.group().is_some_and(|id| prescan.stays_defeated(mission, id)) && prescan.may_return(mission, thing)

@@ -10,7 +10,7 @@ use crate::model::{
 };
 use std::collections::BTreeMap;
 
-/// Something that is either so or not of each thing.
+/// A property that each thing either has or lacks, and that effects turn on and off.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Switch {
     Condition(ConditionId),
@@ -22,12 +22,13 @@ enum Switch {
 struct Watcher<'m> {
     rule: RuleId,
     things: &'m Things,
+    /// The way that the switch must go.
     is_on: bool,
-    /// It fires for each thing apart, with that thing as its target.
+    /// The rule fires for each thing apart, with that thing as its target.
     is_for_each: bool,
 }
 
-/// Each rule of each pair comes with the effect by which it undoes the other.
+/// The pairs of rules that undo each other. Each rule comes with the effect by which it undoes the other.
 pub(super) fn pairs(mission: &Mission, can_fire: impl Fn(RuleId) -> bool) -> Vec<Vec<(RuleId, Span)>> {
     let mut by_switch: BTreeMap<Switch, Vec<Watcher>> = BTreeMap::new();
     for (id, rule) in mission.rule_ids().zip(&mission.rules) {
@@ -79,15 +80,13 @@ fn watcher(rule: RuleId, trigger: &Trigger) -> Option<(Switch, Watcher<'_>)> {
         }
         TriggerKind::Moment(_) => return None,
     };
-    Some((
-        switch,
-        Watcher {
-            rule,
-            things,
-            is_on,
-            is_for_each,
-        },
-    ))
+    let watcher = Watcher {
+        rule,
+        things,
+        is_on,
+        is_for_each,
+    };
+    Some((switch, watcher))
 }
 
 fn asked_by(claim: &Claim) -> Option<(Switch, bool)> {

@@ -30,7 +30,7 @@ pub(super) fn conditions_of(rule: &Rule) -> Vec<&Cond> {
     simple
 }
 
-/// The claims among those conditions, and those that are triggers by themselves, each with its place.
+/// The claims among a rule's simple conditions, and those that are triggers by themselves, each with its span.
 pub(super) fn claims_of(rule: &Rule) -> Vec<(&Claim, Span)> {
     let mut claims = Vec::new();
     for trigger in &rule.triggers {
@@ -46,7 +46,7 @@ pub(super) fn claims_of(rule: &Rule) -> Vec<(&Claim, Span)> {
     claims
 }
 
-/// The needs that what is written at one of these places holds, happens or exists.
+/// The needs that what is written at one of `spans` holds, happens or exists.
 pub(super) fn needs_at(analysis: &Analysis, spans: &[Span]) -> Vec<Need> {
     let is_there = |&need: &Need| match analysis.graph[need].about {
         About::Condition(span, true) | About::Trigger(span) | About::Subject(span) | About::Effect(span) => {

@@ -47,7 +47,7 @@ pub(super) fn check(analysis: &Analysis, win: Span) -> Vec<Finding> {
     findings
 }
 
-/// Something can harm a hero, and the mission lasts for a round more than one for each defeat.
+/// Whether something can harm a hero, and the mission has more rounds than it takes defeats to withdraw.
 fn can_withdraw(analysis: &Analysis) -> bool {
     let Analysis {
         mission,
@@ -71,9 +71,9 @@ fn can_withdraw(analysis: &Analysis) -> bool {
     analysis.last_moment().round > DEFEATS_TO_WITHDRAW && (is_attacked || is_harmed_by_rule)
 }
 
-/// The places that cannot hold, or do anything, once this hero has withdrawn.
+/// The spans of what cannot hold, or do anything, once this hero has withdrawn.
 fn wanting_hero(mission: &Mission, card: CardId) -> Vec<Span> {
-    let is_hero = |things: &Things| is_only(things, card) && things.extent < Extent::Known;
+    let is_hero = |things: &Things| names_card(things, card) && things.extent < Extent::Known;
     // An incapacitated hero stays on the map and can move, but does nothing else.
     let leaves = !mission.setup.incapacitation;
 
@@ -132,7 +132,7 @@ fn is_start(trigger: &Trigger) -> bool {
     trigger.moment().is_some_and(|it| it.timing == Timing::MissionStarts)
 }
 
-fn is_only(things: &Things, card: CardId) -> bool {
+fn names_card(things: &Things, card: CardId) -> bool {
     matches!(&things.noun, Noun::Cards(cards) if cards.contains(&card))
 }
 
@@ -141,13 +141,13 @@ fn wants_on_the_map(claim: &Claim, card: CardId) -> bool {
         return false;
     }
 
-    let is_about_hero = is_only(&claim.things, card)
+    let is_about_hero = names_card(&claim.things, card)
         && claim.things.extent < Extent::Known
         && (claim.extent() == Extent::InPlay || matches!(claim.test, Some(Filter::State(State::Escaped))));
     let relates_to_hero = |filter: &Filter| match filter {
         Filter::Relation(Relation::Except, _) => false,
-        Filter::Relation(Relation::Among, other) => is_only(other, card) && claim.things.is(Binding::Actor),
-        Filter::Relation(_, other) => is_only(other, card) && other.extent < Extent::Known,
+        Filter::Relation(Relation::Among, other) => names_card(other, card) && claim.things.is(Binding::Actor),
+        Filter::Relation(_, other) => names_card(other, card) && other.extent < Extent::Known,
         _ => false,
     };
     is_about_hero || claim.things.filters.iter().chain(&claim.test).any(relates_to_hero)
@@ -198,21 +198,21 @@ fn is_provided_for(analysis: &Analysis, hero: Hero) -> bool {
     })
 }
 
-fn may_hold(things: &Things, hero: Hero) -> bool {
+fn may_include(things: &Things, hero: Hero) -> bool {
     match &things.noun {
         Noun::Figures(class) => matches!(
             class,
             FigureClass::Any | FigureClass::Hero | FigureClass::Of(Side::Rebel)
         ),
-        Noun::Union(parts) => parts.iter().any(|part| may_hold(part, hero)),
-        _ => hero.is_some_and(|card| is_only(things, card)),
+        Noun::Union(parts) => parts.iter().any(|part| may_include(part, hero)),
+        _ => hero.is_some_and(|card| names_card(things, card)),
     }
 }
 
 fn protects(rule: &Rule, hero: Hero) -> bool {
     let shields = |modifier: &Modifier| {
         matches!(modifier.kind, ModifierKind::Cannot(Ban::Deed(Deed::SufferDamage)))
-            && may_hold(&modifier.subject, hero)
+            && may_include(&modifier.subject, hero)
     };
     let is_always = is_unconditional(rule) && rule.quota().is_none();
     match &rule.role {
@@ -223,7 +223,7 @@ fn protects(rule: &Rule, hero: Hero) -> bool {
 
 fn waits_for(rule: &Rule, timing: Timing, hero: Hero) -> bool {
     let mut moments = rule.triggers.iter().filter_map(Trigger::moment);
-    moments.any(|moment| moment.timing == timing && moment.target.as_ref().is_some_and(|it| may_hold(it, hero)))
+    moments.any(|moment| moment.timing == timing && moment.target.as_ref().is_some_and(|it| may_include(it, hero)))
 }
 
 /// Whether this one hero's defeat is enough for one of the rule's triggers or conditions.
@@ -237,17 +237,17 @@ fn notices_the_fall(rule: &Rule, hero: Hero) -> bool {
     let is_standing = |filter: &Filter| matches!(filter, Filter::State(State::Healthy | State::Deployed));
     let claims_it = |claim: &Claim| {
         let mut filters = claim.things.filters.iter().chain(&claim.test);
-        if hero.is_some_and(|card| is_only(&claim.things, card)) {
+        if hero.is_some_and(|card| names_card(&claim.things, card)) {
             // However the condition is turned, it asks after this hero.
             return claim.test.is_none() || filters.any(|it| is_fallen(it) || is_standing(it));
         }
         let is_of_one = claim.quantifier == Quantifier::Any;
-        may_hold(&claim.things, hero)
+        may_include(&claim.things, hero)
             && is_of_one
             && filters.any(|it| if claim.negated { is_standing(it) } else { is_fallen(it) })
     };
     let counts_it = |kind: &CondKind| match kind {
-        CondKind::Compare(Value::Count(things), comparison, limit) if may_hold(things, hero) => {
+        CondKind::Compare(Value::Count(things), comparison, limit) if may_include(things, hero) => {
             match (comparison, limit) {
                 (Comparison::AtLeast | Comparison::Equal, Value::Number(1)) | (Comparison::More, Value::Number(0)) => {
                     things.filters.iter().any(is_fallen)

@@ -64,7 +64,7 @@ type PartId = usize;
 
 /// The pieces that walls and blocking terrain cut the map into.
 struct Parts {
-    /// By space.
+    /// The part that holds each space, by the space's index.
     part_of: Vec<PartId>,
     spaces: BTreeMap<PartId, Vec<SpaceId>>,
 }
@@ -81,7 +81,7 @@ impl Parts {
         Self { part_of, spaces }
     }
 
-    /// The first, of several that are as large.
+    /// The largest part, or the first of several that are as large.
     fn largest(&self) -> Option<PartId> {
         let (&part, _) = self.spaces.iter().rev().max_by_key(|(_, spaces)| spaces.len())?;
         Some(part)
@@ -91,7 +91,7 @@ impl Parts {
         spaces.iter().map(|space| self.part_of[space.index()]).collect()
     }
 
-    /// A pocket that a printed tile encloses is not the author's doing.
+    /// Whether a printed tile encloses the part, which is then not the author's doing.
     fn is_pocket(&self, map: &Map, open_map: &OpenMap, part: PartId) -> bool {
         let spaces = &self.spaces[&part];
         let tile = open_map.tiles[spaces[0].index()][0];
@@ -172,7 +172,8 @@ impl Arrivals {
     }
 }
 
-/// A word such as `target` may be anything of its sorts. A figure is somewhere that figures get to anyway.
+/// The spaces that a place may mean. A word such as `target` may be anything of its sorts. A figure adds none, since
+/// figures get there anyway.
 fn possible_spaces(map: &Map, place: &Things) -> Vec<SpaceId> {
     let spaces = match place.noun {
         Noun::Bound(_) if place.sorts.has(Sort::Figure) => None,

@@ -10,7 +10,7 @@ pub(super) struct EndCaps<'m> {
     mission: &'m Mission,
     /// The faces with a single opening, smallest first.
     faces: Vec<&'m TileFace>,
-    /// What the map uses, and what has been suggested.
+    /// The faces that the map uses, and those that have been suggested.
     taken: Vec<&'m TileFace>,
 }
 
@@ -72,7 +72,7 @@ impl<'m> EndCaps<'m> {
         Some(format!("tile {} at {origin}{rotation}{visibility}", face.name))
     }
 
-    /// A copy is left in the core box, or in the box of the tile that it would lie beside.
+    /// Whether a copy is left in the core box, or in the box of the tile that the cap would lie beside.
     fn is_available(&self, face: &TileFace, beside: &TileFace) -> bool {
         let copies_taken = || self.taken.iter().filter(|taken| taken.tile() == face.tile()).count();
         [beside.set(), CORE].contains(&face.set()) && copies_taken() < face.copies.into()

@@ -43,7 +43,7 @@ fn openings_of(map: &Map, tile: &Tile) -> Vec<Opening> {
     Opening::gather(sides.filter(|&(at, side)| tile.openings.contains(&Edge::of(at, side))))
 }
 
-/// The two openings face each other, and have an edge in common.
+/// Whether the connectors of two openings line up. The openings must face each other, and have an edge in common.
 fn interlock(a: &Opening, b: &Opening) -> bool {
     let [a, b] = [a, b].map(|opening| {
         let along = |at: Coord| match opening.side {

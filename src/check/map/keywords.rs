@@ -15,7 +15,7 @@ pub(crate) struct Grants<'m> {
 }
 
 struct Grant<'m> {
-    /// Nothing if it may be anyone.
+    /// Who gets the keyword. `None` if it may be anyone.
     to: Option<&'m Things>,
     is_massive: bool,
 }
@@ -100,7 +100,7 @@ impl<'m> Grants<'m> {
 
     /// The best way in which a Deployment card's figures may come to cross terrain.
     pub(crate) fn gait(&self, card: CardId) -> Gait {
-        let is_granted = |grant: &Grant| grant.to.is_none_or(|things| self.may_hold(things, card));
+        let is_granted = |grant: &Grant| grant.to.is_none_or(|things| self.may_include(things, card));
         if powers_of_card(self.mission, card).has(Power::Flies) || self.grants.iter().any(is_granted) {
             Gait::Flying
         } else {
@@ -108,7 +108,7 @@ impl<'m> Grants<'m> {
         }
     }
 
-    fn may_hold(&self, things: &Things, card: CardId) -> bool {
+    fn may_include(&self, things: &Things, card: CardId) -> bool {
         let groups = &self.mission.setup.groups;
         match &things.noun {
             Noun::Figures(class) => *class != FigureClass::Hero,
@@ -117,7 +117,7 @@ impl<'m> Grants<'m> {
                 let mut named = groups.iter().filter(|group| group.name == Some(*name)).peekable();
                 named.peek().is_none() || named.any(|group| group.card == card)
             }
-            Noun::Union(parts) => parts.iter().any(|part| self.may_hold(part, card)),
+            Noun::Union(parts) => parts.iter().any(|part| self.may_include(part, card)),
             _ => true,
         }
     }

@@ -33,7 +33,8 @@ pub(super) fn check(mission: &Mission, open_map: &OpenMap) -> Vec<Finding> {
     findings
 }
 
-/// After such a finding, a place that is out of reach is probably only a symptom.
+/// Whether a finding of this kind is a fault of the map, after which a place that is out of reach is probably only a
+/// symptom.
 pub(super) fn is_fault(kind: Kind) -> bool {
     matches!(kind, Kind::TileOverlap | Kind::DisconnectedMap | Kind::BadPlacement)
 }

@@ -103,7 +103,7 @@ impl Checker<'_> {
         })
     }
 
-    /// A Massive figure starts where every step would take it into an interior space.
+    /// Reports a Massive figure that starts where every step would take it into an interior space.
     fn stuck_indoors(&self, setup_group: &SetupGroup) -> Option<Finding> {
         let card = self.mission.card(setup_group.card);
         let profile = card.figure.as_ref()?;
@@ -153,7 +153,7 @@ impl Checker<'_> {
         })
     }
 
-    /// A rule waits for a Massive figure to get to a place that is all indoors.
+    /// Reports a trigger that waits for a Massive figure to get to a place that is all indoors.
     fn awaited_indoors(&self, trigger: &Trigger) -> Option<Finding> {
         let (figures, place) = match &trigger.kind {
             TriggerKind::Moment(moment) => match &moment.detail {
@@ -213,7 +213,7 @@ impl Checker<'_> {
         }
     }
 
-    /// It is Massive, and no rule has it ignore tiles.
+    /// Whether the card is Massive, and no rule has it ignore tiles.
     fn stays_outdoors(&self, card: CardId) -> bool {
         let lets_it_in = |modifier: &Modifier| {
             let named = self.cards_in(&modifier.subject);

@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub(crate) struct OpenMap {
     /// Every tile in place, every door open and every named edge gone. Of alternative tiles, the gentlest counts.
     pub layout: Layout,
-    /// By space: the tiles that can lie on it.
+    /// For each space, the tiles that can lie on it.
     pub tiles: Vec<SmallVec<[TileId; 2]>>,
     /// The doors and named edges along each edge.
     dividers: BTreeMap<Edge, SmallVec<[ObjectId; 2]>>,
@@ -83,7 +83,8 @@ fn printed_barriers(map: &Map, tiles: &[SmallVec<[TileId; 2]>]) -> Vec<(Edge, Ba
     certain
 }
 
-/// The spaces that a place's noun covers at set-up, whatever its states and qualifiers. Nothing for figures.
+/// The spaces that a place's noun covers at set-up, whatever its states and qualifiers. `None` for figures and bound
+/// words.
 pub(crate) fn fixed_spaces(map: &Map, place: &Things) -> Option<Vec<SpaceId>> {
     let under = |id: ObjectId| map.object(id).spaces.iter().copied();
     match &place.noun {

@@ -71,7 +71,8 @@ fn cannot_stand(
     Some(Kind::BadPlacement.at(setup_group.span, message).help(help))
 }
 
-/// Adds the figure to `standing`. Two groups may share a space if no party gets both.
+/// Reports a figure that starts on another, or else adds it to `standing`. Two groups may share a space if no party
+/// gets both.
 fn shares_a_space<'m>(
     mission: &Mission,
     setup_group: &'m SetupGroup,

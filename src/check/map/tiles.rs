@@ -8,7 +8,7 @@ use crate::model::{Map, Mission, Tile, Visibility, spaces_in};
 use crate::words;
 use std::collections::HashSet;
 
-/// Concealed tiles may share spaces, as alternatives.
+/// Reports tiles that cover the same space. Concealed tiles may share spaces, as alternatives.
 pub(super) fn overlaps(map: &Map, open_map: &OpenMap) -> Vec<Finding> {
     let is_fixed = |id: TileId| map.tile(id).visibility != Visibility::Concealed;
 

@@ -1,7 +1,7 @@
 //! Which tiles can be on the table in one game. One piece of card serves any number of rooms that exclude each other.
 //!
 //! There are many ways to make rooms exclude each other, so it is their being laid together that has to be shown.
-//! Two tiles are if no choice or condition stands before either, or if one block reveals both.
+//! Two tiles are laid together if no choice or condition stands before either, or if one block reveals both.
 
 use crate::board::TileId;
 use crate::check::each_effect;
@@ -11,26 +11,33 @@ use crate::model::{
 };
 use std::collections::HashSet;
 
+/// What the mission's effects reveal and conceal, block by block.
 pub(super) struct Reveals<'m> {
     mission: &'m Mission,
     /// No choice decides which doors open, so the heroes can go everywhere in one game.
     is_one_route: bool,
     /// The tiles that any game can have, whatever others it has.
     certain: HashSet<TileId>,
-    /// For each block, what it and the blocks around it reveal.
-    batches: Vec<Vec<TileId>>,
-    /// For each block, the tiles that it conceals and those that it reveals in their stead.
-    swaps: Vec<(Vec<TileId>, Vec<TileId>)>,
+    /// What each block that reveals a tile does to the map.
+    changes: Vec<TileChange>,
     /// The rules that a `trigger` has been followed into.
     followed: HashSet<RuleId>,
 }
 
-/// Where a block stands.
+/// The tiles that one block lays and lifts.
+struct TileChange {
+    /// What the block and the blocks around it reveal.
+    revealed: Vec<TileId>,
+    /// What the block itself conceals.
+    concealed: Vec<TileId>,
+}
+
+/// How surely, and how often, a block runs.
 #[derive(Clone, Copy)]
-struct Standing {
-    /// It can run whatever else does.
+struct Occurrence {
+    /// The block can run whatever else does.
     is_certain: bool,
-    /// It can run again, and make its choices differently.
+    /// The block can run again, and make its choices differently.
     repeats: bool,
 }
 
@@ -40,23 +47,22 @@ impl<'m> Reveals<'m> {
             mission,
             is_one_route: is_one_route(mission),
             certain: HashSet::new(),
-            batches: Vec::new(),
-            swaps: Vec::new(),
+            changes: Vec::new(),
             followed: HashSet::new(),
         };
         reveals.add_starting_tiles();
 
-        let set_up = Standing {
+        let set_up = Occurrence {
             is_certain: true,
             repeats: false,
         };
         reveals.add_block(&mission.setup.special, set_up, &[]);
         for rule in &mission.rules {
-            let standing = Standing {
+            let occurrence = Occurrence {
                 is_certain: reveals.can_always_fire(rule),
                 repeats: repeats(rule),
             };
-            reveals.add_block(&rule.body, standing, &[]);
+            reveals.add_block(&rule.body, occurrence, &[]);
         }
         reveals
     }
@@ -76,24 +82,24 @@ impl<'m> Reveals<'m> {
         }
     }
 
-    fn add_block(&mut self, block: &[Effect], standing: Standing, around: &[TileId]) {
+    fn add_block(&mut self, block: &[Effect], occurrence: Occurrence, around: &[TileId]) {
         let map = &self.mission.map;
         let under = |verb| block.iter().flat_map(move |effect| tiles_under(map, verb, effect));
         let batch: Vec<TileId> = around.iter().copied().chain(under(Verb::Reveal)).collect();
-        if standing.is_certain {
+        if occurrence.is_certain {
             self.certain.extend(&batch);
         }
 
         for effect in block {
-            let inner = Standing {
-                is_certain: standing.is_certain && leaves_every_way_open(effect, standing.repeats),
-                ..standing
+            let inner = Occurrence {
+                is_certain: occurrence.is_certain && leaves_every_way_open(effect, occurrence.repeats),
+                ..occurrence
             };
             for inner_block in effect.blocks() {
                 self.add_block(inner_block, inner, &batch);
             }
             if let EffectKind::Trigger(callee) = effect.kind
-                && standing.is_certain
+                && occurrence.is_certain
                 && self.followed.insert(callee)
             {
                 // What the callee triggers in turn is left out, so that a long chain cannot exhaust the stack.
@@ -104,8 +110,10 @@ impl<'m> Reveals<'m> {
         }
 
         if !batch.is_empty() {
-            self.swaps.push((under(Verb::Conceal).collect(), batch.clone()));
-            self.batches.push(batch);
+            self.changes.push(TileChange {
+                revealed: batch,
+                concealed: under(Verb::Conceal).collect(),
+            });
         }
     }
 
@@ -141,7 +149,7 @@ impl<'m> Reveals<'m> {
     /// The most of these tiles that one game is shown to need.
     pub(super) fn most_at_once(&self, tiles: &[TileId]) -> Vec<TileId> {
         let mut most = self.laid_with(tiles, &[]);
-        for batch in &self.batches {
+        for TileChange { revealed: batch, .. } in &self.changes {
             if batch.iter().any(|id| tiles.contains(id) && !self.certain.contains(id)) {
                 let laid = self.laid_with(tiles, batch);
                 if laid.len() > most.len() {
@@ -156,22 +164,23 @@ impl<'m> Reveals<'m> {
         let mut laid: Vec<TileId> = Vec::new();
         for &id in tiles {
             let is_laid = self.certain.contains(&id) || batch.contains(&id);
-            if is_laid && !laid.iter().any(|&other| self.take_turns(id, other)) {
+            if is_laid && !laid.iter().any(|&other| self.exclude_each_other(id, other)) {
                 laid.push(id);
             }
         }
         laid
     }
 
-    /// One is concealed where the other lies, or is lifted as the other is laid.
-    fn take_turns(&self, a: TileId, b: TileId) -> bool {
+    /// Whether two tiles are never on the table together: one is concealed where the other lies, or is lifted as the
+    /// other is laid.
+    fn exclude_each_other(&self, a: TileId, b: TileId) -> bool {
         let [first, second] = [a, b].map(|id| self.mission.map.tile(id));
         let share_a_place = [first.visibility, second.visibility].contains(&Visibility::Concealed)
             && !first.spaces.is_disjoint(&second.spaces);
         let is_swapped = |old, new| {
-            self.swaps
+            self.changes
                 .iter()
-                .any(|swap| swap.0.contains(old) && swap.1.contains(new))
+                .any(|change| change.concealed.contains(old) && change.revealed.contains(new))
         };
         share_a_place || is_swapped(&a, &b) || is_swapped(&b, &a)
     }
@@ -234,7 +243,7 @@ fn removed_by(effect: &EffectKind) -> Option<&Things> {
     }
 }
 
-/// It may take away what another rule needs.
+/// Whether the effect may take away what another rule needs.
 fn takes_away_others(effect: &EffectKind) -> bool {
     removed_by(effect).is_some_and(|things| !things.is(Binding::Target))
 }

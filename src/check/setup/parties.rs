@@ -40,7 +40,8 @@ impl Party {
         levels.flat_map(|threat_level| HERO_COUNTS.map(move |heroes| Self { heroes, threat_level }))
     }
 
-    /// False where the condition asks about anything else, so that no error rests on a guess.
+    /// Whether the party is sure to get the group. It is false if the condition asks about more than the party, so that
+    /// no error rests on a guess.
     pub(crate) fn surely_meets(self, setup_group: &SetupGroup) -> bool {
         setup_group
             .condition
@@ -48,7 +49,7 @@ impl Party {
             .is_none_or(|cond| self.holds(cond) == Some(true))
     }
 
-    /// Nothing if it depends on more than the party.
+    /// Returns `None` if the condition depends on more than the party.
     fn holds(self, cond: &Cond) -> Option<bool> {
         match &cond.kind {
             CondKind::Compare(a, comparison, b) => Some(comparison.holds(self.value(a)?, self.value(b)?)),

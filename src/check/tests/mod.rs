@@ -7,22 +7,22 @@ mod trial;
 use super::analysis::Games;
 use crate::bots::Strategy;
 use rayon::prelude::*;
-use trial::Table;
+use trial::Matchup;
 
-/// Missions from a long run, on which a proof was false.
+/// The seeds of missions from a long run on which a proof was false.
 const ONCE_WRONG: [u64; 11] = [
     4926, 13523, 14998, 22114, 28722, 29751, 35420, 40625, 52240, 70485, 75270,
 ];
 
 #[test]
 fn play_never_contradicts_a_proof() {
-    let tables = [
+    let matchups = [
         (Games::Usual, Strategy::Bot),
         (Games::Usual, Strategy::Random),
         (Games::WithAlly, Strategy::Random),
         (Games::All, Strategy::Random),
     ];
-    hold_to_play(generator::mission, 400, &tables);
+    hold_to_play(generator::mission, 400, &matchups);
 }
 
 /// Only the analysis of all games foresees every crowd, so these are not held to the others.
@@ -39,16 +39,16 @@ fn no_order_of_rules_contradicts_a_proof() {
 
 #[test]
 fn no_army_contradicts_a_proof() {
-    let tables = [Strategy::Bot, Strategy::Random, Strategy::Random, Strategy::Random].map(|it| (Games::Usual, it));
-    hold_to_play(generator::skirmish, 150, &tables);
+    let matchups = [Strategy::Bot, Strategy::Random, Strategy::Random, Strategy::Random].map(|it| (Games::Usual, it));
+    hold_to_play(generator::skirmish, 150, &matchups);
 }
 
-/// Checks and plays as many generated missions as `usual`, and fails on any game that contradicts the check.
-fn hold_to_play(generate: fn(u64) -> String, usual: u64, tables: &[Table]) {
+/// Checks and plays `usual` generated missions, and fails on any game that contradicts the check.
+fn hold_to_play(generate: fn(u64) -> String, usual: u64, matchups: &[Matchup]) {
     let missions = std::env::var("HOLOTABLE_MISSIONS").map_or(usual, |missions| missions.parse().unwrap());
     let trial = |seed| {
         let source = generate(seed);
-        trial::run(&source, tables).map_err(|what| format!("seed {seed}: {what}\n{source}"))
+        trial::run(&source, matchups).map_err(|what| format!("seed {seed}: {what}\n{source}"))
     };
     let results: Vec<_> = (0..missions).into_par_iter().chain(ONCE_WRONG).map(trial).collect();
 
@@ -56,7 +56,7 @@ fn hold_to_play(generate: fn(u64) -> String, usual: u64, tables: &[Table]) {
     let dead: usize = results.iter().flatten().sum();
     println!(
         "{missions} missions, {} games, {dead} rules called unreachable",
-        missions * tables.len() as u64
+        missions * matchups.len() as u64
     );
     for fault in faults.iter().take(20) {
         println!("{fault}");

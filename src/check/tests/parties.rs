@@ -50,7 +50,7 @@ impl Dealer<'_> {
         self.rng.next_u32() as usize % limit
     }
 
-    /// So many different cards, if there are that many.
+    /// Deals `count` different cards, or as many as there are.
     fn deal(&mut self, count: usize, is_wanted: impl Fn(&Card) -> bool) -> Vec<CardId> {
         let catalog = &self.mission.catalog;
         let suits = |id: &CardId| catalog.card(*id).suits(false) && is_wanted(catalog.card(*id));

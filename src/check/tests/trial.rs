@@ -16,10 +16,10 @@ use std::collections::HashSet;
 const MOST_DECISIONS: u32 = 3_000;
 
 /// What the players bring to a game, and how they play it.
-pub(super) type Table = (Games, Strategy);
+pub(super) type Matchup = (Games, Strategy);
 
 /// How many rules were called unreachable in every game, or what contradicts the check.
-pub(super) fn run(source: &str, tables: &[Table]) -> Result<usize, String> {
+pub(super) fn run(source: &str, matchups: &[Matchup]) -> Result<usize, String> {
     let compiled = compile(source, &Library::stock().catalog);
     if let Some(error) = compiled.findings.iter().find(|finding| finding.is_error()) {
         return Err(format!("{} at `{}`", error.message, &source[error.span.range()]));
@@ -35,7 +35,7 @@ pub(super) fn run(source: &str, tables: &[Table]) -> Result<usize, String> {
     let compiled_cards = Library::stock().compiled_cards();
     let rule_index = RuleIndex::new(mission, &compiled_cards);
 
-    for (number, &(games, strategy)) in (0..).zip(tables) {
+    for (number, &(games, strategy)) in (0..).zip(matchups) {
         let seed = source.len() as u64 * 16 + number;
         let lineup = if mission.has_armies {
             crate::army::tests::random_armies(mission, 2, source.len() as u64 + number)

@@ -10,7 +10,7 @@ use crate::ids::Bits;
 use crate::model::{CardId, Extent, Recipient, Side, Sort};
 
 impl Builder<'_> {
-    /// What a group's own card does, once it is in play.
+    /// Gives what a group's own card does, once the group is in play.
     pub(super) fn use_abilities(&mut self, id: FigureGroupId) {
         let thing = Thing::Group(id);
         let in_play = self.graph.fact(Fact::InPlay(thing));
@@ -39,7 +39,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The hero sheets and upgrades that the players bring.
+    /// Gives what the hero sheets and upgrades that the players bring can do.
     pub(super) fn use_brought_cards(&mut self) {
         let (mission, always) = (self.mission, self.graph.always);
         for card in games::named_cards(mission) {
@@ -58,7 +58,7 @@ impl Builder<'_> {
         }
     }
 
-    /// `WHO gains CARD`.
+    /// Gives what the card can do from the time that `WHO gains CARD` runs.
     pub(super) fn gain_card(&mut self, recipient: &Recipient, card: CardId, scope: &Scope) {
         // An ally or a villain waits for a later mission.
         if self.mission.card(card).upgrade.is_none() {

@@ -15,15 +15,16 @@ use crate::model::{
 };
 use std::collections::HashMap;
 
-/// Bans past which no more are read, since each is held against every thing.
+/// The most bans that are read. Each is compared with every thing, so more would be slow.
 const MOST_BANS: usize = 64;
 
+/// A `cannot` of a standing rule, or a rule that always prevents a defeat.
 pub(super) struct BanInForce<'m> {
-    /// Nothing for a rule that prevents a defeat.
+    /// `None` for a rule that prevents a defeat.
     ban: Option<&'m Ban>,
-    /// For each thing that it may apply to, the need that it does not.
+    /// For each thing that the ban may apply to, the need that it does not apply.
     exemptions: HashMap<Thing, Need>,
-    /// Of `cannot attack THINGS`: for each of those things, the need that it is not among them.
+    /// For each thing in `cannot attack THINGS`, the need that it is outside that set.
     spared: HashMap<Thing, Need>,
 }
 
@@ -96,7 +97,7 @@ impl<'m> Builder<'m> {
         });
     }
 
-    /// No ban that is `picked` applies to the thing.
+    /// The need that no ban for which `picked` is true applies to the thing.
     fn is_exempt(&mut self, thing: Thing, picked: impl Fn(Option<&Ban>) -> bool) -> Need {
         let bans = self.bans.iter().filter(|it| picked(it.ban));
         self.graph.all(bans.filter_map(|it| it.exemptions.get(&thing).copied()))
@@ -116,7 +117,7 @@ impl<'m> Builder<'m> {
         )
     }
 
-    /// Keeps each of the figures only as far as it may do all of these.
+    /// Keeps each figure in its set only while no ban forbids it any of `deeds`.
     pub(super) fn hold_to_bans(&mut self, figures: &mut [Member], deeds: &[Deed]) {
         for figure in figures {
             let may = self.may_do(figure.thing, deeds);
@@ -129,7 +130,7 @@ impl<'m> Builder<'m> {
         self.prescan.group_ids().filter(is_of_mover).collect()
     }
 
-    /// One of the mover's figures may do all of these.
+    /// The need that one of the mover's figures may do all of `deeds`.
     pub(super) fn mover_may(&mut self, mover: Mover, deeds: &[Deed]) -> Need {
         if self.bans.is_empty() {
             return self.graph.always;
@@ -143,14 +144,14 @@ impl<'m> Builder<'m> {
         }
     }
 
-    /// The mover's figures may walk, or an effect moves them.
+    /// The need that the mover's figures may walk, or that an effect moves them.
     pub(super) fn may_walk(&mut self, mover: Mover) -> Need {
         let may = self.mover_may(mover, &[Deed::Activate, Deed::Move]);
         if may == self.graph.always || self.prescan.games == Games::All {
             return self.graph.always;
         }
 
-        // Those that are deployed spread out round their point, which only their steps account for.
+        // Figures that are deployed spread out round their point, and the graph models that as walking.
         let is_deployed = |&id: &FigureGroupId| {
             let group = self.prescan.group(id);
             group.arrivals > 0 || !matches!(group.origin, Origin::Heroes | Origin::SetupGroup(_))
@@ -165,7 +166,7 @@ impl<'m> Builder<'m> {
         self.graph.any([may, is_moved])
     }
 
-    /// Some figure of the side may attack the thing, or catch it in a Blast.
+    /// The need that some figure of the side may attack the target, or catch it in a Blast.
     pub(super) fn may_strike(&mut self, side: Side, target: Thing) -> Need {
         if self.bans.is_empty() || self.prescan.games == Games::All || self.prescan.can_change_sides {
             return self.graph.always;
@@ -219,7 +220,8 @@ impl<'m> Builder<'m> {
         self.graph.give(Fact::Becomes(thing, fate), falls);
     }
 
-    /// A card that says `defeat` gets past any shield: that of its own figure, or else those of its side.
+    /// A card that says `defeat` gets past every ban on damage. It dooms its own figure or, unless it says `defeat
+    /// self`, any figure of its side.
     pub(super) fn defeats_outright(&mut self, id: FigureGroupId) {
         let mission = self.mission;
         let group = self.prescan.group(id);

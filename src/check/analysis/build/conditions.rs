@@ -14,7 +14,7 @@ use crate::model::{
 use std::collections::HashMap;
 
 impl Builder<'_> {
-    /// What it takes for the guard to hold. What it takes to fail is only noted.
+    /// The need that the guard holds. The need that it fails is only recorded, for `constant-condition`.
     pub(super) fn guard(&mut self, guard: Option<&Cond>, scope: &Scope) -> Need {
         let Some(guard) = guard else { return self.graph.always };
         let holds = self.condition(guard, true, scope);
@@ -47,7 +47,8 @@ impl Builder<'_> {
             .push(need);
     }
 
-    /// What it takes for the condition to be `truth`. Both can be met, at different times or in different games.
+    /// The need that the condition is `truth`. The needs for true and false can both be met, at different times or in
+    /// different games.
     pub(super) fn condition(&mut self, cond: &Cond, truth: bool, scope: &Scope) -> Need {
         match &cond.kind {
             CondKind::Not(inner) => self.condition(inner, !truth, scope),
@@ -128,7 +129,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Some member is in the set and meets its own entry of `needs`.
+    /// The need that some member is in the set and meets its own entry of `needs`.
     fn some_member(&mut self, members: &[Member], needs: &[Need]) -> Need {
         let pairs = members.iter().zip(needs);
         let each: Vec<Need> = pairs
@@ -137,7 +138,7 @@ impl Builder<'_> {
         self.graph.any(each)
     }
 
-    /// Every member is out of the set or meets its own entry of `needs`.
+    /// The need that every member is out of the set or meets its own entry of `needs`.
     fn every_member(&mut self, members: &[Member], needs: &[Need]) -> Need {
         let pairs = members.iter().zip(needs);
         let each: Vec<Need> = pairs
@@ -146,7 +147,7 @@ impl Builder<'_> {
         self.graph.all(each)
     }
 
-    /// The things that a claim is about, and what it takes for it to be true or false of each.
+    /// The things that a claim is about, and what it takes for the claim to be true or false of each.
     pub(super) fn test_claim(&mut self, claim: &Claim, scope: &Scope) -> (Vec<Member>, Verdicts) {
         let extent = claim.extent().max(claim.things.extent);
         let members = self.members(&claim.things, scope, extent);
@@ -254,7 +255,7 @@ impl Builder<'_> {
         self.value(value, scope, &mut Vec::new())
     }
 
-    /// The size of every step of a counter, if no number of them takes it to the value that it is compared with.
+    /// Returns the counter and the size of its steps, if no number of those steps takes it to `goal`.
     fn steps_over(&self, counter: &Value, goal: &Value) -> Option<(VariableId, i32)> {
         let (Value::Variable(slot @ Slot { owner: None, .. }), Value::Number(goal)) = (counter, goal) else {
             return None;
@@ -289,7 +290,7 @@ pub(super) fn steps_of_counters(mission: &Mission) -> HashMap<VariableId, i64> {
     steps
 }
 
-/// A draft may have no enemies yet, and its rules about wounds are none the worse for that.
+/// Such a condition is never reported as constant, since a draft may have no enemies yet to wound anyone.
 fn is_about_wounds(cond: &Cond) -> bool {
     matches!(&cond.kind, CondKind::Claim(claim) if matches!(claim.test, Some(Filter::State(State::Wounded | State::Healthy))))
 }

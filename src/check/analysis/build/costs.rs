@@ -27,7 +27,7 @@ impl Builder<'_> {
         self.graph.all(needs)
     }
 
-    /// The most that the payer can have, and what it takes to have more. Nothing if there is no telling.
+    /// The most that the payer can have, and the need that it has more. Returns `None` if no limit is known.
     fn most_that_can_be_paid(&mut self, currency: Currency, scope: &Scope) -> Option<(i32, Need)> {
         let mission = self.mission;
         let (most, raised) = match currency {
@@ -67,7 +67,7 @@ fn heroes(mission: &Mission) -> impl Iterator<Item = &Profile> {
     profiles.filter(|profile| profile.hero.is_some())
 }
 
-/// Of the hardiest hero, holding every card that adds to it.
+/// The Endurance of the hardiest hero who holds every card that adds to it.
 fn most_endurance(mission: &Mission) -> Option<i32> {
     let printed = heroes(mission)
         .filter_map(|hero| Some(hero.hero.as_ref()?.endurance))

@@ -183,7 +183,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Lands a group, through a node that takes the blame if it has nowhere to go.
+    /// Lands a group, through a node that takes the blame if the group has nowhere to go.
     fn arrive(&mut self, group: FigureGroupId, places: &[Member], when: Need, span: Span) -> Need {
         let landed = self.land(group, places, when);
         let landed = self.graph.node(Gate::All, About::Landing(span), [landed]);
@@ -242,7 +242,7 @@ impl Builder<'_> {
         self.block_over(&members, things.span, local, body, inner);
     }
 
-    /// A block that runs only if the set has a member, which `local` then stands for.
+    /// Adds a block that runs only if the set has a member, which `local` then stands for.
     fn block_over(&mut self, members: &[Member], span: Span, local: LocalId, body: &[Effect], mut scope: Scope) {
         let exists = self.subject_exists(members, span);
         scope.gate = self.graph.all([scope.gate, exists]);
@@ -313,7 +313,7 @@ impl Builder<'_> {
         }
     }
 
-    /// What such an attack can harm that an ordinary one cannot: it may be aimed at friends, or made by a neutral.
+    /// Gives the harm that only an ordered attack can do: it may be aimed at friends, or made by a neutral figure.
     fn ordered_attack(&mut self, attackers: &[Member], targets: Option<&Things>, site: Need, scope: &Scope) {
         if let Some(targets) = targets {
             for target in self.members(targets, scope, Extent::InPlay) {

@@ -55,7 +55,7 @@ impl Builder<'_> {
         }
     }
 
-    /// With no side, by any.
+    /// The need that `side` controls the thing or, with `None`, that any side does.
     fn controlled_by(&mut self, thing: Thing, side: Option<Side>) -> Need {
         let closeness = if thing.is_floor() {
             Closeness::On
@@ -123,7 +123,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A state that a figure's card decides. It can go either way where the card is not known.
+    /// The need that a test of a figure's card comes out as `truth`. It can go either way if the card is not known.
     fn printed(&self, thing: Thing, truth: bool, test: fn(&Profile) -> bool) -> Need {
         let profile = thing
             .group()
@@ -151,7 +151,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A door is open or a point active, or the reverse.
+    /// The need that a door is open or a point active or, if `on` is false, that it is closed or inactive.
     fn switched(&mut self, id: ObjectId, on: bool) -> Need {
         let object = self.mission.map.object(id);
         if object.starts_on == on {
@@ -170,7 +170,7 @@ impl Builder<'_> {
     pub(super) fn ever_hidden(&mut self, thing: Thing) -> Need {
         let relocated = match thing {
             _ if self.starts_hidden(thing) => return self.graph.always,
-            // It may be put down on a tile that has yet to appear.
+            // A group may be put down on a tile that has yet to appear.
             Thing::Group(_) => return self.graph.always,
             Thing::Object(id) => self.graph.fact(Fact::Relocated(id)),
             Thing::Tile(_) | Thing::Space(_) => self.graph.never,

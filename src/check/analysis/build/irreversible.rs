@@ -115,7 +115,7 @@ impl Builder<'_> {
         }
     }
 
-    /// These things can leave play together. That is final for those that nothing brings back.
+    /// Notes that `things` can leave play together, leaving out any that can be brought back.
     fn note_loss(&mut self, things: impl IntoIterator<Item = Thing>, span: Span, site: Need, block: Need) {
         let lost: Vec<Thing> = things
             .into_iter()

@@ -16,7 +16,7 @@ use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
 
 impl Builder<'_> {
-    /// Puts figures down at any of `places`, and says when that can be done.
+    /// Puts a group's figures down at any of `places`. Returns the need that they land.
     pub(super) fn land(&mut self, group: FigureGroupId, places: &[Member], when: Need) -> Need {
         // An area comes as its spaces, which fill up together.
         let area: Vec<SpaceId> = places.iter().filter_map(|place| place.thing.space()).collect();
@@ -36,7 +36,7 @@ impl Builder<'_> {
         }
         let landed = self.graph.any(landings);
 
-        // It pushes figures aside as it lands, whatever becomes of it afterwards.
+        // A Massive figure pushes others aside as it lands, whatever becomes of it afterwards.
         let figures = self.prescan.group(group);
         if figures
             .card
@@ -51,7 +51,7 @@ impl Builder<'_> {
         // Beside a figure could be anywhere.
         let is_unknown = match place {
             Thing::Group(_) => self.graph.always,
-            Thing::Object(id) => self.lands_astray(group, id, when),
+            Thing::Object(id) => self.note_landing_at_object(group, id, when),
             Thing::Tile(_) | Thing::Space(_) => self.graph.never,
         };
         let anywhere = self.graph.all([when, is_unknown]);
@@ -92,7 +92,7 @@ impl Builder<'_> {
             self.spaces_wanted(group, &room)
         };
         for space in self.nearest_spaces(site, wanted) {
-            // The others can walk to the rest of the room.
+            // Figures that are not neutral can walk to the rest of the room.
             if mover.side() == Side::Neutral || !room.contains(&space) {
                 self.stand(group, space, when);
             }
@@ -115,11 +115,11 @@ impl Builder<'_> {
     /// Whether every space of the site may be blocking terrain.
     fn may_be_blocked(&self, site: &[SpaceId]) -> bool {
         site.iter().all(|&space| {
-            !self.open_map.layout.admits(space, Gait::Counting) || self.prescan.hardened.contains(space.index())
+            !self.open_map.layout.admits(space, Gait::Counting) || self.prescan.maybe_impassable.contains(space.index())
         })
     }
 
-    /// The spaces that are as near to the site as any that so many figures need.
+    /// The `wanted` spaces nearest to the site, and any others that are as near as the last of them.
     fn nearest_spaces(&self, site: &[SpaceId], wanted: usize) -> Vec<SpaceId> {
         if site.len() >= LARGE_ROOM {
             return Vec::new();
@@ -161,10 +161,11 @@ impl Builder<'_> {
     }
 
     fn push_out_of(&mut self, room: &[SpaceId]) {
-        let is_firm = |space: &&SpaceId| {
-            self.open_map.layout.admits(**space, Gait::Walking) && !self.prescan.hardened.contains(space.index())
+        let is_always_walkable = |space: &&SpaceId| {
+            self.open_map.layout.admits(**space, Gait::Walking)
+                && !self.prescan.maybe_impassable.contains(space.index())
         };
-        let capacity = room.iter().filter(is_firm).count();
+        let capacity = room.iter().filter(is_always_walkable).count();
         let lacking = self.crowd_in(room).saturating_sub(capacity);
         if lacking == 0 {
             return;
@@ -189,7 +190,7 @@ impl Builder<'_> {
             let is_pushed = self.graph.all([is_full, is_inside]);
             self.arrive_in(mover, &beyond, is_pushed);
         }
-        // Whoever can see where they land can get at every group that was in the room.
+        // A side that can see where the pushed figures land can get at every group that was in the room.
         for side in Side::PLAYERS {
             let sees_them = self.reach_any(Mover::Sight(side), &beyond);
             let follows = self.graph.all([is_full, sees_them]);

@@ -39,9 +39,10 @@ use crate::model::{Adjustment, Mission, ObjectId, RuleId, VariableId};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-/// Edges and members of sets, together. The largest mission that anyone would write is far below it.
+/// The most edges and members of sets, counted together, that one graph may take. Real missions are far below it.
 const MOST_EFFORT: usize = 4_000_000;
 
+/// The graph under construction, and what the building has to remember on the way.
 struct Builder<'m> {
     mission: &'m Mission,
     open_map: &'m OpenMap,
@@ -51,13 +52,13 @@ struct Builder<'m> {
     terms: Terms,
     observations: Observations,
 
-    /// A mover has one need for each space, with indices in a row. This is the first index.
+    /// For each mover, the index of its need for the first space. Its needs for the other spaces follow in a row.
     first_reach: HashMap<Mover, usize>,
     /// The node that a quantity's changes feed, and the term for its value.
     quantities: HashMap<Quantity, (Need, TermId)>,
-    /// By rule: how often others trigger it.
+    /// For each rule, how often other rules trigger it.
     calls: Vec<TermId>,
-    /// By rule: how often it fires.
+    /// For each rule, how often it fires.
     firings: Vec<TermId>,
     /// What the special set-up conceals before anyone can see it.
     concealed_at_set_up: HashSet<Thing>,
@@ -65,12 +66,12 @@ struct Builder<'m> {
     distances: HashMap<ObjectId, Rc<[u16]>>,
     /// How the mission's rules use each object that they name.
     uses: HashMap<ObjectId, visits::Use>,
-    /// By counter: what all of its changes are multiples of.
+    /// For each counter, the greatest number that divides all of its changes.
     steps: HashMap<VariableId, i64>,
     bans: Vec<bans::BanInForce<'m>>,
     whereabouts: whereabouts::Whereabouts,
 
-    /// The two commonest answers to "how often?".
+    /// The terms for "once" and "any number of times", which are used everywhere.
     once: TermId,
     unlimited: TermId,
     /// Work that adds no edges, counted towards [`MOST_EFFORT`].
@@ -81,9 +82,9 @@ struct Builder<'m> {
 #[derive(Clone, Copy)]
 struct Member {
     thing: Thing,
-    /// Met when it can be in the set.
+    /// Met when the thing can be in the set.
     inside: Need,
-    /// Met when it, or one of the figures that it stands for, can be missing from the set.
+    /// Met when the thing, or one of the figures that it stands for, can be missing from the set.
     outside: Need,
 }
 
@@ -97,20 +98,20 @@ struct Verdicts {
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct UnsetFlag {
     flag: VariableId,
-    /// It is the target's own flag, so the block can still run once for each target.
+    /// The flag is the target's own, so the block can still run once for each target.
     is_per_target: bool,
 }
 
 /// What a word such as `target` can stand for. With no list, it can be anything.
 type Bound = Option<Rc<[Member]>>;
 
-/// Where an effect or a condition stands.
+/// The context of an effect or a condition: its rule, when its block runs, and what its words stand for.
 #[derive(Clone)]
 struct Scope {
     rule: Option<RuleId>,
     /// Met when the block runs.
     gate: Need,
-    /// How often it can.
+    /// How often the block can run.
     runs: TermId,
     actor: Bound,
     target: Bound,
@@ -118,7 +119,7 @@ struct Scope {
     /// How many targets an interaction has, as long as this block runs at most once in each use of it.
     target_count: Option<TermId>,
     unset_flags: Vec<UnsetFlag>,
-    /// A card numbers its rules apart from the mission's.
+    /// The block is on one of the mission's own cards, whose rule ids are not the mission's.
     in_card: bool,
 }
 
@@ -129,7 +130,7 @@ impl Scope {
     }
 }
 
-/// Nothing if it would take more than [`MOST_EFFORT`].
+/// Builds the graph. Returns `None` if that would take more than [`MOST_EFFORT`].
 pub(super) fn build(
     mission: &Mission,
     open_map: &OpenMap,
@@ -205,7 +206,7 @@ impl<'m> Builder<'m> {
         self.graph.edge_count() + self.effort_spent > MOST_EFFORT
     }
 
-    /// The effect at `span` runs, with `need` met as well.
+    /// The need that the effect at `span` runs, with `need` met as well.
     fn site(&mut self, span: Span, need: Need, scope: &Scope) -> Need {
         self.graph.node(Gate::All, About::Effect(span), [scope.gate, need])
     }

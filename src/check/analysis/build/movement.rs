@@ -37,7 +37,7 @@ impl Builder<'_> {
         mover.side() == side || self.prescan.can_change_sides
     }
 
-    /// The mover can be in this space.
+    /// The need that the mover can be in this space.
     pub(super) fn reach(&mut self, mover: Mover, space: SpaceId) -> Need {
         let first = match self.first_reach.get(&mover) {
             Some(&first) => first,
@@ -163,7 +163,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A tile with this space is on the table.
+    /// The need that a tile with this space is on the table.
     pub(super) fn shown(&mut self, space: SpaceId) -> Need {
         let tiles = &self.open_map.tiles[space.index()];
         if tiles.iter().any(|&tile| !self.starts_hidden(Thing::Tile(tile))) {
@@ -173,7 +173,7 @@ impl Builder<'_> {
             .any_fact(tiles.iter().map(|&tile| Fact::InPlay(Thing::Tile(tile))))
     }
 
-    /// A mover gets on or beside a thing.
+    /// The need that a mover gets on or beside a thing.
     pub(super) fn near(&mut self, mover: Mover, thing: Thing, closeness: Closeness) -> Need {
         match (thing, closeness) {
             (Thing::Group(_), _) if mover.side() == Side::Neutral => return self.graph.always,
@@ -223,7 +223,7 @@ impl Builder<'_> {
         self.graph.any_fact([Fact::Relocated(object), Fact::Shifted(object)])
     }
 
-    /// An object is moved to within `slack` spaces of a place.
+    /// The need that an object is moved to within `slack` spaces of a place.
     pub(super) fn travels_to(&mut self, object: ObjectId, place: Thing, slack: u16) -> Need {
         let relocated = self.brought_to(object, place, slack);
         let spread = || {

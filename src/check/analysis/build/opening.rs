@@ -14,7 +14,7 @@ use std::collections::HashSet;
 /// What keeps figures from opening doors in the usual way.
 struct Doors {
     locked: HashSet<(Thing, Side)>,
-    /// An interaction of the mission always takes the place of the built-in one.
+    /// The doors for which an interaction of the mission always takes the place of the built-in one.
     replaced: HashSet<(Thing, Mover)>,
 }
 
@@ -205,7 +205,7 @@ impl Builder<'_> {
         }
     }
 
-    /// One of its spaces is on the table, and it is not concealed itself.
+    /// The need that one of the object's spaces is on the table, and that the object itself is not concealed.
     fn object_appears(&mut self, id: ObjectId) -> Need {
         let object = self.mission.map.object(id);
         let spaces: Vec<Need> = object.spaces.iter().map(|&space| self.shown(space)).collect();
@@ -240,7 +240,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A figure spends an action on a thing beside it.
+    /// The need that a figure spends an action on a thing beside it, once `allowed` is met.
     pub(super) fn interact(&mut self, mover: Mover, thing: Thing, allowed: Need) -> Need {
         let needs = [
             allowed,
@@ -310,7 +310,7 @@ impl Builder<'_> {
         }
         self.graph.give(Fact::InPlay(Thing::Group(id)), always);
 
-        // Its cards can order any figure about, for either side.
+        // An army's cards can order any figure about, for either side.
         for group in self.prescan.group_ids() {
             self.graph.give(Fact::ChangesSide(group), always);
         }

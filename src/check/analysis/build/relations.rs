@@ -5,7 +5,7 @@ use crate::check::analysis::{Closeness, Fact, Mover, Need, Thing};
 use crate::model::{Extent, Relation, Side, Sort, State, Things};
 use std::collections::{HashMap, HashSet};
 
-/// Pairs of things past which a spatial qualifier is left undecided.
+/// The most pairs of things that a spatial qualifier compares. With more, it is left undecided.
 const MOST_PAIRS: usize = 20_000;
 
 impl Builder<'_> {
@@ -129,7 +129,7 @@ impl Builder<'_> {
         Verdicts { passes, fails }
     }
 
-    /// Only an object that starts on these tiles and spaces needs anything to be off them.
+    /// The need that a thing is outside `area`. It is always met, except for an object that starts in the area.
     fn is_outside(&mut self, thing: Thing, area: &[Thing]) -> Need {
         if let Thing::Object(id) = thing
             && !self.starts_hidden(thing)
@@ -142,7 +142,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The thing stands in a spatial relation to one of `others`.
+    /// The need that the thing stands in a spatial relation to one of `others`.
     pub(super) fn meets_any(&mut self, thing: Thing, relation: Relation, others: &[Member]) -> Need {
         let mut ways = Vec::new();
         for other in others {
@@ -173,7 +173,7 @@ impl Builder<'_> {
             return self.graph.always;
         }
 
-        // They start too far apart, so one of them has to be moved. Of two objects, only the first's way is measured.
+        // The two start too far apart, so one has to be moved. Of two objects, only the first's way is measured.
         let moves = [(a, b), (b, a)].map(|(moved, goal)| {
             let Thing::Object(id) = moved else {
                 return self.graph.never;

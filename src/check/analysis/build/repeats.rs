@@ -144,7 +144,7 @@ impl Builder<'_> {
         match claim.quantifier {
             Quantifier::Any => self.trend_of_satisfying(claim, scope),
             Quantifier::No => self.trend_of_satisfying(claim, scope).reversed(),
-            // A member that leaves can only make it true, short of the last.
+            // A member that leaves the set can only make the claim true, unless it is the last.
             Quantifier::All => {
                 let set = self.trend_of_set(&claim.things, claim.extent(), scope);
                 let is_single = matches!(claim.things.noun, Noun::Group(_))
@@ -253,7 +253,7 @@ impl Builder<'_> {
     }
 }
 
-/// It always names the same things, in play or not.
+/// Whether the set always names the same things, in play or not.
 fn is_constant(things: &Things) -> bool {
     things.filters.is_empty() && matches!(things.noun, Noun::Objects(_) | Noun::Tile(_) | Noun::Every(_))
 }

@@ -19,11 +19,15 @@ const HERO_SPACES: usize = *HERO_COUNTS.end() as usize;
 impl Builder<'_> {
     /// The spaces that can be walked to with every door shut, up to a large room.
     pub(super) fn room_around(&self, place: &[SpaceId]) -> Vec<SpaceId> {
-        let is_firm = |space: SpaceId| {
-            self.open_map.layout.admits(space, Gait::Walking) && !self.prescan.hardened.contains(space.index())
+        let is_always_walkable = |space: SpaceId| {
+            self.open_map.layout.admits(space, Gait::Walking) && !self.prescan.maybe_impassable.contains(space.index())
         };
-        let standable = place.iter().copied().filter(|&space| is_firm(space)).collect();
-        self.flood(standable, Gait::Walking, |_| true, is_firm)
+        let standable = place
+            .iter()
+            .copied()
+            .filter(|&space| is_always_walkable(space))
+            .collect();
+        self.flood(standable, Gait::Walking, |_| true, is_always_walkable)
     }
 
     /// The spaces that can be counted to with every door shut, up to a large room.
@@ -32,7 +36,7 @@ impl Builder<'_> {
         self.flood(place.to_vec(), Gait::Counting, stops, |_| true)
     }
 
-    /// Grows a region step by step until it is a large room. `stops` says which doors and named edges hold it back.
+    /// Grows a region step by step, up to a large room. `stops` says which doors and named edges hold it back.
     fn flood(
         &self,
         mut region: Vec<SpaceId>,
@@ -66,11 +70,11 @@ impl Builder<'_> {
     }
 
     fn is_always_shown(&self, space: SpaceId) -> bool {
-        !self.starts_hidden(Thing::Space(space)) && !self.prescan.lifted.contains(space.index())
+        !self.starts_hidden(Thing::Space(space)) && !self.prescan.concealable.contains(space.index())
     }
 
-    /// Where a figure at `origin` goes if it must land and `room` lacks so many spaces: the nearest outside it as the
-    /// crow flies, with some allowance for those that are taken.
+    /// Where a figure at `origin` goes if it must land and `room` is `lacking` spaces too small: the nearest spaces
+    /// outside the room as the crow flies, with some allowance for those that are taken.
     pub(super) fn spaces_beyond(&mut self, origin: SpaceId, room: &[SpaceId], lacking: usize) -> Vec<SpaceId> {
         let layout = &self.open_map.layout;
         let mut by_gap = Vec::new();
@@ -86,7 +90,8 @@ impl Builder<'_> {
         } else {
             (lacking + room.len()).min(BOUGHT_SPACES)
         };
-        let is_sure = |space: SpaceId| self.is_always_shown(space) && !self.prescan.hardened.contains(space.index());
+        let is_sure =
+            |space: SpaceId| self.is_always_shown(space) && !self.prescan.maybe_impassable.contains(space.index());
         let last_needed = by_gap.iter().filter(|it| is_sure(it.1)).nth(lacking + allowance);
         let furthest = last_needed.map_or(u16::MAX, |&(gap, _)| gap);
 
@@ -94,7 +99,7 @@ impl Builder<'_> {
         near_enough.map(|(_, space)| space).collect()
     }
 
-    /// The spaces that these figures need, with those that the set-up has already taken in the room.
+    /// The spaces that the group's figures need, plus those that the set-up has already taken in the room.
     pub(super) fn spaces_wanted(&self, id: FigureGroupId, room: &[SpaceId]) -> usize {
         let own = match self.prescan.group(id).origin {
             Origin::Heroes if self.set_up_may_deploy_in(room) => HERO_SPACES + BOUGHT_SPACES,

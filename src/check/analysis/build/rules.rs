@@ -12,7 +12,7 @@ use crate::model::{
 };
 
 impl Builder<'_> {
-    /// `outer` is the block that puts the rule in force.
+    /// Adds a rule's triggers, guard and body to the graph. `outer` is the block that puts the rule in force.
     pub(super) fn rule(&mut self, id: RuleId, outer: &Scope) {
         let rule = self.mission.rule(id);
         let fires = self.graph.fact(Fact::Fires(id));
@@ -58,7 +58,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A `rule while …`, which counts as firing when it is in force.
+    /// Adds a `rule while …`, which counts as firing when it is in force.
     fn standing(&mut self, rule: &Rule, modifiers: &[Modifier], fires: Need, scope: &Scope) -> TermId {
         let guard = self.guard(rule.guard.as_ref(), scope);
         let holds = self.graph.all([scope.gate, guard]);
@@ -112,7 +112,7 @@ impl Builder<'_> {
         self.terms.add(Term::Total(total))
     }
 
-    /// The trigger is met while the rule is in force, its guard holds and its costs can be paid.
+    /// The need that the trigger is met while the rule is in force, its guard holds and its costs can be paid.
     fn guarded_trigger(&mut self, rule: &Rule, trigger: &Trigger, needs: &TriggerNeeds, outer: &Scope) -> Need {
         let inner = Scope {
             actor: needs.actors.as_ref().and_then(|actors| self.bind(actors, needs.need)),
@@ -132,7 +132,7 @@ impl Builder<'_> {
         }
     }
 
-    /// An interaction or a special action, which a player may take again and again.
+    /// Adds an interaction or a special action, which a player may take again and again.
     fn chosen(&mut self, id: RuleId, by: &Things, with: Option<&Things>, actions: u8, scope: &mut Scope) -> TermId {
         let rule = self.mission.rule(id);
         let fires = self.graph.fact(Fact::Fires(id));
@@ -175,7 +175,7 @@ impl Builder<'_> {
         self.unlimited
     }
 
-    /// One of the movers gets beside the target, and spends what the interaction takes.
+    /// The need that one of the movers gets beside the target, and spends what the interaction takes.
     fn target_reached(&mut self, target: &Member, movers: &[(Mover, Need)], actions: u8) -> Need {
         let reached = self.graph.node(Gate::Any, About::Nothing, []);
         for &(mover, present) in movers {
@@ -196,7 +196,8 @@ impl Builder<'_> {
         scope.locals[local.index()] = self.bind(members, scope.gate);
     }
 
-    /// What forbids is read by `bans`. Terrain is left out, which can only make the analysis more optimistic.
+    /// Adds what a modifier gives. `bans` reads `cannot`. Terrain is left out, which only makes the analysis more
+    /// optimistic.
     fn modifier(&mut self, modifier: &Modifier, scope: &Scope) {
         match &modifier.kind {
             ModifierKind::Cannot(_) | ModifierKind::Terrain(..) => {}

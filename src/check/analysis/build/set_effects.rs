@@ -146,14 +146,14 @@ impl Builder<'_> {
         }
     }
 
-    /// With no `attackers`, either side may attack it.
+    /// Lets an object be attacked and destroyed. With no `attackers`, either side may attack it.
     fn make_attackable(&mut self, thing: Thing, attackers: Option<&[Member]>, site: Need) {
         let Thing::Object(id) = thing else {
             self.graph.give(Fact::Damaged(thing), site);
             return;
         };
 
-        // A side that may not attack it can still catch it in a Blast.
+        // A side that may not attack the object can still catch it in a Blast.
         let mut movers = attackers.map(|attackers| self.by_mover(attackers)).unwrap_or_default();
         for side in Side::PLAYERS {
             let able = if attackers.is_some() {

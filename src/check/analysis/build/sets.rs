@@ -39,7 +39,7 @@ impl Builder<'_> {
         members
     }
 
-    /// A tile or space is a place even before it appears.
+    /// The members of a set that is used as a place. A tile or space is a place even before it appears.
     pub(super) fn places(&mut self, things: &Things, scope: &Scope) -> Vec<Member> {
         let is_floor = things.sorts.without(Bits::of(&[Sort::Tile, Sort::Space])).is_empty();
         self.members(things, scope, if is_floor { Extent::Known } else { Extent::InPlay })
@@ -55,7 +55,7 @@ impl Builder<'_> {
                 .into_iter()
                 .map(|thing| self.surely(thing))
                 .collect(),
-            // The members of these two have been held to an extent already.
+            // The members of a union or of a bound word have been held to an extent already.
             Noun::Union(parts) => {
                 return parts
                     .iter()
@@ -146,7 +146,7 @@ impl Builder<'_> {
             return members.to_vec();
         }
 
-        // Nothing is known of it, so it may be anything of its sorts.
+        // Nothing is known of the word, so it may be anything of its sorts.
         let sorts = if sorts.is_empty() { Bits::FULL } else { sorts };
         let mut things = Vec::new();
         if sorts.has(Sort::Figure) {
@@ -211,7 +211,7 @@ impl Builder<'_> {
             self.graph.never
         };
         let (inside, outside) = if belongs && id == ALLY {
-            // The heroes need not bring one.
+            // The heroes need not bring an ally.
             (self.graph.always, self.graph.always)
         } else if belongs {
             (self.graph.always, changed)
@@ -334,7 +334,7 @@ impl Builder<'_> {
             .collect()
     }
 
-    /// The set has a member, through a node that blames `span` if it never does.
+    /// The need that the set has a member, through a node that blames `span` if it never does.
     pub(super) fn subject_exists(&mut self, members: &[Member], span: Span) -> Need {
         let any = self.any_member(members);
         self.graph.node(Gate::All, About::Subject(span), [any])

@@ -11,7 +11,7 @@ use crate::model::{
 use std::collections::BTreeSet;
 
 impl Builder<'_> {
-    /// An effect puts so many of these on the map, or all of them.
+    /// Records that an effect puts `count` of the tokens in `members` on the map or, with `None`, all of them.
     pub(super) fn tally_placed(&mut self, members: &[Member], count: Option<usize>, site: Need, scope: &Scope) {
         let piles: BTreeSet<ObjectId> = members.iter().filter_map(|it| self.pile_of(it.thing)).collect();
         for pile in piles {
@@ -32,7 +32,7 @@ impl Builder<'_> {
         self.change(Quantity::Escapes, Adjustment::Increase, amount, site, scope);
     }
 
-    /// The first of the tokens that one line sets aside.
+    /// A pile is the tokens that one line of the map sets aside. It goes by the id of the first.
     fn pile_of(&self, thing: Thing) -> Option<ObjectId> {
         let map = &self.mission.map;
         let id = thing.object().filter(|&id| map.object(id).spaces.is_empty())?;
@@ -69,7 +69,8 @@ impl Builder<'_> {
             && members.iter().all(is_of_pile)
     }
 
-    /// If the claim is that all heroes have escaped, enough figures have. Only the usual games have a whole party.
+    /// For the claim that all heroes have escaped, the need that a party's worth of figures have. It is always met in
+    /// `Games::All`, where a hero may be alone.
     pub(super) fn enough_for(&mut self, claim: &Claim) -> Need {
         let is_of_the_party = matches!(claim.things.noun, Noun::Figures(FigureClass::Hero))
             && claim.things.filters.is_empty()

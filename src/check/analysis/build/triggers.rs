@@ -10,9 +10,9 @@ use crate::model::{
 pub(super) struct TriggerNeeds {
     /// Met when the trigger can be, the clock aside.
     pub need: Need,
-    /// The point on the clock that it waits for.
+    /// The point on the clock that the trigger waits for, if any.
     pub clock: Option<Gate>,
-    /// Nothing where the trigger does not say who it is.
+    /// `None` if the trigger names no actor. The same goes for `targets`.
     pub actors: Option<Vec<Member>>,
     pub targets: Option<Vec<Member>>,
 }
@@ -194,7 +194,7 @@ impl Builder<'_> {
         }
     }
 
-    /// One of these figures may have a line to the thing.
+    /// The need that one of the movers may have a line of sight to the thing.
     pub(super) fn in_range(&mut self, movers: &[(Mover, Need)], thing: Thing) -> Need {
         let sees = |&(mover, there): &(Mover, Need)| {
             let seen = match mover.side() {

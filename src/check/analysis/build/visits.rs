@@ -7,9 +7,9 @@ use crate::model::Sort;
 /// How the mission's rules use an object.
 #[derive(Default)]
 pub(super) struct Use {
-    /// Some rule wants a figure on or next to it.
+    /// Some rule wants a figure on or next to the object.
     is_approached: bool,
-    /// For each side that a rule wants to see it or come within some spaces, the need that it does.
+    /// For each side that a rule wants in sight or in range of the object, the need that it gets there.
     sightings: Vec<Need>,
 }
 
@@ -20,7 +20,7 @@ impl Builder<'_> {
         }
     }
 
-    /// `near` is the need that the mover gets to the thing.
+    /// Notes that a rule wants the mover at the thing. `near` is the need that it gets there.
     pub(super) fn note_approach(&mut self, mover: Mover, thing: Thing, near: Need) {
         let Thing::Object(id) = thing else { return };
         let used = self.uses.entry(id).or_default();

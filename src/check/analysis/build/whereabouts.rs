@@ -11,22 +11,38 @@ use crate::finding::Span;
 use crate::model::{Dial, EffectKind, Mission, Modifier, ModifierKind, Noun, ObjectId, Role, State};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// Spaces past which a place is as good as anywhere.
+/// The most spaces that a place can have and not count as anywhere.
 const LARGEST_PLACE: usize = 64;
 
+/// The moves of objects, and the questions about them, that have been noted so far.
 #[derive(Default)]
 pub(super) struct Whereabouts {
     /// A standing rule may keep a token out of any space.
     may_block: bool,
+    /// Some tile has blocking terrain.
     has_blocking: bool,
     moved_at_set_up: HashSet<ObjectId>,
     moves: HashMap<ObjectId, Vec<Move>>,
-    /// The needs that a mover is on or beside an object.
-    approaches: Vec<(Mover, ObjectId, Closeness, Need)>,
-    /// The needs that a group is put down at an object.
-    landings: Vec<(FigureGroupId, ObjectId, Need)>,
-    /// The needs that an object is within so many spaces of a place.
+    approaches: Vec<Approach>,
+    landings: Vec<Landing>,
+    /// By object, place and number of spaces: the need that the object is brought that near to the place.
     deliveries: BTreeMap<(ObjectId, Thing, u16), Need>,
+}
+
+/// A rule asks whether a mover is on or beside an object.
+struct Approach {
+    mover: Mover,
+    object: ObjectId,
+    closeness: Closeness,
+    /// Met when the mover gets there.
+    near: Need,
+}
+
+/// An effect puts a group down at an object.
+struct Landing {
+    group: FigureGroupId,
+    object: ObjectId,
+    when: Need,
 }
 
 impl Whereabouts {
@@ -48,7 +64,7 @@ impl Whereabouts {
         }
     }
 
-    /// No figure finds it where the map has it.
+    /// Whether set-up moves the thing, so that no figure finds it where the map has it.
     pub(super) fn is_moved_at_set_up(&self, thing: Thing) -> bool {
         thing.object().is_some_and(|id| self.moved_at_set_up.contains(&id))
     }
@@ -81,7 +97,7 @@ fn moved_at_set_up(mission: &Mission) -> HashSet<ObjectId> {
 struct Move {
     to: Destination,
     when: Need,
-    /// The `place` that does it, if one does.
+    /// The `place` effect that makes the move. `None` if a figure picks the object up.
     effect: Option<Span>,
 }
 
@@ -125,19 +141,20 @@ impl Builder<'_> {
         }
     }
 
-    /// Nothing if the place may be blocking terrain, from where an object goes to the nearest space past any wall.
+    /// Returns `None` if the place may be blocking terrain, from where an object goes to the nearest space past any
+    /// wall.
     fn exact_destination(&self, place: Thing) -> Option<Destination> {
         if let Thing::Group(id) = place {
             return (!self.whereabouts.may_block).then_some(Destination::With(id));
         }
 
         let spaces = self.spaces_of(place).to_vec();
-        let is_firm = |space: &SpaceId| {
+        let is_always_walkable = |space: &SpaceId| {
             self.open_map.layout.admits(*space, Gait::Walking)
                 && self.open_map.tiles[space.index()].len() == 1
                 && !self.whereabouts.may_block
         };
-        (spaces.len() <= LARGEST_PLACE && spaces.iter().any(is_firm)).then_some(Destination::Spaces(spaces))
+        (spaces.len() <= LARGEST_PLACE && spaces.iter().any(is_always_walkable)).then_some(Destination::Spaces(spaces))
     }
 
     pub(super) fn carry(&mut self, load: Thing, carrier: FigureGroupId, when: Need) {
@@ -157,12 +174,21 @@ impl Builder<'_> {
     pub(super) fn near_once_moved(&mut self, mover: Mover, id: ObjectId, closeness: Closeness, near: Need) {
         let is_anywhere = self.graph.any_fact([Fact::Strayed(id), Fact::Shifted(id)]);
         self.graph.link(is_anywhere, near, Delay::None);
-        self.whereabouts.approaches.push((mover, id, closeness, near));
+        self.whereabouts.approaches.push(Approach {
+            mover,
+            object: id,
+            closeness,
+            near,
+        });
     }
 
-    /// A group is put down at an object. Gives the need that there is no telling where that is.
-    pub(super) fn lands_astray(&mut self, group: FigureGroupId, id: ObjectId, when: Need) -> Need {
-        self.whereabouts.landings.push((group, id, when));
+    /// Notes that a group is put down at an object. Returns the need that the object's place is unknown.
+    pub(super) fn note_landing_at_object(&mut self, group: FigureGroupId, id: ObjectId, when: Need) -> Need {
+        self.whereabouts.landings.push(Landing {
+            group,
+            object: id,
+            when,
+        });
         self.graph.any_fact([Fact::Strayed(id), Fact::Shifted(id)])
     }
 
@@ -191,7 +217,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The object is placed or carried to within `slack` spaces of a place.
+    /// The need that the object is placed or carried to within `slack` spaces of a place.
     pub(super) fn brought_to(&mut self, id: ObjectId, place: Thing, slack: u16) -> Need {
         let key = (id, place, slack);
         if let Some(&known) = self.whereabouts.deliveries.get(&key) {
@@ -207,15 +233,24 @@ impl Builder<'_> {
         brought
     }
 
+    /// Joins each question about an object to each move of that object.
     pub(super) fn follow_moved_objects(&mut self) {
-        for (group, id, lands) in std::mem::take(&mut self.whereabouts.landings) {
-            for Move { to, when, .. } in self.moves_of(id) {
-                let when = self.graph.all([lands, when]);
-                self.land_at_moved_object(group, to, when);
+        self.link_landings();
+        // A delivery may ask for an approach, so deliveries come first.
+        self.link_deliveries();
+        self.link_approaches();
+    }
+
+    fn link_landings(&mut self) {
+        for landing in std::mem::take(&mut self.whereabouts.landings) {
+            for Move { to, when, .. } in self.moves_of(landing.object) {
+                let when = self.graph.all([landing.when, when]);
+                self.land_at_moved_object(landing.group, to, when);
             }
         }
+    }
 
-        // A delivery may ask for an approach, so these come first.
+    fn link_deliveries(&mut self) {
         for ((id, place, slack), brought) in std::mem::take(&mut self.whereabouts.deliveries) {
             for Move { to, when, .. } in self.moves_of(id) {
                 let arrives = match to {
@@ -234,9 +269,17 @@ impl Builder<'_> {
                 self.graph.link(way, brought, Delay::None);
             }
         }
+    }
 
-        for (mover, id, closeness, near) in std::mem::take(&mut self.whereabouts.approaches) {
-            for Move { to, when, effect } in self.moves_of(id) {
+    fn link_approaches(&mut self) {
+        for approach in std::mem::take(&mut self.whereabouts.approaches) {
+            let Approach {
+                mover,
+                object,
+                closeness,
+                near,
+            } = approach;
+            for Move { to, when, effect } in self.moves_of(object) {
                 let places: Vec<Thing> = match to {
                     Destination::With(group) => vec![Thing::Group(group)],
                     Destination::Spaces(spaces) => spaces.into_iter().map(Thing::Space).collect(),

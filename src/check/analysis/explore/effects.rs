@@ -1,9 +1,9 @@
 //! What each effect does to the state.
 
 use super::evaluate::{Context, Members};
-use super::firing::Cause;
 use super::scan::{Impact, objects_within};
 use super::search::{Next, Search};
+use super::triggers::Cause;
 use super::values::{Bindings, Cell, Effects, Enactment, Fate, Frame, Phase, Point, Times, Truth, Values};
 use crate::check::analysis::Range;
 use crate::finding::Span;
@@ -14,8 +14,15 @@ use crate::model::{
 };
 use smallvec::smallvec;
 
-/// Objects that may or may not be in a set, past which there are too many ways for an effect on it to go.
+/// The most objects that may or may not be in a set. With more, an effect on the set can go too many ways.
 const MOST_IN_DOUBT: usize = 6;
+
+/// Whether a player may take none of a choice's options.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Declining {
+    Allowed,
+    OnlyIfNoneIsOffered,
+}
 
 impl<'m> Search<'_, 'm> {
     /// Runs the first effect of a block.
@@ -51,8 +58,10 @@ impl<'m> Search<'_, 'm> {
             EffectKind::Trigger(id) => self.trigger(point, *id, bindings),
             EffectKind::Enact(rules) => self.enact(point, rules),
             EffectKind::If(branches, otherwise) => self.if_else(&point, branches, otherwise, bindings),
-            EffectKind::Choose(_, options) => self.choose(point, options, false, bindings),
-            EffectKind::May(_, option) => self.choose(point, std::slice::from_ref(option), true, bindings),
+            EffectKind::Choose(_, options) => self.choose(point, options, Declining::OnlyIfNoneIsOffered, bindings),
+            EffectKind::May(_, option) => {
+                self.choose(point, std::slice::from_ref(option), Declining::Allowed, bindings)
+            }
             EffectKind::Roll(_, body) => smallvec![point.then(&[Frame::Block(Effects(body), bindings)])],
             EffectKind::Pick(_, things, local, body) => self.pick(point, things, *local, body, bindings),
             EffectKind::ForEach(None, things, local, body)
@@ -100,7 +109,7 @@ impl<'m> Search<'_, 'm> {
         next
     }
 
-    /// Tests the conditions of a block that changes nothing, for the record alone.
+    /// Tests the conditions of a block that changes nothing, only to record how they come out.
     pub(super) fn observe(&mut self, block: &[Effect], context: Context) {
         for effect in block {
             if let EffectKind::If(branches, otherwise) = &effect.kind {
@@ -145,7 +154,13 @@ impl<'m> Search<'_, 'm> {
         ways.collect()
     }
 
-    fn choose(&mut self, point: Point<'m>, options: &'m [Alternative], optional: bool, bindings: Bindings) -> Next<'m> {
+    fn choose(
+        &mut self,
+        point: Point<'m>,
+        options: &'m [Alternative],
+        declining: Declining,
+        bindings: Bindings,
+    ) -> Next<'m> {
         let mut next = Next::new();
         let mut may_take_none = true;
         for option in options {
@@ -165,7 +180,7 @@ impl<'m> Search<'_, 'm> {
             next.push(way);
         }
 
-        if optional || may_take_none {
+        if declining == Declining::Allowed || may_take_none {
             next.push(point);
         }
         next
@@ -207,8 +222,8 @@ impl<'m> Search<'_, 'm> {
             return smallvec![way(None), point];
         };
 
-        let mut next: Next = members.iter().map(|member| way(Some(member.0))).collect();
-        if members.iter().all(|member| member.1 == Truth::Maybe) {
+        let mut next: Next = members.iter().map(|&(id, _)| way(Some(id))).collect();
+        if members.iter().all(|&(_, is_member)| is_member == Truth::Maybe) {
             next.push(point);
         }
         next
@@ -412,7 +427,7 @@ impl<'m> Search<'_, 'm> {
         }
     }
 
-    /// Gives up the search if there are too many.
+    /// Each way of settling the doubtful members in or out. Gives up the search if too many are in doubt.
     fn subsets(&mut self, members: &Members) -> Vec<Vec<ObjectId>> {
         if members.iter().filter(|member| member.1 == Truth::Maybe).count() > MOST_IN_DOUBT {
             self.give_up();

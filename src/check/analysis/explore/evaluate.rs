@@ -59,7 +59,7 @@ impl Search<'_, '_> {
         })
     }
 
-    /// Whether the graph lets it be so by now.
+    /// Whether the graph lets the need be met by the time of this state.
     pub(super) fn may_be_met(&self, need: Need, values: &Values) -> bool {
         self.analysis.timeline.earliest(need) <= values.now()
     }
@@ -72,7 +72,7 @@ impl Search<'_, '_> {
         guard.map_or(Truth::Yes, |guard| self.holds(guard, context))
     }
 
-    /// Every part is tested, so that the record of each is whole.
+    /// Whether the condition holds. Every part of it is tested, so that the record of each part is complete.
     pub(super) fn holds(&mut self, cond: &Cond, context: Context) -> Truth {
         let first_read = self.reads.len();
         let truth = match &cond.kind {
@@ -102,7 +102,7 @@ impl Search<'_, '_> {
         self.conclude(cond.span, truth, first_read, context.values)
     }
 
-    /// Whether a trigger such as `guards are defeated` holds of the last of them.
+    /// Whether a trigger such as `guards are defeated` holds of every member of its set.
     pub(super) fn holds_of_all(&mut self, claim: &Claim, span: Span, context: Context) -> Truth {
         let first_read = self.reads.len();
         let truth = self.claim(claim, Quantifier::All, span, context);
@@ -131,7 +131,7 @@ impl Search<'_, '_> {
 
     fn claim(&mut self, claim: &Claim, quantifier: Quantifier, span: Span, context: Context) -> Truth {
         let Some(members) = self.members(&claim.things, claim.extent(), context) else {
-            return self.of_figures(claim, quantifier);
+            return self.claim_about_figures(claim, quantifier);
         };
 
         let (mut one_passes, mut one_fails) = (Truth::No, Truth::No);
@@ -152,7 +152,7 @@ impl Search<'_, '_> {
         }
     }
 
-    pub(super) fn of_figures(&self, claim: &Claim, quantifier: Quantifier) -> Truth {
+    pub(super) fn claim_about_figures(&self, claim: &Claim, quantifier: Quantifier) -> Truth {
         self.start
             .as_ref()
             .map_or(Truth::Maybe, |start| start.decides(claim, quantifier))
@@ -186,7 +186,7 @@ impl Search<'_, '_> {
         compare(value, Comparison::Unequal, Range::exactly(0))
     }
 
-    /// Whose counters or flags a slot means. Nothing if that is not known.
+    /// The owners whose counters or flags a slot means. Returns `None` if they are not known.
     fn owners(&mut self, slot: &Slot, context: Context) -> Option<Vec<(Option<ObjectId>, Truth)>> {
         let Some(owner) = &slot.owner else {
             return Some(vec![(None, Truth::Yes)]);
@@ -232,7 +232,8 @@ impl Search<'_, '_> {
         Some(sum)
     }
 
-    /// The objects that may be in a set, in the engine's order. Nothing if it may hold anything else.
+    /// The objects that may be in a set, in the engine's order. Returns `None` if the set may hold anything but known
+    /// objects.
     pub(super) fn members(&mut self, things: &Things, extent: Extent, context: Context) -> Option<Members> {
         let extent = extent.max(things.extent);
         let mut members: Members = match &things.noun {

@@ -16,16 +16,20 @@
 //! | `values` | The state, and the work that is still to be done in it |
 //! | `evaluate` | Conditions, numbers and sets in one state |
 //! | `start` | What is known of the figures as the mission starts |
-//! | `firing` | Which rules are set off, and whether they fire |
+//! | `triggers` | Which rules a change sets off |
+//! | `moves` | What figures can do or set off next |
+//! | `firing` | Whether a rule that is set off fires, and what its firing does |
 //! | `effects` | What each effect does to the state |
 //! | `search` | Tries every way that play can go, within a budget |
 
 mod effects;
 mod evaluate;
 mod firing;
+mod moves;
 mod scan;
 mod search;
 mod start;
+mod triggers;
 mod values;
 
 use super::{Analysis, Range, Time};
@@ -37,7 +41,8 @@ use search::Search;
 use std::collections::{BTreeMap, BTreeSet};
 use values::Cell;
 
-/// What is followed in each attempt, and the steps that it may take. They are few, since an editor waits for them.
+/// What is followed in each attempt, and its budget of steps. The budgets are small, since an editor waits for the
+/// result.
 const ATTEMPTS: [(Detail, usize); 2] = [(Detail::Everything, 30_000), (Detail::Clock, 10_000)];
 
 /// All that happened in any of the games that were tried.
@@ -48,7 +53,7 @@ pub(crate) struct Exploration {
     pub lifted: HashSet<RuleId>,
     /// The rules whose limit stopped them.
     pub used_up: BTreeSet<RuleId>,
-    /// By the span of each condition that was tested, and of each of its parts.
+    /// How each condition that was tested, and each of its parts, came out, by span.
     pub conditions: HashMap<Span, Tested>,
     /// The effects that were followed, and that no game got to.
     pub never_run: HashSet<Span>,
@@ -69,7 +74,7 @@ pub(crate) struct Tested {
     pub was_false: bool,
     /// What the left side of a comparison came to.
     pub numbers: BTreeSet<Range>,
-    /// Of a claim about objects: the most that it was true of at once, and how many there were then.
+    /// For a claim about objects: the most that it was true of at once, and how many objects there were then.
     pub most_passing: Option<(usize, usize)>,
     reads: Vec<Cell>,
 }
@@ -81,7 +86,8 @@ impl Tested {
 }
 
 impl Exploration {
-    /// Nothing if there are too many ways for play to go. One that has `loops` may have been cut short.
+    /// Returns `None` if the mission cannot be followed, or play can go too many ways. A result with `loops` may be
+    /// incomplete.
     pub(super) fn new(analysis: &Analysis) -> Option<Self> {
         for (detail, budget) in ATTEMPTS {
             let scan = Scan::new(analysis, detail)?;

@@ -17,8 +17,9 @@ use std::collections::BTreeSet;
 /// How far a number is counted exactly when the mission does not say what it is compared with.
 const USUAL_CEILING: i64 = 12;
 /// Each object that figures can open or destroy at will doubles the states, so only a few are followed.
-const MOST_CHANGED_BY_HAND: usize = 3;
+const MOST_CHANGED_BY_FIGURES: usize = 3;
 
+/// How much of the mission's state one attempt follows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Detail {
     Everything,
@@ -35,24 +36,29 @@ pub(super) enum Impact {
     ChangesValues,
 }
 
+/// Which values one attempt follows, and how much each effect and rule bears on them.
 pub(super) struct Scan<'m> {
     mission: &'m Mission,
-    /// The cells that are followed, short of their owners, with the range in which each is counted exactly.
+    /// The cells that are followed, with the range in which each is counted exactly. A variable is listed with no
+    /// owner.
     limits: HashMap<Cell, Range>,
+    /// The objects that are followed.
     pub objects: BTreeSet<ObjectId>,
-    /// Those that are in play until they are discarded, destroyed or claimed.
+    /// The objects that are in play until they are discarded, destroyed or claimed.
     pub steady_objects: HashSet<ObjectId>,
+    /// The impact of each effect, by its span.
     impacts: HashMap<Span, Impact>,
-    /// By rule.
+    /// The impact of each rule, by its index.
     rule_impacts: Vec<Impact>,
-    /// By nested rule: the first of those that are put in force with it.
+    /// For each nested rule, the first of the rules that are put in force with it.
     pub enactments: HashMap<RuleId, RuleId>,
-    /// In the order in which they fire.
+    /// The rules that have a trigger, in the order in which they fire.
     pub triggered_rules: Vec<RuleId>,
     /// The standing rules, and those that save something from defeat.
     pub standing_rules: Vec<RuleId>,
     /// A change to a flag or a counter may change the figures too, through a modifier or a card.
     pub values_affect_figures: bool,
+    /// Some rule waits for a figure to interact.
     pub hears_interactions: bool,
     reads_threat: bool,
     /// The rules that a `fired` names.
@@ -60,7 +66,7 @@ pub(super) struct Scan<'m> {
 }
 
 impl<'m> Scan<'m> {
-    /// Nothing for a mission that does what the exploration cannot follow.
+    /// Returns `None` for a mission that does what the exploration cannot follow.
     pub(super) fn new(analysis: &Analysis<'m>, detail: Detail) -> Option<Self> {
         let mission = analysis.mission;
         if !can_be_followed(mission) {
@@ -95,7 +101,7 @@ impl<'m> Scan<'m> {
             Detail::Everything => scan.choose_objects(analysis),
             Detail::Clock => scan.keep_what_the_clock_changes(),
         }
-        scan.weigh_rules();
+        scan.find_rule_impacts();
         Some(scan)
     }
 
@@ -180,7 +186,7 @@ impl<'m> Scan<'m> {
             }
         });
 
-        let mut changed_by_hand = Vec::new();
+        let mut changed_by_figures = Vec::new();
         for id in mission.map.object_ids() {
             let object = mission.map.object(id);
             let is_worth_following = match object.sort {
@@ -194,7 +200,7 @@ impl<'m> Scan<'m> {
 
             let can_be_opened = Side::PLAYERS.iter().any(|&side| analysis.can(Fact::Unlocked(id, side)));
             if (can_be_opened || analysis.can(Fact::Attackable(id))) && !prescan.may_close(mission, id) {
-                changed_by_hand.push(id);
+                changed_by_figures.push(id);
             } else {
                 self.objects.insert(id);
             }
@@ -209,8 +215,8 @@ impl<'m> Scan<'m> {
                 self.steady_objects.insert(id);
             }
         }
-        if changed_by_hand.len() <= MOST_CHANGED_BY_HAND {
-            self.objects.extend(changed_by_hand);
+        if changed_by_figures.len() <= MOST_CHANGED_BY_FIGURES {
+            self.objects.extend(changed_by_figures);
         }
     }
 
@@ -237,12 +243,12 @@ impl<'m> Scan<'m> {
         }
     }
 
-    fn weigh_rules(&mut self) {
+    fn find_rule_impacts(&mut self) {
         let mission = self.mission;
-        self.weigh(&mission.setup.special);
-        self.weigh(&mission.rewards);
+        self.find_impacts(&mission.setup.special);
+        self.find_impacts(&mission.rewards);
         for (id, rule) in mission.rule_ids().zip(&mission.rules) {
-            let of_body = self.weigh(&rule.body);
+            let of_body = self.find_impacts(&rule.body);
             let own = if rule.is_ending() || matches!(rule.role, Role::Until) || self.follows(Cell::Fired(id)) {
                 Impact::ChangesValues
             } else if !rule.costs.is_empty() || self.asked_about.contains(&id) {
@@ -254,12 +260,12 @@ impl<'m> Scan<'m> {
         }
     }
 
-    fn weigh(&mut self, block: &[Effect]) -> Impact {
+    fn find_impacts(&mut self, block: &[Effect]) -> Impact {
         let mut most = Impact::None;
         for effect in block {
             let mut impact = self.own_impact(effect);
             for inner in effect.blocks() {
-                impact = impact.max(self.weigh(inner));
+                impact = impact.max(self.find_impacts(inner));
             }
             if let EffectKind::Enact(rules) = &effect.kind {
                 self.enactments.extend(rules.iter().map(|&rule| (rule, rules[0])));
@@ -272,7 +278,7 @@ impl<'m> Scan<'m> {
         most
     }
 
-    /// Leaves out the blocks inside it.
+    /// The impact of an effect without the blocks inside it.
     fn own_impact(&self, effect: &Effect) -> Impact {
         match &effect.kind {
             EffectKind::Trigger(_) | EffectKind::Enact(_) => Impact::ChangesValues,
@@ -312,7 +318,7 @@ impl<'m> Scan<'m> {
         self.rule_impacts[id.index()]
     }
 
-    /// For a variable, `cell` is the one with no owner.
+    /// Whether the cell is followed. For a variable, pass the cell with no owner.
     pub(super) fn follows(&self, cell: Cell) -> bool {
         self.limits.contains_key(&cell)
     }
@@ -382,7 +388,7 @@ fn values_affect_figures(mission: &Mission) -> bool {
         || mission.own_cards.iter().any(|own| !own.compiled_card.rules.is_empty())
 }
 
-/// Such a rule makes a difference even while no figure acts.
+/// Whether a standing rule does more than forbid deeds, and so makes a difference even while no figure acts.
 pub(super) fn does_more_than_forbid(rule: &Rule) -> bool {
     let Role::Standing { modifiers, .. } = &rule.role else {
         return false;

@@ -6,9 +6,9 @@
 
 use super::Exploration;
 use super::evaluate::Context;
-use super::firing::Cause;
 use super::scan::{Impact, Scan};
 use super::start::Start;
+use super::triggers::Cause;
 use super::values::{Bindings, Cell, Effects, Frame, Phase, Point, Values};
 use crate::check::analysis::{Analysis, Time, only_rewards};
 use crate::finding::Span;
@@ -16,8 +16,9 @@ use crate::model::{Mission, ObjectId, Period, RuleId, Timing, walk_effects};
 use foldhash::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
-/// Frames past which rules are taken to set each other off in too many ways to follow.
+/// The most frames on the stack. With more, rules are taken to set each other off in too many ways to follow.
 const DEEPEST_STACK: usize = 200;
+/// How many reads of a cell count as one step of the budget.
 const READS_IN_A_STEP: usize = 32;
 
 /// The ways that play can go on from a step.
@@ -36,24 +37,35 @@ struct Firing {
     rule: RuleId,
     target: Option<ObjectId>,
     values: Values,
-    /// The frames that were under it.
+    /// How many frames were on the stack under the rule.
     depth: usize,
-    /// The effect that ran last before it.
+    /// The effect that ran last before the rule fired.
     cause: Span,
 }
 
+/// An ending that has fired. The greatest best stands for the end of the longest game: late, and not up to the figures.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct FiredEnding {
+    time: Time,
+    is_by_the_clock: bool,
+    rule: RuleId,
+}
+
+/// One attempt at the exploration: the points that are left to try, and the record of those that have been.
 pub(super) struct Search<'a, 'm> {
     pub analysis: &'a Analysis<'m>,
     pub mission: &'m Mission,
     pub scan: &'a Scan<'m>,
     pub record: Exploration,
-    /// The cells that have been read since it was last cleared.
+    /// The cells that have been read since this list was last cleared.
     pub reads: Vec<Cell>,
     pub last_effect: Span,
-    /// It is there only while the triggers are looked at for the first time.
+    /// What is known of the figures. It is `Some` only while the triggers are tested at the start of the mission.
     pub start: Option<Start<'a>>,
+    /// The steps taken so far.
     pub effort: usize,
-    /// One step reads more of them the more rules a mission has, so they count against the budget too.
+    /// How many cells have been read. A step reads more the more rules a mission has, so reads count against the budget
+    /// too.
     pub cells_read: usize,
     budget: usize,
 
@@ -62,11 +74,11 @@ pub(super) struct Search<'a, 'm> {
     /// An index into `moves`, by the state and by whether figures take turns in it.
     moves_from: HashMap<(Values, bool), usize>,
     moves: Vec<Moves<'m>>,
+    /// The latest time that any game has got to.
     latest: Time,
     /// Play could go no other way than to the step that is being taken.
     is_forced: bool,
-    /// The greatest is the ending that best stands for the end of the longest game: late, and not up to the figures.
-    endings: Option<(Time, bool, RuleId)>,
+    last_ending: Option<FiredEnding>,
 }
 
 impl<'a, 'm> Search<'a, 'm> {
@@ -88,11 +100,11 @@ impl<'a, 'm> Search<'a, 'm> {
             moves: Vec::new(),
             latest: Time::SET_UP,
             is_forced: false,
-            endings: None,
+            last_ending: None,
         }
     }
 
-    /// Nothing if the budget runs out, unless a loop has been found by then.
+    /// Runs the search. Returns `None` if the budget runs out, unless a loop has been found by then.
     pub(super) fn finish(mut self) -> Option<Exploration> {
         self.list_followed_effects();
         let start = Point {
@@ -110,9 +122,9 @@ impl<'a, 'm> Search<'a, 'm> {
         }
 
         let last = self
-            .endings
-            .filter(|&(time, ..)| time == self.latest && time != Time::EVENTUALLY);
-        self.record.last_ending = last.map(|(time, _, ending)| (time, ending));
+            .last_ending
+            .filter(|it| it.time == self.latest && it.time != Time::EVENTUALLY);
+        self.record.last_ending = last.map(|it| (it.time, it.rule));
         Some(self.record)
     }
 
@@ -179,7 +191,8 @@ impl<'a, 'm> Search<'a, 'm> {
         }
     }
 
-    /// Whether the rule is firing again in the same state, with no choice and no doubt on the way. Notes it either way.
+    /// Whether the rule is firing again in the same state, with no choice and no doubt on the way. Adds it to `firings`
+    /// either way.
     fn closes_a_loop(
         &mut self,
         firings: &mut Vec<Firing>,
@@ -301,8 +314,11 @@ impl<'a, 'm> Search<'a, 'm> {
     /// An ending fires, and whatever else was waiting never happens.
     pub(super) fn end(&mut self, point: &Point<'m>, ending: RuleId, target: Option<ObjectId>) {
         let mission = self.mission;
-        let is_by_the_clock = self.is_forced && point.moves.is_none();
-        self.endings = self.endings.max(Some((point.values.now(), is_by_the_clock, ending)));
+        self.last_ending = self.last_ending.max(Some(FiredEnding {
+            time: point.values.now(),
+            is_by_the_clock: self.is_forced && point.moves.is_none(),
+            rule: ending,
+        }));
 
         for frame in point.stack.iter().filter(|_| self.is_forced) {
             match *frame {

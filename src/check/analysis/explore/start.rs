@@ -10,18 +10,19 @@ use crate::model::{
 };
 
 /// A figure that is sure to stand on a space.
-struct Standing {
+struct PlacedFigure {
     group: FigureGroupId,
     space: SpaceId,
 }
 
+/// The figures whose places are certain as the mission starts.
 pub(super) struct Start<'a> {
     analysis: &'a Analysis<'a>,
-    figures: Vec<Standing>,
+    figures: Vec<PlacedFigure>,
 }
 
 impl<'a> Start<'a> {
-    /// Nothing if the special set-up may have harmed or moved anything.
+    /// Returns `None` if the special set-up may have harmed or moved anything.
     pub(super) fn new(analysis: &'a Analysis<'a>) -> Option<Self> {
         let Analysis { mission, prescan, .. } = analysis;
         let deploys = |kind: &EffectKind| matches!(kind, EffectKind::Deploy(_) | EffectKind::OptionalDeployment(_));
@@ -36,7 +37,7 @@ impl<'a> Start<'a> {
         };
         // A figure that arrives may take a hero's space, or push others aside.
         let is_crowded = any_effect(&mission.setup.special, deploys);
-        if prescan.hardened.is_clear() && (prescan.largest_massive == 0 || !is_crowded) {
+        if prescan.maybe_impassable.is_clear() && (prescan.largest_massive == 0 || !is_crowded) {
             start.add_initial_figures();
             if !is_crowded {
                 start.add_first_hero();
@@ -54,7 +55,7 @@ impl<'a> Start<'a> {
             {
                 for position in setup_group.positions.iter().flatten() {
                     if self.is_shown(position.anchor) {
-                        self.figures.push(Standing {
+                        self.figures.push(PlacedFigure {
                             group,
                             space: position.anchor,
                         });
@@ -71,7 +72,7 @@ impl<'a> Start<'a> {
             && mission.setup.hero_start.is_none()
             && self.is_shown(space)
         {
-            self.figures.push(Standing { group: HEROES, space });
+            self.figures.push(PlacedFigure { group: HEROES, space });
         }
     }
 
@@ -88,7 +89,7 @@ impl<'a> Start<'a> {
             return Truth::of((holds != claim.negated) != (quantifier == Quantifier::No));
         }
 
-        let is_witness = |figure: &Standing| {
+        let is_witness = |figure: &PlacedFigure| {
             let mut filters = claim.things.filters.iter().chain(&claim.test);
             self.is_named(figure.group, &claim.things.noun) && filters.all(|it| self.surely_passes(figure, it))
         };
@@ -121,7 +122,7 @@ impl<'a> Start<'a> {
             if prescan.group(*only).profile(mission).is_some_and(|profile| profile.figures == 1)))
     }
 
-    fn surely_passes(&self, figure: &Standing, filter: &Filter) -> bool {
+    fn surely_passes(&self, figure: &PlacedFigure, filter: &Filter) -> bool {
         let Filter::Relation(relation, other) = filter else {
             return holds_of_the_unharmed(filter) == Some(true);
         };
@@ -140,7 +141,8 @@ impl<'a> Start<'a> {
         }
     }
 
-    /// Counted with every door shut, and only on a map that lies whole on the table.
+    /// Whether a space is within `distance` of one of the objects, with every door shut. It is false if any tile starts
+    /// hidden.
     fn is_within(&self, distance: u16, from: SpaceId, objects: &Things) -> bool {
         let mission = self.analysis.mission;
         let map = &mission.map;
@@ -157,7 +159,8 @@ impl<'a> Start<'a> {
     }
 }
 
-/// Of a figure that is on the map and has never been defeated. Nothing if that does not settle it.
+/// Whether a filter holds of a figure that is on the map and has never been defeated. `None` if that does not settle
+/// it.
 fn holds_of_the_unharmed(filter: &Filter) -> Option<bool> {
     match filter {
         Filter::State(State::Healthy | State::Deployed) => Some(true),

@@ -43,7 +43,7 @@ impl Truth {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Cell {
     Round,
-    /// It is known only from an effect that sets it until figures next act.
+    /// The threat is known only from an effect that sets it until figures next act.
     Threat,
     /// A counter or a flag, and whose it is.
     Variable(VariableId, Option<ObjectId>),
@@ -62,6 +62,7 @@ pub(super) enum Cell {
     Taken(OnceId),
 }
 
+/// What has become of an object.
 #[derive(Clone, Copy)]
 pub(super) enum Fate {
     Present,
@@ -70,12 +71,13 @@ pub(super) enum Fate {
     Claimed,
 }
 
+/// Whether a `from now on` or a `next time` is in force.
 #[derive(Clone, Copy)]
 pub(super) enum Enactment {
     NotYet,
     InForce,
     Repealed,
-    /// It has been put in force more than once, so any number of copies may be.
+    /// The rules have been put in force more than once, so any number of copies may be.
     Repeated,
 }
 
@@ -92,6 +94,7 @@ pub(super) enum Phase {
     RoundEnd,
 }
 
+/// The state that the exploration follows: the phase, and a range for each [`Cell`].
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Values {
     pub phase: Phase,
@@ -107,13 +110,13 @@ impl Values {
         }
     }
 
-    /// Nothing if it is as it began.
+    /// Returns `None` if the cell has its first value.
     pub(super) fn get(&self, cell: Cell) -> Option<Range> {
         let index = self.changed.binary_search_by_key(&cell, |entry| entry.0).ok()?;
         Some(self.changed[index].1)
     }
 
-    /// With no `value`, it is as it began again.
+    /// Sets a cell or, with `None`, gives it its first value again.
     pub(super) fn put(&mut self, cell: Cell, value: Option<Range>) {
         match (self.changed.binary_search_by_key(&cell, |entry| entry.0), value) {
             (Ok(index), Some(value)) => self.changed[index].1 = value,
@@ -131,7 +134,7 @@ impl Values {
         self.get(Cell::Round).unwrap_or(Range::exactly(1))
     }
 
-    /// The latest time that it can be.
+    /// The latest time that it can be in this state.
     pub(super) fn now(&self) -> Time {
         let Some(round) = self.round().only().and_then(|round| u32::try_from(round).ok()) else {
             return Time::EVENTUALLY;
@@ -167,7 +170,7 @@ impl Bindings {
     }
 }
 
-/// Some effects of the mission, told apart by where they are.
+/// A slice of the mission's effects, compared and hashed by its address.
 #[derive(Clone, Copy)]
 pub(super) struct Effects<'m>(pub &'m [Effect]);
 
@@ -215,9 +218,10 @@ pub(super) enum Frame<'m> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Point<'m> {
     pub values: Values,
-    /// The last is done first.
+    /// The work that is left. The last frame is done first.
     pub stack: Vec<Frame<'m>>,
-    /// The set of moves that it is one of, which is told the values once the stack is empty.
+    /// The index of the set of moves that this point is part of. Its values are added to that set's results once the
+    /// stack is empty.
     pub moves: Option<usize>,
 }
 

@@ -19,12 +19,12 @@ pub(crate) fn mission(seed: u64) -> String {
     generate(tangled::MISSION, tangled::FORMS, seed)
 }
 
-/// The same for a mission that is about who can get where.
+/// As [`mission`], for one that is about who can get where.
 pub(super) fn crowded_mission(seed: u64) -> String {
     generate(crowded::MISSION, crowded::FORMS, seed)
 }
 
-/// The same for a mission that is about the order of its rules.
+/// As [`mission`], for one that is about the order of its rules.
 pub(super) fn ordered_mission(seed: u64) -> String {
     generate(ordered::MISSION, ordered::FORMS, seed)
 }
@@ -73,7 +73,7 @@ fn expand(mut template: &str, own: Forms, depth: usize, rng: &mut Pcg64Mcg, sour
             expand(forms[rng.next_u32() as usize % choices], own, depth + 1, rng, source);
             template = after;
         } else {
-            // It is the language's own "less than".
+            // This `<` is the language's own "less than".
             source.push('<');
             template = rest;
         }
