@@ -1,6 +1,6 @@
 //! The rules of army building (R124, R125 and R133 in docs/rules.md).
 
-use super::Pile;
+use super::CardList;
 use crate::finding::{Finding, Kind, Span};
 use crate::model::{Affiliation, Card, Catalog, Perks, points_of};
 use crate::words;
@@ -11,7 +11,7 @@ use toml::Spanned;
 const ARMY_POINTS: i32 = 40;
 const COMMAND_POINTS: i32 = 15;
 const COMMAND_CARDS: usize = 15;
-/// The copies of one name that an army may hold.
+/// The most copies of one name that an army may hold.
 const UNIQUE_COPIES: usize = 1;
 const ELITE_COPIES: usize = 2;
 const REGULAR_COPIES: usize = 4;
@@ -22,8 +22,8 @@ struct Listed<'c> {
     span: Span,
 }
 
-fn listed<'c>(catalog: &'c Catalog, pile: &Pile) -> Vec<Listed<'c>> {
-    pile.cards
+fn listed<'c>(catalog: &'c Catalog, list: &CardList) -> Vec<Listed<'c>> {
+    list.cards
         .iter()
         .map(|&(id, span)| Listed {
             card: catalog.card(id),
@@ -35,8 +35,8 @@ fn listed<'c>(catalog: &'c Catalog, pile: &Pile) -> Vec<Listed<'c>> {
 pub(super) fn check(
     catalog: &Catalog,
     affiliation: &Spanned<Affiliation>,
-    deployments: &Pile,
-    commands: &Pile,
+    deployments: &CardList,
+    commands: &CardList,
 ) -> Vec<Finding> {
     let army = listed(catalog, deployments);
     let deck = listed(catalog, commands);
@@ -52,19 +52,20 @@ pub(super) fn check(
         );
     }
     findings.extend(overspent(&army, ARMY_POINTS, "the army"));
-    findings.extend(outsiders(&army, affiliation, &perks));
-    findings.extend(surplus(&army));
+    findings.extend(other_affiliations(&army, affiliation, &perks));
+    findings.extend(extra_copies(&army));
     findings.extend(unattached(&army));
 
     if deck.len() != COMMAND_CARDS {
         findings.push(wrong_deck_size(deck.len(), commands.span));
     }
     findings.extend(overspent(&deck, COMMAND_POINTS + extra_deck_points, "the Command deck"));
-    findings.extend(surplus(&deck));
+    findings.extend(extra_copies(&deck));
     findings
 }
 
-/// How the army's upgrades bend these rules. An upgrade of another affiliation does not count.
+/// The ways in which the army's upgrades bend the rules of army building. An upgrade of another affiliation does not
+/// count.
 fn perks_of(cards: &[Listed], army: Affiliation) -> Vec<Perks> {
     let is_own = |card: &&Card| card.enlistment().is_some_and(|it| belongs(it.affiliation, army));
     let own = cards.iter().map(|listed| listed.card).filter(is_own);
@@ -103,8 +104,8 @@ fn overspent(cards: &[Listed], limit: i32, what: &str) -> Option<Finding> {
     Some(finding)
 }
 
-/// The cards of other affiliations, beyond as many as the army's upgrades allow.
-fn outsiders(cards: &[Listed], army: &Spanned<Affiliation>, perks: &[Perks]) -> Vec<Finding> {
+/// A finding for each card of another affiliation, beyond as many as the army's upgrades allow.
+fn other_affiliations(cards: &[Listed], army: &Spanned<Affiliation>, perks: &[Perks]) -> Vec<Finding> {
     let affiliation = |listed: &Listed| listed.card.enlistment().map(|it| it.affiliation);
 
     let mut findings = Vec::new();
@@ -138,8 +139,8 @@ fn outsiders(cards: &[Listed], army: &Spanned<Affiliation>, perks: &[Perks]) -> 
     findings
 }
 
-/// The first copy too many of each card.
-fn surplus(cards: &[Listed]) -> Vec<Finding> {
+/// A finding for each card that has too many copies. It points at the first copy over the limit.
+fn extra_copies(cards: &[Listed]) -> Vec<Finding> {
     let limit = |card: &Card| match card.enlistment() {
         Some(it) if it.unique => (UNIQUE_COPIES, "a unique card"),
         Some(it) if it.elite => (ELITE_COPIES, "an elite card"),
@@ -174,7 +175,7 @@ fn surplus(cards: &[Listed]) -> Vec<Finding> {
     findings
 }
 
-/// The attachments that are left over however the rest are shared out.
+/// A finding for each attachment that is left without a group, however the others are shared out.
 fn unattached(cards: &[Listed]) -> Vec<Finding> {
     // An edge joins each attachment to each group that could take it.
     let mut graph = UnGraph::<(), ()>::default();

@@ -5,7 +5,6 @@ mod legality;
 pub(crate) mod tests;
 
 use crate::compile::{Grade, find_for_mode};
-
 use crate::finding::{Finding, Kind, Span};
 use crate::model::{Affiliation, Army, Card, CardId, Catalog};
 use crate::syntax;
@@ -21,10 +20,10 @@ macro_rules! embed {
     ($($stem:literal),+) => { [$(($stem, include_str!(concat!("../../content/armies/", $stem, ".army")))),+] };
 }
 
-/// Each stem and its source. They meet, in this order, when no armies are named.
+/// The file stem and the text of each shipped army. These two play, in this order, when no armies are named.
 pub(crate) const SHIPPED: [(&str, &str); 2] = embed!["rebel-vanguard", "imperial-garrison"];
 
-/// The part that every version of the file keeps.
+/// The part of an army file that every format has.
 #[derive(Deserialize)]
 struct Header {
     format: Option<Spanned<u32>>,
@@ -41,8 +40,8 @@ struct File {
     commands: Spanned<Vec<Spanned<String>>>,
 }
 
-/// Cards, each with the place that names it.
-struct Pile {
+/// The `deployments` or the `commands` of a file: each card with the place that names it.
+struct CardList {
     cards: Vec<(CardId, Span)>,
     span: Span,
 }
@@ -68,7 +67,7 @@ impl List {
         }
     }
 
-    /// It is held to the same rules as a file. The error is the first that it breaks.
+    /// Looks up the cards, and checks the army as if it were a file. The error is the message of the first finding.
     pub(crate) fn army(&self, catalog: &Catalog) -> Result<Army, String> {
         let text = toml::to_string(self).map_err(|error| error.to_string())?;
         read(&text, catalog).map_err(|findings| findings.first().map(|it| it.message.clone()).unwrap_or_default())
@@ -106,13 +105,13 @@ fn assemble(text: &str, catalog: &Catalog) -> Result<(Army, Vec<Finding>), Findi
     let mut findings = Vec::new();
     let is_deployment = |card: &Card| card.enlistment().is_some();
     let is_command = |card: &Card| card.command().is_some();
-    let deployments = pile(
+    let deployments = card_list(
         &file.deployments,
         ("a Deployment card", &is_deployment),
         catalog,
         &mut findings,
     )?;
-    let commands = pile(&file.commands, ("a Command card", &is_command), catalog, &mut findings)?;
+    let commands = card_list(&file.commands, ("a Command card", &is_command), catalog, &mut findings)?;
 
     // With a card missing, the sums would be wrong too.
     if findings.is_empty() {
@@ -125,7 +124,7 @@ fn assemble(text: &str, catalog: &Catalog) -> Result<(Army, Vec<Finding>), Findi
         findings.push(nameless.help("give it one"));
     }
 
-    let ids = |pile: Pile| pile.cards.into_iter().map(|(id, _)| id).collect();
+    let ids = |card_list: CardList| card_list.cards.into_iter().map(|(id, _)| id).collect();
     let army = Army {
         name,
         affiliation: file.affiliation.into_inner(),
@@ -153,12 +152,12 @@ fn parse(text: &str) -> Result<File, Finding> {
     syntax::from_toml(text).map_err(fault)
 }
 
-fn pile(
+fn card_list(
     names: &Spanned<Vec<Spanned<String>>>,
     wanted: (&str, &dyn Fn(&Card) -> bool),
     catalog: &Catalog,
     findings: &mut Vec<Finding>,
-) -> Result<Pile, Finding> {
+) -> Result<CardList, Finding> {
     // Only the opening bracket is marked, since a list runs over many lines.
     let span = Span::new(names.span().start, names.span().start + 1);
     if names.get_ref().len() > MOST_NAMES {
@@ -175,7 +174,7 @@ fn pile(
             Err(finding) => findings.push(finding),
         }
     }
-    Ok(Pile { cards, span })
+    Ok(CardList { cards, span })
 }
 
 fn find(catalog: &Catalog, name: &str, wanted: (&str, &dyn Fn(&Card) -> bool), span: Span) -> Result<CardId, Finding> {

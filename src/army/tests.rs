@@ -5,7 +5,7 @@ use crate::model::{Army, Card, CardId, Mission};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-/// Any cards at all, whatever the rules of army building say.
+/// Two armies of random cards, which need not keep the rules of army building.
 pub(crate) fn random_armies(mission: &Mission, groups: usize, seed: u64) -> Lineup {
     let rng = &mut Pcg64Mcg::seed_from_u64(seed);
     let mut deal = |count, wanted: fn(&Card) -> bool| -> Vec<CardId> {

@@ -10,16 +10,16 @@ use crate::model::{CardId, Deck, Gear};
 
 /// A weapon counts for this many times its price.
 const WEAPON_WEIGHT: i32 = 2;
-/// The heroes pay a ransom only out of this many times as much.
+/// The heroes pay a ransom only if they have this many times its price.
 const RANSOM_MARGIN: i32 = 3;
 /// An item is sold to make room for one that costs this much more.
 const WORTH_A_SWAP: i32 = 200;
-/// What the Imperial player saves up to.
+/// The influence that the Imperial player saves up to.
 const SAVINGS: i32 = 3;
 
 impl Run<'_> {
-    /// What a bot would choose. Nothing only if there is no option. Its chance is its own, so that the cards fall alike
-    /// whoever plays.
+    /// What a bot would choose, or `None` if there is no option. The bot has a random stream of its own, so that the
+    /// same cards are drawn whoever plays.
     pub(crate) fn suggestion(&self, strategy: Strategy) -> Option<Choice> {
         let (task, mut options) = (self.task()?, self.options());
         if strategy != Strategy::Random {
@@ -79,13 +79,15 @@ fn worth(run: &Run, task: Task, choice: Choice) -> i32 {
     }
 }
 
-/// In about half of the stages, but never in the last before the finale.
+/// Whether the Imperial player saves influence in this stage. It does in about half of them, but never in the last
+/// before the finale.
 fn is_saving(run: &Run) -> bool {
     let mut rng = run.chance(RngStream::Saving, run.state.stage as u64);
     run.state.stage + 1 < run.campaign.outline.stages.len() && random_below(&mut rng, 2) == 0
 }
 
-/// A hero's abilities are written for the kind of weapon that the hero starts with.
+/// Whether the card suits the hero. A weapon must be of the kind that the hero starts with, since the hero's abilities
+/// are written for that kind.
 fn suits(run: &Run, hero: &Hero, card: CardId) -> bool {
     let range = |id: CardId| run.campaign.card(id).attack.as_ref().map(|attack| attack.range);
     let starting = hero.cards.iter().filter(|&&id| run.campaign.is_starting_card(id));
@@ -94,10 +96,10 @@ fn suits(run: &Run, hero: &Hero, card: CardId) -> bool {
 }
 
 fn can_use(run: &Run, hero: &Hero, card: CardId) -> bool {
-    suits(run, hero, card) && !run.campaign.uses(0, hero, card).is_empty()
+    suits(run, hero, card) && !run.campaign.usable_places(0, hero, card).is_empty()
 }
 
-/// Whether selling it would pay for, and make room for, something much better.
+/// Whether selling the hero's card would pay for, and make room for, a much better one that is on sale.
 fn is_outclassed(run: &Run, hero: &Hero, card: CardId) -> bool {
     let (campaign, rebels) = (run.campaign, &run.state.rebels);
     let Some(price) = campaign.price(card).filter(|_| hero.cards.contains(&card)) else {

@@ -8,7 +8,8 @@ use crate::model::{Catalog, TileFace};
 /// Further than any map reaches, and near enough that no sum overflows.
 const FAR: f64 = 1e6;
 
-/// The top left of the known tiles' bounding box is A1. What lies off the map may have negative coordinates.
+/// The places of a mission's tiles and entities. The top left of the known tiles' bounding box is A1, so what lies off
+/// the map may have negative coordinates.
 #[derive(Debug)]
 pub(crate) struct Geometry<'c> {
     /// By [`TileId`].
@@ -19,7 +20,7 @@ pub(crate) struct Geometry<'c> {
 
 #[derive(Debug)]
 pub(crate) struct PlacedTile<'c> {
-    /// Nothing if the catalogue lacks it.
+    /// `None` if the catalogue lacks the tile.
     pub face: Option<&'c TileFace>,
     pub quarter_turns: u8,
     /// The top left of its bounding box, once turned.
@@ -36,12 +37,12 @@ impl PlacedTile<'_> {
 pub(crate) enum Place {
     /// The top left and bottom right spaces, which are the same unless it is a large highlight.
     Area(Coord, Coord),
-    /// The corners at its ends, the top or left one first.
+    /// The corners at the door's ends, the top or left one first.
     Door(Coord, Coord),
 }
 
 impl Place {
-    /// In reading order. For a door, those on both sides.
+    /// The spaces covered, in reading order. For a door, they are the spaces on both sides.
     pub(crate) fn spaces(self) -> impl Iterator<Item = Coord> {
         let (from, to) = match self {
             Self::Area(from, to) => (from, to),
@@ -51,7 +52,7 @@ impl Place {
         (from.y..=to.y).flat_map(move |y| (from.x..=to.x).map(move |x| Coord::new(x, y)))
     }
 
-    /// Empty unless it is a door.
+    /// The edges that a door lies along. An area has none.
     pub(crate) fn edges(self) -> Vec<Edge> {
         match self {
             Self::Area(..) => Vec::new(),
@@ -88,7 +89,7 @@ impl<'c> Geometry<'c> {
     }
 }
 
-/// The nearest corner of a space.
+/// The corner of a space that is nearest to a position in the app's units.
 fn corner(position: Position) -> Coord {
     let spaces = |units: f64| (units / 10.0).round().clamp(-FAR, FAR) as i32;
     Coord::new(spaces(position.x), spaces(position.y))

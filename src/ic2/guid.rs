@@ -7,12 +7,12 @@ use uuid::Uuid;
 pub(crate) struct Guid(u128);
 
 impl Guid {
-    /// No event, trigger, tile or section. As a deployment point, any active one.
+    /// Stands for no event, trigger, tile or section. As a deployment point, it means any active one.
     pub(crate) const NULL: Self = Self(0);
-    /// The first section. As a deployment point, no place at all.
+    /// The id of the first section. As a deployment point, it means no place at all.
     pub(crate) const ONES: Self = Self(0x1111_1111_1111_1111_1111_1111_1111_1111);
 
-    /// Takes what .NET does: 32 digits, with or without the hyphens, bare or in braces or brackets.
+    /// Accepts the forms that .NET does: 32 digits, with or without the hyphens, bare or in braces or brackets.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
         let within = |open, close| text.strip_prefix(open)?.strip_suffix(close);
@@ -26,7 +26,8 @@ impl Guid {
     }
 }
 
-/// A GUID where it is written. One that is left out is null, and has the span of its object's opening brace.
+/// A GUID, with the place where it is written. One that is left out is null, and has the span of its object's opening
+/// brace.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Ref {
     pub guid: Guid,
@@ -34,7 +35,7 @@ pub(crate) struct Ref {
 }
 
 impl Ref {
-    /// Whether it names anything, even something that is not in the mission.
+    /// Whether the reference names anything, even something that is not in the mission.
     pub(crate) fn is_set(self) -> bool {
         self.guid != Guid::NULL
     }

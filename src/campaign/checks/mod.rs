@@ -12,7 +12,7 @@ use crate::{check, syntax, words};
 use paths::PathSearch;
 use std::collections::BTreeSet;
 
-/// For a campaign that was read without error, and whose missions are all at hand.
+/// Checks a campaign that was read without error, and whose missions have all been loaded.
 pub(crate) fn findings(campaign: &Campaign, source: &str) -> Vec<Finding> {
     let mut findings: Vec<Finding> = campaign
         .outline
@@ -33,7 +33,8 @@ pub(crate) fn findings(campaign: &Campaign, source: &str) -> Vec<Finding> {
     findings
 }
 
-/// The missions that a mission's file names, and the endings of it that the campaign names.
+/// Finds the missions that this mission's file names and the campaign lacks, and the endings that the campaign names
+/// and the file lacks.
 fn unknown_names(campaign: &Campaign, id: MissionId) -> Vec<Finding> {
     let (outline, mission) = (campaign.outline, campaign.mission(id));
     let (entry, mut titles) = (outline.entry(id), BTreeSet::new());

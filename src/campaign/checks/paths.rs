@@ -11,7 +11,7 @@ use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::Dfs;
 use std::collections::{BTreeSet, HashSet};
 
-/// A step is one mission looked at in one position.
+/// A step is one mission looked at in one state.
 const MOST_STEPS: usize = 2_000_000;
 
 /// All that decides how a campaign can go on.
@@ -20,12 +20,14 @@ struct StoryState {
     /// How many stages have been played.
     stage: usize,
     active: BTreeSet<MissionId>,
-    /// Only those that something could still lead to, so that paths which differ in their past alone meet again.
+    /// The played missions that something could still lead to. The rest are dropped, so that paths which differ only in
+    /// their past meet again.
     played: BTreeSet<MissionId>,
     forced: Vec<MissionId>,
-    /// A book names the next story mission.
+    /// A printed campaign guide names the next story mission, so it may be any.
     is_open: bool,
     side_cards_used: usize,
+    /// The path depends on a condition inside some mission, which might never hold.
     is_doubtful: bool,
 }
 
@@ -33,23 +35,64 @@ impl StoryState {
     fn unplayed(&self, ids: &[MissionId]) -> Vec<MissionId> {
         ids.iter().copied().filter(|id| !self.played.contains(id)).collect()
     }
+
+    /// Unlocks and forces the missions that `leads` name, unless they have been played or forced already.
+    fn follow(&mut self, leads: &[Lead], accepts_offers: bool) {
+        for &lead in leads {
+            if let Some(id) = lead.mission()
+                && (self.played.contains(&id) || self.forced.contains(&id))
+            {
+                continue;
+            }
+            match lead {
+                Lead::Any => self.is_open = true,
+                Lead::Unlock(id) => {
+                    self.active.insert(id);
+                }
+                Lead::Offer(_) if !accepts_offers => {}
+                Lead::Force(id) | Lead::Offer(id) => self.forced.push(id),
+            }
+        }
+    }
 }
 
-/// The mission that was played last, the way that it went, and the index of the visit before it.
-type Arrival = Option<(MissionId, usize, usize)>;
+/// A mission that was played, and how it went.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct PathStep {
+    mission: MissionId,
+    /// An index into the mission's possible results.
+    result: usize,
+}
 
+/// How the search came to a state.
+#[derive(Clone, Copy)]
+struct Arrival {
+    step: PathStep,
+    /// The index of the visit before this one.
+    previous: usize,
+}
+
+struct Visit {
+    state: StoryState,
+    /// `None` if no mission has been played yet.
+    arrival: Option<Arrival>,
+}
+
+/// A breadth-first search over the states of the story.
 pub(super) struct PathSearch<'c> {
     campaign: &'c Campaign<'c>,
-    /// By mission.
+    /// The possible results of each mission, by [`MissionId`].
     possible_results: Vec<Vec<PossibleResult>>,
     leads_to: DiGraphMap<MissionId, ()>,
-    /// The side missions that a deck can bring, and the missions that an Agenda card can force.
+    /// The side missions that the side mission deck or an Agenda card can bring.
     dealt: Vec<MissionId>,
+    /// The missions that an Agenda card can force.
     bought: Vec<MissionId>,
     /// The fewest cards that the side mission deck can have.
     side_cards: usize,
-    visits: Vec<(StoryState, Arrival)>,
+    visits: Vec<Visit>,
     seen: HashSet<StoryState>,
+    /// The missions that some path plays.
     reached: BTreeSet<MissionId>,
     steps: usize,
 }
@@ -60,22 +103,19 @@ impl<'c> PathSearch<'c> {
         let possible_results: Vec<Vec<PossibleResult>> =
             outline.ids().map(|id| possible_results(campaign, id)).collect();
         let mut leads_to = DiGraphMap::new();
-        for (from, lead) in outline
-            .ids()
-            .flat_map(|id| leads(&possible_results[id.index()]).map(move |lead| (id, lead)))
-        {
-            for to in outline
-                .ids()
-                .filter(|&to| lead.mission().is_none_or(|named| named == to))
-            {
-                leads_to.add_edge(from, to, ());
+        for from in outline.ids() {
+            for lead in leads(&possible_results[from.index()]) {
+                let may_lead_to = |&to: &MissionId| lead.mission().is_none_or(|named| named == to);
+                for to in outline.ids().filter(may_lead_to) {
+                    leads_to.add_edge(from, to, ());
+                }
             }
         }
 
         let by_agenda = |kind| {
             outline
                 .ids()
-                .filter(move |&id| campaign.agenda_of(id).is_some_and(|it| it.1.kind == kind))
+                .filter(move |&id| campaign.agenda_of(id).is_some_and(|(_, agenda)| agenda.kind == kind))
         };
         let in_any_deck = |colour| {
             let sure = campaign
@@ -95,7 +135,10 @@ impl<'c> PathSearch<'c> {
                 .collect(),
             bought: by_agenda(AgendaKind::ForcedMission).collect(),
             side_cards: in_any_deck(CardColour::Green) + in_any_deck(CardColour::Gray),
-            visits: vec![(StoryState::default(), None)],
+            visits: vec![Visit {
+                state: StoryState::default(),
+                arrival: None,
+            }],
             seen: HashSet::new(),
             reached: BTreeSet::new(),
             steps: 0,
@@ -110,10 +153,11 @@ impl<'c> PathSearch<'c> {
         let mut findings = Vec::new();
         let mut blamed = BTreeSet::new();
         let mut index = 0;
-        while let Some((position, _)) = self.visits.get(index).cloned() {
-            if let Some(stage) = outline.stages.get(position.stage)
-                && !self.go_on(&position, stage, index)
-                && blamed.insert((position.stage, position.is_doubtful, self.culprit(index, stage)))
+        while let Some(visit) = self.visits.get(index) {
+            let state = visit.state.clone();
+            if let Some(stage) = outline.stages.get(state.stage)
+                && !self.visit_successors(&state, stage, index)
+                && blamed.insert((state.stage, state.is_doubtful, self.culprit(index, stage)))
             {
                 findings.push(self.dead_end(index, stage));
             }
@@ -135,13 +179,13 @@ impl<'c> PathSearch<'c> {
         findings
     }
 
-    /// Whether playing it can lead to another mission.
-    fn matters(&self, id: MissionId) -> bool {
+    /// Whether playing the mission can lead to another.
+    fn has_leads(&self, id: MissionId) -> bool {
         leads(&self.possible_results[id.index()]).next().is_some()
     }
 
-    /// Visits all that can follow. Says whether there is sure to be a mission to play.
-    fn go_on(&mut self, state: &StoryState, stage: &Stage, index: usize) -> bool {
+    /// Queues every state that can follow this one. Returns whether there is sure to be a mission to play.
+    fn visit_successors(&mut self, state: &StoryState, stage: &Stage, index: usize) -> bool {
         if let Some((&id, rest)) = state.forced.split_first() {
             let after = StoryState {
                 forced: rest.to_vec(),
@@ -180,7 +224,8 @@ impl<'c> PathSearch<'c> {
         let has_mission = !choices.is_empty() || is_side_stage && state.side_cards_used < self.side_cards;
         // The story goes on without a side mission, so what follows is not blamed as well.
         if !has_mission && is_side_stage && self.seen.insert(after.clone()) {
-            self.visits.push((after, self.visits[index].1));
+            let arrival = self.visits[index].arrival;
+            self.visits.push(Visit { state: after, arrival });
         }
         has_mission
     }
@@ -189,7 +234,7 @@ impl<'c> PathSearch<'c> {
     fn play_bought(&mut self, state: &StoryState, index: usize) {
         for id in state.unplayed(&self.bought) {
             self.reached.insert(id);
-            if self.matters(id) {
+            if self.has_leads(id) {
                 self.play(state.clone(), id, index);
             }
         }
@@ -201,7 +246,7 @@ impl<'c> PathSearch<'c> {
         self.reached.extend(&dealt);
 
         // Those that lead nowhere are all alike, so one stands for them.
-        let (leading, plain): (Vec<_>, Vec<_>) = dealt.into_iter().partition(|&id| self.matters(id));
+        let (leading, plain): (Vec<_>, Vec<_>) = dealt.into_iter().partition(|&id| self.has_leads(id));
         for id in leading.into_iter().chain(plain.first().copied()) {
             let after = StoryState {
                 side_cards_used: state.side_cards_used + 1,
@@ -211,96 +256,90 @@ impl<'c> PathSearch<'c> {
         }
     }
 
+    /// Queues a state for each way in which the mission can go. `from` is the index of the current visit.
     fn play(&mut self, mut before: StoryState, id: MissionId, from: usize) {
         let outline = self.campaign.outline;
         self.reached.insert(id);
         before.active.remove(&id);
         before.played.insert(id);
-        for (number, way) in self.possible_results[id.index()].iter().enumerate() {
+
+        for (result, way) in self.possible_results[id.index()].iter().enumerate() {
             if self.steps > MOST_STEPS {
                 return;
             }
+
             // Each offer is taken up, or none is.
             let has_offer = way.leads.iter().any(|lead| matches!(lead, Lead::Offer(_)));
-            for is_willing in [true].into_iter().chain(has_offer.then_some(false)) {
-                let mut next = StoryState {
-                    is_doubtful: before.is_doubtful || !way.is_sure,
-                    ..before.clone()
-                };
-                for &lead in way.leads.iter().filter(|_| before.stage < outline.stages.len()) {
-                    match lead {
-                        Lead::Any => {
-                            next.is_open = true;
-                            self.reached.extend(
-                                outline
-                                    .ids()
-                                    .filter(|&id| outline.entry(id).kind == MissionKind::Forced),
-                            );
-                        }
-                        _ if lead
-                            .mission()
-                            .is_some_and(|id| next.played.contains(&id) || next.forced.contains(&id)) => {}
-                        Lead::Unlock(id) => {
-                            next.active.insert(id);
-                        }
-                        Lead::Offer(_) if !is_willing => {}
-                        Lead::Force(id) | Lead::Offer(id) => next.forced.push(id),
+            let answers: &[bool] = if has_offer { &[true, false] } else { &[true] };
+            for &accepts_offers in answers {
+                let mut next = before.clone();
+                next.is_doubtful |= !way.is_sure;
+                if before.stage < outline.stages.len() {
+                    next.follow(&way.leads, accepts_offers);
+                    if way.leads.contains(&Lead::Any) {
+                        let is_forced = |&id: &MissionId| outline.entry(id).kind == MissionKind::Forced;
+                        self.reached.extend(outline.ids().filter(is_forced));
                     }
                 }
+
                 let size = next.active.len() + next.played.len() + next.forced.len() + way.leads.len();
                 self.steps += 1 + size + self.forget(&mut next);
                 if self.seen.insert(next.clone()) {
-                    self.visits.push((next, Some((id, number, from))));
+                    let step = PathStep { mission: id, result };
+                    self.visits.push(Visit {
+                        state: next,
+                        arrival: Some(Arrival { step, previous: from }),
+                    });
                 }
             }
         }
     }
 
     /// Drops from `played` the missions that nothing can lead to any more. Returns the steps that it took.
-    fn forget(&self, position: &mut StoryState) -> usize {
-        if position.is_open {
+    fn forget(&self, state: &mut StoryState) -> usize {
+        if state.is_open {
             return 0;
         }
-        let by_card = self.dealt.iter().chain(&self.bought).filter(|&&id| self.matters(id));
+        let by_card = self.dealt.iter().chain(&self.bought).filter(|&&id| self.has_leads(id));
         let mut search = Dfs::empty(&self.leads_to);
         search
             .stack
-            .extend(position.active.iter().chain(&position.forced).chain(by_card));
+            .extend(state.active.iter().chain(&state.forced).chain(by_card));
         let ahead: BTreeSet<MissionId> = std::iter::from_fn(|| search.next(&self.leads_to)).collect();
-        position.played.retain(|id| ahead.contains(id));
+        state.played.retain(|id| ahead.contains(id));
         ahead.iter().map(|&id| self.leads_to.neighbors(id).count()).sum()
     }
 
     /// The missions played on the way to a visit, the last first.
-    fn trail(&self, index: usize) -> impl Iterator<Item = (MissionId, usize)> {
-        std::iter::successors(self.visits[index].1, |arrival| self.visits[arrival.2].1).map(|(id, way, _)| (id, way))
+    fn trail(&self, index: usize) -> impl Iterator<Item = PathStep> {
+        let earlier = |arrival: &Arrival| self.visits[arrival.previous].arrival;
+        std::iter::successors(self.visits[index].arrival, earlier).map(|arrival| arrival.step)
     }
 
-    /// The last story mission before a stage that needs one.
-    fn culprit(&self, index: usize, stage: &Stage) -> Option<(MissionId, usize)> {
+    /// The mission to blame for a dead end: the last story mission before the stage. A side stage has none to blame.
+    fn culprit(&self, index: usize, stage: &Stage) -> Option<PathStep> {
         let kind = |id| self.campaign.outline.entry(id).kind;
-        let is_story =
-            |&(id, _): &(MissionId, usize)| matches!(kind(id), MissionKind::Introduction | MissionKind::Story);
+        let is_story = |step: &PathStep| matches!(kind(step.mission), MissionKind::Introduction | MissionKind::Story);
         self.trail(index)
             .find(is_story)
             .filter(|_| stage.kind != MissionKind::Side)
     }
 
     fn dead_end(&self, index: usize, stage: &Stage) -> Finding {
-        let (outline, position) = (self.campaign.outline, &self.visits[index].0);
-        let (kind, verb) = if position.is_doubtful {
+        let (outline, state) = (self.campaign.outline, &self.visits[index].state);
+        let (kind, verb) = if state.is_doubtful {
             (Kind::PossibleDeadEnd, "may")
         } else {
             (Kind::DeadEnd, "can")
         };
         let message = format!(
             "stage {} {verb} come with no {} mission to play",
-            position.stage + 1,
+            state.stage + 1,
             stage.kind
         );
 
         let finding = kind.at(stage.span, message).about(&outline.title);
-        let Some((id, way)) = self.culprit(index, stage) else {
+        let Some(culprit) = self.culprit(index, stage) else {
             return finding.help(match stage.kind {
                 MissionKind::Side => format!(
                     "the side mission deck may hold as few as {}: declare more green or gray ones, of which it takes {CARDS_OF_A_COLOUR} each",
@@ -310,11 +349,16 @@ impl<'c> PathSearch<'c> {
             });
         };
 
-        let label = |(id, way): (MissionId, usize)| &self.possible_results[id.index()][way].label;
-        let mut finding = finding.because(outline.entry(id).span, format!("after this, with {}", label((id, way))));
-        let told = self.trail(index).filter(|&step| self.matters(step.0) || step.0 == id);
+        let label = |step: PathStep| &self.possible_results[step.mission.index()][step.result].label;
+        let mut finding = finding.because(
+            outline.entry(culprit.mission).span,
+            format!("after this, with {}", label(culprit)),
+        );
+        let told = self
+            .trail(index)
+            .filter(|&step| self.has_leads(step.mission) || step.mission == culprit.mission);
         let steps: Vec<String> = told
-            .map(|step| format!("\"{}\" ({})", outline.entry(step.0).title, label(step)))
+            .map(|step| format!("\"{}\" ({})", outline.entry(step.mission).title, label(step)))
             .collect();
         finding
             .notes

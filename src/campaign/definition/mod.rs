@@ -10,7 +10,7 @@ use crate::model::{Agenda, AgendaKind, Card, CardId, Catalog, Deck, Mission, Mis
 use crate::words;
 
 /// The decks whose cards a campaign keeps track of.
-const KEPT: [Deck; 7] = [
+const TRACKED_DECKS: [Deck; 7] = [
     Deck::Hero,
     Deck::Deployment,
     Deck::Class,
@@ -20,12 +20,13 @@ const KEPT: [Deck; 7] = [
     Deck::Agenda,
 ];
 
+/// A campaign's outline, joined to its compiled missions and to the cards that the players own.
 pub(crate) struct Campaign<'c> {
     pub outline: &'c Outline,
     pub catalog: &'c Catalog,
-    /// By [`MissionId`]. One that is for the table only has none.
+    /// The compiled missions, by [`MissionId`]. A mission that is only played at the table has `None`.
     pub missions: Vec<Option<&'c Mission>>,
-    /// The keys of the players' boxes. Without it, every box is at hand.
+    /// The keys of the players' boxes. `None` means that they have every box.
     pub boxes: Option<&'c [String]>,
 }
 
@@ -131,18 +132,20 @@ impl<'c> Campaign<'c> {
         fits.then_some((card, agenda))
     }
 
+    /// The mission that an Agenda card brings.
     pub(crate) fn mission_on(&self, card: CardId) -> Option<MissionId> {
         self.outline
             .named(&self.card(card).name)
             .filter(|&id| self.agenda_of(id).is_some_and(|found| found.0 == card))
     }
 
+    /// The keys of the boxes that a mission's card needs.
     fn boxes_for(&self, id: MissionId) -> impl Iterator<Item = &'c String> {
         let card = self.mission_card(id).filter(|_| !self.outline.entry(id).is_guest);
         card.into_iter().flat_map(|card| card.set.iter().chain(&card.needs))
     }
 
-    /// What the side mission deck is built from. A side mission that another unlocks is not dealt.
+    /// The missions that the side mission deck is built from. A side mission that another unlocks is not among them.
     pub(crate) fn side_cards(&self) -> Vec<MissionId> {
         let leads: Vec<Lead> = self
             .outline
@@ -158,7 +161,7 @@ impl<'c> Campaign<'c> {
         self.outline.ids().filter(is_dealt).collect()
     }
 
-    /// Whatever the party, and whatever the boxes.
+    /// Whether the mission can be played by every party, with only the required boxes.
     pub(crate) fn suits_everyone(&self, id: MissionId) -> bool {
         self.boxes_for(id).all(|key| self.is_required(key))
             && self.mission(id).is_none_or(|mission| {
@@ -171,7 +174,7 @@ impl<'c> Campaign<'c> {
             })
     }
 
-    fn qualified(&self, id: CardId) -> String {
+    fn qualified_name(&self, id: CardId) -> String {
         let card = self.card(id);
         match self.upgrade(id).and_then(|upgrade| upgrade.tier) {
             Some(tier) => format!("{} (tier {tier})", card.full_title()),
@@ -179,22 +182,23 @@ impl<'c> Campaign<'c> {
         }
     }
 
-    /// With its tier or deck, if another card has the same title.
+    /// The card's title, with its tier or deck if another card has the same title.
     pub(crate) fn name(&self, id: CardId) -> String {
         let card = self.card(id);
         let is_twin = |other: &&Card| {
             (&other.name, &other.subtitle, other.is_elite()) == (&card.name, &card.subtitle, card.is_elite())
-                && KEPT.contains(&other.deck)
+                && TRACKED_DECKS.contains(&other.deck)
                 && !other.is_wounded_side()
         };
         if self.catalog.cards.iter().filter(is_twin).count() > 1 {
-            self.qualified(id)
+            self.qualified_name(id)
         } else {
             card.full_title()
         }
     }
 
-    /// The reverse of [`Self::name`]. A subtitle may be left out. The error is a sentence with no full stop.
+    /// Finds a card by the name that [`Self::name`] gives it. A subtitle may be left out. The error is a sentence with
+    /// no full stop.
     pub(crate) fn find(&self, name: &str, decks: &[Deck]) -> Result<CardId, String> {
         let among = || {
             self.catalog
@@ -204,7 +208,7 @@ impl<'c> Campaign<'c> {
         let wanted = words::fold(name.trim());
         let called = |form: &dyn Fn(CardId) -> String| among().find(|&id| words::fold(&form(id)) == wanted);
         let found = called(&|id| self.card(id).full_title())
-            .or_else(|| called(&|id| self.qualified(id)))
+            .or_else(|| called(&|id| self.qualified_name(id)))
             .or_else(|| called(&|id| self.card(id).title()));
         found.ok_or_else(|| {
             let hint = suggestion(name, among().map(|id| self.card(id).name.as_str()));
@@ -236,7 +240,7 @@ impl<'c> Campaign<'c> {
         }
     }
 
-    /// By any part of the name that no other hero has.
+    /// Finds a hero by any part of the name that no other hero has.
     pub(crate) fn find_hero(&self, name: &str) -> Result<CardId, String> {
         let part = words::fold(name.trim());
         let heroes = self.catalog.ids().filter(|&id| is_hero(self.catalog, id));

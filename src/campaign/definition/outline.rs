@@ -14,9 +14,11 @@ id!(
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
     pub title: String,
+    /// Where the title is written.
     pub head: Span,
     pub author: Option<String>,
     pub briefing: Option<String>,
+    /// What the players are given before the first mission.
     pub start: Vec<Gain>,
     /// The Item decks on sale before the first mission.
     pub start_tiers: Vec<u8>,
@@ -29,6 +31,7 @@ pub(crate) struct Outline {
 pub(crate) struct Stage {
     pub kind: MissionKind,
     pub threat_level: i32,
+    /// The Item decks on sale after the mission.
     pub tiers: Vec<u8>,
     pub span: Span,
 }
@@ -40,16 +43,19 @@ pub(crate) struct MissionEntry {
     pub span: Span,
     pub kind: MissionKind,
     pub colour: CardColour,
-    /// Whose red card it is.
+    /// The hero whose red side mission this is.
     pub hero: Option<CardId>,
     pub venue: Venue,
+    /// What the campaign's file says that the mission leads to.
     pub forks: Vec<Fork>,
-    /// The players brought it, so it is sure of a place in the side mission deck.
+    /// The players added the mission, so it is sure of a place in the side mission deck.
     pub is_guest: bool,
 }
 
+/// Where a mission is played from.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Venue {
+    /// The mission has no file, and the players report its result.
     Table,
     /// A path from the campaign's folder.
     File(String),
@@ -57,7 +63,7 @@ pub(crate) enum Venue {
     Named(String),
 }
 
-/// The first branch whose test holds is taken.
+/// An `if` with its `else` branches, each a test and its leads. The first branch whose test holds is taken.
 pub(crate) type Fork = Vec<(BranchTest, Vec<Lead>)>;
 
 #[derive(Debug)]
@@ -72,9 +78,9 @@ pub(crate) enum BranchTest {
 pub(crate) enum Lead {
     Unlock(MissionId),
     Force(MissionId),
-    /// Forced, if the players agree.
+    /// The mission is forced if the players agree to play it.
     Offer(MissionId),
-    /// A printed book says what comes next, and the players pass that on.
+    /// The printed campaign guide says what comes next, and the players enter that.
     Any,
 }
 
@@ -88,13 +94,14 @@ impl Lead {
 }
 
 impl Stage {
+    /// Whether the mission is of a kind that can be played in this stage.
     pub(crate) fn takes(&self, entry: &MissionEntry) -> bool {
         self.kind == entry.kind || self.kind == MissionKind::Side && entry.kind == MissionKind::Agenda
     }
 }
 
 impl MissionEntry {
-    /// It has the colour and the hero of the mission card with its title, if there is one.
+    /// A new entry takes its colour and its hero from the mission card with its title, if there is one.
     pub(crate) fn new(title: String, kind: MissionKind, venue: Venue, catalog: &Catalog) -> Self {
         let card = mission_card(catalog, &title);
         let hero = card.and_then(|card| card.hero.as_ref());
@@ -145,7 +152,8 @@ impl Outline {
         self.missions.iter().map(|entry| entry.title.as_str())
     }
 
-    /// A mission that the players bring. It takes the place of one with its title, or else is a side mission.
+    /// Adds a mission that the players bring, as a side mission. If the campaign has one with that title, returns its
+    /// id instead.
     pub(crate) fn welcome(&mut self, title: &str, catalog: &Catalog) -> MissionId {
         self.named(title).unwrap_or_else(|| {
             let entry = MissionEntry::new(title.to_owned(), MissionKind::Side, Venue::Table, catalog);

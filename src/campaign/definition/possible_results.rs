@@ -11,13 +11,13 @@ pub(crate) struct PossibleResult {
     /// Such as `a Rebel win`.
     pub label: String,
     pub leads: Vec<Lead>,
-    /// It does not hang on a condition inside the mission, which might never hold.
+    /// The leads do not depend on a condition inside the mission, which might never hold.
     pub is_sure: bool,
 }
 
 type ToLead = fn(MissionId) -> Lead;
 
-/// The title that an effect unlocks or forces.
+/// The title of the mission that an effect unlocks or forces, with the constructor for that kind of lead.
 pub(crate) fn named_by(effect: &Effect) -> Option<(&str, ToLead)> {
     match &effect.kind {
         EffectKind::Reward(Reward::UnlockMission(title)) => Some((title, Lead::Unlock)),
@@ -68,7 +68,7 @@ pub(crate) fn possible_results(campaign: &Campaign, id: MissionId) -> Vec<Possib
     possible_results
 }
 
-/// What events and interactions unlock may or may not happen.
+/// The sets of leads that events and interactions can give. Each of their leads may or may not happen.
 fn during_play(outline: &Outline, mission: &Mission) -> Vec<Vec<Lead>> {
     let mut all = vec![Vec::new()];
     let is_closing = |block: &[Effect]| {
@@ -92,7 +92,7 @@ fn during_play(outline: &Outline, mission: &Mission) -> Vec<Vec<Lead>> {
     all
 }
 
-/// The leads that one pass through a block can give.
+/// Each set of leads that one pass through a block can give.
 fn variants(outline: &Outline, block: &[Effect]) -> Vec<Vec<Lead>> {
     block.iter().fold(vec![Vec::new()], |so_far, effect| {
         let mut own: Vec<Vec<Lead>> = effect
@@ -114,6 +114,7 @@ fn variants(outline: &Outline, block: &[Effect]) -> Vec<Vec<Lead>> {
     })
 }
 
+/// Joins each set of leads in `first` to each in `second`.
 fn combined(first: &[Vec<Lead>], second: &[Vec<Lead>]) -> Vec<Vec<Lead>> {
     let mut all: Vec<Vec<Lead>> = first
         .iter()

@@ -2,10 +2,12 @@
 //!
 //! It holds how things stand, not the choices that led there, so it outlives changes to the missions and the packs.
 
+mod error;
 pub(super) mod names;
 pub(super) mod retitling;
 pub(super) mod under_way;
 
+use crate::campaign::log::error::{LogError, LogResult};
 use crate::campaign::log::names::{NamedState, with_ids, with_names};
 use crate::campaign::log::retitling::Retitling;
 use crate::campaign::{Campaign, MissionId, Outline, Run, UnderWay};
@@ -44,13 +46,13 @@ pub(crate) struct Header {
 #[serde(deny_unknown_fields)]
 #[serde(expecting = "struct Step")]
 struct UndoStep {
-    /// In words that the Rebels may read.
+    /// What the step was, in words that the Rebels may read.
     what: String,
     /// The keys of the state that the step changed, as they were.
     before: Table,
 }
 
-/// The part that every version keeps.
+/// The part of a log that every version has.
 #[derive(Deserialize)]
 struct VersionStamp {
     format: Option<String>,
@@ -64,7 +66,7 @@ struct File {
     version: i64,
     campaign: Header,
     state: NamedState,
-    /// One at most, unless `undo` has gone back past a half-played mission.
+    /// The half-played missions. There is one at most, unless `undo` has gone back past one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     under_way: Vec<UnderWay>,
     #[serde(default, skip_serializing)]
@@ -82,9 +84,6 @@ pub(crate) struct Log {
     file: File,
 }
 
-/// The error is a clause that names the key which is wrong.
-pub(super) type LogResult<T> = Result<T, String>;
-
 impl Log {
     pub(crate) fn new(header: Header, run: &Run) -> LogResult<Self> {
         let file = File {
@@ -99,10 +98,9 @@ impl Log {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, Finding> {
-        let in_manual = |found: Finding| found.help("docs/files.md describes each key");
         Self::read(text).map_err(|found| {
             if found.help.starts_with("docs/") {
-                in_manual(found)
+                found.help("docs/files.md describes each key")
             } else {
                 found
             }
@@ -208,30 +206,33 @@ impl Log {
         &self.file.campaign
     }
 
-    /// The campaign as the log has it, if that is a way in which it can stand.
+    /// Rebuilds the run from the log, and audits it.
     pub(crate) fn resume<'c>(&self, campaign: &'c Campaign<'c>) -> LogResult<Run<'c>> {
         let is_box = |key: &&String| campaign.catalog.sets.iter().any(|set| set.key == **key);
         if let Some(key) = self.header().boxes.iter().flatten().find(|key| !is_box(key)) {
-            return Err(format!("in `campaign.boxes`, there is no box \"{key}\""));
+            return Err(LogError::UnknownBox(key.clone()).in_key("campaign.boxes"));
         }
         let run = Run {
             state: with_ids(campaign, &self.file.state)?,
             ..Run::new(campaign, self.header().seed)
         };
-        run.audit().map(|()| run)
+        run.audit().map_err(LogError::Audit)?;
+        Ok(run)
     }
 
-    /// Writes down how the run now stands. With `what`, this is a step of its own. Without, it is part of the last.
+    /// Records the run's state. With `what`, the change is a new step for `undo`. Without it, the change joins the last
+    /// step.
     pub(crate) fn note(&mut self, run: &Run, what: Option<String>) -> LogResult<()> {
         let state = with_names(run.campaign, &run.state)?;
         let (mut old, new) = (table(&self.file.state)?, table(&state)?);
         let steps = &mut self.file.history.steps;
-        let step = what
-            .map(|what| UndoStep {
+        let step = match what {
+            Some(what) => Some(UndoStep {
                 what,
                 before: Table::new(),
-            })
-            .or_else(|| steps.pop());
+            }),
+            None => steps.pop(),
+        };
 
         if let Some(UndoStep { what, before }) = step {
             restore(&mut old, before);
@@ -250,24 +251,24 @@ impl Log {
         Ok(())
     }
 
-    /// Takes back the last step, and says what it was. Nothing if there is none.
+    /// Takes back the last step, and returns its description. Returns `None` if there is no step.
     pub(crate) fn undo(&mut self) -> LogResult<Option<String>> {
         let Some(UndoStep { what, before }) = self.file.history.steps.pop() else {
             return Ok(None);
         };
         let mut state = table(&self.file.state)?;
         restore(&mut state, before);
-        self.file.state =
-            syntax::from_toml(&state.to_string()).map_err(|finding| format!("in `history`, {}", finding.message))?;
+        self.file.state = syntax::from_toml(&state.to_string())
+            .map_err(|finding| LogError::Toml(finding.message.clone()).in_key("history"))?;
         for note in &mut self.file.under_way {
             note.unsure = true;
         }
         Ok(Some(what))
     }
 
-    /// The history comes last, with a line for each step.
+    /// The text of the log's file. The history comes last, with a line for each step.
     pub(crate) fn text(&self) -> LogResult<String> {
-        let body = toml::to_string(&self.file).map_err(|error| error.to_string())?;
+        let body = toml::to_string(&self.file).map_err(|error| LogError::Toml(error.to_string()))?;
         let line = |step: &UndoStep| {
             format!(
                 "  {{ what = {}, before = {} }},\n",
@@ -283,7 +284,7 @@ impl Log {
 }
 
 fn table(state: &NamedState) -> LogResult<Table> {
-    Table::try_from(state).map_err(|error| error.to_string())
+    Table::try_from(state).map_err(|error| LogError::Toml(error.to_string()))
 }
 
 /// The parts of `old` that differ in `new`. Both have the same keys.

@@ -1,6 +1,6 @@
 //! A state's ids to names, and back.
 
-use super::LogResult;
+use super::error::{LogError, LogResult};
 use crate::campaign::rules::state::{Fitting, Hero, Imperial, Missions, Played, Rebels, State};
 use crate::campaign::{Campaign, Task};
 use crate::model::Deck;
@@ -9,10 +9,10 @@ use std::cell::Cell;
 
 pub(crate) type NamedState = State<String, String>;
 
-const MOST_NAMES: usize = 2000;
+pub(super) const MOST_NAMES: usize = 2000;
 const HERO_CARDS: &[Deck] = &[Deck::Class, Deck::Item, Deck::Reward];
 
-pub(crate) fn with_names(campaign: &Campaign, state: &State) -> Result<NamedState, String> {
+pub(crate) fn with_names(campaign: &Campaign, state: &State) -> LogResult<NamedState> {
     let translation = Translation {
         card: &|&id, _| Ok(campaign.name(id)),
         mission: &|&id| Ok(campaign.title(id).to_owned()),
@@ -20,16 +20,16 @@ pub(crate) fn with_names(campaign: &Campaign, state: &State) -> Result<NamedStat
     translation.state(state)
 }
 
-/// The error names the key that is wrong.
-pub(crate) fn with_ids(campaign: &Campaign, named: &NamedState) -> Result<State, String> {
+/// Looks up every name in a log's state. The error names the key that is wrong.
+pub(crate) fn with_ids(campaign: &Campaign, named: &NamedState) -> LogResult<State> {
     let names = Cell::new(0);
     let count = || match names.replace(names.get() + 1) {
         ..MOST_NAMES => Ok(()),
-        _ => Err(format!("the log passes the limit of {MOST_NAMES} cards and missions")),
+        _ => Err(LogError::TooManyNames),
     };
     let translation: Translation<String, String, _, _> = Translation {
-        card: &|name, decks| count().and_then(|()| campaign.find(name, decks)),
-        mission: &|title| count().and_then(|()| campaign.find_mission(title)),
+        card: &|name, decks| count().and_then(|()| campaign.find(name, decks).map_err(LogError::UnknownName)),
+        mission: &|title| count().and_then(|()| campaign.find_mission(title).map_err(LogError::UnknownName)),
     };
 
     let mut state = translation.state(named)?;
@@ -43,25 +43,25 @@ pub(crate) fn with_ids(campaign: &Campaign, named: &NamedState) -> Result<State,
     Ok(state)
 }
 
-/// It is told the decks that the card may come from.
+/// Translates one card, given the decks that the card may come from.
 type CardTranslator<'t, From, To> = &'t dyn Fn(&From, &[Deck]) -> LogResult<To>;
 
-/// From cards `C` and missions `M` to cards `D` and missions `N`.
+/// Converts a state with cards `C` and missions `M` to one with cards `D` and missions `N`.
 struct Translation<'t, C, M, D, N> {
     card: CardTranslator<'t, C, D>,
     mission: &'t dyn Fn(&M) -> LogResult<N>,
 }
 
-fn each<A, B>(key: &str, list: &[A], translate: impl Fn(&A) -> LogResult<B>) -> LogResult<Vec<B>> {
+fn each<A, B>(key: &'static str, list: &[A], translate: impl Fn(&A) -> LogResult<B>) -> LogResult<Vec<B>> {
     list.iter()
         .map(translate)
         .collect::<LogResult<_>>()
-        .map_err(|why| format!("in `{key}`, {why}"))
+        .map_err(|why| why.in_key(key))
 }
 
 impl<C, M, D, N> Translation<'_, C, M, D, N> {
     fn state(&self, state: &State<C, M>) -> LogResult<State<D, N>> {
-        let cards = |key, list: &[C], decks: &[Deck]| each(key, list, |card| (self.card)(card, decks));
+        let cards = |key: &'static str, list: &[C], decks: &[Deck]| each(key, list, |card| (self.card)(card, decks));
         let State {
             rebels,
             imperial,

@@ -12,12 +12,14 @@ const TITLE_KEYS: [&str; 3] = ["mission", "active", "side_deck"];
 pub(crate) struct Retitling {
     pub old: String,
     pub new: String,
-    /// It is not just the only mission that is left.
+    /// The match rests on the mission's file or on its being the introduction, and not just on its being the only
+    /// mission left.
     pub is_sure: bool,
 }
 
 impl Retitling {
-    /// Nothing if the pending mission still has its title, or if there is no telling which it has become.
+    /// Works out the pending mission's new title. Returns `None` if its title is unchanged, or if there is no telling
+    /// which mission it has become.
     pub(crate) fn find(
         state: &NamedState,
         outline: &Outline,
@@ -55,7 +57,7 @@ impl Retitling {
         })
     }
 
-    /// To a state, or to a part of one that the history keeps.
+    /// Replaces the old title in a state, or in the part of one that the history keeps.
     pub(crate) fn apply(&self, table: &mut Table) {
         for (key, value) in table.iter_mut() {
             self.apply_under(key, value);

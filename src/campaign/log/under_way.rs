@@ -5,11 +5,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct UnderWay {
-    /// Which of the campaign's missions it is, counting from 1.
+    /// The mission's place in the order of play, counting from 1.
     pub number: usize,
-    /// A path from the log's folder. A log of version 1 does not say where its game is, or whether there is one.
+    /// The path of the save, from the log's folder. A log of version 1 does not say where its game is, or whether there
+    /// is one.
     pub save: Option<String>,
-    /// Of the save as the players left it, to know it by under another name. There is none while they play.
+    /// The fingerprint of the save as the players left it, by which a renamed save is recognised. There is none while
+    /// they play.
     pub fingerprint: Option<String>,
     /// The name of the mission's file, to know the mission by under another title.
     pub file: Option<String>,

@@ -12,16 +12,21 @@ use crate::words;
 
 pub(crate) struct Menu {
     question: String,
-    answers: Vec<(Choice, String)>,
+    answers: Vec<Answer>,
+}
+
+struct Answer {
+    choice: Choice,
+    label: String,
 }
 
 impl Menu {
-    /// It holds the secrets of the side that is asked.
+    /// Builds the menu for a task. It may show the secrets of the side that is asked.
     pub(crate) fn new(run: &Run, task: Task) -> Self {
-        let answers = run
-            .options()
-            .into_iter()
-            .map(|choice| (choice, label(run, task, choice)));
+        let answers = run.options().into_iter().map(|choice| Answer {
+            choice,
+            label: label(run, task, choice),
+        });
         Self {
             question: question(run, task),
             answers: answers.collect(),
@@ -33,31 +38,31 @@ impl Menu {
             .answers
             .iter()
             .zip(1..)
-            .map(|((_, label), number)| format!("{number:>3}  {label}\n"));
+            .map(|(answer, number)| format!("{number:>3}  {}\n", answer.label));
         escape::harmless(&format!("{}\n{}", self.question, lines.collect::<String>()))
     }
 
-    /// By its number, or by words that no other answer has. The error is a sentence.
+    /// Finds an answer by its number, or by words that no other answer has. The error is a sentence for the player.
     pub(crate) fn find(&self, typed: &str) -> Result<Choice, String> {
         if let Ok(number) = typed.parse::<usize>() {
             let answer = number.checked_sub(1).and_then(|index| self.answers.get(index));
             return answer
-                .map(|answer| answer.0)
+                .map(|answer| answer.choice)
                 .ok_or_else(|| format!("Type a number from 1 to {}.", self.answers.len()));
         }
 
         let wanted = words::fold(typed);
-        let among = |holds: &dyn Fn(&str) -> bool| -> Vec<&(Choice, String)> {
+        let among = |holds: &dyn Fn(&str) -> bool| -> Vec<&Answer> {
             self.answers
                 .iter()
-                .filter(|(_, label)| holds(&words::fold(label)))
+                .filter(|answer| holds(&words::fold(&answer.label)))
                 .collect()
         };
         let starting = among(&|label| label.starts_with(&wanted));
-
         let holding = among(&|label| wanted.split_whitespace().all(|word| label.contains(word)));
+
         match (starting.as_slice(), holding.as_slice()) {
-            ([only], _) | (_, [only]) => Ok(only.0),
+            ([only], _) | (_, [only]) => Ok(only.choice),
             (_, []) => Err(format!("No answer has \"{typed}\" in it. Type a number, or `help`.")),
             (_, several) => Err(format!(
                 "{} answers have \"{typed}\" in them. Type the number.",
@@ -90,16 +95,12 @@ fn question(run: &Run, task: Task) -> String {
         Task::ChooseHeroes => format!("Choose hero {} of a party of two to four.", state.heroes.len() + 1),
         Task::ChooseClass => "Choose the Imperial class.".to_owned(),
         Task::ChooseAgendaSets => {
-            format!(
-                "Choose agenda set {} of {AGENDA_SETS}.",
-                state.imperial.agenda_sets.len() + 1
-            )
+            let number = state.imperial.agenda_sets.len() + 1;
+            format!("Choose agenda set {number} of {AGENDA_SETS}.")
         }
         Task::ChooseGreenMissions => {
-            format!(
-                "Choose green side mission {} of {CARDS_OF_A_COLOUR}.",
-                state.missions.side_deck.len() + 1
-            )
+            let number = state.missions.side_deck.len() + 1;
+            format!("Choose green side mission {number} of {CARDS_OF_A_COLOUR}.")
         }
         Task::AgreeToMission { mission } => format!("Do all players agree to play \"{}\"?", campaign.title(mission)),
         Task::ChooseMission => "Choose the mission.".to_owned(),
@@ -116,13 +117,9 @@ fn question(run: &Run, task: Task) -> String {
         }
         Task::Shop => {
             let credits = state.rebels.credits;
-            let dear = out_of_reach(
-                run,
-                &state.rebels.on_sale,
-                |card| campaign.price(card).unwrap_or(0),
-                credits,
-            );
-            format!("Buy or sell? The heroes have {credits} credits.{dear}")
+            let price = |card| campaign.price(card).unwrap_or(0);
+            let too_costly = out_of_reach(run, &state.rebels.on_sale, price, credits);
+            format!("Buy or sell? The heroes have {credits} credits.{too_costly}")
         }
         Task::Ransom { card } => {
             let agenda = if campaign.is_secret(card) {
@@ -136,8 +133,8 @@ fn question(run: &Run, task: Task) -> String {
         Task::SpendImperialXp => format!("Spend XP? You have {}.", state.imperial.xp),
         Task::BuyAgendas => {
             let influence = state.imperial.influence;
-            let dear = out_of_reach(run, &state.imperial.drawn, |card| campaign.influence(card), influence);
-            format!("Buy an Agenda card? You have {influence} influence.{dear}")
+            let too_costly = out_of_reach(run, &state.imperial.drawn, |card| campaign.influence(card), influence);
+            format!("Buy an Agenda card? You have {influence} influence.{too_costly}")
         }
         Task::SetUp
         | Task::MissionStage
@@ -150,9 +147,9 @@ fn question(run: &Run, task: Task) -> String {
 
 /// A sentence about the cards that cost more than there is in the purse, if there are any.
 fn out_of_reach(run: &Run, cards: &[CardId], cost: impl Fn(CardId) -> i32, purse: i32) -> String {
-    let dear = cards.iter().filter(|&&card| cost(card) > purse);
+    let too_costly = cards.iter().filter(|&&card| cost(card) > purse);
     let list = words::list(
-        dear.map(|&card| format!("{} ({})", run.campaign.name(card), cost(card))),
+        too_costly.map(|&card| format!("{} ({})", run.campaign.name(card), cost(card))),
         "and",
     );
     if list.is_empty() {
@@ -177,39 +174,31 @@ fn label(run: &Run, task: Task, choice: Choice) -> String {
         (_, Choice::Agree) => "yes".to_owned(),
         (_, Choice::Done) => "done".to_owned(),
         (_, Choice::Set(card)) => campaign.owner(card).unwrap_or_default().to_owned(),
-        (_, Choice::Mission(id)) => mission(run, id),
+        (_, Choice::Mission(id)) => mission_label(run, id),
         (Task::ChooseHeroes, Choice::Card(hero)) if !campaign.has_class_deck(hero) => {
             format!("{} (no Class cards to buy)", name(hero))
         }
-        (Task::ChooseAlly, Choice::Card(card)) => noted(
-            card,
-            format!(
-                "cost {}",
-                campaign.card(card).figure.as_ref().map_or(0, |profile| profile.cost)
-            ),
-        ),
+        (Task::ChooseAlly, Choice::Card(card)) => {
+            let cost = campaign.card(card).figure.as_ref().map_or(0, |profile| profile.cost);
+            noted(card, format!("cost {cost}"))
+        }
         (Task::Shop, Choice::Card(card)) => {
-            format!(
-                "buy {}",
-                noted(
-                    card,
-                    format!("{}, {} credits", kind(run, card), campaign.price(card).unwrap_or(0))
-                )
-            )
+            let note = format!(
+                "{}, {} credits",
+                card_kind(run, card),
+                campaign.price(card).unwrap_or(0)
+            );
+            format!("buy {}", noted(card, note))
         }
         (Task::SpendImperialXp, Choice::Card(card)) => noted(card, format!("{} XP", campaign.xp(card))),
         (Task::BuyAgendas, Choice::Card(card)) => noted(
             card,
-            format!("{}, {} influence", kind(run, card), campaign.influence(card)),
+            format!("{}, {} influence", card_kind(run, card), campaign.influence(card)),
         ),
         (_, Choice::Card(card)) => name(card),
         (Task::Shop, Choice::OfHero(hero, card)) => {
-            format!(
-                "sell {} ({}, for {} credits)",
-                name(card),
-                run.hero_name(hero),
-                campaign.sale_price(card)
-            )
+            let (seller, price) = (run.hero_name(hero), campaign.sale_price(card));
+            format!("sell {} ({seller}, for {price} credits)", name(card))
         }
         (Task::Equip, Choice::OfHero(hero, card)) => {
             let how = if run.state.heroes[hero].stowed.contains(&card) {
@@ -228,7 +217,7 @@ fn label(run: &Run, task: Task, choice: Choice) -> String {
     }
 }
 
-fn kind(run: &Run, card: CardId) -> String {
+fn card_kind(run: &Run, card: CardId) -> String {
     let Some(upgrade) = run.campaign.upgrade(card) else {
         return String::new();
     };
@@ -249,8 +238,8 @@ fn kind(run: &Run, card: CardId) -> String {
     }
 }
 
-/// With what its card shows.
-fn mission(run: &Run, id: MissionId) -> String {
+/// A mission's title, with the rewards that its cards show and whether it is played at the table.
+fn mission_label(run: &Run, id: MissionId) -> String {
     let campaign = run.campaign;
     let agenda = campaign
         .agenda_of(id)

@@ -2,7 +2,7 @@
 
 use crate::campaign::rules::event::CampaignEvent;
 use crate::campaign::rules::gear::ItemPlace;
-use crate::campaign::{Beneficiary, Run, Task, Winner};
+use crate::campaign::{Beneficiary, MissionId, Run, Task, Winner};
 use crate::escape;
 use crate::model::{CardId, Deck, Play, Resource};
 use crate::words;
@@ -41,7 +41,8 @@ impl Run<'_> {
             .map_or("A hero", |hero| &self.campaign.card(hero.name).name)
     }
 
-    /// Such as `the Rebel upgrade stage after stage 2`. `begun` is how many stages had begun before it.
+    /// Names the stage that `opener` begins, as in `the Rebel upgrade stage after stage 2`. `begun` is how many stages
+    /// had begun before it.
     fn stage_name(&self, opener: Task, begun: usize) -> String {
         let stages = &self.campaign.outline.stages;
         let when = if begun == 0 {
@@ -70,7 +71,7 @@ impl Run<'_> {
         }
     }
 
-    /// The stage that comes next, or what is left of the one in hand. Nothing once the campaign is over.
+    /// Names the stage that comes next, or what is left of the current one. Returns `None` once the campaign is over.
     pub(crate) fn upcoming(&self) -> Option<String> {
         let task = self.task()?;
         if task.opens_stage() {
@@ -105,7 +106,7 @@ impl Run<'_> {
         escape::harmless(&lines.map(|line| line + "\n").collect::<String>())
     }
 
-    /// The subject and its verb.
+    /// The start of a sentence about `whom`, with the verb in agreement: `Each hero gains`.
     fn does(&self, whom: Beneficiary, verb: &str) -> String {
         match whom {
             Beneficiary::EachPlayer => format!("Each player {verb}s"),
@@ -116,38 +117,23 @@ impl Run<'_> {
         }
     }
 
+    /// Puts an event into words. Returns `None` for one that is kept from this reader.
     fn sentence(&self, event: &CampaignEvent, secrets: bool) -> Option<String> {
         let campaign = self.campaign;
         let (name, title) = (|id: CardId| campaign.name(id), |id| campaign.title(id));
         Some(match *event {
             CampaignEvent::Opens(task, stage) => self.stage_heading(task, stage),
-            CampaignEvent::Joins(hero) if campaign.has_class_deck(hero) => format!("{} joins the party.", name(hero)),
-            CampaignEvent::Joins(hero) => {
-                format!(
-                    "{} joins the party. The packs hold no Class cards for this hero to buy.",
-                    name(hero)
-                )
-            }
-            CampaignEvent::Takes(card) if campaign.card(card).deck == Deck::ImperialClass => {
-                format!("The Imperial class is {}.", campaign.owner(card)?)
-            }
-            CampaignEvent::Takes(card) if secrets => {
-                format!("The set {} goes into the Agenda deck.", campaign.owner(card)?)
-            }
-            CampaignEvent::Takes(_) => return None,
+            CampaignEvent::Joins(hero) => self.hero_joined(hero),
+            CampaignEvent::Takes(card) => self.set_taken(card, secrets)?,
             CampaignEvent::AddsToDeck(id) => format!("\"{}\" goes into the side mission deck.", title(id)),
+
             CampaignEvent::Chooses(id) => format!("The mission is \"{}\".", title(id)),
             CampaignEvent::Declines(id) => format!("\"{}\" is not played.", title(id)),
             CampaignEvent::NoMission => "There is no mission to play, so the stage is passed over.".to_owned(),
             CampaignEvent::Brings(card) => format!("The heroes bring {}.", name(card)),
-            CampaignEvent::Ends(id, winner, ref ending) => {
-                let ending = ending.as_ref().map(|ending| format!(" ({ending})")).unwrap_or_default();
-                format!(
-                    "\n=== Clean-up ===\n\"{}\" goes into the log with {}{ending}.",
-                    title(id),
-                    winner.result()
-                )
-            }
+            CampaignEvent::Ends(id, winner, ref ending) => self.mission_ended(id, winner, ending.as_deref()),
+            CampaignEvent::Concludes(winner) => format!("\n{}", winner.verdict()),
+
             CampaignEvent::Pays(whom, resource, number) => self.payment(whom, resource, number),
             CampaignEvent::Awards(whom, card) => self.card_gained(whom, card),
             CampaignEvent::Withholds(ref card) => {
@@ -156,57 +142,81 @@ impl Run<'_> {
             CampaignEvent::Unknown(ref what) => {
                 format!("The game's result names {what}, which the campaign does not have.")
             }
-            CampaignEvent::Activates(id) => {
-                format!(
-                    "The {} mission \"{}\" is now active.",
-                    campaign.outline.entry(id).kind,
-                    title(id)
-                )
-            }
+            CampaignEvent::Activates(id) => self.mission_activated(id),
             CampaignEvent::Forces(id) => format!("The mission \"{}\" is forced, and comes next.", title(id)),
             CampaignEvent::PassesOver(id) => {
                 format!("The heroes have passed over \"{}\", which is discarded.", title(id))
             }
-            CampaignEvent::Places(card, ItemPlace::Carried(hero)) => {
-                format!("{} carries {}.", self.hero_name(hero), name(card))
-            }
-            CampaignEvent::Places(card, ItemPlace::Fitted(hero, weapon)) => {
-                format!("{} fits {} to {}.", self.hero_name(hero), name(card), name(weapon))
-            }
-            CampaignEvent::Places(card, ItemPlace::Stowed(hero)) => {
-                format!("{} stows {}.", self.hero_name(hero), name(card))
-            }
-            CampaignEvent::Learns(whom, card) => {
-                format!(
-                    "{} {} XP on {}.",
-                    self.does(whom, "spend"),
-                    campaign.xp(card),
-                    name(card)
-                )
-            }
+
+            CampaignEvent::Places(card, place) => self.item_placed(card, place),
+            CampaignEvent::Learns(whom, card) => self.xp_spent(whom, card),
             CampaignEvent::Offers(ref cards) => {
                 format!("On sale: {}.", words::list(cards.iter().map(|&id| name(id)), "and"))
             }
-            CampaignEvent::Buys(card) => {
-                format!("The heroes buy {} for {} credits.", name(card), campaign.price(card)?)
-            }
-            CampaignEvent::Sells(card) => format!(
-                "The heroes sell {} for {} credits.",
-                name(card),
-                campaign.sale_price(card)
-            ),
+            CampaignEvent::Buys(card) => self.trade("buy", card, campaign.price(card)?),
+            CampaignEvent::Sells(card) => self.trade("sell", card, campaign.sale_price(card)),
+
             CampaignEvent::BuysAgenda(card) => self.agenda_bought(card, secrets),
-            CampaignEvent::Ransoms(card) => {
-                format!(
-                    "The heroes pay {} credits to be rid of {}.",
-                    self.ransom_of(card),
-                    name(card)
-                )
-            }
+            CampaignEvent::Ransoms(card) => self.ransom_paid(card),
             CampaignEvent::Discards(card) => format!("{} is discarded.", name(card)),
             CampaignEvent::Reshuffles(card) => format!("{} goes back into the Agenda deck.", name(card)),
-            CampaignEvent::Concludes(winner) => format!("\n{}", winner.verdict()),
         })
+    }
+
+    fn hero_joined(&self, hero: CardId) -> String {
+        let name = self.campaign.name(hero);
+        if self.campaign.has_class_deck(hero) {
+            format!("{name} joins the party.")
+        } else {
+            format!("{name} joins the party. The packs hold no Class cards for this hero to buy.")
+        }
+    }
+
+    /// The Imperial class is public, but the agenda sets are secret.
+    fn set_taken(&self, card: CardId, secrets: bool) -> Option<String> {
+        let set = self.campaign.owner(card)?;
+        if self.campaign.card(card).deck == Deck::ImperialClass {
+            return Some(format!("The Imperial class is {set}."));
+        }
+        secrets.then(|| format!("The set {set} goes into the Agenda deck."))
+    }
+
+    fn mission_ended(&self, id: MissionId, winner: Winner, ending: Option<&str>) -> String {
+        let (title, result) = (self.campaign.title(id), winner.result());
+        let ending = ending.map(|ending| format!(" ({ending})")).unwrap_or_default();
+        format!("\n=== Clean-up ===\n\"{title}\" goes into the log with {result}{ending}.")
+    }
+
+    fn mission_activated(&self, id: MissionId) -> String {
+        let entry = self.campaign.outline.entry(id);
+        format!("The {} mission \"{}\" is now active.", entry.kind, entry.title)
+    }
+
+    fn item_placed(&self, card: CardId, place: ItemPlace) -> String {
+        let item = self.campaign.name(card);
+        match place {
+            ItemPlace::Carried(hero) => format!("{} carries {item}.", self.hero_name(hero)),
+            ItemPlace::Fitted(hero, weapon) => format!(
+                "{} fits {item} to {}.",
+                self.hero_name(hero),
+                self.campaign.name(weapon)
+            ),
+            ItemPlace::Stowed(hero) => format!("{} stows {item}.", self.hero_name(hero)),
+        }
+    }
+
+    fn xp_spent(&self, whom: Beneficiary, card: CardId) -> String {
+        let (xp, name) = (self.campaign.xp(card), self.campaign.name(card));
+        format!("{} {xp} XP on {name}.", self.does(whom, "spend"))
+    }
+
+    fn trade(&self, verb: &str, card: CardId, credits: i32) -> String {
+        format!("The heroes {verb} {} for {credits} credits.", self.campaign.name(card))
+    }
+
+    fn ransom_paid(&self, card: CardId) -> String {
+        let (credits, name) = (self.ransom_of(card), self.campaign.name(card));
+        format!("The heroes pay {credits} credits to be rid of {name}.")
     }
 
     fn stage_heading(&self, opener: Task, stage: usize) -> String {
@@ -246,7 +256,7 @@ impl Run<'_> {
         )
     }
 
-    /// A pack may name an ability between missions without saying what it does.
+    /// A warning for each of a gained card's abilities between missions that its pack names but does not define.
     fn caveat(&self, event: &CampaignEvent, secrets: bool) -> String {
         let card = match *event {
             CampaignEvent::Awards(_, card) | CampaignEvent::Learns(_, card) | CampaignEvent::Buys(card) => card,

@@ -1,6 +1,6 @@
 //! How a campaign stands, for people and as JSON.
 
-use crate::campaign::rules::state::Hero;
+use crate::campaign::rules::state::{Hero, Played};
 use crate::campaign::{MissionId, Run, Winner};
 use crate::escape;
 use crate::model::{CardId, Deck, MissionKind};
@@ -22,7 +22,7 @@ pub(crate) struct Status {
     side_deck: usize,
 }
 
-/// A stage, or a forced mission.
+/// A row of the campaign log: a stage, or a forced mission.
 #[derive(Serialize)]
 struct Line {
     stage: usize,
@@ -70,7 +70,7 @@ struct Secrets {
 }
 
 impl Status {
-    /// Without `secrets`, the Rebels may read it. Nobody is shown the side mission deck.
+    /// Without `secrets`, the Rebels may read the status. Nobody is shown the cards of the side mission deck.
     pub(crate) fn new(run: &Run, secrets: bool) -> Self {
         let (campaign, state) = (run.campaign, &run.state);
         let (rebels, imperial) = (&state.rebels, &state.imperial);
@@ -110,60 +110,61 @@ impl Status {
     }
 
     pub(crate) fn text(&self) -> String {
-        let Self { rebels, imperial, .. } = self;
-        let row = |label: &str, items: &[String]| {
-            if items.is_empty() {
-                String::new()
-            } else {
-                format!("  {label}: {}\n", items.join("; "))
-            }
-        };
         let mut text = format!("{}\n\n  #  Kind          Threat  Items  Mission\n", self.campaign);
         text.extend(self.log.iter().map(Line::text));
-
-        text += &format!("\nRebels: {}\n", words::count(rebels.credits, "credit"));
-        for hero in &self.heroes {
-            text += &format!("  {}, {} XP: {}\n", hero.name, hero.xp, hero.cards.join("; "));
-            text += &row("  Stowed", &hero.stowed);
-        }
-        text += &(row("Rewards", &rebels.cards) + &row("Allies", &rebels.allies));
-
-        text += &format!("\nEmpire: {} XP, {} influence\n", imperial.xp, imperial.influence);
-        text += &row(
-            if imperial.class.is_empty() {
-                "Cards"
-            } else {
-                &imperial.class
-            },
-            &imperial.cards,
-        );
-        text += &(row("Villains", &imperial.villains) + &row("Agendas", &imperial.agendas));
-
-        let costs: Vec<String> = imperial
-            .secret_agenda_costs
-            .iter()
-            .map(|cost| format!("one of {cost} influence"))
-            .collect();
-        text += &row(
-            "Secret agendas",
-            imperial
-                .secrets
-                .as_ref()
-                .map_or(&costs, |secrets| &secrets.secret_agendas),
-        );
-
-        if let Some(secrets) = &imperial.secrets {
-            text += &row("Agenda sets", &secrets.agenda_sets);
-        }
+        text += &self.rebel_section();
+        text += &self.imperial_section();
 
         if !self.active_missions.is_empty() && self.next.is_some() {
             text += &format!("\nActive missions: {}\n", self.active_missions.join("; "));
         }
-
         if let Some(winner) = self.winner {
             text += &format!("\n{}\n", winner.verdict());
         }
         escape::harmless(&text)
+    }
+
+    fn rebel_section(&self) -> String {
+        let mut text = format!("\nRebels: {}\n", words::count(self.rebels.credits, "credit"));
+        for hero in &self.heroes {
+            text += &format!("  {}, {} XP: {}\n", hero.name, hero.xp, hero.cards.join("; "));
+            text += &row("  Stowed", &hero.stowed);
+        }
+        text += &row("Rewards", &self.rebels.cards);
+        text += &row("Allies", &self.rebels.allies);
+        text
+    }
+
+    fn imperial_section(&self) -> String {
+        let imperial = &self.imperial;
+        let class = if imperial.class.is_empty() {
+            "Cards"
+        } else {
+            &imperial.class
+        };
+        let mut text = format!("\nEmpire: {} XP, {} influence\n", imperial.xp, imperial.influence);
+        text += &row(class, &imperial.cards);
+        text += &row("Villains", &imperial.villains);
+        text += &row("Agendas", &imperial.agendas);
+
+        if let Some(secrets) = &imperial.secrets {
+            text += &row("Secret agendas", &secrets.secret_agendas);
+            text += &row("Agenda sets", &secrets.agenda_sets);
+        } else {
+            let costs = imperial.secret_agenda_costs.iter();
+            let costs: Vec<String> = costs.map(|cost| format!("one of {cost} influence")).collect();
+            text += &row("Secret agendas", &costs);
+        }
+        text
+    }
+}
+
+/// A labelled line that lists the items, or an empty string if there are none.
+fn row(label: &str, items: &[String]) -> String {
+    if items.is_empty() {
+        String::new()
+    } else {
+        format!("  {label}: {}\n", items.join("; "))
     }
 }
 
@@ -200,7 +201,7 @@ fn log(run: &Run) -> Vec<Line> {
             .iter()
             .filter(|played| played.stage == number)
             .partition(|played| played.forced);
-        let line = |played: Option<&crate::campaign::rules::state::Played>, kind: MissionKind, tiers: &[u8]| Line {
+        let line = |played: Option<&Played>, kind: MissionKind, tiers: &[u8]| Line {
             stage: number,
             kind: kind.to_string(),
             threat_level: stage.threat_level,
@@ -219,7 +220,7 @@ fn log(run: &Run) -> Vec<Line> {
     lines
 }
 
-/// With the card that a small party is given (R83).
+/// A hero's XP and cards, including the Reward card that a small party is given (R83).
 fn hero_status(run: &Run, hero: &Hero) -> HeroStatus {
     let campaign = run.campaign;
     let with_modifications = |card: CardId| {

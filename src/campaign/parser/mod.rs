@@ -41,7 +41,7 @@ const RESOURCES: &[(Rule, Resource)] = &[
     (Rule::k_influence, Resource::Influence),
 ];
 
-/// With any finding, the outline is not fit to be checked further or played.
+/// Reads a campaign's text. If there is any finding, the outline is not fit to be checked further or played.
 pub(crate) fn read(source: &str, catalog: &Catalog) -> (Outline, Vec<Finding>) {
     let (items, findings) = parse(source);
     let mut reader = Reader {
@@ -129,6 +129,7 @@ impl Reader<'_> {
         }
     }
 
+    /// The item of a kind that may appear only once. Each repeat is reported.
     fn only<'n, 's>(&mut self, items: &'n [Node<'s>], rule: Rule) -> Option<&'n Node<'s>> {
         let mut all = items.iter().filter(|item| item.rule == rule);
         let first = all.next()?;
@@ -152,19 +153,16 @@ impl Reader<'_> {
 
     fn number(&mut self, node: Option<&Node>, what: &str, range: RangeInclusive<i32>) -> i32 {
         let Some(node) = node else { return 0 };
-        node.text
-            .parse()
-            .ok()
-            .filter(|number| range.contains(number))
-            .unwrap_or_else(|| {
-                let help = format!("write a number from {} to {}", range.start(), range.end());
-                self.findings.push(
-                    Kind::Limit
-                        .at(node.span, format!("{what} cannot be {}", node.text))
-                        .help(help),
-                );
-                *range.start()
-            })
+        if let Ok(number) = node.text.parse::<i32>()
+            && range.contains(&number)
+        {
+            return number;
+        }
+
+        let help = format!("write a number from {} to {}", range.start(), range.end());
+        let finding = Kind::Limit.at(node.span, format!("{what} cannot be {}", node.text));
+        self.findings.push(finding.help(help));
+        *range.start()
     }
 
     fn gain(&mut self, line: &Node) -> Gain {
@@ -265,35 +263,32 @@ impl Reader<'_> {
         );
         entry.span = span;
 
+        // A faulty entry is kept too, so that a line which names it gives no second error.
+        if let Err(finding) = self.read_colour_and_hero(item, &mut entry) {
+            self.findings.push(finding.about(&entry.title));
+        }
+        self.outline.missions.push(entry);
+    }
+
+    fn read_colour_and_hero(&self, item: &Node, entry: &mut MissionEntry) -> Result<(), Finding> {
         if let Some((name, span)) = item.find(Rule::hero).map(Node::quoted) {
-            let cards = self
-                .catalog
-                .ids()
-                .map(|id| (id, self.catalog.card(id)))
-                .collect::<Vec<_>>();
+            let cards: Vec<_> = self.catalog.ids().map(|id| (id, self.catalog.card(id))).collect();
             let wanted = |card: &Card| card.deck == Deck::Hero;
-            match find_cards(cards.into_iter(), &name, Grade::Default, ("a hero", &wanted), span) {
-                Ok(found) => {
-                    entry.hero = found.first().copied();
-                    entry.colour = CardColour::Red;
-                }
-                Err(finding) => return self.reject(entry, finding),
-            }
+            let found = find_cards(cards.into_iter(), &name, Grade::Default, ("a hero", &wanted), span)?;
+            entry.hero = found.first().copied();
+            entry.colour = CardColour::Red;
         }
 
         entry.colour = item.meaning(COLOURS).unwrap_or(entry.colour);
         let is_red = entry.kind == MissionKind::Side && entry.colour == CardColour::Red;
         if is_red && entry.hero.is_none() || !is_red && item.find(Rule::hero).is_some() {
-            let wrong = Kind::TypeMismatch.at(span, "a red side mission is for one hero, and no other mission is");
-            return self.reject(entry, wrong.help("write `red side mission \"Title\" for \"Hero\"`"));
+            let wrong = Kind::TypeMismatch.at(
+                entry.span,
+                "a red side mission is for one hero, and no other mission is",
+            );
+            return Err(wrong.help("write `red side mission \"Title\" for \"Hero\"`"));
         }
-        self.outline.missions.push(entry);
-    }
-
-    /// The entry is kept, so that what names it gives no second error.
-    fn reject(&mut self, entry: MissionEntry, finding: Finding) {
-        self.findings.push(finding.about(&entry.title));
-        self.outline.missions.push(entry);
+        Ok(())
     }
 
     fn fork(&mut self, line: &Node) -> Option<Fork> {
@@ -331,7 +326,7 @@ impl Reader<'_> {
     }
 }
 
-/// Where its missions are, even if it has errors.
+/// Where each of a campaign's missions is played from. This works even if the text has errors.
 pub(crate) fn venues(source: &str) -> Vec<Venue> {
     parse(source)
         .0
@@ -363,7 +358,7 @@ fn test(node: &Node) -> BranchTest {
     })
 }
 
-/// `Viper's Den` is in `vipers-den.mission`.
+/// The file stem for a title: `Viper's Den` is in `vipers-den.mission`.
 fn stem(title: &str) -> String {
     let folded = words::fold(title).replace('\'', "");
     words::joined(

@@ -10,7 +10,7 @@ use pest::iterators::Pair;
 #[grammar = "../grammar/campaign.pest"]
 struct Grammar;
 
-/// More than this in one file means that it is not a campaign at all.
+/// A file with more errors than this is not a campaign at all.
 const MOST_ERRORS: usize = 20;
 
 pub(crate) type Node<'s> = syntax::Node<'s, Rule>;
@@ -31,13 +31,13 @@ impl<'s> Node<'s> {
         }
     }
 
-    /// What the first of its children that is in the table stands for.
+    /// Finds the first child whose rule is in `table`, and returns the value beside that rule.
     pub(crate) fn meaning<T: Copy>(&self, table: &[(Rule, T)]) -> Option<T> {
         let find = |child: &Self| table.iter().find(|entry| entry.0 == child.rule).map(|entry| entry.1);
         self.children.iter().find_map(find)
     }
 
-    /// Its quoted text, as the mission language sees it.
+    /// The node's quoted text, as a string node of the mission language.
     pub(crate) fn string(&self) -> syntax::Node<'s> {
         let Self { span, text, .. } = *self.find(Rule::string).unwrap_or(self);
         syntax::Node {
@@ -48,7 +48,7 @@ impl<'s> Node<'s> {
         }
     }
 
-    /// With only what the formatter tells apart.
+    /// Converts the node to one of the mission language, keeping only the rules that the formatter tells apart.
     fn as_mission(&self) -> syntax::Node<'s> {
         let rule = match self.rule {
             Rule::open_brace => syntax::Rule::open_brace,
@@ -94,7 +94,7 @@ pub(crate) fn parse(source: &str) -> (Vec<Node<'_>>, Vec<Finding>) {
     (items, errors)
 }
 
-/// The error holds the syntax errors.
+/// Formats a campaign's text, or returns its syntax errors.
 pub(crate) fn format(source: &str) -> Result<String, Vec<Finding>> {
     syntax::format_with(source, |source| {
         let (items, errors) = parse(source);
@@ -118,11 +118,11 @@ pub(crate) struct Item {
     pub title: Option<String>,
     pub is_mission: bool,
     pub span: Span,
-    /// Its title, or else its first word.
+    /// Where the item's title is, or else its first word.
     pub head: Span,
 }
 
-/// Those that can be read.
+/// The items of a file that can be read.
 pub(crate) fn items(source: &str) -> Vec<Item> {
     let item = |node: &Node| {
         let is_keyword = |child: &&Node| !matches!(child.rule, Rule::string | Rule::open_brace);

@@ -6,11 +6,11 @@ use crate::campaign::{Campaign, Choice, Run, Task};
 use crate::model::{CardId, Deck, Gear, Perk};
 use crate::upgrades::most_carried;
 
-/// Where a card goes. Each has the index of a hero.
+/// Where a card goes. Each variant holds the index of a hero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ItemPlace {
     Carried(usize),
-    /// On this weapon.
+    /// The card is a modification on this weapon.
     Fitted(usize, CardId),
     Stowed(usize),
 }
@@ -27,7 +27,7 @@ impl Campaign<'_> {
         self.upgrade(id).is_some_and(|upgrade| upgrade.perks.contains(&perk))
     }
 
-    /// Whether a card can be brought along with these.
+    /// Whether a hero who has the `carried` cards can also bring this one.
     pub(crate) fn has_room(&self, carried: &[CardId], id: CardId) -> bool {
         let card = self.card(id);
         let others = || carried.iter().map(|&other| self.card(other));
@@ -59,7 +59,7 @@ impl Campaign<'_> {
     }
 
     /// The places where a hero could use a card.
-    pub(crate) fn uses(&self, index: usize, hero: &Hero, card: CardId) -> Vec<ItemPlace> {
+    pub(crate) fn usable_places(&self, index: usize, hero: &Hero, card: CardId) -> Vec<ItemPlace> {
         let weapons = hero.cards.iter().filter(|&&weapon| {
             self.fits(
                 &hero.fitted,
@@ -78,6 +78,7 @@ impl Campaign<'_> {
 }
 
 impl Run<'_> {
+    /// Every item that the party holds, with the index of its hero.
     pub(crate) fn items(&self) -> impl Iterator<Item = (usize, CardId)> {
         let held = self
             .state
@@ -88,7 +89,7 @@ impl Run<'_> {
         held.filter(|&(_, id)| self.campaign.is_item(id))
     }
 
-    /// While each hero has only the starting cards, there is nothing to arrange.
+    /// The items that can be moved before a mission. While each hero has only the starting cards, there are none.
     pub(crate) fn movable_items(&self) -> Vec<Choice> {
         let is_untouched = self.state.heroes.iter().all(|hero| hero.stowed.is_empty())
             && self.items().all(|(_, id)| self.campaign.is_starting_card(id));
@@ -98,7 +99,8 @@ impl Run<'_> {
             .collect()
     }
 
-    /// The places in use come first.
+    /// The places where a card can go, with `only` that hero if one is given. Places where it can be used come before
+    /// stowing.
     pub(crate) fn places_for(&self, card: CardId, only: Option<CardId>) -> Vec<ItemPlace> {
         let heroes = || {
             self.state
@@ -111,7 +113,7 @@ impl Run<'_> {
             .filter(|_| self.campaign.is_item(card))
             .map(|(index, _)| ItemPlace::Stowed(index));
         heroes()
-            .flat_map(|(index, hero)| self.campaign.uses(index, hero, card))
+            .flat_map(|(index, hero)| self.campaign.usable_places(index, hero, card))
             .chain(stowed)
             .collect()
     }
@@ -131,7 +133,7 @@ impl Run<'_> {
         }
     }
 
-    /// In the first place where the hero can use it, or else with the things that stay behind.
+    /// Puts a card in the first place where the hero can use it, or else stows it.
     pub(crate) fn hand_to(&mut self, hero: usize, card: CardId) {
         let place = self
             .places_for(card, Some(self.state.heroes[hero].name))
@@ -140,7 +142,7 @@ impl Run<'_> {
         self.put(card, place.unwrap_or(ItemPlace::Stowed(hero)));
     }
 
-    /// A weapon's modifications stay with the hero.
+    /// Takes a card from a hero. A weapon's modifications stay with the hero, stowed.
     pub(crate) fn take_from(&mut self, hero: usize, card: CardId) {
         let Hero {
             cards, fitted, stowed, ..
@@ -159,7 +161,8 @@ impl Run<'_> {
         }
     }
 
-    /// Cards from a Class or the Reward deck are never traded.
+    /// Takes a card from a hero, and asks where it goes. Cards from a Class or the Reward deck cannot go to another
+    /// hero.
     pub(crate) fn pick_up(&mut self, hero: usize, card: CardId) {
         self.take_from(hero, card);
         let keeper = (self.campaign.card(card).deck != Deck::Item).then_some(self.state.heroes[hero].name);

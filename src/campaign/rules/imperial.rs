@@ -40,7 +40,7 @@ impl Run<'_> {
 
     pub(crate) fn imperial_class_options(&self) -> Vec<Choice> {
         let imperial = &self.state.imperial;
-        self.within_reach(Deck::ImperialClass, &imperial.class, imperial.xp)
+        self.affordable_class_cards(Deck::ImperialClass, &imperial.class, imperial.xp)
             .into_iter()
             .map(Choice::Card)
             .collect()
@@ -52,7 +52,8 @@ impl Run<'_> {
         self.events.push(CampaignEvent::Learns(Beneficiary::Imperial, card));
     }
 
-    /// A mission's card is in it only while the campaign has that mission still to play.
+    /// The cards in the Agenda deck. A mission's card is among them only while the campaign has that mission still to
+    /// play.
     pub(crate) fn agenda_deck(&self) -> Vec<CardId> {
         let (campaign, state) = (self.campaign, &self.state);
         let is_to_come = |id: MissionId| {
@@ -101,7 +102,7 @@ impl Run<'_> {
             self.campaign.agenda(card).map(|agenda| agenda.kind),
             self.campaign.mission_on(card),
         ) {
-            (Some(AgendaKind::ForcedMission), Some(id)) => self.force(id, false),
+            (Some(AgendaKind::ForcedMission), Some(id)) => self.force(id),
             (_, Some(id)) => self.activate(id),
             (_, None) => {}
         }
@@ -111,7 +112,7 @@ impl Run<'_> {
         self.campaign.is_secret(card) && self.state.imperial.agendas.contains(&card)
     }
 
-    /// The secret cards that a mission has used up.
+    /// Discards the secret cards that were played in a mission, or asks whether to reshuffle those that allow it.
     pub(crate) fn retire_agendas(&mut self, played: &[CardId]) {
         for &card in played {
             if !self.campaign.is_secret(card) || !take(&mut self.state.imperial.agendas, card) {
@@ -125,19 +126,20 @@ impl Run<'_> {
         }
     }
 
-    /// Takes a mission's Agenda card out of play, if it was bought. Says whether it was.
+    /// Takes a mission's Agenda card out of play, if it was bought. Returns whether it was.
     pub(crate) fn retire_mission_card(&mut self, id: MissionId) -> bool {
         let imperial = &mut self.state.imperial;
         let card = self
             .campaign
             .agenda_of(id)
-            .map(|found| found.0)
+            .map(|(card, _)| card)
             .filter(|&card| take(&mut imperial.agendas, card));
         imperial.discarded.extend(card);
         card.is_some()
     }
 
-    /// The heroes have finished some other side mission.
+    /// Discards each active agenda mission and pays its reward to the Imperial player, after the heroes have played
+    /// another side mission.
     pub(crate) fn pay_for_agendas_passed_over(&mut self) {
         for id in self.state.missions.active.clone() {
             if !self.retire_mission_card(id) {
@@ -145,7 +147,11 @@ impl Run<'_> {
             }
             take(&mut self.state.missions.active, id);
             self.events.push(CampaignEvent::PassesOver(id));
-            if let Some(name) = self.campaign.agenda_of(id).and_then(|found| found.1.reward.as_ref()) {
+            if let Some(name) = self
+                .campaign
+                .agenda_of(id)
+                .and_then(|(_, agenda)| agenda.reward.as_ref())
+            {
                 self.gain(&self.campaign.prize(Beneficiary::Imperial, name));
             }
         }

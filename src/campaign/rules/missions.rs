@@ -1,6 +1,6 @@
 //! The mission stage: choosing a mission, what is brought to it, and the clean-up (R111, R117, R118).
 
-use crate::campaign::definition::outline::Lead;
+use crate::campaign::definition::outline::{Lead, Stage};
 use crate::campaign::rules::RngStream;
 use crate::campaign::rules::event::CampaignEvent;
 use crate::campaign::rules::state::{Hero, Played, take};
@@ -14,13 +14,13 @@ const FIRST_SIDE_MISSIONS: usize = 2;
 const MISSION_SEEDS: u64 = 1_000_000_000;
 
 impl Run<'_> {
-    /// Whether it has been played, or is about to be.
+    /// Whether the mission has been played, or is about to be.
     pub(crate) fn is_taken(&self, id: MissionId) -> bool {
         self.state.missions_taken().any(|other| other == id)
     }
 
     /// The active missions that a stage takes, and the others that it could.
-    fn candidates(&self, stage: &crate::campaign::definition::outline::Stage) -> (Vec<MissionId>, Vec<MissionId>) {
+    fn candidates(&self, stage: &Stage) -> (Vec<MissionId>, Vec<MissionId>) {
         let outline = self.campaign.outline;
         let fitting = outline
             .ids()
@@ -28,7 +28,8 @@ impl Run<'_> {
         fitting.partition(|id| self.state.missions.active.contains(id))
     }
 
-    /// With no story mission active, the players say which it is.
+    /// The missions that can be chosen for this stage. If a story stage has no active mission, the players may name any
+    /// that fits.
     pub(crate) fn missions_on_offer(&self) -> Vec<MissionId> {
         match self.stage().map(|stage| (stage.kind, self.candidates(stage))) {
             Some((kind, (active, others))) if active.is_empty() && kind != MissionKind::Side => others,
@@ -72,7 +73,7 @@ impl Run<'_> {
         }
     }
 
-    /// Queues a task after the stage in hand and any forced missions, but before all other stages.
+    /// Queues a task after the current stage and any forced missions, but before all other stages.
     fn do_after_forced_missions(&mut self, task: Task) {
         let to_do = &mut self.state.to_do;
         let place = to_do
@@ -81,14 +82,25 @@ impl Run<'_> {
         to_do.insert(place.unwrap_or(to_do.len()), task);
     }
 
-    pub(crate) fn force(&mut self, mission: MissionId, optional: bool) {
-        if self.is_taken(mission) {
-            return;
-        }
-        self.withdraw(mission);
-        self.do_after_forced_missions(Task::ForcedMission { mission, optional });
-        if !optional {
+    pub(crate) fn force(&mut self, mission: MissionId) {
+        if !self.is_taken(mission) {
+            self.withdraw(mission);
+            self.do_after_forced_missions(Task::ForcedMission {
+                mission,
+                optional: false,
+            });
             self.events.push(CampaignEvent::Forces(mission));
+        }
+    }
+
+    /// Queues a forced mission that is played only if the players agree.
+    fn offer(&mut self, mission: MissionId) {
+        if !self.is_taken(mission) {
+            self.withdraw(mission);
+            self.do_after_forced_missions(Task::ForcedMission {
+                mission,
+                optional: true,
+            });
         }
     }
 
@@ -106,7 +118,7 @@ impl Run<'_> {
         ]);
     }
 
-    /// Only a campaign with a dead end comes to this.
+    /// Passes over a stage that has no mission to play, which happens only in a campaign with a dead end.
     pub(crate) fn skip_mission(&mut self) {
         self.events.push(CampaignEvent::NoMission);
         if self.state.stage < self.campaign.outline.stages.len() {
@@ -141,12 +153,12 @@ impl Run<'_> {
         }
     }
 
-    /// A forced mission has that of the mission before it.
+    /// The current stage's threat level. A forced mission has the level of the mission before it.
     pub(crate) fn threat_level(&self) -> i32 {
         self.stage().map_or(0, |stage| stage.threat_level)
     }
 
-    /// Counting from 1, forced missions included.
+    /// The number of the next mission to be played, counting from 1, forced missions included.
     pub(crate) fn mission_number(&self) -> usize {
         self.state.played.len() + 1
     }
@@ -179,7 +191,7 @@ impl Run<'_> {
                 .map(|hero| self.member(hero, is_allowed))
                 .collect(),
             left_behind: self.starting_cards_left_behind(),
-            ally: self.pending_mission().and_then(|pending_mission| pending_mission.1),
+            ally: self.pending_mission().and_then(|(_, ally)| ally),
             side_cards: held.copied().filter(is_allowed).collect(),
             threat_level: self.threat_level(),
             credits: self.state.rebels.credits,
@@ -195,7 +207,8 @@ impl Run<'_> {
         lineup
     }
 
-    /// The engine deals the starting cards itself, first, and puts a modification on the last weapon before it.
+    /// A hero as the engine wants it. The engine deals the starting cards itself, first, and puts a modification on the
+    /// last weapon before it in the list.
     fn member(&self, hero: &Hero, is_allowed: impl Fn(&CardId) -> bool) -> Member {
         let is_starting = |card: &CardId| self.campaign.is_starting_card(*card);
         let (starting, others): (Vec<_>, Vec<_>) =
@@ -211,7 +224,7 @@ impl Run<'_> {
         }
     }
 
-    /// Those that have been sold or stowed.
+    /// The starting cards that have been sold or stowed.
     fn starting_cards_left_behind(&self) -> Vec<CardId> {
         let gone = self
             .state
@@ -271,8 +284,8 @@ impl Run<'_> {
         for &lead in &leads {
             match lead {
                 Lead::Unlock(id) => self.activate(id),
-                Lead::Force(id) => self.force(id, false),
-                Lead::Offer(id) => self.force(id, true),
+                Lead::Force(id) => self.force(id),
+                Lead::Offer(id) => self.offer(id),
                 Lead::Any => {}
             }
         }
@@ -299,7 +312,8 @@ impl Run<'_> {
     }
 }
 
-/// A mission may ban a card, or use the one copy of a unique figure itself.
+/// Whether an ally or a villain can be brought. A mission may ban the card, or use the one copy of a unique figure
+/// itself.
 fn is_allowed_in(mission: &Mission, card: CardId) -> bool {
     let is_unique = mission.card(card).figure.as_ref().is_some_and(|profile| profile.unique);
     let is_in_setup = is_unique && mission.setup.groups.iter().any(|setup_group| setup_group.card == card);

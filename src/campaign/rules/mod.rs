@@ -6,6 +6,7 @@ pub(super) mod gear;
 pub(super) mod imperial;
 pub(super) mod missions;
 pub(super) mod rebels;
+pub(super) mod result;
 pub(super) mod rewards;
 pub(super) mod setup;
 pub(super) mod state;
@@ -34,7 +35,7 @@ pub(crate) enum Choice {
     Done,
 }
 
-/// What a stream of chance is for.
+/// What a stream of random numbers is used for.
 #[derive(Clone, Copy)]
 pub(crate) enum RngStream {
     Draw,
@@ -43,11 +44,13 @@ pub(crate) enum RngStream {
     Saving,
 }
 
+/// One playing of a campaign.
 #[derive(Clone)]
 pub(crate) struct Run<'c> {
     pub campaign: &'c Campaign<'c>,
     pub(crate) seed: u64,
     pub(crate) state: State,
+    /// What has happened since the news was last taken.
     pub(crate) events: Vec<CampaignEvent>,
 }
 
@@ -61,7 +64,7 @@ impl<'c> Run<'c> {
         }
     }
 
-    /// Nothing once the campaign is over.
+    /// The pending task, or `None` once the campaign is over.
     pub(crate) fn task(&self) -> Option<Task> {
         self.state.to_do.first().copied()
     }
@@ -113,7 +116,7 @@ impl<'c> Run<'c> {
         }
     }
 
-    /// A refused choice changes nothing.
+    /// Answers the pending task. A refused choice changes nothing.
     pub(crate) fn apply(&mut self, choice: Choice) -> Result<(), Refusal> {
         let task = self.task().ok_or(Refusal::GameOver)?;
         if !self.options().contains(&choice) {
@@ -193,7 +196,7 @@ impl<'c> Run<'c> {
         self.state.to_do.splice(0..0, tasks);
     }
 
-    /// Nothing before the first.
+    /// The current stage, or `None` before the first has begun.
     pub(crate) fn stage(&self) -> Option<&'c Stage> {
         self.campaign.outline.stages.get(self.state.stage.checked_sub(1)?)
     }
@@ -215,7 +218,7 @@ impl<'c> Run<'c> {
         Pcg64Mcg::seed_from_u64(own ^ (stream as u64) << 56 ^ number)
     }
 
-    /// Fewer, if the deck runs out.
+    /// Draws `count` cards at random, or fewer if the deck runs out.
     pub(crate) fn draw<T>(&mut self, mut deck: Vec<T>, count: usize) -> Vec<T> {
         let mut drawn = Vec::new();
         while drawn.len() < count && !deck.is_empty() {

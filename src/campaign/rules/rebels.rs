@@ -1,23 +1,24 @@
 //! The Rebel upgrade stage: XP, then credits (R114, R115).
 
 use crate::campaign::rules::event::CampaignEvent;
-use crate::campaign::rules::state::take;
+use crate::campaign::rules::state::{Hero, take};
 use crate::campaign::{Beneficiary, Campaign, Choice, Run, Task};
 use crate::model::{CardId, Deck, Perk};
 
+/// An item sells for half its price, rounded up to a multiple of this.
 const SALE_STEP: u32 = 25;
-const SALE_OF_THE_PRICELESS: i32 = 50;
+const UNPRICED_SALE_PRICE: i32 = 50;
 
 impl Campaign<'_> {
     pub(crate) fn sale_price(&self, id: CardId) -> i32 {
         let half = |price: i32| price.unsigned_abs().div_ceil(2).next_multiple_of(SALE_STEP) as i32;
-        self.price(id).map_or(SALE_OF_THE_PRICELESS, half)
+        self.price(id).map_or(UNPRICED_SALE_PRICE, half)
     }
 }
 
 impl Run<'_> {
     /// The cards of a Class deck that this much XP can buy.
-    pub(crate) fn within_reach(&self, deck: Deck, owner: &str, xp: i32) -> Vec<CardId> {
+    pub(crate) fn affordable_class_cards(&self, deck: Deck, owner: &str, xp: i32) -> Vec<CardId> {
         let mut cards = self.copies_in_deck(self.campaign.owned_by(deck, owner));
         cards.retain(|&id| (1..=xp).contains(&self.campaign.xp(id)));
         cards.dedup();
@@ -25,8 +26,8 @@ impl Run<'_> {
     }
 
     pub(crate) fn hero_class_options(&self) -> Vec<Choice> {
-        let of_hero = |(index, hero): (usize, &crate::campaign::rules::state::Hero)| {
-            let cards = self.within_reach(Deck::Class, &self.campaign.card(hero.name).name, hero.xp);
+        let of_hero = |(index, hero): (usize, &Hero)| {
+            let cards = self.affordable_class_cards(Deck::Class, &self.campaign.card(hero.name).name, hero.xp);
             cards.into_iter().map(move |id| Choice::OfHero(index, id))
         };
         self.state.heroes.iter().enumerate().flat_map(of_hero).collect()
@@ -38,7 +39,7 @@ impl Run<'_> {
         self.hand_to(hero, card);
     }
 
-    /// Half of each listed deck. An extra card comes from the highest.
+    /// Puts half of each of the stage's Item decks on sale. Any extra card comes from the highest tier.
     pub(crate) fn draw_items(&mut self) {
         let campaign = self.campaign;
         let tiers = self.stage().map_or(&campaign.outline.start_tiers, |stage| &stage.tiers);

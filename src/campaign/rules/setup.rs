@@ -8,10 +8,11 @@ use std::ops::RangeInclusive;
 
 pub(crate) const PARTY: RangeInclusive<usize> = 2..=4;
 pub(crate) const AGENDA_SETS: usize = 6;
-/// Of green side missions, and of gray ones.
+/// The side mission deck takes this many green cards, and as many gray ones.
 pub(crate) const CARDS_OF_A_COLOUR: usize = 4;
 
-/// Where all that are left must be taken, there is nothing to ask.
+/// The options for picking `wanted` more of `left`. If all must be taken, only the first is offered, so that nobody is
+/// asked.
 fn options_for_picking(mut left: Vec<Choice>, wanted: usize) -> Vec<Choice> {
     if wanted == 0 || left.is_empty() {
         return vec![Choice::Done];
@@ -27,7 +28,7 @@ impl Run<'_> {
         self.state.heroes.iter().position(|member| member.name == hero)
     }
 
-    /// The story's own missions may require a hero, or ban one.
+    /// The heroes who can join the party. The story's own missions may require a hero, or ban one.
     pub(crate) fn hero_options(&self) -> Vec<Choice> {
         let (campaign, size) = (self.campaign, self.state.heroes.len());
         let is_story =
@@ -152,7 +153,7 @@ impl Run<'_> {
         self.events.push(CampaignEvent::Takes(card));
     }
 
-    /// Whether this party may play it.
+    /// Whether this party may play the mission.
     pub(crate) fn is_open_to_party(&self, id: MissionId) -> bool {
         let is_here = |hero| self.hero_index(hero).is_some();
         self.campaign.mission(id).is_none_or(|mission| {
@@ -189,7 +190,7 @@ impl Run<'_> {
         self.events.push(CampaignEvent::AddsToDeck(id));
     }
 
-    /// The red and the gray cards, and whatever a mini campaign starts with (R121).
+    /// Adds the red and gray cards to the side mission deck, and pays out whatever a mini campaign starts with (R121).
     pub(crate) fn finish_setup(&mut self) {
         let outline = self.campaign.outline;
         let (guests, others): (Vec<_>, Vec<_>) = self

@@ -84,7 +84,7 @@ impl<C, M> Task<C, M> {
         )
     }
 
-    /// The Rebels must not see its options.
+    /// Whether the task's options must be kept from the Rebels.
     pub(crate) fn is_secret(&self) -> bool {
         matches!(self, Self::ChooseAgendaSets | Self::BuyAgendas)
     }
@@ -135,7 +135,7 @@ pub(crate) struct Rebels<C = CardId> {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Imperial<C = CardId> {
-    /// Empty until it is chosen.
+    /// The name of the Imperial class, which is empty until it is chosen.
     pub class: String,
     pub xp: i32,
     pub influence: i32,
@@ -273,7 +273,7 @@ impl State {
     }
 }
 
-/// Takes out one copy. Says whether there was one.
+/// Removes one copy of `wanted` from a pile. Returns whether there was one.
 pub(crate) fn take<T: PartialEq>(pile: &mut Vec<T>, wanted: T) -> bool {
     let Some(index) = pile.iter().position(|other| *other == wanted) else {
         return false;

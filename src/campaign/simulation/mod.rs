@@ -17,11 +17,11 @@ const MOST_CHOICES: u32 = 1_000_000;
 
 pub(crate) struct Simulation<'c> {
     campaign: &'c Campaign<'c>,
-    /// By mission.
+    /// By [`MissionId`]. A mission without a file has `None`.
     rule_indexes: Vec<Option<RuleIndex<'c>>>,
-    /// With none, the Rebels choose.
+    /// The party. If it is empty, the Rebels' bot chooses the heroes.
     heroes: Vec<CardId>,
-    /// By side.
+    /// The strategy of each side's bot.
     strategies: [Strategy; 2],
 }
 
@@ -54,7 +54,7 @@ impl<'c> Simulation<'c> {
         tally
     }
 
-    /// The error is the rule that was broken, in words for the report.
+    /// Plays a campaign to its end. The error says what went wrong, in words for the report.
     fn play_campaign(&self, run: &mut Run, holdings: &mut Vec<Holdings>) -> Result<(), String> {
         run.form_party(&self.heroes)?;
 
@@ -77,7 +77,7 @@ impl<'c> Simulation<'c> {
             }
 
             run.events.clear();
-            run.audit()?;
+            run.audit().map_err(|fault| fault.to_string())?;
         }
 
         match run.winner() {

@@ -8,7 +8,7 @@ use crate::words;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// The rest are only counted, except in JSON.
+/// The text lists this many paths or faults, and only counts the rest. JSON lists them all.
 const MOST_SHOWN: usize = 20;
 
 #[derive(Serialize)]
@@ -211,7 +211,7 @@ fn more(rows: usize) -> String {
     }
 }
 
-/// The commonest comes first.
+/// The paths that the campaigns took through the story, the commonest first.
 fn paths(campaign: &Campaign, finished: &[&CampaignResult]) -> Vec<Path> {
     let is_story = |&id: &MissionId| {
         let kind = campaign.outline.entry(id).kind;

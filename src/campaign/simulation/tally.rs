@@ -3,7 +3,8 @@
 use crate::campaign::{Run, Winner};
 use serde::{Deserialize, Serialize};
 
-/// It keeps each campaign's result. Sums of fractions would depend on the order in which tallies were merged.
+/// The results of some campaigns. Each is kept whole, since sums of fractions would depend on the order in which
+/// tallies were merged.
 #[derive(Default, Deserialize, Serialize)]
 pub(crate) struct CampaignTally {
     results: Vec<CampaignResult>,
@@ -31,15 +32,15 @@ impl CampaignTally {
 pub(super) struct CampaignResult {
     pub seed: u64,
     pub played: Vec<PlayedMission>,
-    /// As each stage's mission began.
+    /// What the sides held as each stage's mission began.
     pub holdings: Vec<Holdings>,
-    /// The rule that it broke, if it did not come through its finale.
+    /// What went wrong, if the campaign did not come through its finale.
     pub fault: Option<String>,
 }
 
 #[derive(Deserialize, Serialize)]
 pub(super) struct PlayedMission {
-    /// Its place in the campaign's outline.
+    /// The mission's index in the campaign's outline.
     pub index: usize,
     pub winner: Winner,
 }
@@ -65,7 +66,7 @@ pub(super) struct Holdings {
     pub credits: f64,
     /// The price of the party's items.
     pub item_value: f64,
-    /// Of one hero.
+    /// The unspent XP of the average hero.
     pub hero_xp: f64,
     pub hero_xp_spent: f64,
     pub imperial_xp: f64,

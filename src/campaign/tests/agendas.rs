@@ -1,3 +1,5 @@
+//! Agenda cards: drawing and buying them, their secrecy, and the missions that they bring.
+
 use super::*;
 use crate::campaign::Status;
 

@@ -1,3 +1,5 @@
+//! The mission stage: the order of missions, what is brought to them, and their rewards.
+
 use super::*;
 use crate::bots::Player;
 use crate::engine::{Game, Question, RuleIndex};
@@ -5,7 +7,7 @@ use crate::model::{MissionKind, Side};
 use crate::narration::names;
 
 impl Run<'static> {
-    /// The next mission, as this one between bots, after `meddle` has had the opening position.
+    /// Has bots play `mission` in place of the next mission, after `meddle` has seen the opening position.
     pub(super) fn play_mission(&mut self, mission: &'static Mission, meddle: impl FnOnce(&mut Game)) {
         self.skip_until(|task| matches!(task, Task::Play { .. }));
         let (compiled_cards, lineup) = (Library::stock().compiled_cards(), self.lineup(mission));

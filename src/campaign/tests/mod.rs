@@ -21,7 +21,7 @@ fn leak<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))
 }
 
-/// With every mission at the table.
+/// Reads a campaign, and treats every mission as one for the table.
 fn campaign(source: &str, boxes: Option<&'static [String]>) -> &'static Campaign<'static> {
     let catalog = &leak(Library::stock()).catalog;
     let (outline, findings) = read(source, catalog);
@@ -43,7 +43,7 @@ fn mission(items: &str) -> &'static Mission {
     leak(compiled.mission)
 }
 
-/// Just before the first stage.
+/// A run that has finished its set-up with this party.
 fn begun(source: &str, party: &[&str]) -> Run<'static> {
     let mut run = Run::new(campaign(source, None), 1);
     let heroes: Vec<CardId> = party.iter().map(|name| run.card(name)).collect();
@@ -106,7 +106,7 @@ impl Run<'static> {
         self.options().contains(&choice)
     }
 
-    /// Declines all that can be declined on the way.
+    /// Goes on to the first task that `is_there` accepts, declining all that can be declined on the way.
     #[track_caller]
     fn skip_until(&mut self, is_there: impl Fn(Task) -> bool) {
         while !is_there(self.task().unwrap()) {
@@ -119,7 +119,7 @@ impl Run<'static> {
         self.skip_until(|task| task == wanted);
     }
 
-    /// Goes on to the next mission, and ends it so. Returns its title.
+    /// Goes on to the next mission, and ends it with this result. Returns its title.
     #[track_caller]
     fn finish(&mut self, result: &MissionResult) -> &'static str {
         self.skip_until(|task| matches!(task, Task::Play { .. }));

@@ -1,3 +1,5 @@
+//! Campaign set-up: the party, the Imperial class, and the Agenda and side mission decks.
+
 use super::*;
 use crate::campaign::Status;
 use crate::model::CardColour;

@@ -1,15 +1,18 @@
+//! The upgrade stages: spending XP, buying and selling items, and what a hero can carry.
+
 use super::*;
 use crate::campaign::rules::gear::ItemPlace;
 
 impl Run<'static> {
-    /// In the shop, with only these on sale and credits enough.
+    /// Goes on to the shop, with only these items on sale and plenty of credits.
     fn shop_for(&mut self, names: &[&str]) {
         self.skip_to(Task::Shop);
         self.state.rebels.on_sale = names.iter().map(|name| self.card(name)).collect();
         self.state.rebels.credits = 10_000;
     }
 
-    /// Puts it in the first place where the hero could use it, or else stows it. Says whether there was one.
+    /// Buys an item, and puts it in the first place where the hero could use it, or else stows it. Returns whether it
+    /// is in use.
     fn buy_for(&mut self, hero: usize, name: &str) -> bool {
         self.take(Choice::Card(self.card(name)));
         let is_use = |choice: &Choice| matches!(*choice, Choice::Put(ItemPlace::Carried(to) | ItemPlace::Fitted(to, _)) if to == hero);

@@ -1,3 +1,5 @@
+//! Whole campaigns, with the log and the audit.
+
 use super::*;
 use crate::campaign::{Header, Log, Menu};
 use crate::model::Side;
@@ -14,7 +16,7 @@ fn header(seed: u64) -> Header {
     }
 }
 
-/// One choice, or one mission with a rich result.
+/// Makes one choice, or ends one mission with generous rewards.
 fn step(run: &mut Run<'static>, strategy: Strategy) {
     let Some(Task::Play { mission, .. }) = run.task() else {
         assert!(Menu::new(run, run.task().unwrap()).text().contains("  1  "));
@@ -92,6 +94,6 @@ fn the_audit_notices_each_kind_of_fault() {
     for (spoil, message) in faults {
         let mut run = sound.clone();
         spoil(&mut run);
-        assert!(run.audit().unwrap_err().contains(message), "{message}");
+        assert!(run.audit().unwrap_err().to_string().contains(message), "{message}");
     }
 }

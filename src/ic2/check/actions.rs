@@ -21,10 +21,10 @@ pub(super) fn check(reach: &Reachability, findings: &mut Vec<Finding>) {
                     .label(reason)
                     .help("fill it in, or delete it")
             };
-            if let Some(reason) = hangs(&action.kind) {
+            if let Some(reason) = why_never_finishes(&action.kind) {
                 let stuck = finding("never finishes, so no event runs after it", reason);
                 findings.push(if start == Some(id) { stuck.error() } else { stuck });
-            } else if let Some(reason) = idle(&action.kind) {
+            } else if let Some(reason) = why_no_effect(&action.kind) {
                 findings.push(finding("does nothing", reason));
             }
         }
@@ -60,7 +60,7 @@ fn after_end(event: &Event, end: usize) -> Option<Finding> {
 }
 
 /// Why the app never finishes the action, if that is so.
-fn hangs(action: &ActionKind) -> Option<&'static str> {
+fn why_never_finishes(action: &ActionKind) -> Option<&'static str> {
     match action {
         ActionKind::Objective { text, .. } if text.is_empty() => Some("the objective has no short text"),
         ActionKind::Map {
@@ -79,7 +79,7 @@ fn hangs(action: &ActionKind) -> Option<&'static str> {
 }
 
 /// Why the action does nothing, if that is so.
-fn idle(action: &ActionKind) -> Option<&'static str> {
+fn why_no_effect(action: &ActionKind) -> Option<&'static str> {
     const NO_GROUP: &str = "it names no group";
     const ZERO: &str = "the amount is 0";
     let is_zero = |amount: &Amount| matches!(amount, Amount::Fixed(0) | Amount::TimesThreatLevel(0));

@@ -67,8 +67,8 @@ pub(super) fn check(reach: &Reachability, findings: &mut Vec<Finding>) {
             .iter()
             .filter(|&&state| reach.happens(Origin::Prompt(state)));
         let states: Vec<&EntityState> = states.map(|&state| &reach.links.states[state]).collect();
-        findings.extend(unpressable(entity, &states, reach.is_ever(id, false)));
-        findings.extend(idle(reach, entity, &states));
+        findings.extend(unpressable(entity, &states, reach.is_ever_inactive(id)));
+        findings.extend(button_without_effect(reach, entity, &states));
     }
 
     for (_, event) in reach.mission.each_event().filter(|&(id, _)| reach.runs(id)) {
@@ -92,7 +92,8 @@ pub(super) fn check(reach: &Reachability, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The first button that would do something and cannot be pressed. `obstacle` is what keeps the whole prompt from showing.
+/// The first button that would do something and cannot be pressed. `obstacle` is what keeps the whole prompt from
+/// showing, if anything does.
 fn first_blocked(buttons: &[Button], obstacle: Option<Obstacle>) -> Option<(&Button, Obstacle)> {
     let (shown, obstacle) = match obstacle {
         Some(obstacle) => (0, obstacle),
@@ -143,9 +144,9 @@ fn dead_range(subject: &str, range: &InputRange) -> Finding {
     finding.help("the first range that holds the answer wins, and -1 as the upper end means no limit")
 }
 
-/// A button with no trigger and no event is a way to say no. It is a mistake only if the prompt has no working button,
-/// or if a button with the same label works at another time.
-fn idle(reach: &Reachability, entity: &Entity, states: &[&EntityState]) -> Option<Finding> {
+/// Finds a button that does nothing by mistake. One with no trigger and no event is usually a way to say no. It is a
+/// mistake only if the prompt has no working button, or if a button with the same label works at another time.
+fn button_without_effect(reach: &Reachability, entity: &Entity, states: &[&EntityState]) -> Option<Finding> {
     let prompts = || {
         states
             .iter()

@@ -9,13 +9,13 @@ use crate::ic2::{Action, EntityKind, EventId, Guid, TriggerId, Wait};
 use crate::words;
 use foldhash::HashMap;
 
-/// When more than this many never run because of one event, they are a note on it and not findings of their own.
+/// When more than this many events never run because of one event, they are a note on it and not findings of their own.
 const MOST_FOLLOWERS: usize = 5;
 
 /// Works out why an event never runs.
 struct Diagnosis<'r, 'm> {
     reach: &'r Reachability<'m>,
-    /// By the GUID of their target.
+    /// The mission's links, by the GUID of their target.
     incoming: HashMap<Guid, Vec<&'r Link<'m>>>,
 }
 
@@ -299,7 +299,7 @@ impl<'r, 'm> Diagnosis<'r, 'm> {
         reasons
     }
 
-    /// What only this event would show or open.
+    /// A note for each thing that only this event would show or open.
     fn consequences(&self, id: EventId) -> impl Iterator<Item = String> {
         let reach = self.reach;
         let mission = self.reach.mission;
@@ -313,7 +313,7 @@ impl<'r, 'm> Diagnosis<'r, 'm> {
                         EntityKind::DeploymentPoint(_) => "becomes active",
                         _ => "shows",
                     };
-                    let is_lost = reach.links.states[state].properties.is_active && !reach.is_ever(entity, true);
+                    let is_lost = reach.links.states[state].properties.is_active && !reach.is_ever_active(entity);
                     is_lost.then(|| format!("so {} never {verb}", titled(&mission[entity])))
                 }
                 LinkEffect::ShowSection => {

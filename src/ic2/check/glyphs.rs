@@ -13,7 +13,7 @@ const LONGEST_CODE: usize = 12;
 /// Only this many findings get help, since a "did you mean" may search through every trigger.
 const MOST_HINTS: usize = 50;
 
-/// One finding for each wrong code, however often it was copied.
+/// Reports each wrong code once, however often it was copied.
 pub(super) fn check(mission: &Mission, source: &str, findings: &mut Vec<Finding>) {
     let triggers: HashSet<String> = mission
         .triggers
@@ -125,7 +125,7 @@ fn wrong_codes<'t>(text: &'t str, triggers: &HashSet<String>) -> impl Iterator<I
 
 /// What follows an opening mark.
 struct Code {
-    /// In bytes, with the closing mark if there is one.
+    /// The length in bytes, with the closing mark if there is one.
     length: usize,
     is_wrong: bool,
 }

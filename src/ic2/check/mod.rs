@@ -21,7 +21,8 @@ use analysis::reach::Reachability;
 /// How many other places one finding points at.
 const MOST_REASONS: usize = 4;
 
-/// Sorted by place. Only what stops the mission from starting or ending is an error.
+/// Checks a mission's JSON, and returns the findings in the order of the text. Only what stops the mission from
+/// starting or ending is an error.
 pub(crate) fn findings(text: &str, catalog: &Catalog) -> Vec<Finding> {
     let mut findings = match read(text) {
         Ok(mission) => of_mission(&mission, text, catalog),
@@ -67,7 +68,7 @@ fn warn(kind: Kind, span: Span, subject: &str, message: String) -> Finding {
     kind.at(span, message).about(subject).warning()
 }
 
-/// Such as `the door "Vault"`.
+/// Names an entity with its kind, as in `the door "Vault"`.
 fn titled(entity: &Entity) -> String {
     format!("the {} \"{}\"", entity.kind.word(), entity.name.text)
 }

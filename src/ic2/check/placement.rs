@@ -9,7 +9,8 @@ use crate::finding::{Finding, Kind};
 use crate::ic2::{EntityId, EntityKind, Mission, Place, Position};
 use foldhash::HashSet;
 
-/// Tokens and highlights are left alone: they mark things on blocking terrain, and keep score beside the map.
+/// Checks where the entities lie. Tokens and highlights are left alone: they mark things on blocking terrain, and keep
+/// score beside the map.
 pub(super) fn check(reach: &Reachability, floor: &Floor, findings: &mut Vec<Finding>) {
     let mission = reach.mission;
     let deployments = reach.followed().filter(|link| link.effect == LinkEffect::DeployAt);
@@ -22,7 +23,7 @@ pub(super) fn check(reach: &Reachability, floor: &Floor, findings: &mut Vec<Find
         let place = floor.geometry.place(id);
         let fault = match &entity.kind {
             EntityKind::Door => door_fault(floor, place),
-            kind if reach.is_ever(id, true) || named.contains(&id) => space_fault(floor, place, kind),
+            kind if reach.is_ever_active(id) || named.contains(&id) => space_fault(floor, place, kind),
             _ => None,
         };
         let Some(fault) = fault else { continue };

@@ -107,7 +107,7 @@ fn dangling(target: Ref, subject: &str, who: &str, noun: &str, stale_name: &str)
     warn(Kind::DanglingReference, target.span, subject, message).help(HELP)
 }
 
-/// The references that are looked up rather than followed.
+/// Checks the references that the app only looks up, and that are therefore not links.
 fn unlinked(reach: &Reachability, findings: &mut Vec<Finding>) {
     let mission = reach.mission;
     let mut seen = HashSet::default();
@@ -145,7 +145,7 @@ fn unlinked(reach: &Reachability, findings: &mut Vec<Finding>) {
 
     for (id, entity) in mission.each_entity() {
         // A point that is only ever named, and never one of the active ones, needs no section.
-        let is_idle = matches!(entity.kind, EntityKind::DeploymentPoint(_)) && !reach.is_ever(id, true);
+        let is_idle = matches!(entity.kind, EntityKind::DeploymentPoint(_)) && !reach.is_ever_active(id);
         if mission.section(entity.section).is_none() && !is_idle {
             let finding = dangling(entity.section, &entity.name, &titled(entity), "a section", "");
             findings.push(finding.label("it does not show with any section"));

@@ -20,7 +20,7 @@ pub(super) fn check(reach: &Reachability, floor: &Floor, findings: &mut Vec<Find
     findings.extend(overlaps);
 }
 
-/// Each tile is reported once at most.
+/// Finds the tiles that overlap by mistake. Each tile is reported once at most.
 fn overlaps(reach: &Reachability, floor: &Floor) -> Vec<Finding> {
     let hides = reach
         .followed()
@@ -153,7 +153,7 @@ fn dead_end(mission: &Mission, floor: &Floor, id: TileId, loose: &HashSet<Edge>)
     Some(finding.help("close it with an end cap, or move or turn the tile that should meet it"))
 }
 
-/// Two openings that each stick out past the other cannot be joined on the table.
+/// Finds two openings that each stick out past the other, and so cannot be joined on the table.
 fn staggered(mission: &Mission, floor: &Floor, id: TileId, loose: &HashSet<Edge>) -> Option<Finding> {
     let sticking_out = |tile: TileId| {
         let edges = |gap: Opening| gap.spaces.iter().map(|&at| Edge::of(at, gap.side)).collect::<Vec<_>>();

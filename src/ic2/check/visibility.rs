@@ -18,7 +18,7 @@ pub(super) fn check(reach: &Reachability, floor: Option<&Floor>, findings: &mut 
     doors(reach, floor, findings);
 }
 
-/// Whatever a link with one of these effects names, whether or not it is ever followed.
+/// The targets of the links with one of these effects, whether or not the links are ever followed.
 fn targets(reach: &Reachability, effects: [LinkEffect; 2]) -> HashSet<Guid> {
     reach
         .links
@@ -29,7 +29,7 @@ fn targets(reach: &Reachability, effects: [LinkEffect; 2]) -> HashSet<Guid> {
         .collect()
 }
 
-/// Whether it starts active or some action makes it so, even an action that never runs.
+/// Whether the entity starts active or some action makes it so, even an action that never runs.
 fn is_ever_written_active(reach: &Reachability, entity: EntityId) -> bool {
     reach.states_of[entity.index()]
         .iter()
@@ -104,7 +104,7 @@ fn entities(reach: &Reachability, findings: &mut Vec<Finding>) {
     }
 }
 
-/// What a door that stays shut stands between.
+/// What lies behind a door that stays shut.
 enum BehindDoor {
     /// Nothing: it is scenery, or a way out whose button ends the mission.
     DeadEnd,
@@ -157,7 +157,7 @@ fn never_opens(door: &Entity, button: Option<&Button>) -> Finding {
     finding.help("let an event make it active, with a Modify Map Entity action")
 }
 
-/// What each of the doors that stay shut stands between.
+/// What lies behind each of the doors that stay shut.
 fn behind(reach: &Reachability, floor: &Floor, shut: &[EntityId]) -> Vec<BehindDoor> {
     let edges = |&door: &EntityId| floor.geometry.place(door).edges();
     let regions = floor.regions(&shut.iter().flat_map(edges).collect());

@@ -49,15 +49,15 @@ pub(crate) enum Caller {
 
 /// How the mission's events lead to each other. A list is by [`EventId`] unless it says otherwise.
 pub(crate) struct Flow {
-    /// Whether anything can set it off.
+    /// Whether anything can set the event off.
     pub is_live: Vec<bool>,
     pub is_repeatable: Vec<bool>,
     pub callers: Vec<Vec<Caller>>,
-    /// The events that lead straight to it, by a call or by a counter.
+    /// The events that lead straight to each event, by a call or by a counter.
     pub causes: Vec<Vec<EventId>>,
-    /// By [`EventGroupId`].
+    /// By [`EventGroupId`], whether anything draws from the group.
     pub is_drawn: Vec<bool>,
-    /// By [`TriggerId`].
+    /// By [`TriggerId`], whether anything fires the trigger.
     pub is_fired: Vec<bool>,
 }
 
@@ -76,7 +76,7 @@ pub(super) fn offered<'m>(kind: &EntityKind, state: &'m EntityProperties) -> &'m
     &state.buttons[..state.buttons.len().min(Button::MOST)]
 }
 
-/// The app discards whatever follows the end of the mission.
+/// The actions of an event that can run. The app discards whatever follows the end of the mission.
 pub(super) fn actions(event: &Event) -> &[Action] {
     match event.actions.iter().position(Action::ends_mission) {
         Some(end) => &event.actions[..=end],
@@ -205,6 +205,7 @@ struct Walk<'m> {
     flow: Flow,
     /// For each counter, the events that wait on it and the value that they wait for.
     waiters: Vec<Vec<(EventId, i32)>>,
+    /// The live events whose actions have not been followed yet.
     waiting: Vec<EventId>,
     running: Option<EventId>,
 }
@@ -227,7 +228,7 @@ impl Walk<'_> {
         }
         for (id, event) in source.each_event() {
             if has_conditions(event) {
-                self.wake(id);
+                self.mark_live(id);
             }
         }
     }
@@ -261,7 +262,7 @@ impl Walk<'_> {
         }
     }
 
-    /// A call that the running event only makes possible, and so is not the cause of.
+    /// Follows a call that the running event only makes possible, and so is not the cause of.
     fn call_later(&mut self, call: Call, caller: Caller) {
         let running = self.running.take();
         self.call(call, caller);
@@ -294,7 +295,7 @@ impl Walk<'_> {
             callers.push(caller);
         }
         self.flow.causes[id.index()].extend(self.running);
-        self.wake(id);
+        self.mark_live(id);
     }
 
     fn change(&mut self, trigger: TriggerId, change: Change) {
@@ -314,7 +315,7 @@ impl Walk<'_> {
         }
     }
 
-    fn wake(&mut self, id: EventId) {
+    fn mark_live(&mut self, id: EventId) {
         if !std::mem::replace(&mut self.flow.is_live[id.index()], true) {
             self.waiting.push(id);
         }

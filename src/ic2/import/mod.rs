@@ -29,7 +29,7 @@ pub(crate) struct Imported {
     pub summary: Summary,
 }
 
-/// The error is for a mission that has no map to put anything on.
+/// Writes the app's mission in our language. Fails only if the mission has no map to put anything on.
 pub(crate) fn import(source: &Mission, catalog: &Catalog) -> Result<Imported, Finding> {
     let Some(importer) = Importer::plan(source, catalog) else {
         let properties = &source.properties;
@@ -53,7 +53,7 @@ struct Importer<'m> {
     geometry: Geometry<'m>,
     cards: cards::Cards<'m>,
     flow: Flow,
-    /// Quoted, by [`EventId`].
+    /// The quoted title of each event, by [`EventId`].
     titles: Vec<String>,
     entrances: Vec<EntityId>,
     tiles: tiles::Tiles,
@@ -72,7 +72,8 @@ struct Importer<'m> {
 }
 
 impl<'m> Importer<'m> {
-    /// Nothing if no tile can be laid. The order of the steps decides which of two like-named things keeps the name.
+    /// Settles every name, or returns `None` if no tile can be laid. The order of the steps decides which of two
+    /// like-named things keeps the name.
     fn plan(source: &'m Mission, catalog: &'m Catalog) -> Option<Self> {
         let geometry = Geometry::of(source, catalog);
         let cards = cards::Cards::new(catalog);
@@ -85,11 +86,11 @@ impl<'m> Importer<'m> {
             .collect();
 
         let entrances = pieces::entrances(source);
-        let homes: Vec<_> = entrances
+        let start_sections: Vec<_> = entrances
             .iter()
             .filter_map(|&id| source.section(source[id].section))
             .collect();
-        let tiles = tiles::Tiles::plan(source, &flow, &geometry, &homes, names);
+        let tiles = tiles::Tiles::plan(source, &flow, &geometry, &start_sections, names);
         if tiles.terrain.is_empty() {
             return None;
         }
@@ -215,6 +216,7 @@ impl<'m> Importer<'m> {
         vec![script::passage("manual", &self.paragraphs(&[rule.to_owned()]))]
     }
 
+    /// Counts things that the import carried over, for the summary.
     fn carried(&self, noun: &'static str, count: usize) {
         self.summary.borrow_mut().carried(noun, count);
     }
@@ -238,7 +240,7 @@ impl<'m> Importer<'m> {
     }
 }
 
-/// One of the author's names, for a note.
+/// Quotes one of the author's names, for a note.
 fn named(name: &str) -> String {
     format!("\"{}\"", text::plain(name))
 }

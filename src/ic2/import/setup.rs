@@ -6,6 +6,7 @@ use super::map::pieces::Shift;
 use super::text::{self, script};
 use crate::board::Coord;
 use crate::ic2::{BannedAllies, Destination, Group, MissionType};
+use crate::model::Side;
 use std::collections::BTreeSet;
 
 impl Importer<'_> {
@@ -62,7 +63,11 @@ impl Importer<'_> {
                     continue;
                 }
                 // With no place of its own, it is reserved and then deployed by the set-up.
-                special.extend(self.with_destination(&format!("deploy {}", planned.name), &group.destination(), false));
+                special.extend(self.with_destination(
+                    &format!("deploy {}", planned.name),
+                    &group.destination(),
+                    Side::Imperial,
+                ));
             }
             lines.push(format!("reserved {} as {}", planned.card, planned.name));
         }
@@ -165,7 +170,7 @@ impl Importer<'_> {
         let properties = &self.source.properties;
         let mut body = Vec::new();
         if let Some(ally) = properties.fixed_ally.as_ref().and_then(|id| self.group(id)) {
-            body.extend(self.with_destination(&format!("deploy {}", ally.name), &Destination::Nowhere, true));
+            body.extend(self.with_destination(&format!("deploy {}", ally.name), &Destination::Nowhere, Side::Rebel));
         }
         body.extend(self.objective(&properties.starting_objective));
         body.extend(self.rules_summary(&properties.info, None));

@@ -15,7 +15,7 @@ pub(crate) struct Summary {
 #[derive(Debug)]
 struct Task {
     note: String,
-    /// How many places in the file are marked with it.
+    /// How many places in the file are marked with the task.
     places: usize,
 }
 
@@ -65,7 +65,7 @@ impl Summary {
         add(&mut self.left_out, note);
     }
 
-    /// Each heading that has anything under it.
+    /// The summary's headings, each with its notes. A heading without notes is left out.
     pub(crate) fn sections(&self) -> Vec<(&'static str, Vec<String>)> {
         let counts = self
             .carried

@@ -7,7 +7,7 @@ use crate::ic2::Ref;
 
 #[derive(Debug)]
 pub(crate) struct Action {
-    /// Its label in the editor.
+    /// The action's label in the editor.
     pub name: String,
     pub kind: ActionKind,
     pub span: Span,
@@ -22,7 +22,7 @@ pub(crate) enum ActionKind {
         long_text: Text,
     },
     ModifyCounters(Vec<CounterChange>),
-    /// Nothing if no kind of amount is chosen.
+    /// Changes threat. The amount is `None` if the author chose no kind of amount.
     Threat(Option<Amount>),
     Question {
         text: Text,
@@ -31,7 +31,7 @@ pub(crate) enum ActionKind {
     },
     DeployEnemy(Box<EnemyDeployment>),
     DeployAlly(Box<AllyDeployment>),
-    /// Without an `extra_cost` it is free, unless it is an onslaught.
+    /// The deployment is free without an `extra_cost`, unless it is an onslaught.
     OptionalDeployment {
         destination: Destination,
         is_onslaught: bool,
@@ -42,7 +42,7 @@ pub(crate) enum ActionKind {
         budget: Amount,
     },
     AddToHand(Vec<CardRef>),
-    /// No groups means all.
+    /// Orders for the app's opponent. An empty `groups` means all groups.
     Instructions {
         text: Text,
         groups: Vec<CardRef>,
@@ -79,7 +79,8 @@ pub(crate) enum ActionKind {
         enemies: Vec<CardRef>,
         allies: Vec<CardRef>,
     },
-    /// The Rebel is asked about only if no enemy is named.
+    /// Fires the trigger and calls the event if a group is on the map. `rebel` is asked about only if no enemy is
+    /// named.
     Query {
         enemy: Option<CardRef>,
         rebel: Option<CardRef>,
@@ -95,17 +96,17 @@ pub(crate) enum ActionKind {
         fame: i32,
         awards: i32,
     },
-    /// Such as `core4`, or `Custom` with a `custom_id`.
+    /// Names the next mission, by an `id` such as `core4`, or by `Custom` with a `custom_id`.
     NextMission {
         id: String,
         custom_id: String,
     },
-    /// An event that is set takes the place of the limit's.
+    /// Changes the round limit. If `event` is set, the limit calls it from now on.
     RoundLimit {
         change: LimitChange,
         event: Ref,
     },
-    /// -1 rounds cancels the countdown of that name.
+    /// Starts a countdown. With `rounds` of -1, cancels the countdown of that name.
     Countdown {
         name: Text,
         rounds: i32,
@@ -169,7 +170,7 @@ pub(crate) enum Groups {
     These(Vec<CardRef>),
 }
 
-/// The properties replace the entity's own, all of them.
+/// New properties for an entity, which replace all of its own.
 #[derive(Debug)]
 pub(crate) struct EntityChange {
     pub entity: Ref,

@@ -9,13 +9,13 @@ use crate::ic2::Ref;
 pub(crate) struct Trigger {
     pub guid: Ref,
     pub name: Text,
-    /// 0 for a section's trigger, whatever the file says.
+    /// The first value. It is 0 for a section's trigger, whatever the file says.
     pub initial: i32,
     pub max: Option<i32>,
     pub max_span: Span,
-    /// It goes back to 0 after each firing.
+    /// The counter goes back to 0 after each firing.
     pub resets: bool,
-    /// Called at every firing.
+    /// The event that every firing calls.
     pub event: Ref,
 }
 
@@ -28,9 +28,9 @@ pub(crate) struct Event {
     pub waits: Vec<Wait>,
     /// Every condition and wait must hold, not just one.
     pub needs_all: bool,
-    /// As written. An event group overwrites it at setup: see `Mission::is_repeatable`.
+    /// The setting as written. An event group overwrites it at setup: see `Mission::is_repeatable`.
     pub is_repeatable: bool,
-    /// It is set aside until the end of the round, and then tested again.
+    /// The event is set aside until the end of the round, and then tested again.
     pub is_deferred: bool,
     pub actions: Vec<Action>,
 }
@@ -77,7 +77,7 @@ pub(crate) struct EventGroup {
     /// A drawn member leaves the pool.
     pub is_unique: bool,
     pub is_repeatable: bool,
-    /// Firing it draws.
+    /// The trigger whose firing draws from the group.
     pub trigger: Ref,
 }
 

@@ -16,17 +16,17 @@ pub(crate) struct Group {
     /// The card's name is the author's own for this group.
     pub has_custom_name: bool,
     pub generic_mugshot: bool,
-    /// One for each figure.
+    /// The deployment points, one for each figure.
     pub points: Vec<Ref>,
     pub instructions: Text,
-    /// The traits that it prefers to attack, unless it keeps its card's.
+    /// The traits that the group prefers to attack, or `None` if it keeps its card's.
     pub priority_traits: Option<Vec<&'static str>>,
     pub defeated_trigger: Ref,
     pub defeated_event: Ref,
 }
 
 impl Group {
-    /// Where its list of points puts it.
+    /// Where the group's list of points puts it.
     pub(crate) fn destination(&self) -> Destination {
         if self.points.iter().any(|point| point.guid == Guid::ONES) {
             Destination::Nowhere
@@ -42,7 +42,7 @@ impl Group {
 #[derive(Clone, Debug)]
 pub(crate) enum Destination {
     AnyActive,
-    /// One for each figure, or one for them all. A null one means any active point.
+    /// A point for each figure, or one for them all. A null point means any active one.
     Points(Vec<Ref>),
     /// No place is shown: the prose says where.
     Nowhere,
@@ -65,9 +65,9 @@ pub(crate) struct EnemyDeployment {
     /// The author's own name for the group, if not blank.
     pub name: Text,
     pub deployment: Deployment,
-    /// If it costs threat, what is added to the card's cost.
+    /// What is added to the card's cost, or `None` if the deployment costs no threat.
     pub extra_cost: Option<i32>,
-    /// Prose, blank unless the players are shown it.
+    /// The changes to the card, in prose. It is blank unless the players are shown it.
     pub modification: Text,
 }
 
@@ -78,7 +78,7 @@ pub(crate) struct AllyDeployment {
     pub destination: Destination,
     pub defeated_trigger: Ref,
     pub defeated_event: Ref,
-    /// If the Empire gains threat, what is added to the card's cost.
+    /// What is added to the card's cost, or `None` if the Empire gains no threat.
     pub extra_threat: Option<i32>,
 }
 
@@ -99,13 +99,13 @@ pub(crate) struct CustomCard {
     pub speed: i32,
     pub cost: i32,
     pub attack_type: AttackType,
-    /// Such as `1Blue 2Red`.
+    /// The attack dice, such as `1Blue 2Red`.
     pub attack: Text,
     pub defense: Text,
-    /// One to a line, like the three below.
+    /// The surge abilities, one to a line. The keywords, abilities and bonuses are also one to a line.
     pub surges: Text,
     pub keywords: Text,
-    /// `Name:text`, like the bonuses.
+    /// Each ability is written `Name:text`, and so is each bonus.
     pub abilities: Text,
     pub bonuses: Text,
 }

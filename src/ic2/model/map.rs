@@ -11,17 +11,17 @@ pub(crate) struct Section {
     pub starts_hidden: bool,
 }
 
-/// In the app's units: ten to a space.
+/// A place on the map in the app's units, of which ten make a space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Position {
     pub x: f64,
     pub y: f64,
-    /// It has more than two parts, and the app reads only the first two.
+    /// The position is written with more than two parts, and the app reads only the first two.
     pub has_decimal_commas: bool,
     pub span: Span,
 }
 
-/// Clockwise.
+/// A clockwise turn.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rotation {
     pub degrees: f64,
@@ -29,7 +29,7 @@ pub(crate) struct Rotation {
 }
 
 impl Rotation {
-    /// The nearest, from 0 to 3.
+    /// The nearest number of quarter turns, from 0 to 3.
     pub(crate) fn quarter_turns(self) -> u8 {
         (self.degrees / 90.0).round().rem_euclid(4.0) as u8
     }
@@ -38,14 +38,14 @@ impl Rotation {
 #[derive(Debug)]
 pub(crate) struct Tile {
     pub guid: Ref,
-    /// Our name for it, such as `core-02B`. The catalogue may not have it.
+    /// Our name for the tile, such as `core-02B`. The catalogue may not have it.
     pub face: String,
-    /// The section that lists it.
+    /// The section that lists the tile.
     pub section: SectionId,
-    /// Its top left corner before it is turned about that corner.
+    /// The tile's top left corner, before it is turned about that corner.
     pub position: Position,
     pub rotation: Rotation,
-    /// If not, it stays hidden until an action names it.
+    /// An inactive tile stays hidden until an action names it.
     pub is_active: bool,
     pub span: Span,
 }
@@ -56,7 +56,7 @@ pub(crate) struct Entity {
     pub name: Text,
     pub kind: EntityKind,
     pub position: Position,
-    /// Only a door uses it.
+    /// The rotation matters only for a door.
     pub rotation: Rotation,
     pub section: Ref,
     pub properties: EntityProperties,
@@ -68,7 +68,7 @@ pub(crate) enum EntityKind {
     Crate,
     DeploymentPoint(PointFilter),
     Token(Marker),
-    /// With a `duration` above 0 it goes after that many round ends.
+    /// A highlight with a `duration` above 0 goes after that many round ends.
     Highlight {
         width: i32,
         height: i32,
@@ -108,7 +108,7 @@ pub(crate) struct PointFilter {
 pub(crate) struct EntityProperties {
     /// A stale copy of the entity's name.
     pub name: Text,
-    /// For a door, open.
+    /// An active entity shows on the map. An active door is open.
     pub is_active: bool,
     pub active_span: Span,
     pub text: Text,
@@ -126,11 +126,11 @@ pub(crate) struct Button {
 }
 
 impl Button {
-    /// How many the app shows of one list.
+    /// The most buttons that the app shows in one prompt.
     pub(crate) const MOST: usize = 5;
 }
 
-/// At setup its members' places and sections are shuffled among them.
+/// Entities whose places and sections are shuffled among them at setup.
 #[derive(Debug)]
 pub(crate) struct EntityGroup {
     pub name: Text,

@@ -24,7 +24,7 @@ id!(TriggerId);
 id!(EventId);
 id!(EventGroupId);
 
-/// A string where it is written. One that is null or left out is empty.
+/// A string, with the place where it is written. One that is null or left out is empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Text {
     pub text: String,
@@ -49,20 +49,20 @@ impl std::ops::Deref for Text {
 pub(crate) struct Mission {
     pub properties: Properties,
     pub sections: Vec<Section>,
-    /// Those of every section, in file order.
+    /// The tiles of every section, in file order.
     pub tiles: Vec<Tile>,
     pub entities: Vec<Entity>,
-    /// The global ones and then each section's, without the placeholder "None".
+    /// The global triggers and then each section's, without the placeholder "None".
     pub triggers: Vec<Trigger>,
-    /// In the order in which the app tests their conditions (a "scan"), without the placeholder "None".
+    /// The events in the order in which the app tests their conditions (a "scan"), without the placeholder "None".
     pub events: Vec<Event>,
     pub event_groups: Vec<EventGroup>,
     pub entity_groups: Vec<EntityGroup>,
     pub initial_groups: Vec<Group>,
-    /// The app reads nothing of these but the card.
+    /// The app reads only the card of a reserved group.
     pub reserved_groups: Vec<Group>,
     pub custom_characters: Vec<CustomCharacter>,
-    /// Whether the placeholder is there, which a call to no event needs.
+    /// Whether the placeholder event "None" is there, which a call to no event needs.
     pub has_none_event: bool,
     pub omissions: Vec<Omission>,
     pub(super) index: Index,
@@ -72,7 +72,7 @@ pub(crate) struct Mission {
 #[derive(Debug)]
 pub(crate) struct Omission {
     pub key: &'static str,
-    /// The name of the section or event that lacks it. Nothing if the mission itself does.
+    /// The name of the section or event that lacks the field, or `None` if the mission itself does.
     pub holder: Option<String>,
     pub span: Span,
     pub need: Need,
@@ -101,7 +101,7 @@ macro_rules! lists {
     ($($list:ident: $id:ident -> $item:ident, $find:ident, $each:ident;)+) => {
         impl Mission {
             $(
-                /// Nothing for a null or dangling reference.
+                /// Returns `None` for a null or dangling reference.
                 pub(crate) fn $find(&self, reference: Ref) -> Option<$id> {
                     self.index.$list.get(&reference.guid).copied()
                 }

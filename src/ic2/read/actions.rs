@@ -26,121 +26,189 @@ pub(super) fn action(fields: Fields) -> Option<Action> {
     })
 }
 
-#[expect(
-    clippy::too_many_lines,
-    reason = "a flat match, with one arm for each of the app's action types"
-)]
+/// Reads the action that has this type number. Returns `None` if the app has no such type.
 fn kind(number: i32, fields: Fields) -> Option<ActionKind> {
-    let text = || fields.text("theText");
     Some(match number {
         0 => ActionKind::Manage(management(fields)),
-        1 => ActionKind::MissionInfo(text()),
-        2 => ActionKind::Objective {
-            text: text(),
-            long_text: fields.text("longText"),
-        },
+        1 => ActionKind::MissionInfo(fields.text("theText")),
+        2 => objective(fields),
         3 => ActionKind::ModifyCounters(fields.all("triggerList", counter_change)),
-        4 => ActionKind::Threat(match fields.ordinal("threatModifierType", AMOUNTS) {
-            1 => Some(Amount::Fixed(fields.int("fixedValue"))),
-            2 => Some(Amount::TimesThreatLevel(fields.int("threatValue"))),
-            _ => None,
-        }),
-        5 => ActionKind::Question {
-            text: text(),
-            can_cancel: fields.flag("includeCancel"),
-            buttons: fields.all("buttonList", map::button),
-        },
+        4 => threat(fields),
+        5 => question(fields),
         6 => ActionKind::DeployEnemy(Box::new(groups::enemy(fields))),
         7 => ActionKind::DeployAlly(Box::new(groups::ally(fields))),
-        8 => ActionKind::OptionalDeployment {
-            destination: groups::destination(fields),
-            is_onslaught: fields.flag("isOnslaught"),
-            extra_cost: groups::extra_cost(fields),
-        },
-        9 => ActionKind::RandomDeployment {
-            destination: groups::destination(fields),
-            budget: match fields.ordinal("threatType", AMOUNTS) {
-                1 => Amount::Fixed(fields.int("fixedValue")),
-                _ => Amount::TimesThreatLevel(fields.int("threatLevel")),
-            },
-        },
+        8 => optional_deployment(fields),
+        9 => random_deployment(fields),
         10 => ActionKind::AddToHand(fields.all("groupsToAdd", card)),
-        11 => ActionKind::Instructions {
-            text: text(),
-            groups: fields.all("groupsToAdd", card),
-        },
-        12 => ActionKind::PriorityTarget {
-            target: target(fields),
-            percent: fields.int("percentChance"),
-            groups: chosen_groups(
-                fields.ordinal("groupType", &["All", "Specific"]) == 1,
-                fields,
-                "groupsToAdd",
-            ),
-        },
-        13 => ActionKind::ReadyOrExhaust {
-            ready: fields.all("readyGroups", card),
-            exhaust: fields.all("exhaustGroups", card),
-        },
-        14 => ActionKind::Map {
-            show_section: fields.guid("mapSection"),
-            hide_section: fields.guid("mapSectionRemove"),
-            show_tile: fields.guid("mapTile"),
-            hide_tile: fields.guid("mapTileRemove"),
-        },
-        15 => ActionKind::ModifyEntities(fields.all("entitiesToModify", |change| EntityChange {
-            entity: change.guid("sourceGUID"),
-            properties: map::properties(change.object("entityProperties")),
-        })),
-        16 => ActionKind::Say(text()),
+        11 => instructions(fields),
+        12 => priority_target(fields),
+        13 => ready_or_exhaust(fields),
+        14 => map_change(fields),
+        15 => ActionKind::ModifyEntities(fields.all("entitiesToModify", entity_change)),
+        16 => ActionKind::Say(fields.text("theText")),
         17 => ActionKind::Reposition(reposition(fields)),
         18 => ActionKind::ResetGroups(chosen_groups(!fields.flag("resetAll"), fields, "groupsToAdd")),
         19 => ActionKind::Draw {
             group: fields.guid("eventGroupGUID"),
         },
-        20 => ActionKind::NumberPrompt {
-            text: text(),
-            ranges: fields.all("inputList", range),
-            otherwise: reply(fields, ["failText", "failTriggerGUID", "failEventGUID"]),
-        },
+        20 => number_prompt(fields),
         21 => ActionKind::DeployCustom(Box::new(groups::custom(fields))),
-        22 => ActionKind::RemoveGroups {
-            enemies: fields.all("groupsToRemove", card),
-            allies: fields.all("allyGroupsToRemove", card),
-        },
-        23 => ActionKind::Query {
-            enemy: fields.optional("groupEnemyToQuery").map(card),
-            rebel: fields.optional("groupRebelToQuery").map(card),
-            trigger: fields.guid("foundTrigger"),
-            event: fields.guid("foundEvent"),
-        },
+        22 => remove_groups(fields),
+        23 => query(fields),
         24 => ActionKind::Xp(fields.int("xpToAdd")),
-        25 => ActionKind::Credits {
-            amount: fields.int("creditsToModify"),
-            per_hero: fields.flag("multiplyByHeroCount"),
-        },
-        26 => ActionKind::Fame {
-            fame: fields.int("fameToAdd"),
-            awards: fields.int("awardsToAdd"),
-        },
-        27 => ActionKind::NextMission {
-            id: fields.string("missionID"),
-            custom_id: fields.string("customMissionID"),
-        },
-        28 => ActionKind::RoundLimit {
-            change: limit_change(fields),
-            event: fields.guid("eventGUID"),
-        },
-        29 => ActionKind::Countdown {
-            name: fields.text("countdownTimerName"),
-            rounds: fields.int("countdownTimer"),
-            is_shown: fields.flag("showPlayerCountdown"),
-            trigger: fields.guid("triggerGUID"),
-            event: fields.guid("eventGUID"),
-        },
+        25 => credits(fields),
+        26 => fame(fields),
+        27 => next_mission(fields),
+        28 => round_limit(fields),
+        29 => countdown(fields),
         30 => ActionKind::Rewards(Box::new(rewards(fields))),
         _ => return None,
     })
+}
+
+fn objective(fields: Fields) -> ActionKind {
+    ActionKind::Objective {
+        text: fields.text("theText"),
+        long_text: fields.text("longText"),
+    }
+}
+
+fn threat(fields: Fields) -> ActionKind {
+    ActionKind::Threat(match fields.ordinal("threatModifierType", AMOUNTS) {
+        1 => Some(Amount::Fixed(fields.int("fixedValue"))),
+        2 => Some(Amount::TimesThreatLevel(fields.int("threatValue"))),
+        _ => None,
+    })
+}
+
+fn question(fields: Fields) -> ActionKind {
+    ActionKind::Question {
+        text: fields.text("theText"),
+        can_cancel: fields.flag("includeCancel"),
+        buttons: fields.all("buttonList", map::button),
+    }
+}
+
+fn optional_deployment(fields: Fields) -> ActionKind {
+    ActionKind::OptionalDeployment {
+        destination: groups::destination(fields),
+        is_onslaught: fields.flag("isOnslaught"),
+        extra_cost: groups::extra_cost(fields),
+    }
+}
+
+fn random_deployment(fields: Fields) -> ActionKind {
+    ActionKind::RandomDeployment {
+        destination: groups::destination(fields),
+        budget: match fields.ordinal("threatType", AMOUNTS) {
+            1 => Amount::Fixed(fields.int("fixedValue")),
+            _ => Amount::TimesThreatLevel(fields.int("threatLevel")),
+        },
+    }
+}
+
+fn instructions(fields: Fields) -> ActionKind {
+    ActionKind::Instructions {
+        text: fields.text("theText"),
+        groups: fields.all("groupsToAdd", card),
+    }
+}
+
+fn priority_target(fields: Fields) -> ActionKind {
+    ActionKind::PriorityTarget {
+        target: target(fields),
+        percent: fields.int("percentChance"),
+        groups: chosen_groups(
+            fields.ordinal("groupType", &["All", "Specific"]) == 1,
+            fields,
+            "groupsToAdd",
+        ),
+    }
+}
+
+fn ready_or_exhaust(fields: Fields) -> ActionKind {
+    ActionKind::ReadyOrExhaust {
+        ready: fields.all("readyGroups", card),
+        exhaust: fields.all("exhaustGroups", card),
+    }
+}
+
+fn map_change(fields: Fields) -> ActionKind {
+    ActionKind::Map {
+        show_section: fields.guid("mapSection"),
+        hide_section: fields.guid("mapSectionRemove"),
+        show_tile: fields.guid("mapTile"),
+        hide_tile: fields.guid("mapTileRemove"),
+    }
+}
+
+fn number_prompt(fields: Fields) -> ActionKind {
+    ActionKind::NumberPrompt {
+        text: fields.text("theText"),
+        ranges: fields.all("inputList", range),
+        otherwise: reply(fields, ["failText", "failTriggerGUID", "failEventGUID"]),
+    }
+}
+
+fn remove_groups(fields: Fields) -> ActionKind {
+    ActionKind::RemoveGroups {
+        enemies: fields.all("groupsToRemove", card),
+        allies: fields.all("allyGroupsToRemove", card),
+    }
+}
+
+fn query(fields: Fields) -> ActionKind {
+    ActionKind::Query {
+        enemy: fields.optional("groupEnemyToQuery").map(card),
+        rebel: fields.optional("groupRebelToQuery").map(card),
+        trigger: fields.guid("foundTrigger"),
+        event: fields.guid("foundEvent"),
+    }
+}
+
+fn credits(fields: Fields) -> ActionKind {
+    ActionKind::Credits {
+        amount: fields.int("creditsToModify"),
+        per_hero: fields.flag("multiplyByHeroCount"),
+    }
+}
+
+fn fame(fields: Fields) -> ActionKind {
+    ActionKind::Fame {
+        fame: fields.int("fameToAdd"),
+        awards: fields.int("awardsToAdd"),
+    }
+}
+
+fn next_mission(fields: Fields) -> ActionKind {
+    ActionKind::NextMission {
+        id: fields.string("missionID"),
+        custom_id: fields.string("customMissionID"),
+    }
+}
+
+fn round_limit(fields: Fields) -> ActionKind {
+    ActionKind::RoundLimit {
+        change: limit_change(fields),
+        event: fields.guid("eventGUID"),
+    }
+}
+
+fn countdown(fields: Fields) -> ActionKind {
+    ActionKind::Countdown {
+        name: fields.text("countdownTimerName"),
+        rounds: fields.int("countdownTimer"),
+        is_shown: fields.flag("showPlayerCountdown"),
+        trigger: fields.guid("triggerGUID"),
+        event: fields.guid("eventGUID"),
+    }
+}
+
+fn entity_change(fields: Fields) -> EntityChange {
+    EntityChange {
+        entity: fields.guid("sourceGUID"),
+        properties: map::properties(fields.object("entityProperties")),
+    }
 }
 
 fn management(fields: Fields) -> Management {

@@ -7,7 +7,7 @@ use crate::{limits, words};
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 
-/// After this many, one more error tells nobody anything.
+/// The most faults that are reported. Further ones would tell nobody anything.
 const MOST_FAULTS: usize = 100;
 
 /// What went wrong while reading, shared by the fields of every object.
@@ -19,7 +19,8 @@ pub(super) struct Problems {
     listed: Cell<usize>,
 }
 
-/// A field of the wrong type is logged and read as its default, so that one run reports them all.
+/// The fields of one object. A field of the wrong type is logged and read as its default, so that one run reports them
+/// all.
 #[derive(Clone, Copy)]
 pub(super) struct Fields<'j> {
     members: &'j [(Cow<'j, str>, Json<'j>)],
@@ -60,7 +61,7 @@ impl<'j> Fields<'j> {
         );
     }
 
-    /// Keys match in any case, and the last wins.
+    /// The value under a key. Keys match in any case, and the last one wins.
     fn get(self, key: &str) -> Option<&'j Json<'j>> {
         self.members
             .iter()
@@ -150,7 +151,7 @@ impl<'j> Fields<'j> {
         *value
     }
 
-    /// The number that tells the app what sort of object this is. It alone must be spelled exactly.
+    /// The number that tells the app what sort of object this is. Its key, unlike the others, must be spelled exactly.
     pub(super) fn tag(self, key: &str, what: &str) -> Option<(i32, Span)> {
         let Some((_, json)) = self.members.iter().rfind(|(name, _)| name == key) else {
             let untyped = Kind::Syntax.at(self.span, format!("this {what} has no `{key}`"));
@@ -246,7 +247,7 @@ impl<'j> Fields<'j> {
         fields
     }
 
-    /// An object that is left out has every default.
+    /// The object under a key. One that is left out has every default.
     pub(super) fn object(self, key: &str) -> Self {
         self.optional(key).unwrap_or(Self { members: &[], ..self })
     }
@@ -310,7 +311,7 @@ impl<'j> Fields<'j> {
     }
 }
 
-/// The app converts freely between strings, numbers and booleans.
+/// The text of a string, a number or a boolean, between which the app converts freely.
 fn spelling<'j>(json: &'j Json) -> Option<&'j str> {
     match &json.value {
         Value::String(text) => Some(text),
@@ -324,7 +325,7 @@ fn real(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// Also takes `2.0`.
+/// Reads a whole number, which may be written as `2.0`.
 fn whole(text: &str) -> Option<i32> {
     if let Ok(number) = text.parse() {
         return Some(number);

@@ -29,7 +29,7 @@ pub(crate) fn resembles(text: &str) -> bool {
     json::has_top_key(text, "mapSections")
 }
 
-/// The errors are what would keep the app from loading the file.
+/// Reads a mission's JSON. The errors are what would keep the app from loading the file.
 pub(crate) fn read(text: &str) -> Result<Mission, Vec<Finding>> {
     let root = json::parse(text).map_err(|finding| vec![finding])?;
     let problems = Problems::default();

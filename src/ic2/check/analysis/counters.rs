@@ -6,17 +6,20 @@ use std::collections::BTreeSet;
 /// Past this many different sums, a step counts as repeatable.
 const MOST_SUMS: usize = 256;
 
-/// A value is a start, plus some of the steps that happen once, plus any number of those that repeat.
+/// The possible values of one counter. Each is a start, plus some of the steps that happen once, plus any number of the
+/// steps that repeat.
 pub(crate) struct CounterValues {
     initial: i64,
     cap: i64,
-    /// The values that it starts at or is set to.
+    /// The values that the counter starts at or is set to.
     starts: BTreeSet<i64>,
     /// What the steps that happen once can add up to.
     sums: BTreeSet<i64>,
     /// The greatest common divisor of the steps that repeat, or 0.
     stride: i64,
+    /// Some step that repeats is positive.
     rises: bool,
+    /// Some step that repeats is negative.
     falls: bool,
 }
 
@@ -75,7 +78,7 @@ impl CounterValues {
         self.starts.contains(&wanted) || self.stride > 0 && self.starts.iter().any(strides_there)
     }
 
-    /// Every value. Nothing if a step repeats, or if there are too many to list.
+    /// Lists every value. Returns `None` if a step repeats, or if there are too many to list.
     pub(crate) fn all(&self) -> Option<BTreeSet<i64>> {
         if self.stride != 0 || self.starts.len() > MOST_SUMS {
             return None;

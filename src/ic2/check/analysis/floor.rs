@@ -12,14 +12,15 @@ const MOST_TILES: usize = 500;
 
 pub(crate) struct Floor<'g> {
     pub geometry: &'g Geometry<'g>,
-    /// By tile.
+    /// The shape of each tile where it lies, by [`TileId`].
     pub shapes: Vec<Shape>,
     /// The tiles over each space.
     cover: HashMap<Coord, SmallVec<[TileId; 2]>>,
 }
 
 impl<'g> Floor<'g> {
-    /// Nothing if there is no map, or if a part of it is unknown and the rest would only show symptoms.
+    /// Lays out the tiles. Returns `None` if there is no map, or if a part of it is unknown, since findings about the
+    /// rest would only be symptoms.
     pub(crate) fn of(mission: &Mission, geometry: &'g Geometry<'g>, findings: &mut Vec<Finding>) -> Option<Self> {
         if let Some(tile) = mission.tiles.get(MOST_TILES) {
             let message = format!("a map of more than {MOST_TILES} tiles is not checked");
@@ -60,7 +61,7 @@ impl<'g> Floor<'g> {
         self.cover.get(&space).map_or(&[], |tiles| tiles.as_slice())
     }
 
-    /// Nothing off the map. Where tiles are stacked, the terrain that is easiest to cross.
+    /// The terrain of a space, or `None` off the map. Where tiles are stacked, it is the one that is easiest to cross.
     pub(crate) fn terrain(&self, space: Coord) -> Option<Terrain> {
         let stacked = self
             .tiles_over(space)
@@ -69,7 +70,7 @@ impl<'g> Floor<'g> {
         stacked.min_by_key(|&terrain| terrain as u8)
     }
 
-    /// Whether there is map on both sides, and no wall.
+    /// Whether the edge has map on both sides, and no wall.
     pub(crate) fn is_passage(&self, edge: Edge) -> bool {
         let [a, b] = edge.flanks();
         let leads = |from: Coord, to: Coord| {

@@ -45,7 +45,7 @@ pub(crate) enum Via<'m> {
     Answer,
     Defeat(&'m str),
     Points(&'m str),
-    /// With the stale copy of the target's name, if the file keeps one.
+    /// An action, with the stale copy of the target's name if the file keeps one.
     Action(&'m str),
     Countdown,
     Trigger,
@@ -59,7 +59,7 @@ pub(crate) struct Link<'m> {
     pub effect: LinkEffect,
     pub target: Ref,
     pub via: Via<'m>,
-    /// Why the app never follows it, even if its origin happens.
+    /// Why the app never follows the link, even if its origin happens.
     pub obstacle: Option<Obstacle>,
 }
 
@@ -73,7 +73,7 @@ pub(crate) struct EntityState<'m> {
 pub(crate) struct Links<'m> {
     mission: &'m Mission,
     pub all: Vec<Link<'m>>,
-    /// Each entity's first state has its own index.
+    /// Every state of every entity. An entity's first state has the same index as the entity.
     pub states: Vec<EntityState<'m>>,
     by_origin: HashMap<Origin, Range<usize>>,
     /// While the graph is built, the origin of the links that are being added.
@@ -113,7 +113,7 @@ impl<'m> Links<'m> {
         links
     }
 
-    /// The indices in `all` of the links that this sets off.
+    /// The indices in `all` of the links that `origin` sets off.
     pub(crate) fn leaving(&self, origin: Origin) -> Range<usize> {
         self.by_origin.get(&origin).cloned().unwrap_or_default()
     }
@@ -359,7 +359,7 @@ impl<'m> Links<'m> {
         }
     }
 
-    /// Such as `the button "Open" of the door "Vault"`.
+    /// Names the place that holds the link, as in `the button "Open" of the door "Vault"`.
     pub(crate) fn describe(&self, link: &Link<'m>) -> String {
         let holder = self.holder(link);
         match (link.via, link.origin) {

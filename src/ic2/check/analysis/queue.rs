@@ -11,11 +11,12 @@ use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use std::collections::VecDeque;
 
-/// What the players do in one game, at most.
+/// The most moves that the players make in one game.
 const MOVES: usize = 80;
-/// Events that run one after another before it counts as endless, beyond one for each event of the mission.
+/// A run of events counts as endless once it is this much longer than the mission's list of events.
 const ENDLESS: usize = 1000;
 
+/// Why a game stopped early.
 pub(crate) enum Stop {
     Ended,
     /// The events of the endless stretch, in the order that they ran.
@@ -55,7 +56,7 @@ pub(crate) struct Playthrough<'r, 'm> {
     round: i32,
     round_limit: Option<i32>,
     round_limit_event: Ref,
-    /// By trigger.
+    /// The value of each trigger's counter.
     counters: Vec<i32>,
     /// By event, whether it has had its only run.
     spent: Vec<bool>,
@@ -69,9 +70,9 @@ pub(crate) struct Playthrough<'r, 'm> {
     countdowns: Vec<Countdown>,
     /// The conditions that stay true once they have happened, such as a hero's being wounded.
     lasting: Vec<&'m When>,
-    /// The running event is at the front.
+    /// The events to be run, with the running one at the front.
     queue: VecDeque<EventId>,
-    /// The running event's next action. Nothing until its text has been shown.
+    /// The index of the running event's next action, or `None` until its text has been shown.
     next_action: Option<usize>,
     /// The events that wait for the end of the round.
     set_aside: Vec<EventId>,
@@ -105,7 +106,8 @@ impl<'r, 'm> Playthrough<'r, 'm> {
         }
     }
 
-    /// `player_conditions` are the conditions that the players can bring about.
+    /// Plays the game until it stops, or until its `work` passes `budget`. `player_conditions` are the conditions that
+    /// the players can bring about.
     pub(crate) fn play(&mut self, player_conditions: &[&'m When], budget: usize) -> Played {
         self.call(self.reach.mission.properties.starting_event)?;
         self.start_round()?;
@@ -115,15 +117,15 @@ impl<'r, 'm> Playthrough<'r, 'm> {
             }
 
             // Of 16 moves, 4 end the round, 2 defeat a group, 1 meets a condition, and the rest press a button.
-            match self.below(16) {
+            match self.random_below(16) {
                 0..4 => self.end_round()?,
                 4..6 if !self.groups.is_empty() => {
-                    let group = self.below(self.groups.len());
+                    let group = self.random_below(self.groups.len());
                     let Hooks { trigger, event } = self.groups.swap_remove(group);
                     self.press(trigger, event)?;
                 }
                 6 if !player_conditions.is_empty() => {
-                    let when = player_conditions[self.below(player_conditions.len())];
+                    let when = player_conditions[self.random_below(player_conditions.len())];
                     let is_momentary = matches!(
                         when,
                         When::Activation(_) | When::AllGroupsDefeated | When::AnyHeroWounded | When::AnyHeroDefeated
@@ -140,7 +142,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
         Ok(())
     }
 
-    fn below(&mut self, bound: usize) -> usize {
+    fn random_below(&mut self, bound: usize) -> usize {
         (self.rng.next_u64() % bound.max(1) as u64) as usize
     }
 
@@ -161,7 +163,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
             }
         }
 
-        match prompts.get(self.below(prompts.len())) {
+        match prompts.get(self.random_below(prompts.len())) {
             Some(properties) => self.choose(&properties.buttons, false),
             None => Ok(()),
         }
@@ -169,7 +171,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
 
     fn choose(&mut self, buttons: &[Button], can_cancel: bool) -> Played {
         let shown = &buttons[..buttons.len().min(Button::MOST)];
-        match shown.get(self.below(shown.len() + usize::from(can_cancel))) {
+        match shown.get(self.random_below(shown.len() + usize::from(can_cancel))) {
             Some(button) => self.press(button.trigger, button.event),
             None => Ok(()),
         }
@@ -367,7 +369,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
             self.pools[id.index()].clone_from(&group.members);
         }
 
-        let index = self.below(self.pools[id.index()].len());
+        let index = self.random_below(self.pools[id.index()].len());
         let Some(&member) = self.pools[id.index()].get(index) else {
             return Ok(());
         };
@@ -425,7 +427,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
                     self.draw(group)?;
                 }
             }
-            ActionKind::Query { trigger, event, .. } if self.below(2) == 0 => {
+            ActionKind::Query { trigger, event, .. } if self.random_below(2) == 0 => {
                 self.call(*event)?;
                 self.fire(*trigger)?;
             }
@@ -452,7 +454,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
             .zip(buttons::ranges_taken(ranges))
             .filter(|&(_, is_taken)| is_taken)
             .collect();
-        let (reply, _) = possible[self.below(possible.len())];
+        let (reply, _) = possible[self.random_below(possible.len())];
         self.press(reply.trigger, reply.event)
     }
 

@@ -4,34 +4,36 @@ use super::counters::CounterValues;
 use super::links::{Link, LinkEffect, Links, Origin, Via};
 use crate::finding::Span;
 use crate::ic2::{Change, Condition, EntityId, EntityKind, Event, EventId, Mission, SectionId, TileId, TriggerId};
-use crate::ic2::{Wait, When};
+use crate::ic2::{EntityProperties, Wait, When};
 use foldhash::HashSet;
 use std::collections::BTreeSet;
 
+/// What can ever happen in a mission.
 pub(crate) struct Reachability<'m> {
     pub mission: &'m Mission,
     pub links: Links<'m>,
-    /// By event.
+    /// By event, whether it can run more than once.
     pub repeatable: Vec<bool>,
-    /// By trigger.
+    /// By trigger, the values that its counter may hold.
     pub values: Vec<CounterValues>,
-    /// By event. One that is set aside may be called and yet never run.
+    /// By event, whether anything calls it. An event that is set aside may be called and yet never run.
     pub called: Vec<bool>,
     /// By entity, the indices of all its states.
     pub states_of: Vec<Vec<usize>>,
     /// By entity, whether it can be in a section that shows.
     pub in_view: Vec<bool>,
-    /// By section.
+    /// By section, whether it ever shows.
     pub sections_shown: Vec<bool>,
     happens: HashSet<Origin>,
-    /// By state.
+    /// By entity state, whether the entity is ever in it.
     entered: Vec<bool>,
+    /// The tiles that some action shows by themselves.
     tiles_named: HashSet<TileId>,
     /// By trigger, the events that wait on it.
     waiters: Vec<Vec<EventId>>,
     /// By section, the entities that are in it or can be shuffled into it.
     entities_in: Vec<Vec<EntityId>>,
-    /// What happens, and has not had its links followed yet.
+    /// The origins that happen, and whose links have not been followed yet.
     pending: Vec<Origin>,
     /// The triggers whose values have grown since the events that wait on them were last tested.
     changed: BTreeSet<TriggerId>,
@@ -96,10 +98,20 @@ impl<'m> Reachability<'m> {
         self.entered[state]
     }
 
-    /// Whether it is ever active, or with `false` inactive. A door is active when it is open.
-    pub(crate) fn is_ever(&self, entity: EntityId, active: bool) -> bool {
-        let fits = |&state: &usize| self.entered[state] && self.links.states[state].properties.is_active == active;
-        self.states_of[entity.index()].iter().any(fits)
+    /// Whether the entity can ever be active. A door is active when it is open.
+    pub(crate) fn is_ever_active(&self, entity: EntityId) -> bool {
+        self.entered_states(entity).any(|properties| properties.is_active)
+    }
+
+    pub(crate) fn is_ever_inactive(&self, entity: EntityId) -> bool {
+        self.entered_states(entity).any(|properties| !properties.is_active)
+    }
+
+    fn entered_states(&self, entity: EntityId) -> impl Iterator<Item = &EntityProperties> {
+        let entered = self.states_of[entity.index()]
+            .iter()
+            .filter(|&&state| self.entered[state]);
+        entered.map(|&state| self.links.states[state].properties)
     }
 
     pub(crate) fn shows(&self, id: TileId) -> bool {
@@ -107,7 +119,8 @@ impl<'m> Reachability<'m> {
         self.tiles_named.contains(&id) || tile.is_active && self.sections_shown[tile.section.index()]
     }
 
-    /// The app drops a wait on a missing trigger. That counts as true if all must hold, and false if one is enough.
+    /// Whether a wait can ever hold. The app drops a wait on a missing trigger, which counts as true if all must hold,
+    /// and false if one is enough.
     pub(crate) fn may_hold(&self, event: &Event, wait: &Wait) -> bool {
         let dropped = event.needs_all || !wait.trigger.is_set();
         self.mission
@@ -274,7 +287,7 @@ fn entities_in(mission: &Mission) -> Vec<Vec<EntityId>> {
     entities_in
 }
 
-/// False for a round before the first.
+/// Whether a condition can ever hold. One for a round before the first cannot.
 pub(crate) fn is_possible(when: &When) -> bool {
     !matches!(when, When::StartOfRound(..1) | When::EndOfRound(..1))
 }

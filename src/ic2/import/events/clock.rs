@@ -8,10 +8,10 @@ use crate::ic2::{ActionKind, EventId, LimitChange, Mission, Ref};
 use crate::limits;
 
 struct Countdown {
-    /// The author's name for it, in lower case.
+    /// The author's name for the countdown, in lower case.
     key: String,
     call: Call,
-    /// Holds the round at whose end it expires.
+    /// The counter that holds the round at whose end the countdown expires.
     counter: String,
 }
 
@@ -20,9 +20,10 @@ struct Countdown {
 pub(crate) struct Clock {
     /// The counter that holds the limit, if the mission ever moves it.
     last_round: Option<String>,
+    /// The events that the round limit may call.
     pub limit_events: Vec<EventId>,
-    /// The counter that says which of those the limit calls, if there are several.
-    which: Option<String>,
+    /// The counter that says which of `limit_events` the limit calls, if there are several.
+    selector: Option<String>,
     countdowns: Vec<Countdown>,
 }
 
@@ -66,7 +67,7 @@ impl Clock {
         }
 
         clock.last_round = moves.then(|| names.name("last round", "counter"));
-        clock.which = (clock.limit_events.len() > 1).then(|| names.name("limit event", "counter"));
+        clock.selector = (clock.limit_events.len() > 1).then(|| names.name("limit event", "counter"));
         clock
     }
 
@@ -82,7 +83,7 @@ impl Importer<'_> {
         let clock = &self.clock;
         let limit = self.source.properties.round_limit.unwrap_or(0);
         let others = clock
-            .which
+            .selector
             .iter()
             .chain(clock.countdowns.iter().map(|countdown| &countdown.counter));
         let last_round = clock.last_round.iter().map(|name| format!("counter {name} = {limit}"));
@@ -112,8 +113,8 @@ impl Importer<'_> {
         for (index, &event) in clock.limit_events.iter().enumerate() {
             let call = Call::to(Some(event));
             if let Some(last) = &clock.last_round {
-                let guard = match &clock.which {
-                    Some(which) => format!("round == {last} and {which} == {index}"),
+                let guard = match &clock.selector {
+                    Some(selector) => format!("round == {last} and {selector} == {index}"),
                     None => format!("round == {last}"),
                 };
                 occasions.push(at(guard, call));
@@ -142,10 +143,10 @@ impl Importer<'_> {
         }
 
         let event = self.source.event(event);
-        if let Some(which) = &clock.which
+        if let Some(selector) = &clock.selector
             && let Some(index) = clock.limit_events.iter().position(|&id| Some(id) == event)
         {
-            lines.push(format!("set {which} to {index}"));
+            lines.push(format!("set {selector} to {index}"));
         }
         lines
     }

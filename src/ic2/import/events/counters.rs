@@ -7,18 +7,19 @@ use crate::ic2::import::{Importer, all_prose, named};
 use crate::ic2::{ActionKind, Change, CounterChange, Event, EventId, Mission, Trigger, TriggerId};
 use std::collections::BTreeSet;
 
+/// The counter or flag that stands for one of the app's triggers.
 pub(crate) struct Counter {
     pub name: String,
     is_flag: bool,
-    /// Some event waits on it.
+    /// Some event waits on the counter.
     pub is_watched: bool,
-    /// Some text shows its value.
+    /// Some text shows the counter's value.
     is_shown: bool,
-    /// Whatever raises it puts it back to 0 straight away.
+    /// The counter is a pulse: whatever raises it puts it back to 0 straight away.
     is_pulse: bool,
 }
 
-/// By [`TriggerId`]. One that nothing reads needs no declaration.
+/// Plans a counter for each trigger, by [`TriggerId`]. A trigger that nothing reads gets `None`.
 pub(crate) fn plan(source: &Mission, flow: &Flow, names: &mut Names) -> Vec<Option<Counter>> {
     let mut watched = vec![false; source.triggers.len()];
     // A flag will not do for one that is compared with more than 0 and 1, or that is ever lowered.
@@ -60,7 +61,7 @@ pub(crate) fn plan(source: &Mission, flow: &Flow, names: &mut Names) -> Vec<Opti
     source.each_trigger().map(counter).collect()
 }
 
-/// Empty for an action of any other kind.
+/// The changes that an action makes to counters. Most kinds of action make none.
 pub(crate) fn counter_changes(action: &ActionKind) -> &[CounterChange] {
     match action {
         ActionKind::ModifyCounters(changes) => changes,
@@ -85,7 +86,8 @@ fn is_pulse(source: &Mission, flow: &Flow, id: TriggerId) -> bool {
 }
 
 impl Importer<'_> {
-    /// In the app a pulse is over before the events that it set off can run, and so cannot set off more.
+    /// The statements that reset the pulses which an event waits on. In the app a pulse is over before the events that
+    /// it set off can run, and so cannot set off more.
     pub(crate) fn end_pulses(&self, event: &Event) -> Vec<String> {
         let waited = event
             .waits
@@ -98,8 +100,8 @@ impl Importer<'_> {
             .collect()
     }
 
-    /// The app makes a list of changes at once, and we make them in turn. Those that rule an event out go first, so
-    /// that it is not set off half way.
+    /// Orders a list of changes, which the app makes at once and we make in turn. The changes that rule an event out go
+    /// first, so that it is not set off half way.
     pub(crate) fn in_safe_order<'c>(&self, changes: &'c [CounterChange]) -> Vec<&'c CounterChange> {
         let counter = |change: &CounterChange| self.source.trigger(change.trigger);
         let meets = |event: &Event, change: &CounterChange| {
@@ -168,7 +170,8 @@ impl Importer<'_> {
             })
     }
 
-    /// The counter never passes its cap even for a moment, which would set off the events that wait there again.
+    /// The statement for a change. The counter never passes its cap even for a moment, which would set off the events
+    /// that wait there again.
     pub(crate) fn change_counter(&self, id: TriggerId, change: Change) -> Option<String> {
         let Counter { name, is_flag, .. } = self.counter(id)?;
         let max = self.source[id].max;

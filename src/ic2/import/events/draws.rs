@@ -13,7 +13,7 @@ pub(crate) struct DrawPool {
     pub flags: Vec<String>,
 }
 
-/// By [`EventGroupId`]. Nothing for a group that is empty or never drawn from.
+/// Plans a pool for each event group, by [`EventGroupId`]. A group that is empty or never drawn from gets `None`.
 pub(crate) fn plan(source: &Mission, flow: &Flow, names: &mut Names) -> Vec<Option<DrawPool>> {
     let pool = |(id, group): (EventGroupId, &EventGroup)| {
         let members: Vec<EventId> = group

@@ -20,8 +20,9 @@ pub(crate) struct Endings {
     winners: BTreeMap<EventId, Winner>,
     /// For an end that waits for the round to end, the title of the ending that it then triggers.
     postponed: BTreeMap<EventId, String>,
-    /// The events that mean a Rebel win and lead to a shared end, and the flag that they set.
+    /// The events that mean a Rebel win and lead to a shared end.
     winning: BTreeSet<EventId>,
+    /// The flag that the `winning` events set.
     pub flag: Option<String>,
 }
 
@@ -29,11 +30,12 @@ pub(crate) struct Endings {
 struct Evidence {
     event: EventId,
     winner: Side,
-    /// What shows it: the event's "name", "text" or "cause".
+    /// The part of the event that shows the winner: its "name", "text" or "cause".
     part: &'static str,
 }
 
-/// The winner, from "Rebels lose" or "Imperial victory". Without a side, a name speaks for the Rebels.
+/// Reads the winner from words such as "Rebels lose" or "Imperial victory". Unless `needs_side` is set, words that name
+/// no side are taken to be about the Rebels.
 fn stated(words: &[String], needs_side: bool) -> Option<Side> {
     let at = |index: usize| {
         let wins = match words[index].as_str() {
@@ -62,7 +64,8 @@ fn stated(words: &[String], needs_side: bool) -> Option<Side> {
     (0..words.len()).find_map(at)
 }
 
-/// What the event itself shows. On the way to an end, a name must speak of a side or of the mission to count.
+/// What the event itself shows of the winner. On the way to an end, a name must speak of a side or of the mission to
+/// count.
 fn evidence(source: &Mission, id: EventId) -> Option<Evidence> {
     let event = &source[id];
     let found = |winner, part| {
@@ -167,13 +170,13 @@ impl Importer<'_> {
         self.endings.winning.contains(&id).then(|| format!("set {flag}"))
     }
 
-    /// An end, or what the round limit calls: it gives way to other events of the same moment.
+    /// Whether the event gives way to others of the same moment. An end does, and so does what the round limit calls.
     pub(crate) fn runs_last(&self, id: EventId) -> bool {
         flow::is_ending(&self.source[id]) || self.clock.limit_events.contains(&id)
     }
 
-    /// Adds the winner to the body of an event that ends the mission, and returns nothing for any other event. If it
-    /// cannot be an `ending` itself, the list holds the endings that it triggers.
+    /// Adds the winner to the body of an event that ends the mission, and returns `None` for any other event. If the
+    /// event cannot be an `ending` itself, the list holds the endings that it triggers.
     pub(crate) fn conclude(&self, id: EventId, body: &mut Vec<String>) -> Option<Vec<String>> {
         let winner = self.endings.winners.get(&id)?;
         let title = self.title(id);

@@ -1,6 +1,7 @@
 //! Events and endings, each with whatever sets it off. The modules below write their parts.
 
 pub(super) mod actions;
+pub(super) mod body;
 pub(super) mod clock;
 pub(super) mod counters;
 pub(super) mod draws;
@@ -27,7 +28,8 @@ pub(crate) struct Occasion {
 type Timings = BTreeMap<EventId, Timing>;
 
 impl Importer<'_> {
-    /// In the order that they should run at one moment: the start first, and the round limit last.
+    /// Writes the events, endings and rules, in the order that they should run at one moment: the start first, and the
+    /// round limit last.
     pub(super) fn event_items(&self) -> Vec<String> {
         let source = self.source;
         let inlined: BTreeSet<EventId> = self
@@ -98,8 +100,8 @@ impl Importer<'_> {
         (!body.is_empty()).then(|| script::block(&head, &body))
     }
 
-    /// Events that step one counter along at the same moment. Each guard of ours is tested after the event before it
-    /// has run, which would take every step at once, so one rule picks among them.
+    /// Writes a rule for each set of events that step one counter along at the same moment. Each guard of ours is
+    /// tested after the event before it has run, which would take every step at once, so one rule picks among them.
     fn stepping_rules(&self, counter: TriggerId, timings: &mut Timings) -> Vec<String> {
         let source = self.source;
         let is_counter = |trigger| source.trigger(trigger) == Some(counter);

@@ -7,8 +7,8 @@ use crate::ic2::import::map::changes::LONGEST_CHAIN;
 use crate::ic2::import::text::{self, prose, script};
 use crate::ic2::{Button, EventId, InputRange, Reply};
 
-/// The most that the app lets the players enter.
-const MOST: i32 = 100;
+/// The highest number that the app lets the players enter.
+const HIGHEST_ANSWER: i32 = 100;
 
 /// The answers from `from` up to the next band, which all lead to the same statements.
 struct AnswerBand {
@@ -128,7 +128,7 @@ impl Importer<'_> {
         let range_of = |number: i32| ranges.iter().position(|range| range.holds(number));
 
         let mut bands: Vec<AnswerBand> = Vec::new();
-        for from in (0..=MOST).filter(|&number| number == 0 || range_of(number) != range_of(number - 1)) {
+        for from in (0..=HIGHEST_ANSWER).filter(|&number| number == 0 || range_of(number) != range_of(number - 1)) {
             let reply = range_of(from).map_or(otherwise, |index| &ranges[index].reply);
             let lines = if is_test {
                 prose::without_test_instructions(&reply.text)

@@ -39,7 +39,8 @@ impl Importer<'_> {
         paid.first().into_iter().flatten().filter(is_shared).cloned().collect()
     }
 
-    /// The app gives a medpac for a crate in place of a Supply card, which our crates deal themselves.
+    /// The statements for a Rewards action. The app gives a medpac for a crate in place of a Supply card, which our
+    /// crates deal themselves.
     pub(crate) fn rewards(&self, rewards: &Rewards, is_crate: bool) -> Vec<String> {
         let mut lines = Vec::new();
         let cards = [

@@ -9,17 +9,17 @@ const ROUND_END: &str = "each round ends";
 
 #[derive(Default)]
 pub(crate) struct Timing {
-    /// Joined by `or`.
+    /// What sets the event off. Any one of these is enough.
     pub triggers: Vec<String>,
     pub guard: Option<String>,
     /// The triggers are moments of the game, rather than conditions that turn true.
     pub is_moment: bool,
-    /// Its effects wait for the end of the round.
+    /// The event's effects wait for the end of the round.
     pub waits: bool,
 }
 
 impl Timing {
-    /// ` when TRIGGERS if GUARD`, or nothing if there is no trigger.
+    /// ` when TRIGGERS if GUARD`, or an empty string if there is no trigger.
     pub(crate) fn clause(&self) -> String {
         if self.triggers.is_empty() {
             return String::new();
@@ -39,7 +39,7 @@ struct Terms {
 }
 
 impl Terms {
-    /// For an event that any one of them sets off.
+    /// The timing of an event that any one of the terms sets off.
     fn any(self, event: &Event) -> Timing {
         let mut triggers = self.moments;
         triggers.extend(self.states);
@@ -56,7 +56,7 @@ impl Terms {
         }
     }
 
-    /// For an event that needs them all.
+    /// The timing of an event that needs all of the terms.
     fn all(mut self, event: &Event, is_called: bool) -> Timing {
         let waits = event.is_deferred;
         let untriggered = Timing {

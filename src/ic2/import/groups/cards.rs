@@ -23,12 +23,12 @@ pub(crate) struct Cards<'c> {
 #[derive(Clone)]
 pub(crate) struct StockCard<'c> {
     pub card: &'c Card,
-    /// As a mission names it: `elite "Name"`.
+    /// The card as a mission names it: `elite "Name"`.
     pub written: String,
 }
 
 impl<'c> Cards<'c> {
-    /// A unit test vouches for the table.
+    /// Loads the table of ids. A unit test checks that the table can be read.
     pub(crate) fn new(catalog: &'c Catalog) -> Self {
         Self {
             catalog,
@@ -40,7 +40,7 @@ impl<'c> Cards<'c> {
         self.ids.get(id).and_then(|entry| self.find(&entry.name, entry.elite))
     }
 
-    /// By its id, or else by the name that the file gives it.
+    /// Finds a Deployment card by the app's id, or else by the name that the file gives it.
     pub(crate) fn group(&self, id: &str, name: &str) -> Option<StockCard<'c>> {
         let name = text::plain(name);
         let named = || self.find(name.trim_end_matches("(Elite)").trim(), name.ends_with("(Elite)"));

@@ -6,13 +6,14 @@ use crate::ic2::import::groups::{self, Arrival, PlannedGroup};
 use crate::ic2::import::map::pieces::{self, PieceKind};
 use crate::ic2::import::text::{self, prose, script};
 use crate::ic2::{ActionKind, Deployment, Destination, Group};
+use crate::model::Side;
 
 /// The threat levels of a campaign.
 const LEVELS: std::ops::RangeInclusive<i32> = 1..=6;
 
 impl Importer<'_> {
     /// The statement with its `to`, after a comment if the place is a guess.
-    pub(crate) fn with_destination(&self, statement: &str, destination: &Destination, is_ally: bool) -> Vec<String> {
+    pub(crate) fn with_destination(&self, statement: &str, destination: &Destination, side: Side) -> Vec<String> {
         let guessed = |place: &str, in_words: &str| {
             let note = self.guess(&format!(
                 "Only the text says where `{statement}` goes, so it goes {in_words}."
@@ -29,7 +30,7 @@ impl Importer<'_> {
                 let spaces: Vec<Coord> = points.iter().map(|&id| self.piece(id).spaces[0]).collect();
                 vec![format!("{statement} to {}", pieces::written(&spaces))]
             }
-            [] if is_ally => guessed("heroes", "next to the heroes"),
+            [] if side == Side::Rebel => guessed("heroes", "next to the heroes"),
             [] if matches!(destination, Destination::AnyActive) && self.has_active_point() => {
                 vec![statement.to_owned()]
             }
@@ -53,16 +54,21 @@ impl Importer<'_> {
         let mut lines = Vec::new();
         match action {
             ActionKind::DeployEnemy(enemy) => {
-                lines.extend(self.deployment(planned, &enemy.deployment, false));
+                lines.extend(self.deployment(planned, &enemy.deployment, Side::Imperial));
                 lines.extend(threat_for(planned, "decrease", enemy.extra_cost));
                 lines.extend(self.modify(planned, &enemy.modification));
             }
             ActionKind::DeployCustom(custom) => {
-                lines.extend(self.deployment(planned, &custom.deployment, !custom.is_enemy));
+                let side = if custom.is_enemy { Side::Imperial } else { Side::Rebel };
+                lines.extend(self.deployment(planned, &custom.deployment, side));
                 lines.extend(threat_for(planned, "decrease", custom.pays_cost.then_some(0)));
             }
             ActionKind::DeployAlly(ally) => {
-                lines.extend(self.with_destination(&format!("deploy {}", planned.name), &ally.destination, true));
+                lines.extend(self.with_destination(
+                    &format!("deploy {}", planned.name),
+                    &ally.destination,
+                    Side::Rebel,
+                ));
                 lines.extend(threat_for(planned, "increase", ally.extra_threat));
             }
             _ => {}
@@ -83,16 +89,16 @@ impl Importer<'_> {
         lines
     }
 
-    fn deployment(&self, planned: &PlannedGroup, deployment: &Deployment, is_ally: bool) -> Vec<String> {
+    fn deployment(&self, planned: &PlannedGroup, deployment: &Deployment, side: Side) -> Vec<String> {
         let mut lines = self.tactics_of(planned, &deployment.group);
         lines.extend(self.tactics(&format!("`{}` repositions", planned.name), &deployment.reposition));
 
         let has_ban = !deployment.can_reinforce && planned.figures > 1 || !deployment.can_redeploy;
-        if has_ban && !is_ally {
+        if has_ban && side == Side::Imperial {
             self.left_out("The bans on reinforcing or redeploying a group.");
         }
 
-        lines.extend(self.with_destination(&format!("deploy {}", planned.name), &deployment.destination, is_ally));
+        lines.extend(self.with_destination(&format!("deploy {}", planned.name), &deployment.destination, side));
         lines
     }
 
@@ -104,7 +110,7 @@ impl Importer<'_> {
         lines
     }
 
-    /// Advice for the app's automatic opponent. Ours is a person or a bot, so it becomes a comment.
+    /// Writes advice for the app's automatic opponent as a comment, since our opponent is a person or a bot.
     pub(crate) fn tactics(&self, subject: &str, advice: &str) -> Option<String> {
         let advice = text::plain(advice);
         if advice.is_empty() {
@@ -136,7 +142,8 @@ fn threat_for(planned: &PlannedGroup, verb: &str, extra: Option<i32>) -> Option<
     (amount > 0).then(|| format!("{verb} threat by {amount}"))
 }
 
-/// A bonus is a plain number, so each threat level needs a line. The card has `included` levels' worth already.
+/// Grants `factor` health for each threat level beyond the `included` ones that the card has already. A bonus is a
+/// plain number, so each level needs a line.
 fn scaled_health(planned: &PlannedGroup, factor: i32, included: i32) -> String {
     let arm = |level: i32| {
         let comparison = if level == *LEVELS.end() { ">=" } else { "==" };

@@ -10,7 +10,7 @@ use super::flow::{Call, Flow};
 use super::text::names::Names;
 use super::text::{self, script};
 use crate::board::Size;
-use crate::ic2::{ActionKind, CardRef, CharacterType, Deployment, Destination, EntityId, Group, Mission};
+use crate::ic2::{ActionKind, CardRef, Deployment, Destination, EntityId, Group, Mission};
 use cards::Cards;
 use own_cards::{CardSource, OwnCards};
 use std::collections::BTreeSet;
@@ -26,15 +26,16 @@ pub(crate) struct OnDefeat {
 pub(crate) struct PlannedGroup {
     pub id: String,
     pub name: String,
-    /// Its card, as a mission writes it.
+    /// The group's card, as a mission writes it.
     pub card: String,
     pub figures: usize,
     pub size: Size,
     pub cost: i32,
     /// Health to add for each threat level.
     pub health_per_level: i32,
+    /// Each different thing that its deployments say about its defeat.
     pub defeats: Vec<OnDefeat>,
-    /// Says which of those is in force, if they differ.
+    /// The counter that says which of `defeats` is in force, if there are several.
     pub counter: Option<String>,
 }
 
@@ -195,14 +196,7 @@ fn plan_group(
         .custom_characters
         .iter()
         .find(|character| character.id.id == arrival.id);
-    let card_source = arrival.card_source.or(character.map(|character| CardSource {
-        card: Some(&character.card),
-        is_enemy: matches!(
-            character.character_type,
-            CharacterType::Imperial | CharacterType::Villain
-        ),
-    }));
-
+    let card_source = arrival.card_source.or(character.map(CardSource::of_character));
     let stock = cards
         .group(arrival.id, arrival.card_name)
         .filter(|_| card_source.is_none());
@@ -278,9 +272,13 @@ impl Importer<'_> {
         figures
     }
 
-    pub(crate) fn each_of(&self, verb: &str, cards: &[CardRef]) -> Option<String> {
+    /// The statement that applies `verb` to the figures of these cards. There is none if no card is known.
+    pub(crate) fn each_of(&self, verb: &str, cards: &[CardRef]) -> Vec<String> {
         let figures: Vec<String> = cards.iter().filter_map(|card| self.figures(&card.id)).collect();
-        (!figures.is_empty()).then(|| format!("{verb} {}", script::union(&figures)))
+        if figures.is_empty() {
+            return Vec::new();
+        }
+        vec![format!("{verb} {}", script::union(&figures))]
     }
 
     /// What the defeat of each group may do, with the condition under which it does that.
@@ -306,7 +304,7 @@ impl Importer<'_> {
         occasions
     }
 
-    /// A group that cannot be defeated sets off what its defeat would, and stays.
+    /// A rule for each group that cannot be defeated: it sets off what its defeat would, and stays.
     pub(crate) fn survival_rules(&self) -> Vec<String> {
         let mut rules = Vec::new();
         for (planned, on_defeat, guard) in self.defeats() {

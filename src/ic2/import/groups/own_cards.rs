@@ -4,15 +4,27 @@ use super::cards::Cards;
 use crate::ic2::import::text::names::Names;
 use crate::ic2::import::text::{self, prose, script};
 use crate::ic2::import::{Importer, named};
-use crate::ic2::{AttackType, CustomCard};
+use crate::ic2::{AttackType, CharacterType, CustomCard, CustomCharacter};
 use crate::limits;
 
 /// What the file says of a group that has no stock card.
 #[derive(Clone, Copy)]
 pub(crate) struct CardSource<'m> {
-    /// Nothing for an id that neither we nor the file can explain.
+    /// `None` for an id that neither we nor the file can explain.
     pub card: Option<&'m CustomCard>,
     pub is_enemy: bool,
+}
+
+impl<'m> CardSource<'m> {
+    pub(super) fn of_character(character: &'m CustomCharacter) -> Self {
+        Self {
+            card: Some(&character.card),
+            is_enemy: matches!(
+                character.character_type,
+                CharacterType::Imperial | CharacterType::Villain
+            ),
+        }
+    }
 }
 
 #[derive(PartialEq)]
@@ -23,12 +35,12 @@ struct OwnCard {
     unread: Vec<String>,
 }
 
-/// Each with its quoted title.
+/// The mission's own cards, each with its quoted title.
 #[derive(Default)]
 pub(crate) struct OwnCards(Vec<(String, OwnCard)>);
 
 impl OwnCards {
-    /// Returns the quoted title. Groups that are alike share a card.
+    /// Adds a card, and returns its quoted title. Groups that are alike share a card.
     pub(crate) fn add(&mut self, name: &str, card_source: CardSource, cards: &Cards, names: &mut Names) -> String {
         let card = read(name, card_source);
         if let Some((title, _)) = self.0.iter().find(|(_, known)| *known == card) {
@@ -116,7 +128,7 @@ impl OwnCard {
     }
 }
 
-/// From `1Blue 2Red`. The first of `colours` stands in for any other.
+/// Converts dice written as `1Blue 2Red`. The first of `colours` stands in for an unknown colour.
 fn dice(written: &str, colours: &[&'static str], unread: &mut Vec<String>) -> Option<String> {
     let mut dice = Vec::new();
     for term in written.to_lowercase().split_whitespace().filter(|term| *term != "none") {

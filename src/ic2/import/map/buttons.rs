@@ -17,7 +17,7 @@ pub(crate) enum ButtonMeaning {
     Entering,
     AllWithdrawn,
     Interaction,
-    /// It reports something that happened elsewhere, so nobody need stand by the entity.
+    /// The button reports something that happened elsewhere, so nobody need stand by the entity.
     Notice,
 }
 
@@ -26,12 +26,13 @@ pub(crate) struct Offer<'m> {
     button: &'m Button,
     pub call: Call,
     pub meaning: ButtonMeaning,
-    /// The entity's text while it is on offer.
+    /// The entity's text while the button is on offer.
     pub prose: &'m str,
     stages: Vec<usize>,
 }
 
-/// The app swaps an entity's buttons wholesale. Each different list is a stage, and a counter says which is in force.
+/// An entity's buttons over the whole mission. The app swaps the list wholesale, so each different list is a stage, and
+/// a counter says which is in force.
 #[derive(Default)]
 pub(crate) struct Controls<'m> {
     stages: Vec<Vec<(&'m str, Call)>>,
@@ -68,7 +69,7 @@ struct Owner<'a> {
     id: EntityId,
     kind: &'a PieceKind,
     has_one_button: bool,
-    /// The events that hide it, or open it if it is a door.
+    /// The events that hide the entity, or open it if it is a door.
     removed_by: Vec<EventId>,
 }
 
@@ -102,7 +103,7 @@ impl Owner<'_> {
 }
 
 impl<'m> Controls<'m> {
-    /// `name` is the piece's, after which the counter is named.
+    /// Works out an entity's stages and what its buttons mean. The counter is named after the piece's `name`.
     pub(crate) fn plan(
         source: &'m Mission,
         flow: &Flow,

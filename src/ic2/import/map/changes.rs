@@ -2,6 +2,7 @@
 
 use super::buttons::{self, ButtonMeaning};
 use super::pieces::{Piece, PieceKind, PieceState};
+use super::tiles::Visibility;
 use crate::board::Coord;
 use crate::ic2::import::flow::{self, Caller};
 use crate::ic2::import::text::{self, script};
@@ -10,7 +11,7 @@ use crate::ic2::{
     Action, ActionKind, EntityChange, EntityGroup, EntityId, EntityKind, EntityProperties, EventId, SectionId,
 };
 
-/// A shuffle takes as many lines as the square of this.
+/// The largest group that is shuffled. A shuffle takes as many lines as the square of its size.
 const MOST_SHUFFLED: usize = 24;
 /// How far back a chain of prompts is followed.
 pub(crate) const LONGEST_CHAIN: u8 = 4;
@@ -175,7 +176,7 @@ impl Importer<'_> {
         lines
     }
 
-    /// A highlight that only points something out goes when its rounds are up.
+    /// The statement that conceals a highlight when its rounds are up, if it only points something out.
     fn expiry(&self, id: EntityId) -> Option<String> {
         let EntityKind::Highlight {
             duration: rounds @ 1.., ..
@@ -195,7 +196,8 @@ impl Importer<'_> {
     }
 
     /// Shows or hides what belongs to a section but does not lie on its tiles.
-    pub(crate) fn follow_section(&self, section: SectionId, shown: bool) -> Vec<String> {
+    pub(crate) fn follow_section(&self, section: SectionId, to: Visibility) -> Vec<String> {
+        let shown = to == Visibility::Shown;
         let mut lines = Vec::new();
         for (id, entity) in self.source.each_entity() {
             let piece = self.piece(id);
@@ -216,7 +218,7 @@ impl Importer<'_> {
         lines
     }
 
-    /// For the `special` block of the set-up.
+    /// The statements that put entities in their first state, for the `special` block of the set-up.
     pub(crate) fn first_states(&self) -> Vec<String> {
         let mut lines = Vec::new();
         let mut locked_doors = Vec::new();
@@ -249,7 +251,7 @@ impl Importer<'_> {
         lines
     }
 
-    /// A plain door is one whose button only opens it.
+    /// The statements that lock doors. A plain door is one whose button only opens it.
     fn locks(&self, locked_doors: &[String], plain_doors: &[String]) -> Vec<String> {
         let mut lines = Vec::new();
         if !locked_doors.is_empty() {

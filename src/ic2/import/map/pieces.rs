@@ -21,7 +21,7 @@ pub(crate) enum PieceKind {
     Terminal,
     Token(Marker),
     Point,
-    /// It needs no line: at most it stands for its spaces.
+    /// The entity needs no line: at most it stands for its spaces.
     Unwritten,
 }
 
@@ -29,15 +29,15 @@ pub(crate) enum PieceKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shift {
     None,
-    /// It was off the map or on blocking terrain.
+    /// The piece was off the map or on blocking terrain.
     OntoMap,
-    /// It marked the way to a tile that is not shown yet.
+    /// The piece marked the way to a tile that is not shown yet.
     ToShownTile,
 }
 
 /// An entity's properties, at the start or as an action leaves them.
 pub(crate) struct PieceState<'m> {
-    /// Nothing for the first state.
+    /// The event that sets the state, or `None` for the first state.
     pub set_by: Option<EventId>,
     pub properties: &'m EntityProperties,
 }
@@ -46,19 +46,19 @@ pub(crate) struct PieceState<'m> {
 pub(crate) struct Piece<'m> {
     pub name: String,
     pub kind: PieceKind,
-    /// Never empty.
+    /// The spaces that the piece lies on. There is always at least one.
     pub spaces: Vec<Coord>,
     pub shift: Shift,
     pub states: Vec<PieceState<'m>>,
-    /// It lies on another section's tile, so showing its own must name it.
+    /// The piece lies on another section's tile, so the statement that shows its own section must name it.
     pub is_off_section: bool,
     pub on_hidden_tile: bool,
-    /// It is not concealed. A door is closed, and a point active.
+    /// The piece is not concealed at the start. A door is closed, and a point active.
     pub starts_present: bool,
     pub controls: Controls<'m>,
 }
 
-/// The file has no entrance of its own: authors mark it with a highlight.
+/// The highlights that mark the entrance, since the app's file has no field for one.
 pub(crate) fn entrances(source: &Mission) -> Vec<EntityId> {
     // The lowest rank wins: a plain name or text comes before any other, and then one that shows before a hidden one.
     let is_word = |word: &String| word.starts_with("entra");
@@ -85,7 +85,7 @@ pub(crate) fn entrances(source: &Mission) -> Vec<EntityId> {
         .collect()
 }
 
-/// By [`EntityId`].
+/// Plans a piece for each entity, by [`EntityId`].
 pub(crate) fn plan<'m>(
     source: &'m Mission,
     flow: &Flow,
@@ -232,7 +232,7 @@ fn settle(place: Place, tiles: &Tiles, preferred: impl Fn(Coord) -> bool) -> (Ve
 }
 
 impl Piece<'_> {
-    /// Its line in the `map` block, and what the summary counts it as.
+    /// The piece's line in the `map` block, and the noun that the summary counts it under.
     fn declaration(&self) -> Option<(String, &'static str)> {
         let name = &self.name;
         let at = written(&self.spaces);
@@ -264,7 +264,7 @@ impl Piece<'_> {
     }
 }
 
-/// `C3..D4` where they fill a rectangle, else a list.
+/// Writes spaces as `C3..D4` if they fill a rectangle, and otherwise as a list.
 pub(crate) fn written(spaces: &[Coord]) -> String {
     if let [first, .., last] = *spaces
         && spaces.len() > 2
@@ -280,7 +280,7 @@ impl<'m> Importer<'m> {
         &self.pieces[id.index()]
     }
 
-    /// One paragraph for each kind of thing.
+    /// The pieces' lines in the `map` block, in one paragraph for each kind of thing.
     pub(crate) fn piece_lines(&self) -> Vec<String> {
         let mut doors = Vec::new();
         let mut objects = Vec::new();
@@ -316,7 +316,7 @@ impl<'m> Importer<'m> {
         [entrance, doors, objects, points].map(|lines| lines.join("\n")).into()
     }
 
-    /// What the app shows when it is selected, unless an interaction says that.
+    /// The text that the app shows when the entity is selected. It is empty if an interaction carries that text.
     fn description(&self, id: EntityId) -> String {
         let Piece { states, controls, .. } = self.piece(id);
         let shown = states

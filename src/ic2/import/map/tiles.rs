@@ -10,6 +10,22 @@ use crate::ic2::{ActionKind, Geometry, Mission, PlacedTile, SectionId, Tile, Til
 use crate::limits;
 use std::collections::BTreeSet;
 
+/// The state that an action puts a section or a tile in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Visibility {
+    Shown,
+    Hidden,
+}
+
+impl Visibility {
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Shown => "reveal",
+            Self::Hidden => "conceal",
+        }
+    }
+}
+
 pub(crate) struct LaidTile {
     spaces: BTreeSet<Coord>,
     name: Option<String>,
@@ -18,27 +34,28 @@ pub(crate) struct LaidTile {
 
 #[derive(Default)]
 pub(crate) struct Tiles {
-    /// By [`TileId`]. Nothing for one that cannot be laid.
+    /// By [`TileId`]. A tile that cannot be laid has `None`.
     laid: Vec<Option<LaidTile>>,
-    /// By [`SectionId`].
+    /// By [`SectionId`], whether the section shows from the start.
     pub starts_shown: Vec<bool>,
     /// By [`SectionId`], the name of the area that stands for its tiles.
     areas: Vec<Option<String>>,
     pub terrain: TerrainMap,
 }
 
-/// `Section 2 - Hangar` is the hangar.
+/// A section's name without its number: `Section 2 - Hangar` gives `Hangar`.
 fn section_name(name: &str) -> &str {
     name.split_once(" - ")
         .filter(|(number, _)| number.starts_with("Section"))
         .map_or(name, |(_, rest)| rest)
 }
 
-/// The heroes are placed before any event runs, so their sections show from the start. Some tile always does.
-fn starts_shown(source: &Mission, homes: &[SectionId]) -> Vec<bool> {
+/// For each section, whether it shows from the start. The heroes are placed before any event runs, so their sections
+/// do. Some tile always shows.
+fn starts_shown(source: &Mission, start_sections: &[SectionId]) -> Vec<bool> {
     let mut shown: Vec<bool> = source
         .each_section()
-        .map(|(id, section)| !section.starts_hidden || homes.contains(&id))
+        .map(|(id, section)| !section.starts_hidden || start_sections.contains(&id))
         .collect();
     if !source.tiles.iter().any(|tile| shown[tile.section.index()])
         && let Some(first) = source.tiles.first()
@@ -49,16 +66,16 @@ fn starts_shown(source: &Mission, homes: &[SectionId]) -> Vec<bool> {
 }
 
 impl Tiles {
-    /// `homes` are the sections where the heroes start.
+    /// Lays and names the tiles. `start_sections` are the sections where the heroes start.
     pub(crate) fn plan(
         source: &Mission,
         flow: &Flow,
         geometry: &Geometry,
-        homes: &[SectionId],
+        start_sections: &[SectionId],
         names: &mut Names,
     ) -> Self {
         let mut tiles = Self {
-            starts_shown: starts_shown(source, homes),
+            starts_shown: starts_shown(source, start_sections),
             ..Self::default()
         };
         for (id, tile) in source.each_tile() {
@@ -227,8 +244,8 @@ impl Importer<'_> {
             .collect()
     }
 
-    pub(crate) fn show_section(&self, section: SectionId, shown: bool) -> Vec<String> {
-        let mut lines = self.follow_section(section, shown);
+    pub(crate) fn change_section(&self, section: SectionId, to: Visibility) -> Vec<String> {
+        let mut lines = self.follow_section(section, to);
         let names = self.tile_names(section);
         let tiles = match &self.tiles.areas[section.index()] {
             Some(area) => format!("tiles in {area}"),
@@ -237,16 +254,12 @@ impl Importer<'_> {
         };
 
         // The tiles are the first to come and the last to go.
-        let position = if shown { 0 } else { lines.len() };
-        lines.insert(position, format!("{} {tiles}", verb(shown)));
+        let position = if to == Visibility::Shown { 0 } else { lines.len() };
+        lines.insert(position, format!("{} {tiles}", to.verb()));
         lines
     }
 
-    pub(crate) fn show_tile(&self, tile: TileId, shown: bool) -> Option<String> {
-        self.tiles.name_of(tile).map(|name| format!("{} {name}", verb(shown)))
+    pub(crate) fn change_tile(&self, tile: TileId, to: Visibility) -> Option<String> {
+        self.tiles.name_of(tile).map(|name| format!("{} {name}", to.verb()))
     }
-}
-
-fn verb(shown: bool) -> &'static str {
-    if shown { "reveal" } else { "conceal" }
 }

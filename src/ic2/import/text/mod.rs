@@ -67,7 +67,7 @@ const ANNOUNCEMENTS: [&str; 6] = [
     "Place Story Mission card",
 ];
 
-/// Gives our name for the counter that the author calls this.
+/// Maps the author's name for a counter to ours.
 pub(super) type Counters<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// Replaces each `open…close` whose inside `convert` knows, and leaves the rest as it is.
@@ -114,7 +114,7 @@ fn word(code: &str) -> Option<&'static str> {
         .map(|&(_, word)| word)
 }
 
-/// On one line, without tags, and with words for the codes that are not icons.
+/// The text on one line, without tags, and with words for the codes that are not icons.
 fn spelt_out(text: &str) -> String {
     let text = replace(&untagged(text), ['*', '*'], |factor| {
         match factor.parse::<u32>().ok()? {
@@ -129,7 +129,7 @@ fn spelt_out(text: &str) -> String {
         .join(" ")
 }
 
-/// On one line, with words for icons: for a comment or the summary.
+/// The text on one line, with words for icons, for a comment or the summary.
 pub(super) fn plain(text: &str) -> String {
     let text = replace(&spelt_out(&text.replace("{A}", "(action)")), ['{', '}'], |code| {
         icon(code).map(|icon| format!(" {icon} "))
@@ -143,7 +143,8 @@ pub(super) fn plain(text: &str) -> String {
         .replace(" )", ")")
 }
 
-/// A title or a label. The action icon is left out, since the rule says what it costs.
+/// The text as a title or a label, or `otherwise` if it is empty. The action icon is left out, since the rule says what
+/// it costs.
 pub(super) fn label(text: &str, otherwise: &str) -> String {
     let label = plain(&text.replace("({A})", "").replace("{A}", ""));
     if label.is_empty() { otherwise.to_owned() } else { label }
@@ -158,7 +159,7 @@ pub(super) fn paragraph(line: &str, counters: Counters) -> String {
     crate::syntax::escaped(&text).replace('{', "\\{").replace('\u{1}', "{")
 }
 
-/// The lines that hold anything.
+/// The lines of a text that are not blank. Each bullet starts a new line.
 pub(super) fn lines(text: &str) -> Vec<String> {
     let text = untagged(text).replace(BULLET, "\n{-}");
     text.split(['\r', '\n'])
@@ -168,14 +169,15 @@ pub(super) fn lines(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// The app's authors mark a rule with a bullet. One that stands alone shows itself by its icons or its terms.
+/// Whether a line is a rule rather than story. The app's authors mark a rule with a bullet, and one without a bullet
+/// shows itself by its icons or its terms.
 fn is_rule(line: &str) -> bool {
     let has_icon = ICONS.iter().any(|(glyph, _)| line.contains(&format!("{{{glyph}}}")));
     let has_term = TERMS.iter().any(|term| line.contains(term));
     (line.starts_with(BULLET) || has_icon || has_term) && !plain(line).split_inclusive(". ").all(is_announcement)
 }
 
-/// It only tells the players of something that an action of its own does.
+/// Whether a sentence only announces something that one of the event's actions does anyway.
 fn is_announcement(sentence: &str) -> bool {
     let is_payment = sentence.contains(" receive") && (sentence.contains(" XP") || sentence.contains(" credits"));
     is_payment || ANNOUNCEMENTS.iter().any(|opening| sentence.starts_with(opening))

@@ -46,7 +46,7 @@ impl Names {
         name
     }
 
-    /// The title of an event, an ending or a card, without its quotes.
+    /// An unused title for an event, an ending or a card, without its quotes.
     pub(crate) fn title(&mut self, wanted: &str, otherwise: &str) -> String {
         let stem = text::label(wanted, otherwise);
         let is_free = |title: &String| {
@@ -65,7 +65,7 @@ impl Names {
     }
 }
 
-/// `Crate1 (Duplicate)` gives `crate-1`.
+/// Joins a name's words with hyphens, in lower case: `Crate1 (Duplicate)` gives `crate-1`.
 fn slug(name: &str) -> String {
     let mut spaced = String::new();
     for next in text::label(name, "").to_lowercase().replace(['\'', '’'], "").chars() {

@@ -5,7 +5,7 @@ use crate::limits;
 
 const ATTRIBUTES: [(&str, &str); 3] = [("{K}", "strength"), ("{J}", "insight"), ("{I}", "tech")];
 
-/// `2 + 3 * threat-level`.
+/// An amount that may grow with the threat level, such as `2 + 3 * threat-level`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ScaledAmount {
     pub fixed: i32,
@@ -41,7 +41,7 @@ impl ScaledAmount {
     }
 }
 
-/// In lower case, without punctuation.
+/// The words of a text, in lower case and without punctuation.
 pub(crate) fn words(text: &str) -> Vec<String> {
     let text = text::plain(text).to_lowercase();
     text.split(|next: char| !next.is_alphanumeric())
@@ -82,7 +82,7 @@ pub(crate) fn toughness(prose: &str) -> Option<String> {
     Some(format!("health {}, defense {defense}", health.value()))
 }
 
-/// `tech or insight`, in the order written.
+/// The attributes whose icons are in the prose, in the order written, such as `tech or insight`.
 pub(crate) fn attributes(prose: &str) -> Option<String> {
     let mut found: Vec<_> = ATTRIBUTES
         .iter()
@@ -94,7 +94,7 @@ pub(crate) fn attributes(prose: &str) -> Option<String> {
     (!words.is_empty()).then(|| words.join(" or "))
 }
 
-/// From "You need 3 successes".
+/// Reads the number from a phrase such as "You need 3 successes".
 pub(crate) fn successes_needed(prose: &str) -> Option<ScaledAmount> {
     let prose = text::untagged(prose);
     let amount = between(&prose, " need ", "success")?;
@@ -149,7 +149,7 @@ pub(crate) fn health_per_level(prose: &str) -> Option<i32> {
     (amount.fixed == 0 && (1..100).contains(&amount.per_level)).then_some(amount.per_level)
 }
 
-/// `2: +1 damage, stun`, from "{B}{B}: +1 {H}, Stun".
+/// Converts a surge ability: "{B}{B}: +1 {H}, Stun" gives `2: +1 damage, stun`.
 pub(crate) fn surge(prose: &str) -> Option<String> {
     const NOT_FOR_A_SURGE: [&str; 7] = ["health", "speed", "block", "evade", "reach", "mobile", "massive"];
 

@@ -2,7 +2,7 @@
 
 use crate::syntax;
 
-/// Leaves room for the indent of a deep block.
+/// The width of a line of text, which leaves room for the indent of a deep block.
 const WIDTH: usize = 104;
 
 /// `head { body }`, on one line if it is short.
@@ -30,7 +30,7 @@ pub(crate) fn branches(arms: impl IntoIterator<Item = (Option<String>, Vec<Strin
     arms.into_iter().enumerate().map(arm).collect::<Vec<_>>().join("\n")
 }
 
-/// ` if CONDITION`, or nothing.
+/// ` if CONDITION`, or an empty string if there is no condition.
 pub(crate) fn guard(condition: Option<String>) -> String {
     condition
         .map(|condition| format!(" if {condition}"))
@@ -83,7 +83,8 @@ pub(crate) fn is_comment(statement: &str) -> bool {
     statement.starts_with("//")
 }
 
-/// Breaks only at spaces, because a line break reads as one. Like the other widths here, this one is in bytes.
+/// Wraps a text into lines. It breaks only at spaces, because a line break reads as one. Like the other widths here,
+/// this one is in bytes.
 fn wrapped(text: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
