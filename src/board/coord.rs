@@ -95,13 +95,13 @@ impl Edge {
         }
     }
 
-    /// The two spaces that it separates.
+    /// The two spaces that the edge separates.
     pub(crate) fn flanks(self) -> [Coord; 2] {
         let side = if self.vertical { Compass::West } else { Compass::North };
         [self.start.towards(side), self.start]
     }
 
-    /// The unit edges from one corner to another, or nothing if the line slants.
+    /// The unit edges from one corner to another, or `None` if the line between the corners slants.
     pub(crate) fn along(a: Coord, b: Coord) -> Option<Vec<Self>> {
         let from = a.min(b);
         let to = a.max(b);

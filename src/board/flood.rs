@@ -1,10 +1,11 @@
-//! Where a base of one space can get to, a whole ring at a time. It finds the costs of `Routes`, but no paths.
+//! Where a base of one space can get to, found a whole ring of equal cost at a time.
+//! A flood finds the costs of `Routes`, but no paths.
 
 use super::{Gait, Layout, SpaceId};
 use smallvec::{SmallVec, smallvec};
 use std::sync::OnceLock;
 
-/// A set of spaces is a row of these.
+/// The bits of 256 spaces. A set of spaces is a slice of blocks.
 type Block = [u64; 4];
 const BLOCK: usize = 256;
 
@@ -25,7 +26,8 @@ impl Layout {
         })
     }
 
-    /// Visits each space within `budget` of `start`, with its cost. `price` is what entering one costs, from 1 to 3.
+    /// Visits each space within `budget` of `start`, with its cost. `price` gives the cost of entering a space, from 1
+    /// to 3.
     #[inline(always)]
     pub(crate) fn flood(
         &self,
@@ -54,7 +56,8 @@ impl Layout {
     ) {
         let steps = self.step_sets(gait, blocks);
         let mut furthest = 0;
-        // The spaces found, then those that can be stepped into at each of the next four costs, going round.
+        // `found` holds the spaces found so far. `rings` holds the spaces that can be stepped into at each of the next
+        // four costs, indexed by the cost modulo 4.
         let mut sets: SmallVec<[Block; 5]> = smallvec![Block::default(); 5 * blocks];
         let (found, rings) = sets[..5 * blocks].split_at_mut(blocks);
         let found = found.as_flattened_mut();

@@ -44,7 +44,7 @@ impl Size {
         if turned { (height, width) } else { (width, height) }
     }
 
-    /// Reads `2x3`.
+    /// Reads a size such as `2x3`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let (width, height) = text.split_once(['x', 'X'])?;
         let length = |text: &str| text.parse().ok().filter(|n| (1..=Self::LONGEST).contains(n));
@@ -70,20 +70,22 @@ impl From<SpaceId> for Position {
 
 pub(crate) type Footprint = SmallVec<[SpaceId; 8]>;
 
+/// The spaces of a map, with their coordinates, neighbours and corners.
 #[derive(Debug)]
 pub(crate) struct Grid {
     pub width: i32,
     pub height: i32,
     coords: Vec<Coord>,
+    /// The space at each coordinate of the bounding box, row by row.
     ids: Vec<Option<SpaceId>>,
-    /// By [`STEPS`]. A space is its own neighbour where there is none.
+    /// Each space's neighbours, in the order of [`STEPS`]. Where a neighbour is missing, the entry is the space itself.
     pub(super) neighbours: Vec<[SpaceId; 8]>,
     pub(super) corners: Vec<Coord>,
-    /// Indices into `corners`, clockwise from the top left.
+    /// Each space's four corners, as indices into `corners`, clockwise from the top left.
     pub(super) corners_of: Vec<[u16; 4]>,
     /// Every space in order, so that one of them can be lent out as a slice.
     all: Vec<SpaceId>,
-    /// By width and height, then by anchor.
+    /// The footprints of large bases, indexed by width and height, then by anchor.
     footprints: [[OnceLock<Box<[Footprint]>>; Size::LONGEST as usize]; Size::LONGEST as usize],
 }
 
@@ -156,6 +158,7 @@ impl Grid {
         }
     }
 
+    /// A slice that holds only this space.
     #[inline]
     pub(crate) fn only(&self, space: SpaceId) -> &[SpaceId] {
         std::slice::from_ref(&self.all[space.index()])

@@ -33,8 +33,8 @@ impl Opening {
         openings
     }
 
-    /// Each origin at which the turned `shape` meets this opening with one of its own, the narrower wholly within the
-    /// wider, and by how much their widths differ.
+    /// Each origin at which the turned `shape` meets this opening with an opening of its own, the narrower wholly
+    /// within the wider. Each origin comes with the difference between the two widths.
     pub(crate) fn fits(&self, shape: &Shape, quarter_turns: u8) -> Vec<(Coord, usize)> {
         let mut fits = Vec::new();
         for own in shape.placed(quarter_turns, Coord::new(0, 0)).gaps() {

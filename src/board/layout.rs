@@ -1,8 +1,8 @@
 //! The map as it stands at one moment: what is adjacent, passable and how far.
 
 use super::flood::StepSets;
-use super::paths::Strides;
-use super::sight::{Sight, Vista};
+use super::paths::LargeSteps;
+use super::sight::{Sight, VisibleSpaces};
 use super::{Compass, Edge, Grid, Position, Size, SpaceId};
 use std::sync::{Arc, OnceLock};
 
@@ -62,19 +62,20 @@ impl Gait {
     }
 }
 
-/// Its tables of distance and sight are filled in as they are asked for.
+/// The map with one set of tiles, doors and terrain. Its tables of distance and sight are filled in on demand.
 #[derive(Debug)]
 pub(crate) struct Layout {
     pub grid: Arc<Grid>,
-    /// Nothing where the space's tile is not on the table.
+    /// Each space's terrain, or `None` if the space's tile is not on the table.
     terrain: Vec<Option<Terrain>>,
+    /// The barrier on each side of each space, indexed by [`Compass`].
     sides: Vec<[Barrier; 4]>,
     /// For each gait, one bit for each of the eight steps that can be taken.
     exits: Vec<[u8; 3]>,
     pub(super) step_sets: StepSets,
     distances: Vec<OnceLock<Box<[u16]>>>,
     sight: OnceLock<Sight>,
-    pub(super) strides: Strides,
+    pub(super) large_steps: LargeSteps,
 }
 
 impl Layout {
@@ -109,7 +110,7 @@ impl Layout {
             step_sets: StepSets::default(),
             distances,
             sight: OnceLock::new(),
-            strides: Strides::default(),
+            large_steps: LargeSteps::default(),
         };
         let exits = |space| [Gait::Walking, Gait::Counting, Gait::Flying].map(|gait| layout.find_exits(space, gait));
         layout.exits = layout.grid.spaces().map(exits).collect();
@@ -167,13 +168,13 @@ impl Layout {
         })
     }
 
-    /// On the table, but adjacent to nothing.
+    /// Whether the space is on the table, but adjacent to no other.
     #[inline]
     pub(crate) fn is_shut_in(&self, space: SpaceId) -> bool {
         self.exits[space.index()][Gait::Counting as usize] == 0 && self.contains(space)
     }
 
-    /// The same space, or an adjacent one.
+    /// Whether the two spaces are the same or adjacent.
     #[inline]
     pub(crate) fn touches(&self, from: SpaceId, to: SpaceId) -> bool {
         self.distances(from)[to.index()] <= 1
@@ -241,18 +242,18 @@ impl Layout {
         steps
     }
 
-    /// Line of sight on the empty map.
+    /// Whether there is line of sight between two spaces on the empty map.
     #[inline]
     pub(crate) fn sees(&self, from: SpaceId, to: SpaceId) -> bool {
-        self.vista(from).includes(to)
+        self.visible_from(from).includes(to)
     }
 
     #[inline]
-    pub(crate) fn vista(&self, from: SpaceId) -> Vista<'_> {
-        self.sight().vista(self, from)
+    pub(crate) fn visible_from(&self, from: SpaceId) -> VisibleSpaces<'_> {
+        self.sight().visible_from(self, from)
     }
 
-    /// Line of sight past figures. `occupied` leaves out the viewer and the target.
+    /// Whether there is line of sight past figures. `occupied` must be false for the viewer's and the target's spaces.
     #[inline]
     pub(crate) fn sees_past(&self, from: SpaceId, to: SpaceId, occupied: impl Fn(SpaceId) -> bool) -> bool {
         self.sight().sees_past(self, from, to, occupied)

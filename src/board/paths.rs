@@ -4,7 +4,7 @@ use super::{Compass, Gait, Layout, Position, Size};
 use smallvec::{SmallVec, smallvec};
 use std::sync::OnceLock;
 
-/// All that bears on where a base can step.
+/// The properties of a base that decide where it can step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Mover {
     pub size: Size,
@@ -13,15 +13,16 @@ pub(crate) struct Mover {
     pub may_turn: bool,
 }
 
-/// Where a large base can step from each position: by its width, its height and its gait.
+/// The steps of a large base from each position, cached by the base's width, height and gait.
 #[derive(Debug, Default)]
-pub(super) struct Strides([[[StepTable; 3]; Size::LONGEST as usize]; Size::LONGEST as usize]);
+pub(super) struct LargeSteps([[[StepTable; 3]; Size::LONGEST as usize]; Size::LONGEST as usize]);
 
-/// More than the largest base can take from one position, its turns included.
+/// An upper bound on the steps and turns that a base can take from one position.
 const MOST_STEPS: usize = 64;
 
 type StepTable = OnceLock<Box<[OnceLock<Box<[Position]>>]>>;
 
+/// A position's index in a table that has both orientations of every anchor.
 #[inline]
 fn key(position: Position) -> usize {
     2 * position.anchor.index() + usize::from(position.turned)
@@ -44,25 +45,25 @@ impl Mover {
             return;
         }
 
-        for &to in self.strides(layout, from) {
+        for &to in self.large_steps(layout, from) {
             if self.may_turn || to.turned == from.turned {
                 visit(to);
             }
         }
     }
 
-    fn strides(self, layout: &Layout, from: Position) -> &[Position] {
+    fn large_steps(self, layout: &Layout, from: Position) -> &[Position] {
         let (width, height) = (usize::from(self.size.width), usize::from(self.size.height));
-        let table = &layout.strides.0[width - 1][height - 1][self.gait as usize];
+        let table = &layout.large_steps.0[width - 1][height - 1][self.gait as usize];
         let table = table.get_or_init(|| (0..2 * layout.grid.len()).map(|_| OnceLock::new()).collect());
         table[key(from)].get_or_init(|| {
             let mut steps = Vec::new();
-            self.find_strides(layout, from, |to| steps.push(to));
+            self.find_large_steps(layout, from, |to| steps.push(to));
             steps.into()
         })
     }
 
-    fn find_strides(self, layout: &Layout, from: Position, mut visit: impl FnMut(Position)) {
+    fn find_large_steps(self, layout: &Layout, from: Position, mut visit: impl FnMut(Position)) {
         let covered = layout.grid.footprint(from, self.size);
         for side in Compass::ALL {
             if let Some(anchor) = layout.step(from.anchor, side, self.gait)
@@ -106,6 +107,7 @@ impl Mover {
     }
 }
 
+/// A position that a search has reached. `previous` is the index of the stop before it on the route.
 #[derive(Clone, Copy, Debug)]
 struct Stop {
     position: Position,
@@ -123,8 +125,8 @@ pub(crate) struct Routes {
 }
 
 impl Routes {
-    /// `price` is what entering a position costs, at least 1, or nothing if it cannot be entered.
-    /// The search stops early when it finds `goal`.
+    /// Finds the cheapest routes from `start`, and stops early on reaching `goal`. `price` gives the cost of entering a
+    /// position, which is at least 1, or `None` if the position cannot be entered.
     #[inline(always)]
     pub(crate) fn search(
         layout: &Layout,
@@ -163,7 +165,7 @@ impl Routes {
                     continue;
                 }
 
-                // Gathered without a branch, which the processor would guess wrongly half the time.
+                // The unseen steps are gathered without a branch, which the processor would mispredict half the time.
                 let mut count = 0;
                 mover.each_step(layout, from.position, |to| {
                     fresh[count % MOST_STEPS] = to;

@@ -35,6 +35,7 @@ pub(crate) struct Arrangement {
 /// Roughly the memory that cached layouts may take once their tables are full.
 const CACHE_BYTES: usize = 48 << 20;
 
+/// Every tile, door and wall of a map, whether or not it is on the table.
 #[derive(Debug)]
 pub(crate) struct Board {
     pub grid: Arc<Grid>,
@@ -53,7 +54,7 @@ impl Board {
         }
     }
 
-    /// Every tile in place and every door shut.
+    /// The arrangement with every tile in place and every door shut.
     pub(crate) fn whole(&self) -> Arrangement {
         Arrangement {
             absent_tiles: FixedBitSet::with_capacity(self.patches.len()),
@@ -62,7 +63,7 @@ impl Board {
         }
     }
 
-    /// Games share layouts, so that each table of distances and sight is worked out once.
+    /// The layout of an arrangement. Games share layouts, so that each table of distances and sight is worked out once.
     pub(crate) fn layout(&self, arrangement: &Arrangement) -> Arc<Layout> {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(layout) = cache.get(arrangement) {

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 const SOLID: u8 = 1;
 const BAR_NORTH: u8 = 2;
 const BAR_WEST: u8 = 4;
-/// The upper half of a cell holds the arms of its top left corner: east, south, west, north.
+/// The upper four bits of a cell hold the arms of its top left corner: east, south, west, north.
 const ARMS_SHIFT: u8 = 4;
 
 /// One of eight directions, clockwise from east. An even one runs along an arm, an odd one into a space.
@@ -49,7 +49,7 @@ struct Junction {
     targets: u8,
 }
 
-/// By arms, then by heading.
+/// Every possible junction, indexed by the corner's arms and then by the line's heading.
 const JUNCTIONS: [[Junction; 8]; 16] = {
     let mut table = [[Junction {
         stops_line: false,
@@ -78,18 +78,18 @@ const JUNCTIONS: [[Junction; 8]; 16] = {
 #[derive(Clone, Copy)]
 enum Passage {
     Through(usize),
-    /// Along the edge between two cells.
+    /// The line runs along the edge between these two cells.
     Between(usize, usize),
-    /// Across the edge of this cell that the flag names.
+    /// The line crosses an edge of this cell. The flag, `BAR_NORTH` or `BAR_WEST`, says which edge.
     Across(usize, u8),
     Corner(usize),
 }
 
 /// What one space sees on the empty map.
 #[derive(Clone, Copy)]
-pub(crate) struct Vista<'s>(&'s [u16]);
+pub(crate) struct VisibleSpaces<'s>(&'s [u16]);
 
-impl Vista<'_> {
+impl VisibleSpaces<'_> {
     #[inline]
     pub(crate) fn includes(self, space: SpaceId) -> bool {
         self.0[space.index()] != 0
@@ -104,7 +104,8 @@ pub(super) struct Sight {
     stride: i32,
     /// For each cell, the bars above it and to its left, to skip boxes that hold none.
     bars_before: Vec<u32>,
-    /// From each corner to each: the viewers (low half) and targets (high half) that the line serves.
+    /// For each pair of corners, the viewers (low four bits) and targets (high four bits) that can use the line between
+    /// the corners. See [`Junction`].
     lines: Vec<OnceLock<Box<[u8]>>>,
     /// From each space to each: bit `4 * p + s` is set if the viewer's corner `p` sees the target's side `s`.
     views: Vec<OnceLock<Box<[u16]>>>,
@@ -184,7 +185,7 @@ impl Sight {
         let (wide, tall) = (dx.abs(), dy.abs());
         let mut corner = self.cell(from);
 
-        // From the corner last passed to the cell that lies ahead of it.
+        // The offset from the corner last passed to the cell that lies ahead of that corner.
         let ahead = right.min(0) + down.min(0);
         if dx == 0 || dy == 0 {
             let beside = if dx == 0 { 1 } else { self.stride as usize };
@@ -225,6 +226,7 @@ impl Sight {
         }
     }
 
+    /// The entry of `lines` for two corners. It is 0 if the line between them is blocked.
     fn line(&self, from: Coord, to: Coord) -> u8 {
         let (dx, dy) = (to.x - from.x, to.y - from.y);
         let onward = heading(dx, dy);
@@ -246,6 +248,7 @@ impl Sight {
         count(right, bottom) + count(left, top) != count(left, bottom) + count(right, top)
     }
 
+    /// The entry of `views` for one viewer's space.
     fn find_views(&self, layout: &Layout, from: SpaceId) -> Box<[u16]> {
         let grid = &layout.grid;
         let open = |space| self.cells[self.cell(grid.coord(space))] & SOLID == 0;
@@ -271,7 +274,8 @@ impl Sight {
                 let [a, b] = [view % 4, (view + 1) % 4].map(|q| grid.corners[ends[q]]);
                 let (dx, dy) = (a.x + b.x - 2 * p.x, a.y + b.y - 2 * p.y);
                 let crosses_no_bar = |passage| !matches!(passage, Passage::Across(c, bar) if self.cells[c] & bar != 0);
-                // The line to the middle of the side catches a bar that stands between the other two.
+                // The line to the middle of the side catches a bar that stands between the lines to the side's two
+                // ends.
                 if dx == 0 || dy == 0 || bars && !self.trace(p, dx, dy, crosses_no_bar) {
                     views &= !(1 << view);
                 }
@@ -282,8 +286,8 @@ impl Sight {
     }
 
     #[inline]
-    pub(super) fn vista(&self, layout: &Layout, from: SpaceId) -> Vista<'_> {
-        Vista(self.views[from.index()].get_or_init(|| self.find_views(layout, from)))
+    pub(super) fn visible_from(&self, layout: &Layout, from: SpaceId) -> VisibleSpaces<'_> {
+        VisibleSpaces(self.views[from.index()].get_or_init(|| self.find_views(layout, from)))
     }
 
     pub(super) fn sees_past(
@@ -303,7 +307,7 @@ impl Sight {
 
         let corner = |space: SpaceId, n: usize| grid.corners[usize::from(grid.corners_of[space.index()][n])];
         // Bit `4 * p + q` stands for the line from the viewer's corner `p` to the target's corner `q`.
-        let mut views = self.vista(layout, from).0[to.index()];
+        let mut views = self.visible_from(layout, from).0[to.index()];
         let mut open = 0u16;
 
         while views != 0 {

@@ -1,3 +1,5 @@
+//! Tests of coordinates, distance, sight and routes on small maps.
+
 use super::*;
 use std::collections::BTreeSet;
 use std::sync::Arc;

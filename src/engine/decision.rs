@@ -6,7 +6,7 @@ use crate::model::{Alternative, Attribute, CardId, Colour, ConditionId, Deed, Ef
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Decision<'t> {
-    /// With no side, it is left to chance. Only a scripted game waits for that.
+    /// The side that decides. `None` leaves the decision to chance, and only a game that waits for chance stops for it.
     pub side: Option<Side>,
     pub question: Question<'t>,
 }
@@ -23,7 +23,7 @@ pub(crate) enum Question<'t> {
     Activate,
     /// What the active figure does next.
     Turn(FigureId),
-    /// `chooses`, or `may` with its one option.
+    /// Which option of a `chooses` to take, or whether to take the one option of a `may`.
     Choose {
         options: &'t [Alternative],
         scope: Scope,
@@ -85,13 +85,13 @@ pub(crate) enum Choice {
     Activate(FigureId),
     /// The move action, which gains movement points.
     Move,
-    /// One strain for one movement point.
+    /// Suffers one strain to gain one movement point.
     Strain,
     Attack {
         target: Thing,
         weapon: Option<HeldId>,
     },
-    /// With no rule, in the built-in way.
+    /// Interacts by the mission's `rule`, or in the built-in way if there is no rule.
     Interact {
         thing: Thing,
         rule: Option<Source>,
@@ -106,7 +106,7 @@ pub(crate) enum Choice {
     Colour(Colour),
     Number(u8),
     Surge(u8),
-    /// A hero's surge for one strain (R55).
+    /// Spends a hero's surge to recover one strain (R55).
     CatchBreath,
     Attribute(Attribute),
     Condition(ConditionId),
@@ -130,7 +130,7 @@ pub(crate) enum Refusal {
     NoActionLeft,
     Incapacitated,
     OnlyHeroes,
-    /// A rule says that it cannot.
+    /// A `cannot` in this rule forbids the deed.
     Banned(Deed, Source),
     StrainedTwice,
     TooMuchStrain,
@@ -155,6 +155,6 @@ pub(crate) enum Refusal {
     UsedUp,
     CannotPay,
     ConditionUnmet,
-    /// Its first effect would do nothing.
+    /// The ability's first effect would do nothing.
     Pointless,
 }

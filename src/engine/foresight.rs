@@ -105,7 +105,7 @@ impl<'t> Game<'t> {
             .map(|entry| (entry.by, entry.scope))
     }
 
-    /// Who may attack the thing, if the mission has said.
+    /// Who may attack the thing, if the mission has named the attackers.
     pub(crate) fn attackers_of(&self, thing: Thing) -> Option<(&'t Things, Scope)> {
         let entry = self.in_force.attackable(thing)?;
         Some((entry.by?, entry.scope))
@@ -189,7 +189,8 @@ impl<'t> Game<'t> {
         !figure.activated && self.group(figure.group).tokens > 0
     }
 
-    /// Whether the figure goes where any other would.
+    /// Whether the figure moves over the plain map: it is neither Mobile nor Massive, and no rule may change the map
+    /// for it.
     pub(crate) fn walks_as_usual(&self, id: FigureId) -> bool {
         !self.may_see_otherwise(Some(id))
             && !self
@@ -216,8 +217,8 @@ impl<'t> Game<'t> {
         )
     }
 
-    /// The round in which the game would end if both sides only declined and passed, and who would win it.
-    /// So a clock is read alike however the mission words it.
+    /// The round in which the game would end if both sides only declined and passed, and who would win. This finds a
+    /// mission's time limit however the mission words it.
     pub(crate) fn end_if_idle(&self, most_rounds: i32) -> Option<(i32, Option<Side>)> {
         let mut game = self.with_other_dice(0);
         game.journal = None;
@@ -306,10 +307,16 @@ impl<'t> Game<'t> {
 
     /// Whether the figure's own card can bar it from attacking, as it does one that must stand still to fire.
     pub(crate) fn is_rooted_by_attacking(&self, id: FigureId) -> bool {
+        let bans_attacking =
+            |modifier: &Modifier| matches!(modifier.kind, ModifierKind::Cannot(Ban::Deed(Deed::Attack)));
+
         self.rule_index.info(self.figure(id).card).rules.iter().any(|&key| {
             let rule = self.rule_index.rule(key);
-            matches!(&rule.role, Role::Standing { modifiers, .. } if rule.guard.as_ref().is_some_and(|guard| guard.is_spatial())
-                && modifiers.iter().any(|modifier| matches!(modifier.kind, ModifierKind::Cannot(Ban::Deed(Deed::Attack)))))
+            let Role::Standing { modifiers, .. } = &rule.role else {
+                return false;
+            };
+            let depends_on_moving = rule.guard.as_ref().is_some_and(|guard| guard.is_spatial());
+            depends_on_moving && modifiers.iter().any(bans_attacking)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::combat::attack::AttackStep;
 use super::combat::attribute::{TestInProgress, TestStep};
-use super::combat::roll::DiceJob;
+use super::combat::dice_changes::DiceJob;
 use super::components::deploy::{DeployingGroup, Site};
 use super::movement::walk::{Journey, Walk};
 use super::rounds::round::Phase;
@@ -53,13 +53,13 @@ pub(super) enum Frame<'t> {
         scope: Scope,
     },
     Fire(Firing),
-    /// Neighbouring offers of one side and one window are a single decision.
+    /// An optional ability. Neighbouring offers with the same `side` and `window` are asked as a single decision.
     Offer {
         firing: Firing,
         side: Side,
         window: u32,
     },
-    /// An ability has resolved. The thing is what it picked last.
+    /// An ability has resolved. The fields are the ability, its user, and the last thing that it picked.
     Used(Source, Option<FigureId>, Option<Thing>),
 
     Interact {
@@ -105,7 +105,7 @@ pub(super) enum Frame<'t> {
         from: Symbol,
         to: Symbol,
     },
-    /// Its damage has reached its Health, and rules may yet spare it.
+    /// The thing's damage has reached its Health, and rules may yet spare it.
     WouldBeDefeated(Thing),
     Defeat(Thing),
     LoseOne(FigureId, Bits<ConditionId>),
@@ -119,7 +119,7 @@ pub(super) enum Frame<'t> {
     Finish,
 }
 
-/// What a frame is run with: nothing the first time, and then the choice that it asked for.
+/// What a frame is run with: `None` the first time, and then the choice that the frame asked for.
 pub(super) type Answer = Option<Choice>;
 
 impl<'t> Game<'t> {
@@ -174,7 +174,8 @@ impl<'t> Game<'t> {
         self.report(|_| Report::Ended(outcome));
     }
 
-    /// Asks, unless there is nothing to offer but declining. Says whether it did.
+    /// Puts a question to `side`, with the options that `fill` lists, and later runs `frame` with the answer. Returns
+    /// `false`, without asking, if the only option is to decline.
     pub(super) fn ask(
         &mut self,
         frame: Frame<'t>,

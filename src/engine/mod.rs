@@ -30,9 +30,10 @@ pub(crate) use report::{Award, Awardee, Fate, Report, Undertaking};
 pub(crate) use rounds::lineup::{Lineup, Member};
 pub(crate) use rounds::setup::Start;
 pub(crate) use rules::index::{RuleIndex, RuleKey};
+pub(crate) use secrets::prompt::Prompt;
 pub(crate) use secrets::resample::{GUESSES, Guess};
 pub(crate) use secrets::start_view::{StartView, is_part_of_set_up};
-pub(crate) use secrets::view::{Prompt, View};
+pub(crate) use secrets::view::View;
 pub(crate) use skirmish::{PlayerState, Skirmish, SkirmishEvent, VictoryReason, VpSource};
 pub(crate) use snapshot::{Names, Snapshot};
 pub(crate) use state::chance::{SUPPLY_DRAWS, random_below};
@@ -53,18 +54,18 @@ pub(crate) struct Game<'t> {
 
     // What is on the table.
     pieces: Pieces,
-    /// It seldom changes, so copies of a game share it.
+    /// Which tiles, doors and walls are in place. This seldom changes, so copies of a game share it.
     arrangement: Arc<Arrangement>,
     dials: Dials,
     counters: Counters,
     chance: Chance,
-    /// A campaign's mission has none.
+    /// The state that only a skirmish has. A campaign's mission has `None`.
     skirmish: Option<Box<Skirmish>>,
 
     // Where play has got to.
     turn: TurnOrder,
     activation: Option<Activation>,
-    /// Rules are looked for only between the set-up and an ending.
+    /// Whether the game is between its set-up and an ending, which is when rules can fire.
     running: bool,
     outcome: Option<Outcome>,
     /// What the mission has given out so far, for a campaign to keep.
@@ -78,11 +79,11 @@ pub(crate) struct Game<'t> {
     caches: Caches,
 
     // Who is looking on.
-    /// What is left to chance is a decision like any other, for a playtest to take or to leave.
+    /// Whether the game stops at what is left to chance, as at any other decision, so that a playtest can answer.
     waits_for_chance: bool,
-    /// Only a game that someone reads keeps one.
+    /// The reports of what has happened. Only a narrated game keeps them.
     journal: Option<Box<Journal<'t>>>,
-    /// In a [`View`], the side whose secrets are all that is left in.
+    /// In a [`View`] with secrets taken out, the side whose view it is.
     viewer: Option<Side>,
 }
 
@@ -91,7 +92,7 @@ impl<'t> Game<'t> {
         !self.running && self.outcome.is_none()
     }
 
-    /// Nothing once the game is over.
+    /// The pending decision, or `None` once the game is over.
     pub(crate) fn decision(&self) -> Option<&Decision<'t>> {
         self.resolving.pending()
     }

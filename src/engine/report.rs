@@ -49,7 +49,7 @@ pub(crate) enum Report<'t> {
         thing: Thing,
         at: Position,
     },
-    /// It stays where it was, on the map or off it.
+    /// No space was free for the thing, so it stays where it was, on the map or off it.
     NoRoom(Thing),
     Deploys(GroupId),
     Reinforces(GroupId),

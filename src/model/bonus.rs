@@ -9,7 +9,7 @@ worded! {
         Health = "health", Speed = "speed", Endurance = "endurance", Cost = "cost",
         /// What bringing back one figure of its group costs.
         Reinforcement = "reinforcement",
-        /// Activation tokens.
+        /// The number of activation tokens.
         Activations = "activation",
         /// Supply cards looked at for each one kept.
         SupplyChoice = "supply-choice",
@@ -21,7 +21,7 @@ worded! {
 worded! {
     Keyword {
         Mobile = "mobile", Massive = "massive",
-        /// Any number of attacks in an activation.
+        /// The figure may make any number of attacks in an activation.
         Assault = "assault",
         /// Each surge ability can be bought twice.
         Overload = "overload",
@@ -31,13 +31,13 @@ worded! {
         SureFooted = "sure-footed",
         /// Hostile figures cost nothing extra.
         Nimble = "nimble",
-        /// Figures do not block its attacks.
+        /// Other figures do not block the figure's attacks.
         ClearShot = "clear-shot",
-        /// Figures do not block its sight, for any purpose.
+        /// Other figures do not block the figure's sight, for any purpose.
         ClearSight = "clear-sight",
-        /// Of the dice that it chooses, at most two are of one colour.
+        /// Of the dice that the figure chooses, at most two are of one colour.
         VariedDice = "varied-dice",
-        /// Those who have it pass one extra activation token round (R83).
+        /// The heroes with this keyword pass one extra activation token round (R83).
         SharedActivation = "shared-activation",
     }
 }
@@ -45,12 +45,13 @@ worded! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Bonus {
     Symbol(Symbol, i16),
-    /// Kept apart, since each Cleave picks its own victim (R64).
+    /// Cleave is not a [`Symbol`] to be summed, since each Cleave picks its own victim (R64).
     Cleave(i16),
     /// A condition keyword such as Stun.
     Inflict(ConditionId),
     Stat(Stat, i16),
-    /// With no colour, the attacker picks each attack die.
+    /// Adds this many dice, or removes them if the number is negative. With no colour, the attacker picks each attack
+    /// die.
     Dice(Option<Colour>, i16),
     Surge(Box<Surge>),
     Keyword(Keyword),

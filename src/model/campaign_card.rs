@@ -8,14 +8,14 @@ use serde::Deserialize;
 pub(crate) struct Agenda {
     pub influence: u8,
     pub kind: AgendaKind,
-    /// Once played, it may go back into the deck.
+    /// Whether the card may go back into the deck once it is played.
     #[serde(default)]
     pub reshuffles: bool,
     /// The card that the Imperial player gains if its mission is won, or is passed over.
     pub reward: Option<String>,
     /// The credits that the heroes may pay, as an Imperial upgrade stage starts, to have it discarded.
     pub ransom: Option<u16>,
-    /// How many more Agenda cards are drawn while it is in play.
+    /// How many more Agenda cards are drawn while this card is in play.
     #[serde(default)]
     pub extra_draw: u8,
 }
@@ -35,7 +35,7 @@ pub(crate) enum AgendaKind {
 pub(crate) enum Perk {
     /// One more Item card is drawn in a Rebel upgrade stage.
     ExtraItem,
-    /// Its hero brings no other card that shares a trait with it.
+    /// The hero brings no other card that shares a trait with this card.
     OnlyOne,
 }
 
@@ -55,15 +55,15 @@ pub(crate) struct MissionCard {
     pub name: String,
     #[serde(rename = "box")]
     pub set: Option<String>,
-    /// Other boxes, without which it stays out of the deck.
+    /// The other boxes without which the card stays out of the deck.
     #[serde(default)]
     pub needs: Vec<String>,
     pub colour: Option<CardColour>,
-    /// Whose red card it is.
+    /// The hero whose side mission this is, for a red card.
     pub hero: Option<String>,
     /// The card that the Rebels gain by winning.
     pub reward: Option<String>,
-    /// The reward goes to a hero of their choice, not to the party.
+    /// Whether the reward goes to one hero of the Rebels' choice, and not to the party.
     #[serde(default)]
     pub one_hero: bool,
 }

@@ -1,9 +1,7 @@
-//! Cards and tiles, as the content packs give them.
+//! Cards, as the content packs give them.
 
-use super::{
-    Agenda, AgendaKind, Bonus, Colour, Dice, Keyword, Labels, MissionCard, Perk, Rule, Side, SkirmishCard, worded,
-};
-use crate::board::{Shape, Size};
+use super::{Agenda, AgendaKind, Bonus, Colour, Keyword, Perk, Rule, Side, SkirmishCard, worded};
+use crate::board::Size;
 use crate::finding::Span;
 use crate::ids::{Bit, Bits, id};
 use crate::words;
@@ -14,7 +12,7 @@ id!(
 );
 id!(TraitId);
 id!(
-    /// An index into [`Catalog::conditions`].
+    /// An index into [`super::Catalog::conditions`].
     ConditionId
 );
 
@@ -55,11 +53,12 @@ worded! {
     }
 }
 
+/// A card of any deck. Its kind decides which of `attack`, `figure`, `upgrade` and `skirmish` it has.
 #[derive(Clone, Debug)]
 pub(crate) struct Card {
     pub name: String,
     pub subtitle: Option<String>,
-    /// The box or pack that holds it. A mission's own card has none.
+    /// The box or pack that holds the card. A mission's own card has none.
     pub set: Option<String>,
     pub deck: Deck,
     pub copies: u8,
@@ -69,9 +68,9 @@ pub(crate) struct Card {
     pub figure: Option<Profile>,
     pub upgrade: Option<Upgrade>,
     pub skirmish: Option<SkirmishCard>,
-    /// No army may hold it (R124).
+    /// Whether the card is barred from skirmish armies (R124).
     pub campaign_only: bool,
-    /// Always-on bonuses, then surge abilities, in the language.
+    /// The source text of the always-on bonuses. `surges` holds that of the surge abilities.
     pub innate: Vec<Snippet>,
     pub surges: Vec<Snippet>,
     pub abilities: Vec<Ability>,
@@ -90,6 +89,7 @@ pub(crate) struct Profile {
     pub elite: bool,
     pub unique: bool,
     pub cost: i16,
+    /// The threat that bringing back one figure costs, if the group can be reinforced.
     pub reinforce: Option<i16>,
     pub figures: u8,
     pub size: Size,
@@ -104,7 +104,7 @@ pub(crate) struct Profile {
 #[derive(Clone, Debug)]
 pub(crate) struct HeroSide {
     pub endurance: i16,
-    /// By [`super::Attribute`].
+    /// The hero's dice for each test, indexed by [`super::Attribute`].
     pub attributes: [Vec<Colour>; 3],
     /// The wounded side of the sheet, if this is the healthy one.
     pub wounded: Option<CardId>,
@@ -115,17 +115,18 @@ pub(crate) struct HeroSide {
 pub(crate) struct Upgrade {
     pub gear: Gear,
     pub side: Side,
-    /// The hero or Imperial class whose deck holds it, or the hero who earns it.
+    /// The hero or Imperial class whose deck holds the card, or the hero who earns it.
     pub owner: Option<String>,
     pub xp: Option<u8>,
     pub tier: Option<u8>,
     pub credits: Option<u16>,
+    /// How many modifications a weapon can take.
     pub slots: u8,
     /// The weapons that a modification fits.
     pub fits: Option<Range>,
-    /// An attachment's group needs one of these, if there are any.
+    /// The traits of which an attachment's group needs one. An empty set allows any group.
     pub attaches_to: Bits<TraitId>,
-    /// Every hero of a party of this size holds it (R83).
+    /// Every hero of a party of this size holds the card (R83).
     pub party_size: Option<u8>,
     pub perks: Vec<Perk>,
     pub agenda: Option<Agenda>,
@@ -135,7 +136,7 @@ pub(crate) struct Upgrade {
 #[derive(Clone, Debug)]
 pub(crate) struct Snippet {
     pub text: String,
-    /// An index into [`Catalog::files`].
+    /// An index into [`super::Catalog::files`].
     pub file: usize,
     pub span: Span,
     /// Whether `span` holds `text` byte for byte, so that errors can point inside it.
@@ -146,7 +147,7 @@ pub(crate) struct Snippet {
 pub(crate) struct Ability {
     pub name: String,
     pub play: Play,
-    /// It takes the place of the hero sheet's ability of the same name.
+    /// Whether this ability takes the place of the hero sheet's ability of the same name.
     pub replaces: bool,
 }
 
@@ -154,14 +155,15 @@ pub(crate) struct Ability {
 #[derive(Clone, Debug)]
 pub(crate) enum Play {
     Rules(Snippet),
-    /// It does nothing during a mission.
+    /// The ability does nothing during a mission.
     BetweenMissions,
-    /// The engine does not play it, for this reason.
+    /// The engine does not play the ability, for this reason.
     Unplayed(String),
 }
 
 impl Card {
-    /// `elite Stormtrooper`. A unique card has no regular form to be told from.
+    /// The name with its rank, such as `elite Stormtrooper`. A unique card has no regular form, so it is never called
+    /// elite.
     pub(crate) fn title(&self) -> String {
         let elite = self
             .figure
@@ -170,7 +172,7 @@ impl Card {
         format!("{}{}", if elite { "elite " } else { "" }, self.name)
     }
 
-    /// `Darth Vader, Lord of the Sith`.
+    /// The title with any subtitle, such as `Darth Vader, Lord of the Sith`.
     pub(crate) fn full_title(&self) -> String {
         match &self.subtitle {
             Some(subtitle) => format!("{}, {subtitle}", self.title()),
@@ -189,7 +191,7 @@ impl Card {
             .is_some_and(|side| side.wounded.is_none())
     }
 
-    /// The other side does not know of it until it is played.
+    /// Whether the card is hidden from the other side until it is played.
     pub(crate) fn is_secret(&self) -> bool {
         let agenda = self.upgrade.as_ref().and_then(|upgrade| upgrade.agenda.as_ref());
         self.deck == Deck::Command || agenda.is_some_and(|agenda| agenda.kind == AgendaKind::Secret)
@@ -213,7 +215,7 @@ impl Card {
         })
     }
 
-    /// Whether this is its name, alone or with the subtitle after a comma.
+    /// Whether `name` is the card's name, alone or with the subtitle after a comma.
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         let subtitled = |(name, subtitle): (&str, &str)| {
             words::same(&self.name, name.trim())
@@ -242,113 +244,8 @@ pub(crate) struct CompiledCard {
     pub rules: Vec<Rule>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Condition {
-    pub card: CardId,
-    pub harmful: bool,
-    /// The word that a surge uses for it.
-    pub keyword: String,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct TileFace {
-    /// `core-02B`.
-    pub name: String,
-    pub shape: Shape,
-    pub setting: String,
-    pub interior: bool,
-    /// Of the physical tile, both faces together.
-    pub copies: u8,
-    /// If not, `copies` is a lower bound.
-    pub copies_confirmed: bool,
-}
-
-impl TileFace {
-    /// The name that both faces share.
-    pub(crate) fn tile(&self) -> &str {
-        self.name.strip_suffix(['A', 'B', 'a', 'b']).unwrap_or(&self.name)
-    }
-
-    pub(crate) fn set(&self) -> &str {
-        self.name.rsplit_once('-').map_or("", |(set, _)| set)
-    }
-}
-
-/// A box or figure pack.
-#[derive(Clone, Debug)]
-pub(crate) struct Set {
-    pub key: String,
-    pub name: String,
-    /// What its tiles' names begin with.
-    pub tiles: Option<String>,
-    /// Every player has it.
-    pub required: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct SourceFile {
-    pub name: String,
-    pub text: std::borrow::Cow<'static, str>,
-}
-
-/// Everything that the content packs hold.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Catalog {
-    pub cards: Vec<Card>,
-    pub tiles: Vec<TileFace>,
-    pub dice: Dice,
-    pub conditions: Vec<Condition>,
-    /// Hyphenated and in lower case.
-    pub traits: Vec<String>,
-    pub sets: Vec<Set>,
-    pub mission_cards: Vec<MissionCard>,
-    pub labels: Labels,
-    pub files: Vec<SourceFile>,
-}
-
-impl Catalog {
-    #[inline]
-    pub(crate) fn card(&self, id: CardId) -> &Card {
-        &self.cards[id.index()]
-    }
-
-    pub(crate) fn ids(&self) -> impl Iterator<Item = CardId> + use<> {
-        (0..self.cards.len()).map(CardId::new)
-    }
-
-    pub(crate) fn tile(&self, name: &str) -> Option<&TileFace> {
-        self.tiles.iter().find(|face| face.name.eq_ignore_ascii_case(name))
-    }
-
-    pub(crate) fn trait_named(&self, name: &str) -> Option<TraitId> {
-        let forms = words::forms(&words::fold(name));
-        self.traits
-            .iter()
-            .position(|known| forms.contains(known))
-            .map(TraitId::new)
-    }
-
-    pub(crate) fn condition_name(&self, id: ConditionId) -> &str {
-        &self.card(self.conditions[id.index()].card).name
-    }
-
-    pub(crate) fn condition_ids(&self) -> impl Iterator<Item = ConditionId> + use<> {
-        (0..self.conditions.len()).map(ConditionId::new)
-    }
-
-    pub(crate) fn condition_named(&self, name: &str) -> Option<ConditionId> {
-        self.condition_ids()
-            .find(|&id| self.condition_name(id).eq_ignore_ascii_case(name))
-    }
-
-    pub(crate) fn condition_keyword(&self, word: &str) -> Option<ConditionId> {
-        self.condition_ids()
-            .find(|id| self.conditions[id.index()].keyword.eq_ignore_ascii_case(word))
-    }
-}
-
 impl Default for Profile {
-    /// What a mission's own card is until it says otherwise.
+    /// The profile that a mission's own card starts from.
     fn default() -> Self {
         Self {
             affiliation: Affiliation::Imperial,

@@ -54,7 +54,7 @@ impl Tally {
         (self.net(Symbol::Surge) - self.net(Symbol::Evade)).max(0)
     }
 
-    /// By a dodge, or for want of accuracy (R56). `distance` is nothing for a melee attack.
+    /// Whether the attack misses, by a dodge or for want of accuracy (R56). `distance` is `None` for a melee attack.
     pub(crate) fn misses(&self, distance: Option<u16>) -> bool {
         self[Symbol::Dodge] > 0 || distance.is_some_and(|d| i32::from(self.net(Symbol::Accuracy)) < i32::from(d))
     }
@@ -104,6 +104,7 @@ impl SubAssign for Tally {
 
 pub(crate) const FACES: usize = 6;
 
+/// The symbols on each face of each die, indexed by [`Colour`].
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Dice(pub [[Tally; FACES]; 6]);
 

@@ -27,9 +27,9 @@ pub(crate) enum EffectKind {
     Deploy(Deployment),
     Reinforce(Recruits, Option<Things>),
     OptionalDeployment(Option<Things>),
-    /// Done to the whole set at once.
+    /// An effect that is done to the whole set at once.
     Alter(Things, SetEffect),
-    /// Done by or to each of the set in turn, since it takes decisions.
+    /// An effect that is done by or to each member of the set in turn, since it takes decisions.
     Direct(Things, FigureEffect),
     Place {
         chooser: Option<Chooser>,
@@ -42,7 +42,7 @@ pub(crate) enum EffectKind {
     May(Chooser, Box<Alternative>),
     Pick(Chooser, Things, LocalId, Vec<Effect>),
     If(Vec<(Cond, Vec<Effect>)>, Vec<Effect>),
-    /// In the order that the chooser picks, if there is one.
+    /// Runs a block for each member of a set, in the order that the chooser picks if there is a chooser.
     ForEach(Option<Chooser>, Things, LocalId, Vec<Effect>),
     Trigger(RuleId),
     /// Resolves the bearer's ability of this name, for free.
@@ -56,9 +56,9 @@ pub(crate) enum EffectKind {
     RollEffect(RollEffect),
     /// The Rebels see the Imperial hand and reserves.
     ShowHand,
-    /// Another open group, if the box has a copy left.
+    /// Adds an open group to the Imperial hand, if the box has a copy left.
     AddToHand(CardId),
-    /// Once for each player of a skirmish, the one with initiative first.
+    /// Runs a block for each player of a skirmish, starting with the player who has initiative.
     EachPlayer(Vec<Effect>),
     PlayerEffect(Seat, PlayerEffect),
 }
@@ -81,7 +81,7 @@ pub(crate) enum Adjustment {
 #[derive(Clone, Debug)]
 pub(crate) struct Deployment {
     pub recruits: Recruits,
-    /// Figures, or waves.
+    /// How many figures to deploy, or how many waves for [`Recruits::Wave`].
     pub count: Option<u8>,
     pub place: Option<Things>,
     pub name: Option<GroupName>,
@@ -163,10 +163,10 @@ pub(crate) enum FigureEffect {
     GainMovement(Value),
     PerformMove,
     PerformAttack(Box<AttackOrder>),
-    /// Up to so many spaces. With no chooser the figure moves of its own will.
+    /// Moves up to this many spaces. A chooser pushes the figure, and with no chooser the figure moves of its own will.
     Shift(Option<Chooser>, Value),
     Test(Box<Test>),
-    /// Its owner picks one of these that it has.
+    /// The figure loses one of these conditions, which its player picks.
     LoseOne(Bits<ConditionId>),
     DrawSupply,
     /// Looks at the top Supply card, and may put it at the bottom.
@@ -176,13 +176,13 @@ pub(crate) enum FigureEffect {
 /// An attack that a rule grants.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct AttackOrder {
-    /// In place of the weapon's or figure's own.
+    /// The range to use in place of the weapon's or figure's own.
     pub range: Option<Range>,
     pub targets: Option<Things>,
     pub arms: Arms,
     /// A name for the target, for the rest of the block.
     pub victim: Option<LocalId>,
-    /// Run when the attack is declared.
+    /// The effects that run when the attack is declared.
     pub extras: Vec<Effect>,
 }
 
@@ -219,13 +219,13 @@ pub(crate) enum RollEffect {
     ApplyValue(Symbol, Value),
     Reroll(Option<Chooser>, SomeDice),
     Remove(SomeDice),
-    /// With no colour, the owner picks one.
+    /// Replaces dice with dice of this colour. With no colour, the rule's owner picks one.
     Replace(SomeDice, Option<Colour>),
     Convert(Amount, Symbol, Symbol),
-    /// Run once the attack has dealt its damage.
+    /// A block that runs once the attack has dealt its damage.
     Afterwards(Vec<Effect>),
     Miss,
-    /// The surge abilities of the attacker's other weapons of this class.
+    /// Gains the surge abilities of the attacker's other weapons of this class.
     BorrowFromWeapons(WeaponClass),
     BorrowFromFigures(Things),
 }
@@ -276,7 +276,7 @@ worded! {
 }
 
 impl Effect {
-    /// The conditions that decide which of its blocks runs.
+    /// The conditions that decide which of the effect's blocks runs.
     pub(crate) fn conditions(&self) -> Vec<&Cond> {
         match &self.kind {
             EffectKind::If(branches, _) => branches.iter().map(|(cond, _)| cond).collect(),
@@ -325,7 +325,7 @@ pub(crate) fn any_effect(block: &[Effect], test: impl Fn(&EffectKind) -> bool) -
 }
 
 impl SetEffect {
-    /// Whether it can be done to a door or token before that appears.
+    /// Whether the effect can be done to a door or token that has yet to appear.
     pub(crate) fn prepares(&self) -> bool {
         let is_switch = matches!(self, Self::Verb(Verb::Activate | Verb::Deactivate));
         is_switch

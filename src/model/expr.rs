@@ -11,14 +11,14 @@ worded! {
         Round = "round", Threat = "threat", ThreatLevel = "threat-level", HeroCount = "hero-count",
         RolledDamage = "rolled-damage", RolledSurges = "rolled-surges", RolledBlocks = "rolled-blocks",
         RolledSuccesses = "rolled-successes",
-        // These give way to a mission's own names.
+        // A mission's own names take precedence over the words from here on.
         /// What the attack in progress deals to its target.
         DamageDealt = "damage-dealt",
-        /// From the attacker to the target.
+        /// The distance from the attacker to the target.
         Distance = "attack-distance",
         /// The blank faces among the defense dice.
         Blanks = "defense-blanks",
-        /// On the card itself.
+        /// The tokens on the card that the rule is printed on.
         CardTokens = "card-tokens",
         /// The cost of the Command card that is being played.
         CommandPoints = "command-points",
@@ -35,10 +35,10 @@ worded! {
     /// A number that a thing has. Of a set, it is the sum.
     Property {
         Damage = "damage", Strain = "strain",
-        // These give way to a mission's own names.
+        // A mission's own names take precedence over the words from here on.
         Health = "health", Speed = "speed", Endurance = "endurance", Cost = "cost",
         ActivationTokens = "activation-tokens",
-        /// In the figure's own activation.
+        /// The attacks made in the figure's own activation. `SpacesMoved` counts over the same period.
         AttacksMade = "attacks-made", SpacesMoved = "spaces-moved",
         /// 1 once the figure has had its turn in the activation of its group.
         TurnsTaken = "turns-taken",
@@ -61,7 +61,7 @@ pub(crate) enum Value {
     /// The dice of a colour in the attack.
     AttackDice(Colour),
     Ledger(Ledger, Seat),
-    /// Worked left to right. It is flat, so that a long sum does not nest.
+    /// A calculation that is worked left to right. It is flat, so that a long sum does not nest.
     Chain(Box<Value>, Vec<(Operator, Value)>),
 }
 
@@ -81,7 +81,7 @@ pub(crate) enum Operator {
 }
 
 impl Operator {
-    /// Nothing on overflow or division by zero. Division rounds down.
+    /// The result, or `None` on overflow or division by zero. Division rounds down.
     pub(crate) fn apply(self, a: i32, b: i32) -> Option<i32> {
         match self {
             Self::Add => a.checked_add(b),
@@ -123,7 +123,7 @@ impl Comparison {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Quantifier {
     Any,
-    /// False of nothing.
+    /// Unlike in logic, `all` is false of an empty set.
     All,
     No,
 }
@@ -139,7 +139,7 @@ pub(crate) enum CondKind {
     Claim(Claim),
     Compare(Value, Comparison, Value),
     Flag(Slot),
-    /// At least once, or exactly so many times.
+    /// The rule has fired exactly this many times, or at least once if no number is given.
     Fired(RuleId, Option<i32>),
     /// The figure holds a card, or has an ability, of this name.
     Has(Things, Label),
@@ -149,7 +149,7 @@ pub(crate) enum CondKind {
     Or(Vec<Cond>),
 }
 
-/// `any heroes`, `all heroes are not wounded`.
+/// A statement about the members of a set, such as `any heroes` or `all heroes are not wounded`.
 #[derive(Clone, Debug)]
 pub(crate) struct Claim {
     pub quantifier: Quantifier,
@@ -213,7 +213,7 @@ impl Value {
 }
 
 impl Cond {
-    /// Whether it depends on any of the counters and flags that are `picked`.
+    /// Whether the condition depends on any of the counters and flags that are `picked`.
     pub(crate) fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
         match &self.kind {
             CondKind::Claim(claim) => claim.reads(picked),
@@ -226,7 +226,7 @@ impl Cond {
         }
     }
 
-    /// Whether a step of movement alone can change it.
+    /// Whether a step of movement alone can change the condition.
     pub(crate) fn is_spatial(&self) -> bool {
         match &self.kind {
             CondKind::Claim(claim) => claim.is_spatial(),

@@ -11,7 +11,7 @@ pub(crate) struct Label(u32);
 /// The labels of the content packs, or those that one mission adds to them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Labels {
-    /// How many labels come before these.
+    /// The number of this table's first label. The lower numbers belong to the table that it continues.
     first: u32,
     entries: Vec<Entry>,
     by_folded_name: HashMap<String, Label>,
@@ -20,7 +20,7 @@ pub(crate) struct Labels {
 #[derive(Clone, Debug)]
 struct Entry {
     name: String,
-    /// The packs' cards that have it as their name, or as that of an ability or an action.
+    /// The packs' cards that have this label as their name, or as the name of an ability or an action.
     cards: Vec<CardId>,
 }
 
@@ -63,7 +63,7 @@ impl Labels {
         }
     }
 
-    /// Nothing if the label is another table's.
+    /// The label's name, or `None` if the label belongs to another table.
     pub(crate) fn name(&self, label: Label) -> Option<&str> {
         self.entry(label).map(|entry| entry.name.as_str())
     }

@@ -11,10 +11,10 @@ id!(ObjectId);
 #[derive(Debug)]
 pub(crate) struct Map {
     pub board: Board,
-    /// By [`TileId`], like the board's patches.
+    /// The tiles, indexed by [`TileId`] like the board's patches.
     pub tiles: Vec<Tile>,
     pub objects: Vec<Object>,
-    /// Only a skirmish has any.
+    /// The deployment zones, which only a skirmish has.
     pub zones: Vec<DeploymentZone>,
     pub span: Span,
 }
@@ -22,7 +22,7 @@ pub(crate) struct Map {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Visibility {
     Shown,
-    /// Revealed when a Rebel figure comes next to it.
+    /// The tile is revealed when a Rebel figure comes next to it.
     Obscured,
     Concealed,
 }
@@ -30,7 +30,7 @@ pub(crate) enum Visibility {
 /// A tile from the catalogue, or a home-made area.
 #[derive(Debug)]
 pub(crate) struct Tile {
-    /// The name of its face, unless it is home-made.
+    /// The name of the tile's face, or `None` for a home-made area.
     pub face: Option<String>,
     pub name: Option<String>,
     pub visibility: Visibility,
@@ -53,11 +53,11 @@ pub(crate) struct Object {
     pub name: Option<String>,
     /// A token's colour.
     pub side: Option<Side>,
-    /// One space; those on both sides of a door or wall; none for a token set aside.
+    /// The object's one space. A door or wall has the spaces on both its sides, and a token set aside has none.
     pub spaces: Vec<SpaceId>,
     pub partition: Option<PartitionId>,
     pub concealed: bool,
-    /// A door that starts open, or a point that starts active.
+    /// Whether a door starts open, or a point starts active.
     pub starts_on: bool,
     pub span: Span,
 }

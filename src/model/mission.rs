@@ -22,12 +22,14 @@ worded! {
     }
 }
 
+/// A compiled mission, with the catalogue of cards and tiles that it draws on.
 #[derive(Debug)]
 pub(crate) struct Mission {
     pub title: String,
     pub head: Span,
     pub kind: MissionKind,
-    /// Two armies play it. A `kind skirmish` that has heroes and no zones is played by the rules of a campaign.
+    /// Whether two armies play the mission. A `kind skirmish` that has heroes and no zones is played by the rules of a
+    /// campaign.
     pub has_armies: bool,
     pub author: Option<String>,
     pub threat_level: i32,
@@ -36,23 +38,23 @@ pub(crate) struct Mission {
     pub setup: Setup,
     pub variables: Vec<Variable>,
     pub group_names: Vec<String>,
-    /// In file order, nested ones included.
+    /// Every rule in file order, nested ones included.
     pub rules: Vec<Rule>,
     pub rewards: Vec<Effect>,
     /// The `text` lines of blocks that are not rules, each with its block's first effect, or a `from now on`'s last rule.
     pub captions: Vec<(Span, Text)>,
     pub playtests: Vec<Playtest>,
     pub catalog: Arc<Catalog>,
-    /// Their ids follow the catalogue's.
+    /// The cards that the mission defines. Their ids follow the catalogue's.
     pub own_cards: Vec<OwnCard>,
-    /// Those that the catalogue does not have.
+    /// The labels that the mission adds to the catalogue's.
     pub labels: Labels,
 }
 
 #[derive(Debug)]
 pub(crate) struct OwnCard {
     pub card: Card,
-    /// The card whose bonuses and abilities it also has.
+    /// Another card, whose bonuses and abilities this card also has.
     pub like: Option<CardId>,
     pub compiled_card: CompiledCard,
 }
@@ -63,7 +65,7 @@ pub(crate) struct Variable {
     pub name: String,
     pub is_flag: bool,
     pub secret: bool,
-    /// What has one each.
+    /// The sorts of thing that each have a value of their own, or `None` if the mission keeps a single value.
     pub per: Option<Bits<Sort>>,
     pub initial: i32,
     pub span: Span,
@@ -75,11 +77,15 @@ pub(crate) struct Setup {
     pub open_groups: usize,
     pub open_groups_span: Option<Span>,
     pub waves: usize,
+    /// The most that the groups of one wave may cost together.
     pub wave_cost: i16,
     pub hero_start: Option<Things>,
+    /// The heroes that the party must include.
     pub required: Vec<(CardId, Span)>,
     pub banned: Vec<CardId>,
+    /// Whether a wounded hero who is defeated is incapacitated, and does not withdraw (R81).
     pub incapacitation: bool,
+    /// The effects of the special set-up.
     pub special: Vec<Effect>,
 }
 
@@ -88,7 +94,7 @@ pub(crate) struct Setup {
 pub(crate) struct SetupGroup {
     pub card: CardId,
     pub name: Option<GroupName>,
-    /// Where its figures start. A reserved group has none.
+    /// Where the group's figures start, or `None` for a reserved group.
     pub positions: Option<Vec<Position>>,
     pub condition: Option<Cond>,
     pub span: Span,
@@ -139,7 +145,7 @@ impl Mission {
         &self.variables[id.index()]
     }
 
-    /// Unshuffled.
+    /// The cards of the Supply deck, unshuffled.
     pub(crate) fn supply_deck(&self) -> Vec<CardId> {
         let is_dealt = |id: &CardId| self.card(*id).deck == Deck::Supply && !self.setup.banned.contains(id);
         let cards = self.catalog.ids().filter(is_dealt);

@@ -3,6 +3,7 @@
 mod bonus;
 mod campaign_card;
 mod card;
+mod catalog;
 mod dice;
 mod effect;
 mod expr;
@@ -17,6 +18,7 @@ mod things;
 pub(crate) use bonus::*;
 pub(crate) use campaign_card::*;
 pub(crate) use card::*;
+pub(crate) use catalog::*;
 pub(crate) use dice::*;
 pub(crate) use effect::*;
 pub(crate) use expr::*;
@@ -98,7 +100,7 @@ impl Side {
         }
     }
 
-    /// The player who decides for it. The Imperial player runs the mission, and so its neutral figures.
+    /// The player who decides for this side. The Imperial player runs the mission, and so its neutral figures.
     pub(crate) fn player(self) -> Self {
         if self == Self::Rebel { self } else { Self::Imperial }
     }

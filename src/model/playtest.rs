@@ -8,21 +8,21 @@ use crate::finding::Span;
 pub(crate) struct Playtest {
     pub title: String,
     pub span: Span,
-    /// Empty for the default party.
+    /// The party. An empty list means the default party.
     pub heroes: Vec<CardId>,
     pub ally: Option<CardId>,
     pub hand: Vec<CardId>,
     pub waves: Vec<Vec<CardId>>,
     pub threat_level: Option<i32>,
-    /// With one, it is a real game from its set-up on, and `answer` takes every decision.
+    /// With a seed, the playtest is a real game from its set-up on, and `answer` takes every decision.
     pub seed: Option<u64>,
-    /// Each card, and its hero unless a side holds it.
+    /// Each upgrade card, with the hero who holds it, or with `None` if a side holds it.
     pub upgrades: Vec<(CardId, Option<CardId>)>,
-    /// What open groups and waves are picked from. Empty for the usual cards.
+    /// The cards that open groups and waves are picked from. An empty list means the usual cards.
     pub recruits: Vec<CardId>,
-    /// By side. Empty for the shipped army.
+    /// Each side's Deployment cards. An empty list means the shipped army.
     pub armies: [Vec<CardId>; 2],
-    /// By side, from the top of the deck down.
+    /// Each side's Command deck, from the top down.
     pub commands: [Vec<CardId>; 2],
     pub steps: Vec<(Step, Span)>,
 }
@@ -49,7 +49,7 @@ pub(crate) enum Step {
 #[derive(Debug)]
 pub(crate) enum PlayerAction {
     MoveTo(SpaceId),
-    /// With this weapon, or the first that can.
+    /// Attacks with this weapon, or else with the first weapon that can.
     Attack(Things, Option<CardId>),
     Interact(Things),
     Rest,

@@ -15,40 +15,41 @@ id!(
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
-    /// Its title or label. A card's rule has its ability's name, and a plain rule has none.
+    /// The rule's title or label. A card's rule has its ability's name, and a plain rule has an empty title.
     pub title: String,
     /// The title, as other rules name it.
     pub label: Option<Label>,
     pub span: Span,
-    /// Its title, or else its first words.
+    /// The span of the rule's title, or else of its first words.
     pub head: Span,
     pub role: Role,
     pub secret: bool,
-    /// It stands inside `next time` or `from now on`, and is in force only once that has run.
+    /// Whether the rule stands inside `next time` or `from now on`, and so is in force only once that has run.
     pub nested: bool,
-    /// Nothing if the author stated none.
+    /// How often the rule may fire, or `None` if the author stated no limit.
     pub limit: Option<Limit>,
     pub costs: Vec<Cost>,
     pub triggers: Vec<Trigger>,
+    /// The rule's condition, without which it does not apply.
     pub guard: Option<Cond>,
     pub body: Vec<Effect>,
     /// The author's own wording.
     pub wording: Option<Text>,
 }
 
-/// What kind of rule it is, which says how it comes to run.
+/// The kind of a rule, which says how the rule comes to run.
 #[derive(Clone, Debug)]
 pub(crate) enum Role {
     Rule,
     Event,
-    /// Its owner may decline it.
+    /// A rule that its owner may decline to use.
     Ability,
     NextTime,
-    /// It ends the rules of the `from now on` that holds it.
+    /// The `until` of a `from now on`, which ends the rules of that block.
     Until,
-    /// The winner, if there is one.
+    /// An ending, with the winner if there is one.
     Ending(Option<Side>),
-    /// In force while the guard holds.
+    /// Modifiers that are in force while the rule's guard holds.
     Standing {
         each: Option<(Things, LocalId)>,
         modifiers: Vec<Modifier>,
@@ -182,7 +183,7 @@ impl Timing {
 #[derive(Clone, Debug)]
 pub(crate) struct Trigger {
     pub kind: TriggerKind,
-    /// It fires only once.
+    /// Whether the trigger fires only the first time that it is met.
     pub first: bool,
     pub span: Span,
 }
@@ -190,11 +191,11 @@ pub(crate) struct Trigger {
 #[derive(Clone, Debug)]
 pub(crate) enum TriggerKind {
     Moment(Moment),
-    /// `any THINGS is …`: for each thing as it gets there.
+    /// `any THINGS is …` fires for each thing as the claim becomes true of it.
     Each(Claim),
-    /// `NAME is …`: when its last member gets there.
+    /// `NAME is …` fires when the claim becomes true of the set's last member.
     Last(Claim),
-    /// When the condition turns true.
+    /// Fires when the condition turns true.
     Turns(Cond),
 }
 
@@ -217,7 +218,7 @@ pub(crate) enum Detail {
     Label(Label),
     /// The roll is an attack.
     Attack,
-    /// The roll is a test of one of these.
+    /// The roll is a test of one of these attributes.
     Test(Bits<Attribute>),
     /// Who plays the Command card.
     Player(Seat),
@@ -258,7 +259,7 @@ pub(crate) struct Modifier {
 pub(crate) enum ModifierKind {
     Grant(Vec<Bonus>),
     Cannot(Ban),
-    /// For these figures, or for everything.
+    /// The subject counts as this terrain for these figures, or for everything if no figures are given.
     Terrain(Terrain, Option<Things>),
     Ignores(Things),
 }
@@ -268,9 +269,9 @@ pub(crate) enum ModifierKind {
 pub(crate) enum Ban {
     Deed(Deed),
     AttackOn(Things),
-    /// Nor do they block its sight.
+    /// The subject cannot see these things, and they do not block its sight.
     See(Things),
-    /// With no condition named, any harmful one.
+    /// The subject cannot gain this condition, or any harmful condition if none is named.
     Become(Option<ConditionId>),
 }
 

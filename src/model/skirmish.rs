@@ -13,13 +13,13 @@ worded! {
     /// A side, by name or by the rule in progress.
     Seat {
         Rebel = "rebel", Imperial = "imperial", Neutral = "neutral",
-        /// Whose card or figure it is, or whose turn in `for each player`.
+        /// The player whose card or figure the rule is on, or whose turn it is in `for each player`.
         Player = "player", Opponent = "opponent",
     }
 }
 
 impl Seat {
-    /// Nothing if it depends on the rule in progress.
+    /// The side, or `None` if the side depends on the rule in progress.
     pub(crate) fn fixed(self) -> Option<Side> {
         match self {
             Self::Rebel => Some(Side::Rebel),
@@ -54,7 +54,7 @@ pub(crate) struct SkirmishUpgrade {
     pub cost: i16,
     pub elite: bool,
     pub unique: bool,
-    /// It is an attachment, whose group needs one of these traits if there are any.
+    /// `Some` for an attachment, with the traits of which its group needs one. An empty set allows any group.
     pub attaches_to: Option<Bits<TraitId>>,
     pub perks: Perks,
 }
@@ -63,23 +63,23 @@ pub(crate) struct SkirmishUpgrade {
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Perks {
-    /// Added to the Command deck's limit.
+    /// The points that are added to the Command deck's limit.
     pub command_points: u8,
     /// The army may hold `ally_cards` cards of this affiliation.
     pub allies: Option<Affiliation>,
     pub ally_cards: u8,
-    /// Its player picks a zone, and the other has initiative and deploys first.
+    /// Whether the card's player picks a zone, while the other player has initiative and deploys first.
     pub picks_zone: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Command {
     pub points: i16,
-    /// The figures that can play it. With none, the player does.
+    /// The figures that can play the card. With `None`, the player plays it without a figure.
     pub user: Option<Restriction>,
 }
 
-/// A figure must meet all that is given (R129).
+/// Which figures can play a Command card. A figure must meet every field that is given (R129).
 #[derive(Clone, Debug)]
 pub(crate) struct Restriction {
     pub name: Option<Label>,
@@ -129,7 +129,7 @@ impl Card {
         }
     }
 
-    /// Nothing unless it is a group or a skirmish upgrade.
+    /// What an army list needs to know of the card, or `None` unless it is a group or a skirmish upgrade.
     pub(crate) fn enlistment(&self) -> Option<Enlistment> {
         let group = self.figure.as_ref().filter(|profile| profile.hero.is_none());
         let (affiliation, cost, elite, unique) = match (group, self.skirmish_upgrade()) {
@@ -148,7 +148,7 @@ impl Card {
 }
 
 impl SkirmishUpgrade {
-    /// Whether it is an attachment that this group can take (R133).
+    /// Whether the upgrade is an attachment that this group can take (R133).
     pub(crate) fn fits(&self, group: &Card) -> bool {
         group.figure.is_some()
             && self
@@ -175,7 +175,7 @@ pub(crate) enum PlayerEffect {
     /// One of the opponent's discards can be played once this round.
     Borrow,
     TakeInitiative,
-    /// For the rest of the round.
+    /// Restrains the player for the rest of the round.
     Restrain(Restraint),
     /// Makes an attack with a figure of either army.
     AttackWith(Things, Box<AttackOrder>),

@@ -32,18 +32,18 @@ worded! {
         Discarded = "discarded", Destroyed = "destroyed", Carried = "carried", Claimed = "claimed",
         Active = "active", Inactive = "inactive", Ready = "ready", Exhausted = "exhausted", Interior = "interior",
         Exterior = "exterior",
-        // These give way to a mission's own names.
+        // A mission's own names take precedence over the words from here on.
         Friendly = "friendly", Hostile = "hostile", Other = "other", Small = "small", Large = "large",
         Unique = "unique", Mercenary = "mercenary",
-        /// Damaged by the attack in progress.
+        /// The thing was damaged by the attack in progress.
         Struck = "struck",
         /// A space with no figure in it.
         Empty = "empty",
-        /// Its group has an attachment.
+        /// The figure's group has an attachment.
         Attached = "attached",
-        /// It has a harmful condition.
+        /// The figure has a harmful condition.
         Harmed = "harmed",
-        /// It could not see the active figure when that activation began.
+        /// The figure could not see the active figure when that activation began.
         Unaware = "unaware",
     }
 }
@@ -61,7 +61,7 @@ pub(crate) enum Extent {
 }
 
 impl State {
-    /// What a set must take in for this state to be worth asking about.
+    /// How far a set must look to find things in this state.
     pub(crate) fn extent(self) -> Extent {
         match self {
             Self::Healthy | Self::Wounded => Extent::Departed,
@@ -99,10 +99,10 @@ impl State {
 pub(crate) struct Things {
     pub noun: Noun,
     pub filters: Vec<Filter>,
-    /// What its own states call for.
+    /// How far the set must look for the states in its own filters.
     pub extent: Extent,
     pub sorts: Bits<Sort>,
-    /// The area's name, if its spaces were called by one.
+    /// The area's name, if the author named the spaces by their area.
     pub area: Option<Box<str>>,
     pub span: Span,
 }
@@ -130,7 +130,7 @@ pub(crate) enum FigureClass {
     Of(Side),
 }
 
-/// One thing that the rule in progress has in hand.
+/// A name for one thing in the scope of the rule in progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Binding {
     Actor,
@@ -166,7 +166,7 @@ pub(crate) enum Relation {
     CarriedBy,
     Except,
     GroupedWith,
-    /// `is THINGS`.
+    /// The thing is a member of the other set, as in `is THINGS`.
     Among,
 }
 
@@ -188,7 +188,7 @@ impl Filter {
         }
     }
 
-    /// What a set must take in when this is asked of it.
+    /// How far a set must look when this filter is applied to it.
     pub(crate) fn extent(&self) -> Extent {
         match self {
             Self::State(state) => state.extent(),
@@ -197,7 +197,7 @@ impl Filter {
         }
     }
 
-    /// Whether a step of movement alone can change it.
+    /// Whether a step of movement alone can change what passes the filter.
     pub(crate) fn is_spatial(&self) -> bool {
         match self {
             Self::State(state) => matches!(state, State::Interior | State::Exterior | State::Empty),

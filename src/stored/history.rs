@@ -31,11 +31,11 @@ pub(crate) struct LogLines {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Checkpoint {
-    /// How many steps and lines of each log came before it.
+    /// How many steps came before the checkpoint. The next two fields count the lines of each log likewise.
     steps: usize,
     public_lines: usize,
     secret_lines: usize,
-    /// What turns its position into that of the checkpoint before.
+    /// The merge patch that turns this checkpoint's position into that of the checkpoint before.
     before: Value,
 }
 
@@ -66,7 +66,7 @@ impl History {
         self.steps.iter().filter_map(RecordedStep::effect).collect()
     }
 
-    /// At the last checkpoint. Nothing if there has been none.
+    /// The position at the last checkpoint, or `None` if there has been no checkpoint.
     pub(crate) fn position(&self) -> serde_json::Result<Option<Snapshot>> {
         if self.checkpoints.is_empty() {
             return Ok(None);
@@ -87,8 +87,8 @@ impl History {
         self.position = position;
     }
 
-    /// Goes back to the last checkpoint that has no more than so many steps before it, or else to the start. Returns
-    /// the steps that lead from there to that count.
+    /// Goes back to the last checkpoint with at most `steps` steps before it, or else to the start. Returns the steps
+    /// that must be played again to reach `steps`.
     pub(crate) fn rewind(&mut self, steps: usize) -> Vec<RecordedStep> {
         self.steps.truncate(steps);
         while let Some(checkpoint) = self

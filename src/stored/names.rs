@@ -17,7 +17,7 @@ pub(crate) fn are_numbered_together(game: &Game, a: GroupId, b: GroupId) -> bool
     b.index() >= game.lineup().heroes.len() && initial(a) == initial(b)
 }
 
-/// `Stormtrooper 2`, or `Darth Vader`.
+/// A group's name, such as `Stormtrooper 2` or `Darth Vader`.
 pub(super) fn group(game: &Game, id: GroupId) -> String {
     let card = game.group(id).card;
     let title = game.mission().card(card).title();
@@ -34,7 +34,7 @@ fn is_in_both_armies(game: &Game, title: &str) -> bool {
     game.skirmish().is_some() && copies.count() > 1
 }
 
-/// `Stormtrooper 2b`. The only figure of a group has no letter.
+/// A figure's name, such as `Stormtrooper 2b`. The only figure of a group has no letter.
 pub(super) fn figure(game: &Game, id: FigureId) -> String {
     let group_id = game.figure(id).group;
     let members = &game.group(group_id).figures;
@@ -47,7 +47,7 @@ pub(super) fn figure(game: &Game, id: FigureId) -> String {
     name
 }
 
-/// `E5`, or `E5..F6` for a large figure.
+/// A position's name, such as `E5`, or `E5..F6` for a large figure.
 pub(super) fn position(game: &Game, at: Position, piece: Thing) -> String {
     let size = piece.figure().map_or(Size::SMALL, |id| game.figure(id).size);
     let corner = game.layout().grid.coord(at.anchor);

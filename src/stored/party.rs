@@ -57,7 +57,7 @@ impl SavedParty {
         }
     }
 
-    /// The error names the field that is wrong.
+    /// Looks the names up in the mission. The error names the field that is wrong.
     pub(crate) fn lineup(&self, mission: &Mission) -> Result<Lineup, String> {
         let armies_needed = if mission.has_armies { 2 } else { 0 };
         if self.armies.len() != armies_needed {
@@ -129,7 +129,7 @@ impl SavedParty {
     }
 }
 
-/// Cards in different decks may share a name, so an upgrade is followed by its owner or its deck.
+/// A card's stored name. Cards in different decks may share a name, so an upgrade is followed by its owner or its deck.
 fn card_name(card: &Card) -> String {
     let Some(upgrade) = &card.upgrade else {
         return card.full_title();

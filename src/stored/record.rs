@@ -29,6 +29,7 @@ impl Who {
     }
 }
 
+/// A saved game: how it began, who plays it, and all that has happened.
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Record {
@@ -56,7 +57,8 @@ pub(crate) struct FirstRecord {
 }
 
 impl FirstRecord {
-    /// The mission must have the cards of the first release, whose dice followed the shuffle of the whole Supply deck.
+    /// Converts the record to the present version. `mission` must have the cards of the first release, whose dice
+    /// followed the shuffle of the whole Supply deck.
     pub(crate) fn migrated(self, mission: &Mission) -> Record {
         Record {
             seed: self.seed,
@@ -73,7 +75,7 @@ impl FirstRecord {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum RecordedStep {
-    /// What a person chose. Undo goes back to before it.
+    /// A choice that a person made. Undo goes back to just before such a step.
     Chose(String),
     /// What followed: a bot's choice, the only option, or the rest of a walk.
     Then(String),
@@ -93,7 +95,7 @@ impl RecordedStep {
         !matches!(self, Self::Then(_))
     }
 
-    /// Whether it picks a figure to activate.
+    /// Whether the step picks a figure to activate.
     pub(crate) fn is_activation(&self) -> bool {
         self.text().starts_with(notation::ACTIVATE)
     }

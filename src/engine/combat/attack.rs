@@ -11,35 +11,42 @@ use crate::ids::Bits;
 use crate::model::{Bonus, Colour, ConditionId, Defense, Effect, Keyword, Range, Side, Surge, Symbol, Tally, Timing};
 use smallvec::SmallVec;
 
+/// An attack in progress. Its attacker and dice are in the [`RollInProgress`] that holds it.
 #[derive(Clone, Debug)]
 pub(crate) struct Attack<'t> {
     pub target: Thing,
+    /// The target's space that the attack is aimed at.
     pub space: SpaceId,
     pub distance: u16,
     pub weapon: Option<HeldId>,
     pub range: Range,
-    /// Each surge ability, and how often it has been bought.
-    /// A `SmallVec` would make `Game` invariant in `'t`, and then a session could not lend out its game.
+    /// Each surge ability, and how often it has been bought. This is a `Vec` because a `SmallVec` would make `Game`
+    /// invariant in `'t`, and then a session could not lend out its game.
     pub surges: Vec<(&'t Surge, u8)>,
     pub surges_spent: i16,
+    /// Whether the hero has spent a surge to recover strain (R55).
     pub caught_breath: bool,
     /// Dice whose colour the attacker has yet to pick.
     pub free_dice: i16,
+    /// The damage of each Cleave that has yet to be dealt.
     pub cleaves: SmallVec<[i16; 4]>,
     pub conditions: Bits<ConditionId>,
-    /// The abilities that granted it or were used in it.
+    /// The abilities that granted the attack or were used in it.
     pub used: SmallVec<[RuleKey; 4]>,
+    /// The blocks that run once the damage has been dealt.
     pub afterwards: Vec<(&'t [Effect], Scope)>,
+    /// Whether `missed` and `dealt` have been worked out from the dice.
     pub judged: bool,
     pub missed: bool,
     pub dealt: i16,
+    /// Everything that the attack has damaged, Blast and Cleave included.
     pub struck: SmallVec<[Thing; 4]>,
-    /// The count of interruptions when its target was last checked.
+    /// The game's count of interruptions when the target was last checked.
     checked_at: u32,
 }
 
 impl Attack<'_> {
-    /// The accuracy that it needs. Melee needs none.
+    /// The accuracy that the attack needs to hit, or `None` for a melee attack.
     pub(crate) fn accuracy_needed(&self) -> Option<u16> {
         (self.range == Range::Ranged).then_some(self.distance)
     }
@@ -52,6 +59,7 @@ impl Attack<'_> {
     }
 }
 
+/// The steps of an attack, in order.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) enum AttackStep {
     Declare,
@@ -70,7 +78,8 @@ pub(in crate::engine) enum AttackStep {
 }
 
 impl<'t> Game<'t> {
-    /// Sets out the printed dice, or `dice` in their place. Bonuses wait until the attack has been declared.
+    /// Starts an attack with the printed dice, or with `dice` in their place. Bonuses are added only once the attack
+    /// has been declared.
     pub(in crate::engine) fn open_attack(
         &mut self,
         attacker: FigureId,
@@ -192,7 +201,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// Runs on from step to step for as long as no rule has anything to answer.
+    /// Runs the attack's steps until one asks a question or may have set off a rule.
     pub(in crate::engine) fn advance_attack(&mut self, mut step: AttackStep, mut answer: Answer) {
         while let Some(next) = self.resolve_step(step, answer.take()) {
             if !self.unsettled.is_empty() {
@@ -234,7 +243,10 @@ impl<'t> Game<'t> {
             }
             AttackStep::Surges if self.spend_surges(attacker, answer) => return None,
             AttackStep::Surges => (AttackStep::Judge, None),
-            AttackStep::Judge => (AttackStep::Damage, self.judge().then_some(Timing::WouldDamage)),
+            AttackStep::Judge => (
+                AttackStep::Damage,
+                self.work_out_damage().then_some(Timing::WouldDamage),
+            ),
             AttackStep::Damage => {
                 self.deal_damage(target);
                 return None;
@@ -303,7 +315,7 @@ impl<'t> Game<'t> {
         });
     }
 
-    /// R58: an interrupt may have moved the target.
+    /// Aims at the target again if an interrupt has moved it, and misses if it can no longer be attacked (R58).
     fn check_target_again(&mut self, attacker: FigureId) {
         let Some(attack) = self
             .attack()
@@ -331,7 +343,7 @@ impl<'t> Game<'t> {
     }
 
     /// Works the damage out, and says whether there is any.
-    fn judge(&mut self) -> bool {
+    fn work_out_damage(&mut self) -> bool {
         let (Some(roll), Some(attack)) = (self.attack_roll(), self.attack()) else {
             return false;
         };
@@ -371,7 +383,8 @@ impl<'t> Game<'t> {
             attack.struck.push(target);
         }
 
-        // These come before the keywords, so that a spent condition goes before a new copy arrives (R71).
+        // The `afterwards` blocks run before the keywords, so that a spent condition goes before a new copy arrives
+        // (R71).
         for (block, scope) in std::mem::take(&mut attack.afterwards).into_iter().rev() {
             self.run_block(block, scope);
         }
@@ -402,7 +415,7 @@ impl<'t> Game<'t> {
 
         if bonus[Symbol::Blast] > 0 {
             for victim in self.blast_victims(target, space) {
-                self.splash(victim, bonus[Symbol::Blast]);
+                self.deal_splash_damage(victim, bonus[Symbol::Blast]);
             }
         }
     }
@@ -422,7 +435,7 @@ impl<'t> Game<'t> {
     }
 
     /// Deals the damage of Blast or Cleave.
-    fn splash(&mut self, victim: Thing, amount: i16) {
+    fn deal_splash_damage(&mut self, victim: Thing, amount: i16) {
         if self.suffer_damage(victim, amount) > 0
             && let Some(attack) = self.resolving.attack_mut()
         {
@@ -456,7 +469,7 @@ impl<'t> Game<'t> {
             .unwrap_or(0);
 
         if let Some(Choice::Thing(victim)) = answer {
-            self.splash(victim, amount);
+            self.deal_splash_damage(victim, amount);
         } else {
             let side = Some(self.figure(attacker).side.player());
             let asked = self.ask(frame.clone(), side, Question::Cleave(amount), |game, offers| {

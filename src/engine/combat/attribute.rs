@@ -36,7 +36,7 @@ impl<'t> Game<'t> {
         self.raise(Timing::WouldTest, Some(figure.into()), None);
     }
 
-    /// Only heroes roll.
+    /// The dice that a figure rolls to test an attribute. Only heroes have any.
     pub(crate) fn attribute_dice(&self, id: FigureId, attribute: Attribute) -> &'t [Colour] {
         self.rule_index
             .profile(self.figure(id).card)
@@ -126,7 +126,7 @@ impl<'t> Game<'t> {
             needed,
             passed,
         });
-        scope.rolled[3] = total;
+        scope.rolled[Scope::SUCCESSES] = total;
         self.run_block(if passed { &test.pass } else { &test.fail }, scope);
     }
 }

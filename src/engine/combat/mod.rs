@@ -2,6 +2,8 @@
 
 pub(super) mod attack;
 pub(super) mod attribute;
+mod defeat;
+pub(super) mod dice_changes;
 pub(super) mod harm;
 pub(super) mod roll;
 pub(super) mod surges;

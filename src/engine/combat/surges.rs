@@ -7,7 +7,7 @@ use crate::engine::{Choice, FigureId, Game, Question, Report, Scope, Source};
 use crate::model::{Keyword, Surge, Symbol, Timing};
 use smallvec::SmallVec;
 
-/// Plans are searched over this many abilities, which is far more than any card has.
+/// The most surge purchases that the search for a plan considers, which is far more than any card has.
 const MOST_PLANNED: usize = 14;
 
 impl<'t> Game<'t> {
@@ -38,7 +38,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// Says whether the step goes on.
+    /// Offers the attacker's surge abilities, or buys the one chosen. Returns `false` once the spending is over.
     pub(in crate::engine) fn spend_surges(&mut self, attacker: FigureId, answer: Answer) -> bool {
         let frame = Frame::Attack(AttackStep::Surges);
         let choice = match answer {
@@ -162,7 +162,7 @@ impl<'t> Game<'t> {
             .map(|&(index, _)| Choice::Surge(index))
     }
 
-    /// The enemies that Blast would damage, less the others.
+    /// The number of enemies that Blast would damage, less the number of its other victims.
     fn net_blast_victims(&self, attacker: FigureId, attack: &Attack) -> i32 {
         let worth = |victim| {
             if self.is_fair_game(attacker, victim).is_ok() {

@@ -9,7 +9,7 @@ use crate::model::{Arms, AttackOrder, Ban, Bonus, Deed, Extent, Gear, Keyword, R
 use smallvec::SmallVec;
 use std::borrow::Cow;
 
-/// No accuracy reaches a target that can be seen but not counted to (R22).
+/// The distance of a target that can be seen but not counted to, which no accuracy reaches (R22).
 const BEYOND_COUNTING: u16 = 99;
 
 /// What an attack is made with.
@@ -27,7 +27,7 @@ pub(crate) struct Shot {
 }
 
 impl<'t> Game<'t> {
-    /// A hero's weapons. Any other figure that can attack has one, which is no card.
+    /// A hero's weapon cards. Any other figure that can attack has the single entry `None`, for its printed attack.
     pub(crate) fn weapons(&self, id: FigureId) -> SmallVec<[Option<HeldId>; 4]> {
         let figure = self.figure(id);
         if !figure.is_hero {
@@ -81,12 +81,12 @@ impl<'t> Game<'t> {
             .chain(objects)
     }
 
-    /// Whether the mission has made it attackable.
+    /// Whether the mission has made the thing attackable.
     pub(crate) fn is_vulnerable(&self, thing: Thing) -> bool {
         self.in_force.attackables().iter().any(|entry| entry.thing == thing)
     }
 
-    /// Whether it is an enemy, or something that the mission lets this figure attack.
+    /// Refuses a target that is neither an enemy nor something that the mission lets this figure attack.
     #[inline]
     pub(crate) fn is_fair_game(&self, attacker: FigureId, target: Thing) -> Result<(), Refusal> {
         let is_enemy = |id| self.figure(attacker).side.opponent() == Some(self.figure(id).side);
@@ -112,7 +112,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// How many times over it has Reach.
+    /// The sum of the attacker's Reach bonuses with this weapon.
     pub(crate) fn reach(&self, attacker: FigureId, weapon: Option<HeldId>) -> i32 {
         let mut reach = 0;
         self.each_roll_bonus(attacker.into(), weapon, |bonus| {
@@ -183,7 +183,7 @@ impl<'t> Game<'t> {
                 .collect(),
             Arms::This => {
                 let card = scope.source.and_then(|source| source.held);
-                let serves = |weapon: &Option<HeldId>| card.is_some_and(|card| self.serves(card, *weapon));
+                let serves = |weapon: &Option<HeldId>| card.is_some_and(|card| self.counts_in_attack(card, *weapon));
                 self.weapons(id).into_iter().filter(serves).filter_map(own).collect()
             }
             Arms::Dice(_) => SmallVec::from_slice(&[own(None).unwrap_or(Aim {
@@ -216,7 +216,7 @@ impl<'t> Game<'t> {
             })
     }
 
-    /// Whether no other figure shares its space (R27).
+    /// Whether no other figure shares this figure's space (R27).
     pub(in crate::engine) fn is_alone(&self, id: FigureId) -> bool {
         self.covers(id.into())
             .iter()
@@ -226,9 +226,10 @@ impl<'t> Game<'t> {
     /// Whether there is a target, or would be once the figure had prepared for the attack.
     pub(in crate::engine) fn has_ordered_attack(&self, id: FigureId, order: &AttackOrder, scope: &Scope) -> bool {
         let has_target = |game: &Self| game.ordered_attacks(id, order, scope).next().is_some();
-        has_target(self) || self.prepared_to_attack(id).is_some_and(|game| has_target(&game))
+        has_target(self) || self.with_attack_preparations(id).is_some_and(|game| has_target(&game))
     }
 
+    /// Asks for the target of an attack that a rule has granted, and then starts the attack.
     pub(in crate::engine) fn carry_out_order(
         &mut self,
         id: FigureId,

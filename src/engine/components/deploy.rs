@@ -13,7 +13,7 @@ use crate::model::{CardId, Deed, Deployment, GroupName, Recruits, Side, Sort, St
 #[derive(Clone, Debug)]
 pub(in crate::engine) struct Site {
     pub spaces: Footprint,
-    /// They are deployment points, of which a group uses one (R103).
+    /// Whether the spaces are deployment points, of which a group uses only one (R103).
     pub points: bool,
 }
 
@@ -28,7 +28,7 @@ impl Site {
 pub(in crate::engine) struct DeployingGroup {
     pub group: GroupId,
     pub count: u8,
-    /// With none, any active point.
+    /// Where the figures go. `None` means any active deployment point.
     pub site: Option<Site>,
 }
 
@@ -119,7 +119,8 @@ impl Game<'_> {
         }
     }
 
-    /// A reserved copy goes before one in hand.
+    /// A group among `recruits` that is off the table. A reserved copy is preferred to one in hand, and that to one in
+    /// the box.
     fn waiting_group(&self, recruits: &Recruits) -> Option<GroupId> {
         let zones = [Zone::Reserved, Zone::Hand, Zone::Box];
         zones.into_iter().find_map(|zone| {
@@ -270,7 +271,7 @@ impl Game<'_> {
         }
     }
 
-    /// R107: on the map, and under strength.
+    /// Whether the group is on the map and under strength, and may be reinforced (R107).
     fn is_short(&self, group: GroupId) -> bool {
         let members = &self.group(group).figures;
         let is_missing = |&id: &FigureId| !self.figure(id).is_fielded() && !self.figure(id).is_hero;

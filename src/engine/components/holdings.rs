@@ -72,7 +72,7 @@ impl Game<'_> {
             .any(|held| held.card == card && held.holder == Holder::Nobody)
     }
 
-    /// An attachment waits for a group.
+    /// Gives an upgrade card to its side. An attachment has no holder until a group takes it.
     pub(in crate::engine) fn give_to_side(&mut self, card: CardId) {
         let Some(upgrade) = &self.mission().card(card).upgrade else {
             return;

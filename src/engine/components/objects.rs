@@ -61,7 +61,7 @@ impl Game<'_> {
         }
     }
 
-    /// Takes up the layout of the present arrangement, with the figures that stand on it.
+    /// Switches to the layout of the present arrangement, and updates the figures whose tiles have come or gone.
     fn lay_out(&mut self) {
         self.caches
             .set_layout(self.mission().map.board.layout(&self.arrangement));

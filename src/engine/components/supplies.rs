@@ -14,7 +14,7 @@ impl Game<'_> {
         }
     }
 
-    /// Of several cards looked at, one is kept and the rest go to the bottom.
+    /// Draws a Supply card. If the figure looks at several, it keeps one and the rest go to the bottom.
     pub(in crate::engine) fn draw_supply(&mut self, figure: FigureId, answer: Answer) {
         let looked_at = 1 + usize::from(self.stat(figure, Stat::SupplyChoice).unsigned_abs());
         let unseen = self.chance.supplies().len().saturating_sub(looked_at);

@@ -46,7 +46,7 @@ impl<'t> Game<'t> {
         });
     }
 
-    /// With no chooser, the things go in their own order.
+    /// Runs `body` for each thing, in the order that the chooser picks. With no chooser, the set's own order is used.
     pub(super) fn run_for_each(
         &mut self,
         chooser: Option<&Chooser>,
@@ -157,7 +157,7 @@ impl<'t> Game<'t> {
         self.run_block(body, scope.with(local, thing));
     }
 
-    /// Runs the block for one of those that are `left`, and then comes back for the rest.
+    /// Runs `body` for one of the things that are `left`, and then comes back for the rest.
     pub(in crate::engine) fn pick_each(
         &mut self,
         side: Option<Side>,

@@ -58,7 +58,8 @@ impl<'t> Game<'t> {
         })
     }
 
-    /// R29: points gained outside a figure's activation, or from a special action, are spent at once.
+    /// Whether the movement is added to the activation's points. Points gained outside a figure's activation, or from a
+    /// special action, must instead be spent at once (R29).
     pub(in crate::engine) fn can_wait(&self, journey: Journey, scope: &Scope) -> bool {
         let is_its_turn = self
             .activation

@@ -8,7 +8,8 @@ use crate::model::{Deck, Extent, Gear, ObjectId, Prize, Recipient, Resource, Rew
 pub(crate) const CREDITS_PER_CRATE: i32 = 50;
 
 impl<'t> Game<'t> {
-    /// An ending stops everything (R6). Its own effects go on top of these.
+    /// Stops all work in progress (R6) and queues the rewards. The ending's own effects are pushed later, and so run
+    /// first.
     pub(in crate::engine) fn begin_ending(&mut self, outcome: Outcome) {
         self.outcome = Some(outcome);
         self.running = false;
@@ -33,7 +34,7 @@ impl<'t> Game<'t> {
             );
         }
 
-        // Each hero is concerned, so that those who have left the map are heard too.
+        // The end is announced to each hero, so that the cards of heroes who have left the map can answer too.
         for hero in self.heroes() {
             self.raise(Timing::MissionEnds, Some(hero.into()), None);
         }
@@ -85,7 +86,8 @@ impl<'t> Game<'t> {
         );
     }
 
-    /// A card gained during the mission can be used at once. An ally or villain waits for a later one.
+    /// Gives out a prize. A card gained during the mission can be used at once, but an ally or villain waits for a
+    /// later mission.
     fn award(&mut self, to: Awardee, prize: &Prize, scope: &Scope) {
         let card = match prize {
             Prize::Amount {

@@ -11,6 +11,7 @@ use crate::model::{
 };
 
 impl<'t> Game<'t> {
+    /// Runs the first effect of a block, and leaves the rest on the stack.
     pub(in crate::engine) fn run_next_effect(&mut self, block: &'t [Effect], scope: Scope) {
         let Some((effect, rest)) = block.split_first() else {
             return;
@@ -100,7 +101,7 @@ impl<'t> Game<'t> {
         for &face in &faces {
             sum += self.symbols(face);
         }
-        let successes = scope.rolled[3];
+        let successes = scope.rolled[Scope::SUCCESSES];
         let rolled = [sum[Symbol::Damage], sum[Symbol::Surge], sum[Symbol::Block], successes];
         self.run_block(body, Scope { rolled, ..*scope });
     }
@@ -121,7 +122,7 @@ impl<'t> Game<'t> {
         taken.map_or(otherwise, |(_, body)| body)
     }
 
-    /// The player who chooses. Nothing if chance does.
+    /// The player who chooses, or `None` if the choice is left to chance.
     pub(crate) fn decider(&self, chooser: &Chooser, scope: &Scope) -> Option<Side> {
         match chooser {
             Chooser::Side(side) => Some(*side),
@@ -182,7 +183,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// Subject to the rule's limit, but not its guard or costs.
+    /// Runs a rule for the effect `trigger`. The rule's limit applies, but its guard and costs do not.
     fn trigger(&mut self, source: Source, caller: &Scope) {
         let scope = Scope {
             source: Some(source),
@@ -213,7 +214,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// `next time` and `from now on`.
+    /// Puts the rules of a `next time` or `from now on` in force.
     pub(in crate::engine) fn enact(&mut self, rules: &[RuleId], scope: &Scope) {
         let enactment = self.in_force.enactments() + 1;
         self.in_force.set_enactments(enactment);

@@ -41,7 +41,8 @@ impl<'t> Game<'t> {
             && self.in_force.attackables().iter().all(|entry| entry.thing != thing)
     }
 
-    /// What is hidden can be revealed, and a door or token can be prepared before it appears.
+    /// The things that a set effect applies to. Besides those in play, a hidden thing can be revealed, and a door or
+    /// token can be prepared before it appears.
     fn subjects(&self, things: &Things, set_effect: &SetEffect, scope: &Scope) -> ThingList {
         let prepares = set_effect.prepares();
         let named = !matches!(things.noun, Noun::Figures(_) | Noun::Every(_));
@@ -177,7 +178,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// Figures that go over form a group apart, which the others of their card then join.
+    /// Moves a figure to another side. It joins a group split off from its own, which is made if there is none yet.
     fn change_side(&mut self, id: FigureId, side: Side) {
         let old = self.figure(id).group;
         let origin = self.group(old).origin.unwrap_or(old);
@@ -205,12 +206,12 @@ impl<'t> Game<'t> {
         self.group_mut(old).figures.retain(|other| *other != id);
         self.group_mut(new).figures.push(id);
         self.group_mut(new).zone = Zone::Table;
-        self.occupy(id, false);
+        self.remove_from_crowd(id);
 
         let figure = self.figure_mut(id);
         figure.group = new;
         figure.side = side;
-        self.occupy(id, true);
+        self.add_to_crowd(id);
         self.refresh(id);
         self.report(|_| Report::Joins(id.into(), side));
     }

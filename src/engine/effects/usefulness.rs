@@ -4,7 +4,8 @@ use crate::engine::{Game, Scope, Thing};
 use crate::model::{Binding, Deed, Effect, EffectKind, FigureEffect, SetEffect};
 
 impl Game<'_> {
-    /// Whether the first effect of a block would do anything. A mission's options are held only to their deployments.
+    /// Whether the first effect of a block would do anything. For a mission's own rules, only an effect that deploys,
+    /// reinforces, escapes or adds to the hand is tested.
     pub(in crate::engine) fn can_begin(&self, block: &[Effect], scope: &Scope) -> bool {
         let Some(first) = block.first() else { return true };
         let on_card = self.is_on_card(scope);

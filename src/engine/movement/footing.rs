@@ -5,7 +5,7 @@ use crate::board::{Footprint, Gait, Layout, Mover, Position, Routes, Size, Space
 use crate::engine::{FigureId, Game, Pace, Status, Thing};
 use crate::model::Keyword;
 
-/// How one thing gets about at this moment.
+/// The costs and obstacles of movement for one thing at this moment.
 pub(crate) struct Footing<'g, 't> {
     game: &'g Game<'t>,
     pub view: LayoutFor<'g>,
@@ -14,9 +14,9 @@ pub(crate) struct Footing<'g, 't> {
     own: &'t [SpaceId],
     figure: Option<FigureId>,
     slowed_by_terrain: bool,
-    /// The entry of the crowd that costs extra.
+    /// The side whose figures cost extra to move through, as an index into a space's entry of `Caches::crowd`.
     slowed_by: Option<usize>,
-    /// Spaces of figures that it ignores.
+    /// The spaces of the figures that the moving figure ignores.
     ignored: Footprint,
     massive: bool,
 }
@@ -43,7 +43,7 @@ impl Footing<'_, '_> {
         1 + u16::from(spaces.iter().any(rough)) + u16::from(spaces.iter().any(contested))
     }
 
-    /// R39: not indoors, and not onto another Massive figure.
+    /// Whether a Massive figure may enter these spaces: it cannot go indoors, or onto another Massive figure (R39).
     fn suits_massive(&self, spaces: &[SpaceId]) -> bool {
         let game = self.game;
         let map = &self.game.mission().map;
@@ -117,7 +117,7 @@ impl Footing<'_, '_> {
         }
     }
 
-    /// Every other place where it could stop, with the cost of getting there, in no set order.
+    /// Every position but `from` where the thing could stop, with the cost of getting there, in no set order.
     pub(crate) fn stops(&self, from: Position, budget: u16) -> Vec<(Position, u16)> {
         let mut stops = Vec::with_capacity(128);
         match self.plain_price() {

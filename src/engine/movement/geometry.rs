@@ -1,10 +1,9 @@
-//! Adjacency, distance and sight between things (R16 to R22, R42 to R49).
+//! Adjacency and distance between things, on the map as each figure finds it (R16 to R22, R42 to R44).
 
 use crate::board::{Arrangement, Compass, Coord, Footprint, Gait, Layout, SpaceId, Terrain};
 use crate::engine::rules::interest::Topic;
 use crate::engine::{FigureId, Game, Thing, ThingList, Whereabouts};
-use crate::ids::Bits;
-use crate::model::{Ban, Extent, Keyword, ModifierKind, Sort};
+use crate::model::{Extent, ModifierKind, Sort};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -139,7 +138,7 @@ impl<'t> Game<'t> {
     /// Whether any rule might make the map differ for this figure from what is on the table.
     #[inline(always)]
     pub(crate) fn may_see_otherwise(&self, viewer: Option<FigureId>) -> bool {
-        self.is_at_issue(Topic::Terrain, viewer) | self.is_at_issue(Topic::Ignoring, viewer)
+        self.has_rules_about(Topic::Terrain, viewer) | self.has_rules_about(Topic::Ignoring, viewer)
     }
 
     /// The one space of a small figure or a token, or a space itself.
@@ -181,7 +180,7 @@ impl<'t> Game<'t> {
 
     /// The map between two things, less the blocking terrain that either stands on or is walled in by (R19, R20).
     #[inline(always)]
-    fn view_between(&self, ends: [(Thing, &[SpaceId]); 2]) -> LayoutFor<'_> {
+    pub(super) fn view_between(&self, ends: [(Thing, &[SpaceId]); 2]) -> LayoutFor<'_> {
         let viewer = ends[0].0.figure().or(ends[1].0.figure());
         let view = self.layout_for(viewer);
         let is_shut_in = |(thing, spaces): (Thing, &[SpaceId])| {
@@ -225,7 +224,7 @@ impl<'t> Game<'t> {
         Cow::Owned(self.mission().map.board.layout(&arrangement))
     }
 
-    /// How many spaces apart they are (R21). Nothing if there is no route.
+    /// How many spaces apart two things are (R21), or `None` if there is no route between them.
     #[inline]
     pub(crate) fn distance(&self, from: Thing, to: Thing) -> Option<u16> {
         match self.plain_distance(from, to) {
@@ -258,7 +257,7 @@ impl<'t> Game<'t> {
             .is_some_and(|distance| distance <= spaces && distance != Layout::NO_ROUTE)
     }
 
-    /// Whether they would be so near on a map with nothing in the way.
+    /// Whether two footprints would be within `spaces` of each other on a map with nothing in the way.
     #[inline(always)]
     pub(in crate::engine) fn may_be_within(&self, spaces: u16, under_a: &[SpaceId], under_b: &[SpaceId]) -> bool {
         let grid = &self.layout().grid;
@@ -271,7 +270,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// Sharing a space counts. Only the spaces along a door are adjacent to it (R42).
+    /// Whether two things are adjacent or share a space. Only the spaces along a door are adjacent to it (R42).
     pub(crate) fn is_adjacent(&self, a: Thing, b: Thing) -> bool {
         if self.is_on_edges(a) || self.is_on_edges(b) {
             self.overlaps(a, b)
@@ -283,82 +282,5 @@ impl<'t> Game<'t> {
     #[inline]
     pub(in crate::engine) fn is_on_edges(&self, thing: Thing) -> bool {
         matches!(self.sort_of(thing), Sort::Door | Sort::Barrier)
-    }
-
-    pub(crate) fn sees(&self, viewer: Thing, seen: Thing) -> bool {
-        self.sighted_space(viewer, self.covers(viewer), seen, false).is_some()
-    }
-
-    /// The spaces of the figures that `viewer` looks through. Nothing if it cannot see `seen` at all.
-    #[inline(never)]
-    fn seen_through(&self, viewer: Thing, seen: Thing) -> Option<Footprint> {
-        let mut unseen = ThingList::new();
-        self.each_modifier_on(viewer, Topic::Seeing, |kind, scope| {
-            if let ModifierKind::Cannot(Ban::See(things)) = kind {
-                unseen.extend(self.select(things, scope));
-            }
-        });
-        if unseen.contains(&seen) {
-            return None;
-        }
-
-        unseen.extend(self.ignored_by(viewer.figure()));
-        Some(self.under_figures(&unseen))
-    }
-
-    /// The nearest space of `seen` that `viewer` can see from any of `eyes`.
-    pub(crate) fn sighted_space(
-        &self,
-        viewer: Thing,
-        eyes: &[SpaceId],
-        seen: Thing,
-        past_figures: bool,
-    ) -> Option<SpaceId> {
-        let own = self.covers(viewer);
-        let targets = self.covers(seen);
-        let view = self.view_between([(viewer, eyes), (seen, targets)]);
-        let is_open_to = |&to: &SpaceId| eyes.iter().any(|&from| view.sees(from, to) || view.touches(from, to));
-        if !targets.iter().any(is_open_to) {
-            return None;
-        }
-
-        let is_impaired =
-            self.is_at_issue(Topic::Seeing, viewer.figure()) | self.is_at_issue(Topic::Ignoring, viewer.figure());
-        let see_through = if is_impaired {
-            self.seen_through(viewer, seen)?
-        } else {
-            Footprint::new()
-        };
-
-        let body = if seen.figure().is_some() { targets } else { &[] };
-        let occupied = |space: SpaceId| {
-            let is_empty = matches!(self.caches.crowd()[space.index()], [0, 0, 0, _]);
-            !(is_empty || own.contains(&space) || body.contains(&space) || see_through.contains(&space))
-        };
-        let keywords = |thing: Thing| thing.figure().map(|id| self.keywords(id)).unwrap_or_default();
-        let past_figures = past_figures
-            || keywords(viewer).overlaps(Bits::of(&[Keyword::Massive, Keyword::ClearSight]))
-            || keywords(seen).has(Keyword::Massive);
-
-        // A door fills only the empty spaces along it (R43).
-        let on_edges = self.is_on_edges(seen);
-        let line = |from, to| {
-            if past_figures {
-                view.sees(from, to)
-            } else {
-                view.sees_past(from, to, |space| occupied(space) && space != to && space != from)
-            }
-        };
-
-        let is_sighted = |to: &SpaceId| {
-            !(on_edges && occupied(*to)) && eyes.iter().any(|&from| view.touches(from, *to) || line(from, *to))
-        };
-        if let [only] = targets {
-            return Some(*only).filter(is_sighted);
-        }
-
-        let mut targets = Footprint::from_slice(targets);
-        targets.sort_by_key(|&to| eyes.iter().map(|&from| view.distances(from)[to.index()]).min());
-        targets.into_iter().find(is_sighted)
     }
 }

@@ -3,4 +3,5 @@
 pub(super) mod footing;
 pub(super) mod geometry;
 pub(super) mod placement;
+mod sight;
 pub(super) mod walk;

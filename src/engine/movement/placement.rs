@@ -11,8 +11,17 @@ use crate::ids::Bits;
 use crate::model::{Chooser, Extent, Noun, Side, Things, Verb};
 use std::borrow::Cow;
 
+/// How well a position suits a thing that is being put down. The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    distance: u32,
+    spaces_outside_site: usize,
+    /// Whether an object of the same name and sort already lies there.
+    has_twin: bool,
+}
+
 impl<'t> Game<'t> {
-    /// `place`. What is off the map comes first, and what is on it makes up the count.
+    /// Runs the effect `place`. Things that are off the map are placed first, and things on the map make up the count.
     pub(in crate::engine) fn place_things(
         &mut self,
         chooser: Option<&Chooser>,
@@ -100,7 +109,7 @@ impl<'t> Game<'t> {
         self.resolving.push(Frame::Place { thing, site, side });
     }
 
-    /// Has its owner move a figure to the nearest place where it may stand.
+    /// Asks a figure's player to move it to the nearest place where it may stand.
     pub(in crate::engine) fn displace(&mut self, id: FigureId) {
         let site = Site::anywhere_in(self.covers(id.into()).into());
         self.resolving.push(Frame::Place {
@@ -120,7 +129,7 @@ impl<'t> Game<'t> {
         })
     }
 
-    /// How a thing stands when it is put down at `site`.
+    /// The footing that decides where a thing may be put down at `site`.
     fn footing_at(&self, thing: Thing, site: &[SpaceId]) -> Footing<'_, 't> {
         let map = &self.mission().map;
         let mut footing = self.footing(thing, Pace::Spaces);
@@ -128,7 +137,7 @@ impl<'t> Game<'t> {
             footing.mover.gait = Gait::Counting;
         }
         if !site.iter().any(|&space| footing.view.contains(space)) {
-            // It waits there until the tile appears.
+            // The site is not on the table yet, so the thing will wait there until the tile appears.
             let mut arrangement = self.arrangement().clone();
             for tile in site.iter().filter_map(|&space| map.tiles_over(space).next()) {
                 arrangement.absent_tiles.remove(tile.index());
@@ -149,7 +158,8 @@ impl<'t> Game<'t> {
             _ => Cow::Owned(view.spread(site, Gait::Counting)),
         };
 
-        // Only what must go somewhere passes walls and shut doors, and then the straight line decides.
+        // Only a thing that must be put somewhere may land beyond walls and shut doors. Those spaces rank by
+        // straight-line distance.
         let jumps = self.must_land(thing) || !site.iter().any(|&space| view.admits(space, Gait::Counting));
         let furthest = if jumps { u32::MAX } else { u32::from(u16::MAX) - 1 };
         let remoteness = |space: SpaceId| match distances[space.index()] {
@@ -166,23 +176,26 @@ impl<'t> Game<'t> {
             .flat_map(|&space| view.steps(space, Gait::Counting).chain([space]));
         let has_room = !size.is_large() && nearby.any(|space| footing.can_be_placed(space.into()));
 
-        // Positions rank by distance, then by spaces outside the site, then by whether a like token is there.
-        let mut best = (if has_room { 1 } else { furthest }, usize::MAX, true);
+        let mut best = Rank {
+            distance: if has_room { 1 } else { furthest },
+            spaces_outside_site: usize::MAX,
+            has_twin: true,
+        };
         let is_near = |anchor: &SpaceId| !has_room || distances[anchor.index()] <= 1;
         for anchor in view.grid.spaces().filter(is_near) {
             for at in size.orientations().iter().map(|&turned| Position { anchor, turned }) {
                 let spaces = view.grid.footprint(at, size);
                 let distance = spaces.iter().map(|&space| remoteness(space)).min().unwrap_or(u32::MAX);
-                if distance > best.0 || !footing.can_be_placed(at) {
+                if distance > best.distance || !footing.can_be_placed(at) {
                     continue;
                 }
 
                 let is_outside = |space: &&SpaceId| site.len() > 1 && distances[space.index()] > 0;
-                let rank = (
+                let rank = Rank {
                     distance,
-                    spaces.iter().filter(is_outside).count(),
-                    self.has_twin_at(thing, at),
-                );
+                    spaces_outside_site: spaces.iter().filter(is_outside).count(),
+                    has_twin: self.has_twin_at(thing, at),
+                };
 
                 if rank < best {
                     offers.clear();
@@ -198,7 +211,8 @@ impl<'t> Game<'t> {
         offers.sort_by_key(|offer| matches!(offer, Choice::Go(at) if !footing.is_clear(*at)));
     }
 
-    /// Whether it cannot stay where it is: an object, a hero who is off the map, or a figure that shares its space.
+    /// Whether the thing must be given a place: it is an object, a hero who is off the map, or a figure that shares its
+    /// space.
     fn must_land(&self, thing: Thing) -> bool {
         match thing {
             Thing::Figure(id) if self.figure(id).on_map() => !self.is_alone(id),
@@ -268,9 +282,10 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// A figure that comes from off the map comes whole, and brings its group's card to the table.
+    /// Puts a figure on the map, and its group's card on the table. A figure other than a hero loses its damage and
+    /// conditions if it comes from off the map.
     fn bring_on(&mut self, id: FigureId, at: Position) {
-        self.occupy(id, false);
+        self.remove_from_crowd(id);
         let status = if self.layout().contains(at.anchor) {
             Status::OnMap
         } else {
@@ -287,7 +302,7 @@ impl<'t> Game<'t> {
 
         figure.status = status;
         figure.position = Some(at);
-        self.occupy(id, true);
+        self.add_to_crowd(id);
 
         let group = self.figure(id).group;
         if self.group(group).zone != Zone::Table {

@@ -8,19 +8,21 @@ use crate::engine::{
 };
 use crate::model::{Deed, Side, Timing};
 
-/// The entry of the crowd for figures that are only in the way of stopping.
+/// The index in a space's entry of `Caches::crowd` for incapacitated figures, which only keep others from stopping
+/// there.
 const INCAPACITATED: usize = 3;
 
 /// A budget that no route exceeds, with room left for the dearest step.
 pub(in crate::engine) const ANY_DISTANCE: u16 = u16::MAX - 3;
 
+/// The way in which a thing moves, which decides what its steps cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pace {
-    /// Movement points, with their surcharges.
+    /// The thing spends movement points, and pays extra for terrain and hostile figures.
     Points,
-    /// "Move N spaces" (R30).
+    /// The thing moves a number of spaces, at no extra cost (R30).
     Spaces,
-    /// Against its will (R31).
+    /// The thing is pushed, against its will (R31).
     Pushed,
 }
 
@@ -39,7 +41,7 @@ pub(in crate::engine) struct Walk {
     thing: Thing,
     at: Position,
     path: Path,
-    /// With none, it is paid from the activation's movement points.
+    /// The granted movement that pays for the walk. With `None`, the activation's movement points pay.
     journey: Option<Journey>,
     /// The count of interruptions when the path was chosen.
     interruptions: u32,
@@ -57,8 +59,19 @@ impl Game<'_> {
         }
     }
 
-    /// Enters a figure in the crowd, or takes it out, if it stands on the map.
-    pub(in crate::engine) fn occupy(&mut self, id: FigureId, present: bool) {
+    /// Counts a figure into `Caches::crowd`, if the figure stands on the map.
+    #[inline]
+    pub(in crate::engine) fn add_to_crowd(&mut self, id: FigureId) {
+        self.count_in_crowd(id, true);
+    }
+
+    /// Undoes [`Self::add_to_crowd`]. It must come before a change to the figure's position, side or status.
+    #[inline]
+    pub(in crate::engine) fn remove_from_crowd(&mut self, id: FigureId) {
+        self.count_in_crowd(id, false);
+    }
+
+    fn count_in_crowd(&mut self, id: FigureId, present: bool) {
         let figure = self.figure(id);
         let entry = if figure.incapacitated {
             INCAPACITATED
@@ -280,9 +293,9 @@ impl Game<'_> {
 
     #[inline(always)]
     fn relocate_figure(&mut self, id: FigureId, to: Position, circumstance: Circumstance) {
-        self.occupy(id, false);
+        self.remove_from_crowd(id);
         self.pieces[id].position = Some(to);
-        self.occupy(id, true);
+        self.add_to_crowd(id);
 
         // Tiles are revealed once all the figures that are being put down together have their places.
         if self.figure(id).side == Side::Rebel && !self.rule_index.obscured_nearby[to.anchor.index()].is_empty() {
@@ -292,7 +305,7 @@ impl Game<'_> {
             self.resolving.insert(depth, Frame::Explore);
         }
 
-        // What it carries enters with it.
+        // The objects that the figure carries enter with it.
         let is_carried = |object: &ObjectState| object.whereabouts == Whereabouts::Carried(id);
         if self.caches.interests().all.timings.has(Timing::Enters) && self.objects().iter().any(is_carried) {
             let load: ThingList = self.carried_by(id).map(Thing::Object).collect();

@@ -49,14 +49,15 @@ impl Game<'_> {
         }
     }
 
-    /// Whether a move goes on after this choice: it gained points, or it paused and was not carried off elsewhere.
+    /// Whether a move continues after the choice `last`: either that choice gained movement points, or the figure still
+    /// stands where its last step took it.
     pub(crate) fn is_on_course(&self, last: Choice) -> bool {
         let paused =
             |turn: &Activation| turn.last_step.is_some() && turn.last_step == self.figure(turn.figure).position;
         last == Choice::Move || self.activation.as_ref().is_some_and(paused)
     }
 
-    /// The first of `choices` that is legal, or else the most telling refusal.
+    /// The first of `choices` that is legal. The error is the first specific refusal, or else `none`.
     fn first_legal(
         &self,
         id: FigureId,
@@ -74,7 +75,7 @@ impl Game<'_> {
         Err(refusal.unwrap_or(none))
     }
 
-    /// With that weapon, or the first that can.
+    /// The choice that attacks `target` with `weapon`. If no weapon is named, the first that can attack is used.
     pub(crate) fn attack_on(&self, id: FigureId, target: Thing, weapon: Option<CardId>) -> Result<Choice, Refusal> {
         let wanted = |held: &Option<HeldId>| weapon.is_none() || held.map(|held| self.pieces[held].card) == weapon;
         let attacks = self

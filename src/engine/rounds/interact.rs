@@ -81,7 +81,7 @@ impl Game<'_> {
         }
     }
 
-    /// `deeds` are the rules open to the figure.
+    /// Checks that the figure can interact with the thing. `deeds` are the rules from [`Self::deeds_open_to`].
     pub(in crate::engine) fn can_interact(
         &self,
         id: FigureId,
@@ -116,7 +116,7 @@ impl Game<'_> {
 
     pub(in crate::engine) fn interaction_options(&self, id: FigureId, deeds: &[Source], options: &mut Vec<Choice>) {
         let mut offer = |thing, rule: Option<Source>| {
-            // A rule that comes from the list need not be looked for in it.
+            // The rule came from `deeds`, so `can_interact` need not search the whole list for it.
             let deeds = if rule.is_some() { rule.as_slice() } else { deeds };
             if self.can_interact(id, thing, rule, deeds).is_ok() {
                 options.push(Choice::Interact { thing, rule });

@@ -20,21 +20,23 @@ pub(crate) struct Lineup {
     pub threat_level: i32,
     pub credits: i32,
     pub influence: i32,
-    /// By side. Only a skirmish has any.
+    /// The armies of a skirmish, indexed by side. A campaign's mission has none.
     pub armies: Vec<Army>,
-    /// A playtest runs it: turn order is free, the hand and the waves are as given, and chance waits to be asked.
+    /// Whether a playtest runs the game. If so, turn order is free, the hand and the waves are as given, and chance
+    /// waits to be asked.
     pub scripted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Member {
     pub hero: CardId,
-    /// Besides the starting cards. A modification goes on the last weapon before it that it fits.
+    /// The hero's cards besides the starting cards. A modification goes on the last earlier weapon that it fits.
     pub cards: Vec<CardId>,
 }
 
 impl Lineup {
-    /// `owned` holds the keys of the boxes that the players have. Without it they have those that the mission draws on.
+    /// A lineup of these heroes with their starting cards. `owned` holds the keys of the boxes that the players have.
+    /// With `None`, they have the boxes that the mission draws on.
     pub(crate) fn new(mission: &Mission, heroes: &[CardId], owned: Option<&[String]>) -> Self {
         Self {
             heroes: heroes

@@ -7,6 +7,7 @@ use crate::engine::{
 use crate::limits;
 use crate::model::{Deed, Keyword, Period, Side, Stat, Timing};
 
+/// The steps of a round, in order.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) enum Phase {
     ExtraActivation,
@@ -24,7 +25,7 @@ pub(in crate::engine) struct TurnOrder {
     pub next: Side,
     /// The group whose figures are taking their turns.
     pub group: Option<GroupId>,
-    /// The hero who holds the token that is passed round.
+    /// The hero who holds the extra activation token (R83).
     pub extra: Option<FigureId>,
 }
 
@@ -117,7 +118,8 @@ impl Game<'_> {
         self.turn.group = None;
     }
 
-    /// The heroes of a small party pass an extra activation token round (R83). Says whether it has asked.
+    /// Asks which hero of a small party takes the extra activation token (R83), or hands it over. Returns whether a
+    /// question was asked.
     fn pass_extra_activation(&mut self, answer: Answer) -> bool {
         if let Some(Choice::Thing(Thing::Figure(hero))) = answer {
             self.turn.extra = Some(hero);
@@ -132,7 +134,7 @@ impl Game<'_> {
             let shares = |&id: &FigureId| {
                 game.figure(id).status != Status::Withdrawn && game.keywords(id).has(Keyword::SharedActivation)
             };
-            // It goes to the same hero twice running only if there is no other.
+            // The token goes to the same hero twice running only if no other hero can take it.
             let others = game.heroes().filter(shares).any(|id| Some(id) != last);
             for hero in game.heroes().filter(shares) {
                 if !others || Some(hero) != last {
@@ -160,7 +162,7 @@ impl Game<'_> {
             .filter(move |&id| self.figure(id).side == side && self.can_activate(id).is_ok())
     }
 
-    /// Says whether the activation phase goes on.
+    /// Offers the next activation, or starts the one chosen. Returns `false` once the activation phase is over.
     fn next_activation(&mut self, answer: Answer) -> bool {
         let frame = Frame::Round(Phase::Activations);
         match (answer, self.turn.group) {

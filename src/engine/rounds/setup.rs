@@ -13,7 +13,7 @@ use crate::model::{CardId, Deck, Object, Side, Sort, Stat, Timing, Upgrade};
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) enum SetupStep {
-    /// So many are still to be picked.
+    /// This many open groups are still to be picked.
     OpenGroups(usize),
     Wave {
         number: u8,
@@ -32,11 +32,11 @@ pub(in crate::engine) enum SetupStep {
 #[derive(Clone, Debug)]
 pub(crate) struct Start {
     pub seed: u64,
-    /// Whether it keeps reports of what happens.
+    /// Whether the game keeps reports of what happens.
     pub narrated: bool,
     /// Whether what is left to chance waits to be asked, as it always does in a scripted game.
     pub waits_for_chance: bool,
-    /// How far shuffling the Supply deck moves the dice on.
+    /// How many numbers of the seed's stream are skipped for the shuffle of the Supply deck.
     pub supply_draws: u64,
 }
 
@@ -100,7 +100,7 @@ impl<'t> Game<'t> {
         self.resume();
     }
 
-    /// Steps 1 and 2: the map and the dials.
+    /// A game with only the map and the dials, which are steps 1 and 2.
     pub(in crate::engine) fn empty(rule_index: &'t RuleIndex<'t>, lineup: &'t Lineup, start: &Start) -> Self {
         let mission = rule_index.mission;
         let layout = mission.map.board.layout(&rule_index.first_arrangement);
@@ -139,7 +139,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// The heroes, who are the first figures, then the groups of step 3 and the decks of step 5.
+    /// Adds the heroes, who are the first figures, and then the groups of step 3 and the decks of step 5.
     fn deal_cards(&mut self) {
         for member in &self.lineup.heroes {
             let group = self.add_group(member.hero, Zone::Table, None);
@@ -194,7 +194,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// The initial and reserved groups. Initial figures are given their positions, but are not yet on the map.
+    /// Adds the initial and reserved groups. Initial figures are given their positions, but are not yet on the map.
     fn add_setup_groups(&mut self) {
         for (index, setup_group) in (0..).zip(&self.mission().setup.groups) {
             if !self.allows(setup_group.condition.as_ref(), &Scope::default()) {
@@ -352,7 +352,8 @@ impl<'t> Game<'t> {
         self.push_for_fielded_groups(Frame::Attach);
     }
 
-    /// Step 7. Entrance spaces are dealt to the heroes in turn, and the rest stand as near as they can.
+    /// Step 7: where the hero with this index starts, or the ally if there is no index. Entrance spaces are dealt to
+    /// the heroes in turn, and the other figures stand as near as they can.
     fn starting_site(&self, turn: Option<usize>) -> Site {
         let map = &self.mission().map;
         let entrances: Footprint = map
@@ -381,7 +382,7 @@ impl<'t> Game<'t> {
         self.resolving
             .extend([Frame::Round(Phase::ExtraActivation), Frame::Explore]);
 
-        // No card is heard during set-up, so the groups that came then are announced now.
+        // No rule fires during set-up, so the groups that arrived then are announced now.
         self.push_for_fielded_groups(Frame::Arrived);
         self.raise(Timing::MissionStarts, None, None);
     }

@@ -11,6 +11,7 @@ use crate::model::{Deck, Deed, Extent, Keyword, Period, Role, Stat, Timing};
 use smallvec::SmallVec;
 
 const ACTIONS: u8 = 2;
+/// How often in one activation a hero may suffer strain for a movement point.
 const STRAIN_MOVES: u8 = 2;
 
 impl<'t> Game<'t> {
@@ -81,7 +82,8 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// An incapacitated hero can only move (R81).
+    /// Checks that the figure has this many actions for something other than a move. An incapacitated hero can only
+    /// move (R81).
     pub(in crate::engine) fn can_act(&self, id: FigureId, actions: u8) -> Result<(), Refusal> {
         if self.figure(id).incapacitated {
             Err(Refusal::Incapacitated)
@@ -112,7 +114,7 @@ impl<'t> Game<'t> {
         self.may(id, Deed::Attack)
     }
 
-    fn line_up(&self, id: FigureId, target: Thing, weapon: Option<HeldId>) -> Result<(Aim, Shot), Refusal> {
+    fn plan_attack(&self, id: FigureId, target: Thing, weapon: Option<HeldId>) -> Result<(Aim, Shot), Refusal> {
         let aim = self
             .aim(id, weapon)
             .filter(|_| self.weapons(id).contains(&weapon))
@@ -167,7 +169,7 @@ impl<'t> Game<'t> {
         self.can_use(source, &self.action_scope(id, source))
     }
 
-    /// Why the active figure cannot do this, if it cannot.
+    /// Checks that the active figure can make this choice.
     pub(crate) fn check_turn(&self, id: FigureId, choice: Choice) -> Result<(), Refusal> {
         match choice {
             Choice::Done => Ok(()),
@@ -187,14 +189,14 @@ impl<'t> Game<'t> {
                 .is_hero(id)
                 .and(self.can_act(id, 1))
                 .and_then(|()| self.may(id, Deed::Rest)),
-            Choice::Attack { target, weapon } => self.line_up(id, target, weapon).map(drop),
+            Choice::Attack { target, weapon } => self.plan_attack(id, target, weapon).map(drop),
             Choice::Interact { thing, rule } => self.can_interact(id, thing, rule, &self.deeds_open_to(id)),
             Choice::Use(source) if self.deeds_open_to(id).contains(&source) => self.can_take_special(id, source),
             _ => Err(Refusal::NotOnOffer),
         }
     }
 
-    /// Every legal choice, and some for which [`Self::is_ruled_out`] has yet to be asked.
+    /// Adds every legal choice to `options`, along with some illegal ones that [`Self::is_ruled_out`] rejects.
     pub(crate) fn turn_candidates(&self, id: FigureId, options: &mut Vec<Choice>) {
         let simple = [Choice::Move, Choice::Strain, Choice::Rest];
         options.extend(simple.into_iter().filter(|&choice| self.check_turn(id, choice).is_ok()));
@@ -220,7 +222,7 @@ impl<'t> Game<'t> {
         options.push(Choice::Done);
     }
 
-    /// The slow tests of a candidate: sight to a target, and all that a special action needs.
+    /// Whether a candidate fails the slow tests: sight to a target, and all that a special action needs.
     pub(crate) fn is_ruled_out(&self, id: FigureId, candidate: Choice) -> bool {
         match candidate {
             Choice::Attack { target, weapon } => self
@@ -231,7 +233,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// Interactions and special actions.
+    /// Adds the figure's legal interactions and special actions to `options`.
     pub(crate) fn deed_options(&self, id: FigureId, options: &mut Vec<Choice>) {
         let deeds = self.deeds_open_to(id);
         self.interaction_options(id, &deeds, options);
@@ -258,7 +260,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// The frame that offers the turn stays on the stack until the turn is over.
+    /// Carries out the active figure's choice. [`Frame::Turn`] stays on the stack until the turn is over.
     pub(in crate::engine) fn take_turn(&mut self, id: FigureId, choice: Choice) -> Result<(), Refusal> {
         // Moves and attacks are checked as they are planned.
         if !matches!(choice, Choice::Go(_) | Choice::Attack { .. }) {
@@ -271,7 +273,7 @@ impl<'t> Game<'t> {
                 self.resolving.push(Frame::Walk(walk));
             }
             Choice::Attack { target, weapon } => {
-                let (aim, shot) = self.line_up(id, target, weapon)?;
+                let (aim, shot) = self.plan_attack(id, target, weapon)?;
                 self.spend_actions(id, 1, true);
                 self.open_attack(id, target, aim, shot, None);
                 self.resolving.push(Frame::Attack(AttackStep::Declare));

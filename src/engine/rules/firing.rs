@@ -38,11 +38,10 @@ impl Game<'_> {
         let rule = self.rule_index.rule(firing.source.rule);
 
         // A trigger that says `first` is met only once.
-        let firsts = rule
-            .triggers
-            .iter()
-            .enumerate()
-            .fold(0, |firsts, (n, trigger)| firsts | u64::from(trigger.first) << n);
+        let mut firsts = 0;
+        for (index, trigger) in rule.triggers.iter().enumerate() {
+            firsts |= u64::from(trigger.first) << index;
+        }
 
         if firing.triggers & firsts != 0 {
             self.in_force.spend_triggers(source, firing.triggers & firsts);
@@ -55,13 +54,14 @@ impl Game<'_> {
         self.run_rule(source, scope);
     }
 
-    /// Runs a rule whose limit and costs have been seen to.
+    /// Runs a rule whose use has been counted and whose costs have been paid.
     pub(in crate::engine) fn run_rule(&mut self, source: Source, scope: Scope) {
         if self.skirmish.is_none() || !self.play_command(source, scope) {
             self.carry_out(source, scope);
         }
     }
 
+    /// Reports and counts the rule's firing, and starts its body.
     pub(in crate::engine) fn carry_out(&mut self, source: Source, scope: Scope) {
         let rule = self.rule_index.rule(source.rule);
         self.progress.count_effect();

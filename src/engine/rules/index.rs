@@ -24,30 +24,32 @@ impl RuleKey {
     }
 }
 
+/// One rule, with what has been worked out about it in advance.
 #[derive(Debug)]
 pub(in crate::engine) struct Entry<'m> {
     pub rule: &'m Rule,
     effects: Vec<&'m Effect>,
     pub card: Option<CardId>,
     pub interest: Interest,
-    /// What the conditions that it waits for depend on.
+    /// The inputs of the conditions that the rule waits for.
     pub inputs: Bits<Input>,
-    /// The key of the first rule of its mission or card, from which rule ids count.
+    /// The key of the first rule of the same mission or card, from which rule ids count.
     base: u32,
     /// The first rule of the same title on a hero sheet or a condition. Both sides of a sheet share their limits.
     pub namesake: RuleKey,
 }
 
+/// The rules and bonuses of one card, or of the mission itself.
 #[derive(Debug, Default)]
 pub(in crate::engine) struct CardInfo<'m> {
-    /// Those that bear on attacks. The rest are in the summary.
+    /// The bonuses that bear on attacks. Stats and keywords are in `summary`.
     pub bonuses: Vec<&'m Bonus>,
     pub rules: Vec<RuleKey>,
     pub summary: Summary,
     pub name: Option<Label>,
-    /// Its abilities, and the labels of their rules.
+    /// The labels of the card's abilities and of their rules.
     abilities: Vec<Label>,
-    /// The abilities of a hero sheet that it stands in for.
+    /// The abilities of a hero sheet that the card replaces.
     pub replaces: Vec<Label>,
 }
 
@@ -57,6 +59,7 @@ impl CardInfo<'_> {
     }
 }
 
+/// Every rule of a mission and of its cards, with tables for finding them quickly.
 #[derive(Debug)]
 pub(crate) struct RuleIndex<'m> {
     pub mission: &'m Mission,
@@ -72,8 +75,9 @@ pub(crate) struct RuleIndex<'m> {
     pub(in crate::engine) first_arrangement: Arrangement,
     /// For each space, the obscured tiles that touch it.
     pub(in crate::engine) obscured_nearby: Vec<Vec<TileId>>,
-    /// By tile.
+    /// The spaces of each tile.
     pub(in crate::engine) tile_spaces: Vec<Vec<SpaceId>>,
+    /// Whether one of the mission's rules waits for a figure to enter somewhere.
     pub(in crate::engine) awaits_figures: bool,
     pub(in crate::engine) secrecy: Secrecy,
     /// Stands in for the profile of a card that has no figures.
@@ -81,7 +85,7 @@ pub(crate) struct RuleIndex<'m> {
 }
 
 impl<'m> RuleIndex<'m> {
-    /// `compiled_cards` are those of the mission's catalogue.
+    /// Indexes a mission. `compiled_cards` are the cards of the mission's catalogue, in the same order.
     pub(crate) fn new(mission: &'m Mission, compiled_cards: &'m [CompiledCard]) -> Self {
         let mut rule_index = Self {
             mission,
@@ -119,7 +123,7 @@ impl<'m> RuleIndex<'m> {
             rule_index.add_card(id, &own.compiled_card, own.like);
         }
 
-        // These come last, so that a card which is `like` another does not take on its numbers.
+        // Printed stats are added last, so that a card which is `like` another does not take on that card's numbers.
         for (info, id) in rule_index.cards.iter_mut().zip(mission.card_ids()) {
             if let Some(profile) = &mission.card(id).figure {
                 add_printed_stats(&mut info.summary, profile);
@@ -225,7 +229,7 @@ impl<'m> RuleIndex<'m> {
         &self.entries[key.index()].effects
     }
 
-    /// Some of the mission's rules, in order, among which are all that `wanted` picks out.
+    /// The mission's rules that may match `wanted`, in order. The list can hold other rules too.
     #[inline]
     pub(in crate::engine) fn own_rules_for(&self, wanted: Interest) -> &[RuleKey] {
         self.own_by_interest.get(wanted).unwrap_or(&self.own.rules)
@@ -250,7 +254,8 @@ impl<'m> RuleIndex<'m> {
         &self.cards[card.index()]
     }
 
-    /// The compiler lets only cards with figures be deployed.
+    /// The profile of a card's figures. The compiler lets only cards with figures be deployed, so others get a blank
+    /// one.
     #[inline]
     pub(crate) fn profile(&self, card: CardId) -> &Profile {
         self.mission.card(card).figure.as_ref().unwrap_or(&self.blank)

@@ -1,17 +1,18 @@
-//! What conditions read, so that a change to one number need not send the engine back over all of them.
+//! What conditions read, so that a change to one number does not make the engine check every condition again.
 
 use crate::engine::frame::Frame;
 use crate::engine::{Game, RuleKey};
 use crate::ids::{Bit, Bits};
 use crate::model::{Cond, CondKind, Dial, Effect, EffectKind, Gauge, Role, Rule, TriggerKind, Value, VariableId};
 
-/// How many bits the counters share, and how many the rules do. Two that share one only cost a needless look.
+/// The number of bits for all counters, and again for all rules. Two inputs that share a bit only cost a needless
+/// check.
 const SHARED_BITS: usize = 31;
 
 /// Something that a condition may depend on.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) enum Input {
-    /// All that is not listed below. Every condition is taken to depend on it.
+    /// Everything that the other variants do not cover. Every condition is taken to depend on this input.
     Table,
     Threat,
     /// A counter or flag that is not kept `per` thing.
@@ -45,7 +46,7 @@ pub(super) fn of_triggers(rule: &Rule) -> Bits<Input> {
     inputs
 }
 
-/// What switches a standing rule on and off. Through it, that may change any stat, distance or line of sight.
+/// The inputs that switch a standing rule on and off, and so may change any stat, distance or line of sight.
 pub(super) fn of_standing_rule(rule: &Rule) -> Bits<Input> {
     let mut inputs = Bits::EMPTY;
     if let (Role::Standing { .. }, Some(guard)) = (&rule.role, &rule.guard) {
@@ -93,11 +94,11 @@ fn add_value(value: &Value, inputs: &mut Bits<Input>) {
 }
 
 impl Game<'_> {
-    /// Whether running the frame may change [`Input::Table`]. Those that do not note each input that they do change.
+    /// Whether running the frame may change [`Input::Table`]. The other frames mark each input that they change.
     #[inline]
     pub(in crate::engine) fn may_change_table(&self, frame: &Frame) -> bool {
         match frame {
-            Frame::Effects([effect, ..], _) => !only_keeps_count(effect),
+            Frame::Effects([effect, ..], _) => !leaves_table_alone(effect),
             Frame::Fire(firing) => {
                 let key = firing.source.rule;
                 let rule = self.rule_index.rule(key);
@@ -109,8 +110,8 @@ impl Game<'_> {
     }
 }
 
-/// The blocks that it starts are frames of their own.
-fn only_keeps_count(effect: &Effect) -> bool {
+/// Whether the effect is sure not to change [`Input::Table`]. Any block that it starts is a frame of its own.
+fn leaves_table_alone(effect: &Effect) -> bool {
     matches!(
         effect.kind,
         EffectKind::Say(_)

@@ -49,12 +49,12 @@ impl Topic {
     }
 }
 
-/// When some rules are worth looking at.
+/// The timings and topics that some rules care about, or that a search for rules asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::engine) struct Interest {
     pub timings: Bits<Timing>,
     pub topics: Bits<Topic>,
-    /// They include actions or interactions.
+    /// Whether the rules include actions or interactions.
     pub actions: bool,
 }
 
@@ -116,7 +116,7 @@ impl RulesByInterest {
         }
     }
 
-    /// Nothing unless just one thing is wanted.
+    /// The rules listed under `wanted`. Returns `None` unless `wanted` is just one timing, one topic, or actions.
     #[inline]
     pub(super) fn get(&self, wanted: Interest) -> Option<&[RuleKey]> {
         let mut timings = wanted.timings.positions();
@@ -130,20 +130,20 @@ impl RulesByInterest {
     }
 }
 
-/// Where a rule is that may concern any figure.
+/// Where a rule that may concern any figure comes from.
 #[derive(Clone, Copy)]
 pub(in crate::engine) enum Listener {
-    /// Put in force by `next time` or `from now on`.
+    /// The rule was put in force by `next time` or `from now on`.
     Lasting,
-    /// On the card of a figure that stands by.
+    /// The rule is on one figure's card, and concerns other figures.
     Bystander,
     SideCard,
 }
 
-/// What rules other than a figure's own may care about in one game. It only grows.
+/// What rules other than a figure's own may care about in one game. Interests are added, and never removed.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) struct Interests {
-    /// With the mission's own.
+    /// The interests of every listener and of the mission's own rules.
     pub all: Interest,
     by_listener: [Interest; 3],
 }
@@ -161,7 +161,7 @@ impl Interests {
         self.by_listener[listener as usize] |= interest;
     }
 
-    /// Whether any but the mission's own rules cares.
+    /// Whether any rule but the mission's own cares about the timing.
     #[inline]
     pub(in crate::engine) fn any_listens_for(&self, timing: Timing) -> bool {
         self.by_listener.iter().any(|interest| interest.timings.has(timing))
@@ -176,16 +176,16 @@ impl Interests {
 /// What some cards add up to, so that most questions need no look at their rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::engine) struct Summary {
-    /// Where the bearer is concerned.
+    /// What the rules care about when their bearer is concerned.
     pub own: Interest,
-    /// Where only other figures are.
+    /// What the rules care about when only other figures are concerned.
     pub others: Interest,
-    /// The timings of `own`, where the bearer is the actor, and where it is the target.
+    /// The timings of `own` that apply when the bearer is the actor, and then those for when it is the target.
     pub by_part: [Bits<Timing>; 2],
     pub keywords: Bits<Keyword>,
-    /// One of them takes the place of an ability on a hero sheet.
+    /// Whether one of the cards takes the place of an ability on a hero sheet.
     pub supersedes: bool,
-    /// By `Stat`.
+    /// The total of each stat, indexed by `Stat`.
     pub stats: [i16; 8],
 }
 

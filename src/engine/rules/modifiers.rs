@@ -8,7 +8,7 @@ use crate::model::{Ban, Bonus, Deed, Extent, Gear, Keyword, Modifier, ModifierKi
 impl<'t> Game<'t> {
     /// Whether any standing rule, of this figure or of anything else, may bear on the topic.
     #[inline]
-    pub(in crate::engine) fn is_at_issue(&self, topic: Topic, about: Option<FigureId>) -> bool {
+    pub(in crate::engine) fn has_rules_about(&self, topic: Topic, about: Option<FigureId>) -> bool {
         self.caches.interests().all.topics.has(topic)
             || about.is_some_and(|id| self.figure(id).summary.own.topics.has(topic))
     }
@@ -22,7 +22,7 @@ impl<'t> Game<'t> {
         mut visit: impl FnMut(&'t Modifier, &Scope),
     ) {
         let outer = self.caches.considering();
-        if outer.has(topic) || !self.is_at_issue(topic, about) {
+        if outer.has(topic) || !self.has_rules_about(topic, about) {
             return;
         }
 
@@ -64,7 +64,7 @@ impl<'t> Game<'t> {
         topic: Topic,
         mut visit: impl FnMut(&'t ModifierKind, &Scope),
     ) {
-        if self.is_at_issue(topic, thing.figure()) {
+        if self.has_rules_about(topic, thing.figure()) {
             self.each_modifier(topic, thing.figure(), |modifier, scope| {
                 if self.includes(&modifier.subject, thing, scope, Extent::All) {
                     visit(&modifier.kind, scope);
@@ -94,7 +94,7 @@ impl<'t> Game<'t> {
         if let Thing::Figure(id) = thing {
             self.each_card_of(id, |card, held| {
                 let bonuses = &self.rule_index.info(card).bonuses;
-                if !bonuses.is_empty() && held.is_none_or(|held| self.serves(held, weapon)) {
+                if !bonuses.is_empty() && held.is_none_or(|held| self.counts_in_attack(held, weapon)) {
                     for &bonus in bonuses {
                         visit(bonus);
                     }
@@ -108,8 +108,9 @@ impl<'t> Game<'t> {
         self.each_standing_bonus(thing, Topic::Rolls, visit);
     }
 
-    /// A weapon and its modifications count only in attacks made with it.
-    pub(in crate::engine) fn serves(&self, held: HeldId, weapon: Option<HeldId>) -> bool {
+    /// Whether a card counts in an attack with `weapon`. A weapon and its modifications count only in attacks made with
+    /// it.
+    pub(in crate::engine) fn counts_in_attack(&self, held: HeldId, weapon: Option<HeldId>) -> bool {
         let card = &self.pieces[held];
         match self.mission().card(card.card).gear() {
             Some(Gear::Weapon) => weapon == Some(held),
@@ -131,7 +132,7 @@ impl<'t> Game<'t> {
         total.max(0)
     }
 
-    /// Nothing for what cannot be damaged (R60, R94).
+    /// The thing's Health, or `None` if it cannot be damaged (R60, R94).
     #[inline]
     pub(crate) fn health(&self, thing: Thing) -> Option<i16> {
         match thing {
@@ -182,7 +183,7 @@ impl<'t> Game<'t> {
         found
     }
 
-    /// Nothing overrides a "cannot" (R1).
+    /// Refuses the deed if a rule bans it. No other rule overrides a "cannot" (R1).
     #[inline]
     pub(crate) fn may(&self, thing: impl Into<Thing>, deed: Deed) -> Result<(), Refusal> {
         let ban = self.ban(

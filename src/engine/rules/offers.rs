@@ -7,7 +7,7 @@ use crate::model::Side;
 use smallvec::SmallVec;
 
 impl Game<'_> {
-    /// One side's optional abilities for one moment, which it takes in any order (R3).
+    /// Offers one side's optional abilities for one moment, which the side may use in any order (R3).
     pub(in crate::engine) fn offer_abilities(&mut self, firing: Firing, side: Side, window: u32, answer: Answer) {
         let mut open: SmallVec<[Firing; 4]> = SmallVec::from_slice(&[firing]);
         while let Some(&Frame::Offer {
@@ -60,7 +60,8 @@ impl Game<'_> {
         }
     }
 
-    /// The first firing that can be used of an ability on offer. A lone one is known to be ready, and is not tested.
+    /// The first usable firing of an ability on offer, with its scope. The last firing is not tested, since at least
+    /// one is known to be ready.
     fn offered<'f>(&self, open: impl Iterator<Item = &'f Firing>, source: Source) -> Option<(Firing, Scope)> {
         let mut firings = open.filter(|firing| firing.source == source).peekable();
         while let Some(firing) = firings.next() {
@@ -71,7 +72,7 @@ impl Game<'_> {
         None
     }
 
-    /// What an ability on offer would have in hand.
+    /// The scope in which an ability on offer would run.
     pub(crate) fn offered_scope(&self, source: Source) -> Scope {
         let open = self.resolving.frames().iter().rev().map_while(|frame| match frame {
             Frame::Offer { firing, .. } => Some(firing),

@@ -10,7 +10,7 @@ impl Game<'_> {
         self.select_within(things, scope, Extent::InPlay)
     }
 
-    /// The set, looking at least as far as `extent`.
+    /// The members of a set, looking at least as far as `extent`.
     #[inline(always)]
     pub(crate) fn select_within(&self, things: &Things, scope: &Scope, extent: Extent) -> ThingList {
         let mut list = ThingList::new();
@@ -29,12 +29,12 @@ impl Game<'_> {
     fn fill(&self, things: &Things, scope: &Scope, extent: Extent, list: &mut ThingList) {
         self.gather(&things.noun, scope, extent, list);
         for filter in &things.filters {
-            self.retain(list, filter, scope, self.locates(things, extent));
+            self.retain(list, filter, scope, self.uses_last_places(things, extent));
         }
     }
 
     /// Whether things out of play count as being where they last were.
-    pub(in crate::engine) fn locates(&self, things: &Things, extent: Extent) -> bool {
+    pub(in crate::engine) fn uses_last_places(&self, things: &Things, extent: Extent) -> bool {
         extent.max(things.extent) >= Extent::Known || matches!(things.noun, Noun::Bound(_))
     }
 
@@ -59,7 +59,7 @@ impl Game<'_> {
             && things
                 .filters
                 .iter()
-                .all(|filter| self.passes(thing, filter, scope, self.locates(things, extent)))
+                .all(|filter| self.passes(thing, filter, scope, self.uses_last_places(things, extent)))
     }
 
     /// The spaces of a destination. What is named stands for where it last was, or where it will appear.
@@ -194,7 +194,7 @@ impl Game<'_> {
         needed <= extent
     }
 
-    /// Concealed, or on a tile that has yet to appear.
+    /// Whether the thing is concealed, or on a tile that has yet to appear.
     pub(crate) fn is_hidden(&self, thing: Thing) -> bool {
         match thing {
             Thing::Figure(id) => matches!(self.figure(id).status, Status::Waiting | Status::Concealed),
@@ -216,12 +216,20 @@ impl Game<'_> {
         }
     }
 
-    pub(in crate::engine) fn retain(&self, list: &mut ThingList, filter: &Filter, scope: &Scope, locates: bool) {
+    pub(in crate::engine) fn retain(
+        &self,
+        list: &mut ThingList,
+        filter: &Filter,
+        scope: &Scope,
+        uses_last_places: bool,
+    ) {
         match filter {
             // The other set is worked out once for the whole list.
             Filter::Relation(relation, other) if list.len() > 1 && !is_fixed_place(*relation, other) => {
                 let others = self.counterparts(*relation, other, scope);
-                keep(list, |thing| self.relates_to_any(thing, *relation, &others, locates));
+                keep(list, |thing| {
+                    self.relates_to_any(thing, *relation, &others, uses_last_places)
+                });
             }
             Filter::State(state @ (State::Friendly | State::Hostile)) => {
                 let own = self.owner(scope);
@@ -236,11 +244,11 @@ impl Game<'_> {
                 });
             }
             Filter::State(state) => keep(list, |thing| self.is(thing, *state, scope)),
-            _ => keep(list, |thing| self.passes(thing, filter, scope, locates)),
+            _ => keep(list, |thing| self.passes(thing, filter, scope, uses_last_places)),
         }
     }
 
-    pub(crate) fn passes(&self, thing: Thing, filter: &Filter, scope: &Scope, locates: bool) -> bool {
+    pub(crate) fn passes(&self, thing: Thing, filter: &Filter, scope: &Scope, uses_last_places: bool) -> bool {
         let figure = thing.figure().map(|id| self.figure(id));
         match filter {
             Filter::State(state) => self.is(thing, *state, scope),
@@ -261,16 +269,20 @@ impl Game<'_> {
                     Noun::Spaces(spaces) => spaces,
                     _ => return false,
                 };
-                (locates || self.in_play(thing))
+                (uses_last_places || self.in_play(thing))
                     && self.covers(thing).iter().any(|space| spaces.contains(space.index()))
             }
-            Filter::Relation(relation, other) => {
-                self.relates_to_any(thing, *relation, &self.counterparts(*relation, other, scope), locates)
-            }
+            Filter::Relation(relation, other) => self.relates_to_any(
+                thing,
+                *relation,
+                &self.counterparts(*relation, other, scope),
+                uses_last_places,
+            ),
         }
     }
 
-    /// A token that has left the map with its carrier is still carried.
+    /// The things that a relation compares with. A token that has left the map with its carrier still counts as
+    /// carried.
     fn counterparts(&self, relation: Relation, things: &Things, scope: &Scope) -> ThingList {
         let extent = if relation == Relation::Carrying {
             Extent::Known
@@ -281,8 +293,8 @@ impl Game<'_> {
     }
 
     #[inline(always)]
-    fn relates_to_any(&self, thing: Thing, relation: Relation, others: &[Thing], locates: bool) -> bool {
-        if relation.is_spatial() && !locates && !self.in_play(thing) {
+    fn relates_to_any(&self, thing: Thing, relation: Relation, others: &[Thing], uses_last_places: bool) -> bool {
+        if relation.is_spatial() && !uses_last_places && !self.in_play(thing) {
             return false;
         }
 
@@ -309,7 +321,7 @@ impl Game<'_> {
         others.iter().any(related) != (relation == Relation::Except)
     }
 
-    /// R90: next to a token, or inside a tile or space.
+    /// Whether a side has a figure next to the token, or inside the tile or space (R90).
     fn is_near(&self, thing: Thing, side: Side) -> bool {
         let near = |id: FigureId| match thing {
             Thing::Tile(_) | Thing::Space(_) => self.overlaps(id.into(), thing),
@@ -357,7 +369,7 @@ fn keep(list: &mut ThingList, passes: impl Fn(Thing) -> bool) {
     list.truncate(kept);
 }
 
-/// A named tile or area is a place even before it appears.
+/// Whether the filter is `in` a named tile or area, which is a place even before it appears.
 fn is_fixed_place(relation: Relation, other: &Things) -> bool {
     relation == Relation::In && other.filters.is_empty() && matches!(other.noun, Noun::Tile(_) | Noun::Spaces(_))
 }

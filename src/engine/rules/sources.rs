@@ -167,10 +167,10 @@ impl Game<'_> {
         let may_be = |bearer: FigureId| self.figure(bearer).summary.supersedes && self.figure(bearer).is_hero;
         source
             .bearer
-            .is_some_and(|bearer| may_be(bearer) && self.has_lost_its_place(source, bearer))
+            .is_some_and(|bearer| may_be(bearer) && self.is_replaced(source, bearer))
     }
 
-    fn has_lost_its_place(&self, source: &Source, bearer: FigureId) -> bool {
+    fn is_replaced(&self, source: &Source, bearer: FigureId) -> bool {
         let Some(label) = self.rule_index.rule(source.rule).label else {
             return false;
         };
@@ -187,7 +187,7 @@ impl Game<'_> {
         }
     }
 
-    /// What a rule has in hand before its trigger binds anything.
+    /// The scope of a rule before its trigger binds anything.
     #[inline(always)]
     pub(crate) fn scope_of(&self, source: Source) -> Scope {
         if source.enactment.is_some() {

@@ -18,6 +18,7 @@ pub(in crate::engine) struct Happening {
     pub circumstance: Circumstance,
 }
 
+/// What else is known of a [`Happening`], to be matched with a trigger's [`Detail`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::engine) enum Circumstance {
     None,
@@ -42,10 +43,31 @@ pub(in crate::engine) struct Candidate {
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) struct Firing {
     pub source: Source,
-    /// One bit for each of its triggers that was met.
+    /// One bit for each of the rule's triggers that was met.
     pub triggers: u64,
     pub actor: Option<Thing>,
     pub target: Option<Thing>,
+}
+
+/// The order in which rules fire when they are set off together (R2). The least goes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Precedence {
+    tier: Tier,
+    is_optional: bool,
+    /// The rule, if it is the mission's, so that those fire in file order.
+    mission_rule: Option<RuleKey>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    MissionRule,
+    Ending,
+    Condition,
+    /// A card of the attacker's side. Outside an attack, the first of [`Game::players_in_order`] counts as that side.
+    FirstSidesCard,
+    OtherCard,
+    /// A card that counts the results of an attack, and so must wait until the others have changed them.
+    CountsResults,
 }
 
 impl Candidate {
@@ -145,7 +167,8 @@ impl Game<'_> {
         self.push_firings(&firings);
     }
 
-    /// Two triggers of one rule that are met together fire it once. `met` is in order of precedence.
+    /// Merges the triggers of one rule that were met together, so that the rule fires once. `met` is in order of
+    /// precedence.
     #[inline(always)]
     fn merge_candidates(&self, met: &[Candidate]) -> SmallVec<[Firing; 8]> {
         let mut firings: SmallVec<[Firing; 8]> = SmallVec::new();
@@ -155,7 +178,8 @@ impl Game<'_> {
                 continue;
             }
 
-            // Each of the mission's rules has a precedence of its own, so its firings are the latest.
+            // Each of the mission's rules has a precedence of its own, so its firings are together at the end of the
+            // list.
             let rule = candidate.source.rule;
             let first = match self.rule_index.card_of(rule) {
                 Some(_) => 0,
@@ -177,10 +201,10 @@ impl Game<'_> {
         firings
     }
 
-    /// The first of them runs first. An optional ability is offered to its owner.
+    /// Pushes the firings so that the first runs first. An optional ability is offered to its owner.
     #[inline(always)]
     fn push_firings(&mut self, firings: &[Firing]) {
-        // It tells these offers from any that are already on the stack.
+        // `window` tells these offers from any that are already on the stack.
         let window = self
             .decisions()
             .wrapping_mul(1 << 16)
@@ -197,12 +221,18 @@ impl Game<'_> {
         }
     }
 
-    /// The mission's rules in file order, then its endings, conditions, and each side's cards (R2). A card that
-    /// counts the results of an attack comes last, when the others have changed them.
-    fn precedence(&self, source: Source) -> (u8, bool, Option<RuleKey>) {
+    fn precedence(&self, source: Source) -> Precedence {
         let rule = self.rule_index.rule(source.rule);
         let Some(card) = self.rule_index.card_of(source.rule) else {
-            return (rule.is_ending().into(), false, Some(source.rule));
+            return Precedence {
+                tier: if rule.is_ending() {
+                    Tier::Ending
+                } else {
+                    Tier::MissionRule
+                },
+                is_optional: false,
+                mission_rule: Some(source.rule),
+            };
         };
 
         let first = self
@@ -215,13 +245,17 @@ impl Game<'_> {
             )
         };
 
-        let rank = match self.mission().card(card).deck {
-            _ if rule.body.iter().any(counts) => 5,
-            Deck::Condition => 2,
-            _ if self.owner(&self.scope_of(source)) == Some(first) => 3,
-            _ => 4,
+        let tier = match self.mission().card(card).deck {
+            _ if rule.body.iter().any(counts) => Tier::CountsResults,
+            Deck::Condition => Tier::Condition,
+            _ if self.owner(&self.scope_of(source)) == Some(first) => Tier::FirstSidesCard,
+            _ => Tier::OtherCard,
         };
-        (rank, matches!(rule.role, Role::Ability), None)
+        Precedence {
+            tier,
+            is_optional: matches!(rule.role, Role::Ability),
+            mission_rule: None,
+        }
     }
 
     fn find_candidates(&self, happening: &Happening, met: &mut SmallVec<[Candidate; 8]>) {
@@ -262,8 +296,9 @@ impl Game<'_> {
         });
     }
 
-    /// The game with every `from now on` in force that the figure could start before a granted attack, if there is one.
-    pub(in crate::engine) fn prepared_to_attack(&self, id: FigureId) -> Option<Self> {
+    /// A copy of the game with every `from now on` in force that the figure could start before a granted attack.
+    /// Returns `None` if the figure could start none.
+    pub(in crate::engine) fn with_attack_preparations(&self, id: FigureId) -> Option<Self> {
         let happening = Happening {
             timing: Timing::WouldPerformAttack,
             actor: Some(id.into()),
@@ -339,11 +374,11 @@ impl Game<'_> {
         let attacking =
             happening.circumstance == Circumstance::Attack && happening.actor == scope.bearer().map(Thing::Figure);
         let held = scope.source.and_then(|source| source.held).filter(|_| attacking);
-        held.is_none_or(|held| self.serves(held, self.attack().and_then(|attack| attack.weapon)))
+        held.is_none_or(|held| self.counts_in_attack(held, self.attack().and_then(|attack| attack.weapon)))
     }
 
-    /// A step within one area is no entry, but a step from one token to the next is. So is any step that a
-    /// card waits for with `enters spaces …`.
+    /// Whether the last step took `mover` into `place`. A step within one area is no entry, but a step from one token
+    /// to the next is. So is any step that a card waits for with `enters spaces …`.
     fn has_entered(&self, mover: Thing, circumstance: Circumstance, place: &Things, scope: &Scope) -> bool {
         let size = mover.figure().map_or(Size::SMALL, |id| self.figure(id).size);
         let before = match circumstance {

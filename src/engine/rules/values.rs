@@ -42,7 +42,7 @@ impl Game<'_> {
         }
     }
 
-    /// An overflow, or a division by 0, stops the game.
+    /// Applies an operator. An overflow, or a division by 0, stops the game.
     pub(in crate::engine) fn work_out(&self, left: i32, operator: Operator, right: i32) -> i32 {
         operator.apply(left, right).unwrap_or_else(|| {
             self.progress.give_up(Stall::Arithmetic);
@@ -61,10 +61,10 @@ impl Game<'_> {
             Gauge::Threat => self.dials.threat,
             Gauge::ThreatLevel => self.lineup.threat_level,
             Gauge::HeroCount => self.lineup.heroes.len() as i32,
-            Gauge::RolledDamage => scope.rolled[0].into(),
-            Gauge::RolledSurges => scope.rolled[1].into(),
-            Gauge::RolledBlocks => scope.rolled[2].into(),
-            Gauge::RolledSuccesses => scope.rolled[3].into(),
+            Gauge::RolledDamage => scope.rolled[Scope::DAMAGE].into(),
+            Gauge::RolledSurges => scope.rolled[Scope::SURGES].into(),
+            Gauge::RolledBlocks => scope.rolled[Scope::BLOCKS].into(),
+            Gauge::RolledSuccesses => scope.rolled[Scope::SUCCESSES].into(),
             Gauge::DamageDealt => self.attack().map_or(0, |attack| attack.dealt.into()),
             Gauge::Distance => self.attack().map_or(0, |attack| attack.distance.into()),
             Gauge::Blanks => {
@@ -112,7 +112,7 @@ impl Game<'_> {
         self.counters.banked_on(thing)
     }
 
-    /// Whose counters or flags a slot means. Those of a named thing outlast it.
+    /// The things whose counters or flags a slot means. A named thing keeps its values after it leaves play.
     pub(crate) fn owners(&self, slot: &Slot, scope: &Scope) -> impl Iterator<Item = Option<Thing>> + use<> {
         let things = slot.owner.as_ref().map(|owner| {
             let extent = if matches!(owner.noun, Noun::Figures(_)) {
@@ -185,12 +185,17 @@ impl Game<'_> {
         }
     }
 
-    /// The things that a claim is about, and those of them that it is true of.
+    /// The things that a claim is about, and then those of them for which the claim is true.
     pub(crate) fn witnesses(&self, claim: &Claim, scope: &Scope) -> (ThingList, ThingList) {
         let all = self.select_within(&claim.things, scope, claim.extent());
         let mut passing = all.clone();
         if let Some(test) = &claim.test {
-            self.retain(&mut passing, test, scope, self.locates(&claim.things, claim.extent()));
+            self.retain(
+                &mut passing,
+                test,
+                scope,
+                self.uses_last_places(&claim.things, claim.extent()),
+            );
         }
         if claim.negated {
             passing = all.iter().copied().filter(|thing| !passing.contains(thing)).collect();
@@ -201,12 +206,12 @@ impl Game<'_> {
     fn claim_holds(&self, claim: &Claim, scope: &Scope) -> bool {
         let extent = claim.extent();
         let all = self.select_within(&claim.things, scope, extent);
-        let locates = self.locates(&claim.things, extent);
+        let uses_last_places = self.uses_last_places(&claim.things, extent);
         let passes = |&thing: &Thing| {
             claim
                 .test
                 .as_ref()
-                .is_none_or(|test| self.passes(thing, test, scope, locates))
+                .is_none_or(|test| self.passes(thing, test, scope, uses_last_places))
                 != claim.negated
         };
 

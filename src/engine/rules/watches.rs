@@ -8,16 +8,17 @@ use crate::ids::Bits;
 use crate::model::{Filter, State, TriggerKind};
 use smallvec::SmallVec;
 
+/// One trigger that waits for a condition, with what it found when it last checked.
 #[derive(Debug)]
 pub(in crate::engine) struct Watch {
     pub source: Source,
     pub trigger: u8,
-    /// The least change that can affect it.
+    /// The least change that can affect the condition.
     needs: Change,
     inputs: Bits<Input>,
-    /// Whether its condition held when it was last looked at.
+    /// Whether the condition held when it was last checked.
     pub held: bool,
-    /// The things that had got there.
+    /// The things for which the claim was true when it was last checked.
     pub arrived: SmallVec<[Thing; 8]>,
 }
 
@@ -32,7 +33,8 @@ impl Clone for Watch {
 }
 
 impl Game<'_> {
-    /// With `primed`, what already holds does not count as having just happened.
+    /// Adds a watch for each of the rule's triggers that waits for a condition. With `primed`, a condition that already
+    /// holds does not count as having just been met.
     pub(in crate::engine) fn start_watching(&mut self, source: Source, primed: bool) {
         for (index, trigger) in self.rule_index.rule(source.rule).triggers.iter().enumerate() {
             let (spatial, claim) = match &trigger.kind {
@@ -55,17 +57,17 @@ impl Game<'_> {
             let awaits_reveal =
                 claim.is_some_and(|claim| !claim.negated && matches!(claim.test, Some(Filter::State(State::Revealed))));
             if primed || awaits_reveal {
-                self.look(&mut watch, |_| {});
+                self.update_watch(&mut watch, |_| {});
             }
             self.in_force.add_watch(watch);
         }
     }
 
-    /// Takes whatever holds now to have held before.
+    /// Brings every watch up to date without firing any.
     pub(in crate::engine) fn prime_watches(&mut self) {
         let mut watches = self.in_force.take_watches();
         for watch in &mut watches {
-            self.look(watch, |_| {});
+            self.update_watch(watch, |_| {});
         }
         self.in_force.return_watches(watches);
     }
@@ -88,7 +90,7 @@ impl Game<'_> {
     /// Whether a step alone could meet a condition that is watched, or take Health away.
     #[inline]
     pub(in crate::engine) fn watches_positions(&self) -> bool {
-        self.is_at_issue(Topic::Stats, None)
+        self.has_rules_about(Topic::Stats, None)
             || self
                 .in_force
                 .watches()
@@ -114,7 +116,7 @@ impl Game<'_> {
         for watch in watches.iter_mut().filter(may_differ) {
             let source = watch.source;
             let trigger = watch.trigger;
-            self.look(watch, |target| {
+            self.update_watch(watch, |target| {
                 met.extend([Candidate {
                     source,
                     trigger,
@@ -127,7 +129,7 @@ impl Game<'_> {
     }
 
     /// Brings the watch up to date, and calls `fire` each time that its trigger has been met.
-    fn look(&self, watch: &mut Watch, mut fire: impl FnMut(Option<Thing>)) {
+    fn update_watch(&self, watch: &mut Watch, mut fire: impl FnMut(Option<Thing>)) {
         let scope = self.scope_of(watch.source);
         let kind = &self.rule_index.rule(watch.source.rule).triggers[usize::from(watch.trigger)].kind;
         match kind {

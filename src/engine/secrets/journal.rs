@@ -12,14 +12,16 @@ use std::collections::{BTreeSet, VecDeque};
 pub(in crate::engine) struct Journal<'t> {
     all: Vec<Report<'t>>,
     public: Vec<Report<'t>>,
+    /// The entries that have been neither published nor dropped yet.
     waiting: VecDeque<Entry<'t>>,
-    /// What the players saw when they last looked.
+    /// The things that the players saw when they last looked at the table.
     pub seen: BTreeSet<Thing>,
     /// The groups that have been seen, in the order in which they came.
     pub appeared: Vec<GroupId>,
     /// For each event that is running, the height of the stack under it.
     event_depths: Vec<usize>,
-    /// For each event that the public reports have got into, its heading, until it does something that shows.
+    /// The heading of each open event. A heading is published, and becomes `None`, with the event's first public
+    /// report.
     headings: Vec<Option<Report<'t>>>,
 }
 
@@ -63,7 +65,8 @@ impl<'t> Game<'t> {
             .unwrap_or_default()
     }
 
-    /// The same for [`Self::public_side`], which may lag while a rule is being resolved.
+    /// The reports since the last call that [`Self::public_side`] may hear. They may lag while a rule is being
+    /// resolved.
     pub(crate) fn take_public_reports(&mut self) -> Vec<Report<'t>> {
         self.journal
             .as_mut()
@@ -71,7 +74,7 @@ impl<'t> Game<'t> {
             .unwrap_or_default()
     }
 
-    /// The groups in the order in which the players first saw them. Only a game that keeps reports knows it.
+    /// The groups in the order in which the players first saw them, or `None` if the game keeps no reports.
     pub(crate) fn groups_seen(&self) -> Option<&[GroupId]> {
         self.journal.as_ref().map(|journal| journal.appeared.as_slice())
     }
@@ -83,7 +86,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// The report is only for those who know everything, if `is_secret` says so.
+    /// Records a report, but leaves it out of the public reports if `is_secret` returns true.
     #[inline]
     pub(in crate::engine) fn report_unless(
         &mut self,
@@ -187,7 +190,8 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// They look whenever they have a real choice or dice are rolled, and once the mission has done its work.
+    /// Whether the players look at the table now. They look whenever they have a real choice or dice are rolled, and
+    /// once the mission's rules have finished.
     fn are_players_looking(&self) -> bool {
         let Some(decision) = self.decision() else { return true };
         let has_choice = matches!(decision.question, Question::Turn(_)) || self.resolving.offers().len() > 1;
@@ -207,14 +211,15 @@ impl<'t> Game<'t> {
         })
     }
 
-    /// A group is announced before its first figure is put down, so the announcement waits for that figure.
+    /// Whether the thing is a figure whose group has no figure fielded yet. The announcement of a group waits until its
+    /// first figure is put down.
     fn is_first_of_group(&self, thing: Thing) -> bool {
         let Some(id) = thing.figure() else { return false };
         let members = &self.group(self.figure(id).group).figures;
         self.skirmish.is_none() && members.iter().all(|&member| !self.figure(member).is_fielded())
     }
 
-    /// What a report gives away.
+    /// The things whose presence a report gives away.
     fn subjects_of(&self, report: &Report) -> Vec<Thing> {
         match *report {
             Report::Steps { thing, .. }

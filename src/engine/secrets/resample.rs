@@ -3,8 +3,9 @@
 //! The mission itself says how its secrets come about. So its set-up and the rules that are known to have fired are run
 //! again on a scratch copy, with every choice left to chance, and whatever they leave out of sight is kept.
 
+use super::prompt::Prompt;
 use super::secrecy::reads_a_secret;
-use super::view::{Prompt, View};
+use super::view::View;
 use crate::engine::{Choice, Game, GroupId, Question, RuleKey, Scope, Source, Thing, Zone, random_below};
 use crate::model::{Detail, Effect, Role, Rule, RuleId, Side, Timing, VariableId};
 use rand_core::Rng;
@@ -12,8 +13,9 @@ use rand_pcg::Pcg64Mcg;
 
 /// How often secrets are drawn, in search of some that fit what can be seen.
 pub(crate) const GUESSES: usize = 24;
-/// These keep one draw quick, whatever the mission.
+/// The most rule bodies that one draw of the secrets runs. This keeps a draw quick, whatever the mission.
 const MOST_RUNS: usize = 256;
+/// The most decisions that are taken in running one rule body.
 const MOST_DECISIONS: usize = 64;
 
 /// A value for every secret counter and flag.
@@ -23,7 +25,8 @@ pub(crate) struct Guess {
 }
 
 impl<'t> Game<'t> {
-    /// Other dice, decks, hand and secrets, and the same view. The result depends on nothing that the side cannot see.
+    /// A game with the same view for `side`, but with other dice, decks, hand and secrets. The result depends on
+    /// nothing that the side cannot see.
     pub(crate) fn resampled(&self, side: Side, rng: &mut Pcg64Mcg) -> Self {
         let view = self.view(side);
         let prompt = self.prompt().filter(|prompt| prompt.side == side);
@@ -36,14 +39,14 @@ impl<'t> Game<'t> {
             game = view.deal(rng);
         }
 
-        // The other side's options are for the secrets that it has now.
+        // If the other side is deciding, its options must be worked out again for the new secrets.
         if prompt.is_none() {
             game.ask_again();
         }
         game
     }
 
-    /// Whether its secrets agree with what is on offer, and would have set off nothing that has not happened.
+    /// Whether this game's secrets agree with what `prompt` offers, and would have set off no rule that has not fired.
     fn fits(&self, prompt: Option<&Prompt>) -> bool {
         let mission = self.mission();
         let secrecy = &self.rule_index.secrecy;
@@ -109,7 +112,7 @@ impl<'t> Game<'t> {
         self.firings_by_the_clock(rule).unwrap_or_else(|| random_below(rng, 2))
     }
 
-    /// Nothing unless the round alone says how often it has been set off.
+    /// How often the rule has been set off, or `None` if the round number alone does not tell.
     fn firings_by_the_clock(&self, rule: &Rule) -> Option<usize> {
         let moment = rule.triggers.first()?.moment()?;
         let rounds = match moment.timing {
@@ -148,10 +151,10 @@ impl<'t> Game<'t> {
             let theirs = scratch.figure(id);
             let group = self.figure(id).group;
             if is_hidden(self, id.into()) && theirs.is_fielded() && theirs.group == group {
-                self.occupy(id, false);
+                self.remove_from_crowd(id);
                 self.pieces[id].status = theirs.status;
                 self.pieces[id].position = theirs.position;
-                self.occupy(id, true);
+                self.add_to_crowd(id);
                 self.pieces[group].zone = Zone::Table;
             }
         }
@@ -217,7 +220,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// The cards that the player is looking at stay on top.
+    /// Shuffles the Supply deck. The cards that the player is looking at stay on top.
     fn deal_supplies(&mut self) {
         let is_looking = self
             .decision()
@@ -241,12 +244,12 @@ impl<'t> View<'t> {
         self.guess_from(&self.rerun(rng))
     }
 
-    /// It changes whenever a guess may have gone out of date.
+    /// A number that changes whenever a guess may have gone out of date.
     pub(crate) fn secrets_made(&self) -> u64 {
         let firings = self
             .rule_index
             .secrecy
-            .makers
+            .secret_makers
             .iter()
             .map(|id| u64::from(self.fired()[id.index()]));
         firings.sum::<u64>() + u64::from(self.running)
@@ -259,7 +262,7 @@ impl<'t> View<'t> {
         game.fits(Some(prompt)).then_some(Self(game))
     }
 
-    /// One draw of all that the view leaves out.
+    /// Deals a whole game, with one random draw of all that the view leaves out.
     fn deal(&self, rng: &mut Pcg64Mcg) -> Game<'t> {
         let mut game = self.with_other_dice(rng.next_u64());
         game.deal_supplies();
@@ -275,6 +278,7 @@ impl<'t> View<'t> {
         game
     }
 
+    /// A scratch copy on which the special set-up, and the rules that may make secrets, have been run again by chance.
     fn rerun(&self, rng: &mut Pcg64Mcg) -> Game<'t> {
         let mut scratch = self.with_other_dice(rng.next_u64());
         scratch.journal = None;
@@ -285,7 +289,7 @@ impl<'t> View<'t> {
         scratch.run_alone(&self.mission().setup.special, Scope::default(), rng);
 
         let mut runs = 0;
-        for &id in &self.rule_index.secrecy.makers {
+        for &id in &self.rule_index.secrecy.secret_makers {
             let scope = Scope {
                 source: Some(Source::plain(RuleKey::of_mission(id))),
                 ..Scope::default()

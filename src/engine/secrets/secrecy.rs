@@ -7,15 +7,15 @@ use crate::model::{
 };
 use fixedbitset::FixedBitSet;
 
-/// What can be told from the mission alone.
+/// Which rules and variables are secret, as far as the mission alone tells.
 #[derive(Debug)]
 pub(in crate::engine) struct Secrecy {
-    /// By rule: it is `secret`, or stands inside one that is.
+    /// The rules that are `secret`, or stand inside one that is.
     secret: FixedBitSet,
-    /// By rule: whether it has fired may hang on a secret, and nothing on the table need show it.
+    /// The rules whose firing is not reported, because it may depend on a secret and need not show on the table.
     unannounced: FixedBitSet,
     /// The rules whose effects may leave something that a player cannot see.
-    pub makers: Vec<RuleId>,
+    pub secret_makers: Vec<RuleId>,
     pub variables: Vec<VariableId>,
     /// Whether any rule is secret or unannounced, or any counter or flag is secret.
     pub has_any: bool,
@@ -31,7 +31,7 @@ impl Secrecy {
         let has_any = !variables.is_empty() || !secret.is_clear();
 
         let mut unannounced = FixedBitSet::with_capacity(mission.rules.len());
-        let mut makers = Vec::new();
+        let mut secret_makers = Vec::new();
         for id in mission.rule_ids() {
             let rule = mission.rule(id);
             let is_secret = secret.contains(id.index());
@@ -41,14 +41,14 @@ impl Secrecy {
 
             unannounced.set(id.index(), is_automatic && (is_secret || may_hang_on_secret && !shows));
             if is_secret || any_effect(&rule.body, |kind| may_go_unseen(mission, kind)) {
-                makers.push(id);
+                secret_makers.push(id);
             }
         }
 
         Self {
             secret,
             unannounced,
-            makers,
+            secret_makers,
             variables,
             has_any,
         }
@@ -129,7 +129,8 @@ impl Game<'_> {
         self.rule_index.secrecy.is_secret(rule)
     }
 
-    /// The Imperial player runs a campaign's mission, and so knows all of it but the dice and the Supply deck.
+    /// Whether the side knows all but the dice and the Supply deck, as the Imperial player does in a campaign's
+    /// mission.
     pub(in crate::engine) fn knows_everything(&self, side: Side) -> bool {
         side == Side::Imperial && self.skirmish.is_none()
     }
@@ -169,7 +170,8 @@ impl Game<'_> {
         }
     }
 
-    /// In a skirmish, a secret counter or flag on a figure is known to that figure's player.
+    /// Whether the side knows the value of a counter or flag. In a skirmish, a secret one on a figure is known to that
+    /// figure's player.
     pub(in crate::engine) fn can_read(&self, side: Side, variable: VariableId, owner: Option<Thing>) -> bool {
         if !self.mission().variable(variable).secret {
             return owner.is_none_or(|thing| self.can_see(side, thing));

@@ -5,15 +5,10 @@
 
 use crate::board::Size;
 use crate::engine::rounds::setup::object_state;
-use crate::engine::{
-    Activation, Arrival, Choice, Decision, Figure, FigureId, Game, GroupId, Holder, Question, Status, Thing, Zone,
-};
+use crate::engine::{Arrival, FigureId, Game, GroupId, Holder, Status, Thing, Zone};
 use crate::ids::Bits;
 use crate::model::{CardId, ObjectId, Side};
 use fixedbitset::FixedBitSet;
-use rand_core::SeedableRng;
-use rand_pcg::Pcg64Mcg;
-use std::cell::OnceCell;
 use std::ops::Deref;
 
 /// What a face-down group holds in place of its card. It has no figures.
@@ -21,14 +16,14 @@ const FACE_DOWN: CardId = CardId::new(0);
 
 /// The figures and objects that are to be taken out of a view.
 struct Unseen {
-    /// The figures, and then the objects.
+    /// One bit for each figure, and then one for each object.
     members: FixedBitSet,
     figures: usize,
 }
 
 impl Unseen {
     #[inline]
-    fn contains(&self, thing: Thing) -> bool {
+    pub(super) fn contains(&self, thing: Thing) -> bool {
         match thing {
             Thing::Figure(id) => self.members.contains(id.index()),
             Thing::Object(id) => self.members.contains(self.figures + id.index()),
@@ -37,7 +32,7 @@ impl Unseen {
     }
 }
 
-/// All that narration, prompts, pages, hints and bots may read.
+/// A copy of the game without what one side cannot see. Narration, prompts, pages, hints and bots read only views.
 #[derive(Clone, Debug)]
 pub(crate) struct View<'t>(pub(in crate::engine) Game<'t>);
 
@@ -50,7 +45,7 @@ impl<'t> Deref for View<'t> {
 }
 
 impl View<'_> {
-    /// Whether nothing but the dice and the decks is left out.
+    /// Whether the view still holds the secrets, so that only the dice and the decks are left out.
     pub(crate) fn has_secrets(&self) -> bool {
         self.viewer.is_none()
     }
@@ -60,120 +55,8 @@ impl View<'_> {
     }
 }
 
-/// The pending decision as its player is shown it. What the rules allow at this moment is no secret: at a table, the
-/// player would ask and be told.
-pub(crate) struct Prompt<'g, 't> {
-    game: &'g Game<'t>,
-    pub side: Side,
-    pub question: Question<'t>,
-    view: OnceCell<View<'t>>,
-}
-
-impl<'t> Prompt<'_, 't> {
-    pub(crate) fn options(&self, options: &mut Vec<Choice>) {
-        self.game.options(options);
-    }
-
-    pub(crate) fn allows(&self, choice: Choice) -> bool {
-        match self.question {
-            Question::Turn(figure) => self.game.check_turn(figure, choice).is_ok(),
-            _ => self.game.resolving.offers().contains(&choice),
-        }
-    }
-
-    /// Any legal option, each as likely as the next. `below` draws a number under a bound.
-    pub(crate) fn draw_option(
-        &self,
-        options: &mut Vec<Choice>,
-        mut below: impl FnMut(usize) -> usize,
-    ) -> Option<Choice> {
-        let Question::Turn(figure) = self.question else {
-            return self
-                .game
-                .resolving
-                .offers()
-                .get(below(self.game.resolving.offers().len()))
-                .copied();
-        };
-
-        // Testing an attack traces sight, so only the candidates that are drawn are tested.
-        options.clear();
-        self.game.turn_candidates(figure, options);
-        while !options.is_empty() {
-            let drawn = options.swap_remove(below(options.len()));
-            if !self.game.is_ruled_out(figure, drawn) {
-                return Some(drawn);
-            }
-        }
-        None
-    }
-
-    /// The interactions and special actions on offer.
-    pub(crate) fn deed_options(&self, options: &mut Vec<Choice>) {
-        if let Question::Turn(figure) = self.question {
-            self.game.deed_options(figure, options);
-        }
-    }
-
-    /// The turn in progress, and the figure whose turn it is.
-    pub(crate) fn active(&self) -> Option<(&Activation, &Figure)> {
-        let turn = self.game.activation.as_ref()?;
-        Some((turn, self.game.figure(turn.figure)))
-    }
-
-    pub(crate) fn round(&self) -> i32 {
-        self.game.dials.round
-    }
-
-    pub(crate) fn developments(&self) -> u32 {
-        self.game.developments()
-    }
-
-    pub(crate) fn decisions(&self) -> u32 {
-        self.game.decisions()
-    }
-
-    /// The dice of an attack lie open on the table.
-    pub(crate) fn most_damaging_surge(&self) -> Option<Choice> {
-        self.game.most_damaging_surge()
-    }
-
-    /// One of the games that the player could be in. See [`Game::resampled`].
-    pub(crate) fn imagine(&self, seed: u64) -> Game<'t> {
-        self.game.resampled(self.side, &mut Pcg64Mcg::seed_from_u64(seed))
-    }
-
-    /// Whether secret counters or flags are kept from this player.
-    pub(crate) fn has_secret_variables(&self) -> bool {
-        !self.game.knows_everything(self.side) && !self.game.rule_index.secrecy.variables.is_empty()
-    }
-
-    /// The whole game, for a player who has dealt it out from its own view, or who is given the secrets.
-    pub(crate) fn imagined(&self) -> &Game<'t> {
-        self.game
-    }
-
-    /// The game as this player knows it. The copy is made only if there is something to take out.
-    pub(crate) fn known(&self) -> &Game<'t> {
-        if self.game.knows_everything(self.side) {
-            return self.game;
-        }
-        self.view.get_or_init(|| self.view())
-    }
-
-    /// It leaves out what only a game that keeps reports remembers, so that a bot plays the same with them as without.
-    pub(crate) fn view(&self) -> View<'t> {
-        let mut game = self.game.with_other_dice(0);
-        game.journal = None;
-        if !game.knows_everything(self.side) {
-            game.hide_from(self.side);
-        }
-        View(game)
-    }
-}
-
 impl<'t> Game<'t> {
-    /// [`Side::Neutral`] is someone who only looks on.
+    /// The game as `side` knows it. [`Side::Neutral`] gives the view of an onlooker.
     pub(crate) fn view(&self, side: Side) -> View<'t> {
         let mut view = self.full_view();
         if !self.knows_everything(side) {
@@ -182,20 +65,9 @@ impl<'t> Game<'t> {
         view
     }
 
-    /// For an author, or for a game that no person plays.
+    /// A view with all the secrets, for an author or for a game that no person plays.
     pub(crate) fn full_view(&self) -> View<'t> {
         View(self.with_other_dice(0))
-    }
-
-    /// Nothing once the game is over.
-    pub(crate) fn prompt(&self) -> Option<Prompt<'_, 't>> {
-        let Decision { side, question } = *self.decision()?;
-        Some(Prompt {
-            game: self,
-            side: side.unwrap_or(Side::Imperial).player(),
-            question,
-            view: OnceCell::new(),
-        })
     }
 
     /// A copy for trying a choice out, which cannot foretell a roll or a Supply card.
@@ -213,7 +85,7 @@ impl<'t> Game<'t> {
         self.viewer.is_some_and(|side| !self.can_see(side, thing))
     }
 
-    fn hide_from(&mut self, side: Side) {
+    pub(super) fn hide_from(&mut self, side: Side) {
         self.viewer = Some(side);
         let is_deciding = self
             .decision()
@@ -231,7 +103,8 @@ impl<'t> Game<'t> {
         self.hide_watches();
     }
 
-    /// While the other side resolves a rule, what that has brought on so far is among them.
+    /// The figures and objects that the side cannot see. While the other side resolves a rule, they include whatever
+    /// that rule has brought on so far.
     fn unseen_things(&self, side: Side, is_deciding: bool) -> Unseen {
         let last_seen = self
             .journal
@@ -320,13 +193,13 @@ impl<'t> Game<'t> {
             return;
         }
 
-        self.occupy(id, false);
+        self.remove_from_crowd(id);
         let figure = &mut self.pieces[id];
         figure.status = status;
         figure.position = start;
         figure.damage = 0;
         figure.conditions = Bits::EMPTY;
-        self.occupy(id, true);
+        self.add_to_crowd(id);
     }
 
     fn hide_object(&mut self, id: ObjectId) {
@@ -377,7 +250,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// That there is a card, in the hand or in a wave, is all that is left of it.
+    /// Hides which card a group is. The view shows only that there is a card, in the hand or in a wave.
     fn turn_face_down(&mut self, id: GroupId) {
         let group = &mut self.pieces[id];
         group.card = FACE_DOWN;
@@ -400,7 +273,7 @@ impl<'t> Game<'t> {
         group.card == FACE_DOWN && group.figures.is_empty()
     }
 
-    /// Secret Agenda cards, the other player's hand, and the order of each Command deck.
+    /// Hides secret Agenda cards, the other player's hand, and the order of each Command deck.
     fn hide_cards(&mut self, side: Side) {
         let mission = self.mission();
         if self.skirmish.is_some() {
@@ -419,7 +292,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// What a condition last came to may have hung on a secret, so it is worked out again from what is left.
+    /// Works out each watched condition again from what is left, since its last result may have depended on a secret.
     fn hide_watches(&mut self) {
         if self.rule_index.secrecy.has_any {
             self.prime_watches();

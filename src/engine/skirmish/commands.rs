@@ -77,7 +77,8 @@ impl<'t> Game<'t> {
         Some((card, self.mission().card(card).command()?))
     }
 
-    /// Announces the card, if the rule is on one. Says whether it is.
+    /// Announces the Command card that the rule is on. Returns `false`, and does nothing, if the rule is on no such
+    /// card.
     pub(in crate::engine) fn play_command(&mut self, source: Source, scope: Scope) -> bool {
         let (Some((card, _)), Some(id), Some(side)) = (self.command_played_by(source), source.held, self.owner(&scope))
         else {
@@ -109,7 +110,7 @@ impl<'t> Game<'t> {
         self.carry_out(source, scope);
     }
 
-    /// Of the Command card that is being played.
+    /// The cost of the Command card that is being played.
     pub(in crate::engine) fn command_points(&self) -> Option<i32> {
         let card = *self.skirmish.as_ref()?.in_play.last()?;
         Some(self.mission().card(card).command()?.points.into())
@@ -117,9 +118,9 @@ impl<'t> Game<'t> {
 
     /// Has a figure fight for a side without leaving its group.
     pub(super) fn lend(&mut self, id: FigureId, side: Side) {
-        self.occupy(id, false);
+        self.remove_from_crowd(id);
         self.figure_mut(id).side = side;
-        self.occupy(id, true);
+        self.add_to_crowd(id);
         self.refresh(id);
     }
 

@@ -66,7 +66,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// Whether it would do anything.
+    /// Whether the effect would do anything.
     pub(in crate::engine) fn can_apply_player_effect(
         &self,
         seat: Seat,

@@ -17,7 +17,7 @@ use crate::model::{AttackOrder, CardId, Ledger, Restraint, Seat, Side};
 #[derive(Clone, Debug)]
 pub(crate) struct Skirmish {
     pub initiative: Side,
-    /// By side.
+    /// The two players, indexed by side.
     pub players: [PlayerState; 2],
     /// The Command cards that are being played, the latest last.
     pub(super) in_play: Vec<CardId>,
@@ -28,12 +28,12 @@ pub(crate) struct Skirmish {
 /// What one player has, besides figures.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PlayerState {
-    /// An index into the map's zones.
+    /// The player's deployment zone, as an index into the map's zones.
     pub zone: Option<usize>,
     pub score: i32,
-    /// By [`VpSource`].
+    /// The points that the player has earned, indexed by [`VpSource`].
     pub earned: [i32; 3],
-    /// The top card is last.
+    /// The Command deck. The top card is last.
     pub deck: Vec<HeldId>,
     pub hand: Vec<HeldId>,
     pub discards: Vec<HeldId>,
@@ -49,7 +49,7 @@ pub(super) enum SkirmishFrame<'t> {
     Setup(setup::SetupStage),
     /// The card has been announced, and takes effect unless it was cancelled.
     Command(Source, Scope),
-    /// So many cards are still to go, of the last `among` in the hand.
+    /// `owner` must discard `count` more of the last `among` cards in the hand. `side` picks them, or else chance does.
     Discard {
         side: Option<Side>,
         owner: Side,
@@ -75,7 +75,7 @@ pub(crate) enum SkirmishEvent {
         change: i32,
         now: i32,
     },
-    /// Only that player sees which.
+    /// A player draws a Command card. The public report has `None` in place of the card.
     Draws(Side, Option<CardId>),
     Discards(Side, CardId),
     Plays(Side, CardId, Option<FigureId>),
@@ -129,7 +129,7 @@ impl<'t> Game<'t> {
             .is_some_and(|player_state| player_state.restraints.has(restraint))
     }
 
-    /// Whether it came with an army, and not from the mission.
+    /// Whether the group came with an army, and not from the mission.
     fn is_enlisted(&self, group: GroupId) -> bool {
         self.skirmish.is_some() && self.group(group).arrival == Arrival::Party
     }

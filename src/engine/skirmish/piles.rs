@@ -10,7 +10,7 @@ impl Game<'_> {
         pile.iter().map(|&id| self.pieces[id].card)
     }
 
-    /// Returns how many there were to draw. An empty deck stays empty.
+    /// Draws up to `count` Command cards, and returns how many were drawn. An empty deck is not reshuffled.
     pub(super) fn draw_commands(&mut self, side: Side, count: usize) -> usize {
         let count = if self.is_restrained(side, Restraint::Drawing) {
             0
@@ -44,17 +44,17 @@ impl Game<'_> {
     /// A Command card that a rule gives goes to the hand, and an upgrade to the table.
     pub(in crate::engine) fn gain_for_army(&mut self, card: CardId, side: Side) {
         if self.mission().card(card).command().is_none() {
-            self.issue(card, side, Holder::Side(side));
+            self.give_to_player(card, side, Holder::Side(side));
             return;
         }
-        let id = self.issue(card, side, Holder::Nobody);
+        let id = self.give_to_player(card, side, Holder::Nobody);
         if let Some(player_state) = self.player_state_mut(side) {
             player_state.hand.push(id);
         }
         self.offer_hand(side);
     }
 
-    /// From the hand to the discard pile of the player who brought it.
+    /// Moves a card from the hand to the discard pile of the player who brought it.
     pub(super) fn put_away(&mut self, side: Side, id: HeldId) {
         let Some(player_state) = self.player_state_mut(side) else {
             return;
@@ -75,7 +75,7 @@ impl Game<'_> {
         self.offer_hand(side);
     }
 
-    /// The cards of a pile that differ, or all of them for chance to pick from.
+    /// Offers the cards of a pile. A player is offered each different card once, and chance is offered every copy.
     fn offer_pile(&self, pile: &[HeldId], is_chosen: bool, offers: &mut Vec<Choice>) {
         for card in self.cards_in(pile).map(Choice::Card) {
             if !is_chosen || !offers.contains(&card) {
@@ -157,9 +157,10 @@ impl Game<'_> {
             other.discards.retain(|&it| it != id);
         }
 
-        // What the card set going when it was last played still belongs to the player who played it.
+        // The borrower gets a copy, so that the lasting rules from the card's last play still belong to the player who
+        // played it.
         let card = self.pieces[id].card;
-        let copy = self.issue(card, side, Holder::Nobody);
+        let copy = self.give_to_player(card, side, Holder::Nobody);
         if let Some(player_state) = self.player_state_mut(side) {
             player_state.hand.push(copy);
             player_state.borrowed.push(copy);
@@ -179,7 +180,7 @@ impl Game<'_> {
         self.offer_hand(side);
     }
 
-    /// Says whether the figure's player will be asked about the strain.
+    /// Queues the question of discarding cards against strain, if the figure's player can. Returns whether it did.
     pub(in crate::engine) fn ask_about_strain(&mut self, figure: FigureId, amount: i16) -> bool {
         let has_deck = self
             .player_state(self.figure(figure).side)
@@ -217,7 +218,8 @@ impl Game<'_> {
         self.suffer_damage(figure.into(), amount - i16::from(cards));
     }
 
-    /// Puts the deck in order. A hand that is not `shown` goes in with it, and is dealt back as so many dead cards.
+    /// Sorts the Command deck, to hide its order. A hand that is not shown is sorted in with the deck, and as many
+    /// cards are dealt back, which cannot be played.
     pub(in crate::engine) fn hide_commands(&mut self, side: Side, is_hand_shown: bool) {
         let Some(player_state) = self.skirmish.as_mut().and_then(|it| it.players.get_mut(side as usize)) else {
             return;
@@ -254,7 +256,7 @@ impl Game<'_> {
 }
 
 impl PlayerState {
-    /// Puts the hand on the deck, but for what was borrowed in the open. Returns how many cards that is.
+    /// Puts the hand on the deck, but for the borrowed cards, which both players know. Returns how many cards moved.
     fn take_back_hand(&mut self) -> usize {
         let before = self.deck.len();
         self.deck

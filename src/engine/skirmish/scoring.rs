@@ -5,7 +5,7 @@ use crate::engine::{FigureId, Game, Outcome, Report, Status};
 use crate::model::{Colour, Side, Stat, Symbol, WINNING_SCORE, points_of, worded};
 use std::cmp::Ordering;
 
-/// A pack may give the die the same accuracy on every face.
+/// The most rolls to break a tie. A limit is needed because a pack may give the die the same accuracy on every face.
 const MOST_ROLL_OFFS: usize = 100;
 
 worded! {
@@ -40,7 +40,7 @@ impl Game<'_> {
         profile.reinforce.filter(|_| profile.figures > 1).unwrap_or(share)
     }
 
-    /// For a figure that is about to leave the map, whoever defeated it.
+    /// Scores a figure that is about to leave the map. Its army's opponent gets the points, whoever defeated it.
     pub(in crate::engine) fn score_defeat(&mut self, id: FigureId) {
         let group = self.figure(id).group;
         let Some(side) = self.group(group).side.opponent().filter(|_| self.is_enlisted(group)) else {
@@ -134,7 +134,7 @@ impl Game<'_> {
     }
 }
 
-/// The side with more, if one has.
+/// The side with the higher number, or `None` for a tie.
 fn leader([rebel, imperial]: [i32; 2]) -> Option<Side> {
     match rebel.cmp(&imperial) {
         Ordering::Greater => Some(Side::Rebel),

@@ -20,7 +20,7 @@ pub(in crate::engine) enum SetupStage {
 }
 
 impl<'t> Game<'t> {
-    /// Both armies' groups and cards, before any group of the mission's own.
+    /// Adds both armies' groups and cards. This comes before any group of the mission's own.
     pub(in crate::engine) fn enlist_armies(&mut self) {
         let mut skirmish = Skirmish {
             initiative: Side::Rebel,
@@ -39,7 +39,7 @@ impl<'t> Game<'t> {
                         } else {
                             Holder::Side(side)
                         };
-                        self.issue(card, side, holder);
+                        self.give_to_player(card, side, holder);
                     }
                     None => self.enlist_group(card, side),
                 }
@@ -49,7 +49,7 @@ impl<'t> Game<'t> {
                 .commands
                 .iter()
                 .rev()
-                .map(|&card| self.issue(card, side, Holder::Nobody))
+                .map(|&card| self.give_to_player(card, side, Holder::Nobody))
                 .collect();
 
             // A playtest lists its decks from the top down.
@@ -72,7 +72,7 @@ impl<'t> Game<'t> {
     }
 
     /// Brings a card of a player's army into play.
-    pub(super) fn issue(&mut self, card: CardId, side: Side, holder: Holder) -> HeldId {
+    pub(super) fn give_to_player(&mut self, card: CardId, side: Side, holder: Holder) -> HeldId {
         let id = self.give(card, holder);
         self.pieces[id].owner = Some(side);
         id

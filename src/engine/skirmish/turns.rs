@@ -17,7 +17,7 @@ impl Game<'_> {
         self.report_skirmish(SkirmishEvent::Initiative(side));
     }
 
-    /// The groups that have a figure which can still activate.
+    /// The number of the side's groups that have a figure which can still activate.
     pub(crate) fn ready_groups(&self, side: Side) -> usize {
         let ready = self.groups().iter().filter(|group| group.side == side);
         ready
@@ -72,7 +72,7 @@ impl Game<'_> {
                 .is_some_and(|skirmish| skirmish.unaware.contains(&id.into()))
     }
 
-    /// One card, and one more for each terminal controlled.
+    /// How many Command cards the side draws each round: one, and one more for each terminal that it controls.
     pub(crate) fn cards_due(&self, side: Side) -> usize {
         let control = Filter::ControlledBy(Seat::Player);
         let scope = Scope {

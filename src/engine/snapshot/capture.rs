@@ -12,7 +12,7 @@ use crate::engine::{
 use crate::model::{ObjectId, VariableId, Worded};
 
 impl<'t> Game<'t> {
-    /// Nothing in the middle of set-up, an action or a rule.
+    /// The position by names, or `None` in the middle of set-up, an action or a rule, or if a list would be too long.
     pub(crate) fn snapshot(&self, names: &Names<'t>) -> Option<Snapshot> {
         let waiting_for = match (self.resolving.frames(), self.outcome) {
             ([Frame::Round(Phase::Activations)], None) => Waiting::Activation,
@@ -37,6 +37,7 @@ impl<'t> Game<'t> {
     }
 }
 
+/// Writes a game down, with a name for each of its groups, figures and cards in play.
 struct Writer<'g, 't> {
     game: &'g Game<'t>,
     names: &'g Names<'t>,

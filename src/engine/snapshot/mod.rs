@@ -4,6 +4,7 @@
 //! rules that led to it.
 
 mod capture;
+mod error;
 mod names;
 mod restore;
 
@@ -47,7 +48,8 @@ part! {
         extra_activation: Option<String>,
         activation: Option<SavedActivation>,
 
-        /// The order in which they came into the game, which settles the order of options.
+        /// The groups in the order in which they came into the game, which settles the order of options. The next two
+        /// lists do the same for figures and cards.
         group_order: Vec<String>,
         figure_order: Vec<String>,
         card_order: Vec<String>,
@@ -57,7 +59,7 @@ part! {
         cards: BTreeMap<String, SavedCard>,
         objects: BTreeMap<String, SavedObject>,
         hidden_tiles: Vec<String>,
-        /// From the top down.
+        /// The Supply deck, from the top down.
         supplies: Vec<String>,
 
         counters: BTreeMap<String, i32>,
@@ -174,7 +176,7 @@ part! {
         whereabouts: SavedWhereabouts,
         at: Option<String>,
         concealed: bool,
-        /// A door is open, or a point is active.
+        /// Whether a door is open, or a point is active.
         on: bool,
         locked_to: Vec<Side>,
         side: Option<Side>,
@@ -210,6 +212,7 @@ part! {
         target: Option<String>,
         /// What the rule has named with `as`, from the outermost block in.
         named: Vec<Option<String>>,
+        /// Damage, surges, blocks and successes, in that order.
         rolled: [i16; 4],
         player: Option<Side>,
     }
@@ -275,7 +278,7 @@ part! {
     /// What one of a rule's triggers remembers.
     struct SavedTrigger {
         source: SavedSource,
-        /// From 1, as they are written.
+        /// Which of the rule's triggers this is, counting from 1 in the order written.
         number: u8,
         spent: bool,
         holds: bool,
@@ -299,7 +302,7 @@ part! {
         from_defeats: i32,
         from_mission: i32,
         from_cards: i32,
-        /// From the top down.
+        /// The Command deck, from the top down.
         deck: Vec<String>,
         hand: Vec<String>,
         discards: Vec<String>,

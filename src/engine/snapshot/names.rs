@@ -1,5 +1,6 @@
 //! The names by which a snapshot knows a mission's cards, rules, effects and places.
 
+use super::error::SnapshotError;
 use crate::board::{Coord, Grid, Position};
 use crate::engine::{RuleIndex, RuleKey, Thing};
 use crate::model::{
@@ -48,15 +49,15 @@ impl<T: Copy + Eq + Hash> Labels<T> {
         self.names.get(&item).cloned().unwrap_or_default()
     }
 
-    pub(super) fn find(&self, name: &str) -> Result<T, String> {
-        self.items
-            .get(name)
-            .copied()
-            .ok_or_else(|| format!("there is no {} \"{name}\"", self.noun))
+    pub(super) fn find(&self, name: &str) -> Result<T, SnapshotError> {
+        self.items.get(name).copied().ok_or_else(|| SnapshotError::Unknown {
+            noun: self.noun,
+            name: name.to_owned(),
+        })
     }
 }
 
-/// A part of the compiled mission, told from an equal one by where it lies.
+/// A reference to a part of the compiled mission. It is compared by address, so two equal parts stay distinct.
 #[derive(Debug)]
 pub(super) struct Part<'t, T>(pub &'t T);
 
@@ -82,7 +83,7 @@ impl<T> Hash for Part<'_, T> {
     }
 }
 
-/// They are the same for every game at one table.
+/// The names of all that does not change during a game. Every game of one mission can share them.
 #[derive(Debug)]
 pub(crate) struct Names<'t> {
     pub(super) cards: Labels<CardId>,
@@ -100,7 +101,7 @@ pub(crate) struct Names<'t> {
 }
 
 impl<'t> Names<'t> {
-    /// `typed` are the effects that an author has run, in order.
+    /// Names a mission's parts. `typed` are the effects that an author has run, in order.
     pub(crate) fn new(rule_index: &'t RuleIndex<'t>, typed: &[&'t Effect]) -> Self {
         let mission = rule_index.mission;
         let mut names = Self {
@@ -214,12 +215,12 @@ fn card_name(card: &Card) -> String {
 
 const TURNED: &str = " turned";
 
-/// `E5`, or `E5 turned` for a long base that lies the other way.
+/// The name of a position: `E5`, or `E5 turned` for a long base that lies the other way.
 pub(super) fn position_name(grid: &Grid, at: Position) -> String {
     format!("{}{}", grid.coord(at.anchor), if at.turned { TURNED } else { "" })
 }
 
-pub(super) fn position_named(grid: &Grid, name: &str) -> Result<Position, String> {
+pub(super) fn position_named(grid: &Grid, name: &str) -> Result<Position, SnapshotError> {
     let corner = name.strip_suffix(TURNED);
     let anchor = Coord::parse(corner.unwrap_or(name)).and_then(|at| grid.at(at));
     anchor
@@ -227,5 +228,8 @@ pub(super) fn position_named(grid: &Grid, name: &str) -> Result<Position, String
             anchor,
             turned: corner.is_some(),
         })
-        .ok_or_else(|| format!("there is no space \"{name}\""))
+        .ok_or_else(|| SnapshotError::Unknown {
+            noun: "space",
+            name: name.to_owned(),
+        })
 }

@@ -127,7 +127,7 @@ impl<'t> Game<'t> {
         &self.pieces[id]
     }
 
-    /// Conditions are looked at again after any change that is made through this.
+    /// Lends a figure out to be changed, and notes the change so that watched conditions are checked again.
     #[inline]
     pub(in crate::engine) fn figure_mut(&mut self, id: FigureId) -> &mut Figure {
         self.unsettled.note_change();

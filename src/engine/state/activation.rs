@@ -4,24 +4,26 @@ use crate::board::Position;
 use crate::engine::{FigureId, Source};
 use smallvec::SmallVec;
 
-/// The figure whose turn it is.
+/// The turn of the active figure.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Activation {
     pub figure: FigureId,
+    /// The actions that are left.
     pub actions: u8,
+    /// The movement points that are left.
     pub movement: u16,
     pub strain_moves: u8,
     /// Actions spent on anything that contains an attack (R11).
     pub attack_actions: u8,
     pub attacks_made: u8,
     pub spaces_moved: u16,
-    /// Where its own movement points last took it.
+    /// Where the figure's own movement points last took it.
     pub last_step: Option<Position>,
-    /// A Massive figure has stopped on others (R40).
+    /// Whether the figure is Massive and has stopped on others, which ends its movement (R40).
     pub halted: bool,
-    /// It was defeated or left the map (R79).
+    /// Whether the figure was defeated or left the map (R79).
     pub cut_short: bool,
-    /// Its end-of-activation rules are resolving.
+    /// Whether the rules for the end of the activation are resolving.
     pub ending: bool,
     pub specials_used: SmallVec<[Source; 2]>,
 }

@@ -1,18 +1,18 @@
-//! A list of records, in which those about one rule are found without a look at the rest.
+//! A list of records, sorted so that the records of one rule can be found quickly.
 
 use crate::engine::RuleKey;
 
 #[derive(Clone, Copy, Debug)]
 struct Record<T> {
     rule: RuleKey,
-    /// How many were added before it.
+    /// How many records were added before this one.
     age: u32,
     value: T,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct ByRule<T> {
-    /// Sorted by rule.
+    /// The records, sorted by rule.
     records: Vec<Record<T>>,
     added: u32,
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub(in crate::engine) struct Caches {
     /// The layout of the game's arrangement.
     layout: Arc<Layout>,
-    /// For each space, the Rebel, Imperial, neutral and incapacitated figures in it.
+    /// For each space, the numbers of Rebel, Imperial, neutral and incapacitated figures in it.
     crowd: Vec<[u8; 4]>,
     interests: Interests,
     /// The topics being worked out, so that modifiers that depend on each other come to an end.

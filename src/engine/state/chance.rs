@@ -13,7 +13,7 @@ pub(in crate::engine) struct Chance {
     stream: Pcg64Mcg,
     /// How many numbers the stream has given. With the seed, it says where the stream stands.
     draws: u64,
-    /// The top card is last.
+    /// The Supply deck. The top card is last.
     supplies: Vec<CardId>,
     /// What a playtest has fixed: the next dice of these colours, and the next cards to be turned up.
     loaded_dice: Vec<Face>,
@@ -61,7 +61,8 @@ impl Chance {
         }
     }
 
-    /// Shuffles on a stream of its own, and moves the dice on by `draws`.
+    /// Shuffles `cards` into the Supply deck on a copy of the stream, and then skips `draws` numbers of the real
+    /// stream.
     pub(in crate::engine) fn deal_supplies(&mut self, mut cards: Vec<CardId>, draws: u64) {
         self.clone().shuffle(&mut cards);
         self.supplies = cards;
@@ -89,12 +90,12 @@ impl Chance {
         stack_pile(deck, 1, &mut self.loaded_cards, card_of);
     }
 
-    /// The same for the `count` Supply cards that are about to be turned up.
+    /// Brings the cards that a playtest has named to the top of the Supply deck, before `count` cards are turned up.
     pub(in crate::engine) fn stack_supplies(&mut self, count: usize) {
         stack_pile(&mut self.supplies, count, &mut self.loaded_cards, |card| *card);
     }
 
-    /// The top card is last.
+    /// The Supply deck. The top card is last.
     pub(in crate::engine) fn supplies(&self) -> &[CardId] {
         &self.supplies
     }
@@ -120,7 +121,8 @@ impl Chance {
         self.supplies = deck;
     }
 
-    /// Loses all that could tell what is coming. The deck keeps its cards, but not their order.
+    /// Starts a new stream from `seed`, and drops all that could tell what is coming. The deck keeps its cards, but not
+    /// their order.
     pub(in crate::engine) fn forget(&mut self, seed: u64) {
         let mut supplies = std::mem::take(&mut self.supplies);
         supplies.sort_unstable();
@@ -145,7 +147,7 @@ fn stack_pile<T>(pile: &mut [T], count: usize, loaded: &mut Vec<CardId>, card_of
     }
 }
 
-/// The same on every machine, whatever the width of `usize`.
+/// A random number below `bound`. The result is the same on every machine, whatever the width of `usize`.
 pub(crate) fn random_below(rng: &mut Pcg64Mcg, bound: usize) -> usize {
     ((u128::from(rng.next_u64()) * bound as u128) >> 64) as usize
 }

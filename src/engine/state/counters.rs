@@ -7,15 +7,16 @@ use crate::model::{Variable, VariableId};
 pub(in crate::engine) struct Dials {
     pub round: i32,
     pub threat: i32,
-    /// What the heroes began with, less what they have spent and with what they have been awarded.
+    /// The heroes' credits: what they began with, less what they have spent, plus what they have been awarded.
     pub credits: i32,
-    /// The same for the Imperial player.
+    /// The Imperial player's influence, counted like `credits`.
     pub influence: i32,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::engine) struct Counters {
-    /// By variable. For one that is kept `per` thing, it is the value of each thing that has none of its own.
+    /// The value of each variable. For a variable kept `per` thing, this is the value of each thing with no entry in
+    /// `per_thing`.
     shared: Vec<i32>,
     per_thing: Vec<(VariableId, Thing, i32)>,
     /// Successes left on a thing (R86).
@@ -47,7 +48,7 @@ impl Counters {
         self.fill_in(variable, owner, value);
     }
 
-    /// [`Self::set`], for an owner that is known to have no value yet.
+    /// A quicker [`Self::set`], for an owner that is known to have no value yet.
     pub(in crate::engine) fn fill_in(&mut self, variable: VariableId, owner: Option<Thing>, value: i32) {
         match owner {
             Some(owner) => self.per_thing.push((variable, owner, value)),
@@ -72,7 +73,7 @@ impl Counters {
         entry.map_or(0, |&(_, successes)| successes)
     }
 
-    /// For a thing that has none banked.
+    /// Leaves successes on a thing, which must have none banked yet.
     pub(in crate::engine) fn bank(&mut self, thing: Thing, successes: i16) {
         self.banked.push((thing, successes));
     }

@@ -20,7 +20,7 @@ pub(in crate::engine) struct Attackable<'t> {
 /// What `make … retrievable` gave.
 #[derive(Clone, Debug)]
 pub(in crate::engine) struct Retrievable<'t> {
-    /// The limit counts these together.
+    /// The objects that can be picked up. `limit` counts them together.
     pub objects: ThingList,
     pub by: &'t Things,
     pub scope: Scope,
@@ -41,9 +41,9 @@ type OnceKey = (Option<CardId>, OnceId);
 pub(in crate::engine) struct InForce<'t> {
     grants: Vec<(Thing, &'t Bonus)>,
     attackables: Vec<Attackable<'t>>,
-    /// The first that applies counts.
+    /// The first entry that applies to a figure and an object is the one that counts.
     retrievables: Vec<Retrievable<'t>>,
-    /// In order of enactment.
+    /// The lasting rules, in order of enactment.
     lasting: Vec<Lasting>,
     /// How often `next time` or `from now on` has run. It numbers the lasting rules.
     enactments: u32,
@@ -106,12 +106,12 @@ impl<'t> InForce<'t> {
         &self.retrievables
     }
 
-    /// It gives way to those that there are.
+    /// Adds an entry that gives way to the existing entries.
     pub(in crate::engine) fn add_retrievable(&mut self, retrievable: Retrievable<'t>) {
         self.retrievables.push(retrievable);
     }
 
-    /// It goes before those that there are.
+    /// Adds an entry that takes precedence over the existing entries.
     pub(in crate::engine) fn override_retrievable(&mut self, retrievable: Retrievable<'t>) {
         self.retrievables.insert(0, retrievable);
     }
@@ -181,7 +181,7 @@ impl<'t> InForce<'t> {
         self.fired[rule.index()] = times;
     }
 
-    /// Says whether it is one of the mission's rules, which alone are counted.
+    /// Counts a firing of one of the mission's rules. Returns `false`, and counts nothing, for a card's rule.
     #[inline]
     pub(in crate::engine) fn count_firing(&mut self, rule: RuleKey) -> bool {
         let Some(count) = self.fired.get_mut(rule.index()) else {
@@ -258,7 +258,7 @@ impl<'t> InForce<'t> {
             .retain(|watch| watch.source.enactment.is_none() || !secrecy.is_secret(watch.source.rule));
     }
 
-    /// Forgets what has been done to every other thing.
+    /// Forgets the grants, and the attackable and retrievable entries, of every thing that `keep` rejects.
     pub(in crate::engine) fn retain_things(&mut self, keep: impl Fn(Thing) -> bool) {
         self.grants.retain(|&(thing, _)| keep(thing));
         self.attackables.retain(|entry| keep(entry.thing));

@@ -15,7 +15,7 @@ type Hand = SmallVec<[HeldId; 8]>;
 pub(in crate::engine) struct Pieces {
     /// The heroes come first.
     figures: Vec<Figure>,
-    /// By figure. They seldom change, so copies of a game share them.
+    /// The hand of each figure. Hands seldom change, so copies of a game share them.
     hands: Arc<Vec<Hand>>,
     groups: Vec<Group>,
     objects: Vec<ObjectState>,
@@ -111,7 +111,7 @@ impl Pieces {
         self.groups.push(group);
     }
 
-    /// Past the limit, where the game is about to be given up, each card takes the place of the last.
+    /// Adds a card. Past the limit, where the game is about to be given up, each new card takes the place of the last.
     pub(in crate::engine) fn add_held(&mut self, held: Held) -> HeldId {
         let id = HeldId::new(self.held.len().min(limits::ITEMS + 1));
         self.held.truncate(id.index());

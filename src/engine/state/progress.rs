@@ -22,7 +22,7 @@ pub(crate) enum Stall {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Ending(RuleId),
-    /// By the rules of every skirmish (R134).
+    /// A side has won a skirmish by the standard rules (R134).
     Victory(Side, VictoryReason),
     Unfinished(Stall),
 }
@@ -96,7 +96,7 @@ impl Progress {
         self.stall.get()
     }
 
-    /// The game stops before its next frame.
+    /// Makes the game stop before its next frame. The first reason given is kept.
     pub(in crate::engine) fn give_up(&self, stall: Stall) {
         self.stall.set(self.stall.get().or(Some(stall)));
     }

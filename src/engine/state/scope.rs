@@ -8,9 +8,11 @@ use crate::model::{LocalId, Side};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Source {
     pub rule: RuleKey,
+    /// The figure whose card the rule is on.
     pub bearer: Option<FigureId>,
+    /// The copy of the card that the rule is on, unless that is a figure's own card or a condition.
     pub held: Option<HeldId>,
-    /// Which run of `next time` or `from now on` put it in force.
+    /// Which run of `next time` or `from now on` put the rule in force.
     pub enactment: Option<u32>,
 }
 
@@ -25,30 +27,37 @@ impl Source {
     }
 }
 
-/// What a rule in progress has in hand.
+/// What the names in a rule stand for while the rule runs.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Scope {
     pub source: Option<Source>,
     pub actor: Option<Thing>,
     pub target: Option<Thing>,
+    /// The things that the rule has named with `as`, indexed by [`LocalId`].
     pub locals: [Option<Thing>; limits::LOCALS],
-    /// Damage, surges, blocks and successes.
+    /// The results of the rule's own roll and test: damage, surges, blocks and successes, in that order.
     pub rolled: [i16; 4],
-    /// Successes short of a test's goal stay on the target (R86).
+    /// Whether the rule is an interaction, so that successes short of a test's goal stay on the target (R86).
     pub interacting: bool,
-    /// Movement points gained must be spent at once (R29).
+    /// Whether the rule is a special action, so that movement points gained must be spent at once (R29).
     pub in_special_action: bool,
     /// Whose turn it is in `for each player`.
     pub player: Option<Side>,
 }
 
 impl Scope {
+    // The indices of `rolled`.
+    pub(in crate::engine) const DAMAGE: usize = 0;
+    pub(in crate::engine) const SURGES: usize = 1;
+    pub(in crate::engine) const BLOCKS: usize = 2;
+    pub(in crate::engine) const SUCCESSES: usize = 3;
+
     #[inline]
     pub(crate) fn bearer(&self) -> Option<FigureId> {
         self.source?.bearer
     }
 
-    /// Whether every figure that it has in hand is among the first so many.
+    /// Whether the actor, the target and the locals name no figure beyond the first `figures` of the game.
     pub(in crate::engine) fn fits_in(&self, figures: usize) -> bool {
         let things = [self.actor, self.target].into_iter().chain(self.locals).flatten();
         things.filter_map(Thing::figure).all(|id| id.index() < figures)

@@ -4,7 +4,7 @@ use crate::engine::combat::attack::Attack;
 use crate::engine::frame::Frame;
 use crate::engine::{Choice, Decision, RollInProgress};
 
-/// While a decision is pending, the top frame is the one that takes the answer.
+/// The work in progress. While a decision is pending, the top frame is the one that takes the answer.
 #[derive(Clone, Debug, Default)]
 pub(in crate::engine) struct Stack<'t> {
     frames: Vec<Frame<'t>>,
@@ -50,7 +50,7 @@ impl<'t> Stack<'t> {
         self.frames.push(frame);
     }
 
-    /// The last of them runs first.
+    /// Pushes several frames, of which the last runs first.
     #[inline]
     pub(in crate::engine) fn extend(&mut self, frames: impl IntoIterator<Item = Frame<'t>>) {
         self.frames.extend(frames);
@@ -105,7 +105,7 @@ impl<'t> Stack<'t> {
         self.rolls.clear();
     }
 
-    /// Something is about to happen that a rule may cancel. [`Self::take_cancelled`] must follow.
+    /// Opens a chance for rules to cancel what is about to happen. [`Self::take_cancelled`] must follow.
     #[inline]
     pub(in crate::engine) fn begin_cancellable(&mut self) {
         self.cancelled.push(false);
@@ -145,7 +145,7 @@ impl<'t> Stack<'t> {
         &self.offers
     }
 
-    /// Lends out the list, emptied, so that each decision uses the same memory.
+    /// Lends out the list of offers, emptied, so that each decision uses the same memory.
     #[inline]
     pub(in crate::engine) fn take_offers(&mut self) -> Vec<Choice> {
         self.clear_offers();

@@ -49,10 +49,10 @@ pub(crate) type ThingList = SmallVec<[Thing; 16]>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Status {
-    /// It has never been on the map.
+    /// The figure has never been on the map.
     Reserve,
     OnMap,
-    /// Its tile has yet to appear.
+    /// The figure stands on a tile that has yet to appear.
     Waiting,
     Concealed,
     Defeated,
@@ -63,22 +63,23 @@ pub(crate) enum Status {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Figure {
-    /// For a hero, the side of the sheet that is up.
+    /// The figure's Deployment card. For a hero, this is the side of the sheet that is up.
     pub card: CardId,
     pub group: GroupId,
     pub side: Side,
     pub is_hero: bool,
     pub size: Size,
     pub status: Status,
-    /// Where it is, or last was.
+    /// Where the figure is, or last was.
     pub position: Option<Position>,
     pub damage: i16,
     pub strain: i16,
     pub conditions: Bits<ConditionId>,
     pub wounded: bool,
     pub incapacitated: bool,
-    /// It has had its turn in its group's activation.
+    /// Whether the figure has had its turn in its group's activation.
     pub activated: bool,
+    /// What the figure's cards, conditions and grants add up to. `Game::refresh` keeps it up to date.
     pub(in crate::engine) summary: Summary,
 }
 
@@ -107,13 +108,13 @@ impl Figure {
         self.status == Status::OnMap
     }
 
-    /// On the map, and neither beyond harm nor without its abilities (R81).
+    /// Whether the figure is on the map and not incapacitated (R81).
     #[inline]
     pub(crate) fn is_able(&self) -> bool {
         self.on_map() && !self.incapacitated
     }
 
-    /// On the map, or where it will be once it is revealed.
+    /// Whether the figure is on the map, or has a position where it will be once it is revealed.
     pub(crate) fn is_fielded(&self) -> bool {
         matches!(self.status, Status::OnMap | Status::Waiting | Status::Concealed)
     }
@@ -127,9 +128,9 @@ pub(crate) enum Zone {
     Hand,
     Wave(u8),
     Table,
-    /// Only the mission can bring it back.
+    /// The card is back in the box, from where only the mission's rules can deploy it.
     Box,
-    /// Out for the mission.
+    /// The card is out for the rest of the mission.
     Gone,
 }
 
@@ -152,10 +153,10 @@ pub(crate) struct Group {
     pub zone: Zone,
     pub arrival: Arrival,
     pub figures: SmallVec<[FigureId; 4]>,
-    /// Activations left this round. With none it is exhausted.
+    /// The activations left this round. With none, the group is exhausted.
     pub tokens: u8,
     pub activations_taken: u8,
-    /// The group that it split from by changing sides. It has no card of its own.
+    /// The group from which this one split by changing sides. A split group uses up no copy of the card.
     pub origin: Option<GroupId>,
 }
 
@@ -172,7 +173,7 @@ impl Clone for Group {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Whereabouts {
-    /// On its space, though that may be on a tile that has yet to appear.
+    /// The object is on its space, though that may be on a tile that has yet to appear.
     Placed,
     Aside,
     Carried(FigureId),
@@ -184,11 +185,12 @@ pub(crate) enum Whereabouts {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ObjectState {
     pub whereabouts: Whereabouts,
-    /// Where it is, or last was. Doors and walls keep the spaces that the map gives them.
+    /// Where the object is, or last was. Doors and walls keep the spaces that the map gives them.
     pub space: Option<SpaceId>,
     pub concealed: bool,
-    /// A door is open, or a point is active.
+    /// Whether a door is open, or a point is active.
     pub on: bool,
+    /// The sides that cannot open the door.
     pub locked: Bits<Side>,
     /// A token's colour, or the player that it has joined.
     pub side: Option<Side>,
@@ -206,6 +208,7 @@ pub(crate) enum Holder {
     Nobody,
 }
 
+/// The state of one copy of a card in play.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Held {
     pub card: CardId,

@@ -14,21 +14,23 @@ pub(in crate::engine) enum Change {
     Anything,
 }
 
-/// It fills up while a frame runs, and settling empties it.
+/// The changes and moments that rules have yet to answer. They pile up while a frame runs, and settling clears them.
 #[derive(Clone, Debug, Default)]
 pub(in crate::engine) struct Unsettled {
     change: Change,
-    /// What may differ from when all conditions were last up to date. It is no reason in itself to look at them.
+    /// The inputs that may have changed since all conditions were last up to date. A stale input alone does not start a
+    /// check.
     stale: Bits<Input>,
     happenings: Vec<Happening>,
     /// Triggers that were matched before what they announce took effect.
     prematched_triggers: Vec<Candidate>,
-    /// Those whose damage has reached their Health.
+    /// The things whose damage has reached their Health.
     doomed: Vec<Thing>,
 }
 
 impl Unsettled {
-    /// Prematched triggers always come with a change, so they need no test of their own.
+    /// Whether there is nothing to settle. Prematched triggers always come with a change, so they need no test of their
+    /// own.
     #[inline]
     pub(in crate::engine) fn is_empty(&self) -> bool {
         self.change == Change::Nothing && self.happenings.is_empty() && self.doomed.is_empty()
@@ -90,7 +92,7 @@ impl Unsettled {
         &self.prematched_triggers
     }
 
-    /// Puts the triggers that they met in place of the happenings from `first` on.
+    /// Replaces the happenings from index `first` on with the triggers that they have `met`.
     pub(in crate::engine) fn prematch(&mut self, first: usize, met: &[Candidate]) {
         self.happenings.truncate(first);
         self.prematched_triggers.extend_from_slice(met);
