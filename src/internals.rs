@@ -5,7 +5,7 @@ pub mod fuzz;
 use crate::bots::{Player, Strategy, Weights};
 use crate::compile::{self, Library};
 use crate::engine::{Game, Lineup, RuleIndex};
-use crate::model::{Colour, Mission, Role, Side, SourceFile, Symbol, Tally};
+use crate::model::{Colour, Mission, Role, Side, SourceFile, Symbol, Symbols};
 use crate::odds::Matchup;
 use crate::play::{NoStore, Session, SessionSetup};
 use crate::project::{LoadedMission, Project};
@@ -36,7 +36,7 @@ pub fn four_dice_with_a_reroll() -> Option<f64> {
     let matchup = Matchup {
         attack: Colour::ATTACK.to_vec(),
         defense: vec![Colour::Black],
-        surges: surges.map(|(symbol, amount)| (1, Tally::of(symbol, amount))).to_vec(),
+        surges: surges.map(|(symbol, amount)| (1, Symbols::of(symbol, amount))).to_vec(),
         distance: Some(4),
         rerolls: 1,
         ..Matchup::default()

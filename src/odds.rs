@@ -1,6 +1,6 @@
 //! Exact odds of an attack's damage. It counts rolls in whole numbers, and samples nothing.
 
-use crate::model::{Colour, Dice, FACES, Symbol, Tally};
+use crate::model::{Colour, Dice, FACES, Symbol, Symbols};
 use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
@@ -21,9 +21,9 @@ pub(crate) struct Matchup {
     pub attack: Vec<Colour>,
     pub defense: Vec<Colour>,
     /// The symbols that are added to the roll, for both sides together.
-    pub bonus: Tally,
+    pub bonus: Symbols,
     /// Each ability's cost and gain. Each is bought once at most.
-    pub surges: Vec<(i16, Tally)>,
+    pub surges: Vec<(i16, Symbols)>,
     /// The distance to the target, or `None` for a melee attack.
     pub distance: Option<u16>,
     /// Attack dice that may be rolled again: one at a time, with every die in view, and none twice.
@@ -56,7 +56,7 @@ impl Odds {
 /// The dice as they lie.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Roll {
-    total: Tally,
+    total: Symbols,
     /// The colour and face of each die that may yet be rolled again, in order.
     rerollable: SmallVec<[(Colour, u8); 8]>,
     rerolls: u8,
@@ -126,7 +126,7 @@ impl Matchup {
         };
 
         let attacks = solver.throw(self.bonus, &self.attack, 0)?;
-        let defenses = solver.throw(Tally::default(), &self.defense, 0)?;
+        let defenses = solver.throw(Symbols::default(), &self.defense, 0)?;
         let longest = usize::from(longest);
 
         // `best` is one roll's most damage, by the accuracy that it reaches. `counts` is by distance, then damage.
@@ -162,13 +162,13 @@ fn count(by_damage: &mut Vec<u128>, damage: i16, ways: u128) {
 }
 
 /// Every set of surge abilities that no other beats for its cost, cheapest first.
-fn buys(surges: &[(i16, Tally)]) -> Vec<(i16, Tally)> {
-    let as_good = |a: &Tally, b: &Tally| {
+fn buys(surges: &[(i16, Symbols)]) -> Vec<(i16, Symbols)> {
+    let as_good = |a: &Symbols, b: &Symbols| {
         SURGE_GAINS
             .iter()
             .all(|&(s, more)| if more { a[s] >= b[s] } else { a[s] <= b[s] })
     };
-    let mut buys = vec![(0_i16, Tally::default())];
+    let mut buys = vec![(0_i16, Symbols::default())];
 
     for &(cost, gain) in surges {
         let mut all = buys.clone();
@@ -193,14 +193,14 @@ struct Solver<'a> {
     /// Rolls that differ only in accuracy beyond this are counted as one.
     enough_accuracy: i16,
     /// The cost and the gain of each set of surge abilities that is worth buying, cheapest first.
-    buys: Vec<(i16, Tally)>,
+    buys: Vec<(i16, Symbols)>,
     /// The worth of rolling one more die onto a roll.
     worth: HashMap<(Roll, Colour), u64>,
 }
 
 impl Solver<'_> {
     /// What each worthwhile way to spend the surges makes of a total.
-    fn spendings(&self, total: Tally) -> impl Iterator<Item = Tally> {
+    fn spendings(&self, total: Symbols) -> impl Iterator<Item = Symbols> {
         let affordable = self
             .buys
             .iter()
@@ -211,7 +211,7 @@ impl Solver<'_> {
         })
     }
 
-    fn damage(&self, total: Tally) -> i16 {
+    fn damage(&self, total: Symbols) -> i16 {
         self.spendings(total)
             .map(|spent| spent.damage(self.distance))
             .max()
@@ -219,7 +219,7 @@ impl Solver<'_> {
     }
 
     /// Every way that the dice can fall. Returns `None` if there are too many.
-    fn throw(&self, bonus: Tally, colours: &[Colour], rerolls: u8) -> Option<Ways> {
+    fn throw(&self, bonus: Symbols, colours: &[Colour], rerolls: u8) -> Option<Ways> {
         let no_dice = Roll {
             total: bonus,
             rerollable: SmallVec::new(),
@@ -244,7 +244,7 @@ impl Solver<'_> {
             let mut next = roll.clone();
             next.total += *face;
             let spare = next.total[Symbol::Accuracy].saturating_sub(self.enough_accuracy).max(0);
-            next.total += Tally::of(Symbol::Accuracy, -spare);
+            next.total += Symbols::of(Symbol::Accuracy, -spare);
             if rerollable {
                 // Faces that show the same go by one number, so that their rolls merge.
                 let die = (colour, faces.iter().take_while(|other| *other != face).count() as u8);
@@ -318,7 +318,7 @@ mod tests {
 
     #[test]
     fn melee_ignores_accuracy() {
-        let mut bonus = Tally::of(Symbol::Pierce, 1);
+        let mut bonus = Symbols::of(Symbol::Pierce, 1);
         bonus[Symbol::Accuracy] = -2;
 
         let melee = Matchup {
@@ -341,10 +341,13 @@ mod tests {
 
     #[test]
     fn all_distances_at_once_are_as_each_alone() {
-        let surges = vec![(1, Tally::of(Symbol::Accuracy, 2)), (1, Tally::of(Symbol::Damage, 2))];
+        let surges = vec![
+            (1, Symbols::of(Symbol::Accuracy, 2)),
+            (1, Symbols::of(Symbol::Damage, 2)),
+        ];
         let attack = vec![Blue, Green, Yellow];
         let defense = vec![Black, White];
-        let bonus = Tally::of(Symbol::Accuracy, -1);
+        let bonus = Symbols::of(Symbol::Accuracy, -1);
 
         for distance in [Some(0), None] {
             let attack = attack.clone();
@@ -372,9 +375,9 @@ mod tests {
     }
 
     /// Tries every set of surge abilities and every order of rerolls.
-    fn mean_by_brute_force(matchup: &Matchup, lying: &[(Colour, Tally, bool)], rerolls: u8) -> f64 {
+    fn mean_by_brute_force(matchup: &Matchup, lying: &[(Colour, Symbols, bool)], rerolls: u8) -> f64 {
         let library = Library::stock();
-        let with = |others: &[(Colour, Tally, bool)], colour, rerollable, rerolls| {
+        let with = |others: &[(Colour, Symbols, bool)], colour, rerollable, rerolls| {
             let mean = |&face| mean_by_brute_force(matchup, &[others, &[(colour, face, rerollable)]].concat(), rerolls);
             library.catalog.dice.faces(colour).iter().map(mean).sum::<f64>() / 6.0
         };
@@ -418,7 +421,7 @@ mod tests {
 
         let surges: Vec<_> = gains
             .iter()
-            .map(|&(cost, symbol, amount)| (cost, Tally::of(symbol, amount)))
+            .map(|&(cost, symbol, amount)| (cost, Symbols::of(symbol, amount)))
             .collect();
 
         for (attack, defense, rerolls) in [

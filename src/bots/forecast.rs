@@ -1,7 +1,7 @@
 //! What an attack is likely to do, from its exact odds.
 
 use crate::engine::{Aim, FigureId, Game, Thing};
-use crate::model::{Bonus, Colour, Range, Tally};
+use crate::model::{Bonus, Colour, Range, Symbols};
 use crate::odds::Matchup;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
@@ -155,7 +155,7 @@ fn work_out(game: &Game, Offense { attacker, aim, .. }: Offense, target: Thing) 
 
 fn add(matchup: &mut Matchup, bonus: &Bonus) {
     match *bonus {
-        Bonus::Symbol(symbol, amount) => matchup.bonus += Tally::of(symbol, amount),
+        Bonus::Symbol(symbol, amount) => matchup.bonus += Symbols::of(symbol, amount),
         Bonus::Surge(ref surge) => matchup.surges.push((surge.cost, surge.tally)),
         Bonus::Dice(colour, count) => {
             let defends = colour.is_some_and(Colour::defends);

@@ -6,7 +6,7 @@ use crate::drawing;
 use crate::failure::{Failure, Fallible};
 use crate::finding::{Finding, Span};
 use crate::model::{
-    self, Bonus, Card, CardId, Catalog, Colour, Deck, Keyword, Play, Range, Rule, Tally, Upgrade, Worded,
+    self, Bonus, Card, CardId, Catalog, Colour, Deck, Keyword, Play, Range, Rule, Symbols, Upgrade, Worded,
 };
 use crate::odds::{Matchup, Odds};
 use crate::project::Project;
@@ -215,7 +215,7 @@ impl Query {
         for bonus in bonuses {
             match *bonus {
                 Bonus::Symbol(symbol, amount) if owner.counts(symbol.defends()) => {
-                    self.matchup.bonus += Tally::of(symbol, amount);
+                    self.matchup.bonus += Symbols::of(symbol, amount);
                 }
                 Bonus::Dice(Some(colour), count) if owner.counts(colour.defends()) => {
                     self.add_dice(colour, count.into())

@@ -12,7 +12,7 @@ mod skirmish;
 mod tiles;
 
 use crate::finding::{Finding, Kind, Span};
-use crate::model::{Catalog, Colour, Deck, FACES, Set, Snippet, SourceFile, Tally, TileFace};
+use crate::model::{Catalog, Colour, Deck, FACES, Set, Snippet, SourceFile, Symbols, TileFace};
 use crate::syntax::{self, Gaps, Salvaged};
 use crate::words;
 use faults::Faults;
@@ -209,7 +209,7 @@ impl CatalogBuilder {
             return Err(wrong.help("list exactly six"));
         }
 
-        let mut die = [Tally::default(); FACES];
+        let mut die = [Symbols::default(); FACES];
         for (face, symbols) in die.iter_mut().zip(faces.get_ref()) {
             for (&symbol, &amount) in symbols {
                 face[symbol] = amount.into();

@@ -7,7 +7,7 @@ use crate::board::Arrangement;
 use crate::ids::Bits;
 use crate::model::{Alternative, Keyword, Modifier, Noun, Recruits, RuleId, Side, VariableId};
 use crate::model::{
-    Ban, Bonus, Deed, Effect, EffectKind, Extent, ModifierKind, ObjectId, Role, RollEffect, Tally, Things, Timing,
+    Ban, Bonus, Deed, Effect, EffectKind, Extent, ModifierKind, ObjectId, Role, RollEffect, Symbols, Things, Timing,
 };
 use smallvec::SmallVec;
 
@@ -257,7 +257,7 @@ impl<'t> Game<'t> {
         attacker: Option<FigureId>,
         target: Option<Thing>,
         weapon: Option<HeldId>,
-    ) -> (SmallVec<[&'t Bonus; 12]>, Tally) {
+    ) -> (SmallVec<[&'t Bonus; 12]>, Symbols) {
         let (mut bonuses, blocks) = self.opening_bonuses(attacker, target, weapon);
         for bearer in [attacker, target.and_then(Thing::figure)].into_iter().flatten() {
             let cards = self

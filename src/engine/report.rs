@@ -4,7 +4,7 @@ use super::{FigureId, GroupId, HeldId, Outcome, SkirmishEvent, Source, Thing};
 use crate::board::Position;
 use crate::ids::Bits;
 use crate::model::{
-    Attribute, Bonus, CardId, ConditionId, Face, Harm, ObjectId, Resource, Side, Surge, Tally, Text, VariableId, Verb,
+    Attribute, Bonus, CardId, ConditionId, Face, Harm, ObjectId, Resource, Side, Surge, Symbols, Text, VariableId, Verb,
 };
 
 #[derive(Clone, Debug)]
@@ -77,7 +77,7 @@ pub(crate) enum Report<'t> {
     CatchesBreath,
     /// `tally` is the sum of dice, bonuses and surges bought.
     AttackResult {
-        tally: Tally,
+        tally: Symbols,
         distance: Option<u16>,
         missed: bool,
         damage: i16,

@@ -1,6 +1,6 @@
 //! What a card, a surge or a `grant` adds.
 
-use super::{Colour, ConditionId, Symbol, Tally, worded};
+use super::{Colour, ConditionId, Symbol, Symbols, worded};
 use crate::ids::Bits;
 
 worded! {
@@ -61,7 +61,7 @@ pub(crate) enum Bonus {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Surge {
     pub cost: i16,
-    pub tally: Tally,
+    pub tally: Symbols,
     pub cleave: i16,
     pub conditions: Bits<ConditionId>,
     /// The gains as written, such as `+1 damage, stun`.

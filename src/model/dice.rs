@@ -36,9 +36,9 @@ impl Symbol {
 
 /// An amount of each [`Symbol`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Tally([i16; 10]);
+pub(crate) struct Symbols([i16; 10]);
 
-impl Tally {
+impl Symbols {
     pub(crate) fn of(symbol: Symbol, amount: i16) -> Self {
         let mut tally = Self::default();
         tally[symbol] = amount;
@@ -70,7 +70,7 @@ impl Tally {
     }
 }
 
-impl Index<Symbol> for Tally {
+impl Index<Symbol> for Symbols {
     type Output = i16;
 
     fn index(&self, symbol: Symbol) -> &i16 {
@@ -78,13 +78,13 @@ impl Index<Symbol> for Tally {
     }
 }
 
-impl IndexMut<Symbol> for Tally {
+impl IndexMut<Symbol> for Symbols {
     fn index_mut(&mut self, symbol: Symbol) -> &mut i16 {
         &mut self.0[symbol as usize]
     }
 }
 
-impl AddAssign for Tally {
+impl AddAssign for Symbols {
     #[inline]
     fn add_assign(&mut self, other: Self) {
         for (sum, amount) in self.0.iter_mut().zip(other.0) {
@@ -93,7 +93,7 @@ impl AddAssign for Tally {
     }
 }
 
-impl SubAssign for Tally {
+impl SubAssign for Symbols {
     #[inline]
     fn sub_assign(&mut self, other: Self) {
         for (sum, amount) in self.0.iter_mut().zip(other.0) {
@@ -106,11 +106,11 @@ pub(crate) const FACES: usize = 6;
 
 /// The symbols on each face of each die, indexed by [`Colour`].
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Dice(pub [[Tally; FACES]; 6]);
+pub(crate) struct Dice(pub [[Symbols; FACES]; 6]);
 
 impl Dice {
     #[inline]
-    pub(crate) fn faces(&self, colour: Colour) -> &[Tally; FACES] {
+    pub(crate) fn faces(&self, colour: Colour) -> &[Symbols; FACES] {
         &self.0[colour as usize]
     }
 }

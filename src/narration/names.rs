@@ -2,7 +2,7 @@
 
 use crate::board::{Position, Size};
 use crate::engine::{Figure, FigureId, Game, GroupId, Lineup, Outcome, Refusal, Source, Stall, Thing, View};
-use crate::model::{Face, ObjectId, Side, Sort, Symbol, Tally, Text, TextPart, Worded};
+use crate::model::{Face, ObjectId, Side, Sort, Symbol, Symbols, Text, TextPart, Worded};
 use crate::stored::names::{are_numbered_together, number_as_dealt};
 use crate::{limits, words};
 
@@ -190,7 +190,7 @@ pub(crate) fn label<'t>(view: &View<'t>, source: Source) -> Option<&'t str> {
 pub(crate) const UNKNOWN_ACTION: &str = "an unknown action";
 
 /// Lists the symbols of a tally, as in `3 accuracy, 1 damage`.
-pub(super) fn symbols(tally: Tally) -> String {
+pub(super) fn symbols(tally: Symbols) -> String {
     let others = Symbol::all().filter(|&symbol| !matches!(symbol, Symbol::Accuracy | Symbol::Reach));
     let present = [Symbol::Accuracy]
         .into_iter()

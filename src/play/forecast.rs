@@ -1,7 +1,7 @@
 //! The exact odds of an attack that is on offer.
 
 use crate::engine::{Choice, Game, Question, Report};
-use crate::model::{Bonus, Colour, Range, Tally};
+use crate::model::{Bonus, Colour, Range, Symbols};
 use crate::narration::names;
 use crate::odds::Matchup;
 use crate::{limits, words};
@@ -92,7 +92,7 @@ fn matchup(game: &Game, choice: Choice) -> Option<Matchup> {
     let mut dice_of_choice = 0;
     for bonus in bonuses {
         match *bonus {
-            Bonus::Symbol(symbol, amount) => matchup.bonus += Tally::of(symbol, amount),
+            Bonus::Symbol(symbol, amount) => matchup.bonus += Symbols::of(symbol, amount),
             Bonus::Surge(ref surge) => matchup.surges.push((surge.cost, surge.tally)),
             Bonus::Dice(None, count) => dice_of_choice += count.max(0) as usize,
             Bonus::Dice(Some(colour), count) => add_dice(&mut pool, colour, count.into()),

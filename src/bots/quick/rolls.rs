@@ -3,7 +3,7 @@
 use super::judge::Judge;
 use super::worth::ATTACK;
 use crate::engine::{Choice, Game, Scope};
-use crate::model::{Bonus, ConditionId, RollEffect, Surge, Symbol, Tally};
+use crate::model::{Bonus, ConditionId, RollEffect, Surge, Symbol, Symbols};
 
 /// Plans for spending surges are searched over this many abilities.
 const MOST_PLANNED: usize = 5;
@@ -18,7 +18,7 @@ impl Judge<'_, '_> {
             -1.0
         };
         let total = game.total(roll);
-        let change = |gain: Tally| {
+        let change = |gain: Symbols| {
             let mut after = total;
             after += gain;
             let blind = f32::from(
@@ -44,7 +44,7 @@ impl Judge<'_, '_> {
                         let harm = |victim| self.sympathy(victim) * self.worth_of_damage(victim, amount);
                         -victims.into_iter().flatten().map(harm).sum::<f32>()
                     }
-                    Bonus::Symbol(symbol, amount) => change(Tally::of(symbol, amount)),
+                    Bonus::Symbol(symbol, amount) => change(Symbols::of(symbol, amount)),
                     Bonus::Dice(colour, count) => {
                         ours * f32::from(count)
                             * if colour.is_some_and(|colour| colour.defends()) {
@@ -56,10 +56,10 @@ impl Judge<'_, '_> {
                     Bonus::Cleave(_) | Bonus::Inflict(_) | Bonus::Stat(..) | Bonus::Surge(_) | Bonus::Keyword(_) => 0.5,
                 })
                 .sum(),
-            RollEffect::ApplyValue(symbol, value) => change(Tally::of(*symbol, game.amount(value, scope))),
+            RollEffect::ApplyValue(symbol, value) => change(Symbols::of(*symbol, game.amount(value, scope))),
             RollEffect::Convert(_, from, to) => {
-                let mut gain = Tally::of(*to, 1);
-                gain += Tally::of(*from, -1);
+                let mut gain = Symbols::of(*to, 1);
+                gain += Symbols::of(*from, -1);
                 change(gain)
             }
             RollEffect::Reroll(_, dice) => {
@@ -76,7 +76,7 @@ impl Judge<'_, '_> {
 }
 
 /// What the roll in progress would come to with this total: the damage after the best surges, or a test's successes.
-fn result(game: &Game, total: Tally) -> f32 {
+fn result(game: &Game, total: Symbols) -> f32 {
     let Some(attack) = game.current_roll().and_then(|roll| roll.attack.as_ref()) else {
         return 3.0 * f32::from(total.net(Symbol::Surge).min(2));
     };
@@ -86,7 +86,7 @@ fn result(game: &Game, total: Tally) -> f32 {
     f32::from(best.min(left)) + if best >= left { 2.5 } else { 0.0 }
 }
 
-fn most_damage(total: Tally, surges: i16, open: &[(&Surge, u8)], distance: Option<u16>) -> i16 {
+fn most_damage(total: Symbols, surges: i16, open: &[(&Surge, u8)], distance: Option<u16>) -> i16 {
     let mut most = total.damage(distance);
     for (index, (surge, _)) in open.iter().enumerate().filter(|(_, (surge, _))| surge.cost <= surges) {
         let mut after = total;
@@ -106,7 +106,7 @@ pub(super) fn reroll_gain(game: &Game, index: usize) -> f32 {
         rest += game.symbols(other.face);
     }
 
-    let with = |face: Tally| {
+    let with = |face: Symbols| {
         let mut total = rest;
         total += face;
         result(game, total)

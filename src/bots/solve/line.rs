@@ -5,7 +5,7 @@ use crate::bots::quick::{Bot, Style};
 use crate::bots::tables::Tables;
 use crate::bots::{Passive, Policy, Random, last_resort};
 use crate::engine::{Choice, Game, Lineup, Question, RuleIndex};
-use crate::model::{Colour, Face, Side, Symbol, Tally};
+use crate::model::{Colour, Face, Side, Symbol, Symbols};
 use std::rc::Rc;
 
 /// More of one colour than one decision usually rolls.
@@ -175,7 +175,7 @@ impl<'t> Line<'t> {
         }
 
         let is_a_test = self.is_testing && game.attack().is_none();
-        let merit = |face: &Tally| {
+        let merit = |face: &Symbols| {
             let attack = if is_a_test {
                 8 * face[Symbol::Surge] + face[Symbol::Damage]
             } else {

@@ -79,8 +79,13 @@ impl Compiler<'_> {
             covered.extend(piece.shape.spaces.keys().copied());
             placed.push(piece);
 
-            if covered.len() > limits::SPACES || overlaid > MOST_OVERLAID || placed.len() > limits::ITEMS {
-                self.abandon_map(line);
+            let counts = [
+                (covered.len(), limits::SPACES, "spaces"),
+                (overlaid, MOST_OVERLAID, "spaces, counting those that lie over others"),
+                (placed.len(), limits::ITEMS, "tiles"),
+            ];
+            if let Some((_, limit, what)) = counts.into_iter().find(|(count, limit, _)| count > limit) {
+                self.abandon_map(line, limit, what);
                 placed.clear();
                 covered.clear();
                 break;
@@ -119,8 +124,8 @@ impl Compiler<'_> {
     }
 
     /// Gives up on a map that `line` has made too large.
-    fn abandon_map(&mut self, line: &Node) {
-        self.attempt::<()>(|_| Err(too_many(line.first()?.span, limits::SPACES, "spaces").into()));
+    fn abandon_map(&mut self, line: &Node, limit: usize, what: &str) {
+        self.attempt::<()>(|_| Err(too_many(line.first()?.span, limit, what).into()));
         self.map_is_partial = true;
         for entry in &mut self.names.entries {
             entry.meaning = Meaning::Faulty;

@@ -8,7 +8,7 @@ use crate::engine::{
     Choice, FigureId, Game, HeldId, Question, Report, RollInProgress, RuleKey, Scope, Thing, ThingList, Undertaking,
 };
 use crate::ids::Bits;
-use crate::model::{Bonus, Colour, ConditionId, Defense, Effect, Keyword, Range, Side, Surge, Symbol, Tally, Timing};
+use crate::model::{Bonus, Colour, ConditionId, Defense, Effect, Keyword, Range, Side, Surge, Symbol, Symbols, Timing};
 use smallvec::SmallVec;
 
 /// An attack in progress. Its attacker and dice are in the [`RollInProgress`] that holds it.
@@ -150,7 +150,7 @@ impl<'t> Game<'t> {
         attacker: Option<FigureId>,
         target: Option<Thing>,
         weapon: Option<HeldId>,
-    ) -> (SmallVec<[&'t Bonus; 12]>, Tally) {
+    ) -> (SmallVec<[&'t Bonus; 12]>, Symbols) {
         let defends = |bonus: &Bonus| match bonus {
             Bonus::Symbol(symbol, _) => symbol.defends(),
             Bonus::Dice(colour, _) => colour.is_some_and(Colour::defends),
@@ -169,7 +169,7 @@ impl<'t> Game<'t> {
 
         let given = target.and_then(|target| self.given_defense(target));
         let blocks = given.map_or(0, |defense| defense.blocks);
-        (bonuses, Tally::of(Symbol::Block, blocks))
+        (bonuses, Symbols::of(Symbol::Block, blocks))
     }
 
     /// Gives the attack another target, if its dice have yet to be rolled.

@@ -6,7 +6,7 @@ use crate::engine::frame::{Answer, Frame};
 use crate::engine::{Choice, FigureId, Game, Question, Report, Scope, Stall, Thing};
 use crate::ids::Bits;
 use crate::limits;
-use crate::model::{Amount, Bonus, CardId, Colour, Face, RollEffect, Side, SomeDice, Symbol, Tally, WeaponClass};
+use crate::model::{Amount, Bonus, CardId, Colour, Face, RollEffect, Side, SomeDice, Symbol, Symbols, WeaponClass};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub(crate) struct RollInProgress<'t> {
     pub dice: SmallVec<[Die; 8]>,
     pub rolled: bool,
     /// The symbols that come from bonuses and abilities, and not from the dice.
-    pub bonus: Tally,
+    pub bonus: Symbols,
     pub attack: Option<Attack<'t>>,
 }
 
@@ -59,11 +59,11 @@ impl<'t> Game<'t> {
     }
 
     #[inline]
-    pub(crate) fn symbols(&self, face: Face) -> Tally {
+    pub(crate) fn symbols(&self, face: Face) -> Symbols {
         self.mission().catalog.dice.faces(face.colour)[usize::from(face.number)]
     }
 
-    pub(crate) fn total(&self, roll: &RollInProgress) -> Tally {
+    pub(crate) fn total(&self, roll: &RollInProgress) -> Symbols {
         let mut total = roll.bonus;
         if roll.rolled {
             for die in &roll.dice {
@@ -123,7 +123,7 @@ impl<'t> Game<'t> {
         };
 
         match (bonus, &mut roll.attack) {
-            (&Bonus::Symbol(symbol, amount), _) => roll.bonus += Tally::of(symbol, amount),
+            (&Bonus::Symbol(symbol, amount), _) => roll.bonus += Symbols::of(symbol, amount),
             (&Bonus::Dice(Some(colour), count), _) => {
                 for _ in count..0 {
                     if let Some(index) = roll.dice.iter().position(|die| die.face.colour == colour) {
@@ -162,7 +162,7 @@ impl<'t> Game<'t> {
                 }
             }
             RollEffect::ApplyValue(symbol, value) => {
-                let gain = Tally::of(
+                let gain = Symbols::of(
                     *symbol,
                     self.value(value, scope).clamp(-limits::STAT, limits::STAT) as i16,
                 );
@@ -229,8 +229,8 @@ impl<'t> Game<'t> {
             .map_or(0, |roll| self.total(roll).net(from))
             .min(most);
         if let Some(roll) = self.resolving.current_roll_mut() {
-            roll.bonus += Tally::of(from, -count);
-            roll.bonus += Tally::of(to, count);
+            roll.bonus += Symbols::of(from, -count);
+            roll.bonus += Symbols::of(to, count);
         }
     }
 
@@ -255,7 +255,7 @@ impl RollInProgress<'_> {
             roller,
             dice: SmallVec::new(),
             rolled: false,
-            bonus: Tally::default(),
+            bonus: Symbols::default(),
             attack: None,
         }
     }

@@ -7,7 +7,7 @@ use crate::engine::{Game, Lasting, Report, RuleKey, Scope, Source, Stall, Thing,
 use crate::limits;
 use crate::model::{
     Adjustment, CardId, Chooser, Colour, Cond, Dial, Effect, EffectKind, Face, Label, Operator, RuleId, Side, Symbol,
-    Tally,
+    Symbols,
 };
 
 impl<'t> Game<'t> {
@@ -97,7 +97,7 @@ impl<'t> Game<'t> {
             |_| Report::Rolled(faces.to_vec()),
         );
 
-        let mut sum = Tally::default();
+        let mut sum = Symbols::default();
         for &face in &faces {
             sum += self.symbols(face);
         }

@@ -4,7 +4,7 @@ use super::inputs::Input;
 use crate::engine::{FigureId, Game, Report, Scope, Stall, Thing, ThingList};
 use crate::model::{
     AttackFact, Claim, Cond, CondKind, Extent, Gauge, Label, Noun, Operator, Property, Quantifier, Slot, Stat, Symbol,
-    Tally, Text, TextPart, Value, VariableId,
+    Symbols, Text, TextPart, Value, VariableId,
 };
 
 impl Game<'_> {
@@ -73,7 +73,7 @@ impl Game<'_> {
                     .into_iter()
                     .filter(|roll| roll.rolled)
                     .flat_map(|roll| &roll.dice);
-                dice.filter(|die| die.face.colour.defends() && self.symbols(die.face) == Tally::default())
+                dice.filter(|die| die.face.colour.defends() && self.symbols(die.face) == Symbols::default())
                     .count() as i32
             }
             Gauge::CommandPoints => self.command_points().unwrap_or(0),

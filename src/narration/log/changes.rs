@@ -28,7 +28,7 @@ impl Narrator<'_, '_> {
                 self.sentence(*door, &format!("is {state}{to_whom}"))
             }
             Report::Attackable { thing, health } => {
-                self.sentence(*thing, &format!("can be attacked, and has {health} health"))
+                self.sentence(*thing, &format!("can be attacked, with {health} health"))
             }
             Report::Retrievable(thing) => self.sentence(*thing, "can be picked up"),
             Report::Granted(thing, bonuses) => {

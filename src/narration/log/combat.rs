@@ -2,7 +2,7 @@
 
 use super::Narrator;
 use crate::engine::{Fate, Report, Undertaking};
-use crate::model::{Harm, Symbol, Tally};
+use crate::model::{Harm, Symbol, Symbols};
 use crate::narration::names;
 use crate::words::{self, count};
 
@@ -109,7 +109,7 @@ impl Narrator<'_, '_> {
 }
 
 /// Tells of a miss, with its reason if the dice give one.
-fn miss(tally: Tally, distance: Option<u16>) -> String {
+fn miss(tally: Symbols, distance: Option<u16>) -> String {
     let accuracy = tally.net(Symbol::Accuracy);
     match distance {
         _ if tally[Symbol::Dodge] > 0 => "A miss: the target dodges.".to_owned(),
@@ -121,7 +121,7 @@ fn miss(tally: Tally, distance: Option<u16>) -> String {
 }
 
 /// Tells of a hit, with the sum that gives its damage.
-fn hit(tally: Tally, distance: Option<u16>, damage: i16) -> String {
+fn hit(tally: Symbols, distance: Option<u16>, damage: i16) -> String {
     let mut text = "A hit: ".to_owned();
     if let Some(distance) = distance {
         text += &format!("{} accuracy for distance {distance}; ", tally.net(Symbol::Accuracy));
