@@ -44,8 +44,8 @@ impl Offense {
         // Dice and bonuses never move, so their addresses say which they are.
         let mut print = FixedState::default().build_hasher();
         (attack_dice(game, attacker, aim).as_ptr(), aim.range).hash(&mut print);
-        for &bonus in &bonuses {
-            std::ptr::from_ref(bonus).hash(&mut print);
+        for bonus in &bonuses {
+            add_to_print(bonus, &mut print);
         }
 
         let print = print.finish();
@@ -76,10 +76,20 @@ fn print_of_defense(game: &Game, target: Thing) -> u64 {
         blocks,
     )
         .hash(&mut print);
-    for &bonus in &bonuses {
-        std::ptr::from_ref(bonus).hash(&mut print);
+    for bonus in &bonuses {
+        add_to_print(bonus, &mut print);
     }
     print.finish()
+}
+
+/// A bonus with a number is known by what it gives, since its size may come from a value. A surge is known by its address.
+fn add_to_print(bonus: &Bonus, print: &mut impl Hasher) {
+    match bonus {
+        Bonus::Symbol(symbol, amount) => (0u8, symbol, amount).hash(print),
+        Bonus::Dice(colour, count) => (1u8, colour, count).hash(print),
+        Bonus::Surge(surge) => std::ptr::from_ref(&**surge).hash(print),
+        _ => {}
+    }
 }
 
 fn attack_dice<'t>(game: &Game<'t>, attacker: FigureId, aim: Aim) -> &'t [Colour] {
@@ -167,6 +177,6 @@ fn add(matchup: &mut Matchup, bonus: &Bonus) {
             let own_choice = [Colour::Blue, Colour::Red, Colour::Green].into_iter().cycle();
             pool.extend(own_choice.take(count.max(0) as usize).map(|any| colour.unwrap_or(any)));
         }
-        Bonus::Cleave(_) | Bonus::Inflict(_) | Bonus::Stat(..) | Bonus::Keyword(_) => {}
+        Bonus::Cleave(_) | Bonus::Inflict(_) | Bonus::Stat(..) | Bonus::Keyword(_) | Bonus::Scaled(_) => {}
     }
 }

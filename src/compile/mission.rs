@@ -128,6 +128,7 @@ impl Compiler<'_> {
 
         self.compile_each(tree.items.iter().filter(|item| is_rule(item)), Self::top_level_rule);
         self.compile_each(items(tree, Rule::card), Self::own_card_rules);
+        self.finish_own_cards();
         let setup = self.setup(&lines_of(sections.setup));
         let playtests = self.compile_each(items(tree, Rule::playtest), Self::playtest);
 

@@ -47,6 +47,8 @@ struct Compiler<'c> {
     own_cards: Vec<OwnCard>,
     /// Where each of `own_cards` has its name.
     own_card_spans: Vec<Span>,
+    /// For each of `own_cards`, the index of the one that it is `like`, if that is another of them.
+    own_card_models: Vec<Option<usize>>,
     /// The card whose rules are being compiled.
     current_card: Option<CardId>,
     names: Names,
@@ -93,6 +95,7 @@ impl<'c> Compiler<'c> {
             is_skirmish: None,
             own_cards: Vec::new(),
             own_card_spans: Vec::new(),
+            own_card_models: Vec::new(),
             current_card: None,
             names: Names::default(),
             labels: LabelBook::after(&catalog.labels),

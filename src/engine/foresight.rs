@@ -10,6 +10,7 @@ use crate::model::{
     Ban, Bonus, Deed, Effect, EffectKind, Extent, ModifierKind, ObjectId, Role, RollEffect, Symbols, Things, Timing,
 };
 use smallvec::SmallVec;
+use std::borrow::Cow;
 
 impl<'t> Game<'t> {
     fn source_for(&self, key: RuleKey) -> Source {
@@ -257,7 +258,7 @@ impl<'t> Game<'t> {
         attacker: Option<FigureId>,
         target: Option<Thing>,
         weapon: Option<HeldId>,
-    ) -> (SmallVec<[&'t Bonus; 12]>, Symbols) {
+    ) -> (SmallVec<[Cow<'t, Bonus>; 12]>, Symbols) {
         let (mut bonuses, blocks) = self.opening_bonuses(attacker, target, weapon);
         for bearer in [attacker, target.and_then(Thing::figure)].into_iter().flatten() {
             let cards = self
@@ -278,7 +279,7 @@ impl<'t> Game<'t> {
                 {
                     for effect in &rule.body {
                         if let EffectKind::RollEffect(RollEffect::Apply(applied)) = &effect.kind {
-                            bonuses.extend(applied);
+                            bonuses.extend(applied.iter().map(|bonus| self.sized(bonus, &self.scope_of(source))));
                         }
                     }
                 }

@@ -124,7 +124,7 @@ pub(crate) enum Report<'t> {
         health: i16,
     },
     Retrievable(Thing),
-    Granted(Thing, &'t [Bonus]),
+    Granted(Thing, Vec<Bonus>),
     Carries {
         figure: FigureId,
         object: ObjectId,

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 /// The cards that are likely in a game of these heroes, or of fewer, against an Empire that buys nothing.
 pub(super) fn likely_in(mission: &Mission, lineup: &Lineup) -> BTreeSet<CardId> {
     let mut cards = brought_by(mission);
-    cards.extend(mission.own_cards.iter().filter_map(|own| own.like));
+    cards.extend(mission.own_cards.iter().flat_map(|own| own.lenders()));
     cards.extend(mission.card_ids().skip(mission.catalog.cards.len()));
     cards.extend(mission.catalog.conditions.iter().map(|condition| condition.card));
 

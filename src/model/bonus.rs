@@ -1,7 +1,9 @@
 //! What a card, a surge or a `grant` adds.
 
-use super::{Colour, ConditionId, Symbol, Symbols, worded};
+use super::{Colour, ConditionId, Symbol, Symbols, Value, worded};
 use crate::ids::Bits;
+use crate::limits;
+use std::borrow::Cow;
 
 worded! {
     /// A number that belongs to a figure rather than to one attack.
@@ -42,7 +44,7 @@ worded! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Bonus {
     Symbol(Symbol, i16),
     /// Cleave is not a [`Symbol`] to be summed, since each Cleave picks its own victim (R64).
@@ -55,6 +57,65 @@ pub(crate) enum Bonus {
     Dice(Option<Colour>, i16),
     Surge(Box<Surge>),
     Keyword(Keyword),
+    Scaled(Box<ScaledBonus>),
+}
+
+/// A bonus whose size is a value, as in `+threat-level health`.
+#[derive(Clone, Debug)]
+pub(crate) struct ScaledBonus {
+    /// The bonus for a value of 1, whose own size is 1 or -1.
+    pub unit: Bonus,
+    pub value: Value,
+}
+
+impl ScaledBonus {
+    /// The plain bonus that this is while its value is `value`.
+    pub(crate) fn at(&self, value: i32) -> Bonus {
+        let size = |sign: i16, most: i32| sign * value.clamp(-most, most) as i16;
+        match self.unit {
+            Bonus::Symbol(symbol, sign) => Bonus::Symbol(symbol, size(sign, limits::STAT)),
+            Bonus::Stat(stat, sign) => Bonus::Stat(stat, size(sign, limits::STAT)),
+            Bonus::Cleave(sign) => Bonus::Cleave(size(sign, limits::STAT)),
+            Bonus::Dice(colour, sign) => Bonus::Dice(colour, size(sign, limits::DICE as i32)),
+            _ => self.unit.clone(),
+        }
+    }
+}
+
+impl Bonus {
+    /// The bonus itself, or for one that is scaled, the bonus that it is a multiple of.
+    pub(crate) fn unit(&self) -> &Self {
+        match self {
+            Self::Scaled(scaled) => &scaled.unit,
+            plain => plain,
+        }
+    }
+
+    /// The value that gives the bonus its size, if it is not a plain number.
+    pub(crate) fn scale(&self) -> Option<&Value> {
+        match self {
+            Self::Scaled(scaled) => Some(&scaled.value),
+            _ => None,
+        }
+    }
+
+    /// The bonus with a plain size. `evaluate` is called only if the size is a value.
+    #[inline]
+    pub(crate) fn sized(&self, evaluate: impl FnOnce(&Value) -> i32) -> Cow<'_, Self> {
+        match self {
+            Self::Scaled(scaled) => Cow::Owned(scaled.at(evaluate(&scaled.value))),
+            plain => Cow::Borrowed(plain),
+        }
+    }
+
+    /// A plain bonus for each sign that this one's size can have.
+    pub(crate) fn possible_signs(&self) -> impl Iterator<Item = Self> {
+        let opposite = match self {
+            Self::Scaled(scaled) if scaled.value.may_be_negative() => Some(scaled.at(-1)),
+            _ => None,
+        };
+        std::iter::once(self.unit().clone()).chain(opposite)
+    }
 }
 
 /// What spending surges on an ability gives.

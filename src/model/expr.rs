@@ -192,6 +192,39 @@ impl Slot {
 }
 
 impl Value {
+    /// What the value comes to, if it is made of plain numbers.
+    pub(crate) fn constant(&self) -> Option<i32> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Chain(first, rest) => rest.iter().try_fold(first.constant()?, |left, (operator, right)| {
+                operator.apply(left, right.constant()?)
+            }),
+            _ => None,
+        }
+    }
+
+    /// Whether the value reads a result of the attack in progress.
+    pub(crate) fn counts_results(&self) -> bool {
+        match self {
+            Self::Chain(first, rest) => first.counts_results() || rest.iter().any(|(_, value)| value.counts_results()),
+            other => matches!(other, Self::OfAttack(_)),
+        }
+    }
+
+    /// Whether the value may be below 0. In doubt, it may.
+    pub(crate) fn may_be_negative(&self) -> bool {
+        match self {
+            Self::Number(number) => *number < 0,
+            Self::Gauge(_) | Self::Count(_) | Self::Property(..) | Self::AttackDice(_) => false,
+            Self::Chain(first, rest) => {
+                let lowers =
+                    |(operator, value): &(Operator, Self)| *operator == Operator::Subtract || value.may_be_negative();
+                first.may_be_negative() || rest.iter().any(lowers)
+            }
+            _ => true,
+        }
+    }
+
     fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
         match self {
             Self::Count(things) | Self::Property(_, things) => things.reads(picked),

@@ -2,7 +2,7 @@
 
 use super::{
     Affiliation, Card, CardId, Catalog, CompiledCard, Cond, Deck, Effect, Label, Labels, Map, Playtest, Profile, Rule,
-    RuleId, Side, Sort, Text, Things, worded,
+    RuleId, Side, Sort, Stat, Text, Things, Value, worded,
 };
 use crate::board::Position;
 use crate::finding::Span;
@@ -51,12 +51,36 @@ pub(crate) struct Mission {
     pub labels: Labels,
 }
 
-#[derive(Debug)]
+/// A card that a mission makes for itself.
+#[derive(Clone, Debug)]
 pub(crate) struct OwnCard {
     pub card: Card,
-    /// Another card, whose bonuses and abilities this card also has.
-    pub like: Option<CardId>,
+    /// What is written on the card, and on any of the mission's cards that it is `like`.
     pub compiled_card: CompiledCard,
+    pub borrowed: Vec<Borrowed>,
+    /// What is added to the printed number of each stat that is given as a value.
+    pub computed: Vec<(Stat, Value)>,
+    /// The abilities of a hero sheet that the card stands in for.
+    pub replaces: Vec<Label>,
+}
+
+/// What a mission's card takes from a card of a pack, by `like` or by `shared`.
+#[derive(Clone, Debug)]
+pub(crate) struct Borrowed {
+    pub from: CardId,
+    /// The one ability that is taken, or `None` for the whole card.
+    pub only: Option<String>,
+    /// What is left out, as the author wrote it.
+    pub without: Vec<String>,
+    /// The lender's bonuses and rules. A rule that is left out is blank, so that the others keep their ids.
+    pub kept: CompiledCard,
+}
+
+impl OwnCard {
+    /// The cards of the packs that this card takes anything from.
+    pub(crate) fn lenders(&self) -> impl Iterator<Item = CardId> {
+        self.borrowed.iter().map(|borrowed| borrowed.from)
+    }
 }
 
 /// A counter or a flag.

@@ -19,6 +19,8 @@ pub(crate) struct Rule {
     pub title: String,
     /// The title, as other rules name it.
     pub label: Option<Label>,
+    /// The name of the card's ability that the rule is part of. It is empty for a rule of the mission.
+    pub ability: String,
     pub span: Span,
     /// The span of the rule's title, or else of its first words.
     pub head: Span,
@@ -71,6 +73,7 @@ impl Rule {
         Self {
             title,
             label,
+            ability: String::new(),
             span,
             head,
             role,

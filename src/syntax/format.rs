@@ -194,7 +194,7 @@ fn margin(line: &str) -> usize {
 
 fn space_between(previous: &Leaf, leaf: &Leaf, gap: &str) -> String {
     let is_tight = leaf.is(&[Rule::comma, Rule::close_bracket])
-        || previous.is(&[Rule::open_bracket])
+        || previous.is(&[Rule::open_bracket, Rule::bonus_sign])
         || previous.is(&[Rule::k_count]) && leaf.is(&[Rule::open_bracket])
         || previous.is(&[Rule::open_brace]) && leaf.is(&[Rule::close_brace]);
 

@@ -35,7 +35,7 @@ impl Judge<'_, '_> {
         match roll_effect {
             RollEffect::Apply(bonuses) => bonuses
                 .iter()
-                .map(|bonus| match *bonus {
+                .map(|bonus| match *game.sized(bonus, scope) {
                     Bonus::Symbol(Symbol::Blast, amount) => {
                         let victims = game
                             .attack()
@@ -53,7 +53,12 @@ impl Judge<'_, '_> {
                                 1.4
                             }
                     }
-                    Bonus::Cleave(_) | Bonus::Inflict(_) | Bonus::Stat(..) | Bonus::Surge(_) | Bonus::Keyword(_) => 0.5,
+                    Bonus::Cleave(_)
+                    | Bonus::Inflict(_)
+                    | Bonus::Stat(..)
+                    | Bonus::Surge(_)
+                    | Bonus::Keyword(_)
+                    | Bonus::Scaled(_) => 0.5,
                 })
                 .sum(),
             RollEffect::ApplyValue(symbol, value) => change(Symbols::of(*symbol, game.amount(value, scope))),

@@ -139,7 +139,7 @@ impl Judge<'_, '_> {
     fn worth_of_extra(&self, extra: &Effect, scope: &Scope, plain: f32, target: Option<Thing>) -> f32 {
         let game = self.game;
         let of_bonus = |bonus: &Bonus| {
-            if let Bonus::Symbol(Symbol::Damage, n) = bonus {
+            if let Bonus::Symbol(Symbol::Damage, n) = bonus.unit() {
                 f32::from(*n)
             } else {
                 EDGE

@@ -406,7 +406,10 @@ impl Judge<'_, '_> {
             }
             SetEffect::Verb(Verb::Exhaust) => -ATTACK,
             SetEffect::Verb(Verb::Ready) | SetEffect::GainActions(_) => ATTACK,
-            SetEffect::Grant(bonuses) => bonuses.iter().map(worth_of_bonus).sum(),
+            SetEffect::Grant(bonuses) => bonuses
+                .iter()
+                .map(|bonus| worth_of_bonus(&game.sized(bonus, scope)))
+                .sum(),
 
             // These are worth only what they do for a route.
             SetEffect::Verb(
@@ -449,7 +452,7 @@ fn worth_of_bonus(bonus: &Bonus) -> f32 {
         Bonus::Stat(_, amount) | Bonus::Symbol(_, amount) | Bonus::Dice(_, amount) | Bonus::Cleave(amount) => {
             1.5 * f32::from(amount)
         }
-        Bonus::Inflict(_) | Bonus::Surge(_) | Bonus::Keyword(_) => 1.5,
+        Bonus::Inflict(_) | Bonus::Surge(_) | Bonus::Keyword(_) | Bonus::Scaled(_) => 1.5,
     }
 }
 

@@ -63,13 +63,12 @@ pub(crate) fn of_card(mission: &Mission, id: CardId) -> Powers {
         if !own.compiled_card.rules.is_empty() || own.compiled_card.bonuses.iter().any(may_blast) {
             powers.insert(Power::Hurts);
         }
-        powers |= of_cards(mission, own.like);
     }
     powers
 }
 
 fn may_blast(bonus: &Bonus) -> bool {
-    match bonus {
+    match bonus.unit() {
         Bonus::Symbol(symbol, _) => *symbol == Symbol::Blast,
         Bonus::Surge(surge) => surge.text.to_lowercase().contains("blast"),
         _ => false,

@@ -2,7 +2,7 @@
 
 use crate::compile::{Compiler, Error, Result, amount, bounded, worded};
 use crate::finding::{Finding, Kind};
-use crate::model::{Bonus, Colour, Defense, Keyword, Stat, Surge, Symbol, Worded};
+use crate::model::{Bonus, Colour, Defense, Keyword, ScaledBonus, Stat, Surge, Symbol, Worded};
 use crate::syntax::{self, Node, Rule};
 use crate::{limits, words};
 
@@ -15,26 +15,60 @@ pub(in crate::compile) enum DicePool {
 }
 
 impl Compiler<'_> {
-    pub(in crate::compile) fn bonuses(&self, node: &Node) -> Result<Vec<Bonus>> {
+    pub(in crate::compile) fn bonuses(&mut self, node: &Node) -> Result<Vec<Bonus>> {
         node.all(Rule::bonus).map(|bonus| self.bonus(bonus)).collect()
     }
 
-    fn bonus(&self, node: &Node) -> Result<Bonus> {
+    pub(super) fn bonus(&mut self, node: &Node) -> Result<Bonus> {
         if let Some(string) = node.find(Rule::string) {
             return self.quoted_surge(string);
         }
-        let number = node.find(Rule::signed).or(node.find(Rule::number));
+        if let Some(size) = node.find(Rule::product) {
+            return self.scaled_bonus(node, size);
+        }
 
-        let Some(word) = node.find(Rule::word) else {
-            let most = limits::DICE as i32;
-            let count = bounded(node.first()?, -most..=most, "the number of dice")?;
-            return Ok(Bonus::Dice(
-                node.find(Rule::colour).and_then(|colour| Colour::named(colour.text)),
-                count,
-            ));
+        let number = node.find(Rule::signed).or(node.find(Rule::number));
+        let size = match number {
+            Some(count) if node.has(Rule::k_die) => {
+                let most = limits::DICE as i32;
+                Some(bounded(count, -most..=most, "the number of dice")?)
+            }
+            number => number.map(amount).transpose()?,
+        };
+        self.plain_bonus(node, size)
+    }
+
+    /// Compiles a bonus such as `+threat-level health`.
+    fn scaled_bonus(&mut self, node: &Node, size: &Node) -> Result<Bonus> {
+        let sign = if node.first()?.text == "-" { -1 } else { 1 };
+        let scaled = ScaledBonus {
+            unit: self.plain_bonus(node, Some(sign))?,
+            value: self.value(size)?,
         };
 
-        let known = match number.map(amount).transpose()? {
+        let most = if node.has(Rule::k_die) {
+            limits::DICE as i32
+        } else {
+            limits::STAT
+        };
+        match scaled.value.constant() {
+            Some(number) if (-most..=most).contains(&number) => Ok(scaled.at(number)),
+            Some(number) => {
+                let large = Kind::Limit.at(size.span, format!("this comes to {number}"));
+                Err(large.help(format!("the size of this bonus is at most {most}")).into())
+            }
+            None => Ok(Bonus::Scaled(Box::new(scaled))),
+        }
+    }
+
+    /// The bonus that the words of `node` name, with this size.
+    fn plain_bonus(&self, node: &Node, size: Option<i16>) -> Result<Bonus> {
+        let Some(word) = node.find(Rule::word) else {
+            let colour = node.find(Rule::colour).and_then(|colour| Colour::named(colour.text));
+            return Ok(Bonus::Dice(colour, size.unwrap_or(1)));
+        };
+
+        let known = match size {
             Some(n) if words::same(word.text, "cleave") => Some(Bonus::Cleave(n)),
             Some(n) => Symbol::named(word.text)
                 .map(|symbol| Bonus::Symbol(symbol, n))
@@ -69,7 +103,7 @@ impl Compiler<'_> {
     }
 
     /// Compiles a surge ability that is written in quotes, such as `"1: +2 damage"`.
-    pub(in crate::compile) fn quoted_surge(&self, string: &Node) -> Result<Bonus> {
+    pub(in crate::compile) fn quoted_surge(&mut self, string: &Node) -> Result<Bonus> {
         let (text, offset) = syntax::verbatim(string);
         self.fragment(Rule::surge_text, text, offset)?
             .pop()
@@ -77,7 +111,7 @@ impl Compiler<'_> {
     }
 
     /// Reads `1: +2 damage` or `+1 block, reach` from text that stands at `offset` in its file.
-    pub(in crate::compile) fn fragment(&self, entry: Rule, text: &str, offset: usize) -> Result<Vec<Bonus>> {
+    pub(in crate::compile) fn fragment(&mut self, entry: Rule, text: &str, offset: usize) -> Result<Vec<Bonus>> {
         let mut tree = syntax::parse_fragment(entry, text, offset);
         match tree.items.first() {
             Some(node) if node.rule == Rule::bonuses => self.bonuses(node),
@@ -86,7 +120,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn surge(&self, node: &Node) -> Result<Surge> {
+    fn surge(&mut self, node: &Node) -> Result<Surge> {
         let cost = bounded(node.first()?, 1..=limits::DICE as i32, "a surge ability's cost")?;
         let gains = node.last()?;
         let mut surge = Surge {
@@ -102,6 +136,11 @@ impl Compiler<'_> {
                 }
                 Bonus::Cleave(n) => surge.cleave = surge.cleave.saturating_add(n),
                 Bonus::Inflict(condition) => surge.conditions.insert(condition),
+                Bonus::Scaled(_) => {
+                    let wrong = Kind::TypeMismatch.at(gain.span, "a surge in quotes buys only plain numbers");
+                    let help = "on a card, write `ability costs 1 surge while self attacks { apply … }`";
+                    return Err(wrong.help(help).into());
+                }
                 _ => {
                     let wrong = Kind::TypeMismatch.at(gain.span, format!("a surge cannot buy `{}`", gain.text));
                     let help = "it buys damage, accuracy, pierce, blast, cleave, recover or a condition such as `stun`";

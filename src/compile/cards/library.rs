@@ -6,7 +6,11 @@ use crate::compile::labels::{self, LabelBook, Mention};
 use crate::compile::{Compiler, Error, Result};
 use crate::content::{self, PackFinding};
 use crate::finding::{Finding, Kind, Span};
-use crate::model::{Binding, Bonus, CardId, Catalog, CompiledCard, ModifierKind, Play, Role, Snippet, SourceFile};
+use crate::ids::Bits;
+use crate::model::{
+    self, Binding, Bonus, CardId, Catalog, CompiledCard, Modifier, ModifierKind, Noun, Play, Role, Snippet, Sort,
+    SourceFile, Things,
+};
 use crate::syntax::{self, Node, Rule};
 use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
@@ -97,7 +101,12 @@ impl Library {
 
     /// Reads a list of bonuses such as `+1 damage, pierce 2`.
     pub(crate) fn bonuses(&self, text: &str) -> Result<Vec<Bonus>, Finding> {
-        self.fragment(Rule::bonus_text, text)
+        let bonuses = self.fragment(Rule::bonus_text, text)?;
+        if bonuses.iter().any(|bonus| bonus.scale().is_some()) {
+            let unknown = Kind::TypeMismatch.at(Span::new(0, text.len()), "outside a game, only a number has a value");
+            return Err(unknown.help("write the number, as in `+2 damage`"));
+        }
+        Ok(bonuses)
     }
 
     fn fragment(&self, entry: Rule, text: &str) -> Result<Vec<Bonus>, Finding> {
@@ -158,6 +167,13 @@ pub(in crate::compile) struct CardOutcome<'c> {
 }
 
 pub(in crate::compile) fn compile_card(catalog: &Catalog, id: CardId) -> CardOutcome<'_> {
+    let mut outcome = compile_as_written(catalog, id);
+    fold_constant_grants(&mut outcome.compiled);
+    outcome
+}
+
+/// As [`compile_card`], but each bonus that an ability gives is still in that ability's rule.
+pub(super) fn compile_as_written(catalog: &Catalog, id: CardId) -> CardOutcome<'_> {
     let card = catalog.card(id);
     let mut compiler = Compiler::new(catalog);
     compiler.subject = card.name.clone();
@@ -171,6 +187,7 @@ pub(in crate::compile) fn compile_card(catalog: &Catalog, id: CardId) -> CardOut
         findings.extend(errors.map(|finding| in_pack(finding, snippet)));
     };
 
+    compiler.scope.in_card = true;
     for (entry, snippets) in [(Rule::bonus_text, &card.innate), (Rule::surge_text, &card.surges)] {
         for snippet in snippets {
             let bonuses = compiler.attempt(|this| this.fragment(entry, &snippet.text, snippet.span.start as usize));
@@ -191,7 +208,8 @@ pub(in crate::compile) fn compile_card(catalog: &Catalog, id: CardId) -> CardOut
     }
 
     compiled_card.rules = compiler.finish_rules();
-    fold_constant_grants(&mut compiled_card);
+    let span = card.innate.first().map_or(Span::default(), |snippet| snippet.span);
+    unfold_scaled_bonuses(&mut compiled_card, &card.name, span);
     CardOutcome {
         compiled: compiled_card,
         findings,
@@ -200,8 +218,29 @@ pub(in crate::compile) fn compile_card(catalog: &Catalog, id: CardId) -> CardOut
     }
 }
 
+/// Moves each bonus whose size is a value into a `rule { grant self … }`, so that it follows that value in play.
+pub(super) fn unfold_scaled_bonuses(compiled_card: &mut CompiledCard, title: &str, span: Span) {
+    let scaled: Vec<Bonus> = compiled_card
+        .bonuses
+        .extract_if(.., |bonus| bonus.scale().is_some())
+        .collect();
+    if scaled.is_empty() {
+        return;
+    }
+
+    let modifiers = vec![Modifier {
+        subject: Things::plain(Noun::Bound(Binding::Bearer), Bits::of(&[Sort::Figure]), span),
+        kind: ModifierKind::Grant(scaled),
+        span,
+    }];
+    let role = Role::Standing { each: None, modifiers };
+    compiled_card
+        .rules
+        .push(model::Rule::new(role, title.to_owned(), None, span, span));
+}
+
 /// Turns each `rule { grant self … }` into a plain bonus of the card, which costs nothing to look up in play.
-fn fold_constant_grants(compiled_card: &mut CompiledCard) {
+pub(super) fn fold_constant_grants(compiled_card: &mut CompiledCard) {
     for rule in compiled_card
         .rules
         .iter_mut()
@@ -210,7 +249,9 @@ fn fold_constant_grants(compiled_card: &mut CompiledCard) {
         if let Role::Standing { each: None, modifiers } = &mut rule.role {
             modifiers.retain(|modifier| match &modifier.kind {
                 ModifierKind::Grant(bonuses)
-                    if modifier.subject.is(Binding::Bearer) && modifier.subject.filters.is_empty() =>
+                    if modifier.subject.is(Binding::Bearer)
+                        && modifier.subject.filters.is_empty()
+                        && bonuses.iter().all(|bonus| bonus.scale().is_none()) =>
                 {
                     compiled_card.bonuses.extend_from_slice(bonuses);
                     false

@@ -1,6 +1,7 @@
 //! Finds a card by its printed name. The modules below compile what is written on cards.
 
 pub(super) mod bonuses;
+mod inheritance;
 pub(super) mod library;
 mod own;
 pub(super) mod useless;

@@ -29,7 +29,7 @@ impl Compiler<'_> {
                 let bonuses = self.bonuses(node.last()?)?;
                 if bonuses
                     .iter()
-                    .any(|bonus| matches!(bonus, Bonus::Stat(..) | Bonus::Keyword(_)))
+                    .any(|bonus| matches!(bonus.unit(), Bonus::Stat(..) | Bonus::Keyword(_)))
                 {
                     return Err(Kind::TypeMismatch
                         .at(node.last()?.span, "this belongs to a figure, not to one roll")

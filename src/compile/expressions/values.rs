@@ -23,17 +23,6 @@ pub(in crate::compile) enum VariableKind {
     Counter,
 }
 
-/// What a value comes to, if it is made of plain numbers.
-fn constant(value: &Value) -> Option<i32> {
-    match value {
-        Value::Number(number) => Some(*number),
-        Value::Chain(first, rest) => rest.iter().try_fold(constant(first)?, |left, (operator, right)| {
-            operator.apply(left, constant(right)?)
-        }),
-        _ => None,
-    }
-}
-
 fn overflow(sum: &Node) -> Finding {
     let help = format!("a number lies between {} and {}", i32::MIN, i32::MAX);
     Kind::Limit
@@ -66,14 +55,15 @@ impl Compiler<'_> {
                 _ => self.value(child)?,
             };
 
-            if operator == Operator::Divide && constant(&term) == Some(0) {
+            if operator == Operator::Divide && term.constant() == Some(0) {
                 return Err(Kind::TypeMismatch
                     .at(child.span, "nothing can be divided by 0")
                     .help("divide by another number")
                     .into());
             }
             if let Some(so_far) = fixed {
-                fixed = constant(&term)
+                fixed = term
+                    .constant()
                     .map(|next| operator.apply(so_far, next).ok_or_else(|| overflow(node)))
                     .transpose()?;
             }

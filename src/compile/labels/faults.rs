@@ -235,7 +235,7 @@ impl MentionChecker<'_> {
         owners.truncate(3);
         let mut help = format!("it belongs to {}", words::list(owners, "or"));
         if let [only] = figures {
-            let own: Vec<CardId> = [*only].into_iter().chain(self.holders.model_of(*only)).collect();
+            let own: Vec<CardId> = [*only].into_iter().chain(self.holders.lenders_to(*only)).collect();
             if let Some(others) = self.labels_on(&own, mention.usage) {
                 help += &format!("; this card has {others}");
             }

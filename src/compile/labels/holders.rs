@@ -98,10 +98,11 @@ impl<'m> Holders<'m> {
         }
     }
 
-    /// The card of a pack that one of the mission's is `like`.
-    pub(in crate::compile) fn model_of(&self, id: CardId) -> Option<CardId> {
-        let own = id.index().checked_sub(self.catalog.cards.len())?;
-        self.mission?.own_cards[own].like
+    /// The cards of the packs that one of the mission's takes anything from.
+    pub(in crate::compile) fn lenders_to(&self, id: CardId) -> impl Iterator<Item = CardId> {
+        let own = self.mission.zip(id.index().checked_sub(self.catalog.cards.len()));
+        own.into_iter()
+            .flat_map(|(mission, own)| mission.own_cards[own].lenders())
     }
 
     /// The cards that have the label as their own name, or as the name of an ability or an action.
@@ -152,7 +153,7 @@ impl<'m> Holders<'m> {
     pub(in crate::compile) fn can_hold(&self, figure: CardId, card: CardId) -> bool {
         let (holder, held) = (self.card(figure), self.card(card));
         let is_hero = holder.deck == Deck::Hero;
-        if card == figure || self.model_of(figure) == Some(card) {
+        if card == figure || self.lenders_to(figure).any(|lender| lender == card) {
             return true;
         }
         if self.mission.is_some_and(|mission| !held.suits(mission.has_armies)) {

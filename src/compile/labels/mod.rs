@@ -93,7 +93,7 @@ impl Compiler<'_> {
     pub(super) fn label_own_card(&mut self, item: &Node) {
         let mut names = Vec::from_iter(item.find(syntax::Rule::string).map(syntax::plain));
         item.walk(&mut |node| {
-            if super::rules::is_rule(node) {
+            if super::rules::is_rule(node) || node.rule == syntax::Rule::card_ability {
                 names.extend(node.find(syntax::Rule::string).map(syntax::plain));
             }
         });

@@ -38,6 +38,25 @@ struct Call {
 }
 
 impl RuleBook {
+    /// A book for a card that begins with the rules of the card that it is `like`.
+    pub(in crate::compile) fn continuing(rules: Vec<model::Rule>) -> Self {
+        let mut once_options = 0;
+        for rule in &rules {
+            model::walk_effects(&rule.body, &mut |effect| {
+                if let EffectKind::Choose(_, options) = &effect.kind {
+                    for once in options.iter().filter_map(|option| option.once) {
+                        once_options = once_options.max(once.index() + 1);
+                    }
+                }
+            });
+        }
+        Self {
+            rules,
+            once_options,
+            ..Self::default()
+        }
+    }
+
     pub(in crate::compile) fn note_inherited(&mut self, event: RuleId, binding: Binding, error: Finding) {
         self.inherited.push((event, binding, error));
     }
@@ -142,9 +161,10 @@ impl Compiler<'_> {
         }
         self.book.by_start.insert(node.span.start, id);
         let label = self.label_rule(&title);
-        self.book
-            .rules
-            .push(model::Rule::new(role, title, label, node.span, head));
+        self.book.rules.push(model::Rule {
+            ability: self.book.ability.clone(),
+            ..model::Rule::new(role, title, label, node.span, head)
+        });
         Ok(())
     }
 

@@ -287,7 +287,9 @@ fn step_of_roll(rule: &model::Rule) -> Timing {
         )
     };
     let changes_pool = |effect: &RollEffect| match effect {
-        RollEffect::Apply(bonuses) => bonuses.iter().any(|bonus| matches!(bonus, model::Bonus::Dice(..))),
+        RollEffect::Apply(bonuses) => bonuses
+            .iter()
+            .any(|bonus| matches!(bonus.unit(), model::Bonus::Dice(..))),
         other => matches!(other, RollEffect::Remove(_) | RollEffect::Replace(..)),
     };
 

@@ -10,6 +10,7 @@ use crate::engine::{
 use crate::ids::Bits;
 use crate::model::{Bonus, Colour, ConditionId, Defense, Effect, Keyword, Range, Side, Surge, Symbol, Symbols, Timing};
 use smallvec::SmallVec;
+use std::borrow::Cow;
 
 /// An attack in progress. Its attacker and dice are in the [`RollInProgress`] that holds it.
 #[derive(Clone, Debug)]
@@ -150,7 +151,7 @@ impl<'t> Game<'t> {
         attacker: Option<FigureId>,
         target: Option<Thing>,
         weapon: Option<HeldId>,
-    ) -> (SmallVec<[&'t Bonus; 12]>, Symbols) {
+    ) -> (SmallVec<[Cow<'t, Bonus>; 12]>, Symbols) {
         let defends = |bonus: &Bonus| match bonus {
             Bonus::Symbol(symbol, _) => symbol.defends(),
             Bonus::Dice(colour, _) => colour.is_some_and(Colour::defends),
@@ -161,7 +162,7 @@ impl<'t> Game<'t> {
         for (thing, weapon, defending) in [(attacker.map(Thing::Figure), weapon, false), (target, None, true)] {
             let Some(thing) = thing else { continue };
             self.each_roll_bonus(thing, weapon, |bonus| {
-                if defends(bonus) == defending {
+                if defends(&bonus) == defending {
                     bonuses.push(bonus);
                 }
             });
@@ -284,7 +285,7 @@ impl<'t> Game<'t> {
         }
 
         let (bonuses, blocks) = self.opening_bonuses(Some(attacker), Some(target), weapon);
-        for &bonus in &bonuses {
+        for bonus in bonuses {
             self.apply_bonus(bonus);
         }
         if let Some(roll) = self.resolving.current_roll_mut() {

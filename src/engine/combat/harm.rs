@@ -41,7 +41,12 @@ impl Game<'_> {
     /// Deals damage to a thing, and returns how much the thing really suffered.
     pub(in crate::engine) fn suffer_damage(&mut self, thing: Thing, amount: i16) -> i16 {
         let Some(left) = self.health_left(thing) else { return 0 };
-        if amount <= 0 || self.may(thing, Deed::SufferDamage).is_err() || left == 0 {
+        if amount <= 0 || self.may(thing, Deed::SufferDamage).is_err() {
+            return 0;
+        }
+        if left == 0 {
+            // A value may have left an undamaged thing with no Health.
+            self.check_for_defeat(thing);
             return 0;
         }
 

@@ -8,6 +8,7 @@ use crate::ids::Bits;
 use crate::limits;
 use crate::model::{Amount, Bonus, CardId, Colour, Face, RollEffect, Side, SomeDice, Symbol, Symbols, WeaponClass};
 use smallvec::SmallVec;
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Die {
@@ -117,12 +118,15 @@ impl<'t> Game<'t> {
         }
     }
 
-    pub(in crate::engine) fn apply_bonus(&mut self, bonus: &'t Bonus) {
+    pub(in crate::engine) fn apply_bonus(&mut self, bonus: Cow<'t, Bonus>) {
         let Some(roll) = self.resolving.current_roll_mut() else {
             return;
         };
 
-        match (bonus, &mut roll.attack) {
+        if let (&Cow::Borrowed(Bonus::Surge(surge)), Some(attack)) = (&bonus, &mut roll.attack) {
+            return attack.surges.push((surge, 0));
+        }
+        match (&*bonus, &mut roll.attack) {
             (&Bonus::Symbol(symbol, amount), _) => roll.bonus += Symbols::of(symbol, amount),
             (&Bonus::Dice(Some(colour), count), _) => {
                 for _ in count..0 {
@@ -135,9 +139,8 @@ impl<'t> Game<'t> {
                 }
             }
             (&Bonus::Dice(None, count), Some(attack)) => attack.free_dice = attack.free_dice.saturating_add(count),
-            (&Bonus::Cleave(amount), Some(attack)) => attack.cleaves.push(amount),
+            (&Bonus::Cleave(amount @ 1..), Some(attack)) => attack.cleaves.push(amount),
             (&Bonus::Inflict(condition), Some(attack)) => attack.conditions.insert(condition),
-            (Bonus::Surge(surge), Some(attack)) => attack.surges.push((surge, 0)),
             _ => {}
         }
     }
@@ -158,7 +161,7 @@ impl<'t> Game<'t> {
             }
             RollEffect::Apply(bonuses) => {
                 for bonus in bonuses {
-                    self.apply_bonus(bonus);
+                    self.apply_bonus(self.sized(bonus, scope));
                 }
             }
             RollEffect::ApplyValue(symbol, value) => {
@@ -208,7 +211,7 @@ impl<'t> Game<'t> {
     fn borrow_surges(&mut self, card: CardId) {
         for &bonus in &self.rule_index.info(card).bonuses {
             if matches!(bonus, Bonus::Surge(_)) {
-                self.apply_bonus(bonus);
+                self.apply_bonus(Cow::Borrowed(bonus));
             }
         }
     }

@@ -116,8 +116,8 @@ impl<'t> Game<'t> {
     pub(crate) fn reach(&self, attacker: FigureId, weapon: Option<HeldId>) -> i32 {
         let mut reach = 0;
         self.each_roll_bonus(attacker.into(), weapon, |bonus| {
-            if let Bonus::Symbol(Symbol::Reach, amount) = bonus {
-                reach += i32::from(*amount);
+            if let Bonus::Symbol(Symbol::Reach, amount) = *bonus {
+                reach += i32::from(amount);
             }
         });
         reach

@@ -1,10 +1,12 @@
 //! Effects that change a whole set at once.
 
 use crate::engine::{
-    Attackable, FigureId, Game, Group, GroupId, Report, Retrievable, Scope, Status, Thing, ThingList, Whereabouts, Zone,
+    Attackable, FigureId, Game, Grant, Group, GroupId, Report, Retrievable, Scope, Status, Thing, ThingList,
+    Whereabouts, Zone,
 };
 use crate::ids::Bits;
-use crate::model::{Deed, Extent, Harm, Noun, ObjectId, SetEffect, Side, Sort, Things, Timing, Verb};
+use crate::model::{Bonus, Deed, Extent, Harm, Noun, ObjectId, SetEffect, Side, Sort, Things, Timing, Verb};
+use smallvec::SmallVec;
 
 impl<'t> Game<'t> {
     pub(in crate::engine) fn alter(&mut self, things: &Things, set_effect: &'t SetEffect, scope: &Scope) {
@@ -29,8 +31,33 @@ impl<'t> Game<'t> {
             });
         }
 
+        if let SetEffect::Grant(bonuses) = set_effect {
+            return self.grant(&members, bonuses, scope);
+        }
+
         for thing in members {
             self.alter_one(thing, set_effect, amount, scope);
+        }
+    }
+
+    /// Gives lasting bonuses. Their values are worked out once, before any of them is given.
+    fn grant(&mut self, members: &[Thing], bonuses: &'t [Bonus], scope: &Scope) {
+        let value_of = |bonus: &Bonus| bonus.scale().map_or(0, |value| self.value(value, scope));
+        let values: SmallVec<[i32; 4]> = bonuses.iter().map(value_of).collect();
+        let given = || bonuses.iter().zip(values.iter().copied());
+
+        for &to in members {
+            for (bonus, value) in given() {
+                self.in_force.grant(Grant { to, bonus, value });
+            }
+            self.report(|_| {
+                let sized = given().map(|(bonus, value)| bonus.sized(|_| value).into_owned());
+                Report::Granted(to, sized.collect())
+            });
+            if let Some(id) = to.figure() {
+                self.refresh(id);
+            }
+            self.check_for_defeat(to);
         }
     }
 
@@ -62,16 +89,6 @@ impl<'t> Game<'t> {
                 self.suffer_damage(thing, amount);
             }
             (SetEffect::Recover(_, Harm::Damage), _) => self.recover_damage(thing, amount),
-            (SetEffect::Grant(bonuses), _) => {
-                for bonus in bonuses {
-                    self.in_force.grant(thing, bonus);
-                }
-                self.report(|_| Report::Granted(thing, bonuses));
-                if let Some(id) = thing.figure() {
-                    self.refresh(id);
-                }
-                self.check_for_defeat(thing);
-            }
             (SetEffect::Attackable { by, defense, .. }, _) => {
                 self.in_force.replace_attackable(Attackable {
                     thing,

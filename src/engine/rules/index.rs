@@ -6,8 +6,8 @@ use crate::board::{Arrangement, SpaceId, TileId};
 use crate::engine::secrets::secrecy::Secrecy;
 use crate::ids::Bits;
 use crate::model::{
-    Bonus, CardId, CompiledCard, Deck, Effect, Label, Mission, Profile, Rule, RuleId, Sort, Stat, Timing, Visibility,
-    spaces_in, walk_effects,
+    Bonus, Borrowed, CardId, CompiledCard, Deck, Effect, Label, Mission, OwnCard, Profile, Rule, RuleId, Sort, Stat,
+    Timing, Visibility, spaces_in, walk_effects,
 };
 
 /// A rule of the mission or of any card.
@@ -120,7 +120,7 @@ impl<'m> RuleIndex<'m> {
             rule_index.add_card(id, compiled_card, None);
         }
         for (id, own) in mission.card_ids().skip(compiled_cards.len()).zip(&mission.own_cards) {
-            rule_index.add_card(id, &own.compiled_card, own.like);
+            rule_index.add_card(id, &own.compiled_card, Some(own));
         }
 
         // Printed stats are added last, so that a card which is `like` another does not take on that card's numbers.
@@ -133,13 +133,13 @@ impl<'m> RuleIndex<'m> {
         rule_index
     }
 
-    fn add_card(&mut self, id: CardId, compiled_card: &'m CompiledCard, like: Option<CardId>) {
+    fn add_card(&mut self, id: CardId, compiled_card: &'m CompiledCard, own: Option<&'m OwnCard>) {
         let mut info = self.enter(Some(id), &compiled_card.rules, &compiled_card.bonuses);
-        if let Some(like) = like {
-            let model = self.info(like);
-            info.bonuses.splice(0..0, model.bonuses.iter().copied());
-            info.rules.extend(&model.rules);
-            info.summary.merge(&model.summary);
+        if let Some(own) = own {
+            for borrowed in &own.borrowed {
+                self.lend(borrowed, &mut info);
+            }
+            info.replaces.extend(&own.replaces);
         }
 
         let card = self.mission.card(id);
@@ -156,6 +156,24 @@ impl<'m> RuleIndex<'m> {
             .extend(info.rules.iter().filter_map(|&key| self.rule(key).label));
         info.summary.supersedes = !info.replaces.is_empty();
         self.cards.push(info);
+    }
+
+    /// Adds to a mission's card what it takes from a card of a pack.
+    fn lend(&self, borrowed: &'m Borrowed, info: &mut CardInfo<'m>) {
+        let kept = &borrowed.kept;
+        for &key in &self.info(borrowed.from).rules {
+            let id = key.0 - self.entries[key.index()].base;
+            if !kept.rules[id as usize].nested {
+                info.rules.push(key);
+                info.summary.merge(&Summary::of_rule(self.rule(key)));
+            }
+        }
+
+        for bonus in &kept.bonuses {
+            info.summary.add_bonus(bonus);
+        }
+        info.bonuses
+            .splice(0..0, kept.bonuses.iter().filter(|bonus| bears_on_attacks(bonus)));
     }
 
     fn find_namesakes(&mut self) {
@@ -203,10 +221,7 @@ impl<'m> RuleIndex<'m> {
         for bonus in bonuses {
             info.summary.add_bonus(bonus);
         }
-        info.bonuses = bonuses
-            .iter()
-            .filter(|bonus| !matches!(bonus, Bonus::Stat(..) | Bonus::Keyword(_)))
-            .collect();
+        info.bonuses = bonuses.iter().filter(|bonus| bears_on_attacks(bonus)).collect();
         info
     }
 
@@ -260,6 +275,10 @@ impl<'m> RuleIndex<'m> {
     pub(crate) fn profile(&self, card: CardId) -> &Profile {
         self.mission.card(card).figure.as_ref().unwrap_or(&self.blank)
     }
+}
+
+fn bears_on_attacks(bonus: &Bonus) -> bool {
+    !matches!(bonus, Bonus::Stat(..) | Bonus::Keyword(_))
 }
 
 fn add_printed_stats(summary: &mut Summary, profile: &Profile) {

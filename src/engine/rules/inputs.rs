@@ -3,7 +3,9 @@
 use crate::engine::frame::Frame;
 use crate::engine::{Game, RuleKey};
 use crate::ids::{Bit, Bits};
-use crate::model::{Cond, CondKind, Dial, Effect, EffectKind, Gauge, Role, Rule, TriggerKind, Value, VariableId};
+use crate::model::{
+    Bonus, Cond, CondKind, Dial, Effect, EffectKind, Gauge, ModifierKind, Role, Rule, TriggerKind, Value, VariableId,
+};
 
 /// The number of bits for all counters, and again for all rules. Two inputs that share a bit only cost a needless
 /// check.
@@ -51,6 +53,15 @@ pub(super) fn of_standing_rule(rule: &Rule) -> Bits<Input> {
     let mut inputs = Bits::EMPTY;
     if let (Role::Standing { .. }, Some(guard)) = (&rule.role, &rule.guard) {
         add_condition(guard, &mut inputs);
+    }
+    if let Role::Standing { modifiers, .. } = &rule.role {
+        for modifier in modifiers {
+            if let ModifierKind::Grant(bonuses) = &modifier.kind {
+                for value in bonuses.iter().filter_map(Bonus::scale) {
+                    add_value(value, &mut inputs);
+                }
+            }
+        }
     }
     inputs
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::RuleKey;
 use crate::ids::{Bits, enum_bit};
-use crate::model::{Ban, Binding, Bonus, Deed, Keyword, Modifier, ModifierKind, Role, Rule, Things, Timing};
+use crate::model::{Ban, Binding, Bonus, Deed, Keyword, Modifier, ModifierKind, Role, Rule, Stat, Things, Timing};
 
 /// What a standing modifier bears on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +31,7 @@ impl Topic {
     fn all_of(modifier: &Modifier) -> Bits<Self> {
         let one = match &modifier.kind {
             ModifierKind::Grant(bonuses) => {
-                let topic = |bonus: &Bonus| match bonus {
+                let topic = |bonus: &Bonus| match bonus.unit() {
                     Bonus::Stat(..) => Self::Stats,
                     Bonus::Keyword(_) => Self::Keywords,
                     _ => Self::Rolls,
@@ -189,6 +189,14 @@ pub(in crate::engine) struct Summary {
     pub stats: [i16; 8],
 }
 
+/// Whether a modifier of its own bearer is also looked for when no figure is asked about. Terrain is, and so is Health,
+/// whose loss may defeat the bearer.
+fn concerns_the_table(modifier: &Modifier) -> bool {
+    let is_health = |bonus: &Bonus| matches!(bonus.unit(), Bonus::Stat(Stat::Health, _));
+    matches!(modifier.kind, ModifierKind::Terrain(..))
+        || matches!(&modifier.kind, ModifierKind::Grant(bonuses) if bonuses.iter().any(is_health))
+}
+
 impl Summary {
     pub(in crate::engine) fn merge(&mut self, other: &Self) {
         self.own |= other.own;
@@ -230,7 +238,7 @@ impl Summary {
             Role::Standing { modifiers, .. } => {
                 for modifier in modifiers {
                     summary.own.topics |= Topic::all_of(modifier);
-                    if !modifier.subject.is(Binding::Bearer) || matches!(modifier.kind, ModifierKind::Terrain(..)) {
+                    if !modifier.subject.is(Binding::Bearer) || concerns_the_table(modifier) {
                         summary.others.topics |= Topic::all_of(modifier);
                     }
                 }

@@ -4,6 +4,7 @@ use super::interest::{Interest, Topic};
 use crate::engine::{FigureId, Game, HeldId, Refusal, Scope, Source, Thing};
 use crate::ids::Bits;
 use crate::model::{Ban, Bonus, Deed, Extent, Gear, Keyword, Modifier, ModifierKind, Role, Stat};
+use std::borrow::Cow;
 
 impl<'t> Game<'t> {
     /// Whether any standing rule, of this figure or of anything else, may bear on the topic.
@@ -73,15 +74,23 @@ impl<'t> Game<'t> {
         }
     }
 
+    /// Visits the bonuses that standing rules give to `thing`. A scaled one may be visited with its size yet to be
+    /// worked out in the scope that comes with it.
     #[inline]
-    fn each_standing_bonus(&self, thing: Thing, topic: Topic, mut visit: impl FnMut(&'t Bonus)) {
-        self.each_modifier_on(thing, topic, |kind, _| {
+    fn each_standing_bonus(&self, thing: Thing, topic: Topic, mut visit: impl FnMut(&'t Bonus, &Scope)) {
+        self.each_modifier_on(thing, topic, |kind, scope| {
             if let ModifierKind::Grant(bonuses) = kind {
                 for bonus in bonuses {
-                    visit(bonus);
+                    visit(bonus, scope);
                 }
             }
         });
+    }
+
+    /// The bonus with the size that it has now.
+    #[inline]
+    pub(crate) fn sized<'b>(&self, bonus: &'b Bonus, scope: &Scope) -> Cow<'b, Bonus> {
+        bonus.sized(|value| self.value(value, scope))
     }
 
     /// Visits what a thing adds to an attack that it makes with `weapon`, or defends against (R54).
@@ -89,14 +98,14 @@ impl<'t> Game<'t> {
         &self,
         thing: Thing,
         weapon: Option<HeldId>,
-        mut visit: impl FnMut(&'t Bonus),
+        mut visit: impl FnMut(Cow<'t, Bonus>),
     ) {
         if let Thing::Figure(id) = thing {
             self.each_card_of(id, |card, held| {
                 let bonuses = &self.rule_index.info(card).bonuses;
                 if !bonuses.is_empty() && held.is_none_or(|held| self.counts_in_attack(held, weapon)) {
                     for &bonus in bonuses {
-                        visit(bonus);
+                        visit(Cow::Borrowed(bonus));
                     }
                 }
             });
@@ -105,7 +114,13 @@ impl<'t> Game<'t> {
         for bonus in self.in_force.granted_to(thing) {
             visit(bonus);
         }
-        self.each_standing_bonus(thing, Topic::Rolls, visit);
+        self.each_standing_bonus(thing, Topic::Rolls, |bonus, scope| {
+            let is_own = |source: &Source| source.enactment.is_none() && source.bearer == thing.figure();
+            let card = scope.source.filter(is_own).and_then(|source| source.held);
+            if weapon.is_none() || card.is_none_or(|card| self.counts_in_attack(card, weapon)) {
+                visit(self.sized(bonus, scope));
+            }
+        });
     }
 
     /// Whether a card counts in an attack with `weapon`. A weapon and its modifications count only in attacks made with
@@ -126,8 +141,10 @@ impl<'t> Game<'t> {
 
     #[inline]
     fn with_standing(&self, thing: Thing, stat: Stat, mut total: i16) -> i16 {
-        self.each_standing_bonus(thing, Topic::Stats, |bonus| {
-            total = total.saturating_add(amount_of(bonus, stat))
+        self.each_standing_bonus(thing, Topic::Stats, |bonus, scope| {
+            if matches!(bonus.unit(), Bonus::Stat(given, _) if *given == stat) {
+                total = total.saturating_add(amount_of(&self.sized(bonus, scope), stat));
+            }
         });
         total.max(0)
     }
@@ -147,7 +164,7 @@ impl<'t> Game<'t> {
                 let granted = self
                     .in_force
                     .granted_to(thing)
-                    .map(|bonus| amount_of(bonus, Stat::Health));
+                    .map(|bonus| amount_of(&bonus, Stat::Health));
                 Some(self.with_standing(thing, Stat::Health, granted.fold(entry.health, i16::saturating_add)))
             }
             (None, Thing::Figure(id)) => Some(self.stat(id, Stat::Health)),
@@ -158,7 +175,7 @@ impl<'t> Game<'t> {
     #[inline]
     pub(crate) fn keywords(&self, id: FigureId) -> Bits<Keyword> {
         let mut keywords = self.figure(id).summary.keywords;
-        self.each_standing_bonus(id.into(), Topic::Keywords, |bonus| {
+        self.each_standing_bonus(id.into(), Topic::Keywords, |bonus, _| {
             if let Bonus::Keyword(keyword) = bonus {
                 keywords.insert(*keyword);
             }

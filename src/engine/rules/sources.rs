@@ -64,7 +64,7 @@ impl Game<'_> {
         // A card that has been depleted still keeps the sheet's ability from use.
         summary.supersedes |= self.figure(id).summary.supersedes;
         for bonus in self.in_force.granted_to(id.into()) {
-            summary.add_bonus(bonus);
+            summary.add_bonus(&bonus);
         }
         self.caches.add_interest(Listener::Bystander, summary.others);
         self.figure_mut(id).summary = summary;

@@ -5,7 +5,8 @@ use crate::board::{Position, Size};
 use crate::engine::frame::Frame;
 use crate::engine::{Change, FigureId, Game, RuleKey, Scope, Source, Thing};
 use crate::model::{
-    Attribute, Deck, Detail, Effect, EffectKind, Extent, Moment, Noun, Role, RollEffect, Side, Things, Timing, Value,
+    Attribute, Bonus, Deck, Detail, Effect, EffectKind, Extent, Moment, Noun, Role, RollEffect, Side, Things, Timing,
+    Value,
 };
 use smallvec::SmallVec;
 
@@ -238,11 +239,12 @@ impl Game<'_> {
         let first = self
             .attack_roll()
             .map_or(self.players_in_order()[0], |roll| self.figure(roll.roller).side);
-        let counts = |effect: &Effect| {
-            matches!(
-                effect.kind,
-                EffectKind::RollEffect(RollEffect::ApplyValue(_, Value::OfAttack(_)))
-            )
+        let counts = |effect: &Effect| match &effect.kind {
+            EffectKind::RollEffect(RollEffect::ApplyValue(_, value)) => value.counts_results(),
+            EffectKind::RollEffect(RollEffect::Apply(bonuses)) => {
+                bonuses.iter().filter_map(Bonus::scale).any(Value::counts_results)
+            }
+            _ => false,
         };
 
         let tier = match self.mission().card(card).deck {

@@ -164,9 +164,9 @@ impl<'t> Game<'t> {
             _ => !game.can_see(side, thing),
         };
 
-        for &(thing, bonus) in scratch.in_force.grants() {
-            if is_unseen(self, thing) {
-                self.in_force.grant(thing, bonus);
+        for &grant in scratch.in_force.grants() {
+            if is_unseen(self, grant.to) {
+                self.in_force.grant(grant);
             }
         }
         for entry in scratch.in_force.attackables() {

@@ -164,10 +164,11 @@ impl<'g, 't> Writer<'g, 't> {
     fn write_rules(&self, snapshot: &mut Snapshot) {
         let game = self.game;
         let names = self.names;
-        for &(thing, bonus) in game.in_force.grants() {
+        for grant in game.in_force.grants() {
             snapshot.grants.push(SavedGrant {
-                to: self.thing(thing),
-                bonus: names.bonuses.name(Part(bonus)),
+                to: self.thing(grant.to),
+                bonus: names.bonuses.name(Part(grant.bonus)),
+                value: grant.value,
             });
         }
 

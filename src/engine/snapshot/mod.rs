@@ -222,6 +222,7 @@ part! {
     struct SavedGrant {
         to: String,
         bonus: String,
+        value: i32,
     }
 }
 

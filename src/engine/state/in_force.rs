@@ -6,6 +6,16 @@ use crate::engine::rules::watches::Watch;
 use crate::engine::secrets::secrecy::Secrecy;
 use crate::engine::{RuleKey, Scope, Source, Thing, ThingList};
 use crate::model::{Bonus, CardId, Defense, OnceId, Period, RuleId, Things};
+use std::borrow::Cow;
+
+/// What the effect `grant` gave.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::engine) struct Grant<'t> {
+    pub to: Thing,
+    pub bonus: &'t Bonus,
+    /// What the value of a scaled bonus came to when it was granted.
+    pub value: i32,
+}
 
 /// What `make … attackable` gave.
 #[derive(Clone, Debug)]
@@ -39,7 +49,7 @@ type OnceKey = (Option<CardId>, OnceId);
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::engine) struct InForce<'t> {
-    grants: Vec<(Thing, &'t Bonus)>,
+    grants: Vec<Grant<'t>>,
     attackables: Vec<Attackable<'t>>,
     /// The first entry that applies to a figure and an object is the one that counts.
     retrievables: Vec<Retrievable<'t>>,
@@ -66,20 +76,20 @@ impl<'t> InForce<'t> {
     }
 
     #[inline]
-    pub(in crate::engine) fn grants(&self) -> &[(Thing, &'t Bonus)] {
+    pub(in crate::engine) fn grants(&self) -> &[Grant<'t>] {
         &self.grants
     }
 
     #[inline]
-    pub(in crate::engine) fn granted_to(&self, thing: Thing) -> impl Iterator<Item = &'t Bonus> {
+    pub(in crate::engine) fn granted_to(&self, thing: Thing) -> impl Iterator<Item = Cow<'t, Bonus>> {
         self.grants
             .iter()
-            .filter(move |&&(to, _)| to == thing)
-            .map(|&(_, bonus)| bonus)
+            .filter(move |grant| grant.to == thing)
+            .map(|grant| grant.bonus.sized(|_| grant.value))
     }
 
-    pub(in crate::engine) fn grant(&mut self, thing: Thing, bonus: &'t Bonus) {
-        self.grants.push((thing, bonus));
+    pub(in crate::engine) fn grant(&mut self, grant: Grant<'t>) {
+        self.grants.push(grant);
     }
 
     #[inline]
@@ -260,7 +270,7 @@ impl<'t> InForce<'t> {
 
     /// Forgets the grants, and the attackable and retrievable entries, of every thing that `keep` rejects.
     pub(in crate::engine) fn retain_things(&mut self, keep: impl Fn(Thing) -> bool) {
-        self.grants.retain(|&(thing, _)| keep(thing));
+        self.grants.retain(|grant| keep(grant.to));
         self.attackables.retain(|entry| keep(entry.thing));
         for entry in &mut self.retrievables {
             entry.objects.retain(|thing| keep(*thing));

@@ -17,7 +17,7 @@ mod unsettled;
 pub(crate) use activation::Activation;
 pub(super) use caches::Caches;
 pub(super) use counters::{Counters, Dials};
-pub(super) use in_force::{Attackable, InForce, Lasting, Retrievable};
+pub(super) use in_force::{Attackable, Grant, InForce, Lasting, Retrievable};
 pub(super) use pieces::Pieces;
 pub(super) use progress::Progress;
 pub(crate) use progress::{Outcome, Stall};

@@ -70,6 +70,7 @@ impl Narrator<'_, '_> {
             Bonus::Dice(None, amount) => format!("{amount:+} attack die"),
             Bonus::Surge(surge) => format!("the surge ability \"{}: {}\"", surge.cost, surge.text),
             Bonus::Keyword(keyword) => keyword.to_string(),
+            Bonus::Scaled(scaled) => self.bonus(&scaled.unit),
         }
     }
 

@@ -144,7 +144,9 @@ fn describe(rule: Rule) -> Vec<String> {
         Rule::add_sign | Rule::times_sign => "an operator such as `+`",
         Rule::colour | Rule::dice | Rule::face => "a die's colour such as `blue`",
         Rule::defense => "dice such as `black`, a number of blocks such as `1 block`, or `none`",
-        Rule::bonus | Rule::bonuses | Rule::signed => "a bonus such as `+1 damage`",
+        Rule::bonus | Rule::bonuses | Rule::signed | Rule::bonus_sign | Rule::sized_keyword => {
+            "a bonus such as `+1 damage`"
+        }
         Rule::surge => "a cost and a bonus, such as `1: +2 damage`",
         Rule::cost => "a cost such as `2 threat`",
         Rule::base_size => "a size such as `2x2`",

@@ -2,7 +2,7 @@
 
 use super::things::Article;
 use super::values::die;
-use crate::model::{Ban, Bonus, Deed, Icon, Keyword, Modifier, ModifierKind, Stat, Surge, Symbol, Worded};
+use crate::model::{Ban, Bonus, Deed, Icon, Keyword, Modifier, ModifierKind, ScaledBonus, Stat, Surge, Symbol, Worded};
 use crate::wording::{Phrase, Wording, phrase};
 use crate::words;
 
@@ -33,6 +33,10 @@ fn of_symbol(which: Symbol, amount: i16) -> Phrase {
 }
 
 fn of_stat(stat: Stat, amount: i16) -> Phrase {
+    phrase!("{} {}", signed(amount), stat_noun(stat, amount.abs() == 1))
+}
+
+fn stat_noun(stat: Stat, is_one: bool) -> Phrase {
     let (noun, is_counted) = match stat {
         Stat::Health => ("Health", false),
         Stat::Speed => ("Speed", false),
@@ -43,12 +47,7 @@ fn of_stat(stat: Stat, amount: i16) -> Phrase {
         Stat::SupplyChoice => ("to the Supply cards that it chooses from", false),
         Stat::Vantage => ("to how far away its attacks may draw line of sight from", false),
     };
-    phrase!(
-        "{} {}{}",
-        signed(amount),
-        noun,
-        (is_counted && amount.abs() != 1).then_some("s")
-    )
+    phrase!("{}{}", noun, (is_counted && !is_one).then_some("s"))
 }
 
 fn keyword(keyword: Keyword) -> &'static str {
@@ -91,7 +90,25 @@ impl Wording<'_> {
             Bonus::Dice(None, n) => phrase!("{} attack {} of any colour", signed(*n), die(n.abs() == 1)),
             Bonus::Surge(surge) => self.surge(surge),
             Bonus::Keyword(which) => phrase!(keyword(*which)),
+            Bonus::Scaled(scaled) => self.scaled_bonus(scaled),
         }
+    }
+
+    /// Words a bonus whose size is a value, as in `+X Health (X is the threat level)`.
+    fn scaled_bonus(&self, scaled: &ScaledBonus) -> Phrase {
+        let sign = |size: i16| if size < 0 { "−X" } else { "+X" };
+        let bonus = match scaled.unit {
+            Bonus::Symbol(Symbol::Pierce, 1) => phrase!("Pierce X"),
+            Bonus::Symbol(which @ (Symbol::Blast | Symbol::Recover), 1) => {
+                phrase!("{} X {}", symbol(which), Icon::Damage)
+            }
+            Bonus::Symbol(which, size) => phrase!("{} {}", sign(size), symbol(which)),
+            Bonus::Stat(stat, size) => phrase!("{} {}", sign(size), stat_noun(stat, false)),
+            Bonus::Dice(Some(colour), size) => phrase!("{} {} dice", sign(size), colour.word()),
+            Bonus::Dice(None, size) => phrase!("{} attack dice of any colour", sign(size)),
+            _ => phrase!("Cleave X {}", Icon::Damage),
+        };
+        phrase!("{} (X is {})", bonus, self.value(&scaled.value))
     }
 
     /// Words a surge ability, as in `2 surge: +1 damage, Stun`.

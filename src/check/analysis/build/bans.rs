@@ -228,10 +228,8 @@ impl<'m> Builder<'m> {
         let Some(card) = group.card.filter(|_| !self.bans.is_empty() && id != HEROES) else {
             return;
         };
-        let own = card.index().checked_sub(mission.catalog.cards.len());
-        let printed = own.map_or(Some(card), |index| mission.own_cards[index].like);
 
-        for ability in printed.iter().flat_map(|&card| &mission.card(card).abilities) {
+        for ability in &mission.card(card).abilities {
             let Play::Rules(rules) = &ability.play else { continue };
             let Some((_, whom)) = rules.text.split_once("defeat ") else {
                 continue;
@@ -281,14 +279,14 @@ fn may_undo_healing(rule: &Rule) -> bool {
         ModifierKind::Cannot(ban) => matches!(ban, Ban::Deed(Deed::Recover)),
         ModifierKind::Grant(bonuses) => bonuses
             .iter()
-            .any(|bonus| matches!(bonus, Bonus::Stat(Stat::Health, _))),
+            .any(|bonus| matches!(bonus.unit(), Bonus::Stat(Stat::Health, _))),
         ModifierKind::Terrain(..) | ModifierKind::Ignores(_) => false,
     })
 }
 
 fn takes_health_away(effect: &EffectKind) -> bool {
-    let is_loss = |bonus: &Bonus| matches!(bonus, Bonus::Stat(Stat::Health, ..0));
-    matches!(effect, EffectKind::Alter(_, SetEffect::Grant(bonuses)) if bonuses.iter().any(is_loss))
+    let is_loss = |bonus: Bonus| matches!(bonus, Bonus::Stat(Stat::Health, ..0));
+    matches!(effect, EffectKind::Alter(_, SetEffect::Grant(bonuses)) if bonuses.iter().flat_map(Bonus::possible_signs).any(is_loss))
 }
 
 fn acts_on_figures(effect: &EffectKind) -> bool {

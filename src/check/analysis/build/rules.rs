@@ -241,7 +241,12 @@ impl Builder<'_> {
             .iter()
             .map(|&group| Fact::InPlay(Thing::Group(group)));
         let scope = Scope {
-            gate: self.graph.any_fact(groups),
+            // An upgrade may be given to anyone.
+            gate: if own.card.figure.is_some() {
+                self.graph.any_fact(groups)
+            } else {
+                self.graph.always
+            },
             runs: self.unlimited,
             in_card: true,
             ..outer.clone()

@@ -118,7 +118,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn grant(&mut self, thing: Thing, bonuses: &[Bonus], site: Need) {
-        for bonus in bonuses {
+        for bonus in bonuses.iter().flat_map(Bonus::possible_signs) {
             match (bonus, thing) {
                 (Bonus::Keyword(Keyword::Mobile), Thing::Group(id)) => {
                     self.give_gait(self.prescan.group(id).mover(), Gait::Flying, site);

@@ -5,7 +5,7 @@ use super::{Checked, Reader};
 use crate::engine::rules::costs::{Use, User};
 use crate::engine::snapshot::error::SnapshotError;
 use crate::engine::snapshot::{SavedUse, SavedUser};
-use crate::engine::{Attackable, Game, Lasting, Retrievable, Source};
+use crate::engine::{Attackable, Game, Grant, Lasting, Retrievable, Source};
 use crate::model::VariableId;
 use std::collections::HashMap;
 
@@ -49,8 +49,11 @@ impl<'t> Reader<'_, 't> {
         let snapshot = self.snapshot;
         let names = self.names;
         for grant in &snapshot.grants {
-            game.in_force
-                .grant(self.thing(&grant.to)?, names.bonuses.find(&grant.bonus)?.0);
+            game.in_force.grant(Grant {
+                to: self.thing(&grant.to)?,
+                bonus: names.bonuses.find(&grant.bonus)?.0,
+                value: grant.value,
+            });
         }
         for saved in &snapshot.attackable {
             let defense = names.defenses.find(&saved.by_effect)?;
