@@ -4,7 +4,7 @@ pub mod fuzz;
 
 use crate::bots::{Player, Strategy, Weights};
 use crate::compile::{self, Library};
-use crate::engine::{Game, Lineup, RuleIndex};
+use crate::engine::{CardIndex, Game, Lineup, RuleIndex};
 use crate::model::{Colour, Mission, Role, Side, SourceFile, Symbol, Symbols};
 use crate::odds::Matchup;
 use crate::play::{NoStore, Session, SessionSetup};
@@ -28,6 +28,22 @@ impl Map {
         let seen_from = |from| layout.grid.spaces().filter(|&to| layout.sees(from, to)).count();
         (layout.grid.len().pow(2), layout.grid.spaces().map(seen_from).sum())
     }
+}
+
+/// Loads the stock content afresh, and returns the number of its cards.
+pub fn load_content() -> usize {
+    Library::with_packs(Vec::new()).catalog.cards.len()
+}
+
+/// Does all that comes before the first decision of a game, from loading the content on. Returns whether there is one.
+pub fn start_a_game(source: &str) -> bool {
+    let library = Library::with_packs(Vec::new());
+    let mission = compile::compile(source, &library.catalog).mission;
+    let card_index = CardIndex::new(&library);
+    let rule_index = RuleIndex::new(&mission, &card_index);
+    let lineup = Lineup::new(&mission, &Lineup::legal_party(&mission), None);
+    let game = Game::new(&rule_index, &lineup, 1, false);
+    game.decision().is_some()
 }
 
 /// The mean damage of one die of each colour against black, at four spaces, with three surge abilities and a reroll.
@@ -68,8 +84,8 @@ pub fn titles_reached(source: &str, games: u64) -> Option<BTreeSet<String>> {
     }
 
     let mission = &compiled.mission;
-    let compiled_cards = library.compiled_cards();
-    let rule_index = RuleIndex::new(mission, &compiled_cards);
+    let card_index = CardIndex::new(&library);
+    let rule_index = RuleIndex::new(mission, &card_index);
     let lineup = Lineup::new(mission, &Lineup::legal_party(mission), None);
 
     let mut reached = BTreeSet::new();
@@ -119,7 +135,7 @@ pub fn open_and_drop_session(source: &str, seed: u64) -> Result<(), String> {
 /// Fits one side's weights over `pairs` pairs of games on these missions, and returns them by name.
 pub fn fit_weights(sources: &[String], for_rebels: bool, pairs: u64) -> Vec<(&'static str, f32)> {
     let library = Library::stock();
-    let compiled_cards = library.compiled_cards();
+    let card_index = CardIndex::new(&library);
     let compiled = sources
         .iter()
         .map(|source| compile::compile(source, &library.catalog).mission);
@@ -129,7 +145,7 @@ pub fn fit_weights(sources: &[String], for_rebels: bool, pairs: u64) -> Vec<(&'s
     for mission in &missions {
         let mut lineup = Lineup::new(mission, &Lineup::legal_party(mission), None);
         crate::upgrades::equip(mission, &mut lineup, None);
-        tables.push((RuleIndex::new(mission, &compiled_cards), lineup));
+        tables.push((RuleIndex::new(mission, &card_index), lineup));
     }
 
     let side = if for_rebels { Side::Rebel } else { Side::Imperial };

@@ -69,32 +69,6 @@ impl Iterator for Share<'_> {
     }
 }
 
-/// Maps the items in order, with a second thread doing about half of their `weight`.
-/// It suits short work: rayon's pool takes longer to start, and its threads may be waiting for this very result.
-pub(crate) fn map_in_halves<T: Sync, U: Send>(
-    items: &[T],
-    weight: impl Fn(&T) -> usize,
-    work: impl Fn(&T) -> U + Sync,
-) -> Vec<U> {
-    let half = items.iter().map(&weight).sum::<usize>() / 2;
-    let mut so_far = 0;
-    let middle = items.iter().position(|item| {
-        so_far += weight(item);
-        so_far > half
-    });
-    let (first, second) = items.split_at(middle.unwrap_or(items.len()));
-
-    let map = |items: &[T]| items.iter().map(&work).collect::<Vec<_>>();
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, || map(second));
-        let mut results = map(first);
-        // Where no thread can be started, this one does it all.
-        let others = thread.ok().and_then(|thread| thread.join().ok());
-        results.extend(others.unwrap_or_else(|| map(second)));
-        results
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

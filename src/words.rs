@@ -64,6 +64,14 @@ pub(crate) fn alike(a: &str, b: &str) -> bool {
 
 /// Whether two words differ only in case or in number.
 pub(crate) fn same(a: &str, b: &str) -> bool {
+    // Number changes only the end of a word, and most words differ at the start.
+    if let ([one, _, _, _, ..], [other, _, _, _, ..]) = (a.as_bytes(), b.as_bytes())
+        && !one.eq_ignore_ascii_case(other)
+        && a.is_ascii()
+        && b.is_ascii()
+    {
+        return false;
+    }
     a.eq_ignore_ascii_case(b) || forms(&fold(a)).contains(&fold(b))
 }
 

@@ -3,7 +3,7 @@
 use super::{Error, Mission, Setup};
 use crate::balance::{self, Summary};
 use crate::bots::Strategy;
-use crate::engine::RuleIndex;
+use crate::engine::{CardIndex, RuleIndex};
 use crate::simulate::{Simulation, Subjects};
 
 /// What came of a simulation. Bots are not people: use it to compare versions of a mission and to find dead content.
@@ -34,9 +34,9 @@ impl Mission {
         };
         let seeds = setup.seed..end;
 
-        let compiled_cards = self.0.project.library.compiled_cards();
+        let card_index = CardIndex::new(&self.0.project.library);
         let simulation = Simulation {
-            rule_index: &RuleIndex::new(&self.0.mission, &compiled_cards),
+            rule_index: &RuleIndex::new(&self.0.mission, &card_index),
             subjects: &Subjects::new(&self.0.mission),
             lineup: &lineup,
             strategies: [Strategy::Bot; 2],

@@ -2,7 +2,7 @@
 
 use super::{Error, Mission, Setup};
 use crate::bots::{Player, Strategy};
-use crate::engine::{Game, Outcome, RuleIndex};
+use crate::engine::{CardIndex, Game, Outcome, RuleIndex};
 use crate::model;
 use crate::narration::{self, names, prompts};
 use crate::stored::notation;
@@ -62,8 +62,8 @@ impl Mission {
     /// It fails if the mission has errors, the set-up does not fit it, or there is no option with that index.
     pub fn play(&self, setup: &Setup, mut choose: impl FnMut(&Decision) -> usize) -> Result<Played, Error> {
         let lineup = self.lineup(setup, false)?;
-        let compiled_cards = self.0.project.library.compiled_cards();
-        let rule_index = RuleIndex::new(&self.0.mission, &compiled_cards);
+        let card_index = CardIndex::new(&self.0.project.library);
+        let rule_index = RuleIndex::new(&self.0.mission, &card_index);
         let mut game = Game::new(&rule_index, &lineup, setup.seed, true);
         let mut bots = model::Side::PLAYERS.map(|side| Player::new(Strategy::Bot, side, setup.seed));
 

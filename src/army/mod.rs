@@ -1,5 +1,6 @@
 //! Army lists: from TOML to cards, held to the rules of army building. `docs/skirmish.md` describes the file.
 
+mod absent;
 mod legality;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -108,10 +109,17 @@ fn assemble(text: &str, catalog: &Catalog) -> Result<(Army, Vec<Finding>), Findi
     let deployments = card_list(
         &file.deployments,
         ("a Deployment card", &is_deployment),
+        absent::DEPLOYMENTS,
         catalog,
         &mut findings,
     )?;
-    let commands = card_list(&file.commands, ("a Command card", &is_command), catalog, &mut findings)?;
+    let commands = card_list(
+        &file.commands,
+        ("a Command card", &is_command),
+        absent::COMMANDS,
+        catalog,
+        &mut findings,
+    )?;
 
     // With a card missing, the sums would be wrong too.
     if findings.is_empty() {
@@ -152,9 +160,11 @@ fn parse(text: &str) -> Result<File, Finding> {
     syntax::from_toml(text).map_err(fault)
 }
 
+/// Looks up each name. `absent` holds the printed cards of this kind that the stock content lacks.
 fn card_list(
     names: &Spanned<Vec<Spanned<String>>>,
     wanted: (&str, &dyn Fn(&Card) -> bool),
+    absent: &str,
     catalog: &Catalog,
     findings: &mut Vec<Finding>,
 ) -> Result<CardList, Finding> {
@@ -171,7 +181,12 @@ fn card_list(
         let at = name.span().into();
         match find(catalog, name.get_ref().trim(), wanted, at) {
             Ok(card) => cards.push((card, at)),
-            Err(finding) => findings.push(finding),
+            Err(finding) => {
+                let (_, printed) = Grade::split(name.get_ref());
+                let is_in_a_pack = |card: &Card| !card.is_stock && wanted.1(card) && card.answers_to(printed);
+                let lacked = absent::finding(absent, printed, at).filter(|_| !catalog.cards.iter().any(is_in_a_pack));
+                findings.push(lacked.unwrap_or(finding));
+            }
         }
     }
     Ok(CardList { cards, span })

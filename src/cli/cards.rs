@@ -48,7 +48,7 @@ fn search<'c>(catalog: &'c Catalog, query: &str) -> Fallible<Vec<&'c Card>> {
     let all = || catalog.cards.iter().filter(|card| !card.is_wounded_side());
     let matches = |card: &&Card| {
         let text = searchable_text(catalog, card);
-        wanted.iter().all(|forms| has_word(&text, forms))
+        card.answers_to(query) || wanted.iter().all(|forms| has_word(&text, forms))
     };
 
     let mut cards: Vec<&Card> = all().filter(matches).collect();
@@ -71,6 +71,7 @@ fn searchable_text(catalog: &Catalog, card: &Card) -> String {
     if let Some(owner) = card.upgrade.as_ref().and_then(|upgrade| upgrade.owner.as_deref()) {
         fields.push(owner);
     }
+    fields.extend(card.doubt.as_ref().map(|_| "doubtful"));
     fields.extend(wording::box_of(catalog, card));
     fields.extend(card.abilities.iter().map(|ability| ability.name.as_str()));
     fields.extend(wording::traits_of(catalog, card));
@@ -111,6 +112,7 @@ fn json(card: &Card) -> Value {
         "elite": card.is_elite(),
         "deck": card.deck.to_string(),
         "box": card.set,
+        "doubtful": card.doubt,
         "abilities": abilities.collect::<Vec<_>>(),
     })
 }

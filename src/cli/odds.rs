@@ -182,8 +182,7 @@ impl Query {
 
     fn add_card(&mut self, library: &Library, id: CardId, owner: Owner) {
         let card = library.catalog.card(id);
-        let compiled_cards = library.compiled_cards();
-        let compiled = &compiled_cards[id.index()];
+        let compiled = library.compiled_cards.get(id);
 
         if owner != Owner::Defender {
             self.keywords

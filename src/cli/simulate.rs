@@ -7,7 +7,7 @@ use crate::balance;
 use crate::balance::Summary;
 use crate::bots::Strategy;
 use crate::disk::{Input, Loader, Output, Product};
-use crate::engine::{Lineup, RuleIndex};
+use crate::engine::{CardIndex, Lineup, RuleIndex};
 use crate::escape;
 use crate::failure::{Failure, Fallible};
 use crate::project::LoadedMission;
@@ -133,8 +133,8 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     };
 
     let lineups = arguments.lineups(&loaded)?;
-    let compiled_cards = loaded.project.library.compiled_cards();
-    let rule_index = RuleIndex::new(&loaded.mission, &compiled_cards);
+    let card_index = CardIndex::new(&loaded.project.library);
+    let rule_index = RuleIndex::new(&loaded.mission, &card_index);
     let subjects = Subjects::new(&loaded.mission);
     let lines = loaded.report.lines();
     let pool = threads(arguments.threads)?;

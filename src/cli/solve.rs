@@ -5,7 +5,7 @@ use super::{Console, Format, console};
 use crate::bots::{self, Obstacle, Solution};
 use crate::diagnostics::Lines;
 use crate::disk::{Input, Loader, Output, Product};
-use crate::engine::{Game, Outcome, RuleIndex};
+use crate::engine::{CardIndex, Game, Outcome, RuleIndex};
 use crate::escape::one_line;
 use crate::failure::{Failure, Fallible};
 use crate::model::Side;
@@ -57,8 +57,8 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     };
 
     let lineup = arguments.party.lineup(&loaded, arguments.threat_level)?;
-    let compiled_cards = loaded.project.library.compiled_cards();
-    let rule_index = RuleIndex::new(&loaded.mission, &compiled_cards);
+    let card_index = CardIndex::new(&loaded.project.library);
+    let rule_index = RuleIndex::new(&loaded.mission, &card_index);
     let solution = match bots::solve(&rule_index, &lineup) {
         Ok(solution) => solution,
         Err(obstacle) => {

@@ -3,7 +3,7 @@
 use super::Console;
 use crate::diagnostics;
 use crate::disk::{Input, Loader};
-use crate::engine::RuleIndex;
+use crate::engine::{CardIndex, RuleIndex};
 use crate::escape;
 use crate::failure::{Failure, Fallible};
 use crate::finding::Kind;
@@ -47,8 +47,8 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
 }
 
 fn run_playtests(loaded: &LoadedMission, totals: &mut Totals, console: &mut Console) -> Fallible {
-    let compiled_cards = loaded.project.library.compiled_cards();
-    let rule_index = RuleIndex::new(&loaded.mission, &compiled_cards);
+    let card_index = CardIndex::new(&loaded.project.library);
+    let rule_index = RuleIndex::new(&loaded.mission, &card_index);
     for test in &loaded.mission.playtests {
         let title = escape::one_line(&test.title);
         let Err(failure) = playtest::run(&rule_index, test) else {

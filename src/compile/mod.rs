@@ -19,7 +19,7 @@ mod rules;
 mod setup;
 mod skirmish;
 
-pub(crate) use cards::library::Library;
+pub(crate) use cards::library::{CompiledCards, Library};
 pub(crate) use cards::{Grade, find_cards, find_for_mode};
 pub(crate) use mission::{Compiled, compile, compile_with_references};
 pub(crate) use names::reserved_as;

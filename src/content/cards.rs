@@ -1,11 +1,11 @@
 //! A pack's card entries, checked.
 
-use super::CatalogBuilder;
 use super::faults::Faults;
 use super::figures::{deployment, dice, hero_side};
 use super::keys::refuse_foreign_keys;
 use super::links::Named;
 use super::schema::CardEntry;
+use super::{CatalogBuilder, Precedence};
 use crate::finding::{Finding, Kind, Span};
 use crate::ids::Bits;
 use crate::model::{Attack, Card, CardId, Colour, Condition, ConditionId, Deck, Gear, Range, Side, TraitId, Upgrade};
@@ -28,6 +28,8 @@ impl CatalogBuilder {
             set: entry.set.take().and_then(|set| faults.check(self.known_box(set))),
             deck,
             copies: entry.copies.unwrap_or(1),
+            is_stock: self.file < self.stock_files,
+            doubt: entry.doubtful.take(),
             traits: self.traits(&entry.traits, faults),
             keywords: entry.keywords.iter().copied().collect(),
             attack: None,
@@ -68,12 +70,12 @@ impl CatalogBuilder {
     fn store(&mut self, key: &str, card: Card) -> CardId {
         let cards = &mut self.catalog.cards;
         let key = (card.deck, words::fold(key));
-        let replaced = self
-            .keys
-            .get(&key)
-            .copied()
-            .or_else(|| cards.iter().position(|known| are_twins(known, &card)));
-        let index = replaced.unwrap_or(cards.len());
+        let namesakes = self.namesakes.entry(words::fold(&card.name)).or_default();
+        let twin = namesakes.iter().copied().find(|&known| are_twins(&cards[known], &card));
+        let index = self.keys.get(&key).copied().or(twin).unwrap_or(cards.len());
+        if !namesakes.contains(&index) {
+            namesakes.push(index);
+        }
 
         self.keys.insert(key, index);
         match cards.get_mut(index) {
@@ -84,12 +86,9 @@ impl CatalogBuilder {
     }
 
     /// How an earlier card spells this hero or class, so that all of its cards agree.
-    fn known_spelling(&self, owner: &str) -> String {
-        let mut known = self.catalog.cards.iter().filter_map(|card| match &card.upgrade {
-            Some(upgrade) => upgrade.owner.as_deref(),
-            None => (card.deck == Deck::Hero).then_some(card.name.as_str()),
-        });
-        known.find(|name| words::alike(name, owner)).unwrap_or(owner).to_owned()
+    fn known_spelling(&mut self, owner: &str) -> String {
+        let known = self.owners.entry(words::fold(owner));
+        known.or_insert_with(|| owner.to_owned()).clone()
     }
 
     fn known_box(&self, set: Spanned<String>) -> Result<String, Finding> {
@@ -115,7 +114,10 @@ impl CatalogBuilder {
     /// The id of a trait, which is added if no card has named it yet.
     fn trait_named(&mut self, name: &str, head: Span) -> Result<TraitId, Finding> {
         let known = &mut self.catalog.traits;
-        let name = words::fold(name.trim()).replace(' ', "-");
+        let mut name = words::fold(name.trim());
+        if name.contains(' ') {
+            name = name.replace(' ', "-");
+        }
         if let Some(index) = known.iter().position(|other| *other == name) {
             return Ok(TraitId::new(index));
         }
@@ -139,6 +141,7 @@ impl CatalogBuilder {
                 .any(|name| words::alike(name.get_ref(), ability))
         };
 
+        self.known_spelling(&card.name);
         let mut back = card.clone();
         back.figure = Some(hero_side(faults.require(entry.wounded, "wounded"), None, faults));
         back.abilities.retain(|ability| !is_healthy_only(&ability.name));
@@ -187,6 +190,7 @@ impl CatalogBuilder {
             xp: entry.xp,
             tier: entry.tier,
             credits: entry.credits,
+            sells_for: entry.sells_for,
             slots: entry.slots,
             fits: entry.range.filter(|_| gear == Gear::Modification),
             attaches_to: self.traits(&entry.attaches_to, faults),
@@ -207,4 +211,6 @@ fn are_twins(one: &Card, other: &Card) -> bool {
         && tier(one) == tier(other)
         && words::alike(&one.name, &other.name)
         && subtitle(one) == subtitle(other)
+        // A stock card that has been added since a pack was written stays in its own hero's deck.
+        && (one.owner() == other.owner() || Precedence::of(one) != Precedence::AddedSince)
 }

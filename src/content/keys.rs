@@ -37,6 +37,7 @@ pub(super) fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, faults: &mut Fa
         ("xp", entry.xp.is_some(), upgrade),
         ("tier", entry.tier.is_some(), upgrade),
         ("credits", entry.credits.is_some(), upgrade),
+        ("sells_for", entry.sells_for.is_some(), upgrade),
         ("slots", entry.slots > 0, upgrade),
         ("attaches_to", !entry.attaches_to.is_empty(), upgrade || for_army),
         ("perks", !entry.perks.is_empty(), upgrade),

@@ -23,13 +23,14 @@ fn label_card(labels: &mut Labels, id: CardId, card: &Card) {
     }
 
     for rules in card.rule_texts().filter(|rules| rules.text.contains('"')) {
-        let tokens = syntax::tokens(&rules.text);
+        let text = quoting_lines(&rules.text);
+        let tokens = syntax::tokens(text);
         for (before, token) in tokens.iter().zip(tokens.iter().skip(1)) {
             if token.kind != TokenKind::Quoted {
                 continue;
             }
 
-            let name = syntax::unescaped(&rules.text[token.inner.range()]);
+            let name = syntax::unescaped(&text[token.inner.range()]);
             if words::is_among(before.text, "ability action interaction") {
                 labels.add_to_card(&name, id);
             } else {
@@ -37,4 +38,12 @@ fn label_card(labels: &mut Labels, id: CardId, card: &Card) {
             }
         }
     }
+}
+
+/// The lines from the first that has a quote to the last, since the rest need not be split into tokens.
+fn quoting_lines(text: &str) -> &str {
+    let (first, last) = (text.find('"').unwrap_or(0), text.rfind('"').unwrap_or(0));
+    let start = text[..first].rfind('\n').unwrap_or(0);
+    let end = text[last..].find('\n').map_or(text.len(), |length| last + length);
+    &text[start..end]
 }

@@ -35,8 +35,13 @@ impl CatalogBuilder {
     /// Reports each link to a name that no entry has. They are warnings, since the name may be in a pack that this
     /// project does not use.
     pub(super) fn report_broken_links(&mut self) {
+        let names = [Named::Hero, Named::Figure, Named::Setting].map(|named| {
+            let mut names: Vec<&str> = names_of(&self.catalog, named).collect();
+            names.dedup();
+            names
+        });
         for link in &self.links {
-            let known = || names_of(&self.catalog, link.named);
+            let known = || names[link.named as usize].iter().copied();
             if known().any(|name| words::alike(name, &link.name)) {
                 continue;
             }

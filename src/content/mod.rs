@@ -7,24 +7,35 @@ mod figures;
 mod keys;
 mod labels;
 mod links;
+mod parsed;
+mod precedence;
 mod schema;
 mod skirmish;
 mod tiles;
+
+pub(crate) use precedence::Precedence;
 
 use crate::finding::{Finding, Kind, Span};
 use crate::model::{Catalog, Colour, Deck, FACES, Set, Snippet, SourceFile, Symbols, TileFace};
 use crate::syntax::{self, Gaps, Salvaged};
 use crate::words;
 use faults::Faults;
+use foldhash::HashMap;
 use schema::{DieFaces, Pack, in_file_order};
-use std::collections::HashMap;
 use toml::Spanned;
 
 macro_rules! embed {
-    ($($name:literal),+ $(,)?) => { &[$((concat!("content/", $name), include_str!(concat!("../../content/", $name)))),+] };
+    ($($name:literal),+ $(,)?) => {
+        &[$((
+            concat!("content/", $name),
+            include_str!(concat!("../../content/", $name)),
+            include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".tree")),
+        )),+]
+    };
 }
 
-const STOCK: &[(&str, &str)] = embed![
+/// The name of each stock file, its text, and the tree that `build.rs` has made of that.
+static STOCK: &[(&str, &str, &[u8])] = embed![
     "boxes.toml",
     "dice.toml",
     "conditions.toml",
@@ -64,7 +75,7 @@ const STOCK: &[(&str, &str)] = embed![
 pub(crate) fn stock() -> Vec<SourceFile> {
     STOCK
         .iter()
-        .map(|&(name, text)| SourceFile {
+        .map(|&(name, text, _)| SourceFile {
             name: name.to_owned(),
             text: text.into(),
         })
@@ -76,10 +87,14 @@ pub(crate) type PackFinding = (usize, Finding);
 
 /// Reads the files into one catalogue, each over those before it. A card with a fault is kept as far as it can be read,
 /// so that its rules are checked too, and so are the missions that name it.
-pub(crate) fn load(files: Vec<SourceFile>) -> (Catalog, Vec<PackFinding>) {
-    let mut builder = CatalogBuilder::default();
+/// The first `stock_files` of them are the stock content.
+pub(crate) fn load(files: Vec<SourceFile>, stock_files: usize) -> (Catalog, Vec<PackFinding>) {
+    let mut builder = CatalogBuilder {
+        stock_files,
+        ..CatalogBuilder::default()
+    };
     let mut parsed = Vec::new();
-    for (file, mut pack) in parse_all(&files).into_iter().enumerate() {
+    for (file, mut pack) in files.iter().map(parse).enumerate() {
         builder
             .findings
             .extend(pack.findings.drain(..).map(|finding| (file, finding)));
@@ -96,6 +111,7 @@ pub(crate) fn load(files: Vec<SourceFile>) -> (Catalog, Vec<PackFinding>) {
         builder.read_components(pack.value, &pack.gaps, &files[file].text);
     }
 
+    builder.list_dealt_cards();
     builder.label_cards();
     builder.report_broken_links();
 
@@ -103,15 +119,17 @@ pub(crate) fn load(files: Vec<SourceFile>) -> (Catalog, Vec<PackFinding>) {
     (builder.catalog, builder.findings)
 }
 
-/// Parses every file. That is most of the time that one `check` takes, so a second thread does half if it can.
-fn parse_all(files: &[SourceFile]) -> Vec<Salvaged<Pack>> {
-    let parse = |file: &SourceFile| syntax::salvage_toml(&file.text);
-
-    #[cfg(feature = "cli")]
-    let packs = crate::threads::map_in_halves(files, |file| file.text.len(), parse);
-    #[cfg(not(feature = "cli"))]
-    let packs = files.iter().map(parse).collect();
-    packs
+/// Reads a file from its tree if it is one of this release's stock files, as a save's often is, and else parses it.
+fn parse(file: &SourceFile) -> Salvaged<Pack> {
+    let is_this_file = |text: &str| std::ptr::eq(text, &*file.text) || text == file.text;
+    let stock = STOCK.iter().find(|(_, text, _)| is_this_file(text));
+    match stock.and_then(|(.., tree)| parsed::read(tree)) {
+        Some(value) => Salvaged {
+            value,
+            ..Salvaged::default()
+        },
+        None => syntax::salvage_toml(&file.text),
+    }
 }
 
 #[derive(Default)]
@@ -121,6 +139,13 @@ struct CatalogBuilder {
     shared: HashMap<String, SharedAbility>,
     /// The index of each card by its deck and key, so that a later entry with the same key replaces it.
     keys: HashMap<(Deck, String), usize>,
+    /// The indices of the cards that have had each folded name.
+    namesakes: HashMap<String, smallvec::SmallVec<[usize; 2]>>,
+    /// The first spelling of each hero, class and agenda set, by folded name.
+    owners: HashMap<String, String>,
+    /// The index of each tile's face, by its name in lower case.
+    faces: HashMap<String, usize>,
+    stock_files: usize,
     /// The index of the file that is being read.
     file: usize,
     links: Vec<links::Link>,
@@ -197,7 +222,7 @@ impl CatalogBuilder {
             for (key, entry) in in_file_order(entries) {
                 let name = entry.name.clone();
                 let mut faults = Faults::of_entry(key.span().into(), gaps, deck == Deck::Hero);
-                self.add_card(deck, key.get_ref(), entry, text, &mut faults);
+                self.add_card(deck, key.get_ref(), *entry, text, &mut faults);
                 self.report_all(&name, faults);
             }
         }
@@ -222,12 +247,25 @@ impl CatalogBuilder {
     /// Adds a tile's face, in place of any with the same name.
     fn add_tile(&mut self, face: TileFace) {
         let tiles = &mut self.catalog.tiles;
-        match tiles
-            .iter_mut()
-            .find(|known| known.name.eq_ignore_ascii_case(&face.name))
-        {
+        let index = *self.faces.entry(face.name.to_ascii_lowercase()).or_insert(tiles.len());
+        match tiles.get_mut(index) {
             Some(known) => *known = face,
             None => tiles.push(face),
+        }
+    }
+
+    /// Lists the cards that every game looks through as it is dealt, so that none has to look through them all.
+    fn list_dealt_cards(&mut self) {
+        let catalog = &mut self.catalog;
+        for id in catalog.ids() {
+            let card = &catalog.cards[id.index()];
+            let Some(upgrade) = &card.upgrade else { continue };
+            if upgrade.party_size.is_some() || card.deck == Deck::Class && upgrade.xp == Some(0) {
+                catalog.starting_cards.push(id);
+            }
+            if card.deck == Deck::Supply {
+                catalog.supply_cards.push(id);
+            }
         }
     }
 
@@ -244,9 +282,12 @@ impl CatalogBuilder {
     /// A string that holds rules, with its place in the file, so that a finding can point inside it.
     fn snippet(&self, value: Spanned<String>, file_text: &str) -> Snippet {
         let quoted = value.span();
-        let text = syntax::straightened(value.get_ref()).into_owned();
+        let mut text = value.into_inner();
+        if !text.is_ascii() {
+            text = syntax::straightened(&text).into_owned();
+        }
         // With an escape in it, the text is not in the file as it stands.
-        let offset = file_text.get(quoted.clone()).and_then(|raw| raw.find(&text));
+        let offset = file_text.get(quoted.clone()).and_then(|raw| offset_in(raw, &text));
         let span = match offset {
             Some(offset) => Span::new(quoted.start + offset, quoted.start + offset + text.len()),
             None => quoted.into(),
@@ -258,4 +299,10 @@ impl CatalogBuilder {
             verbatim: offset.is_some(),
         }
     }
+}
+
+/// Where a string's text begins in the string as it is written. A search is needed only if the quotes are unusual.
+fn offset_in(written: &str, text: &str) -> Option<usize> {
+    let inside = written.trim_end_matches(['"', '\'']);
+    inside.strip_suffix(text).map(str::len).or_else(|| written.find(text))
 }

@@ -29,6 +29,7 @@ pub(crate) use movement::walk::Pace;
 pub(crate) use report::{Award, Awardee, Fate, Report, Undertaking};
 pub(crate) use rounds::lineup::{Lineup, Member};
 pub(crate) use rounds::setup::Start;
+pub(crate) use rules::card_index::CardIndex;
 pub(crate) use rules::index::{RuleIndex, RuleKey};
 pub(crate) use secrets::prompt::Prompt;
 pub(crate) use secrets::resample::{GUESSES, Guess};

@@ -1,10 +1,9 @@
 //! What is tried for each size of party, the cheapest first, and how many steps each stage may take.
 
-use super::cards;
 use super::parties::Parties;
 use crate::bots::{BOT_GAMES, Budget, Manner, Solver};
 use crate::compile::Library;
-use crate::engine::{Game, Lineup, RuleIndex};
+use crate::engine::{CardIndex, Game, Lineup, RuleIndex};
 use crate::model::{Mission, Playtest, Role, Side, Step};
 use crate::playtest;
 
@@ -27,13 +26,13 @@ pub(super) struct Wins {
 }
 
 pub(super) fn run(mission: &Mission, library: &Library, parties: &Parties) -> Wins {
-    let mut wins = won_by_the_usual_heroes(mission, library, parties);
+    let card_index = CardIndex::new(library);
+    let rule_index = RuleIndex::new(mission, &card_index);
+    let mut wins = won_by_the_usual_heroes(&rule_index, parties);
     if wins.sizes.iter().copied().eq(parties.sizes()) {
         return wins;
     }
 
-    let compiled_cards = library.compiled_cards();
-    let rule_index = RuleIndex::new(mission, &compiled_cards);
     let solver = Solver::new(&rule_index);
     let has_a_win = |&size: &usize| {
         wins.sizes.contains(&size)
@@ -55,12 +54,10 @@ fn is_won(game: &Game) -> bool {
     game.winner() == Some(Side::Rebel)
 }
 
-/// The first stage. Nearly every mission is won in its first game, for which only a few cards need to be compiled.
-fn won_by_the_usual_heroes(mission: &Mission, library: &Library, parties: &Parties) -> Wins {
-    let likely_cards = cards::likely_in(mission, &parties.usual(*parties.sizes().end()));
-    let compiled_cards = library.compiled_cards_among(&likely_cards);
-    let rule_index = RuleIndex::new(mission, &compiled_cards);
-    let solver = Solver::new(&rule_index);
+/// The first stage. Nearly every mission is won in its first game.
+fn won_by_the_usual_heroes(rule_index: &RuleIndex, parties: &Parties) -> Wins {
+    let mission = rule_index.mission;
+    let solver = Solver::new(rule_index);
 
     let mut wins = Wins::default();
     for size in parties.sizes().rev() {
@@ -70,7 +67,7 @@ fn won_by_the_usual_heroes(mission: &Mission, library: &Library, parties: &Parti
 
         for (number, (seed, manner)) in games.take_while(|_| !budget.is_spent()).enumerate() {
             let game = solver.play(&lineup, seed, manner, &budget);
-            if is_won(&game) && cards::suffice_for(&likely_cards, &game) {
+            if is_won(&game) {
                 wins.sizes.insert(0, size);
                 break;
             }

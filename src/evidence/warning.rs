@@ -5,7 +5,7 @@ use super::{Evidence, in_words, rebel_endings};
 use crate::bots::{Hindrance, Job, Solver};
 use crate::compile::Library;
 use crate::diagnostics::Lines;
-use crate::engine::{Lineup, RuleIndex, Thing};
+use crate::engine::{CardIndex, Lineup, RuleIndex, Thing};
 use crate::finding::{Finding, Kind, Span};
 use crate::model::{Mission, Side};
 use crate::narration::blocker::{Blocker, conclusion};
@@ -48,8 +48,8 @@ pub(super) fn with_best_attempt(
     lineup: &Lineup,
     lines: &Lines,
 ) -> Finding {
-    let compiled_cards = library.compiled_cards();
-    let rule_index = RuleIndex::new(mission, &compiled_cards);
+    let card_index = CardIndex::new(library);
+    let rule_index = RuleIndex::new(mission, &card_index);
     let Some(obstacle) = Solver::new(&rule_index).obstacle(lineup, &budget(mission, STEPS_FOR_GAMES)) else {
         return finding;
     };

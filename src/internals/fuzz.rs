@@ -3,7 +3,7 @@
 use crate::bots::{Player, Strategy};
 use crate::compile::{self, Library};
 use crate::diagnostics::{self, FileFindings};
-use crate::engine::{Game, Lineup, RuleIndex};
+use crate::engine::{CardIndex, Game, Lineup, RuleIndex};
 use crate::finding::{Finding, Kind};
 use crate::model::{Mission, Side, SourceFile};
 use crate::narration;
@@ -60,8 +60,8 @@ fn draw(file: SourceFile, findings: Vec<Finding>) {
 }
 
 fn play(mission: &Mission, library: &Library, seed: u64) {
-    let compiled_cards = library.compiled_cards();
-    let rule_index = RuleIndex::new(mission, &compiled_cards);
+    let card_index = CardIndex::new(library);
+    let rule_index = RuleIndex::new(mission, &card_index);
     let lineup = Lineup::new(mission, &Lineup::legal_party(mission), None);
     let mut game = Game::new(&rule_index, &lineup, seed, true);
 

@@ -62,6 +62,10 @@ pub(crate) struct Card {
     pub set: Option<String>,
     pub deck: Deck,
     pub copies: u8,
+    /// Whether the card comes with Holotable, and not from a fan's pack or a mission.
+    pub is_stock: bool,
+    /// Why the card may differ from the printed one, if its source is in doubt.
+    pub doubt: Option<String>,
     pub traits: Bits<TraitId>,
     pub keywords: Bits<Keyword>,
     pub attack: Option<Attack>,
@@ -120,6 +124,8 @@ pub(crate) struct Upgrade {
     pub xp: Option<u8>,
     pub tier: Option<u8>,
     pub credits: Option<u16>,
+    /// The credits that the card sells for, if it says so itself (R168).
+    pub sells_for: Option<u16>,
     /// How many modifications a weapon can take.
     pub slots: u8,
     /// The weapons that a modification fits.
@@ -201,6 +207,18 @@ impl Card {
         self.upgrade.as_ref().map(|upgrade| upgrade.gear)
     }
 
+    pub(crate) fn owner(&self) -> Option<&str> {
+        self.upgrade.as_ref()?.owner.as_deref()
+    }
+
+    /// Whether `mark` is the card's deck, its owner, or its tier as in `tier 2`.
+    fn is_marked(&self, mark: &str) -> bool {
+        let tier = self.upgrade.as_ref().and_then(|upgrade| upgrade.tier);
+        words::same(&self.deck.to_string(), mark)
+            || self.owner().is_some_and(|owner| words::alike(owner, mark))
+            || tier.is_some_and(|tier| words::alike(&format!("tier {tier}"), mark))
+    }
+
     pub(crate) fn unplayed(&self) -> impl Iterator<Item = &Ability> {
         self.abilities
             .iter()
@@ -215,12 +233,16 @@ impl Card {
         })
     }
 
-    /// Whether `name` is the card's name, alone or with the subtitle after a comma.
+    /// Whether `name` is the card's name, alone or with the subtitle after a comma. Its deck, owner or tier may follow
+    /// in brackets, to tell it from another card of that name.
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         let subtitled = |(name, subtitle): (&str, &str)| {
             words::same(&self.name, name.trim())
                 && self.subtitle.as_ref().is_some_and(|s| words::same(s, subtitle.trim()))
         };
+
+        let is_called = |name: &str| words::same(&self.name, name) || name.split_once(',').is_some_and(subtitled);
+        let marked = |(name, mark): (&str, &str)| is_called(name.trim_end()) && self.is_marked(mark.trim());
 
         // Most cards differ in the first letter, which is cheaper to compare than every form of the name.
         let initial = |text: &str| {
@@ -233,7 +255,11 @@ impl Card {
         initial(&self.name)
             .zip(initial(name))
             .is_none_or(|(own, asked)| own == asked)
-            && (words::same(&self.name, name) || name.split_once(',').is_some_and(subtitled))
+            && (is_called(name)
+                || name
+                    .strip_suffix(')')
+                    .and_then(|rest| rest.rsplit_once('('))
+                    .is_some_and(marked))
     }
 }
 

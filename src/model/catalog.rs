@@ -9,6 +9,9 @@ use crate::words;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Catalog {
     pub cards: Vec<Card>,
+    /// The cards that a hero may start with: Class cards that cost nothing, and those for a size of party.
+    pub starting_cards: Vec<CardId>,
+    pub supply_cards: Vec<CardId>,
     pub tiles: Vec<TileFace>,
     pub dice: Dice,
     pub conditions: Vec<Condition>,

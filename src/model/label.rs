@@ -2,7 +2,8 @@
 
 use super::CardId;
 use crate::words;
-use std::collections::HashMap;
+use foldhash::HashMap;
+use smallvec::SmallVec;
 
 /// One name, in any letter case. Several rules may go by it, as the regular and the elite side of a card often do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,7 +22,7 @@ pub(crate) struct Labels {
 struct Entry {
     name: String,
     /// The packs' cards that have this label as their name, or as the name of an ability or an action.
-    cards: Vec<CardId>,
+    cards: SmallVec<[CardId; 4]>,
 }
 
 impl Labels {
@@ -44,7 +45,7 @@ impl Labels {
         if label == next {
             self.entries.push(Entry {
                 name: name.to_owned(),
-                cards: Vec::new(),
+                cards: SmallVec::new(),
             });
         }
         label

@@ -1,7 +1,7 @@
 //! A whole mission.
 
 use super::{
-    Affiliation, Card, CardId, Catalog, CompiledCard, Cond, Deck, Effect, Label, Labels, Map, Playtest, Profile, Rule,
+    Affiliation, Card, CardId, Catalog, CompiledCard, Cond, Effect, Label, Labels, Map, Playtest, Profile, Rule,
     RuleId, Side, Sort, Stat, Text, Things, Value, worded,
 };
 use crate::board::Position;
@@ -169,11 +169,11 @@ impl Mission {
         &self.variables[id.index()]
     }
 
-    /// The cards of the Supply deck, unshuffled.
+    /// The Supply deck of players who have every box, unshuffled.
     pub(crate) fn supply_deck(&self) -> Vec<CardId> {
-        let is_dealt = |id: &CardId| self.card(*id).deck == Deck::Supply && !self.setup.banned.contains(id);
-        let cards = self.catalog.ids().filter(is_dealt);
+        let cards = self.catalog.supply_cards.iter().copied();
         cards
+            .filter(|id| !self.setup.banned.contains(id))
             .flat_map(|id| std::iter::repeat_n(id, self.card(id).copies.into()))
             .collect()
     }

@@ -6,12 +6,12 @@ use crate::model::Side;
 use crate::narration;
 use crate::stored::history::LogLines;
 use self_cell::self_cell;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 /// All that points into the mission.
 struct Borrowers<'m> {
     game: Game<'m>,
-    names: Names<'m>,
+    names: RefCell<Names<'m>>,
     /// The cached view, which is made when it is first asked for and dropped whenever the game changes.
     view: OnceCell<View<'m>>,
     /// The real game, while a test looks at a resampled one.
@@ -41,7 +41,7 @@ impl OwnedGame {
     pub(super) fn new(mission: PreparedMission, seed: u64) -> Self {
         Self(GameCell::new(mission, |mission| Borrowers {
             game: Game::new(mission.rule_index(), mission.lineup(), seed, true),
-            names: Names::new(mission.rule_index(), &mission.effects()),
+            names: RefCell::new(Names::new(mission.rule_index(), &mission.effects())),
             view: OnceCell::new(),
             #[cfg(test)]
             set_aside: None,
@@ -95,14 +95,24 @@ impl OwnedGame {
 
     /// Returns `None` in the middle of an action.
     pub(super) fn snapshot(&self) -> Option<Snapshot> {
-        self.0.with_dependent(|_, held| held.game.snapshot(&held.names))
+        self.0.with_dependent(|mission, held| {
+            let mut names = held.names.borrow_mut();
+            names.add_cards_met(mission.rule_index());
+            held.game.snapshot(&names)
+        })
     }
 
     /// Replaces the game with the snapshot's. The error says what is wrong with the snapshot, and the game is then
     /// unchanged.
     pub(super) fn restore(&mut self, snapshot: &Snapshot, seed: u64) -> Result<(), String> {
         self.0.with_dependent_mut(|mission, held| {
-            let restored = Game::restore(mission.rule_index(), mission.lineup(), seed, &held.names, snapshot);
+            let (rule_index, names) = (mission.rule_index(), held.names.get_mut());
+            names.add_cards_met(rule_index);
+            // A save from an earlier run may name a rule of a card that this run has not met.
+            let restored = Game::restore(rule_index, mission.lineup(), seed, names, snapshot).or_else(|_| {
+                names.add_all_cards(rule_index);
+                Game::restore(rule_index, mission.lineup(), seed, names, snapshot)
+            });
             *held.game_mut() = restored.map_err(|why| why.to_string())?;
             Ok(())
         })

@@ -3,7 +3,7 @@
 use super::transcript::playtest_block;
 use crate::bots::Solution;
 use crate::compile::{self, Library};
-use crate::engine::{Game, Lineup, RuleIndex, SUPPLY_DRAWS};
+use crate::engine::{CardIndex, Game, Lineup, RuleIndex, SUPPLY_DRAWS};
 use crate::model::{Mission, Playtest};
 use crate::playtest::{self, ChanceResults, Failure};
 use crate::stored::notation;
@@ -73,8 +73,8 @@ impl Prover<'_> {
         }
 
         let test = compiled.mission.playtests.last().ok_or("it is not a playtest")?;
-        let compiled_cards = self.library.compiled_cards();
-        run(&RuleIndex::new(&compiled.mission, &compiled_cards), test).map_err(|failure| failure.message)
+        let card_index = CardIndex::new(self.library);
+        run(&RuleIndex::new(&compiled.mission, &card_index), test).map_err(|failure| failure.message)
     }
 }
 

@@ -3,9 +3,9 @@
 //! An effect may bring rules and names of its own, so it is compiled as a step of a playtest at the end of the mission.
 
 use crate::compile::{self, Library};
-use crate::engine::{Lineup, RuleIndex};
+use crate::engine::{CardIndex, Lineup, RuleIndex};
 use crate::finding::Finding;
-use crate::model::{CompiledCard, Effect, Mission, Playtest, Step};
+use crate::model::{Effect, Mission, Playtest, Step};
 use self_cell::self_cell;
 use std::fmt;
 use std::sync::Arc;
@@ -68,7 +68,7 @@ impl MissionSource {
         let parts = MissionParts {
             effects_block: mission.playtests.iter().position(is_whole_block),
             mission,
-            compiled_cards: self.library.compiled_cards(),
+            card_index: CardIndex::new(&self.library),
             lineup: lineup.clone(),
         };
         if parts.typed_steps().count() != effects.len() || parts.effects().len() != effects.len() {
@@ -76,14 +76,14 @@ impl MissionSource {
         }
 
         Ok(PreparedMission(IndexedMission::new(parts, |parts| {
-            RuleIndex::new(&parts.mission, &parts.compiled_cards)
+            RuleIndex::new(&parts.mission, &parts.card_index)
         })))
     }
 }
 
 struct MissionParts {
     mission: Mission,
-    compiled_cards: Arc<[CompiledCard]>,
+    card_index: CardIndex,
     lineup: Lineup,
     /// Which of the mission's playtests holds the author's effects.
     effects_block: Option<usize>,

@@ -1,7 +1,7 @@
 //! The game so far as a `playtest` block: its party, its answers with what chance gave, and how it now stands.
 
 use super::session::Session;
-use crate::engine::{Game, Lineup, Outcome, RuleIndex};
+use crate::engine::{CardIndex, Game, Lineup, Outcome, RuleIndex};
 use crate::model::{CardId, Face, Mission, Playtest, Side, VariableId};
 use crate::playtest::{self, ChanceResults, Failure};
 use crate::stored::record::RecordedStep;
@@ -218,7 +218,7 @@ impl Session {
         let mission = self.source.compile(block).map_err(|error| error.to_string())?;
         let test = mission.playtests.last().ok_or("it is not a playtest")?;
 
-        let compiled_cards = self.source.library.compiled_cards();
-        run(&RuleIndex::new(&mission, &compiled_cards), test).map_err(|failure| failure.message)
+        let card_index = CardIndex::new(&self.source.library);
+        run(&RuleIndex::new(&mission, &card_index), test).map_err(|failure| failure.message)
     }
 }

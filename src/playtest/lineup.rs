@@ -3,7 +3,7 @@
 use super::Failure;
 use crate::army;
 use crate::engine::Lineup;
-use crate::model::{Army, Mission, Playtest, Side};
+use crate::model::{Army, CardId, Mission, Playtest, Side, Step};
 
 pub(super) fn of(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {
     let lineup = if mission.has_armies {
@@ -32,6 +32,17 @@ fn party(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {
     };
     if !test.recruits.is_empty() {
         lineup.recruits.clone_from(&test.recruits);
+    }
+
+    // A test may draw a Supply card of any box, and so may replay a game whose players owned more.
+    if let Some(supplies) = &mut lineup.supplies {
+        let is_drawn = |card: &CardId| {
+            let mut steps = test.steps.iter();
+            steps.any(|(step, _)| matches!(step, Step::NextDraw(cards) if cards.contains(card)))
+        };
+        let mut others = mission.supply_deck();
+        others.retain(|card| !supplies.contains(card) && is_drawn(card));
+        supplies.extend(others);
     }
 
     for &(card, hero) in &test.upgrades {

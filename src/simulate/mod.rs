@@ -50,6 +50,7 @@ impl Simulation<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::CardIndex;
     use crate::project::party::Party;
     use crate::project::{LoadedMission, Project, shipped, text};
     use std::sync::Arc;
@@ -60,9 +61,9 @@ mod tests {
             let (_, source) = shipped::named(shipped::SHIPPED, name).unwrap();
             let project = Arc::new(Project::with_packs(Vec::new()));
             let loaded = LoadedMission::new(text::readable(name.to_owned(), source).file, project);
-            let compiled_cards = loaded.project.library.compiled_cards();
+            let card_index = CardIndex::new(&loaded.project.library);
             let simulation = Simulation {
-                rule_index: &RuleIndex::new(&loaded.mission, &compiled_cards),
+                rule_index: &RuleIndex::new(&loaded.mission, &card_index),
                 subjects: &Subjects::new(&loaded.mission),
                 lineup: &Party::default().lineup(&loaded).unwrap(),
                 strategies: [Strategy::Random; 2],

@@ -16,6 +16,9 @@ pub(crate) struct SavedParty {
     ally: Option<String>,
     side_cards: Vec<String>,
     recruits: Vec<String>,
+    /// The Supply deck, unless it holds the cards of every box.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    supplies: Option<Vec<String>>,
     threat_level: i32,
     credits: i32,
     #[serde(default)]
@@ -46,6 +49,7 @@ impl SavedParty {
             ally: lineup.ally.map(name),
             side_cards: names(&lineup.side_cards),
             recruits: names(&lineup.recruits),
+            supplies: lineup.supplies.as_deref().map(names),
             threat_level: lineup.threat_level,
             credits: lineup.credits,
             influence: lineup.influence,
@@ -90,8 +94,9 @@ impl SavedParty {
             return Err("`party.heroes` holds a hero twice".to_owned());
         }
 
+        let supplies = self.supplies.as_ref().map_or(0, Vec::len);
         let held: usize = self.heroes.iter().map(|hero| hero.cards.len()).sum();
-        if held + self.side_cards.len() > limits::PARTY_CARDS || self.recruits.len() > limits::ITEMS {
+        if held + self.side_cards.len() > limits::PARTY_CARDS || self.recruits.len().max(supplies) > limits::ITEMS {
             return Err(format!(
                 "`party` holds more than the limit of {} cards",
                 limits::PARTY_CARDS
@@ -115,8 +120,13 @@ impl SavedParty {
                 cards: find_all("heroes", &hero.cards, is_upgrade)?,
             });
         }
+        let supplies = self
+            .supplies
+            .as_ref()
+            .map(|names| find_all("supplies", names, is_supply));
         Ok(Lineup {
             heroes,
+            supplies: supplies.transpose()?,
             left_behind: find_all("left_behind", &self.left_behind, is_upgrade)?,
             ally: find_all("ally", self.ally.as_slice(), is_group)?.pop(),
             side_cards: find_all("side_cards", &self.side_cards, is_upgrade)?,
@@ -156,4 +166,8 @@ fn is_group(card: &Card) -> bool {
 
 fn is_upgrade(card: &Card) -> bool {
     card.upgrade.is_some()
+}
+
+fn is_supply(card: &Card) -> bool {
+    card.deck == Deck::Supply
 }

@@ -48,6 +48,9 @@ pub(crate) fn card_text(catalog: &Catalog, card: &Card, with_rules: bool) -> Str
     for ability in &card.abilities {
         text += &ability_text(ability, with_rules);
     }
+    if let Some(doubt) = &card.doubt {
+        text += &format!("  doubtful: {}\n", one_line(doubt));
+    }
     text
 }
 

@@ -8,7 +8,7 @@ mod skirmishes;
 use super::quick::{includes_attack, only_moves};
 use super::{Player, Strategy};
 use crate::compile::{Library, compile};
-use crate::engine::{Choice, Game, Lineup, Member, Outcome, Question, RuleIndex, Zone, random_below};
+use crate::engine::{CardIndex, Choice, Game, Lineup, Member, Outcome, Question, RuleIndex, Zone, random_below};
 use crate::model::{CardId, Deck, Mission, Side, Sort};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
@@ -28,7 +28,7 @@ pub(super) fn with_table(source: &str, test: impl FnOnce(&RuleIndex)) {
         "{:?}",
         compiled.findings
     );
-    test(&RuleIndex::new(&compiled.mission, &library.compiled_cards()));
+    test(&RuleIndex::new(&compiled.mission, &CardIndex::new(&library)));
 }
 
 pub(super) fn party(mission: &Mission, heroes: usize) -> Lineup {

@@ -6,6 +6,7 @@ pub(super) mod possible_results;
 use crate::campaign::definition::outline::{Lead, is_hero, mission_card, same_title};
 use crate::campaign::definition::possible_results::possible_results;
 use crate::campaign::{MissionId, Outline};
+use crate::content::Precedence;
 use crate::model::{Agenda, AgendaKind, Card, CardId, Catalog, Deck, Mission, MissionCard, MissionKind, Upgrade};
 use crate::words;
 
@@ -182,7 +183,7 @@ impl<'c> Campaign<'c> {
         }
     }
 
-    /// The card's title, with its tier or deck if another card has the same title.
+    /// The card's title, with its owner, tier or deck if another card has the same title.
     pub(crate) fn name(&self, id: CardId) -> String {
         let card = self.card(id);
         let is_twin = |other: &&Card| {
@@ -190,10 +191,13 @@ impl<'c> Campaign<'c> {
                 && TRACKED_DECKS.contains(&other.deck)
                 && !other.is_wounded_side()
         };
-        if self.catalog.cards.iter().filter(is_twin).count() > 1 {
-            self.qualified_name(id)
-        } else {
-            card.full_title()
+        let twins = || self.catalog.cards.iter().filter(is_twin);
+        match card.owner() {
+            Some(owner) if twins().any(|twin| twin.deck == card.deck && twin.owner() != Some(owner)) => {
+                format!("{} ({owner})", card.full_title())
+            }
+            _ if twins().count() > 1 => self.qualified_name(id),
+            _ => card.full_title(),
         }
     }
 
@@ -206,10 +210,14 @@ impl<'c> Campaign<'c> {
                 .filter(|&id| decks.contains(&self.card(id).deck) && !self.card(id).is_wounded_side())
         };
         let wanted = words::fold(name.trim());
-        let called = |form: &dyn Fn(CardId) -> String| among().find(|&id| words::fold(&form(id)) == wanted);
+        let called = |form: &dyn Fn(CardId) -> String| {
+            let found = among().filter(|&id| words::fold(&form(id)) == wanted);
+            found.min_by_key(|&id| Precedence::of(self.card(id)))
+        };
         let found = called(&|id| self.card(id).full_title())
             .or_else(|| called(&|id| self.qualified_name(id)))
-            .or_else(|| called(&|id| self.card(id).title()));
+            .or_else(|| called(&|id| self.card(id).title()))
+            .or_else(|| among().find(|&id| name.ends_with(')') && self.card(id).answers_to(name.trim())));
         found.ok_or_else(|| {
             let hint = suggestion(name, among().map(|id| self.card(id).name.as_str()));
             format!("there is no {} card \"{name}\"{hint}", words::list(decks, "or"))

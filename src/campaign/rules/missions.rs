@@ -199,6 +199,10 @@ impl Run<'_> {
             ..Lineup::new(mission, &[], campaign.boxes)
         };
 
+        // A campaign that lists no boxes has them all.
+        if campaign.boxes.is_none() {
+            lineup.supplies = None;
+        }
         for &villain in imperial.villains.iter().filter(|&&card| is_allowed_in(mission, card)) {
             if !lineup.recruits.contains(&villain) {
                 lineup.recruits.push(villain);

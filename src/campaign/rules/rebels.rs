@@ -12,7 +12,8 @@ const UNPRICED_SALE_PRICE: i32 = 50;
 impl Campaign<'_> {
     pub(crate) fn sale_price(&self, id: CardId) -> i32 {
         let half = |price: i32| price.unsigned_abs().div_ceil(2).next_multiple_of(SALE_STEP) as i32;
-        self.price(id).map_or(UNPRICED_SALE_PRICE, half)
+        let printed = self.upgrade(id).and_then(|upgrade| upgrade.sells_for).map(i32::from);
+        printed.or(self.price(id).map(half)).unwrap_or(UNPRICED_SALE_PRICE)
     }
 }
 

@@ -7,8 +7,8 @@ pub(crate) use tally::CampaignTally;
 
 use super::{Campaign, MissionId, MissionResult, Run, Task};
 use crate::bots::{Player, Strategy};
-use crate::engine::{Game, RuleIndex};
-use crate::model::{CardId, CompiledCard, Side};
+use crate::engine::{CardIndex, Game, RuleIndex};
+use crate::model::{CardId, Side};
 use crate::narration::names;
 use tally::{CampaignResult, Holdings};
 
@@ -28,12 +28,12 @@ pub(crate) struct Simulation<'c> {
 impl<'c> Simulation<'c> {
     pub(crate) fn new(
         campaign: &'c Campaign<'c>,
-        compiled_cards: &'c [CompiledCard],
+        card_index: &'c CardIndex,
         heroes: Vec<CardId>,
         strategies: [Strategy; 2],
     ) -> Self {
         let missions = campaign.missions.iter();
-        let rule_indexes = missions.map(|mission| mission.map(|mission| RuleIndex::new(mission, compiled_cards)));
+        let rule_indexes = missions.map(|mission| mission.map(|mission| RuleIndex::new(mission, card_index)));
         Self {
             campaign,
             rule_indexes: rule_indexes.collect(),

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::bots::Player;
-use crate::engine::{Game, Question, RuleIndex};
+use crate::engine::{CardIndex, Game, Question, RuleIndex};
 use crate::model::{MissionKind, Side};
 use crate::narration::names;
 
@@ -10,8 +10,8 @@ impl Run<'static> {
     /// Has bots play `mission` in place of the next mission, after `meddle` has seen the opening position.
     pub(super) fn play_mission(&mut self, mission: &'static Mission, meddle: impl FnOnce(&mut Game)) {
         self.skip_until(|task| matches!(task, Task::Play { .. }));
-        let (compiled_cards, lineup) = (Library::stock().compiled_cards(), self.lineup(mission));
-        let rule_index = RuleIndex::new(mission, &compiled_cards);
+        let (card_index, lineup) = (CardIndex::new(&Library::stock()), self.lineup(mission));
+        let rule_index = RuleIndex::new(mission, &card_index);
         let mut game = Game::new(&rule_index, &lineup, 1, true);
         meddle(&mut game);
         let mut players = Side::PLAYERS.map(|side| Player::new(Strategy::Bot, side, 1));

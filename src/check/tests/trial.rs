@@ -7,7 +7,7 @@ use crate::check::analysis::{Analysis, Games};
 use crate::check::logic::DeadRules;
 use crate::check::map::open_map::OpenMap;
 use crate::compile::{Library, compile};
-use crate::engine::{Game, RuleIndex, Thing};
+use crate::engine::{CardIndex, Game, RuleIndex, Thing};
 use crate::finding::{Finding, Kind};
 use crate::model::{Keyword, Mission, RuleId, Side};
 use std::collections::HashSet;
@@ -32,8 +32,8 @@ pub(super) fn run(source: &str, matchups: &[Matchup]) -> Result<usize, String> {
     let mission = &compiled.mission;
     let open_map = OpenMap::new(mission);
     let claims = [Games::Usual, Games::WithAlly, Games::All].map(|games| Claims::new(mission, &open_map, games));
-    let compiled_cards = Library::stock().compiled_cards();
-    let rule_index = RuleIndex::new(mission, &compiled_cards);
+    let card_index = CardIndex::new(&Library::stock());
+    let rule_index = RuleIndex::new(mission, &card_index);
 
     for (number, &(games, strategy)) in (0..).zip(matchups) {
         let seed = source.len() as u64 * 16 + number;

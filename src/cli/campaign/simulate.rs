@@ -6,6 +6,7 @@ use crate::cli::Console;
 use crate::cli::progress::Progress;
 use crate::cli::simulate::{MOST_THREADS, Players};
 use crate::disk::{Input, Loader};
+use crate::engine::CardIndex;
 use crate::failure::{Failure, Fallible};
 use crate::words;
 use rayon::prelude::*;
@@ -61,8 +62,8 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     Run::new(&campaign, arguments.seed)
         .form_party(&heroes)
         .map_err(Party::refuse)?;
-    let compiled_cards = loaded.project.library.compiled_cards();
-    let simulation = Simulation::new(&campaign, &compiled_cards, heroes, arguments.players.strategies());
+    let card_index = CardIndex::new(&loaded.project.library);
+    let simulation = Simulation::new(&campaign, &card_index, heroes, arguments.players.strategies());
 
     let threads = crate::cli::simulate::threads(arguments.threads)?;
     let progress = Progress::start(arguments.games);

@@ -12,7 +12,7 @@ use crate::model::{
     SourceFile, Things,
 };
 use crate::syntax::{self, Node, Rule};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 /// The cards, tiles and dice of every pack. A card's abilities are compiled when they are first asked for.
@@ -23,10 +23,24 @@ pub(crate) struct Library {
     pub findings: Vec<PackFinding>,
     /// How many of the catalogue's files come before a fan's own.
     stock_files: usize,
-    /// Every card's abilities by card id, once something has asked for them all.
-    compiled_cards: OnceLock<Arc<[CompiledCard]>>,
-    /// The abilities of the cards that have been asked for one by one, by card id.
-    compiled_singly: Vec<OnceLock<CompiledCard>>,
+    pub compiled_cards: Arc<CompiledCards>,
+}
+
+/// The abilities of the packs' cards, each compiled when it is first asked for.
+#[derive(Debug)]
+pub(crate) struct CompiledCards {
+    pub catalog: Arc<Catalog>,
+    cards: Vec<OnceLock<Arc<CompiledCard>>>,
+}
+
+impl CompiledCards {
+    pub(crate) fn get(&self, id: CardId) -> &Arc<CompiledCard> {
+        self.cards[id.index()].get_or_init(|| Arc::new(compile_card(&self.catalog, id).compiled))
+    }
+
+    pub(crate) fn is_compiled(&self, id: CardId) -> bool {
+        self.cards[id.index()].get().is_some()
+    }
 }
 
 impl Library {
@@ -42,25 +56,31 @@ impl Library {
     /// Lays `packs` over the given stock files. A save brings the stock cards of the release that began it.
     pub(crate) fn with_stock(stock: Vec<SourceFile>, packs: Vec<SourceFile>) -> Self {
         let stock_files = stock.len();
-        let (catalog, mut findings) = content::load(stock.into_iter().chain(packs).collect());
+        let (catalog, mut findings) = content::load(stock.into_iter().chain(packs).collect(), stock_files);
 
         // A fan's pack may replace what a stock card names, which is no fault of that card.
         findings.retain(|(file, finding)| *file >= stock_files || finding.is_error());
 
         // The tests vouch for the stock abilities, so `check` need not spend time on them.
-        findings.extend(faults_of_cards(&catalog, stock_files));
+        if catalog.files.len() > stock_files {
+            findings.extend(faults_of_cards(&catalog, stock_files));
+        }
         findings.sort_by_key(|(file, finding)| (*file, finding.span));
 
         // A shared ability is compiled for each card that has it.
         let mut seen = HashSet::new();
         findings.retain(|(file, finding)| seen.insert((*file, finding.span, finding.message.clone())));
 
+        let catalog = Arc::new(catalog);
+        let compiled_cards = CompiledCards {
+            cards: catalog.ids().map(|_| OnceLock::new()).collect(),
+            catalog: Arc::clone(&catalog),
+        };
         Self {
-            compiled_singly: catalog.ids().map(|_| OnceLock::new()).collect(),
-            catalog: Arc::new(catalog),
+            catalog,
             findings,
             stock_files,
-            compiled_cards: OnceLock::new(),
+            compiled_cards: Arc::new(compiled_cards),
         }
     }
 
@@ -70,28 +90,6 @@ impl Library {
 
     pub(crate) fn packs(&self) -> &[SourceFile] {
         &self.catalog.files[self.stock_files..]
-    }
-
-    /// The compiled abilities of every card, by card id.
-    pub(crate) fn compiled_cards(&self) -> Arc<[CompiledCard]> {
-        Arc::clone(self.compiled_cards.get_or_init(|| {
-            self.catalog
-                .ids()
-                .map(|id| compile_card(&self.catalog, id).compiled)
-                .collect()
-        }))
-    }
-
-    /// As [`Self::compiled_cards`], but each card that is not `wanted` is left blank, which is much quicker.
-    pub(crate) fn compiled_cards_among(&self, wanted: &BTreeSet<CardId>) -> Vec<CompiledCard> {
-        let compiled = |id: CardId| {
-            if !wanted.contains(&id) {
-                return CompiledCard::default();
-            }
-            let known = &self.compiled_singly[id.index()];
-            known.get_or_init(|| compile_card(&self.catalog, id).compiled).clone()
-        };
-        self.catalog.ids().map(compiled).collect()
     }
 
     /// Reads a surge ability such as `1: +2 damage`.
@@ -296,8 +294,27 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_card_is_compiled_only_when_a_game_meets_it() {
+        use crate::engine::{CardIndex, Game, Lineup, RuleIndex};
+
+        let library = Library::with_packs(Vec::new());
+        let source = include_str!("../../../missions/tutorial.mission");
+        let mission = crate::compile::compile(source, &library.catalog).mission;
+        let card_index = CardIndex::new(&library);
+        let rule_index = RuleIndex::new(&mission, &card_index);
+        let lineup = Lineup::new(&mission, &Lineup::legal_party(&mission), None);
+        Game::new(&rule_index, &lineup, 1, false);
+
+        let compiled = library
+            .catalog
+            .ids()
+            .filter(|&id| library.compiled_cards.is_compiled(id));
+        assert!((4..40).contains(&compiled.count()));
+    }
+
+    #[test]
     fn the_stock_packs_have_no_fault() {
-        let (catalog, findings) = content::load(content::stock());
+        let (catalog, findings) = content::load(content::stock(), usize::MAX);
         let findings = findings.into_iter().chain(faults_of_cards(&catalog, 0));
         let faults: Vec<String> = findings
             .map(|(file, finding)| {

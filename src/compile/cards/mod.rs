@@ -7,6 +7,7 @@ mod own;
 pub(super) mod useless;
 
 use super::{Compiler, Error, Namespace, Result};
+use crate::content::Precedence;
 use crate::finding::{Finding, Kind, Span};
 use crate::model::{Card, CardId, Deck};
 use crate::syntax::{self, Node, Rule};
@@ -62,12 +63,16 @@ pub(crate) fn find_cards<'c>(
         return Err(unknown_card(name, &names, span));
     };
 
+    if grade == Grade::Default {
+        keep_the_foremost(&mut found);
+    }
     match grade {
         Grade::Both => return Ok(found.into_iter().map(|(id, _)| id).collect()),
         Grade::Default if found.iter().all(|(_, card)| card.is_elite()) => {}
         Grade::Default | Grade::Regular => found.retain(|(_, card)| !card.is_elite()),
         Grade::Elite => found.retain(|(_, card)| card.is_elite()),
     }
+    keep_the_foremost(&mut found);
 
     match found.as_slice() {
         [] => {
@@ -76,7 +81,18 @@ pub(crate) fn find_cards<'c>(
             Err(missing.about(name).help(format!("leave out `{word}`")))
         }
         [(_, a), (_, b), ..] if a.subtitle != b.subtitle => Err(shared_name(&example.name, &found, span).about(name)),
+        [(_, a), _, ..] if Precedence::of(a) == Precedence::AddedSince => {
+            Err(shared_name(&example.name, &found, span).about(name))
+        }
         [(id, _), ..] => Ok(vec![*id]),
+    }
+}
+
+/// Of several cards with one name, keeps those that the name has meant for longest.
+fn keep_the_foremost(found: &mut Vec<(CardId, &Card)>) {
+    if found.len() > 1 {
+        let foremost = found.iter().map(|(_, card)| Precedence::of(card)).min();
+        found.retain(|(_, card)| Some(Precedence::of(card)) == foremost);
     }
 }
 
@@ -106,9 +122,19 @@ fn unknown_card(name: &str, known: &[&str], span: Span) -> Finding {
     }
 }
 
-/// The finding for a name that stands for several cards, which only their subtitles tell apart.
+/// The finding for a name that stands for several cards, which their subtitles, decks, tiers or owners tell apart.
 fn shared_name(name: &str, cards: &[(CardId, &Card)], span: Span) -> Finding {
-    let full_name = |card: &Card| format!("\"{}, {}\"", card.name, card.subtitle.as_deref().unwrap_or(""));
+    let full_name = |card: &Card| {
+        let shares_deck = cards.iter().filter(|(_, other)| other.deck == card.deck).count() > 1;
+        let tier = card.upgrade.as_ref().and_then(|upgrade| upgrade.tier);
+        let mark = match (&card.subtitle, card.owner(), tier) {
+            (Some(subtitle), ..) => format!(", {subtitle}"),
+            (_, Some(owner), _) if shares_deck => format!(" ({owner})"),
+            (.., Some(tier)) if shares_deck => format!(" (tier {tier})"),
+            _ => format!(" ({})", card.deck),
+        };
+        format!("\"{}{mark}\"", card.name)
+    };
     let full_names: Vec<String> = cards.iter().map(|(_, card)| full_name(card)).collect();
 
     let mut finding = Kind::UnknownCard.at(span, format!("several cards are called \"{name}\""));

@@ -57,6 +57,7 @@ impl Compiler<'_> {
             subtitle: None,
             set: None,
             copies: u8::MAX,
+            is_stock: false,
             deck: if own.card.upgrade.is_some() {
                 Deck::Reward
             } else {
@@ -433,6 +434,8 @@ fn blank_card() -> Card {
         set: None,
         deck: Deck::Deployment,
         copies: 0,
+        is_stock: false,
+        doubt: None,
         traits: Bits::EMPTY,
         keywords: Bits::EMPTY,
         attack: None,

@@ -244,7 +244,7 @@ impl<'t> Game<'t> {
         let source = lasting.source;
         self.in_force.add_lasting(lasting);
         self.caches
-            .add_interest(Listener::Lasting, self.rule_index.entries[source.rule.index()].interest);
+            .add_interest(Listener::Lasting, self.rule_index.entry(source.rule).interest);
         self.start_watching(source, self.running);
     }
 }

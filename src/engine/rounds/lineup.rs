@@ -1,6 +1,6 @@
 //! What the players bring to a mission.
 
-use crate::model::{Affiliation, Army, CardId, Deck, Mission, Set};
+use crate::model::{Affiliation, Army, CardId, Deck, Mission, Set, TileFace};
 
 /// The heroes of a game that names none.
 const DEFAULT_PARTY: [&str; 4] = ["Diala Passil", "Fenn Signis", "Gaarkhan", "Jyn Odan"];
@@ -15,6 +15,8 @@ pub(crate) struct Lineup {
     pub side_cards: Vec<CardId>,
     /// The cards that open groups and waves are picked from.
     pub recruits: Vec<CardId>,
+    /// The Supply deck, unshuffled. With `None` it holds the cards of every box.
+    pub supplies: Option<Vec<CardId>>,
     pub hand: Vec<CardId>,
     pub waves: Vec<Vec<CardId>>,
     pub threat_level: i32,
@@ -38,6 +40,11 @@ impl Lineup {
     /// A lineup of these heroes with their starting cards. `owned` holds the keys of the boxes that the players have.
     /// With `None`, they have the boxes that the mission draws on.
     pub(crate) fn new(mission: &Mission, heroes: &[CardId], owned: Option<&[String]>) -> Self {
+        let boxes = boxes_at_hand(mission, owned);
+        let whole_deck = mission.supply_deck();
+        let mut supplies = whole_deck.clone();
+        supplies.retain(|&id| mission.card(id).set.as_deref().is_none_or(|set| boxes.contains(&set)));
+
         Self {
             heroes: heroes
                 .iter()
@@ -46,7 +53,8 @@ impl Lineup {
                     cards: Vec::new(),
                 })
                 .collect(),
-            recruits: recruits(mission, owned),
+            recruits: recruits(mission, &boxes),
+            supplies: (supplies != whole_deck).then_some(supplies),
             threat_level: mission.threat_level,
             ..Self::default()
         }
@@ -89,22 +97,19 @@ fn all_heroes(mission: &Mission) -> impl Iterator<Item = CardId> {
         .filter(|&id| mission.card(id).deck == Deck::Hero && !mission.card(id).is_wounded_side())
 }
 
-/// The cards that open groups may be picked from (R98), less the villains, which must be earned.
-fn recruits(mission: &Mission, owned: Option<&[String]>) -> Vec<CardId> {
-    let catalog = &mission.catalog;
-    let faces = || {
-        mission
-            .map
-            .tiles
-            .iter()
-            .filter_map(|tile| catalog.tile(tile.face.as_ref()?))
-    };
+fn faces(mission: &Mission) -> impl Iterator<Item = &TileFace> {
+    let tiles = mission.map.tiles.iter();
+    tiles.filter_map(|tile| mission.catalog.tile(tile.face.as_ref()?))
+}
 
+/// The keys of the boxes that the decks are made from.
+fn boxes_at_hand<'m>(mission: &'m Mission, owned: Option<&[String]>) -> Vec<&'m str> {
+    let faces: Vec<&TileFace> = faces(mission).collect();
     let in_use = |set: &&Set| match owned {
         _ if set.required => true,
         Some(owned) => owned.contains(&set.key),
         None => {
-            faces().any(|face| set.tiles.as_deref() == Some(face.set()))
+            faces.iter().any(|face| set.tiles.as_deref() == Some(face.set()))
                 || mission
                     .setup
                     .groups
@@ -113,7 +118,14 @@ fn recruits(mission: &Mission, owned: Option<&[String]>) -> Vec<CardId> {
         }
     };
 
-    let sets: Vec<&str> = catalog.sets.iter().filter(in_use).map(|set| set.key.as_str()).collect();
+    let sets = mission.catalog.sets.iter();
+    sets.filter(in_use).map(|set| set.key.as_str()).collect()
+}
+
+/// The cards that open groups may be picked from (R98), less the villains, which must be earned.
+fn recruits(mission: &Mission, sets: &[&str]) -> Vec<CardId> {
+    let catalog = &mission.catalog;
+    let faces = || faces(mission);
     let available = |&id: &CardId| {
         let card = catalog.card(id);
         card.deck == Deck::Deployment

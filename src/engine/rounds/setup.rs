@@ -9,7 +9,7 @@ use crate::engine::{
     Arrival, Caches, Choice, Counters, Dials, FigureId, Game, GroupId, Holder, InForce, Lineup, ObjectState, Pace,
     Pieces, Progress, Question, Report, RuleIndex, Scope, Source, Stack, Unsettled, Whereabouts, Zone,
 };
-use crate::model::{CardId, Deck, Object, Side, Sort, Stat, Timing, Upgrade};
+use crate::model::{CardId, Deck, Object, Side, Sort, Stat, Timing};
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) enum SetupStep {
@@ -79,8 +79,9 @@ impl<'t> Game<'t> {
     pub(crate) fn dealt(rule_index: &'t RuleIndex<'t>, lineup: &'t Lineup, start: &Start) -> Self {
         let mut game = Self::empty(rule_index, lineup, start);
         game.deal_cards();
-        game.chance
-            .deal_supplies(rule_index.mission.supply_deck(), start.supply_draws);
+        let supplies = lineup.supplies.clone();
+        let supplies = supplies.unwrap_or_else(|| rule_index.mission.supply_deck());
+        game.chance.deal_supplies(supplies, start.supply_draws);
         game
     }
 
@@ -168,12 +169,7 @@ impl<'t> Game<'t> {
     fn equip_heroes(&mut self) {
         let mission = self.mission();
         let lineup = self.lineup;
-        let is_free = |upgrade: &Upgrade| upgrade.party_size.is_some() || upgrade.xp == Some(0);
-        let free: Vec<_> = mission
-            .catalog
-            .ids()
-            .filter(|&id| mission.card(id).upgrade.as_ref().is_some_and(is_free))
-            .collect();
+        let free = &mission.catalog.starting_cards;
 
         for (hero, member) in self.heroes().zip(&lineup.heroes) {
             let starts_with = |id: &&_| {

@@ -39,7 +39,7 @@ impl Game<'_> {
         let on_sheet = source.held.is_none() && source.bearer.is_some_and(|bearer| self.figure(bearer).is_hero);
         Use {
             rule: if on_sheet {
-                self.rule_index.entries[source.rule.index()].namesake
+                self.rule_index.entry(source.rule).namesake
             } else {
                 source.rule
             },

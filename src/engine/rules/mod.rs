@@ -1,5 +1,6 @@
 //! Which rules are in force, when they fire, and what their sets, values and conditions come to.
 
+pub(super) mod card_index;
 pub(super) mod costs;
 mod firing;
 pub(super) mod index;

@@ -89,7 +89,7 @@ impl Game<'_> {
     #[inline(never)]
     fn find_sources(&self, concerned: [Option<FigureId>; 2], wanted: Interest, found: &mut Sources) {
         let rule_index = self.rule_index;
-        let is_picked = |key: RuleKey| rule_index.entries[key.index()].interest.meets(wanted);
+        let is_picked = |key: RuleKey| rule_index.entry(key).interest.meets(wanted);
         if rule_index.own.summary.own.meets(wanted) {
             for &key in rule_index.own_rules_for(wanted) {
                 if is_picked(key) {
@@ -155,7 +155,7 @@ impl Game<'_> {
                 held,
                 enactment: None,
             };
-            if self.rule_index.entries[rule.index()].interest.meets(wanted) && !self.is_superseded(&source) {
+            if self.rule_index.entry(rule).interest.meets(wanted) && !self.is_superseded(&source) {
                 found.push(source);
             }
         }

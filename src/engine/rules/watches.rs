@@ -48,7 +48,7 @@ impl Game<'_> {
                 source,
                 trigger: index as u8,
                 needs,
-                inputs: self.rule_index.entries[source.rule.index()].inputs,
+                inputs: self.rule_index.entry(source.rule).inputs,
                 held: false,
                 arrived: SmallVec::new(),
             };
@@ -101,7 +101,7 @@ impl Game<'_> {
     /// Looks again at every condition that may have changed, and adds those that have just been met.
     pub(in crate::engine) fn check_watches(&mut self, change: Change, met: &mut impl Extend<Candidate>) {
         let mut stale = self.unsettled.stale();
-        if stale.overlaps(self.rule_index.standing_inputs) {
+        if self.rule_index.may_change_all(stale) {
             stale.insert(Input::Table);
         }
         if change == Change::Anything {

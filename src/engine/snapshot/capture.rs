@@ -152,8 +152,9 @@ impl<'g, 't> Writer<'g, 't> {
                 .insert(self.thing(thing), successes.unsigned_abs());
         }
         for (key, &times) in game
-            .rule_index
-            .rule_keys()
+            .mission()
+            .rule_ids()
+            .map(crate::engine::RuleKey::of_mission)
             .zip(game.fired())
             .filter(|(_, times)| **times > 0)
         {

@@ -98,10 +98,13 @@ pub(crate) struct Names<'t> {
     pub(super) attackers: HashMap<Part<'t, Defense>, Option<&'t Things>>,
     pub(super) carriers: Labels<Part<'t, Things>>,
     pub(super) missions: Labels<&'t str>,
+    /// The cards whose rules have no names yet, since to name them is to compile them.
+    waiting: Vec<CardId>,
 }
 
 impl<'t> Names<'t> {
-    /// Names a mission's parts. `typed` are the effects that an author has run, in order.
+    /// Names a mission's parts. `typed` are the effects that an author has run, in order. The rules of cards are named
+    /// by [`Self::add_cards_met`] and [`Self::add_all_cards`].
     pub(crate) fn new(rule_index: &'t RuleIndex<'t>, typed: &[&'t Effect]) -> Self {
         let mission = rule_index.mission;
         let mut names = Self {
@@ -115,6 +118,7 @@ impl<'t> Names<'t> {
             attackers: HashMap::new(),
             carriers: Labels::new("effect"),
             missions: Labels::new("mission"),
+            waiting: mission.card_ids().collect(),
         };
 
         for id in mission.card_ids() {
@@ -127,13 +131,29 @@ impl<'t> Names<'t> {
 
         names.add_effects("set-up", None, &mission.setup.special);
         names.add_effects("rewards", None, &mission.rewards);
-        for key in rule_index.rule_keys() {
+        for key in mission.rule_ids().map(RuleKey::of_mission) {
             names.add_rule(rule_index, key);
         }
         for &effect in typed {
             names.add_effects("typed effect", None, std::slice::from_ref(effect));
         }
         names
+    }
+
+    /// Names the rules of each card that a game may have met so far, which is all that a snapshot of it can hold.
+    pub(crate) fn add_cards_met(&mut self, rule_index: &'t RuleIndex<'t>) {
+        self.add_cards(rule_index, |card| rule_index.is_compiled(card));
+    }
+
+    pub(crate) fn add_all_cards(&mut self, rule_index: &'t RuleIndex<'t>) {
+        self.add_cards(rule_index, |_| true);
+    }
+
+    fn add_cards(&mut self, rule_index: &'t RuleIndex<'t>, is_wanted: impl Fn(CardId) -> bool) {
+        let cards: Vec<CardId> = self.waiting.extract_if(.., |card| is_wanted(*card)).collect();
+        for key in cards.into_iter().flat_map(|card| rule_index.keys_on(card)) {
+            self.add_rule(rule_index, key);
+        }
     }
 
     fn add_places(&mut self, rule_index: &RuleIndex) {

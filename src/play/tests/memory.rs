@@ -16,7 +16,7 @@ fn own_library() -> Arc<Library> {
 fn dropped_sessions_free_their_missions_and_cards() {
     let library = own_library();
     let catalog = Arc::downgrade(&library.catalog);
-    let compiled_cards = Arc::downgrade(&library.compiled_cards());
+    let compiled_cards = Arc::downgrade(&library.compiled_cards);
     let loaded = load(TUTORIAL, library);
     let before = catalog.strong_count();
 

@@ -4,7 +4,7 @@ use super::{load, open_session, usual_lineup};
 use crate::bots::{Player, Strategy};
 use crate::compile::Library;
 use crate::content;
-use crate::engine::{Game, Lineup, Names, RuleIndex, Snapshot, random_below};
+use crate::engine::{CardIndex, Game, Lineup, Names, RuleIndex, Snapshot, random_below};
 use crate::model::{Side, SourceFile};
 use crate::narration;
 use crate::play::Session;
@@ -21,9 +21,10 @@ const ALONE: [Who; 2] = [Who::Human, Who::Bot];
 
 /// Plays a game, and beside it a twin that is made anew from the JSON of each snapshot. Returns how many there were.
 fn play_beside_restored_twins(loaded: &LoadedMission, lineup: &Lineup, seed: u64, strategy: Strategy) -> usize {
-    let compiled_cards = loaded.project.library.compiled_cards();
-    let rule_index = RuleIndex::new(&loaded.mission, &compiled_cards);
-    let names = Names::new(&rule_index, &[]);
+    let card_index = CardIndex::new(&loaded.project.library);
+    let rule_index = RuleIndex::new(&loaded.mission, &card_index);
+    let mut names = Names::new(&rule_index, &[]);
+    names.add_all_cards(&rule_index);
     let mut players = Side::PLAYERS.map(|side| Player::new(strategy, side, seed));
     let mut game = Game::new(&rule_index, lineup, seed, true);
     let (mut twin, mut snapshots) = (game.clone(), 0);
