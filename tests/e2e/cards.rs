@@ -69,7 +69,10 @@ box = "twin-shadows"
 "#;
 
 fn with_namesakes(boxes: &str, playtests: &str) -> Holotable {
-    let mission = JABBA.replace("round 1 starts", "round 2 ends") + playtests;
+    let mission = JABBA
+        .replace("round 1 starts", "round 1 ends")
+        .replace("Jabba the Hutt", "Nexu")
+        + playtests;
     Holotable::new()
         .file("holotable.toml", format!("packs = [\"pack\"]\nboxes = [{boxes}]"))
         .file("pack/cards.toml", NAMESAKES)

@@ -390,6 +390,7 @@ fn make_upgrade(line: &Node, has_model: bool, card: &mut Card) -> Result<()> {
         xp: None,
         tier: None,
         credits: None,
+        sells_for: None,
         slots: 0,
         fits: None,
         attaches_to: Bits::EMPTY,
