@@ -1,6 +1,6 @@
 //! The `setup` block: the groups that start in play or in reserve, and where the heroes start.
 
-use super::cards::{ANY, GROUP, HERO};
+use super::cards::{ANY, GROUP_OR_COMPANION, HERO};
 use super::map::corners;
 use super::{Compiler, Error, Result, bounded, too_many};
 use crate::board::{Position, Size};
@@ -49,7 +49,7 @@ impl Compiler<'_> {
             return Err(too_many(line.span, limits::ITEMS, "groups").into());
         }
 
-        let card = self.one_card(line.child(Rule::card_name)?, GROUP)?;
+        let card = self.one_card(line.child(Rule::card_name)?, GROUP_OR_COMPANION)?;
         let group = SetupGroup {
             card,
             name: self.alias_of_group(line),

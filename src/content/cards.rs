@@ -8,7 +8,9 @@ use super::schema::CardEntry;
 use super::{CatalogBuilder, Precedence};
 use crate::finding::{Finding, Kind, Span};
 use crate::ids::Bits;
-use crate::model::{Attack, Card, CardId, Colour, Condition, ConditionId, Deck, Gear, Range, Side, TraitId, Upgrade};
+use crate::model::{
+    Attack, Card, CardId, Colour, Condition, ConditionId, Deck, Gear, Keyword, Range, Side, TraitId, Upgrade,
+};
 use crate::{limits, words};
 use toml::Spanned;
 
@@ -58,7 +60,11 @@ impl CatalogBuilder {
         match deck {
             Deck::Command => card.skirmish = Some(self.command(entry, faults)),
             Deck::SkirmishUpgrade => card.skirmish = Some(self.skirmish_upgrade(entry, faults)),
-            Deck::Deployment | Deck::Skirmish => card.figure = Some(deployment(&mut entry, faults)),
+            Deck::Deployment | Deck::Skirmish => card.figure = Some(deployment(&mut entry, deck, faults)),
+            Deck::Companion => {
+                card.keywords.insert(Keyword::Companion);
+                card.figure = Some(deployment(&mut entry, deck, faults));
+            }
             Deck::Hero => return self.add_hero(key, card, entry, faults),
             Deck::Condition => return self.add_condition(key, card, entry, faults),
             _ => card.upgrade = Some(self.upgrade(deck, &entry, faults)),
@@ -180,7 +186,7 @@ impl CatalogBuilder {
             faults.require(entry.agenda.as_ref(), "agenda");
         }
 
-        let imperial = matches!(deck, Deck::ImperialClass | Deck::Agenda) || gear == Gear::Attachment;
+        let imperial = matches!(deck, Deck::ImperialClass | Deck::Agenda | Deck::Form) || gear == Gear::Attachment;
         let usual_side = if imperial { Side::Imperial } else { Side::Rebel };
 
         Upgrade {

@@ -5,7 +5,7 @@ use super::schema::{CardEntry, SideEntry};
 use crate::board::Size;
 use crate::finding::Kind;
 use crate::limits;
-use crate::model::{Affiliation, CardId, Colour, HeroSide, Profile};
+use crate::model::{Affiliation, CardId, Colour, Deck, HeroSide, Profile};
 use crate::words;
 use toml::Spanned;
 
@@ -38,7 +38,7 @@ pub(super) fn cost(entry: &CardEntry, faults: &mut Faults) -> i16 {
     faults.check(small).unwrap_or(0).into()
 }
 
-pub(super) fn deployment(entry: &mut CardEntry, faults: &mut Faults) -> Profile {
+pub(super) fn deployment(entry: &mut CardEntry, deck: Deck, faults: &mut Faults) -> Profile {
     let size = entry.size.take().and_then(|text| {
         let odd = || {
             Kind::Syntax
@@ -53,7 +53,11 @@ pub(super) fn deployment(entry: &mut CardEntry, faults: &mut Faults) -> Profile 
         affiliation: entry.affiliation.unwrap_or(Affiliation::Imperial),
         elite: entry.elite,
         unique: entry.unique,
-        cost: cost(entry, faults),
+        cost: if deck == Deck::Companion {
+            0
+        } else {
+            cost(entry, faults)
+        },
         reinforce: entry.reinforce.map(i16::from),
         figures: entry.figures.unwrap_or(1).max(1),
         size: size.unwrap_or(Size::SMALL),

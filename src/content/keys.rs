@@ -7,7 +7,8 @@ use crate::model::{Deck, Gear};
 
 /// Reports each key that belongs to another deck, which would otherwise be ignored in silence.
 pub(super) fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, faults: &mut Faults) {
-    let figure = matches!(deck, Deck::Deployment | Deck::Skirmish);
+    let group = matches!(deck, Deck::Deployment | Deck::Skirmish);
+    let figure = group || deck == Deck::Companion;
     let hero = deck == Deck::Hero;
     let condition = deck == Deck::Condition;
     let command = deck == Deck::Command;
@@ -19,12 +20,12 @@ pub(super) fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, faults: &mut Fa
         ("health", entry.health.is_some(), figure),
         ("speed", entry.speed.is_some(), figure),
         ("defense", entry.defense.is_some(), figure),
-        ("cost", entry.cost.is_some(), figure || for_army || command),
-        ("reinforce", entry.reinforce.is_some(), figure),
-        ("figures", entry.figures.is_some(), figure),
+        ("cost", entry.cost.is_some(), group || for_army || command),
+        ("reinforce", entry.reinforce.is_some(), group),
+        ("figures", entry.figures.is_some(), group),
         ("size", entry.size.is_some(), figure),
         ("affiliation", entry.affiliation.is_some(), figure || for_army),
-        ("habitat", entry.habitat.is_some(), figure),
+        ("habitat", entry.habitat.is_some(), group),
         ("elite", entry.elite, figure || for_army),
         ("unique", entry.unique, figure || for_army),
         ("healthy", entry.healthy.is_some(), hero),
@@ -73,7 +74,9 @@ fn in_place_of(key: &str, deck: Deck, entry: &CardEntry) -> String {
         (_, Deck::Class | Deck::ImperialClass, Some(price)) => format!("a class card's price is `xp = {price}`"),
         (_, Deck::Agenda, Some(price)) => format!("its price goes in `agenda = {{ influence = {price}, kind = … }}`"),
         (_, Deck::Supply | Deck::Reward, Some(_)) => "remove it; what it sells for is `credits`".to_owned(),
-        (_, Deck::Hero | Deck::Condition, Some(_)) => "remove it, since nobody buys this card".to_owned(),
+        (_, Deck::Hero | Deck::Condition | Deck::Companion | Deck::Form, Some(_)) => {
+            "remove it, since nobody buys this card".to_owned()
+        }
         (_, _, Some(price)) => format!("its price is `cost = {price}`"),
         ("health" | "speed" | "defense", Deck::Hero, _) => {
             "it goes under `[heroes.KEY.healthy]` and `[heroes.KEY.wounded]`".to_owned()

@@ -12,6 +12,7 @@ mod precedence;
 mod schema;
 mod skirmish;
 mod tiles;
+mod tokens;
 
 pub(crate) use precedence::Precedence;
 
@@ -39,6 +40,7 @@ static STOCK: &[(&str, &str, &[u8])] = embed![
     "boxes.toml",
     "dice.toml",
     "conditions.toml",
+    "tokens.toml",
     "abilities.toml",
     "tiles/core.toml",
     "tiles/twin.toml",
@@ -62,6 +64,7 @@ static STOCK: &[(&str, &str, &[u8])] = embed![
     "heroes/jyn-odan.toml",
     "heroes/mak-eshkarey.toml",
     "heroes/expansions.toml",
+    "heroes/tyrants-of-lothal.toml",
     "upgrades/items.toml",
     "upgrades/supplies.toml",
     "upgrades/rewards.toml",
@@ -70,6 +73,8 @@ static STOCK: &[(&str, &str, &[u8])] = embed![
     "mission-cards.toml",
     "skirmish/deployments.toml",
     "skirmish/commands.toml",
+    "companions.toml",
+    "forms.toml",
 ];
 
 pub(crate) fn stock() -> Vec<SourceFile> {
@@ -172,6 +177,12 @@ impl CatalogBuilder {
             self.catalog.sets.push(set);
         }
 
+        for (key, entry) in in_file_order(std::mem::take(&mut pack.tokens)) {
+            if let Err(finding) = self.add_token(&key, &entry) {
+                self.report(key.into_inner(), finding);
+            }
+        }
+
         for (name, rules) in std::mem::take(&mut pack.abilities) {
             let ability = SharedAbility {
                 name: name.into_inner(),
@@ -217,6 +228,8 @@ impl CatalogBuilder {
             (Deck::Skirmish, pack.skirmish_deployments),
             (Deck::SkirmishUpgrade, pack.skirmish_upgrades),
             (Deck::Command, pack.commands),
+            (Deck::Companion, pack.companions),
+            (Deck::Form, pack.forms),
         ];
         for (deck, entries) in decks {
             for (key, entry) in in_file_order(entries) {

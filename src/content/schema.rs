@@ -36,6 +36,9 @@ pub(super) struct Pack {
     pub skirmish_deployments: Table<Box<CardEntry>>,
     pub skirmish_upgrades: Table<Box<CardEntry>>,
     pub commands: Table<Box<CardEntry>>,
+    pub companions: Table<Box<CardEntry>>,
+    pub forms: Table<Box<CardEntry>>,
+    pub tokens: Table<TokenEntry>,
     pub mission_cards: Table<MissionCard>,
 }
 
@@ -46,6 +49,14 @@ pub(super) struct BoxEntry {
     pub tiles: Option<String>,
     #[serde(default)]
     pub required: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct TokenEntry {
+    pub supply: Option<u8>,
+    pub limit: Option<u8>,
+    pub moves: bool,
 }
 
 /// A line on a tile, from one corner to another: `[x1, y1, x2, y2]`.

@@ -1,8 +1,8 @@
 //! What the engine asks, what can be answered, and why an answer may be refused.
 
-use super::{FigureId, GroupId, HeldId, Pace, Scope, Source, Thing};
+use super::{FigureId, GroupId, HeldId, Pace, Scope, Source, Thing, TokenTask};
 use crate::board::Position;
-use crate::model::{Alternative, Attribute, CardId, Colour, ConditionId, Deed, Effect, LocalId, Side, Symbol};
+use crate::model::{Alternative, Attribute, CardId, Colour, ConditionId, Deed, Effect, LocalId, Side, Symbol, TokenId};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Decision<'t> {
@@ -54,6 +54,10 @@ pub(crate) enum Question<'t> {
     Cleave(i16),
     Attribute(FigureId),
     LoseCondition(FigureId),
+    Token(TokenTask),
+    /// What to interact with, on an ability's order.
+    Interact(FigureId),
+    ExhaustCard,
     /// What to spend threat on.
     Deploy,
     WhichWave,
@@ -110,6 +114,8 @@ pub(crate) enum Choice {
     CatchBreath,
     Attribute(Attribute),
     Condition(ConditionId),
+    /// A token of this kind, for or from this holder.
+    Token(Thing, TokenId),
     Card(CardId),
     Deploy(GroupId),
     Reinforce(GroupId),
@@ -130,6 +136,8 @@ pub(crate) enum Refusal {
     NoActionLeft,
     Incapacitated,
     OnlyHeroes,
+    /// A companion cannot interact (R146).
+    Companion,
     /// A `cannot` in this rule forbids the deed.
     Banned(Deed, Source),
     StrainedTwice,

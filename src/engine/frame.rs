@@ -4,6 +4,7 @@ use super::combat::attack::AttackStep;
 use super::combat::attribute::{TestInProgress, TestStep};
 use super::combat::dice_changes::DiceJob;
 use super::components::deploy::{DeployingGroup, Site};
+use super::components::tokens::TokenJob;
 use super::movement::walk::{Journey, Walk};
 use super::rounds::round::Phase;
 use super::rounds::setup::SetupStep;
@@ -15,8 +16,8 @@ use super::{
 };
 use crate::ids::Bits;
 use crate::model::{
-    Alternative, AttackOrder, ConditionId, Effect, FigureEffect, GroupName, LocalId, Prize, Side, Symbol, Things,
-    Timing,
+    Alternative, AttackOrder, ConditionId, Effect, FigureEffect, GroupName, LocalId, Prize, Side, SupplySearch, Symbol,
+    Things, Timing,
 };
 
 /// One piece of work. A frame that asks a question stays on the stack, and is run again with the answer.
@@ -68,8 +69,11 @@ pub(super) enum Frame<'t> {
         rule: Option<Source>,
     },
     EndInteraction(FigureId, Thing),
+    OrderInteraction(FigureId),
     Travel(Journey),
     Walk(Walk),
+    /// A push that must end at one of these destinations.
+    PushTo(Journey, Vec<Choice>),
     /// Reveals the obscured tiles that Rebel figures stand next to.
     Explore,
     Place {
@@ -98,6 +102,8 @@ pub(super) enum Frame<'t> {
     /// An attack that a rule has granted, whose target is yet to be picked.
     Order(FigureId, &'t AttackOrder, Scope),
     Attack(AttackStep),
+    /// A figure that its enemy has attacked with returns to its own side.
+    Release(FigureId),
     Test(TestInProgress<'t>, TestStep),
     Dice(DiceJob),
     Convert {
@@ -109,9 +115,14 @@ pub(super) enum Frame<'t> {
     WouldBeDefeated(Thing),
     Defeat(Thing),
     LoseOne(FigureId, Bits<ConditionId>),
+    Tokens(TokenJob),
 
     DrawSupply(FigureId),
     KeepSupply(HeldId),
+    /// The draw for a crate, which a rule may have cancelled.
+    Loot(FigureId),
+    SearchSupply(FigureId, SupplySearch),
+    ExhaustClassCard(Side),
     ScoutSupply,
     RewardHero(&'t Prize, Scope),
     Skirmish(super::skirmish::SkirmishFrame<'t>),
@@ -264,8 +275,15 @@ impl<'t> Game<'t> {
             Frame::WouldBeDefeated(thing) => self.announce_defeat(thing),
             Frame::Defeat(thing) => self.resolve_defeat(thing),
             Frame::LoseOne(figure, conditions) => self.lose_one(figure, conditions, answer),
+            Frame::Tokens(job) => self.change_tokens(job, answer),
             Frame::DrawSupply(figure) => self.draw_supply(figure, answer),
             Frame::KeepSupply(held) => self.keep_supply(held),
+            Frame::Loot(figure) => self.draw_for_crate(figure),
+            Frame::SearchSupply(figure, search) => self.search_supply(figure, search, answer),
+            Frame::ExhaustClassCard(side) => self.exhaust_class_card(side, answer),
+            Frame::Release(figure) => self.release(figure),
+            Frame::OrderInteraction(figure) => self.order_interaction(figure, answer),
+            Frame::PushTo(journey, destinations) => self.push_to(journey, &destinations, answer),
             Frame::ScoutSupply => self.scout_supply(answer),
             Frame::RewardHero(prize, scope) => self.reward_one_hero(prize, scope, answer),
             Frame::Skirmish(step) => self.skirmish_step(step, answer),

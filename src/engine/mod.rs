@@ -23,6 +23,7 @@ mod state;
 
 pub(crate) use combat::roll::RollInProgress;
 pub(crate) use combat::targeting::Aim;
+pub(crate) use components::tokens::TokenTask;
 pub(crate) use decision::{Choice, Decision, Question, Refusal};
 pub(crate) use effects::rewards::CREDITS_PER_CRATE;
 pub(crate) use movement::walk::Pace;
@@ -59,6 +60,7 @@ pub(crate) struct Game<'t> {
     arrangement: Arc<Arrangement>,
     dials: Dials,
     counters: Counters,
+    tokens: HeldTokens,
     chance: Chance,
     /// The state that only a skirmish has. A campaign's mission has `None`.
     skirmish: Option<Box<Skirmish>>,

@@ -1,10 +1,11 @@
 //! What happened, as typed values. Words are made from them only when someone reads.
 
-use super::{FigureId, GroupId, HeldId, Outcome, SkirmishEvent, Source, Thing};
+use super::{FigureId, GroupId, HeldId, Outcome, SkirmishEvent, Source, Thing, TokenTask};
 use crate::board::Position;
 use crate::ids::Bits;
 use crate::model::{
-    Attribute, Bonus, CardId, ConditionId, Face, Harm, ObjectId, Resource, Side, Surge, Symbols, Text, VariableId, Verb,
+    Attribute, Bonus, CardId, ConditionId, Face, Harm, ObjectId, Resource, Side, Surge, Symbols, Text, TokenId,
+    VariableId, Verb,
 };
 
 #[derive(Clone, Debug)]
@@ -60,6 +61,10 @@ pub(crate) enum Report<'t> {
         weapon: Option<HeldId>,
         distance: Option<u16>,
     },
+    /// The side is about to attack with a figure that is not its own.
+    Commandeers(Side, FigureId),
+    /// One of the Imperial player's class cards is exhausted by an enemy.
+    Exhausts(CardId),
     Redirected(Thing),
     Tests {
         figure: FigureId,
@@ -105,6 +110,12 @@ pub(crate) enum Report<'t> {
         figure: FigureId,
         condition: ConditionId,
         gained: bool,
+    },
+    /// A token is gained, discarded or spent.
+    Token {
+        holder: Thing,
+        kind: TokenId,
+        task: TokenTask,
     },
     Defeated {
         figure: FigureId,

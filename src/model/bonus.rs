@@ -17,6 +17,10 @@ worded! {
         SupplyChoice = "supply-choice",
         /// How far from the figure its attacks may take their line of sight.
         Vantage = "vantage",
+/// How many power tokens the figure may hold beyond the usual two.
+        TokenLimit = "token-limit",
+        /// From how far away the figure may spend the power tokens of friendly figures.
+        TokenReach = "token-reach",
     }
 }
 
@@ -41,6 +45,20 @@ worded! {
         VariedDice = "varied-dice",
         /// The heroes with this keyword pass one extra activation token round (R83).
         SharedActivation = "shared-activation",
+        /// The figure may spend any power token as one of any kind.
+        WildTokens = "wild-tokens",
+        /// The figure shares spaces, cannot interact, fails tests and is no ally (R144 to R149).
+        Companion = "companion",
+        /// The figure may stop where others are, and is in nobody's way (R144).
+        SharesSpace = "shares-space",
+        /// The figure is not among `rebels` or `imperials`.
+        Remote = "remote",
+        /// The figure may change the colour of a die that its own card rerolls.
+        SwapsRerolls = "swaps-rerolls",
+        /// The figure may use the interactions for heroes that have a tech test.
+        Slicer = "slicer",
+        /// All the copies of the card count as one open group.
+        Detachment = "detachment",
     }
 }
 
@@ -115,6 +133,18 @@ impl Bonus {
             _ => None,
         };
         std::iter::once(self.unit().clone()).chain(opposite)
+    }
+}
+
+impl Bonus {
+    /// Whether the bonus serves its figure as the target of an attack.
+    #[inline]
+    pub(crate) fn defends(&self) -> bool {
+        match self {
+            Self::Symbol(symbol, _) => symbol.defends(),
+            Self::Dice(colour, _) => colour.is_some_and(Colour::defends),
+            _ => false,
+        }
     }
 }
 

@@ -42,6 +42,8 @@ worded! {
         Deployment = "deployment", Hero = "hero", Class = "class", Item = "item", Supply = "supply",
         Reward = "reward", ImperialClass = "imperial class", Agenda = "agenda", Condition = "condition",
         Skirmish = "skirmish deployment", SkirmishUpgrade = "skirmish upgrade", Command = "command",
+        Companion = "companion",
+        Form = "form",
     }
 }
 

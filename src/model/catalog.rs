@@ -1,6 +1,6 @@
 //! Everything that the content packs hold: cards, tiles, dice, conditions and boxes.
 
-use super::{Card, CardId, ConditionId, TraitId};
+use super::{Card, CardId, ConditionId, TokenKind, TraitId};
 use super::{Dice, Labels, MissionCard};
 use crate::board::Shape;
 use crate::words;
@@ -15,6 +15,7 @@ pub(crate) struct Catalog {
     pub tiles: Vec<TileFace>,
     pub dice: Dice,
     pub conditions: Vec<Condition>,
+    pub tokens: Vec<TokenKind>,
     /// The name of each trait, hyphenated and in lower case.
     pub traits: Vec<String>,
     pub sets: Vec<Set>,

@@ -2,7 +2,7 @@
 
 use super::{
     Attribute, Bonus, CardId, Colour, Cond, ConditionId, Cost, Defense, GroupName, Label, LocalId, PlayerEffect, Range,
-    RuleId, Seat, Side, Slot, Symbol, Text, Things, TraitId, Value, worded,
+    RuleId, Seat, Side, Slot, Symbol, Text, Things, TokenEffect, TraitId, Value, worded,
 };
 use crate::finding::Span;
 use crate::ids::{Bits, id};
@@ -85,6 +85,8 @@ pub(crate) struct Deployment {
     pub count: Option<u8>,
     pub place: Option<Things>,
     pub name: Option<GroupName>,
+    /// The figure that a companion is tied to (R142).
+    pub leader: Option<Things>,
 }
 
 /// Which groups a deployment or reinforcement may bring.
@@ -155,6 +157,30 @@ pub(crate) enum SetEffect {
     Drop(Things),
     Claim(Chooser),
     GainActions(Value),
+    Tokens(TokenEffect),
+    /// Changes when the figure's group takes its turn.
+    Activates(TurnPlace),
+}
+
+/// Where a group goes in the order of activations.
+#[derive(Clone, Debug)]
+pub(crate) enum TurnPlace {
+    /// The group activates as soon as the present one has finished.
+    Now,
+    /// The group must be the next that its side activates, if it can.
+    Next,
+    /// The group is tied to this figure's, as a companion is (R143).
+    With(Things),
+}
+
+/// A look through the Supply deck for one card.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SupplySearch {
+    /// How many cards are seen from the top. `None` stands for the whole deck.
+    pub depth: Option<u8>,
+    pub of_trait: TraitId,
+    /// Whether the card must lack the trait, and not have it.
+    pub lacks: bool,
 }
 
 /// What one figure does, or has done to it.
@@ -171,6 +197,14 @@ pub(crate) enum FigureEffect {
     DrawSupply,
     /// Looks at the top Supply card, and may put it at the bottom.
     ScoutSupply,
+    SearchSupply(SupplySearch),
+    /// The chooser pushes the figure up to this many spaces, and it must end in the place.
+    PushTo(Chooser, Value, Things),
+    /// The figure interacts at no cost in actions, if it is having its activation.
+    PerformInteraction,
+    PerformRest,
+    /// The figure's player exhausts one of the Imperial class cards.
+    ExhaustClassCard,
 }
 
 /// An attack that a rule grants.
@@ -184,6 +218,8 @@ pub(crate) struct AttackOrder {
     pub victim: Option<LocalId>,
     /// The effects that run when the attack is declared.
     pub extras: Vec<Effect>,
+    /// Who makes the attack with the figure, in place of its own player (R161).
+    pub controller: Option<Chooser>,
 }
 
 /// What a granted attack is made with.
@@ -195,6 +231,8 @@ pub(crate) enum Arms {
     /// The weapon whose card gives the order, or that the card modifies.
     This,
     Dice(Vec<Colour>),
+    /// The printed dice and range of another figure.
+    DiceOf(Things),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -225,6 +263,8 @@ pub(crate) enum RollEffect {
     /// A block that runs once the attack has dealt its damage.
     Afterwards(Vec<Effect>),
     Miss,
+    /// The attacker's own card adds nothing to the attack.
+    NoAbilities,
     /// Gains the surge abilities of the attacker's other weapons of this class.
     BorrowFromWeapons(WeaponClass),
     BorrowFromFigures(Things),

@@ -1,9 +1,11 @@
 //! Values, conditions and text.
 
 use super::{
-    Colour, Extent, Filter, Label, Ledger, Range, RuleId, Seat, State, Symbol, Things, TraitId, VariableId, worded,
+    Colour, Extent, Filter, Label, Ledger, Range, RuleId, Seat, State, Symbol, Things, TokenId, TraitId, VariableId,
+    worded,
 };
 use crate::finding::Span;
+use crate::ids::Bits;
 
 worded! {
     /// A number that the game keeps.
@@ -18,6 +20,8 @@ worded! {
         Distance = "attack-distance",
         /// The blank faces among the defense dice.
         Blanks = "defense-blanks",
+        /// The blocks that the defense dice show.
+        DefenseBlocks = "defense-blocks",
         /// The tokens on the card that the rule is printed on.
         CardTokens = "card-tokens",
         /// The cost of the Command card that is being played.
@@ -46,6 +50,14 @@ worded! {
         FigureCost = "figure-cost",
         /// Of a set, the number of groups that have a figure in it.
         Groups = "groups",
+/// The power tokens that the figure has spent in the attack in progress.
+TokensSpent = "tokens-spent",
+        /// The activations that the figure's group has finished this round.
+        ActivationsTaken = "activations-taken",
+        /// The dice other than red in a hero's insight pool.
+        InsightDice = "insight-dice",
+        /// The figure's melee weapons, or 1 if its printed attack is melee.
+        MeleeWeapons = "melee-weapons",
     }
 }
 
@@ -56,6 +68,8 @@ pub(crate) enum Value {
     Count(Things),
     Variable(Slot),
     Property(Property, Things),
+    /// The tokens of these kinds that the set holds.
+    Tokens(Bits<TokenId>, Things),
     /// The attack's total so far.
     OfAttack(Symbol),
     /// The dice of a colour in the attack.
@@ -227,7 +241,7 @@ impl Value {
 
     fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
         match self {
-            Self::Count(things) | Self::Property(_, things) => things.reads(picked),
+            Self::Count(things) | Self::Property(_, things) | Self::Tokens(_, things) => things.reads(picked),
             Self::Variable(slot) => slot.reads(picked),
             Self::Chain(first, rest) => first.reads(picked) || rest.iter().any(|(_, value)| value.reads(picked)),
             Self::Number(_) | Self::Gauge(_) | Self::OfAttack(_) | Self::AttackDice(_) | Self::Ledger(..) => false,
@@ -236,7 +250,7 @@ impl Value {
 
     pub(crate) fn is_spatial(&self) -> bool {
         match self {
-            Self::Count(things) => things.is_spatial(),
+            Self::Count(things) | Self::Tokens(_, things) => things.is_spatial(),
             Self::Property(property, things) => *property == Property::SpacesMoved || things.is_spatial(),
             Self::Variable(slot) => slot.owner.as_ref().is_some_and(Things::is_spatial),
             Self::Chain(first, rest) => first.is_spatial() || rest.iter().any(|(_, value)| value.is_spatial()),

@@ -14,6 +14,7 @@ mod playtest;
 mod rule;
 mod skirmish;
 mod things;
+mod token;
 
 pub(crate) use bonus::*;
 pub(crate) use campaign_card::*;
@@ -29,6 +30,7 @@ pub(crate) use playtest::*;
 pub(crate) use rule::*;
 pub(crate) use skirmish::*;
 pub(crate) use things::*;
+pub(crate) use token::*;
 
 /// Declares an enum whose variants each have a word in the language, and in content packs.
 macro_rules! worded {

@@ -1,8 +1,8 @@
 //! Rules: events, endings, interactions, actions, abilities and standing modifiers.
 
 use super::{
-    Attribute, Bonus, Claim, Cond, ConditionId, Effect, Label, LocalId, Seat, Side, Text, Things, Value, VariableId,
-    worded,
+    Attribute, Bonus, Claim, Cond, ConditionId, Effect, Label, LocalId, Seat, Side, Text, Things, TokenId, TraitId,
+    Value, VariableId, WeaponClass, worded,
 };
 use crate::board::Terrain;
 use crate::finding::Span;
@@ -124,8 +124,12 @@ worded! {
 #[derive(Clone, Debug)]
 pub(crate) enum Cost {
     Pay(Value, Currency),
+    /// Tokens that the figure holds.
+    Tokens(Value, TokenId),
     Exhaust,
     Deplete,
+    /// Exhausts one of the figure's weapons of this class.
+    ExhaustWeapon(WeaponClass),
     Discard,
 }
 
@@ -151,14 +155,19 @@ pub(crate) enum Timing {
     Escapes,
     Rests,
     Uses,
+    /// A hero has claimed a crate, and is about to draw for it.
+    WouldDrawSupply,
     DrawsSupply,
     PlaysCommand,
     Suffers,
+    GainsToken,
+    DiscardsToken,
     WouldBeDefeated,
     Defeated,
     WouldTest,
     WouldPerformAttack,
     DeclaresAttack,
+    SpendsToken,
     WouldDamage,
     Attacks,
     // The steps of a roll, at which `while` rules act.
@@ -177,6 +186,7 @@ impl Timing {
                 | Self::DeclaresAttack
                 | Self::WouldBeDefeated
                 | Self::WouldDamage
+                | Self::WouldDrawSupply
                 | Self::DrawsSupply
                 | Self::PlaysCommand
         )
@@ -225,6 +235,8 @@ pub(crate) enum Detail {
     Test(Bits<Attribute>),
     /// Who plays the Command card.
     Player(Seat),
+    /// The token is of one of these kinds.
+    Tokens(Bits<TokenId>),
 }
 
 impl Moment {
@@ -276,6 +288,8 @@ pub(crate) enum Ban {
     See(Things),
     /// The subject cannot gain this condition, or any harmful condition if none is named.
     Become(Option<ConditionId>),
+    /// The effects of cards with this trait pass the subject by.
+    AffectedBy(TraitId),
 }
 
 worded! {
@@ -283,5 +297,6 @@ worded! {
         Move = "move", Attack = "attack", Activate = "activate", Interact = "interact", Rest = "rest",
         Recover = "recover", SufferDamage = "suffer damage", BeAttacked = "be attacked",
         BeReinforced = "be reinforced",
+        BeDefeated = "be defeated",
     }
 }

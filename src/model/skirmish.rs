@@ -124,14 +124,17 @@ impl Card {
     pub(crate) fn suits(&self, skirmish: bool) -> bool {
         match self.deck {
             Deck::Skirmish | Deck::SkirmishUpgrade | Deck::Command => skirmish,
-            Deck::Deployment | Deck::Condition => !(skirmish && self.campaign_only),
+            Deck::Deployment | Deck::Condition | Deck::Companion | Deck::Form => !(skirmish && self.campaign_only),
             _ => !skirmish,
         }
     }
 
     /// What an army list needs to know of the card, or `None` unless it is a group or a skirmish upgrade.
     pub(crate) fn enlistment(&self) -> Option<Enlistment> {
-        let group = self.figure.as_ref().filter(|profile| profile.hero.is_none());
+        let group = self
+            .figure
+            .as_ref()
+            .filter(|profile| profile.hero.is_none() && self.deck != Deck::Companion);
         let (affiliation, cost, elite, unique) = match (group, self.skirmish_upgrade()) {
             (Some(it), _) => (it.affiliation, it.cost, it.elite, it.unique),
             (_, Some(it)) => (it.affiliation, it.cost, it.elite, it.unique),

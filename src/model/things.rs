@@ -1,6 +1,6 @@
 //! Sets of things: `healthy heroes adjacent to payload`.
 
-use super::{CardId, ConditionId, GroupName, ObjectId, Seat, Side, TraitId, VariableId, worded};
+use super::{CardId, ConditionId, GroupName, ObjectId, Seat, Side, TokenId, TraitId, VariableId, worded};
 use crate::board::{SpaceId, TileId};
 use crate::finding::Span;
 use crate::ids::{Bits, id};
@@ -152,6 +152,8 @@ pub(crate) enum Filter {
     ControlledBy(Seat),
     OwnedBy(Seat),
     Marked(VariableId, bool),
+    /// The thing holds a token of one of these kinds.
+    Holding(Bits<TokenId>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -203,7 +205,12 @@ impl Filter {
             Self::State(state) => matches!(state, State::Interior | State::Exterior | State::Empty),
             Self::Relation(relation, things) => relation.is_spatial() || things.is_spatial(),
             Self::ControlledBy(_) => true,
-            Self::Condition(_) | Self::Trait(_) | Self::Side(_) | Self::OwnedBy(_) | Self::Marked(..) => false,
+            Self::Condition(_)
+            | Self::Trait(_)
+            | Self::Side(_)
+            | Self::OwnedBy(_)
+            | Self::Marked(..)
+            | Self::Holding(_) => false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A pending decision and its options, in words.
 
 use super::names::{self, located};
-use crate::engine::{Choice, Game, HeldId, Pace, Question, Scope, Source, Thing, View, Zone};
+use crate::engine::{Choice, Game, HeldId, Pace, Question, Scope, Source, Thing, TokenTask, View, Zone};
 use crate::model::{Cost, Role, Stat};
 use crate::words::{self, capitalised, count};
 
@@ -54,6 +54,12 @@ pub(crate) fn question(game: &View, question: Question) -> String {
         Question::Cleave(amount) => format!("Who suffers {amount} damage from Cleave?"),
         Question::Attribute(id) => format!("Which attribute does {} test?", name(id.into())),
         Question::LoseCondition(id) => format!("Which condition does {} lose?", name(id.into())),
+        Question::Token(TokenTask::Gain) => "Which token is gained?".to_owned(),
+        Question::Token(TokenTask::Distribute) => "Who gains the next token?".to_owned(),
+        Question::Token(TokenTask::Discard) => "Which token is discarded?".to_owned(),
+        Question::Token(TokenTask::Spend) => "Spend a power token?".to_owned(),
+        Question::Interact(id) => format!("What does {} interact with?", name(id.into())),
+        Question::ExhaustCard => "Which card is exhausted?".to_owned(),
         Question::Deploy => format!("Deploy or reinforce, with {} threat.", game.threat()),
         Question::WhichWave => "Which wave deploys?".to_owned(),
         Question::WhichToReinforce => "Which group is reinforced?".to_owned(),
@@ -101,6 +107,11 @@ fn roll_so_far(game: &Game) -> String {
 fn priced(label: &str, mut terms: Vec<String>, costs: &[Cost], game: &Game, scope: &Scope) -> String {
     terms.extend(costs.iter().map(|cost| match cost {
         Cost::Pay(value, currency) => format!("{} {currency}", game.amount(value, scope)),
+        Cost::Tokens(value, kind) => count(
+            game.amount(value, scope),
+            &format!("{} token", game.mission().catalog.token_name(*kind)),
+        ),
+        Cost::ExhaustWeapon(_) => "exhaust a weapon".to_owned(),
         Cost::Exhaust => "exhaust".to_owned(),
         Cost::Deplete => "deplete".to_owned(),
         Cost::Discard => "discard".to_owned(),
@@ -143,9 +154,14 @@ pub(crate) fn option(game: &View, question: Question, choice: Choice) -> String 
 
     match (choice, question) {
         (Choice::Done, Question::Turn(_)) => "end the activation".to_owned(),
-        (Choice::Done, Question::Ability | Question::Choose { .. } | Question::Attach(_) | Question::BurySupply(_)) => {
-            "no".to_owned()
-        }
+        (
+            Choice::Done,
+            Question::Ability
+            | Question::Choose { .. }
+            | Question::Attach(_)
+            | Question::BurySupply(_)
+            | Question::Token(TokenTask::Spend),
+        ) => "no".to_owned(),
         (Choice::Done, Question::Activate) if game.skirmish().is_some() => "pass".to_owned(),
         (Choice::Done, _) => "done".to_owned(),
         (Choice::Activate(id), _) => located(game, id.into()),
@@ -189,6 +205,11 @@ pub(crate) fn option(game: &View, question: Question, choice: Choice) -> String 
         }
         (Choice::Attribute(attribute), _) => attribute.to_string(),
         (Choice::Condition(id), _) => game.mission().catalog.condition_name(id).to_owned(),
+        (Choice::Token(holder, kind), _) => format!(
+            "{} token: {}",
+            game.mission().catalog.token_name(kind),
+            located(game, holder)
+        ),
         (Choice::Card(_), Question::BurySupply(_)) => "yes".to_owned(),
         (Choice::Card(id), Question::OpenGroup | Question::Wave { .. }) => {
             format!("{} (cost {})", card(id), game.rule_index().profile(id).cost)

@@ -4,7 +4,7 @@ use super::{names, pieces, skirmish};
 use crate::engine::{FigureId, Game, Held, Holder, Thing, View, Zone};
 use crate::escape::harmless;
 use crate::model::{ConditionId, Deck, Sort, Stat, VariableId};
-use crate::words::capitalised;
+use crate::words::{capitalised, count};
 
 /// The round, each figure on the map, the objects, and the counters.
 pub(crate) fn game_status(game: &View) -> String {
@@ -50,6 +50,7 @@ fn objects(game: &View) -> Vec<String> {
         if let Some(left) = game.health_left(id.into()) {
             facts.push(format!("{left} health"));
         }
+        facts.extend(held_tokens(game, id.into()));
         facts.extend(skirmish::token_facts(game, id.into()));
 
         let name = object.name.clone().unwrap_or_else(|| object.sort.to_string());
@@ -78,6 +79,15 @@ fn counters(game: &View) -> Vec<String> {
         });
     }
     entries
+}
+
+/// The tokens that a thing holds, each kind as in `2 block tokens`.
+fn held_tokens(game: &Game, thing: Thing) -> Vec<String> {
+    let noun = |kind| format!("{} token", game.mission().catalog.token_name(kind));
+    game.tokens()
+        .on(thing)
+        .map(|(kind, number)| count(number, &noun(kind)))
+        .collect()
 }
 
 fn imperial_hand(game: &View) -> Vec<String> {
@@ -110,6 +120,8 @@ pub(crate) fn figure_facts(game: &Game, id: FigureId) -> Vec<String> {
     for index in figure.conditions.positions() {
         facts.push(mission.catalog.condition_name(ConditionId::new(index)).to_owned());
     }
+
+    facts.extend(held_tokens(game, id.into()));
 
     let is_attachment = |held: &Held| held.holder == Holder::Group(figure.group);
     let is_supply = |held: &Held| held.holder == Holder::Figure(id) && mission.card(held.card).deck == Deck::Supply;

@@ -117,7 +117,13 @@ fn fits(game: &Game, answer: &Answer, choice: Choice) -> bool {
         (Answer::Attribute(wanted), Choice::Attribute(attribute)) => *wanted == attribute,
         (Answer::Die(colour), _) => die_colour(game, choice) == Some(*colour),
         (Answer::Thing(_), Choice::Go(_)) => coverage(game, answer, choice) > 0,
-        (Answer::Thing(things), Choice::Thing(thing) | Choice::Attack { target: thing, .. }) => {
+        (
+            Answer::Thing(things),
+            Choice::Thing(thing)
+            | Choice::Attack { target: thing, .. }
+            | Choice::Token(thing, _)
+            | Choice::Interact { thing, .. },
+        ) => {
             let is_in_place =
                 |space| !things.sorts.has(Sort::Figure) && game.site_of(things, &Scope::default()).contains(&space);
             let is_point = matches!(thing, Thing::Space(space) if is_in_place(space));
@@ -150,6 +156,7 @@ fn labels(game: &Game, choice: Choice) -> Vec<String> {
                 .unwrap_or_default()
         }
         (Choice::CatchBreath, _) => vec!["recover 1 strain".to_owned()],
+        (Choice::Token(_, kind), _) => vec![format!("{} token", game.mission().catalog.token_name(kind))],
         (Choice::Card(id), _) => card(id),
         (Choice::Attach(held), _) => card(game.held()[held.index()].card),
         (Choice::Deploy(group) | Choice::Reinforce(group) | Choice::Group(group), _) => card(game.group(group).card),

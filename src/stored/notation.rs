@@ -145,6 +145,11 @@ fn raw_name(game: &Game, choice: Choice) -> String {
         }
         (Choice::Attribute(attribute), _) => format!("test {attribute}"),
         (Choice::Condition(id), _) => format!("lose {}", game.mission().catalog.condition_name(id)),
+        (Choice::Token(holder, kind), _) => format!(
+            "token {} of {}",
+            game.mission().catalog.token_name(kind),
+            thing(game, holder)
+        ),
         (Choice::Card(id), _) => format!("card {}", card(id)),
         (Choice::Deploy(group), _) => format!("deploy {}", group_name(game, group)),
         (Choice::Reinforce(group), _) => format!("reinforce {}", group_name(game, group)),

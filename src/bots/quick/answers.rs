@@ -28,6 +28,7 @@ impl<'t> Judge<'_, 't> {
 
         match question {
             Question::Travel { thing, .. } | Question::Place(thing) => self.choose_place(thing, options),
+            Question::Interact(_) if !self.is_in_a_trial => self.best_by_trial(options),
             Question::Surges => game
                 .most_damaging_surge()
                 .or_else(|| best(options, |choice| spare_surge(game, choice))),
@@ -148,6 +149,7 @@ impl<'t> Judge<'_, 't> {
             (Question::LoseCondition(id), Choice::Condition(condition)) => {
                 self.sympathy(id.into()) * worth_of_losing(game, condition.index())
             }
+            (Question::Token(task), Choice::Token(holder, kind)) => self.worth_of_token_choice(task, holder, kind),
             (_, Choice::Activate(id)) => self.worth_of_activating(id),
             (Question::Point(_), Choice::Thing(Thing::Space(point))) => self.worth_of_point(point),
             (Question::Deploy, _) => self.worth_of_purchase(choice),

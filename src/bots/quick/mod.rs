@@ -17,6 +17,7 @@ mod purchases;
 mod rolls;
 mod shots;
 mod skirmish;
+mod tokens;
 mod trials;
 mod turn;
 mod worth;

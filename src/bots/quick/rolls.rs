@@ -72,6 +72,7 @@ impl Judge<'_, '_> {
                     .filter(|&index| dice.colours.has(roll.dice[index].face.colour) && !roll.dice[index].rerolled);
                 open.map(|index| ours * reroll_gain(game, index)).fold(-1.0, f32::max) - 0.01
             }
+            RollEffect::NoAbilities => -0.5 * ours,
             RollEffect::Remove(_) => 1.5,
             RollEffect::Miss => -ours * ATTACK,
             RollEffect::Afterwards(block) => self.worth(block, scope, depth + 1),

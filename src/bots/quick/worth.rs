@@ -2,12 +2,13 @@
 
 use super::judge::Judge;
 use super::shots::fights_only_in_melee;
+use super::tokens::TOKEN;
 use super::trials::DECISIVE;
 use crate::bots::route::{Route, expected_successes};
 use crate::engine::{FigureId, Game, Scope, Source, Thing};
 use crate::model::{
-    Adjustment, AttackOrder, Bonus, Colour, Cost, Currency, Deployment, Dial, Effect, EffectKind, Extent, FACES,
-    FigureEffect, Harm, Recruits, Role, SetEffect, Side, Stat, Symbol, Test, Things, Verb,
+    Adjustment, AttackOrder, Bonus, Colour, Cost, Currency, Deck, Deployment, Dial, Effect, EffectKind, Extent, FACES,
+    FigureEffect, Harm, Prize, Recruits, Reward, Role, SetEffect, Side, Stat, Symbol, Test, Things, TurnPlace, Verb,
 };
 
 /// A gain that comes later, and is not worked out.
@@ -45,7 +46,8 @@ impl Judge<'_, '_> {
             Currency::Surge | Currency::Token => 0.1,
         };
         let price = |cost: &Cost| match cost {
-            Cost::Exhaust => 0.1,
+            Cost::Tokens(value, _) => 0.3 * TOKEN * f32::from(self.game.amount(value, scope)),
+            Cost::Exhaust | Cost::ExhaustWeapon(_) => 0.1,
             Cost::Deplete | Cost::Discard => 1.2,
             Cost::Pay(value, currency) => f32::from(self.game.amount(value, scope)) * each(*currency),
         };
@@ -118,16 +120,38 @@ impl Judge<'_, '_> {
                 imperial * gain * if self.is_last_round() { 0.1 } else { THREAT }
             }
             EffectKind::Change(Dial::CardTokens, Adjustment::Increase, _) => 0.9,
-            EffectKind::Deploy(deployment) => self.worth_of_deploying(deployment),
+            EffectKind::Deploy(deployment) if deployment.leader.is_none() => self.worth_of_deploying(deployment),
             EffectKind::Reinforce(..) => imperial * THREAT * 2.3,
             EffectKind::OptionalDeployment(_) => imperial * 0.15 * game.threat() as f32,
             EffectKind::Alter(things, SetEffect::Verb(Verb::Defeat)) if self.would_concede(things, scope) => -HELPFUL,
+            EffectKind::Alter(things, SetEffect::Tokens(effect)) => self.worth_of_token_effect(things, effect, scope),
             EffectKind::Alter(things, set_effect) => {
                 self.sum(things, scope, |thing| self.benefit(thing, set_effect, scope))
             }
             EffectKind::Direct(things, FigureEffect::Test(test)) => {
                 let chance = self.chance_of_passing(things, test, scope);
                 chance * inner(&test.pass, scope) + (1.0 - chance) * inner(&test.fail, scope)
+            }
+            EffectKind::Direct(things, FigureEffect::PerformAttack(order))
+                if let Some(controller) = &order.controller =>
+            {
+                let can_attack = |id: &FigureId| game.has_ordered_attack(*id, order, scope);
+                let attacks = game
+                    .select(things, scope)
+                    .into_iter()
+                    .filter_map(Thing::figure)
+                    .filter(can_attack)
+                    .count();
+                let ours = if game.decider(controller, scope) == Some(self.side) {
+                    1.0
+                } else {
+                    -1.0
+                };
+                ours * 1.5 * ATTACK * attacks as f32
+            }
+            EffectKind::Deploy(deployment) => self.worth_of_companion(deployment, scope),
+            EffectKind::Reward(Reward::Gain(_, Prize::Card(card))) if game.mission().card(*card).deck == Deck::Form => {
+                imperial * LASTING
             }
             EffectKind::Direct(things, figure_effect) => {
                 let each = |thing| self.allegiance(thing) * self.benefit_of_acting(thing, figure_effect, scope);
@@ -201,7 +225,7 @@ impl Judge<'_, '_> {
     }
 
     /// The best for whoever chooses, or the mean if chance does.
-    fn as_chosen_by(&self, chooser: Option<Side>, worths: &mut dyn Iterator<Item = f32>) -> f32 {
+    pub(super) fn as_chosen_by(&self, chooser: Option<Side>, worths: &mut dyn Iterator<Item = f32>) -> f32 {
         let chosen = match chooser {
             Some(side) if side.player() == self.side => worths.reduce(f32::max),
             Some(_) => worths.reduce(f32::min),
@@ -239,6 +263,24 @@ impl Judge<'_, '_> {
                 .ours()
                 .map(Thing::Figure)
                 .all(|it| doomed.contains(&it) && is_wanted(it))
+    }
+
+    /// A companion that is in play already gains little by coming again.
+    fn worth_of_companion(&self, deployment: &Deployment, scope: &Scope) -> f32 {
+        let game = self.game;
+        let is_it = |card| matches!(&deployment.recruits, Recruits::Cards(cards) if cards.contains(&card));
+        if game
+            .figures()
+            .iter()
+            .any(|figure| figure.on_map() && is_it(figure.card))
+        {
+            return -0.1;
+        }
+        let leaders = deployment.leader.iter().flat_map(|leader| game.select(leader, scope));
+        leaders
+            .take(1)
+            .map(|leader| 2.0 * LASTING * self.allegiance(leader))
+            .sum()
     }
 
     fn worth_of_deploying(&self, deployment: &Deployment) -> f32 {
@@ -312,7 +354,13 @@ impl Judge<'_, '_> {
                     .reduce(f32::max)
                     .unwrap_or(0.0)
             }
-            FigureEffect::DrawSupply => 1.0,
+            FigureEffect::DrawSupply | FigureEffect::ExhaustClassCard | FigureEffect::PerformInteraction => 1.0,
+            FigureEffect::SearchSupply(_) => 1.8,
+            FigureEffect::PerformRest => {
+                0.45 * f32::from(game.figure(id).strain.saturating_add(game.figure(id).damage).min(4))
+            }
+            // A figure is pulled to where it can be attacked.
+            FigureEffect::PushTo(..) => -1.0,
             FigureEffect::Shift(Some(_), _) | FigureEffect::ScoutSupply | FigureEffect::Test(_) => 0.0,
         }
     }
@@ -404,6 +452,9 @@ impl Judge<'_, '_> {
             SetEffect::Verb(Verb::Defeat | Verb::Remove | Verb::Destroy) => {
                 -2.5 - f32::from(game.health_left(thing).unwrap_or(0))
             }
+            SetEffect::Activates(TurnPlace::Now) => 1.0,
+            SetEffect::Activates(TurnPlace::Next) => -0.3,
+            SetEffect::Activates(TurnPlace::With(_)) => 0.0,
             SetEffect::Verb(Verb::Exhaust) => -ATTACK,
             SetEffect::Verb(Verb::Ready) | SetEffect::GainActions(_) => ATTACK,
             SetEffect::Grant(bonuses) => bonuses
@@ -430,7 +481,8 @@ impl Judge<'_, '_> {
             | SetEffect::Retrievable { .. }
             | SetEffect::Take(_)
             | SetEffect::Drop(_)
-            | SetEffect::Claim(_) => 0.0,
+            | SetEffect::Claim(_)
+            | SetEffect::Tokens(_) => 0.0,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::model::{
     Adjustment, Ban, ConditionId, Deed, Dial, Effect, EffectKind, FigureEffect, Harm, Mission, Modifier, ModifierKind,
-    PlayerEffect, Role, RollEffect, RuleId, SetEffect, Side, VariableId, Verb,
+    PlayerEffect, Role, RollEffect, RuleId, SetEffect, Side, TokenId, TokenVerb, VariableId, Verb,
 };
 use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
@@ -20,6 +20,8 @@ pub(super) enum Change {
     Recover(Harm),
     Become(ConditionId),
     Lose(ConditionId),
+    GainToken(TokenId),
+    DiscardToken(TokenId),
     Escape,
     Join,
     Grant,
@@ -187,7 +189,14 @@ fn changes_of_set_effect(effect: &SetEffect) -> Changes {
         SetEffect::Lose(conditions) => {
             return conditions.positions().map(ConditionId::new).map(Change::Lose).collect();
         }
-        SetEffect::GainActions(_) => return Changes::new(),
+        SetEffect::Tokens(effect) => {
+            let change = match effect.verb {
+                TokenVerb::Gain | TokenVerb::Distribute(_) => Change::GainToken,
+                TokenVerb::Discard => Change::DiscardToken,
+            };
+            return TokenId::each(effect.kinds).map(change).collect();
+        }
+        SetEffect::GainActions(_) | SetEffect::Activates(_) => return Changes::new(),
         SetEffect::Verb(verb) => Change::Verb(*verb),
         SetEffect::Lock(_) => Change::Lock,
         SetEffect::Suffer(_, harm) => Change::Suffer(*harm),
@@ -207,12 +216,16 @@ fn changes_of_set_effect(effect: &SetEffect) -> Changes {
 
 fn changes_of_figure_effect(effect: &FigureEffect) -> Changes {
     match effect {
-        FigureEffect::GainMovement(_) | FigureEffect::PerformMove | FigureEffect::Shift(..) => smallvec![Change::Move],
+        FigureEffect::GainMovement(_)
+        | FigureEffect::PerformMove
+        | FigureEffect::Shift(..)
+        | FigureEffect::PushTo(..) => smallvec![Change::Move],
         FigureEffect::PerformAttack(_) => smallvec![Change::Attack],
         FigureEffect::Test(_) => smallvec![Change::Test],
         FigureEffect::LoseOne(conditions) => conditions.positions().map(ConditionId::new).map(Change::Lose).collect(),
-        FigureEffect::DrawSupply => smallvec![Change::DrawSupply],
-        FigureEffect::ScoutSupply => Changes::new(),
+        FigureEffect::DrawSupply | FigureEffect::SearchSupply(_) => smallvec![Change::DrawSupply],
+        FigureEffect::PerformRest => smallvec![Change::Recover(Harm::Strain), Change::Recover(Harm::Damage)],
+        FigureEffect::ScoutSupply | FigureEffect::PerformInteraction | FigureEffect::ExhaustClassCard => Changes::new(),
     }
 }
 
@@ -227,6 +240,7 @@ fn changes_of_roll_effect(effect: &RollEffect) -> Changes {
         | RollEffect::Replace(..)
         | RollEffect::Convert(..)
         | RollEffect::Afterwards(_)
+        | RollEffect::NoAbilities
         | RollEffect::BorrowFromWeapons(_)
         | RollEffect::BorrowFromFigures(_) => Changes::new(),
     }
@@ -259,6 +273,8 @@ pub(in crate::bots) fn bears_on_a_route(block: &[Effect]) -> bool {
                 | Change::DrawSupply
                 | Change::Become(_)
                 | Change::Lose(_)
+                | Change::GainToken(_)
+                | Change::DiscardToken(_)
                 | Change::Suffer(_)
                 | Change::Recover(_)
                 | Change::Verb(Verb::Activate | Verb::Deactivate | Verb::Ready | Verb::Exhaust)

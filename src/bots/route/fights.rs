@@ -236,7 +236,7 @@ impl<'t> Planner<'_, 't> {
             let allowed = planner.get_round(id.into(), &|ban, scope| match ban {
                 Ban::Deed(deed) => *deed == Deed::Attack,
                 Ban::AttackOn(spared) | Ban::See(spared) => game.includes(spared, target, scope, Extent::InPlay),
-                Ban::Become(_) => false,
+                Ban::Become(_) | Ban::AffectedBy(_) => false,
             })?;
             Some(planner.both(named, allowed))
         })?;

@@ -32,6 +32,7 @@ impl<'t> Planner<'_, 't> {
             Filter::Condition(condition) => self.change(Change::Lose(*condition), thing).or(Some(Way::guess(LUCK))),
             Filter::Marked(flag, set) => self.set_flag(*flag, Some(thing), *set == truth),
             Filter::Side(_) | Filter::OwnedBy(_) => self.change(Change::Join, thing),
+            Filter::Holding(kinds) => self.change_tokens(thing, *kinds, truth),
             Filter::Trait(_) => None,
         }
     }

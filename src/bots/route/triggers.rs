@@ -254,7 +254,7 @@ impl<'a, 't> Planner<'a, 't> {
             }
             Timing::Deploys => self.make_in_play(actor?, true).filter(|way| way.is_pending()),
             Timing::Escapes => self.change(Change::Escape, actor?),
-            Timing::DrawsSupply => self.draw_supply(actor?),
+            Timing::DrawsSupply | Timing::WouldDrawSupply => self.draw_supply(actor?),
             Timing::Rests => return self.errand_on(figure?, Job::Rest, spot),
             Timing::EndsAction if figure.is_some_and(|id| game.figure(id).is_hero) => {
                 return self.errand_on(figure?, Job::Rest, spot);
@@ -283,6 +283,13 @@ impl<'a, 't> Planner<'a, 't> {
                 let targets =
                     target.map_or_else(|| game.possible_targets().collect(), |it| ThingList::from_slice(&[it]));
                 self.any_of(targets, |planner, target| planner.attack(target, figure, 1))
+            }
+            Timing::GainsToken | Timing::DiscardsToken | Timing::SpendsToken => {
+                let Detail::Tokens(kinds) = moment.detail else {
+                    return None;
+                };
+                let must_gain = moment.timing == Timing::GainsToken || game.tokens().count(actor?, kinds) == 0;
+                self.change_tokens(actor?, kinds, must_gain)
             }
             Timing::PlaysCommand => Some(Way::guess(LUCK)),
             // These have been seen to.

@@ -6,9 +6,10 @@ use super::planner::Fact;
 use super::way::{Found, Item, Reliance, Way};
 use super::{Job, Planner};
 use crate::engine::{Scope, Thing};
+use crate::ids::Bits;
 use crate::model::{
     Adjustment, Comparison, Dial, EffectKind, Extent, Gauge, Harm, Ledger, Operator, PlayerEffect, Property, Side,
-    Things, Value, VariableId,
+    Things, TokenId, Value, VariableId,
 };
 
 /// How far one term of a sum is moved, to see which way the sum goes.
@@ -104,6 +105,13 @@ impl<'t> Planner<'_, 't> {
                 }
                 self.any_of(members, |planner, thing| planner.push_property(*property, thing, push))
             }
+            Value::Tokens(kinds, things) => {
+                let holders = self.game.select(things, scope);
+                let one = self.any_of(holders, |planner, holder| {
+                    planner.change_tokens(holder, *kinds, push.up)
+                })?;
+                Some(self.both(one, Way::needed(push.by as f32)))
+            }
             Value::Ledger(Ledger::Score, seat) if push.up && self.game.seated(*seat, scope) == Some(self.side) => {
                 self.score()
             }
@@ -112,6 +120,16 @@ impl<'t> Planner<'_, 't> {
             | Value::OfAttack(_)
             | Value::AttackDice(_) => Some(Way::guess(LUCK)),
         }
+    }
+
+    /// The holder is to gain a token of one of these kinds, or else to be rid of one.
+    pub(super) fn change_tokens(&mut self, holder: Thing, kinds: Bits<TokenId>, gains: bool) -> Found {
+        let change = if gains { Change::GainToken } else { Change::DiscardToken };
+        let by_rules = self.any_of(TokenId::each(kinds), |planner, kind| {
+            planner.change(change(kind), holder)
+        });
+        // Cards and attacks also move tokens, in the run of play.
+        by_rules.or(Some(Way::guess(LUCK)))
     }
 
     fn push_gauge(&mut self, gauge: Gauge, push: Push) -> Found {
@@ -127,6 +145,7 @@ impl<'t> Planner<'_, 't> {
             | Gauge::DamageDealt
             | Gauge::Distance
             | Gauge::Blanks
+            | Gauge::DefenseBlocks
             | Gauge::CardTokens
             | Gauge::CommandPoints => Some(Way::needed(LUCK)),
         }
@@ -189,6 +208,10 @@ impl<'t> Planner<'_, 't> {
                 | Property::AttacksMade
                 | Property::SpacesMoved
                 | Property::TurnsTaken
+                | Property::ActivationsTaken
+                | Property::InsightDice
+                | Property::MeleeWeapons
+                | Property::TokensSpent
                 | Property::Groups,
                 _,
             ) => Some(Way::guess(0.1)),
@@ -403,6 +426,7 @@ impl<'t> Planner<'_, 't> {
             | Value::Variable(_)
             | Value::Property(..)
             | Value::OfAttack(_)
+            | Value::Tokens(..)
             | Value::AttackDice(_)
             | Value::Ledger(..) => self.push(value, scope, Push::at_least(true, 1)),
         };

@@ -156,7 +156,7 @@ fn assert_invariants(game: &Game, seed: u64) {
     ) {
         let mut spaces: Vec<_> = game
             .figure_ids()
-            .filter(|&id| game.figure(id).on_map())
+            .filter(|&id| game.figure(id).on_map() && !game.figure(id).shares_space)
             .flat_map(|id| game.covers(id.into()))
             .copied()
             .collect();

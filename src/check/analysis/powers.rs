@@ -112,10 +112,15 @@ fn of_text(text: &str) -> Powers {
     let redeploys = places && says(&["point", "points"]);
     let flies = says(&["mobile", "massive", "ignore", "ignores"]);
     let shifts = places || says(&["move", "moves"]);
+    // A companion goes nowhere that its leader could not, and a hero could claim whatever crate a card handles.
+    let handles_only_crates = says(&["crate", "crates"]) && !says(&["object", "objects", "terminal", "terminals"]);
     let is_unforeseen = says(CHANGES_THE_MISSION)
+        || says(&["deploy"]) && !says(&["with"])
+        || says(&["claim", "claims", "take", "takes"]) && !handles_only_crates
+        || says(&["crate", "crates"]) && (shifts || says_pair(&["discard"], |next| next.starts_with("crate")))
         || places && !is_nearby && !redeploys
         || flies && says_pair(&["grant"], |next| next != "self")
-        || shifts && says(&["object", "objects", "terminal", "terminals", "token", "tokens"]);
+        || shifts && (says(&["object", "objects", "terminal", "terminals"]) || names_map_tokens(&words));
 
     let found = [
         (Power::Flies, flies),
@@ -123,7 +128,7 @@ fn of_text(text: &str) -> Powers {
         (Power::Leaps, places),
         (Power::PlacesOthers, places_others),
         (Power::Redeploys, redeploys),
-        (Power::Pushes, says(&["move", "moves", "movement"])),
+        (Power::Pushes, says(&["move", "moves", "movement", "push", "pushes"])),
         (Power::Hurts, says(HARMS)),
         (Power::UsesTerminals, says(&["terminal", "terminals"])),
         (Power::AddsToHand, says(&["add"]) && says(&["hand"])),
@@ -132,28 +137,32 @@ fn of_text(text: &str) -> Powers {
     found.into_iter().filter(|it| it.1).map(|it| it.0).collect()
 }
 
+/// Whether the words speak of tokens on the map. Those that a figure holds follow a word such as `gains`.
+fn names_map_tokens(words: &[&str]) -> bool {
+    const OF_HELD_TOKENS: &[&str] = &["gain", "gains", "discards", "costs", "holding", "spends", "distributes"];
+    let is_held = |index: usize| {
+        words[index.saturating_sub(5)..index]
+            .iter()
+            .any(|word| OF_HELD_TOKENS.contains(word))
+    };
+    (0..words.len()).any(|index| matches!(words[index], "token" | "tokens") && !is_held(index))
+}
+
 /// The words by which a card may deal damage. A figure other than a hero suffers strain as damage.
 const HARMS: &[&str] = &["suffer", "suffers", "defeat", "blast", "strain", "bleeding"];
 
 const CHANGES_THE_MISSION: &[&str] = &[
     "door",
     "doors",
-    "crate",
-    "crates",
     "tile",
     "tiles",
     "destroy",
-    "claim",
-    "claims",
-    "take",
-    "takes",
     "join",
     "joins",
     "reveal",
     "conceal",
     "escape",
     "escapes",
-    "deploy",
     "reinforce",
 ];
 

@@ -9,8 +9,8 @@ use crate::check::map::keywords::Grants;
 use crate::check::map::open_map::fixed_spaces;
 use crate::ids::{Bits, id};
 use crate::model::{
-    Adjustment, CardId, Deployment, Dial, EffectKind, FigureEffect, GroupName, Mission, ModifierKind, Noun, ObjectId,
-    Profile, Recruits, Role, RuleId, SetEffect, Side, Sort, Things, Value, Verb,
+    Adjustment, CardId, Deck, Deployment, Dial, EffectKind, FigureEffect, GroupName, Keyword, Mission, ModifierKind,
+    Noun, ObjectId, Profile, Recruits, Role, RuleId, SetEffect, Side, Sort, Things, Value, Verb,
 };
 use fixedbitset::FixedBitSet;
 use std::collections::{BTreeMap, HashSet};
@@ -362,7 +362,12 @@ impl Prescan {
                 self.restored.add(things)
             }
             EffectKind::Alter(things, SetEffect::Retrievable { .. }) => self.retrievable.add(things),
-            EffectKind::Direct(things, FigureEffect::Shift(..)) => self.pushed.add(things),
+            EffectKind::Direct(things, FigureEffect::Shift(..) | FigureEffect::PushTo(..)) => self.pushed.add(things),
+            // A companion takes its leader's side, and a figure that its enemy attacks with counts for both.
+            EffectKind::Deploy(deployment) => self.can_change_sides |= deployment.leader.is_some(),
+            EffectKind::Direct(_, FigureEffect::PerformAttack(order)) => {
+                self.can_change_sides |= order.controller.is_some()
+            }
             EffectKind::AddToHand(_) => self.has_hand = true,
             EffectKind::Alter(_, SetEffect::Join(_)) => self.can_change_sides = true,
             EffectKind::Alter(_, SetEffect::Unlock(sides)) => self.unlocks |= sides.has(Side::Rebel),
@@ -395,7 +400,7 @@ impl Prescan {
 
         self.games >= games
             && !self.has_armies
-            && games::is_ally(card)
+            && (games::is_ally(card) || card.deck == Deck::Companion)
             && id.index() < mission.catalog.cards.len()
             && !mission.setup.banned.contains(&id)
     }
@@ -448,7 +453,11 @@ impl Prescan {
     /// R109: `deploy` cannot bring a unique figure back from a defeat, though `place` can.
     pub(crate) fn stays_defeated(&self, mission: &Mission, id: FigureGroupId) -> bool {
         let profile = self.group(id).profile(mission);
-        profile.is_some_and(|profile| profile.unique) && !self.restored.sorts.has(Sort::Figure)
+        let is_companion = self
+            .group(id)
+            .card
+            .is_some_and(|card| mission.card(card).keywords.has(Keyword::Companion));
+        profile.is_some_and(|profile| profile.unique) && !is_companion && !self.restored.sorts.has(Sort::Figure)
     }
 
     /// Whether the thing can be in play again once it has left.

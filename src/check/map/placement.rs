@@ -9,8 +9,9 @@ use crate::check::explaining::names;
 use crate::check::setup::cards_of;
 use crate::check::setup::parties::Party;
 use crate::finding::{Finding, Kind};
+use crate::ids::Bits;
 use crate::model::{
-    CardId, Deployment, EffectKind, Mission, ObjectId, Recruits, SetEffect, SetupGroup, Sort, Things, Verb,
+    CardId, Deployment, EffectKind, Keyword, Mission, ObjectId, Recruits, SetEffect, SetupGroup, Sort, Things, Verb,
 };
 use std::collections::HashMap;
 
@@ -79,6 +80,14 @@ fn shares_a_space<'m>(
     position: Position,
     standing: &mut HashMap<SpaceId, Vec<&'m SetupGroup>>,
 ) -> Option<Finding> {
+    if mission
+        .card(setup_group.card)
+        .keywords
+        .overlaps(Bits::of(&[Keyword::Companion, Keyword::SharesSpace]))
+    {
+        return None;
+    }
+
     let grid = &mission.map.board.grid;
     for &space in grid.footprint(position, mission.card(setup_group.card).figure.as_ref()?.size) {
         let here = standing.entry(space).or_default();

@@ -9,7 +9,7 @@ pub(super) mod useless;
 use super::{Compiler, Error, Namespace, Result};
 use crate::content::Precedence;
 use crate::finding::{Finding, Kind, Span};
-use crate::model::{Card, CardId, Deck};
+use crate::model::{Card, CardId, Deck, Keyword};
 use crate::syntax::{self, Node, Rule};
 use crate::words;
 
@@ -184,6 +184,10 @@ pub(super) const FIGURE: Wanted = ("a figure", &|card| card.figure.is_some());
 pub(super) const GROUP: Wanted = ("a Deployment card", &|card| {
     matches!(card.deck, Deck::Deployment | Deck::Skirmish)
 });
+pub(super) const GROUP_OR_COMPANION: Wanted = ("a Deployment card", &|card| {
+    matches!(card.deck, Deck::Deployment | Deck::Skirmish | Deck::Companion)
+});
+pub(super) const COMPANION: Wanted = ("a companion", &|card| card.keywords.has(Keyword::Companion));
 pub(super) const HERO: Wanted = ("a hero", &|card| card.deck == Deck::Hero);
 pub(super) const PRIZE: Wanted = ("a card that can be gained", &|card| {
     card.upgrade.is_some() || card.skirmish.is_some() || card.deck == Deck::Deployment

@@ -11,8 +11,8 @@ use crate::compile::{Compiler, Declared, Result, bounded, too_many, worded};
 use crate::finding::{Finding, Kind, Span};
 use crate::ids::Bits;
 use crate::model::{
-    Affiliation, Attack, Bonus, Card, CardId, CompiledCard, Deck, Gear, Operator, OwnCard, Profile, ScaledBonus, Side,
-    Stat, Symbol, TraitId, Upgrade, Value, Worded,
+    Affiliation, Attack, Bonus, Card, CardId, CompiledCard, Deck, Gear, Keyword, Operator, OwnCard, Profile,
+    ScaledBonus, Side, Stat, Symbol, TraitId, Upgrade, Value, Worded,
 };
 use crate::syntax::{self, Node, Rule};
 use crate::{limits, words};
@@ -21,7 +21,7 @@ use crate::{limits, words};
 const MOST_OWN_CARDS: usize = 1000;
 
 const MODEL: Wanted = ("a Deployment card or an upgrade", &|card| {
-    card.upgrade.is_some() || matches!(card.deck, Deck::Deployment | Deck::Skirmish)
+    card.upgrade.is_some() || matches!(card.deck, Deck::Deployment | Deck::Skirmish | Deck::Companion)
 });
 
 impl Compiler<'_> {
@@ -147,6 +147,7 @@ impl Compiler<'_> {
                     dice: self.dice(value, DicePool::Attack)?,
                 });
             }
+            Rule::card_companion if own.card.upgrade.is_none() => own.card.keywords.insert(Keyword::Companion),
             _ if own.card.upgrade.is_some() => self.upgrade_line(line, own)?,
             _ => self.figure_line(line, own)?,
         }

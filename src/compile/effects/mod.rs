@@ -1,10 +1,12 @@
 //! Blocks of effects, and those effects that begin with a keyword.
 
+mod orders;
 mod rolls;
 mod sentences;
+pub(super) mod tokens;
 
 use super::cards::bonuses::DicePool;
-use super::cards::{GROUP, Grade};
+use super::cards::{COMPANION, GROUP, GROUP_OR_COMPANION, Grade};
 use super::expressions::things::FIGURES;
 use super::expressions::values::{Access, VariableKind};
 use super::names::Meaning;
@@ -115,6 +117,12 @@ impl Compiler<'_> {
             Rule::branch => self.branch(node),
             Rule::for_each => self.scoped(|this| this.loop_over(node))?,
             Rule::each_player => self.each_player(node)?,
+            Rule::player_effect
+                if node.has(Rule::k_attacks)
+                    && let Some(side) = self.campaign_side(node.first()?) =>
+            {
+                self.commandeer(Chooser::Side(side), node.last()?)?
+            }
             Rule::player_effect => self.player_effect(node)?,
             Rule::fire => self.fire(node.last()?)?,
             Rule::next_time => EffectKind::Enact(vec![self.nested_rule(node)?]),
@@ -232,14 +240,28 @@ impl Compiler<'_> {
 
     fn recruits(&mut self, node: &Node, grade: Grade) -> Result<Recruits> {
         Ok(match (node.find(Rule::card_name), node.find(Rule::name)) {
-            (Some(card), _) => Recruits::Cards(self.cards(card, grade, GROUP)?),
+            (Some(card), _) if node.has(Rule::leader) => Recruits::Cards(self.cards(card, grade, COMPANION)?),
+            (Some(card), _) => Recruits::Cards(self.cards(card, grade, GROUP_OR_COMPANION)?),
             (None, Some(name)) => Recruits::Group(self.group_name(name)?),
             (None, None) => Recruits::Wave,
         })
     }
 
     fn deployment(&mut self, node: &Node) -> Result<Deployment> {
+        let leader = node.find(Rule::leader);
+        if let Some(leader) = leader
+            && !node.has(Rule::card_name)
+        {
+            let refused = Kind::TypeMismatch.at(leader.span, "only a companion's card is deployed `with` a figure");
+            return Err(refused
+                .help("name the card in quotes, or write `X activates with Y` after this")
+                .into());
+        }
+
         Ok(Deployment {
+            leader: leader
+                .map(|leader| self.things_of(leader.last()?, FIGURES, "have a companion"))
+                .transpose()?,
             recruits: self.recruits(node, Grade::Default)?,
             count: node
                 .find(Rule::number)

@@ -52,6 +52,7 @@ impl Compiler<'_> {
             Rule::borrow => {
                 RollEffect::BorrowFromFigures(self.things_of(node.last()?, FIGURES, "lend surge abilities")?)
             }
+            Rule::no_abilities => RollEffect::NoAbilities,
             _ => RollEffect::Miss,
         })
     }

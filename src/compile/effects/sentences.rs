@@ -9,7 +9,7 @@ use crate::compile::{Compiler, Result, worded};
 use crate::finding::Kind;
 use crate::ids::Bits;
 use crate::model::{
-    Alternative, Arms, AttackOrder, Chooser, ConditionId, Effect, EffectKind, FigureEffect, Harm, Prize, Range,
+    Alternative, Arms, AttackOrder, Chooser, ConditionId, Deck, Effect, EffectKind, FigureEffect, Harm, Prize, Range,
     Recipient, Resource, Reward, SetEffect, Side, Sort, Test, Worded,
 };
 use crate::syntax::{self, Node, Rule};
@@ -19,6 +19,10 @@ impl Compiler<'_> {
     pub(in crate::compile) fn sentence(&mut self, node: &Node) -> Result<EffectKind> {
         let (subject, predicate) = (node.first()?, node.last()?);
         let set_effect = match predicate.rule {
+            Rule::token_change | Rule::distribute => return self.token_effect(subject, predicate),
+            Rule::commandeer | Rule::turn_order | Rule::search | Rule::push_to | Rule::exhaust_class => {
+                return self.order(subject, predicate);
+            }
             Rule::harm => return self.harm(subject, predicate),
             Rule::condition_change => return self.condition_change(subject, predicate),
             Rule::gain => return self.gain(subject, predicate),
@@ -161,6 +165,10 @@ impl Compiler<'_> {
             Some(name) => {
                 let id = self.one_card(name, PRIZE)?;
                 let card = self.card(id);
+                if card.deck == Deck::Form && !matches!(recipient, Recipient::Figures(_)) {
+                    let refused = Kind::TypeMismatch.at(gain.span, "only a figure can take a Form card");
+                    return Err(refused.help("name the figure that gains it").into());
+                }
                 let upgrade_side = card.upgrade.as_ref().map(|upgrade| upgrade.side);
                 let figure_side = card.figure.as_ref().map(|figure| figure.side());
                 (Prize::Card(id), upgrade_side.or(figure_side))
@@ -206,6 +214,8 @@ impl Compiler<'_> {
             Rule::draw if predicate.has(Rule::k_scouts) => FigureEffect::ScoutSupply,
             Rule::draw => FigureEffect::DrawSupply,
             Rule::test => FigureEffect::Test(Box::new(self.test(predicate)?)),
+            _ if predicate.has(Rule::k_interaction) => FigureEffect::PerformInteraction,
+            _ if predicate.has(Rule::k_rest) => FigureEffect::PerformRest,
             _ if predicate.has(Rule::k_move) => FigureEffect::PerformMove,
             _ => FigureEffect::PerformAttack(Box::new(self.attack_order(predicate)?)),
         })
@@ -216,7 +226,10 @@ impl Compiler<'_> {
             (Some(dice), _) => Arms::Dice(self.dice(dice, DicePool::Attack)?),
             (None, Some(word)) if self.scope.in_card && word.text.eq_ignore_ascii_case("this") => Arms::This,
             (None, Some(class)) => Arms::Weapon(self.weapon_class(class)?),
-            (None, None) => Arms::Any,
+            (None, None) => match node.find(Rule::dice_of) {
+                Some(of) => Arms::DiceOf(self.things_of(of.last()?, FIGURES, "lend their dice")?),
+                None => Arms::Any,
+            },
         };
         let targets = node
             .find(Rule::aim)
@@ -244,6 +257,7 @@ impl Compiler<'_> {
                 .map(|alias| self.bind(alias, Bits::of(ATTACKABLE)))
                 .transpose()?,
             extras: extras.unwrap_or_default(),
+            controller: None,
         })
     }
 
@@ -282,7 +296,7 @@ impl Compiler<'_> {
         }))
     }
 
-    fn chooser(&mut self, node: &Node) -> Result<Chooser> {
+    pub(super) fn chooser(&mut self, node: &Node) -> Result<Chooser> {
         if let Some(side) = lone_child(node, Rule::side) {
             return Ok(Chooser::Side(worded::<Side>(side, "a side")?.player()));
         }

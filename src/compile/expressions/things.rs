@@ -1,6 +1,7 @@
 //! Sets of things, such as `wounded heroes in hall`, and which sorts of thing each can hold.
 
 use crate::compile::cards::{FIGURE, Grade};
+use crate::compile::effects::tokens::holders_of;
 use crate::compile::names::Meaning;
 use crate::compile::{Compiler, Result, bounded, worded};
 use crate::finding::{Finding, Kind, Span};
@@ -279,6 +280,7 @@ impl Compiler<'_> {
             Filter::Side(_) | Filter::OwnedBy(_) => Bits::of(&[Sort::Figure, Sort::Token]),
             Filter::Relation(Relation::CarriedBy, _) => Bits::of(&Sort::PIECES),
             Filter::Marked(flag, _) => self.variables[flag.index()].per.unwrap_or_default(),
+            Filter::Holding(kinds) => Bits::of(holders_of(*kinds)),
             Filter::Relation(..) | Filter::ControlledBy(_) => Bits::FULL,
         };
         if things.sorts.overlaps(fits) {
@@ -310,6 +312,7 @@ impl Compiler<'_> {
     fn qualifier(&mut self, node: &Node) -> Result<Filter> {
         let argument = node.last()?;
         let relation = match node.first()?.rule {
+            Rule::k_holding => return Ok(Filter::Holding(self.token_kinds(argument)?)),
             Rule::k_controlled => return Ok(Filter::ControlledBy(self.seat(argument)?)),
             Rule::k_owned => return Ok(Filter::OwnedBy(self.seat(argument)?)),
             Rule::k_marked | Rule::k_unmarked => {

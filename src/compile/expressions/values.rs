@@ -101,6 +101,9 @@ impl Compiler<'_> {
                 .or(Colour::named(name.text).map(Value::AttackDice));
             return total.ok_or_else(|| self.unknown_name(name.text, name.span, Symbol::words()).into());
         }
+        if let Some(count) = self.token_count(name, owner)? {
+            return Ok(count);
+        }
         if let Some(ledger) = self.ledger(name, owner)? {
             return Ok(ledger);
         }

@@ -185,7 +185,12 @@ impl Compiler<'_> {
     }
 
     fn cost(&mut self, node: &Node) -> Result<Cost> {
+        if node.has(Rule::token_kinds) {
+            return self.token_cost(node);
+        }
+
         let cost = match node.first()?.rule {
+            Rule::k_exhaust if node.has(Rule::word) => Cost::ExhaustWeapon(self.weapon_class(node.child(Rule::word)?)?),
             Rule::k_exhaust => Cost::Exhaust,
             Rule::k_deplete => Cost::Deplete,
             Rule::k_discard => Cost::Discard,

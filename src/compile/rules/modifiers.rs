@@ -90,6 +90,8 @@ impl Compiler<'_> {
             (Rule::k_rest, _) => Ban::Deed(Deed::Rest),
             (Rule::k_recover, _) => Ban::Deed(Deed::Recover),
             (Rule::k_suffer, _) => Ban::Deed(Deed::SufferDamage),
+            _ if node.has(Rule::k_defeated) => Ban::Deed(Deed::BeDefeated),
+            _ if node.has(Rule::k_affected) => Ban::AffectedBy(self.card_trait(node.child(Rule::word)?)?),
             _ if node.has(Rule::k_reinforced) => Ban::Deed(Deed::BeReinforced),
             _ => Ban::Deed(Deed::BeAttacked),
         })

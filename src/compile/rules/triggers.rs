@@ -117,6 +117,10 @@ impl Compiler<'_> {
                 self.things_of(subject, MOVABLE, "move")?,
                 Detail::Place(self.place(node.last()?)?),
             ),
+            Timing::GainsToken | Timing::DiscardsToken | Timing::SpendsToken => (
+                self.things_of(subject, FIGURES, "do this")?,
+                Detail::Tokens(self.token_kinds(node.last()?)?),
+            ),
             Timing::Uses => {
                 let users = self.things_of(subject, FIGURES, "act")?;
                 let label = self.mention(node.last()?, Usage::Uses, Some(&users));
@@ -227,8 +231,12 @@ fn timing_of(keyword: Rule, next: Option<Rule>) -> Timing {
         (Rule::k_suffers, _) => Timing::Suffers,
         (Rule::k_would, Some(Rule::k_be)) => Timing::WouldBeDefeated,
         (Rule::k_would, Some(Rule::k_damage)) => Timing::WouldDamage,
+        (Rule::k_would, Some(Rule::k_draws)) => Timing::WouldDrawSupply,
         (Rule::k_would, Some(Rule::k_tests)) => Timing::WouldTest,
         (Rule::k_would, _) => Timing::WouldPerformAttack,
+        (Rule::k_gains, _) => Timing::GainsToken,
+        (Rule::k_discard, _) => Timing::DiscardsToken,
+        (Rule::k_spends, _) => Timing::SpendsToken,
         (Rule::k_uses, _) => Timing::Uses,
         _ => Timing::DrawsSupply,
     }

@@ -27,6 +27,10 @@ pub(crate) struct Attack<'t> {
     pub surges_spent: i16,
     /// Whether the hero has spent a surge to recover strain (R55).
     pub caught_breath: bool,
+    /// Whether the attacker's own card adds nothing to the attack.
+    pub forgoes_abilities: bool,
+    /// The attacker and the target, each if it has spent a power token.
+    pub token_spenders: [Option<FigureId>; 2],
     /// Dice whose colour the attacker has yet to pick.
     pub free_dice: i16,
     /// The damage of each Cleave that has yet to be dealt.
@@ -65,6 +69,8 @@ impl Attack<'_> {
 pub(in crate::engine) enum AttackStep {
     Declare,
     Gather,
+    AttackersToken,
+    TargetsToken,
     ChooseDice,
     Roll,
     Modify,
@@ -98,6 +104,8 @@ impl<'t> Game<'t> {
             surges: Vec::new(),
             surges_spent: 0,
             caught_breath: false,
+            forgoes_abilities: false,
+            token_spenders: [None; 2],
             free_dice: 0,
             cleaves: SmallVec::new(),
             conditions: Bits::EMPTY,
@@ -152,17 +160,12 @@ impl<'t> Game<'t> {
         target: Option<Thing>,
         weapon: Option<HeldId>,
     ) -> (SmallVec<[Cow<'t, Bonus>; 12]>, Symbols) {
-        let defends = |bonus: &Bonus| match bonus {
-            Bonus::Symbol(symbol, _) => symbol.defends(),
-            Bonus::Dice(colour, _) => colour.is_some_and(Colour::defends),
-            _ => false,
-        };
         let mut bonuses = SmallVec::new();
 
         for (thing, weapon, defending) in [(attacker.map(Thing::Figure), weapon, false), (target, None, true)] {
             let Some(thing) = thing else { continue };
             self.each_roll_bonus(thing, weapon, |bonus| {
-                if defends(&bonus) == defending {
+                if bonus.defends() == defending {
                     bonuses.push(bonus);
                 }
             });
@@ -228,6 +231,14 @@ impl<'t> Game<'t> {
                 (AttackStep::Gather, Some(Timing::DeclaresAttack))
             }
             AttackStep::Gather => (self.gather_bonuses(attacker, target, attack.weapon)?, None),
+            AttackStep::AttackersToken => {
+                self.spend_power_token(attacker.into(), false, answer);
+                return None;
+            }
+            AttackStep::TargetsToken => {
+                self.spend_power_token(target, true, answer);
+                return None;
+            }
             AttackStep::ChooseDice if must_choose => {
                 self.choose_die(attacker, answer);
                 return None;
@@ -284,14 +295,22 @@ impl<'t> Game<'t> {
             return None;
         }
 
-        let (bonuses, blocks) = self.opening_bonuses(Some(attacker), Some(target), weapon);
+        let (mut bonuses, blocks) = self.opening_bonuses(Some(attacker), Some(target), weapon);
+        if self.attack().is_some_and(|attack| attack.forgoes_abilities) {
+            let printed = &self.rule_index.info(self.figure(attacker).card).bonuses;
+            bonuses.retain(|bonus| bonus.defends() || !printed.iter().any(|own| std::ptr::eq(*own, &**bonus)));
+        }
         for bonus in bonuses {
             self.apply_bonus(bonus);
         }
         if let Some(roll) = self.resolving.current_roll_mut() {
             roll.bonus += blocks;
         }
-        Some(AttackStep::ChooseDice)
+        Some(if self.tokens.is_empty() {
+            AttackStep::ChooseDice
+        } else {
+            AttackStep::AttackersToken
+        })
     }
 
     fn choose_die(&mut self, attacker: FigureId, answer: Answer) {

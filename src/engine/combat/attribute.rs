@@ -99,7 +99,7 @@ impl<'t> Game<'t> {
             .end_roll()
             .map_or(0, |roll| self.total(&roll).net(Symbol::Surge));
         let profile = self.rule_index.profile(self.figure(figure).card);
-        let is_regular = profile.hero.is_none() && !profile.elite;
+        let is_regular = profile.hero.is_none() && !profile.elite || self.figure(figure).is_companion();
         let successes = if is_regular {
             0
         } else {

@@ -4,7 +4,7 @@ use crate::engine::frame::Frame;
 use crate::engine::rules::interest::Topic;
 use crate::engine::{Fate, FigureId, Game, Report, Status, Thing, ThingList, Undertaking, Zone};
 use crate::ids::Bits;
-use crate::model::{Side, Stat, Timing, Verb};
+use crate::model::{Deed, Side, Stat, Timing, Verb};
 
 impl Game<'_> {
     /// Marks the thing for defeat if it has no Health left, as when its Health falls to the damage already suffered.
@@ -37,7 +37,7 @@ impl Game<'_> {
 
     /// Gives rules their chance to prevent a defeat.
     pub(in crate::engine) fn announce_defeat(&mut self, thing: Thing) {
-        if self.health_left(thing) == Some(0) {
+        if self.health_left(thing) == Some(0) && self.may(thing, Deed::BeDefeated).is_ok() {
             self.resolving.begin_cancellable();
             self.resolving.push(Frame::Defeat(thing));
             self.raise(Timing::WouldBeDefeated, None, Some(thing));
@@ -132,6 +132,7 @@ impl Game<'_> {
         self.remove_from_crowd(id);
         self.cut_short(id);
         self.figure_mut(id).status = status;
+        self.tokens.clear(id.into());
 
         let group = self.figure(id).group;
         let fights_on = |&member: &FigureId| self.figure(member).is_fielded();
@@ -146,7 +147,9 @@ impl Game<'_> {
             _ if state.origin.is_some() => Zone::Gone,
             _ if status != Status::Defeated => Zone::Box,
             _ if profile.unique => Zone::Gone,
-            Side::Imperial if profile.cost > 0 && self.skirmish.is_none() => Zone::Hand,
+            Side::Imperial if profile.cost > 0 && !self.figure(id).is_companion() && self.skirmish.is_none() => {
+                Zone::Hand
+            }
             _ => Zone::Box,
         };
         self.detach_all(group);

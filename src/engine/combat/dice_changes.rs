@@ -22,6 +22,8 @@ pub(in crate::engine) struct DiceJob {
     side: Option<Side>,
     /// A bit for each die that has been replaced, or picked for a reroll.
     done: u64,
+    /// Whether the dice are replaced by way of a reroll.
+    is_swap: bool,
 }
 
 impl DiceJob {
@@ -31,13 +33,23 @@ impl DiceJob {
             dice,
             side,
             done: 0,
+            is_swap: false,
+        }
+    }
+
+    /// Turns a reroll into one in which each die may first change colour.
+    pub(super) fn swapping(self) -> Self {
+        Self {
+            change: DiceChange::Replace(None),
+            is_swap: true,
+            ..self
         }
     }
 }
 
 impl Game<'_> {
     pub(super) fn eligible_dice(&self, job: DiceJob) -> impl Iterator<Item = (u8, Die)> {
-        let rerolling = matches!(job.change, DiceChange::Reroll);
+        let rerolling = job.is_swap || matches!(job.change, DiceChange::Reroll);
         let dice = self
             .current_roll()
             .filter(|roll| roll.rolled || !rerolling)
@@ -106,6 +118,7 @@ impl Game<'_> {
 
     fn ask_for_die(&mut self, job: DiceJob) {
         let question = match job.change {
+            _ if job.is_swap => Question::Reroll,
             DiceChange::Reroll => Question::Reroll,
             DiceChange::Remove => Question::RemoveDie,
             DiceChange::Replace(_) | DiceChange::Recolour(_) => Question::ReplaceDie,
@@ -132,6 +145,8 @@ impl Game<'_> {
         };
         self.ask(Frame::Dice(job), job.side, Question::DieColour, |_, offers| {
             offers.extend(colours.iter().copied().map(Choice::Colour));
+            // A die that is rerolled keeps its colour by default.
+            offers.sort_by_key(|&offer| job.is_swap && offer != Choice::Colour(old));
         });
     }
 

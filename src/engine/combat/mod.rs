@@ -2,6 +2,7 @@
 
 pub(super) mod attack;
 pub(super) mod attribute;
+mod control;
 mod defeat;
 pub(super) mod dice_changes;
 pub(super) mod harm;

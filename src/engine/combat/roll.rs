@@ -6,7 +6,9 @@ use crate::engine::frame::{Answer, Frame};
 use crate::engine::{Choice, FigureId, Game, Question, Report, Scope, Stall, Thing};
 use crate::ids::Bits;
 use crate::limits;
-use crate::model::{Amount, Bonus, CardId, Colour, Face, RollEffect, Side, SomeDice, Symbol, Symbols, WeaponClass};
+use crate::model::{
+    Amount, Bonus, CardId, Colour, Face, Keyword, RollEffect, Side, SomeDice, Symbol, Symbols, WeaponClass,
+};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 
@@ -156,8 +158,14 @@ impl<'t> Game<'t> {
                 let side = chooser
                     .as_ref()
                     .map_or(Some(side), |chooser| self.decider(chooser, scope));
-                self.resolving
-                    .push(Frame::Dice(DiceJob::new(DiceChange::Reroll, *dice, side)));
+                let mut job = DiceJob::new(DiceChange::Reroll, *dice, side);
+                if scope
+                    .bearer()
+                    .is_some_and(|id| self.figure(id).summary.keywords.has(Keyword::SwapsRerolls))
+                {
+                    job = job.swapping();
+                }
+                self.resolving.push(Frame::Dice(job));
             }
             RollEffect::Apply(bonuses) => {
                 for bonus in bonuses {
@@ -179,6 +187,11 @@ impl<'t> Game<'t> {
             RollEffect::Afterwards(block) => {
                 if let Some(attack) = self.resolving.attack_mut() {
                     attack.afterwards.push((block, *scope));
+                }
+            }
+            RollEffect::NoAbilities => {
+                if let Some(attack) = self.resolving.attack_mut() {
+                    attack.forgoes_abilities = true;
                 }
             }
             RollEffect::Miss => {

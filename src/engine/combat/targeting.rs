@@ -5,7 +5,9 @@ use crate::board::SpaceId;
 use crate::engine::frame::{Answer, Frame};
 use crate::engine::rules::interest::Topic;
 use crate::engine::{Choice, FigureId, Game, HeldId, Question, Refusal, Scope, Thing};
-use crate::model::{Arms, AttackOrder, Ban, Bonus, Deed, Extent, Gear, Keyword, Range, Stat, Symbol, WeaponClass};
+use crate::model::{
+    Arms, AttackOrder, Ban, Bonus, Deed, Extent, Gear, Keyword, Range, Side, Stat, Symbol, Things, WeaponClass,
+};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 
@@ -97,6 +99,9 @@ impl<'t> Game<'t> {
     }
 
     fn is_exposed_to(&self, attacker: FigureId, target: Thing, hostile: bool) -> Result<(), Refusal> {
+        let hostile = hostile
+            || self.turn.lent == Some(attacker)
+                && target.figure().is_some_and(|id| self.figure(id).side != Side::Neutral);
         let made = self.in_force.attackable(target);
         let allowed = made.is_some_and(|made| {
             made.by
@@ -165,6 +170,12 @@ impl<'t> Game<'t> {
         Ok(Shot { space, distance })
     }
 
+    /// The printed attack of the set's first figure.
+    fn arms_of(&self, figures: &Things, scope: &Scope) -> Option<&'t crate::model::Attack> {
+        let id = self.select(figures, scope).into_iter().find_map(Thing::figure)?;
+        self.arms(id, None)
+    }
+
     fn aims_for(&self, id: FigureId, order: &AttackOrder, scope: &Scope) -> SmallVec<[Aim; 4]> {
         let own = |weapon| {
             self.aim(id, weapon).map(|aim| Aim {
@@ -185,6 +196,13 @@ impl<'t> Game<'t> {
                 let card = scope.source.and_then(|source| source.held);
                 let serves = |weapon: &Option<HeldId>| card.is_some_and(|card| self.counts_in_attack(card, *weapon));
                 self.weapons(id).into_iter().filter(serves).filter_map(own).collect()
+            }
+            Arms::DiceOf(lender) => {
+                let aim = |arms: &crate::model::Attack| Aim {
+                    weapon: None,
+                    range: order.range.unwrap_or(arms.range),
+                };
+                self.arms_of(lender, scope).map(aim).into_iter().collect()
             }
             Arms::Dice(_) => SmallVec::from_slice(&[own(None).unwrap_or(Aim {
                 weapon: None,
@@ -224,7 +242,13 @@ impl<'t> Game<'t> {
     }
 
     /// Whether there is a target, or would be once the figure had prepared for the attack.
-    pub(in crate::engine) fn has_ordered_attack(&self, id: FigureId, order: &AttackOrder, scope: &Scope) -> bool {
+    pub(crate) fn has_ordered_attack(&self, id: FigureId, order: &AttackOrder, scope: &Scope) -> bool {
+        if let Some(side) = self.usurper(id, order, scope) {
+            let mut game = self.clone();
+            game.lend(id, side);
+            return game.ordered_attacks(id, order, scope).next().is_some();
+        }
+
         let has_target = |game: &Self| game.ordered_attacks(id, order, scope).next().is_some();
         has_target(self) || self.with_attack_preparations(id).is_some_and(|game| has_target(&game))
     }
@@ -267,6 +291,7 @@ impl<'t> Game<'t> {
 
         let dice = match &order.arms {
             Arms::Dice(dice) => Some(dice.as_slice()),
+            Arms::DiceOf(lender) => self.arms_of(lender, &scope).map(|arms| arms.dice.as_slice()),
             _ => None,
         };
         self.open_attack(id, target, aim, shot, dice);

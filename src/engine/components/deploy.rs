@@ -62,6 +62,7 @@ impl Game<'_> {
             tokens: 1,
             activations_taken: 0,
             origin: None,
+            leader: None,
         });
         self.name_group(group, name);
         for index in first..first + count {
@@ -130,6 +131,14 @@ impl Game<'_> {
     }
 
     pub(in crate::engine) fn can_deploy(&self, deployment: &Deployment, scope: &Scope) -> bool {
+        if let Some(leader) = &deployment.leader {
+            return self.leader_among(leader, scope).is_some()
+                && deployment
+                    .place
+                    .as_ref()
+                    .is_none_or(|place| self.has_site(Some(place), scope));
+        }
+
         let available = match &deployment.recruits {
             Recruits::Wave => self.group_ids().any(|id| self.is_among(id, &Recruits::Wave)),
             Recruits::Cards(cards) if cards.iter().any(|&card| self.copies_left(card) > 0) => true,
@@ -144,6 +153,10 @@ impl Game<'_> {
     pub(in crate::engine) fn deploy(&mut self, deployment: &Deployment, scope: &Scope) {
         if !self.can_deploy(deployment, scope) {
             return;
+        }
+
+        if deployment.leader.is_some() {
+            return self.deploy_companion(deployment, scope);
         }
 
         let Deployment {
@@ -175,7 +188,7 @@ impl Game<'_> {
         }));
     }
 
-    fn name_group(&mut self, group: GroupId, name: Option<GroupName>) {
+    pub(super) fn name_group(&mut self, group: GroupId, name: Option<GroupName>) {
         if let Some(name) = name
             && !self.pieces.is_named(group, name)
         {

@@ -4,7 +4,7 @@ use crate::engine::frame::{Answer, Frame};
 use crate::engine::rules::interest::Listener;
 use crate::engine::{Choice, Game, GroupId, Held, HeldId, Holder, Question, Report, Stall};
 use crate::limits;
-use crate::model::{CardId, Gear, Range, Side};
+use crate::model::{CardId, Deck, Gear, Range, Side};
 
 impl Game<'_> {
     /// Brings a copy of the card into play.
@@ -113,6 +113,37 @@ impl Game<'_> {
                 }
             }
             Holder::Side(_) | Holder::Nobody => {}
+        }
+    }
+
+    /// The Imperial class cards that are in play and ready.
+    pub(in crate::engine) fn ready_class_cards(&self) -> impl Iterator<Item = HeldId> {
+        self.pieces.held_ids().filter(|&id| {
+            let held = &self.pieces[id];
+            self.mission().card(held.card).deck == Deck::ImperialClass
+                && held.holder != Holder::Nobody
+                && !held.exhausted
+                && !held.depleted
+        })
+    }
+
+    pub(in crate::engine) fn exhaust_class_card(&mut self, side: Side, answer: Answer) {
+        let Some(Choice::Card(card)) = answer else {
+            self.ask(
+                Frame::ExhaustClassCard(side),
+                Some(side),
+                Question::ExhaustCard,
+                |game, offers| {
+                    offers.extend(game.ready_class_cards().map(|id| Choice::Card(game.pieces[id].card)));
+                },
+            );
+            return;
+        };
+
+        let chosen = self.ready_class_cards().find(|&id| self.pieces[id].card == card);
+        if let Some(id) = chosen {
+            self.pieces[id].exhausted = true;
+            self.report(|_| Report::Exhausts(card));
         }
     }
 

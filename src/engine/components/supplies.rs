@@ -2,7 +2,7 @@
 
 use crate::engine::frame::{Answer, Frame};
 use crate::engine::{Choice, FigureId, Game, HeldId, Holder, Question, Report};
-use crate::model::{CardId, Side, Stat, Timing};
+use crate::model::{CardId, Side, Stat, SupplySearch, Timing};
 
 impl Game<'_> {
     /// Readies the top cards of the Supply deck for a player to look at.
@@ -39,6 +39,54 @@ impl Game<'_> {
         }
         self.chance.bury_supplies(self.chance.supplies().len() - unseen);
         self.receive_supply(figure, card);
+    }
+
+    pub(in crate::engine) fn draw_for_crate(&mut self, figure: FigureId) {
+        if !self.resolving.take_cancelled() {
+            self.draw_supply(figure, None);
+        }
+    }
+
+    /// The cards that a search may take. They are sorted, so that they do not give the deck's order away.
+    pub(in crate::engine) fn supplies_found(&self, search: SupplySearch) -> Vec<CardId> {
+        let seen = self
+            .chance
+            .supplies()
+            .iter()
+            .rev()
+            .take(search.depth.map_or(usize::MAX, usize::from));
+        let fits = |&card: &CardId| self.mission().card(card).traits.has(search.of_trait) != search.lacks;
+        let mut found: Vec<CardId> = seen.copied().filter(fits).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// Lets the figure keep one card that the search finds, and then shuffles the deck.
+    pub(in crate::engine) fn search_supply(&mut self, figure: FigureId, search: SupplySearch, answer: Answer) {
+        if answer.is_none() {
+            self.turn_up_supplies(search.depth.map_or(0, usize::from));
+            let side = Some(self.player_of(figure.into()));
+            let fill = |game: &Self, offers: &mut Vec<Choice>| {
+                offers.extend(game.supplies_found(search).into_iter().map(Choice::Card))
+            };
+            if self.ask(
+                Frame::SearchSupply(figure, search),
+                side,
+                Question::KeepSupply(figure),
+                fill,
+            ) {
+                return;
+            }
+        }
+
+        if let Some(Choice::Card(card)) = answer
+            && let Some(index) = self.chance.supplies().iter().rposition(|&other| other == card)
+        {
+            self.chance.remove_supply(index);
+            self.receive_supply(figure, card);
+        }
+        self.chance.reshuffle_supplies(Vec::new());
     }
 
     pub(in crate::engine) fn receive_supply(&mut self, figure: FigureId, card: CardId) {

@@ -1,14 +1,15 @@
 //! Effects that one figure carries out, or that move one thing.
 
-use crate::engine::frame::Frame;
+use crate::board::Size;
+use crate::engine::frame::{Answer, Frame};
 use crate::engine::movement::walk::{Journey, Pace};
-use crate::engine::{Game, Report, Scope, Thing};
-use crate::model::{FigureEffect, Stat, Timing};
+use crate::engine::{Choice, Game, Question, Report, Scope, Thing};
+use crate::model::{Deed, FigureEffect, Stat, Things, Timing, Value};
 
 impl<'t> Game<'t> {
     /// Has one member of a set carry an effect out.
     pub(in crate::engine) fn direct(&mut self, thing: Thing, figure_effect: &'t FigureEffect, scope: Scope) {
-        if !self.in_play(thing) {
+        if !self.in_play(thing) || self.is_unaffected(thing, &scope) {
             return;
         }
         if let Some(journey) = self.journey_for(thing, figure_effect, &scope) {
@@ -20,6 +21,11 @@ impl<'t> Game<'t> {
 
         match figure_effect {
             FigureEffect::PerformAttack(order) => {
+                if let Some(side) = self.usurper(figure, order, &scope) {
+                    self.report(|_| Report::Commandeers(side, figure));
+                    self.lend(figure, side);
+                    self.resolving.push(Frame::Release(figure));
+                }
                 self.resolving.push(Frame::Order(figure, order, scope));
                 self.raise(Timing::WouldPerformAttack, Some(thing), None);
             }
@@ -27,8 +33,71 @@ impl<'t> Game<'t> {
             FigureEffect::LoseOne(conditions) => self.resolving.push(Frame::LoseOne(figure, *conditions)),
             FigureEffect::DrawSupply => self.resolving.push(Frame::DrawSupply(figure)),
             FigureEffect::ScoutSupply => self.resolving.push(Frame::ScoutSupply),
+            FigureEffect::SearchSupply(search) => self.resolving.push(Frame::SearchSupply(figure, *search)),
+            FigureEffect::PushTo(chooser, spaces, place) => {
+                let budget = self.amount(spaces, &scope).unsigned_abs();
+                let journey = Journey {
+                    thing,
+                    budget,
+                    pace: Pace::Pushed,
+                    side: self.decider(chooser, &scope),
+                };
+                let destinations = self.push_destinations(thing, spaces, place, &scope);
+                self.resolving.push(Frame::PushTo(journey, destinations));
+            }
+            FigureEffect::PerformInteraction => self.resolving.push(Frame::OrderInteraction(figure)),
+            FigureEffect::PerformRest => {
+                if self.figure(figure).is_hero && self.may(figure, Deed::Rest).is_ok() {
+                    self.rest(figure);
+                }
+            }
+            FigureEffect::ExhaustClassCard => self.resolving.push(Frame::ExhaustClassCard(self.player_of(thing))),
             FigureEffect::Shift(..) | FigureEffect::GainMovement(_) | FigureEffect::PerformMove => {}
         }
+    }
+
+    /// Where in `place` a push could leave the thing. `Done` stands for where it is.
+    pub(super) fn push_destinations(&self, thing: Thing, spaces: &Value, place: &Things, scope: &Scope) -> Vec<Choice> {
+        let site = self.site_of(place, scope);
+        let size = thing.figure().map_or(Size::SMALL, |id| self.figure(id).size);
+        let is_inside = |at| {
+            self.layout()
+                .grid
+                .footprint(at, size)
+                .iter()
+                .any(|space| site.contains(space))
+        };
+
+        let mut destinations = Vec::new();
+        self.destinations(
+            thing,
+            self.amount(spaces, scope).unsigned_abs(),
+            Pace::Pushed,
+            &mut destinations,
+        );
+        destinations.retain(|choice| matches!(*choice, Choice::Go(at) if is_inside(at)));
+        if self.position(thing).is_some_and(is_inside) {
+            destinations.push(Choice::Done);
+        }
+        destinations
+    }
+
+    pub(in crate::engine) fn push_to(&mut self, journey: Journey, destinations: &[Choice], answer: Answer) {
+        // With no side to ask, what is left of the push is not offered again.
+        if answer.is_some() {
+            return self.travel(Journey { side: None, ..journey }, answer);
+        }
+
+        let Journey {
+            thing,
+            budget,
+            pace,
+            side,
+        } = journey;
+        let frame = Frame::PushTo(journey, destinations.to_vec());
+        self.ask(frame, side, Question::Travel { thing, budget, pace }, |_, offers| {
+            offers.extend(destinations)
+        });
     }
 
     /// The movement that an effect gives, if any.

@@ -13,6 +13,9 @@ impl<'t> Game<'t> {
     pub(in crate::engine) fn begin_ending(&mut self, outcome: Outcome) {
         self.outcome = Some(outcome);
         self.running = false;
+        if let Some(id) = self.turn.lent {
+            self.release(id);
+        }
         self.activation = None;
         self.resolving.clear_frames();
         self.resolving.clear_rolls();
@@ -110,6 +113,7 @@ impl<'t> Game<'t> {
                 self.gain_for_army(card, self.figure(id).side.player())
             }
 
+            (Awardee::Figure(id), _) if deck == Deck::Form => return self.take_form(id, card),
             (Awardee::Figure(id), Some(Gear::Attachment)) => {
                 let holder = Holder::Group(self.figure(id).group);
                 if self

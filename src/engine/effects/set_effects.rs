@@ -1,17 +1,22 @@
 //! Effects that change a whole set at once.
 
+use crate::engine::rules::interest::Topic;
 use crate::engine::{
     Attackable, FigureId, Game, Grant, Group, GroupId, Report, Retrievable, Scope, Status, Thing, ThingList,
     Whereabouts, Zone,
 };
 use crate::ids::Bits;
-use crate::model::{Bonus, Deed, Extent, Harm, Noun, ObjectId, SetEffect, Side, Sort, Things, Timing, Verb};
+use crate::model::{Ban, Bonus, Deed, Extent, Harm, Noun, ObjectId, SetEffect, Side, Sort, Things, Timing, Verb};
 use smallvec::SmallVec;
 
 impl<'t> Game<'t> {
     pub(in crate::engine) fn alter(&mut self, things: &Things, set_effect: &'t SetEffect, scope: &Scope) {
         let mut members = self.subjects(things, set_effect, scope);
-        members.retain(|thing| !self.is_immune(*thing, scope));
+        members.retain(|thing| !self.is_immune(*thing, scope) && !self.is_unaffected(*thing, scope));
+
+        if let SetEffect::Tokens(effect) = set_effect {
+            return self.begin_token_effect(&members, effect, scope);
+        }
 
         let amount = match set_effect {
             SetEffect::Suffer(value, _) | SetEffect::Recover(value, _) | SetEffect::GainActions(value) => {
@@ -66,6 +71,15 @@ impl<'t> Game<'t> {
         thing.figure().is_some_and(|id| self.figure(id).side == Side::Neutral)
             && self.owner(scope).is_some_and(|side| side != Side::Neutral)
             && self.in_force.attackables().iter().all(|entry| entry.thing != thing)
+    }
+
+    /// Whether the thing cannot be affected by the card whose rule is running.
+    pub(super) fn is_unaffected(&self, thing: Thing, scope: &Scope) -> bool {
+        let repels = |ban: &Ban, _: &Scope| {
+            let card = scope.source.and_then(|source| self.rule_index.card_of(source.rule));
+            matches!((ban, card), (Ban::AffectedBy(id), Some(card)) if self.mission().card(card).traits.has(*id))
+        };
+        self.is_on_card(scope) && self.ban(thing, Topic::OtherBans, repels).is_some()
     }
 
     /// The things that a set effect applies to. Besides those in play, a hidden thing can be revealed, and a door or
@@ -133,6 +147,7 @@ impl<'t> Game<'t> {
             SetEffect::Suffer(_, Harm::Strain) => self.suffer_strain(id, amount),
             SetEffect::Recover(_, Harm::Strain) => self.recover_strain(id, amount),
             SetEffect::Become(condition) => self.inflict(id, *condition),
+            SetEffect::Activates(place) => self.set_turn_place(id, place, scope),
             SetEffect::Lose(conditions) => self.remove_conditions(id, *conditions),
             SetEffect::Escape if self.may(id, Deed::Move).is_ok() => {
                 self.report(|_| Report::Escapes(id));

@@ -1,7 +1,9 @@
 //! Whether an effect would do anything, so that a player is not offered what would not.
 
 use crate::engine::{Game, Scope, Thing};
-use crate::model::{Binding, Deed, Effect, EffectKind, FigureEffect, SetEffect};
+use crate::model::{
+    Binding, Deck, Deed, Effect, EffectKind, FigureEffect, Prize, Recipient, Reward, SetEffect, TurnPlace,
+};
 
 impl Game<'_> {
     /// Whether the first effect of a block would do anything. For a mission's own rules, only an effect that deploys,
@@ -24,6 +26,28 @@ impl Game<'_> {
             EffectKind::Alter(things, SetEffect::Escape) => any(things, &can_move),
             EffectKind::AddToHand(card) => self.can_add_to_hand(*card),
             _ if !on_card => true,
+            EffectKind::Reward(Reward::Gain(Recipient::Figures(things), Prize::Card(card)))
+                if self.mission().card(*card).deck == Deck::Form =>
+            {
+                any(things, &|thing| {
+                    thing.figure().is_some_and(|id| self.is_form_free(*card, id))
+                })
+            }
+            EffectKind::Alter(things, SetEffect::Activates(TurnPlace::Now | TurnPlace::Next)) => {
+                any(things, &|thing| {
+                    thing.figure().is_some_and(|id| self.can_activate(id).is_ok())
+                })
+            }
+            EffectKind::Direct(things, FigureEffect::PushTo(_, spaces, place)) => any(things, &|thing| {
+                !self.push_destinations(thing, spaces, place, scope).is_empty()
+            }),
+            EffectKind::Direct(_, FigureEffect::SearchSupply(search)) if search.depth.is_none() => {
+                !self.supplies_found(*search).is_empty()
+            }
+            EffectKind::Direct(_, FigureEffect::ExhaustClassCard) => self.ready_class_cards().next().is_some(),
+            EffectKind::Alter(things, SetEffect::Tokens(effect)) => {
+                any(things, &|thing| self.token_effect_applies(thing, effect, scope))
+            }
             EffectKind::Direct(things, FigureEffect::PerformAttack(order)) => any(things, &|thing| {
                 thing
                     .figure()

@@ -13,6 +13,8 @@ pub(crate) struct Footing<'g, 't> {
     /// The spaces that the figure stands in now.
     own: &'t [SpaceId],
     figure: Option<FigureId>,
+    /// Whether the thing may stop where a figure is.
+    shares_space: bool,
     slowed_by_terrain: bool,
     /// The side whose figures cost extra to move through, as an index into a space's entry of `Caches::crowd`.
     slowed_by: Option<usize>,
@@ -66,7 +68,7 @@ impl Footing<'_, '_> {
             crowd => crowd.iter().sum::<u8>() == u8::from(self.own.contains(&space)),
         };
 
-        if self.figure.is_none() {
+        if self.shares_space {
             true
         } else if self.mover.size.is_large() {
             self.view.grid.footprint(at, self.mover.size).iter().copied().all(free)
@@ -124,7 +126,7 @@ impl Footing<'_, '_> {
             Some(price) => self
                 .view
                 .flood(self.mover.gait, from.anchor, budget, price, |to, cost| {
-                    if self.figure.is_none() || self.game.caches.crowd()[to.index()] == [0; 4] {
+                    if self.shares_space || self.game.caches.crowd()[to.index()] == [0; 4] {
                         stops.push((to.into(), cost));
                     }
                 }),
@@ -169,6 +171,7 @@ impl<'t> Game<'t> {
                 .map(|id| self.covers(id.into()))
                 .unwrap_or_default(),
             figure,
+            shares_space: figure.is_none_or(|id| self.figure(id).shares_space),
             slowed_by_terrain: surcharged && !keywords.has(Keyword::SureFooted),
             slowed_by: enemy.map(|side| side as usize),
             ignored: if self.may_see_otherwise(figure) {

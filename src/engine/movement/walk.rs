@@ -79,7 +79,7 @@ impl Game<'_> {
             figure.side as usize
         };
 
-        if matches!(figure.status, Status::OnMap | Status::Waiting) {
+        if matches!(figure.status, Status::OnMap | Status::Waiting) && !figure.shares_space {
             self.caches.count_figure(self.covers(id.into()), entry, present);
         }
     }
@@ -319,6 +319,7 @@ impl Game<'_> {
     pub(in crate::engine) fn push_aside_figures_under(&mut self, id: FigureId) {
         let mut under: Vec<FigureId> = self
             .figure_ids()
+            .filter(|&other| !self.figure(other).shares_space)
             .filter(|&other| other != id && self.figure(other).on_map() && self.overlaps(id.into(), other.into()))
             .collect();
         under.sort_by_key(|&other| self.figure(other).side == self.figure(id).side);

@@ -1,10 +1,13 @@
 //! Interacting: the mission's own interactions, and doors, crates and retrieving (R41, R89, R91, R95).
 
-use crate::engine::frame::Frame;
+use crate::engine::frame::{Answer, Frame};
 use crate::engine::{
-    Choice, FigureId, Game, Refusal, Report, Retrievable, Scope, Source, Thing, Undertaking, Whereabouts,
+    Choice, FigureId, Game, Question, Refusal, Report, Retrievable, Scope, Source, Thing, Undertaking, Whereabouts,
 };
-use crate::model::{Deed, Extent, ObjectId, Role, Side, Sort, Timing, Verb};
+use crate::model::{
+    Attribute, Deed, Effect, EffectKind, Extent, FigureClass, FigureEffect, Keyword, Noun, ObjectId, Role, Side, Sort,
+    Things, Timing, Verb,
+};
 
 /// What interacting does when no rule says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +113,9 @@ impl Game<'_> {
             }
         }
 
+        if self.figure(id).is_companion() {
+            return Err(Refusal::Companion);
+        }
         self.can_act(id, self.actions_for(rule))?;
         self.may(id, Deed::Interact)
     }
@@ -146,6 +152,50 @@ impl Game<'_> {
 
     pub(in crate::engine) fn begin_interaction(&mut self, figure: FigureId, thing: Thing, rule: Option<Source>) {
         self.spend_actions(figure, self.actions_for(rule), false);
+        self.begin_free_interaction(figure, thing, rule);
+    }
+
+    /// Asks what the active figure interacts with, on a rule's order and for no action.
+    pub(in crate::engine) fn order_interaction(&mut self, figure: FigureId, answer: Answer) {
+        match answer {
+            Some(Choice::Interact { thing, rule }) => self.begin_free_interaction(figure, thing, rule),
+            Some(_) => {}
+            None => {
+                // The options are those of a figure that has an action left.
+                let mut able = self.clone();
+                let Some(turn) = able.activation_of_mut(figure) else {
+                    return;
+                };
+                turn.actions = 1;
+
+                let side = Some(self.player_of(figure.into()));
+                self.ask(
+                    Frame::OrderInteraction(figure),
+                    side,
+                    Question::Interact(figure),
+                    |_, offers| {
+                        able.interaction_options(figure, &able.deeds_open_to(figure), offers);
+                        offers.push(Choice::Done);
+                    },
+                );
+            }
+        }
+    }
+
+    /// Whether a slicer may use this interaction, which is meant for heroes and has a tech test.
+    pub(in crate::engine) fn can_slice(&self, id: FigureId, by: &Things, source: Source) -> bool {
+        let tests_tech = |effect: &&Effect| matches!(&effect.kind, EffectKind::Direct(_, FigureEffect::Test(test)) if test.attributes.contains(&Attribute::Tech));
+        self.figure(id).summary.keywords.has(Keyword::Slicer)
+            && matches!(by.noun, Noun::Figures(FigureClass::Hero))
+            && matches!(self.rule_index.rule(source.rule).role, Role::Interaction { .. })
+            && self.rule_index.effects(source.rule).iter().any(tests_tech)
+            && by
+                .filters
+                .iter()
+                .all(|filter| self.passes(id.into(), filter, &self.scope_of(source), false))
+    }
+
+    fn begin_free_interaction(&mut self, figure: FigureId, thing: Thing, rule: Option<Source>) {
         if let Some(source) = rule {
             self.pay(
                 &self.rule_index.rule(source.rule).costs,
@@ -175,8 +225,10 @@ impl Game<'_> {
             (None, Ok(BuiltIn::Open(door))) => self.alter_object(door, Verb::Open, Some(figure.into())),
             (None, Ok(BuiltIn::Retrieve(object))) => self.pick_up(figure, object),
             (None, Ok(BuiltIn::Loot(chest))) => {
-                self.resolving.push(Frame::DrawSupply(figure));
+                self.resolving.begin_cancellable();
+                self.resolving.push(Frame::Loot(figure));
                 self.claim(chest, Side::Rebel);
+                self.raise(Timing::WouldDrawSupply, Some(figure.into()), None);
             }
             (None, Err(_)) => {}
         }

@@ -3,6 +3,7 @@
 pub(super) mod intents;
 pub(super) mod interact;
 pub(super) mod lineup;
+mod order;
 pub(super) mod round;
 pub(super) mod setup;
 pub(super) mod turn;

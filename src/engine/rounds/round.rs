@@ -27,6 +27,14 @@ pub(in crate::engine) struct TurnOrder {
     pub group: Option<GroupId>,
     /// The hero who holds the extra activation token (R83).
     pub extra: Option<FigureId>,
+    /// The group that activates as soon as `group` has finished.
+    pub then: Option<GroupId>,
+    /// For each player, the group that must be the next to activate, if it can.
+    pub forced: [Option<GroupId>; 2],
+    /// Whether any group has ever been tied to a leader.
+    pub has_leaders: bool,
+    /// The figure that its enemy is attacking with (R161).
+    pub lent: Option<FigureId>,
 }
 
 impl Game<'_> {
@@ -116,6 +124,7 @@ impl Game<'_> {
             .map_or(Side::Rebel, |skirmish| skirmish.initiative);
         self.turn.next = first;
         self.turn.group = None;
+        self.turn.then = None;
     }
 
     /// Asks which hero of a small party takes the extra activation token (R83), or hands it over. Returns whether a
@@ -152,6 +161,8 @@ impl Game<'_> {
         }
         if figure.activated || self.group(figure.group).tokens == 0 {
             Err(Refusal::Exhausted)
+        } else if self.turn.has_leaders && self.has_lost_leader(figure.group) {
+            Err(Refusal::NotOnOffer)
         } else {
             self.may(id, Deed::Activate)
         }
@@ -167,6 +178,7 @@ impl Game<'_> {
         let frame = Frame::Round(Phase::Activations);
         match (answer, self.turn.group) {
             (Some(Choice::Activate(figure)), _) => {
+                self.note_group_in_turn(self.figure(figure).group);
                 self.turn.group = Some(self.figure(figure).group);
                 self.turn.next = self.figure(figure).side.opponent().unwrap_or(Side::Rebel);
                 self.resolving.push(frame);
@@ -247,6 +259,9 @@ impl Game<'_> {
                 offers.push(Choice::Activate(id));
             }
         }
+        if (self.turn.has_leaders || self.turn.forced != [None; 2]) && self.keep_to_order(side, offers) {
+            return;
+        }
         if self.may_pass(side) {
             offers.push(Choice::Done);
         }
@@ -265,6 +280,6 @@ impl Game<'_> {
     fn finish_group(&mut self, group: GroupId) {
         self.set_tokens(group, self.group(group).tokens.saturating_sub(1));
         self.group_mut(group).activations_taken = self.group(group).activations_taken.saturating_add(1);
-        self.turn.group = None;
+        self.turn.group = self.group_after(group);
     }
 }

@@ -6,10 +6,11 @@ use crate::engine::components::deploy::{DeployingGroup, Site};
 use crate::engine::frame::{Answer, Frame};
 use crate::engine::state::chance::{Chance, SUPPLY_DRAWS};
 use crate::engine::{
-    Arrival, Caches, Choice, Counters, Dials, FigureId, Game, GroupId, Holder, InForce, Lineup, ObjectState, Pace,
-    Pieces, Progress, Question, Report, RuleIndex, Scope, Source, Stack, Unsettled, Whereabouts, Zone,
+    Arrival, Caches, Choice, Counters, Dials, FigureId, Game, GroupId, HeldTokens, Holder, InForce, Lineup,
+    ObjectState, Pace, Pieces, Progress, Question, Report, RuleIndex, Scope, Source, Stack, Unsettled, Whereabouts,
+    Zone,
 };
-use crate::model::{CardId, Deck, Object, Side, Sort, Stat, Timing};
+use crate::model::{CardId, Deck, Keyword, Object, Side, Sort, Stat, Timing};
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) enum SetupStep {
@@ -118,12 +119,17 @@ impl<'t> Game<'t> {
                 influence: lineup.influence,
             },
             counters: Counters::new(&mission.variables),
+            tokens: HeldTokens::default(),
             chance: Chance::new(start.seed),
             skirmish: None,
             turn: TurnOrder {
                 next: Side::Rebel,
                 group: None,
                 extra: None,
+                then: None,
+                forced: [None; 2],
+                has_leaders: false,
+                lent: None,
             },
             activation: None,
             running: false,
@@ -245,7 +251,10 @@ impl<'t> Game<'t> {
 
     fn pick_open_group(&mut self, left: usize, answer: Answer) {
         if let Some(Choice::Card(card)) = answer {
-            self.add_group(card, Zone::Hand, None);
+            let is_detachment = self.rule_index.info(card).summary.keywords.has(Keyword::Detachment);
+            for _ in 0..if is_detachment { self.copies_left(card) } else { 1 } {
+                self.add_group(card, Zone::Hand, None);
+            }
             return self.push_setup(SetupStep::OpenGroups(left - 1));
         }
 

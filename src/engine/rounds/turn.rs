@@ -133,7 +133,8 @@ impl<'t> Game<'t> {
         let mut sources = SmallVec::new();
         self.each_source([Some(id), None], wanted, |source| {
             if let Role::Action { by, .. } | Role::Interaction { by, .. } = &self.rule_index.rule(source.rule).role
-                && self.includes(by, id.into(), &self.scope_of(source), Extent::InPlay)
+                && (self.includes(by, id.into(), &self.scope_of(source), Extent::InPlay)
+                    || self.can_slice(id, by, source))
             {
                 sources.push(source);
             }
@@ -291,9 +292,7 @@ impl<'t> Game<'t> {
             }
             Choice::Rest => {
                 self.spend_actions(id, 1, false);
-                self.report(|_| Report::Rests(id));
-                self.recover_strain(id, self.stat(id, Stat::Endurance));
-                self.raise(Timing::Rests, Some(id.into()), None);
+                self.rest(id);
             }
             Choice::Interact { thing, rule } => self.begin_interaction(id, thing, rule),
             Choice::Use(source) => self.take_special_action(id, source)?,
@@ -303,6 +302,12 @@ impl<'t> Game<'t> {
             }
         }
         Ok(())
+    }
+
+    pub(in crate::engine) fn rest(&mut self, id: FigureId) {
+        self.report(|_| Report::Rests(id));
+        self.recover_strain(id, self.stat(id, Stat::Endurance));
+        self.raise(Timing::Rests, Some(id.into()), None);
     }
 
     fn take_special_action(&mut self, id: FigureId, source: Source) -> Result<(), Refusal> {

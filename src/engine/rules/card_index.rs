@@ -6,7 +6,7 @@ use super::interest::{Interest, Summary};
 use crate::compile::{CompiledCards, Library};
 use crate::ids::Bits;
 use crate::model::{
-    Bonus, Borrowed, Card, CardId, CompiledCard, Deck, Effect, Label, Profile, Rule, RuleId, Stat, walk_effects,
+    Bonus, Borrowed, Card, CardId, CompiledCard, Deck, Effect, Label, Period, Profile, Rule, RuleId, Stat, walk_effects,
 };
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -190,7 +190,7 @@ impl CardIndex {
             let mut info = CardInfo::of_rules(Some(id), &compiled_card.rules, &compiled_card.bonuses);
             info.add_printed(catalog.card(id), |name| catalog.labels.find(name));
             for entry in &mut info.entries {
-                entry.namesake = self.namesake(id, &entry.rule.title).unwrap_or(entry.namesake);
+                entry.namesake = self.namesake(id, entry.rule).unwrap_or(entry.namesake);
             }
             if (info.watched_inputs | info.standing_inputs).has(Input::Threat) {
                 self.reads_threat.store(true, Ordering::Relaxed);
@@ -199,10 +199,17 @@ impl CardIndex {
         })
     }
 
-    /// The first rule with this title on any hero sheet or condition, if the card is one of those.
-    fn namesake(&self, id: CardId, title: &str) -> Option<RuleKey> {
+    /// The first rule with this title on any hero sheet or condition, if the card is one of those. A limit
+    /// `per player` is shared in the same way among Deployment cards.
+    fn namesake(&self, id: CardId, rule: &Rule) -> Option<RuleKey> {
+        let title = rule.title.as_str();
+        let is_per_player = rule.quota().is_some_and(|(_, per)| per.has(Period::Player));
         let catalog = &self.compiled_cards.catalog;
-        let shares_limits = |card: &CardId| matches!(catalog.card(*card).deck, Deck::Hero | Deck::Condition);
+        let shares_limits = |card: &CardId| match catalog.card(*card).deck {
+            Deck::Hero | Deck::Condition => true,
+            Deck::Deployment => is_per_player,
+            _ => false,
+        };
         if !shares_limits(&id) {
             return None;
         }

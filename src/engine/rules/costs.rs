@@ -2,7 +2,7 @@
 
 use crate::engine::{FigureId, Game, GroupId, HeldId, Holder, Refusal, RuleKey, Scope, Source, Thing};
 use crate::ids::Bits;
-use crate::model::{Cost, Currency, Period, Role, Side, Stat};
+use crate::model::{Cost, Currency, Period, Role, Side, Stat, WeaponClass};
 
 /// One use of a rule that has a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Game<'_> {
 
         let on_sheet = source.held.is_none() && source.bearer.is_some_and(|bearer| self.figure(bearer).is_hero);
         Use {
-            rule: if on_sheet {
+            rule: if on_sheet || per.has(Period::Player) {
                 self.rule_index.entry(source.rule).namesake
             } else {
                 source.rule
@@ -118,6 +118,9 @@ impl Game<'_> {
 
         costs.iter().all(|cost| match cost {
             Cost::Exhaust => card.is_some_and(|card| !card.exhausted),
+            Cost::Tokens(value, kind) => Self::payer(scope)
+                .is_some_and(|payer| self.tokens.count(payer.into(), Bits::of(&[*kind])) >= self.value(value, scope)),
+            Cost::ExhaustWeapon(class) => self.ready_weapon(*class, scope).is_some(),
             Cost::Deplete | Cost::Discard => card.is_some(),
             Cost::Pay(value, currency) => {
                 let amount = self.amount(value, scope);
@@ -144,12 +147,27 @@ impl Game<'_> {
         for cost in costs {
             match (cost, held) {
                 (Cost::Pay(value, currency), _) => self.spend(self.amount(value, scope), *currency, scope),
+                (Cost::Tokens(value, kind), _) => {
+                    if let Some(payer) = Self::payer(scope) {
+                        self.pay_tokens(payer, *kind, self.amount(value, scope));
+                    }
+                }
+                (Cost::ExhaustWeapon(class), _) => {
+                    if let Some(weapon) = self.ready_weapon(*class, scope) {
+                        self.pieces[weapon].exhausted = true;
+                    }
+                }
                 (Cost::Exhaust, Some(held)) => self.pieces[held].exhausted = true,
                 (Cost::Deplete, Some(held)) => self.deplete(held),
                 (Cost::Discard, Some(held)) => self.hand_over(held, Holder::Nobody),
                 (_, None) => {}
             }
         }
+    }
+
+    fn ready_weapon(&self, class: WeaponClass, scope: &Scope) -> Option<HeldId> {
+        let mut weapons = self.weapons(Self::payer(scope)?).into_iter().flatten();
+        weapons.find(|&weapon| !self.pieces[weapon].exhausted && self.is_of_class(weapon, class))
     }
 
     fn spend(&mut self, amount: i16, currency: Currency, scope: &Scope) {

@@ -98,6 +98,7 @@ fn add_value(value: &Value, inputs: &mut Bits<Input>) {
         | Value::Gauge(_)
         | Value::Count(_)
         | Value::Property(..)
+        | Value::Tokens(..)
         | Value::OfAttack(_)
         | Value::AttackDice(_)
         | Value::Ledger(..) => {}

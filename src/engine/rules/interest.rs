@@ -2,7 +2,9 @@
 
 use crate::engine::RuleKey;
 use crate::ids::{Bits, enum_bit};
-use crate::model::{Ban, Binding, Bonus, Deed, Keyword, Modifier, ModifierKind, Role, Rule, Stat, Things, Timing};
+use crate::model::{
+    Ban, Binding, Bonus, Deed, Keyword, Modifier, ModifierKind, Role, Rule, Stat, Things, Timing, Worded,
+};
 
 /// What a standing modifier bears on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +18,8 @@ pub(in crate::engine) enum Topic {
     Terrain,
     Ignoring,
     Seeing,
+    /// The keywords that let a figure share spaces. They are also under `Keywords`.
+    Sharing,
 }
 enum_bit!(Topic);
 
@@ -24,6 +28,8 @@ impl Topic {
         match deed {
             Deed::Move => Self::Moving,
             Deed::Attack | Deed::BeAttacked => Self::Attacking,
+            // A figure that has no Health left is looked at again whenever its stats may have changed.
+            Deed::BeDefeated => Self::Stats,
             _ => Self::OtherBans,
         }
     }
@@ -36,12 +42,14 @@ impl Topic {
                     Bonus::Keyword(_) => Self::Keywords,
                     _ => Self::Rolls,
                 };
-                return bonuses.iter().map(topic).collect();
+                let shares = |bonus: &Bonus| matches!(bonus, Bonus::Keyword(Keyword::SharesSpace | Keyword::Companion));
+                let sharing = bonuses.iter().any(shares).then_some(Self::Sharing);
+                return bonuses.iter().map(topic).chain(sharing).collect();
             }
             ModifierKind::Cannot(Ban::Deed(deed)) => Self::of_deed(*deed),
             ModifierKind::Cannot(Ban::AttackOn(_)) => Self::Attacking,
             ModifierKind::Cannot(Ban::See(_)) => Self::Seeing,
-            ModifierKind::Cannot(Ban::Become(_)) => Self::OtherBans,
+            ModifierKind::Cannot(Ban::Become(_) | Ban::AffectedBy(_)) => Self::OtherBans,
             ModifierKind::Terrain(..) => Self::Terrain,
             ModifierKind::Ignores(_) => Self::Ignoring,
         };
@@ -186,15 +194,17 @@ pub(in crate::engine) struct Summary {
     /// Whether one of the cards takes the place of an ability on a hero sheet.
     pub supersedes: bool,
     /// The total of each stat, indexed by `Stat`.
-    pub stats: [i16; 8],
+    pub stats: [i16; Stat::WORDS.len()],
 }
 
 /// Whether a modifier of its own bearer is also looked for when no figure is asked about. Terrain is, and so is Health,
 /// whose loss may defeat the bearer.
 fn concerns_the_table(modifier: &Modifier) -> bool {
     let is_health = |bonus: &Bonus| matches!(bonus.unit(), Bonus::Stat(Stat::Health, _));
-    matches!(modifier.kind, ModifierKind::Terrain(..))
-        || matches!(&modifier.kind, ModifierKind::Grant(bonuses) if bonuses.iter().any(is_health))
+    matches!(
+        modifier.kind,
+        ModifierKind::Terrain(..) | ModifierKind::Cannot(Ban::Deed(Deed::BeDefeated))
+    ) || matches!(&modifier.kind, ModifierKind::Grant(bonuses) if bonuses.iter().any(is_health))
 }
 
 impl Summary {
@@ -238,7 +248,10 @@ impl Summary {
             Role::Standing { modifiers, .. } => {
                 for modifier in modifiers {
                     summary.own.topics |= Topic::all_of(modifier);
-                    if !modifier.subject.is(Binding::Bearer) || concerns_the_table(modifier) {
+                    if !modifier.subject.is(Binding::Bearer)
+                        || Topic::all_of(modifier).has(Topic::Sharing)
+                        || concerns_the_table(modifier)
+                    {
                         summary.others.topics |= Topic::all_of(modifier);
                     }
                 }

@@ -2,7 +2,9 @@
 
 use crate::board::Footprint;
 use crate::engine::{FigureId, Game, HeldId, Scope, Status, Thing, ThingList, Whereabouts};
-use crate::model::{Binding, Extent, FigureClass, Filter, Noun, Relation, Side, Sort, State, Things, spaces_in};
+use crate::model::{
+    Binding, Extent, FigureClass, Filter, Keyword, Noun, Relation, Side, Sort, State, Things, spaces_in,
+};
 
 impl Game<'_> {
     #[inline]
@@ -142,8 +144,10 @@ impl Game<'_> {
                 match class {
                     FigureClass::Any => true,
                     FigureClass::Hero => figure.is_hero,
-                    FigureClass::Ally => figure.side == Side::Rebel && !figure.is_hero,
-                    FigureClass::Of(side) => figure.side == *side,
+                    FigureClass::Ally => {
+                        self.group(figure.group).side == Side::Rebel && !figure.is_hero && !figure.is_companion()
+                    }
+                    FigureClass::Of(side) => self.counts_for(id, *side),
                 }
             }
             (Noun::Cards(cards), Thing::Figure(id)) => cards.contains(&self.group(self.figure(id).group).card),
@@ -231,7 +235,7 @@ impl Game<'_> {
                     self.relates_to_any(thing, *relation, &others, uses_last_places)
                 });
             }
-            Filter::State(state @ (State::Friendly | State::Hostile)) => {
+            Filter::State(state @ (State::Friendly | State::Hostile)) if self.turn.lent.is_none() => {
                 let own = self.owner(scope);
                 let side = if *state == State::Friendly {
                     own
@@ -254,7 +258,11 @@ impl Game<'_> {
             Filter::State(state) => self.is(thing, *state, scope),
             Filter::Condition(condition) => figure.is_some_and(|figure| figure.conditions.has(*condition)),
             Filter::Trait(id) => thing.figure().is_some_and(|figure| self.has_trait(figure, *id)),
-            Filter::Side(side) => self.side_of(thing) == Some(*side),
+            Filter::Holding(kinds) => self.tokens.count(thing, *kinds) > 0,
+            Filter::Side(side) => match thing {
+                Thing::Figure(id) => self.counts_for(id, *side),
+                _ => self.side_of(thing) == Some(*side),
+            },
             Filter::Marked(flag, set) => (self.variable(*flag, Some(thing)) != 0) == *set,
             Filter::OwnedBy(seat) => self
                 .seated(*seat, scope)
@@ -329,6 +337,14 @@ impl Game<'_> {
         };
         self.figure_ids()
             .any(|id| self.figure(id).is_able() && self.figure(id).side == side && near(id))
+    }
+
+    /// Whether the figure is among `rebels` or `imperials`. One that its enemy attacks with is among both (R161).
+    #[inline]
+    fn counts_for(&self, id: FigureId, side: Side) -> bool {
+        let figure = self.figure(id);
+        (figure.side == side || self.turn.lent == Some(id) && side != Side::Neutral)
+            && !figure.summary.keywords.has(Keyword::Remote)
     }
 
     pub(crate) fn side_of(&self, thing: Thing) -> Option<Side> {

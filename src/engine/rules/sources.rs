@@ -68,6 +68,7 @@ impl Game<'_> {
         }
         self.caches.add_interest(Listener::Bystander, summary.others);
         self.figure_mut(id).summary = summary;
+        self.update_sharing(id);
     }
 
     /// Visits the rules in force that `wanted` picks out, the mission's first. Of the figures' own rules, those that

@@ -1,7 +1,7 @@
 //! Whether a thing is in a state that the language has a word for, such as `wounded` or `open`.
 
 use crate::engine::{FigureId, Game, Holder, Scope, Status, Thing, Whereabouts};
-use crate::model::{Affiliation, Side, Sort, State, Visibility};
+use crate::model::{Affiliation, Deck, Side, Sort, State, Visibility};
 
 impl Game<'_> {
     pub(super) fn is(&self, thing: Thing, state: State, scope: &Scope) -> bool {
@@ -19,7 +19,9 @@ impl Game<'_> {
             (State::Exterior, _) => !self.is(thing, State::Interior, scope),
             (State::Other, _) => scope.bearer().map(Thing::Figure) != Some(thing),
             (State::Struck, _) => self.attack().is_some_and(|attack| attack.struck.contains(&thing)),
-            (State::Empty, Thing::Space(space)) => self.caches.crowd()[space.index()] == [0; 4],
+            (State::Empty, Thing::Space(space)) => {
+                self.caches.crowd()[space.index()] == [0; 4] && !self.has_sharer_on(thing)
+            }
             (State::Friendly | State::Hostile, Thing::Space(space)) => {
                 let side = self
                     .owner(scope)
@@ -63,16 +65,19 @@ impl Game<'_> {
             State::Regular => !figure.is_hero && !profile().elite,
             State::Ready => self.group(figure.group).tokens > 0,
             State::Exhausted => self.group(figure.group).tokens == 0,
+            // No figure is friendly to one that its enemy attacks with (R161).
+            State::Friendly | State::Hostile if self.is_estranged(id, scope) => {
+                state == State::Hostile && figure.side != Side::Neutral
+            }
             State::Friendly => self.owner(scope) == Some(figure.side),
             State::Hostile => self.owner(scope).and_then(Side::opponent) == Some(figure.side),
             State::Small => !figure.size.is_large(),
             State::Large => figure.size.is_large(),
             State::Unique => profile().unique,
             State::Mercenary => profile().affiliation == Affiliation::Mercenary,
-            State::Attached => self
-                .held()
-                .iter()
-                .any(|held| held.holder == Holder::Group(figure.group)),
+            State::Attached => self.held().iter().any(|held| {
+                held.holder == Holder::Group(figure.group) && self.mission().card(held.card).deck != Deck::Form
+            }),
             State::Unaware => self.is_unaware(id, scope),
             State::Harmed => figure
                 .conditions

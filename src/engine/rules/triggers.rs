@@ -1,12 +1,12 @@
 //! Finds the rules that a moment sets off, and puts them in order (R2 to R7).
 
-use super::interest::Interest;
+use super::interest::{Interest, Topic};
 use crate::board::{Position, Size};
 use crate::engine::frame::Frame;
 use crate::engine::{Change, FigureId, Game, RuleKey, Scope, Source, Thing};
 use crate::model::{
     Attribute, Bonus, Deck, Detail, Effect, EffectKind, Extent, Moment, Noun, Role, RollEffect, Side, Things, Timing,
-    Value,
+    TokenId, Value,
 };
 use smallvec::SmallVec;
 
@@ -29,6 +29,7 @@ pub(in crate::engine) enum Circumstance {
     Attack,
     Test(Attribute),
     Player(Side),
+    Token(TokenId),
 }
 
 /// One trigger of one rule that has been met.
@@ -143,6 +144,9 @@ impl Game<'_> {
     fn gather_firings(&mut self) {
         if self.unsettled.change() != Change::Nothing {
             self.check_all_for_defeat();
+            if self.has_rules_about(Topic::Sharing, None) {
+                self.update_all_sharing();
+            }
         }
         while let Some(thing) = self.unsettled.next_doomed() {
             self.resolving.push(Frame::WouldBeDefeated(thing));
@@ -367,7 +371,8 @@ impl Game<'_> {
                 (Detail::Attack, circumstance) => circumstance == Circumstance::Attack,
                 (Detail::Test(attributes), Circumstance::Test(attribute)) => attributes.has(attribute),
                 (Detail::Player(seat), Circumstance::Player(side)) => self.seated(*seat, scope) == Some(side),
-                (Detail::Label(_) | Detail::Test(_) | Detail::Player(_), _) => false,
+                (Detail::Tokens(kinds), Circumstance::Token(kind)) => kinds.has(kind),
+                (Detail::Label(_) | Detail::Test(_) | Detail::Player(_) | Detail::Tokens(_), _) => false,
             }
     }
 
@@ -375,6 +380,11 @@ impl Game<'_> {
     fn is_own_weapon(&self, happening: &Happening, scope: &Scope) -> bool {
         let attacking =
             happening.circumstance == Circumstance::Attack && happening.actor == scope.bearer().map(Thing::Figure);
+        if attacking && self.attack().is_some_and(|attack| attack.forgoes_abilities) {
+            let card = scope.source.and_then(|source| self.rule_index.card_of(source.rule));
+            return card.is_some_and(|card| self.mission().card(card).deck == Deck::Condition);
+        }
+
         let held = scope.source.and_then(|source| source.held).filter(|_| attacking);
         held.is_none_or(|held| self.counts_in_attack(held, self.attack().and_then(|attack| attack.weapon)))
     }

@@ -3,8 +3,8 @@
 use super::inputs::Input;
 use crate::engine::{FigureId, Game, Report, Scope, Stall, Thing, ThingList};
 use crate::model::{
-    AttackFact, Claim, Cond, CondKind, Extent, Gauge, Label, Noun, Operator, Property, Quantifier, Slot, Stat, Symbol,
-    Symbols, Text, TextPart, Value, VariableId,
+    AttackFact, Attribute, Claim, Colour, Cond, CondKind, Extent, Gauge, Label, Noun, Operator, Property, Quantifier,
+    Range, Slot, Stat, Symbol, Symbols, Text, TextPart, Value, VariableId,
 };
 
 impl Game<'_> {
@@ -16,6 +16,10 @@ impl Game<'_> {
             Value::Variable(slot) => self.owners(slot, scope).fold(0, |sum, owner| {
                 self.work_out(sum, Operator::Add, self.variable(slot.variable, owner))
             }),
+            Value::Tokens(kinds, things) => {
+                let holders = self.select(things, scope).into_iter();
+                holders.map(|holder| self.tokens.count(holder, *kinds)).sum()
+            }
             Value::Ledger(ledger, seat) => self.ledger(*ledger, *seat, scope).unwrap_or(0),
             Value::Property(Property::Groups, things) => {
                 let members = self.select(things, scope);
@@ -76,6 +80,14 @@ impl Game<'_> {
                 dice.filter(|die| die.face.colour.defends() && self.symbols(die.face) == Symbols::default())
                     .count() as i32
             }
+            Gauge::DefenseBlocks => {
+                let dice = self
+                    .attack_roll()
+                    .filter(|roll| roll.rolled)
+                    .into_iter()
+                    .flat_map(|roll| &roll.dice);
+                dice.map(|die| i32::from(self.symbols(die.face)[Symbol::Block])).sum()
+            }
             Gauge::CommandPoints => self.command_points().unwrap_or(0),
             Gauge::CardTokens => scope
                 .source
@@ -103,6 +115,24 @@ impl Game<'_> {
             (Property::Groups, _) => thing.figure().is_some().into(),
             (Property::ActivationTokens, _) => thing.figure().map_or(0, |figure| self.activation_tokens(figure).into()),
             (Property::TurnsTaken, _) => thing.figure().is_some_and(|id| self.figure(id).activated).into(),
+            (Property::TokensSpent, _) => {
+                let spent = |id| {
+                    self.attack()
+                        .is_some_and(|attack| attack.token_spenders.contains(&Some(id)))
+                };
+                thing.figure().is_some_and(spent).into()
+            }
+            (Property::ActivationsTaken, _) => thing
+                .figure()
+                .map_or(0, |id| self.group(self.figure(id).group).activations_taken.into()),
+            (Property::InsightDice, _) => thing.figure().map_or(0, |id| {
+                let dice = self.attribute_dice(id, Attribute::Insight).iter();
+                dice.filter(|&&colour| colour != Colour::Red).count() as i16
+            }),
+            (Property::MeleeWeapons, _) => thing.figure().map_or(0, |id| {
+                let aims = self.weapons(id).into_iter().filter_map(|weapon| self.aim(id, weapon));
+                aims.filter(|aim| aim.range == Range::Melee).count() as i16
+            }),
             (Property::AttacksMade, _) => turn.map_or(0, |turn| turn.attacks_made.into()),
             (Property::SpacesMoved, _) => return turn.map_or(0, |turn| turn.spaces_moved.into()),
         })

@@ -233,6 +233,7 @@ impl<'t> Game<'t> {
             | Report::Attackable { thing, .. }
             | Report::Retrievable(thing)
             | Report::Granted(thing, _)
+            | Report::Token { holder: thing, .. }
             | Report::Variable { owner: Some(thing), .. } => vec![thing],
 
             Report::GainsMovement { figure, .. }
@@ -240,6 +241,7 @@ impl<'t> Game<'t> {
             | Report::Condition { figure, .. }
             | Report::Defeated { figure, .. }
             | Report::Escapes(figure)
+            | Report::Commandeers(_, figure)
             | Report::Draws(figure, _) => vec![figure.into()],
 
             Report::Locks { door: object, .. } | Report::Claimed(object, _) => vec![object.into()],
@@ -258,6 +260,7 @@ impl<'t> Game<'t> {
             | Report::RoundStarts(_)
             | Report::StatusPhase
             | Report::Threat { .. }
+            | Report::Exhausts(_)
             | Report::Variable { owner: None, .. }
             | Report::Chose { .. }
             | Report::Activates(_)

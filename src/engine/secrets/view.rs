@@ -199,6 +199,7 @@ impl<'t> Game<'t> {
         figure.position = start;
         figure.damage = 0;
         figure.conditions = Bits::EMPTY;
+        self.tokens.clear(id.into());
         self.add_to_crowd(id);
     }
 
@@ -213,6 +214,7 @@ impl<'t> Game<'t> {
             start.concealed = now.concealed;
         }
         self.pieces[id] = start;
+        self.tokens.clear(id.into());
 
         let side = self.viewer.unwrap_or(Side::Neutral);
         if self.can_see(side, id.into()) {

@@ -116,14 +116,6 @@ impl<'t> Game<'t> {
         Some(self.mission().card(card).command()?.points.into())
     }
 
-    /// Has a figure fight for a side without leaving its group.
-    pub(super) fn lend(&mut self, id: FigureId, side: Side) {
-        self.remove_from_crowd(id);
-        self.figure_mut(id).side = side;
-        self.add_to_crowd(id);
-        self.refresh(id);
-    }
-
     pub(super) fn can_commandeer(&self, side: Side, id: FigureId, order: &AttackOrder, scope: &Scope) -> bool {
         let mut game = self.clone();
         game.lend(id, side);
@@ -134,7 +126,7 @@ impl<'t> Game<'t> {
         if self.figure(id).is_able() {
             self.report_skirmish(SkirmishEvent::Commandeers(side, id));
             self.lend(id, side);
-            self.push_skirmish(SkirmishFrame::Release(id));
+            self.resolving.push(Frame::Release(id));
             self.resolving.push(Frame::Order(id, order, scope));
         }
     }

@@ -59,7 +59,6 @@ pub(super) enum SkirmishFrame<'t> {
     Borrow(Side),
     Strain(FigureId, i16),
     Commandeer(Side, FigureId, &'t AttackOrder, Scope),
-    Release(FigureId),
 }
 
 /// A [`Report`] of a skirmish.
@@ -155,7 +154,6 @@ impl<'t> Game<'t> {
             SkirmishFrame::Borrow(side) => self.borrow_command(side, answer),
             SkirmishFrame::Strain(figure, amount) => self.discard_against_strain(figure, amount, answer),
             SkirmishFrame::Commandeer(side, figure, order, scope) => self.commandeer(side, figure, order, scope),
-            SkirmishFrame::Release(figure) => self.lend(figure, self.group(self.figure(figure).group).side),
         }
     }
 }

@@ -35,6 +35,9 @@ impl Game<'_> {
     }
 
     pub(crate) fn figure_cost(&self, id: FigureId) -> i16 {
+        if self.figure(id).is_companion() {
+            return 0;
+        }
         let profile = self.rule_index.profile(self.figure(id).card);
         let share = profile.cost / i16::from(profile.figures.max(1));
         profile.reinforce.filter(|_| profile.figures > 1).unwrap_or(share)

@@ -81,6 +81,14 @@ impl<'g, 't> Writer<'g, 't> {
 
         snapshot.next_side = Some(game.turn.next);
         snapshot.group_in_turn = game.turn.group.map(|id| self.groups.name(id));
+        snapshot.group_after = game.turn.then.map(|id| self.groups.name(id));
+        snapshot.forced_groups = game
+            .turn
+            .forced
+            .iter()
+            .flatten()
+            .map(|&id| self.groups.name(id))
+            .collect();
         snapshot.extra_activation = game.turn.extra.map(|id| self.figures.name(id));
         snapshot.activation = game.activation.as_ref().map(|turn| self.activation(turn));
 
@@ -146,6 +154,10 @@ impl<'g, 't> Writer<'g, 't> {
                 .insert(self.thing(owner), value);
         }
 
+        for &(holder, kind, count) in game.tokens.entries() {
+            let held = snapshot.held_tokens.entry(self.thing(holder)).or_default();
+            held.insert(mission.catalog.token_name(kind).to_owned(), count);
+        }
         for &(thing, successes) in game.counters.banked() {
             snapshot
                 .banked_successes
@@ -317,6 +329,7 @@ impl<'g, 't> Writer<'g, 't> {
                 .collect(),
             activation_tokens: group.tokens,
             activations_taken: group.activations_taken,
+            leader: group.leader.map(|leader| self.groups.name(leader)),
             split_from: group.origin.map(|origin| self.groups.name(origin)),
         }
     }

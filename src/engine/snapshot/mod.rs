@@ -45,6 +45,9 @@ part! {
         waiting_for: Waiting,
         next_side: Option<Side>,
         group_in_turn: Option<String>,
+        group_after: Option<String>,
+        /// The groups that must be the next of their sides to activate.
+        forced_groups: Vec<String>,
         extra_activation: Option<String>,
         activation: Option<SavedActivation>,
 
@@ -66,6 +69,8 @@ part! {
         /// By counter or flag, then by the thing that has it.
         marks: BTreeMap<String, BTreeMap<String, i32>>,
         banked_successes: BTreeMap<String, u16>,
+        /// By holder, then by kind.
+        held_tokens: BTreeMap<String, BTreeMap<String, u8>>,
         fired: BTreeMap<String, u32>,
         grants: Vec<SavedGrant>,
         attackable: Vec<SavedAttackable>,
@@ -120,6 +125,7 @@ part! {
         activation_tokens: u8,
         activations_taken: u8,
         split_from: Option<String>,
+        leader: Option<String>,
     }
 }
 
@@ -341,6 +347,7 @@ impl Snapshot {
             self.card_order.len(),
             self.groups_seen.len(),
             self.supplies.len(),
+            self.held_tokens.len(),
             self.grants.len(),
             self.attackable.len(),
             self.retrievable.len(),

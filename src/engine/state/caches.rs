@@ -13,6 +13,8 @@ pub(in crate::engine) struct Caches {
     /// For each space, the numbers of Rebel, Imperial, neutral and incapacitated figures in it.
     crowd: Vec<[u8; 4]>,
     interests: Interests,
+    /// Whether any figure has ever shared spaces.
+    has_sharing: bool,
     /// The topics being worked out, so that modifiers that depend on each other come to an end.
     considering: Cell<Bits<Topic>>,
 }
@@ -24,6 +26,7 @@ impl Caches {
             layout,
             interests: Interests::new(of_mission),
             considering: Cell::default(),
+            has_sharing: false,
         }
     }
 
@@ -39,6 +42,15 @@ impl Caches {
     #[inline]
     pub(in crate::engine) fn crowd(&self) -> &[[u8; 4]] {
         &self.crowd
+    }
+
+    #[inline]
+    pub(in crate::engine) fn has_sharing(&self) -> bool {
+        self.has_sharing
+    }
+
+    pub(in crate::engine) fn note_sharing(&mut self) {
+        self.has_sharing = true;
     }
 
     /// Counts a figure into one entry of the crowd in each space, or out of it.

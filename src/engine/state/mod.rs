@@ -12,6 +12,7 @@ mod progress;
 mod scope;
 mod stack;
 mod things;
+mod tokens;
 mod unsettled;
 
 pub(crate) use activation::Activation;
@@ -24,4 +25,5 @@ pub(crate) use progress::{Outcome, Stall};
 pub(crate) use scope::{Scope, Source};
 pub(super) use stack::Stack;
 pub(crate) use things::*;
+pub(crate) use tokens::HeldTokens;
 pub(super) use unsettled::{Change, Unsettled};

@@ -3,7 +3,7 @@
 use crate::board::{Position, Size, SpaceId, TileId};
 use crate::engine::rules::interest::Summary;
 use crate::ids::{Bits, id};
-use crate::model::{CardId, ConditionId, ObjectId, Profile, Side};
+use crate::model::{CardId, ConditionId, Keyword, ObjectId, Profile, Side};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -79,6 +79,8 @@ pub(crate) struct Figure {
     pub incapacitated: bool,
     /// Whether the figure has had its turn in its group's activation.
     pub activated: bool,
+    /// Whether the figure is in nobody's way, and so is left out of the crowd (R144). `Game::refresh` keeps it up to date.
+    pub shares_space: bool,
     /// What the figure's cards, conditions and grants add up to. `Game::refresh` keeps it up to date.
     pub(in crate::engine) summary: Summary,
 }
@@ -99,6 +101,7 @@ impl Figure {
             wounded: false,
             incapacitated: false,
             activated: false,
+            shares_space: false,
             summary: Summary::default(),
         }
     }
@@ -106,6 +109,11 @@ impl Figure {
     #[inline]
     pub(crate) fn on_map(&self) -> bool {
         self.status == Status::OnMap
+    }
+
+    #[inline]
+    pub(crate) fn is_companion(&self) -> bool {
+        self.summary.keywords.has(Keyword::Companion)
     }
 
     /// Whether the figure is on the map and not incapacitated (R81).
@@ -158,6 +166,8 @@ pub(crate) struct Group {
     pub activations_taken: u8,
     /// The group from which this one split by changing sides. A split group uses up no copy of the card.
     pub origin: Option<GroupId>,
+    /// The group just before or after which this one activates (R143).
+    pub leader: Option<GroupId>,
 }
 
 // A derived clone would copy the list one member at a time.

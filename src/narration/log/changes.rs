@@ -1,7 +1,7 @@
 //! What rules do to figures and objects, and the rewards that they give.
 
 use super::Narrator;
-use crate::engine::{Award, Awardee, Report};
+use crate::engine::{Award, Awardee, Report, TokenTask};
 use crate::model::{Bonus, CardId, Side, Verb};
 use crate::narration::names;
 use crate::words::{self, capitalised};
@@ -39,6 +39,19 @@ impl Narrator<'_, '_> {
                 let verb = if *holds { "picks up" } else { "drops" };
                 self.sentence(*figure, &format!("{verb} {}", self.name(*object)))
             }
+            Report::Token { holder, kind, task } => {
+                let verb = match task {
+                    TokenTask::Gain | TokenTask::Distribute => "gains",
+                    TokenTask::Discard => "discards",
+                    TokenTask::Spend => "spends",
+                };
+                let kind = self.game.mission().catalog.token_name(*kind);
+                self.sentence(*holder, &format!("{verb} 1 {kind} token"))
+            }
+            Report::Commandeers(side, id) => {
+                format!("{} is made to attack for {}.", self.subject(*id), self.player(*side))
+            }
+            Report::Exhausts(card) => format!("{} is exhausted.", self.card(*card)),
             Report::Claimed(object, side) => self.sentence(*object, &format!("is claimed by {}", self.player(*side))),
             Report::Draws(id, card) => self.sentence(*id, &format!("draws {}", self.card(*card))),
             Report::Hand { hand, reserves } => {

@@ -45,6 +45,7 @@ impl Wording<'_> {
             count,
             place,
             name,
+            leader,
         } = deployment;
         self.note_recruits(recruits);
 
@@ -64,6 +65,18 @@ impl Wording<'_> {
         };
 
         let alias = name.and_then(|name| self.alias(name));
+        if let Some(leader) = leader {
+            let place = place
+                .as_ref()
+                .map_or(phrase!("in that figure’s space"), |place| self.at(place));
+            return phrase!(
+                "put {}{} into play as the companion of {}, {}",
+                who,
+                alias,
+                self.any(leader),
+                place
+            );
+        }
         phrase!("deploy {}{}{}", who, alias, self.destination(place.as_ref()))
     }
 

@@ -3,7 +3,7 @@
 use crate::ids::Bits;
 use crate::model::{
     Arms, AttackOrder, Chooser, ConditionId, FigureEffect, Harm, Icon, Seat, SetEffect, Side, Sort, Test, Things,
-    Value, Verb, WeaponClass, Worded,
+    TokenEffect, TokenVerb, TurnPlace, Value, Verb, WeaponClass, Worded,
 };
 use crate::wording::terms::{Article, attributes, defense, dice, player, seat, side_adjective};
 use crate::wording::{Item, Phrase, Wording, phrase};
@@ -88,12 +88,42 @@ impl Wording<'_> {
             SetEffect::Drop(load) => phrase!("{} {}", each().does("drop"), self.all(load)),
             SetEffect::Claim(Chooser::Side(side)) => phrase!("{} {}", player(*side).does("claim"), all().phrase),
             SetEffect::Claim(chooser) => self.choosing(Some(chooser), "claim", all().phrase),
+            SetEffect::Tokens(effect) => self.token_effect(things, effect),
+            SetEffect::Activates(TurnPlace::Now) => phrase!("the group of {} activates at once", self.each(things)),
+            SetEffect::Activates(TurnPlace::Next) => phrase!(
+                "the group of {} must be the next of its side to activate, if it can",
+                self.each(things)
+            ),
+            SetEffect::Activates(TurnPlace::With(leader)) => phrase!(
+                "from now on {} just before or after {}",
+                each().does("activate"),
+                self.any(leader)
+            ),
             SetEffect::GainActions(value) => {
                 phrase!(
                     "{} {}",
                     each().does("gain"),
                     self.so_many(value, "extra action", "extra actions")
                 )
+            }
+        }
+    }
+
+    fn token_effect(&self, holders: &Things, effect: &TokenEffect) -> Phrase {
+        let noun = self.mission.catalog.token_noun(effect.kinds);
+        let plural = format!("{noun}s");
+        let number = match &effect.amount {
+            Some(value) => self.so_many(value, &noun, &plural),
+            None => phrase!("all of its {}", plural),
+        };
+        let tokens = phrase!("{}{}", number, effect.different.then_some(" (no two of one kind)"));
+
+        match &effect.verb {
+            TokenVerb::Gain => phrase!("{} {}", self.subject(holders, Article::Each).does("gain"), tokens),
+            TokenVerb::Discard => phrase!("{} {}", self.subject(holders, Article::Each).does("discard"), tokens),
+            TokenVerb::Distribute(chooser) => {
+                let among = self.subject(holders, Article::Plural).phrase;
+                self.choosing(Some(chooser), "distribute", phrase!("up to {} among {}", tokens, among))
             }
         }
     }
@@ -130,6 +160,35 @@ impl Wording<'_> {
                 )
             }
             FigureEffect::PerformMove => phrase!("{} a move", each.does("perform")),
+            FigureEffect::PerformInteraction => phrase!("{} an interact", each.does("perform")),
+            FigureEffect::PerformRest => phrase!("{} a rest", each.does("perform")),
+            FigureEffect::ExhaustClassCard => phrase!("{} 1 Imperial Class card", each.does("exhaust")),
+            FigureEffect::PushTo(chooser, far, place) => {
+                let far = self.so_many(far, "space", "spaces");
+                self.choosing(
+                    Some(chooser),
+                    "push",
+                    phrase!("{} up to {}, to end {}", each.phrase, far, self.at(place)),
+                )
+            }
+            FigureEffect::SearchSupply(search) => {
+                let cards = search.depth.map_or(phrase!("the Supply deck"), |depth| {
+                    phrase!("the top {} Supply cards", depth)
+                });
+                let with = if search.lacks { "without" } else { "with" };
+                phrase!(
+                    "{} 1 card {} the {} trait from {}, and the deck is shuffled",
+                    each.does("take"),
+                    with,
+                    self.trait_name(search.of_trait),
+                    cards
+                )
+            }
+            FigureEffect::PerformAttack(order) if order.controller.is_some() => self.choosing(
+                order.controller.as_ref(),
+                "perform",
+                phrase!("an attack with {}, against any other figure", each.phrase),
+            ),
             FigureEffect::PerformAttack(order) => return self.attack(each.does("perform"), order),
             FigureEffect::Shift(None, far) => {
                 phrase!("{} up to {}", each.does("move"), self.so_many(far, "space", "spaces"))
@@ -177,7 +236,7 @@ impl Wording<'_> {
         Item::followed(head, ".", branches.into_iter().flatten().collect())
     }
 
-    pub(super) fn weapon(&self, class: WeaponClass) -> Phrase {
+    pub(in crate::wording) fn weapon(&self, class: WeaponClass) -> Phrase {
         match class {
             WeaponClass::Range(range) => phrase!("{} weapon", range.word()),
             WeaponClass::Trait(id) => phrase!("{} weapon", self.trait_name(id)),
@@ -193,6 +252,7 @@ impl Wording<'_> {
         let arms = match &order.arms {
             Arms::Any => None,
             Arms::Weapon(class) => Some(phrase!(" with {}", self.weapon(*class).indefinite())),
+            Arms::DiceOf(lender) => Some(phrase!(" using the attack type and dice of {}", self.any(lender))),
             Arms::This => Some(phrase!(" with this weapon")),
             Arms::Dice(colours) => Some(phrase!(" using {}", dice(colours))),
         };

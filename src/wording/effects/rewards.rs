@@ -66,6 +66,8 @@ impl Wording<'_> {
             Deck::Supply => printed("Supply"),
             Deck::Reward => printed("Reward"),
             Deck::Condition => printed("Condition"),
+            Deck::Companion => printed("Companion"),
+            Deck::Form => printed("Form"),
         }
     }
 }

@@ -61,6 +61,7 @@ impl Wording<'_> {
                 )
             }
             RollEffect::Afterwards(body) => return self.block_under(phrase!("after the attack resolves"), body),
+            RollEffect::NoAbilities => phrase!("the attacker uses none of its abilities"),
             RollEffect::Miss => phrase!("the attack misses"),
             RollEffect::BorrowFromWeapons(class) => {
                 phrase!(

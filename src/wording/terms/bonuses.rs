@@ -45,6 +45,11 @@ fn stat_noun(stat: Stat, is_one: bool) -> Phrase {
         Stat::Cost => ("to its cost", false),
         Stat::Activations => ("activation token", true),
         Stat::SupplyChoice => ("to the Supply cards that it chooses from", false),
+        Stat::TokenLimit => ("to how many power tokens it may hold", false),
+        Stat::TokenReach => (
+            "to how far away it may spend friendly figures’ power tokens from",
+            false,
+        ),
         Stat::Vantage => ("to how far away its attacks may draw line of sight from", false),
     };
     phrase!("{}{}", noun, (is_counted && !is_one).then_some("s"))
@@ -61,6 +66,15 @@ fn keyword(keyword: Keyword) -> &'static str {
         Keyword::Nimble => "Nimble (hostile figures cost no extra movement)",
         Keyword::ClearShot => "Clear Shot (figures do not block its attacks)",
         Keyword::ClearSight => "Clear Sight (figures do not block its line of sight)",
+        Keyword::WildTokens => "Wild Tokens (it may spend a power token as one of any kind)",
+        Keyword::Companion => "Companion (it shares spaces, cannot interact and fails tests)",
+        Keyword::SharesSpace => {
+            "Shares Space (it and other figures may stop in one space, and it does not block line of sight)"
+        }
+        Keyword::Remote => "Remote (mission rules do not count it as a figure of its side)",
+        Keyword::SwapsRerolls => "Swaps Rerolls (it may change the colour of a die that it rerolls)",
+        Keyword::Slicer => "Slicer (it may take the tech tests that heroes may take)",
+        Keyword::Detachment => "Detachment (all copies of its card count as one open group)",
         Keyword::VariedDice => "Varied Dice (at most 2 of the dice that it chooses share a colour)",
         Keyword::SharedActivation => "Shared Activation (those who have it pass an extra activation round)",
     }
@@ -145,10 +159,13 @@ impl Wording<'_> {
                     Ban::Deed(deed @ (Deed::Move | Deed::Attack | Deed::Activate | Deed::Interact)) => {
                         phrase!(deed.word())
                     }
-                    Ban::Deed(deed @ (Deed::Rest | Deed::BeAttacked | Deed::BeReinforced)) => phrase!(deed.word()),
+                    Ban::Deed(deed @ (Deed::Rest | Deed::BeAttacked | Deed::BeReinforced | Deed::BeDefeated)) => {
+                        phrase!(deed.word())
+                    }
                     Ban::AttackOn(things) => phrase!("attack {}", self.any(things)),
                     Ban::See(things) => phrase!("see {}, which does not block line of sight", self.any(things)),
                     Ban::Become(Some(id)) => phrase!("become {}", self.condition_name(*id)),
+                    Ban::AffectedBy(id) => phrase!("be affected by {} cards", self.trait_name(*id)),
                     Ban::Become(None) => phrase!("gain harmful conditions"),
                 };
                 phrase!("{} cannot {}", who().phrase, what)

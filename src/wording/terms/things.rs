@@ -77,7 +77,11 @@ fn goes_before(filter: &Filter) -> bool {
     match filter {
         Filter::State(state) => !state_word(*state).contains(' '),
         Filter::Condition(_) | Filter::Trait(_) | Filter::Side(_) => true,
-        Filter::OwnedBy(_) | Filter::Relation(..) | Filter::ControlledBy(_) | Filter::Marked(..) => false,
+        Filter::OwnedBy(_)
+        | Filter::Relation(..)
+        | Filter::ControlledBy(_)
+        | Filter::Holding(_)
+        | Filter::Marked(..) => false,
     }
 }
 
@@ -286,6 +290,10 @@ impl Wording<'_> {
             Filter::Side(side) => phrase!(side_adjective(*side)),
             Filter::Relation(relation, other) => self.relation(*relation, other),
             Filter::ControlledBy(whose) => phrase!("controlled by {}", seat(*whose).phrase),
+            Filter::Holding(kinds) => phrase!(
+                "holding {}",
+                phrase!("{}", self.mission.catalog.token_noun(*kinds)).indefinite()
+            ),
             Filter::OwnedBy(whose) => phrase!("owned by {}", seat(*whose).phrase),
             Filter::Marked(flag, is_set) => phrase!("{}marked “{}”", (!is_set).then_some("not "), self.variable(*flag)),
         }
@@ -317,6 +325,7 @@ impl Wording<'_> {
             | Filter::Relation(..)
             | Filter::OwnedBy(_)
             | Filter::ControlledBy(_)
+            | Filter::Holding(_)
             | Filter::Marked(..) => phrase!("{} {}{}", subject.does("are"), not(negated), self.predicate(filter)),
         }
     }

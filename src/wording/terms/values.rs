@@ -21,6 +21,7 @@ fn gauge(gauge: Gauge) -> Phrase {
         Gauge::DamageDealt => phrase!("the {} that the attack deals", Icon::Damage),
         Gauge::Distance => phrase!("the distance to the target"),
         Gauge::Blanks => phrase!("the number of blank defense dice"),
+        Gauge::DefenseBlocks => phrase!("the {} on the defense dice", Icon::Block),
         Gauge::CommandPoints => phrase!("the cost of that Command card"),
         Gauge::CardTokens => phrase!("the number of tokens on this card"),
     }
@@ -94,6 +95,11 @@ impl Wording<'_> {
             }
             Value::Variable(slot) => self.counter(slot, Article::All),
             Value::Property(property, things) => self.property(*property, things),
+            Value::Tokens(kinds, holders) => phrase!(
+                "the number of {}s on {}",
+                self.mission.catalog.token_noun(*kinds),
+                self.subject(holders, Article::All).phrase
+            ),
             Value::Ledger(ledger, whose) => super::players::ledger(*ledger, *whose),
             Value::OfAttack(symbol) => phrase!("the attack’s {}", super::bonuses::symbol(*symbol)),
             Value::AttackDice(colour) => phrase!("the number of {} dice in the attack", colour.word()),
@@ -115,6 +121,10 @@ impl Wording<'_> {
             Property::Groups => (phrase!("number of groups"), "among"),
             Property::ActivationTokens => (phrase!("number of activation tokens"), "held by"),
             Property::TurnsTaken => (phrase!("number of turns"), "taken in this group’s activation by"),
+            Property::TokensSpent => (phrase!("number of power tokens"), "spent in this attack by"),
+            Property::ActivationsTaken => (phrase!("number of activations"), "finished this round by"),
+            Property::InsightDice => (phrase!("number of {} dice other than red", Icon::Insight), "of"),
+            Property::MeleeWeapons => (phrase!("number of melee weapons"), "of"),
             Property::AttacksMade => (phrase!("number of attacks"), "made this activation by"),
             Property::SpacesMoved => (phrase!("number of spaces"), "moved this activation by"),
         };
@@ -193,6 +203,11 @@ impl Wording<'_> {
                 };
                 phrase!("costs {}", price)
             }
+            Cost::Tokens(value, kind) => {
+                let noun = format!("{} token", self.mission.catalog.token_name(*kind));
+                phrase!("costs {}", self.so_many(value, &noun, &format!("{noun}s")))
+            }
+            Cost::ExhaustWeapon(class) => phrase!("exhaust {}", self.weapon(*class).indefinite()),
             Cost::Exhaust => phrase!("exhaust this card"),
             Cost::Deplete => phrase!("deplete this card"),
             Cost::Discard => phrase!("discard this card"),

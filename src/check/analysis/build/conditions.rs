@@ -214,8 +214,9 @@ impl Builder<'_> {
             Value::Gauge(Gauge::HeroCount) => Term::Fixed(Range::new(1, *HERO_COUNTS.end())),
             Value::Gauge(Gauge::RolledDamage | Gauge::RolledSurges | Gauge::RolledBlocks | Gauge::RolledSuccesses)
             | Value::Gauge(Gauge::DamageDealt | Gauge::Distance | Gauge::Blanks | Gauge::CardTokens)
-            | Value::Gauge(Gauge::CommandPoints)
+            | Value::Gauge(Gauge::CommandPoints | Gauge::DefenseBlocks)
             | Value::Ledger(..)
+            | Value::Tokens(..)
             | Value::AttackDice(_) => Term::Fixed(Range::NATURAL),
             Value::Property(..) | Value::OfAttack(_) => Term::Fixed(Range::UNKNOWN),
             Value::Count(things) => {

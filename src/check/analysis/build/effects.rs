@@ -155,7 +155,7 @@ impl Builder<'_> {
     }
 
     fn deploy(&mut self, deployment: &Deployment, span: Span, scope: &Scope) {
-        let places = self.destination(deployment.place.as_ref(), scope);
+        let places = self.destination(deployment.place.as_ref().or(deployment.leader.as_ref()), scope);
         let site = self.site(span, self.graph.always, scope);
 
         for group in self.prescan.recruited(&deployment.recruits) {
@@ -272,7 +272,10 @@ impl Builder<'_> {
         inner.gate = self.graph.all([scope.gate, anyone]);
 
         match figure_effect {
-            FigureEffect::GainMovement(_) | FigureEffect::PerformMove | FigureEffect::Shift(..) => {
+            FigureEffect::GainMovement(_)
+            | FigureEffect::PerformMove
+            | FigureEffect::Shift(..)
+            | FigureEffect::PushTo(..) => {
                 for member in members {
                     let site = self.site(span, member.inside, scope);
                     let spaces = match figure_effect {
@@ -285,6 +288,11 @@ impl Builder<'_> {
             FigureEffect::PerformAttack(order) => {
                 let site = self.site(span, anyone, scope);
                 self.ordered_attack(&members, order.targets.as_ref(), site, scope);
+                if order.controller.is_some() {
+                    for side in Side::PLAYERS {
+                        self.graph.give(Fact::Splash(side), site);
+                    }
+                }
                 self.block(
                     &order.extras,
                     &Scope {
@@ -308,8 +316,14 @@ impl Builder<'_> {
                 }
                 self.note_branches(branches, &inner);
             }
-            FigureEffect::DrawSupply => self.graph.give(Fact::Splash(Side::Rebel), inner.gate),
-            FigureEffect::LoseOne(_) | FigureEffect::ScoutSupply => {}
+            FigureEffect::DrawSupply | FigureEffect::SearchSupply(_) => {
+                self.graph.give(Fact::Splash(Side::Rebel), inner.gate)
+            }
+            FigureEffect::PerformInteraction => self.graph.give(Fact::HeroesSpedUp, inner.gate),
+            FigureEffect::LoseOne(_)
+            | FigureEffect::ScoutSupply
+            | FigureEffect::PerformRest
+            | FigureEffect::ExhaustClassCard => {}
         }
     }
 

@@ -51,6 +51,7 @@ impl Builder<'_> {
             | Filter::ControlledBy(_)
             | Filter::Condition(_)
             | Filter::OwnedBy(_)
+            | Filter::Holding(_)
             | Filter::Relation(..) => self.graph.always,
         }
     }

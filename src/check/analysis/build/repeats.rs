@@ -133,6 +133,7 @@ impl Builder<'_> {
             }
             Value::Gauge(_)
             | Value::Variable(_)
+            | Value::Tokens(..)
             | Value::Property(..)
             | Value::OfAttack(_)
             | Value::AttackDice(_)

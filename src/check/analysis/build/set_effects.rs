@@ -92,7 +92,15 @@ impl Builder<'_> {
             (SetEffect::Claim(_), _) => self.graph.give(becomes(State::Claimed), site),
             (SetEffect::GainActions(_), Thing::Group(HEROES)) => self.graph.give(Fact::HeroesSpedUp, site),
             (SetEffect::Recover(..) | SetEffect::Lose(_) | SetEffect::Drop(_), _)
-            | (SetEffect::Unlock(_) | SetEffect::Join(_) | SetEffect::Take(_) | SetEffect::GainActions(_), _) => {}
+            | (
+                SetEffect::Unlock(_)
+                | SetEffect::Join(_)
+                | SetEffect::Take(_)
+                | SetEffect::GainActions(_)
+                | SetEffect::Tokens(_)
+                | SetEffect::Activates(_),
+                _,
+            ) => {}
         }
     }
 

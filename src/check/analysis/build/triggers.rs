@@ -184,6 +184,10 @@ impl Builder<'_> {
             | Timing::Uses
             | Timing::EndsSpecialAction
             | Timing::PlaysCommand
+            | Timing::WouldDrawSupply
+            | Timing::GainsToken
+            | Timing::DiscardsToken
+            | Timing::SpendsToken
             | Timing::Deploys
             | Timing::WouldTest
             | Timing::DrawsSupply

@@ -58,6 +58,21 @@ impl<'t> Reader<'_, 't> {
             return Err(SnapshotError::HeroesNotFirst);
         }
 
+        self.read_tokens(game)
+    }
+
+    fn read_tokens(&self, game: &mut Game<'t>) -> Checked<()> {
+        let catalog = &self.rule_index.mission.catalog;
+        for (holder, held) in &self.snapshot.held_tokens {
+            for (name, &count) in held {
+                let kind = catalog.token_ids().find(|&id| catalog.token_name(id) == name);
+                let kind = kind.ok_or_else(|| SnapshotError::Unknown {
+                    noun: "kind of token",
+                    name: name.clone(),
+                })?;
+                game.tokens.add(self.thing(holder)?, kind, count.into());
+            }
+        }
         Ok(())
     }
 
@@ -75,6 +90,7 @@ impl<'t> Reader<'_, 't> {
             figures: each(&saved.figures, |name| self.figures.find(name))?,
             tokens: within(saved.activation_tokens, 0..=MOST_TOKENS, "activation_tokens")?,
             activations_taken: saved.activations_taken,
+            leader: optional(&saved.leader, |name| self.groups.find(name))?,
             origin: optional(&saved.split_from, |name| self.groups.find(name))?,
         })
     }

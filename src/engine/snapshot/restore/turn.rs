@@ -21,6 +21,13 @@ impl<'t> Reader<'_, 't> {
 
         game.turn.next = required(snapshot.next_side, "next_side", "position")?.player();
         game.turn.group = optional(&snapshot.group_in_turn, |name| self.groups.find(name))?;
+        game.turn.then = optional(&snapshot.group_after, |name| self.groups.find(name))?;
+        game.turn.has_leaders = game.groups().iter().any(|group| group.leader.is_some());
+        for name in &snapshot.forced_groups {
+            let group = self.groups.find(name)?;
+            let side = game.group(group).side.player();
+            game.turn.forced[side as usize] = Some(group);
+        }
         game.turn.extra = optional(&snapshot.extra_activation, |name| self.figures.find(name))?;
         game.activation = snapshot
             .activation
