@@ -31,3 +31,5 @@ pub(crate) const DECISIONS_IN_A_ROUND: u32 = 100_000;
 pub(crate) const JSON_VALUES: usize = 2_000_000;
 /// Objects in one JSON file. Each is read into hundreds of bytes, even if it is only `{}`.
 pub(crate) const JSON_OBJECTS: usize = 250_000;
+/// The far spaces that passages make adjacent to one space.
+pub(crate) const LINKS: usize = 32;

@@ -3,7 +3,8 @@
 use super::flood::StepSets;
 use super::paths::LargeSteps;
 use super::sight::{Sight, VisibleSpaces};
-use super::{Compass, Edge, Grid, Position, Size, SpaceId};
+use super::{Compass, Crossing, Edge, Feature, Features, Grid, Partition, Position, Size, SpaceId};
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,10 +69,16 @@ pub(crate) struct Layout {
     pub grid: Arc<Grid>,
     /// Each space's terrain, or `None` if the space's tile is not on the table.
     terrain: Vec<Option<Terrain>>,
+    /// What is laid on each space. The list is empty if nothing is laid on any.
+    features: Vec<Features>,
     /// The barrier on each side of each space, indexed by [`Compass`].
     sides: Vec<[Barrier; 4]>,
     /// For each gait, one bit for each of the eight steps that can be taken.
     exits: Vec<[u8; 3]>,
+    /// For each space, the far spaces that passages make adjacent to it. The list is empty if there is no passage.
+    links: Vec<Vec<SpaceId>>,
+    /// The edges that are marked but are no barrier, each with the only direction in which it is crossed, if any.
+    lines: BTreeMap<Edge, Option<Compass>>,
     pub(super) step_sets: StepSets,
     distances: Vec<OnceLock<Box<[u16]>>>,
     sight: OnceLock<Sight>,
@@ -84,10 +91,14 @@ impl Layout {
     pub(super) fn new(
         grid: Arc<Grid>,
         terrain: Vec<Option<Terrain>>,
-        barriers: impl Iterator<Item = (Edge, Barrier)>,
+        printed: impl Iterator<Item = (Edge, Barrier)>,
+        partitions: &[&Partition],
     ) -> Self {
+        let added = partitions
+            .iter()
+            .flat_map(|it| it.edges.iter().map(|&edge| (edge, it.barrier)));
         let mut sides = vec![[Barrier::None; 4]; grid.len()];
-        for (edge, barrier) in barriers {
+        for (edge, barrier) in printed.chain(added) {
             let facing = if edge.vertical {
                 [Compass::East, Compass::West]
             } else {
@@ -105,16 +116,98 @@ impl Layout {
         let mut layout = Self {
             grid,
             terrain,
+            features: Vec::new(),
             sides,
             exits: Vec::new(),
+            links: Vec::new(),
+            lines: BTreeMap::new(),
             step_sets: StepSets::default(),
             distances,
             sight: OnceLock::new(),
             large_steps: LargeSteps::default(),
         };
+        for partition in partitions.iter().filter(|it| it.barrier == Barrier::None) {
+            layout.add_crossing(partition);
+        }
         let exits = |space| [Gait::Walking, Gait::Counting, Gait::Flying].map(|gait| layout.find_exits(space, gait));
         layout.exits = layout.grid.spaces().map(exits).collect();
         layout
+    }
+
+    fn add_crossing(&mut self, partition: &Partition) {
+        let direction = match partition.crossing {
+            Crossing::OneWay(direction) => Some(direction),
+            Crossing::Plain | Crossing::Passage(_) => None,
+        };
+        for &edge in &partition.edges {
+            let known = self.lines.entry(edge).or_default();
+            *known = direction.or(*known);
+
+            let Some(back) = direction.map(Compass::opposite) else {
+                continue;
+            };
+            let beyond = edge.flanks().into_iter().find(|&at| Edge::of(at, back) == edge);
+            if let Some(space) = beyond.and_then(|at| self.grid.at(at)) {
+                let slot = &mut self.sides[space.index()][back as usize];
+                *slot = Barrier::Impassable.max(*slot);
+            }
+        }
+
+        for &(a, b) in partition.links() {
+            if self.admits(a, Gait::Counting) && self.admits(b, Gait::Counting) {
+                self.links.resize(self.grid.len(), Vec::new());
+                for (from, to) in [(a, b), (b, a)] {
+                    if !self.links[from.index()].contains(&to) {
+                        self.links[from.index()].push(to);
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_passages(&self) -> bool {
+        !self.links.is_empty()
+    }
+
+    /// The spaces that a passage makes adjacent to this one.
+    #[inline]
+    pub(crate) fn linked_to(&self, space: SpaceId) -> &[SpaceId] {
+        self.links.get(space.index()).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn is_marked(&self, edge: Edge) -> bool {
+        self.lines.contains_key(&edge)
+    }
+
+    /// The only direction in which an edge can be walked across, if it is a one-way edge.
+    pub(crate) fn one_way(&self, edge: Edge) -> Option<Compass> {
+        self.lines.get(&edge).copied().flatten()
+    }
+
+    /// Whether a step may be possible although the step back is not.
+    #[inline]
+    pub(crate) fn has_one_way_edges(&self) -> bool {
+        self.lines.values().any(Option::is_some)
+    }
+
+    pub(super) fn add_features(&mut self, features: &[(SpaceId, Feature)]) {
+        for &(space, feature) in features {
+            if self.contains(space) {
+                self.features.resize(self.grid.len(), Features::default());
+                self.features[space.index()].add(feature);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_features(&self) -> bool {
+        !self.features.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn features(&self, space: SpaceId) -> Features {
+        self.features.get(space.index()).copied().unwrap_or_default()
     }
 
     fn find_exits(&self, from: SpaceId, gait: Gait) -> u8 {
@@ -156,13 +249,16 @@ impl Layout {
         self.sides[space.index()][side as usize]
     }
 
-    /// The spaces one step away, orthogonal ones first.
+    /// The spaces one step away, orthogonal ones first and those beyond a passage last.
     #[inline]
     pub(crate) fn steps(&self, from: SpaceId, gait: Gait) -> impl Iterator<Item = SpaceId> {
         let neighbours = &self.grid.neighbours[from.index()];
         let mut exits = self.exits[from.index()][gait as usize];
+        let mut linked = self.linked_to(from).iter();
         std::iter::from_fn(move || {
-            let step = neighbours.get(exits.trailing_zeros() as usize)?;
+            let Some(step) = neighbours.get(exits.trailing_zeros() as usize) else {
+                return linked.find(|&&to| self.admits(to, gait)).copied();
+            };
             exits &= exits - 1;
             Some(*step)
         })
@@ -171,7 +267,9 @@ impl Layout {
     /// Whether the space is on the table, but adjacent to no other.
     #[inline]
     pub(crate) fn is_shut_in(&self, space: SpaceId) -> bool {
-        self.exits[space.index()][Gait::Counting as usize] == 0 && self.contains(space)
+        self.exits[space.index()][Gait::Counting as usize] == 0
+            && self.contains(space)
+            && self.linked_to(space).is_empty()
     }
 
     /// Whether the two spaces are the same or adjacent.
@@ -194,7 +292,9 @@ impl Layout {
         let spaces = self.grid.footprint(position, size);
         let joined = |space: SpaceId, side: Compass| {
             let next = self.grid.neighbours[space.index()][side as usize];
-            next == space || !spaces.contains(&next) || gait.crosses(self.barrier(space, side))
+            // The two sides of a one-way edge differ, and a base may lie across one.
+            let barrier = || self.barrier(space, side).min(self.barrier(next, side.opposite()));
+            next == space || !spaces.contains(&next) || gait.crosses(barrier())
         };
 
         spaces.len() == size.area()

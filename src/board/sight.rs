@@ -3,8 +3,10 @@
 //! A *bar* is a wall or blocking edge, a space is *solid* if it is blocking or off the map, and the *arms* of a corner
 //! are its edges that are bars or that part an open space from a solid one. Lines between corners are traced once and
 //! shared by the four spaces around each end.
+//!
+//! A space with an energy shield is solid too, except to sight that starts or ends in it (R150, R151).
 
-use super::{Barrier, Compass, Coord, Layout, SpaceId, Terrain};
+use super::{Barrier, Compass, Coord, Layout, Marker, SpaceId, Terrain};
 use std::sync::OnceLock;
 
 const SOLID: u8 = 1;
@@ -101,6 +103,8 @@ pub(super) struct Sight {
     /// The map with a solid border, row by row.
     cells: Vec<u8>,
     spaces: Vec<Option<SpaceId>>,
+    /// The spaces that only a shield makes solid.
+    shields: Vec<SpaceId>,
     stride: i32,
     /// For each cell, the bars above it and to its left, to skip boxes that hold none.
     bars_before: Vec<u32>,
@@ -119,6 +123,7 @@ impl Sight {
         let mut sight = Self {
             cells: vec![SOLID; size],
             spaces: vec![None; size],
+            shields: Vec::new(),
             stride,
             bars_before: vec![0; size],
             lines: grid.corners.iter().map(|_| OnceLock::new()).collect(),
@@ -137,11 +142,12 @@ impl Sight {
                 }
             };
 
-            let solid = if layout.terrain(space) == Some(Terrain::Blocking) {
-                SOLID
-            } else {
-                0
-            };
+            let is_blocking = layout.terrain(space) == Some(Terrain::Blocking);
+            let is_shielded = !is_blocking && layout.features(space).has(Marker::Shield);
+            if is_shielded {
+                sight.shields.push(space);
+            }
+            let solid = if is_blocking || is_shielded { SOLID } else { 0 };
             sight.cells[cell] = solid | bar(Compass::North, BAR_NORTH) | bar(Compass::West, BAR_WEST);
             sight.spaces[cell] = Some(space);
         }
@@ -154,17 +160,32 @@ impl Sight {
     fn add_arms_and_counts(&mut self) {
         let row = self.stride as usize;
         for cell in (row..self.cells.len()).filter(|cell| cell % row != 0) {
-            let cells = &self.cells;
-            let arm = |a: usize, b: usize, bar| u8::from(cells[a] & bar != 0 || (cells[a] ^ cells[b]) & SOLID != 0);
-            let (left, up, diagonal) = (cell - 1, cell - row, cell - row - 1);
-            let arms = arm(cell, up, BAR_NORTH)
-                | arm(cell, left, BAR_WEST) << 1
-                | arm(left, diagonal, BAR_NORTH) << 2
-                | arm(up, diagonal, BAR_WEST) << 3;
             let before = &self.bars_before;
-            let bars = u32::from(cells[cell] & (BAR_NORTH | BAR_WEST) != 0);
-            self.bars_before[cell] = bars + before[left] + before[up] - before[diagonal];
-            self.cells[cell] |= arms << ARMS_SHIFT;
+            let bars = u32::from(self.cells[cell] & (BAR_NORTH | BAR_WEST) != 0);
+            self.bars_before[cell] = bars + before[cell - 1] + before[cell - row] - before[cell - row - 1];
+            self.set_arms(cell);
+        }
+    }
+
+    /// Works out the arms of a cell's top left corner.
+    #[inline]
+    fn set_arms(&mut self, cell: usize) {
+        let (cells, row) = (&self.cells, self.stride as usize);
+        let arm = |a: usize, b: usize, bar| u8::from(cells[a] & bar != 0 || (cells[a] ^ cells[b]) & SOLID != 0);
+        let (left, up, diagonal) = (cell - 1, cell - row, cell - row - 1);
+        let arms = arm(cell, up, BAR_NORTH)
+            | arm(cell, left, BAR_WEST) << 1
+            | arm(left, diagonal, BAR_NORTH) << 2
+            | arm(up, diagonal, BAR_WEST) << 3;
+        self.cells[cell] = self.cells[cell] & (SOLID | BAR_NORTH | BAR_WEST) | arms << ARMS_SHIFT;
+    }
+
+    /// Lowers the shield on a space, or raises it again. The cached lines no longer hold afterwards.
+    fn toggle_shield(&mut self, at: Coord) {
+        let (cell, row) = (self.cell(at), self.stride as usize);
+        self.cells[cell] ^= SOLID;
+        for corner in [cell, cell + 1, cell + row, cell + row + 1] {
+            self.set_arms(corner);
         }
     }
 
@@ -251,38 +272,83 @@ impl Sight {
     /// The entry of `views` for one viewer's space.
     fn find_views(&self, layout: &Layout, from: SpaceId) -> Box<[u16]> {
         let grid = &layout.grid;
-        let open = |space| self.cells[self.cell(grid.coord(space))] & SOLID == 0;
-        let origins = grid.corners_of[from.index()].map(usize::from);
-        let lines = origins.map(|p| {
+        let lines = grid.corners_of[from.index()].map(usize::from).map(|p| {
             &**self.lines[p].get_or_init(|| grid.corners.iter().map(|&q| self.line(grid.corners[p], q)).collect())
         });
 
-        let views = |to: SpaceId| {
-            let ends = grid.corners_of[to.index()].map(usize::from);
-            let mut views = 0;
-            for (p, line) in lines.iter().enumerate() {
-                let reaches = |q: usize| u16::from(line[ends[q]] >> p & line[ends[q]] >> (4 + q) & 1) << q;
-                let seen = reaches(0) | reaches(1) | reaches(2) | reaches(3);
-                views |= (seen & (seen >> 1 | seen << 3)) << (4 * p);
-            }
-            if views == 0 || !open(from) || !open(to) {
-                return 0;
-            }
-            let bars = self.any_bar_between(grid.coord(from), grid.coord(to));
-            for view in set_bits(views) {
-                let p = grid.corners[origins[view / 4]];
-                let [a, b] = [view % 4, (view + 1) % 4].map(|q| grid.corners[ends[q]]);
-                let (dx, dy) = (a.x + b.x - 2 * p.x, a.y + b.y - 2 * p.y);
-                let crosses_no_bar = |passage| !matches!(passage, Passage::Across(c, bar) if self.cells[c] & bar != 0);
-                // The line to the middle of the side catches a bar that stands between the lines to the side's two
-                // ends.
-                if dx == 0 || dy == 0 || bars && !self.trace(p, dx, dy, crosses_no_bar) {
-                    views &= !(1 << view);
-                }
-            }
-            views
+        let view = |to| self.view(layout, from, to, |p, end| lines[p][end]);
+        let mut views: Box<[u16]> = grid.spaces().map(view).collect();
+        if !self.shields.is_empty() {
+            self.add_views_of_shields(layout, from, &mut views);
+        }
+        views
+    }
+
+    /// Works out the sight that starts or ends in a shield, on a copy of the map without the shields at its two ends.
+    #[cold]
+    fn add_views_of_shields(&self, layout: &Layout, from: SpaceId, views: &mut [u16]) {
+        let grid = &layout.grid;
+        let is_shielded = |space: SpaceId| self.shields.binary_search(&space).is_ok();
+        let origins = grid.corners_of[from.index()].map(|p| grid.corners[usize::from(p)]);
+        let mut lowered = Self {
+            cells: self.cells.clone(),
+            spaces: Vec::new(),
+            shields: Vec::new(),
+            stride: self.stride,
+            bars_before: self.bars_before.clone(),
+            lines: Vec::new(),
+            views: Vec::new(),
         };
-        grid.spaces().map(views).collect()
+        if is_shielded(from) {
+            lowered.toggle_shield(grid.coord(from));
+        }
+
+        for to in grid.spaces().filter(|&to| is_shielded(from) || is_shielded(to)) {
+            let far_shield = (to != from && is_shielded(to)).then(|| grid.coord(to));
+            if let Some(at) = far_shield {
+                lowered.toggle_shield(at);
+            }
+            views[to.index()] = lowered.view(layout, from, to, |p, end| lowered.line(origins[p], grid.corners[end]));
+            if let Some(at) = far_shield {
+                lowered.toggle_shield(at);
+            }
+        }
+    }
+
+    /// The entry of `views` for two spaces. `line` is given one of the viewer's four corners and any corner of the grid,
+    /// and returns their entry of `lines`.
+    #[inline(always)]
+    fn view(&self, layout: &Layout, from: SpaceId, to: SpaceId, line: impl Fn(usize, usize) -> u8) -> u16 {
+        let grid = &layout.grid;
+        let open = |space| self.cells[self.cell(grid.coord(space))] & SOLID == 0;
+        let origins = grid.corners_of[from.index()].map(usize::from);
+        let ends = grid.corners_of[to.index()].map(usize::from);
+
+        let mut views = 0;
+        for p in 0..4 {
+            let reaches = |q: usize| {
+                let line = line(p, ends[q]);
+                u16::from(line >> p & line >> (4 + q) & 1) << q
+            };
+            let seen = reaches(0) | reaches(1) | reaches(2) | reaches(3);
+            views |= (seen & (seen >> 1 | seen << 3)) << (4 * p);
+        }
+        if views == 0 || !open(from) || !open(to) {
+            return 0;
+        }
+
+        let bars = self.any_bar_between(grid.coord(from), grid.coord(to));
+        for view in set_bits(views) {
+            let p = grid.corners[origins[view / 4]];
+            let [a, b] = [view % 4, (view + 1) % 4].map(|q| grid.corners[ends[q]]);
+            let (dx, dy) = (a.x + b.x - 2 * p.x, a.y + b.y - 2 * p.y);
+            let crosses_no_bar = |passage| !matches!(passage, Passage::Across(c, bar) if self.cells[c] & bar != 0);
+            // The line to the middle of the side catches a bar that stands between the lines to the side's two ends.
+            if dx == 0 || dy == 0 || bars && !self.trace(p, dx, dy, crosses_no_bar) {
+                views &= !(1 << view);
+            }
+        }
+        views
     }
 
     #[inline]
@@ -298,7 +364,14 @@ impl Sight {
         occupied: impl Fn(SpaceId) -> bool,
     ) -> bool {
         let grid = &layout.grid;
-        let free = |cell: usize| self.cells[cell] & SOLID == 0 && !self.spaces[cell].is_some_and(&occupied);
+        let free = |cell: usize| {
+            if self.cells[cell] & SOLID == 0 {
+                !self.spaces[cell].is_some_and(&occupied)
+            } else {
+                // Either end may be a shield, which does not stop its own sight.
+                self.spaces[cell] == Some(from) || self.spaces[cell] == Some(to)
+            }
+        };
         let clear = |passage| match passage {
             Passage::Through(cell) => free(cell),
             Passage::Between(a, b) => free(a) || free(b),

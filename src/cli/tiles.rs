@@ -65,7 +65,8 @@ fn matches(catalog: &Catalog, face: &TileFace, query: &str) -> bool {
     let side = if face.interior { "interior" } else { "exterior" };
     let text = words::fold(&format!(
         "{} {} {side} {set} {width}x{height} {height}x{width}",
-        face.name, face.setting
+        face.name,
+        face.types.join(" ")
     ));
     query.split_whitespace().all(|word| text.contains(word))
 }

@@ -71,5 +71,5 @@ fn names_of(catalog: &Catalog, named: Named) -> impl Iterator<Item = &str> {
     let tiles = catalog.tiles.iter().filter(move |_| matches!(named, Named::Setting));
     cards
         .map(|card| card.name.as_str())
-        .chain(tiles.map(|face| face.setting.as_str()))
+        .chain(tiles.flat_map(|face| &face.types).map(String::as_str))
 }

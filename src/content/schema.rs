@@ -66,6 +66,7 @@ pub(super) type Line = Spanned<[u8; 4]>;
 #[serde(default, deny_unknown_fields)]
 pub(super) struct TileEntry {
     pub setting: String,
+    pub types: Vec<String>,
     pub interior: bool,
     pub copies: Option<u8>,
     pub copies_confirmed: Option<bool>,

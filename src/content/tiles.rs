@@ -42,10 +42,19 @@ pub(super) fn face(name: &Spanned<String>, entry: TileEntry, faults: &mut Faults
         }
     }
 
+    let mut types = Vec::new();
+    for word in [&entry.setting].into_iter().chain(&entry.types) {
+        let word = crate::words::fold(word);
+        if !word.is_empty() && !types.contains(&word) {
+            types.push(word);
+        }
+    }
+
     Some(TileFace {
         name: name.get_ref().clone(),
         shape,
         setting: crate::words::fold(&entry.setting),
+        types,
         interior: entry.interior,
         copies: entry.copies.unwrap_or(1),
         copies_confirmed: entry.copies_confirmed.unwrap_or(true),

@@ -11,6 +11,9 @@ pub(super) enum EdgeKind {
     Door,
     Impassable,
     Blocking,
+    /// An edge that only has a name.
+    Named,
+    OneWay(Compass),
 }
 
 impl EdgeKind {
@@ -20,13 +23,18 @@ impl EdgeKind {
             Self::Door => "door",
             Self::Impassable => "impassable edge",
             Self::Blocking => "blocking edge",
+            Self::Named => "named edge",
+            Self::OneWay(Compass::North) => "one way, going north",
+            Self::OneWay(Compass::East) => "one way, going east",
+            Self::OneWay(Compass::South) => "one way, going south",
+            Self::OneWay(Compass::West) => "one way, going west",
         }
     }
 }
 
 /// A layout and its closed doors, cropped to the spaces that are present.
 pub(super) struct FloorPlan<'a> {
-    layout: &'a Layout,
+    pub layout: &'a Layout,
     doors: HashSet<Edge>,
     openings: &'a [Edge],
     /// The top left of the crop.
@@ -66,7 +74,10 @@ impl<'a> FloorPlan<'a> {
             [Some(_), Some((space, _))] => {
                 let side = if edge.vertical { Compass::West } else { Compass::North };
                 match self.layout.barrier(space, side) {
-                    Barrier::None => None,
+                    Barrier::None | Barrier::Impassable if self.layout.one_way(edge).is_some() => {
+                        self.layout.one_way(edge).map(EdgeKind::OneWay)
+                    }
+                    Barrier::None => self.layout.is_marked(edge).then_some(EdgeKind::Named),
                     Barrier::Impassable => Some(EdgeKind::Impassable),
                     Barrier::Blocking => Some(EdgeKind::Blocking),
                     Barrier::Wall => Some(EdgeKind::Wall),

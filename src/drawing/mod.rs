@@ -7,4 +7,4 @@ mod text;
 
 pub(crate) use flow::FlowChart;
 pub(crate) use svg::{KnownMap, LegendRow, MapPicture, Tint, svg_map};
-pub(crate) use text::{Mark, SetupMap, odds_table, terrain_key, text_map, tile_row, tile_text};
+pub(crate) use text::{Mark, SetupMap, feature_sign, odds_table, terrain_key, text_map, tile_row, tile_text};

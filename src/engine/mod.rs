@@ -118,6 +118,7 @@ impl<'t> Game<'t> {
         match self.decision().ok_or(Refusal::GameOver)?.question {
             Question::Turn(figure) => {
                 self.take_turn(figure, choice)?;
+                self.end_broken_move(figure, choice);
                 self.resolving.clear_pending();
             }
             _ if self.resolving.offers().contains(&choice) => self.answer(choice),

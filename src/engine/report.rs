@@ -1,7 +1,7 @@
 //! What happened, as typed values. Words are made from them only when someone reads.
 
 use super::{FigureId, GroupId, HeldId, Outcome, SkirmishEvent, Source, Thing, TokenTask};
-use crate::board::Position;
+use crate::board::{Marker, Position, SpaceId};
 use crate::ids::Bits;
 use crate::model::{
     Attribute, Bonus, CardId, ConditionId, Face, Harm, ObjectId, Resource, Side, Surge, Symbols, Text, TokenId,
@@ -125,6 +125,12 @@ pub(crate) enum Report<'t> {
     Escapes(FigureId),
     Joins(Thing, Side),
     Altered(Thing, Verb),
+    /// Rubble or a shield is put on a space, or taken off it.
+    Marker {
+        marker: Marker,
+        space: SpaceId,
+        is_laid: bool,
+    },
     Locks {
         door: ObjectId,
         sides: Bits<Side>,

@@ -79,6 +79,8 @@ pub(crate) struct TileFace {
     pub name: String,
     pub shape: Shape,
     pub setting: String,
+    /// The setting, and every other type that the rules give the face (R173).
+    pub types: Vec<String>,
     pub interior: bool,
     /// The number of copies of the physical tile, which both faces share.
     pub copies: u8,

@@ -4,6 +4,7 @@ use super::{
     Attribute, Bonus, CardId, Colour, Cond, ConditionId, Cost, Defense, GroupName, Label, LocalId, PlayerEffect, Range,
     RuleId, Seat, Side, Slot, Symbol, Text, Things, TokenEffect, TraitId, Value, worded,
 };
+use crate::board::{Marker, TileId};
 use crate::finding::Span;
 use crate::ids::{Bits, id};
 use smallvec::{SmallVec, smallvec};
@@ -123,7 +124,7 @@ worded! {
     Verb {
         Activate = "activate", Deactivate = "deactivate", Open = "open", Close = "close", Reveal = "reveal",
         Conceal = "conceal", Discard = "discard", Destroy = "destroy", Defeat = "defeat", Remove = "remove",
-        Ready = "ready", Exhaust = "exhaust",
+        Ready = "ready", Exhaust = "exhaust", Rebuild = "rebuild",
     }
 }
 
@@ -156,6 +157,12 @@ pub(crate) enum SetEffect {
     Take(Things),
     Drop(Things),
     Claim(Chooser),
+    /// Puts a marker on each space that the set covers.
+    Lay(Marker),
+    /// Takes the marker off each space of the set.
+    Lift(Marker),
+    /// Lifts the tile and lays this one, with all that stood on the first (R174).
+    Swap(TileId),
     GainActions(Value),
     Tokens(TokenEffect),
     /// Changes when the figure's group takes its turn.

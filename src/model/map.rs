@@ -1,7 +1,7 @@
 //! A mission's map and what lies on it.
 
-use super::{DeploymentZone, Side, Sort};
-use crate::board::{Arrangement, Board, Edge, Grid, PartitionId, SpaceId, TileId};
+use super::{DeploymentZone, Side, Sort, State, Worded, spaces_in};
+use crate::board::{Arrangement, Board, Coord, Edge, Grid, Partition, PartitionId, SpaceId, TileId};
 use crate::finding::Span;
 use crate::ids::id;
 use fixedbitset::FixedBitSet;
@@ -35,12 +35,25 @@ pub(crate) struct Tile {
     pub name: Option<String>,
     pub visibility: Visibility,
     pub interior: bool,
+    /// The words for the tile's ground, such as `desert`, which habitats read (R173).
+    pub types: Vec<String>,
     pub spaces: FixedBitSet,
+    /// How many quarter turns clockwise the tile is from the way that it is printed.
+    pub turns: u8,
     pub openings: Vec<Edge>,
     pub span: Span,
 }
 
 impl Tile {
+    /// Whether a state of the ground, such as `interior` or `snow`, is true of the tile.
+    pub(crate) fn is(&self, state: State) -> bool {
+        match state {
+            State::Interior => self.interior,
+            State::Exterior => !self.interior,
+            _ => self.types.iter().any(|word| word == state.word()),
+        }
+    }
+
     pub(crate) fn label(&self) -> &str {
         self.name.as_deref().or(self.face.as_deref()).unwrap_or("grid")
     }
@@ -51,15 +64,24 @@ impl Tile {
 pub(crate) struct Object {
     pub sort: Sort,
     pub name: Option<String>,
+    /// What the object is called, where its sort does not say: `edge` or `passage`.
+    pub noun: Option<&'static str>,
     /// A token's colour.
     pub side: Option<Side>,
-    /// The object's one space. A door or wall has the spaces on both its sides, and a token set aside has none.
+    /// The object's one space, or several for one that is laid `as one`. A door or wall has the spaces on both its sides, and a token set aside has none.
     pub spaces: Vec<SpaceId>,
     pub partition: Option<PartitionId>,
     pub concealed: bool,
     /// Whether a door starts open, or a point starts active.
     pub starts_on: bool,
     pub span: Span,
+}
+
+impl Object {
+    /// Whether it is a token, crate or terminal on several spaces, which never moves.
+    pub(crate) fn is_large(&self) -> bool {
+        self.partition.is_none() && self.spaces.len() > 1
+    }
 }
 
 impl Map {
@@ -88,6 +110,44 @@ impl Map {
     pub(crate) fn tiles_over(&self, space: SpaceId) -> impl Iterator<Item = TileId> {
         self.tile_ids()
             .filter(move |&id| self.tile(id).spaces.contains(space.index()))
+    }
+
+    /// The partition of a door, wall, edge or passage.
+    pub(crate) fn partition_of(&self, id: ObjectId) -> Option<&Partition> {
+        Some(&self.board.partitions[self.object(id).partition?.index()])
+    }
+
+    /// Where on `new` a thing goes from `space` of `old` when the tiles are swapped (R174). If they are one tile in two
+    /// places, it keeps its printed space. If they are different tiles that overlap, it stays where it is. Otherwise it
+    /// keeps its distance from the top left. The result need not be a space of `new`.
+    pub(crate) fn matching_place(&self, old: TileId, new: TileId, space: SpaceId) -> Coord {
+        let (old, new) = (self.tile(old), self.tile(new));
+        let at = self.board.grid.coord(space);
+        let is_twin = old.face == new.face && old.spaces.count_ones(..) == new.spaces.count_ones(..);
+        if !is_twin && !old.spaces.is_disjoint(&new.spaces) {
+            return at;
+        }
+
+        let (first, last) = self.bounds_of(old);
+        let (mut x, mut y) = (at.x - first.x, at.y - first.y);
+        let (mut right, mut bottom) = (last.x - first.x, last.y - first.y);
+        let turns = if is_twin { (4 + new.turns - old.turns) % 4 } else { 0 };
+        for _ in 0..turns {
+            (x, y) = (bottom - y, x);
+            (right, bottom) = (bottom, right);
+        }
+        self.bounds_of(new).0.offset(x, y)
+    }
+
+    /// The top left and the bottom right of the rectangle round a tile.
+    fn bounds_of(&self, tile: &Tile) -> (Coord, Coord) {
+        let mut first = Coord::new(self.board.grid.width, self.board.grid.height);
+        let mut last = Coord::new(0, 0);
+        for at in spaces_in(&tile.spaces).map(|space| self.board.grid.coord(space)) {
+            first = Coord::new(first.x.min(at.x), first.y.min(at.y));
+            last = Coord::new(last.x.max(at.x), last.y.max(at.y));
+        }
+        (first, last)
     }
 
     /// The whole map with every door open.

@@ -146,6 +146,14 @@ pub(crate) enum Timing {
     Interacts,
     EndsInteraction,
     Enters,
+    /// A thing has left a space in any way (R164). The space is the target.
+    Exits,
+    /// A figure has left a space by its own movement.
+    ExitsVoluntarily,
+    /// A step has taken a thing across an edge.
+    Crosses,
+    EndsMove,
+    PerformsMove,
     /// A group has arrived. Its first figure stands for it.
     Deploys,
     Activates,
@@ -179,6 +187,14 @@ pub(crate) enum Timing {
 enum_bit!(Timing);
 
 impl Timing {
+    /// Whether the moment comes with a step, or with the last step of a move.
+    pub(crate) fn is_of_a_step(self) -> bool {
+        matches!(
+            self,
+            Self::Enters | Self::Exits | Self::ExitsVoluntarily | Self::Crosses | Self::EndsMove
+        )
+    }
+
     pub(crate) fn can_be_cancelled(self) -> bool {
         matches!(
             self,
@@ -277,6 +293,22 @@ pub(crate) enum ModifierKind {
     /// The subject counts as this terrain for these figures, or for everything if no figures are given.
     Terrain(Terrain, Option<Things>),
     Ignores(Things),
+    /// Entering the subject takes this many more movement points, for these figures or for all.
+    Surcharge(u8, Option<Things>),
+    /// The subject sees these things, or all things, although something is in the way.
+    Sees(Option<Things>, Sightline),
+}
+
+/// What a line of sight gets past, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Sightline {
+    /// It gets past figures, but only for an attack.
+    ClearShot,
+    ThroughFigures,
+    /// It gets past everything.
+    FromAnywhere,
+    /// It gets past everything, and an attack's distance is counted in a straight line.
+    ThroughWalls,
 }
 
 /// What a `cannot` forbids.
@@ -286,6 +318,8 @@ pub(crate) enum Ban {
     AttackOn(Things),
     /// The subject cannot see these things, and they do not block its sight.
     See(Things),
+    /// The subject may move through this place, but not end a move there.
+    StopIn(Things),
     /// The subject cannot gain this condition, or any harmful condition if none is named.
     Become(Option<ConditionId>),
     /// The effects of cards with this trait pass the subject by.
@@ -298,5 +332,6 @@ worded! {
         Recover = "recover", SufferDamage = "suffer damage", BeAttacked = "be attacked",
         BeReinforced = "be reinforced",
         BeDefeated = "be defeated",
+        BePushed = "be pushed",
     }
 }

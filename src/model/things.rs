@@ -1,7 +1,7 @@
 //! Sets of things: `healthy heroes adjacent to payload`.
 
 use super::{CardId, ConditionId, GroupName, ObjectId, Seat, Side, TokenId, TraitId, VariableId, worded};
-use crate::board::{SpaceId, TileId};
+use crate::board::{Marker, SpaceId, TileId};
 use crate::finding::Span;
 use crate::ids::{Bits, id};
 use fixedbitset::FixedBitSet;
@@ -43,6 +43,8 @@ worded! {
         Attached = "attached",
         /// The figure has a harmful condition.
         Harmed = "harmed",
+        /// The types of tile (R173), which are also true of what stands on one.
+        Forest = "forest", Desert = "desert", Snow = "snow", City = "city",
         /// The figure could not see the active figure when that activation began.
         Unaware = "unaware",
     }
@@ -77,17 +79,24 @@ impl State {
         self <= Self::Exterior
     }
 
+    /// Whether the state is one of a tile, and so of whatever stands on the tile.
+    pub(crate) fn is_of_the_ground(self) -> bool {
+        matches!(
+            self,
+            Self::Interior | Self::Exterior | Self::Forest | Self::Desert | Self::Snow | Self::City
+        )
+    }
+
     pub(crate) fn applies_to(self) -> Bits<Sort> {
         let pieces = Bits::of(&Sort::PIECES);
         match self {
             Self::Open | Self::Closed | Self::Locked => Bits::of(&[Sort::Door]),
-            Self::Concealed | Self::Obscured | Self::Revealed | Self::Other | Self::Interior | Self::Exterior => {
-                Bits::FULL
-            }
+            Self::Concealed | Self::Obscured | Self::Revealed | Self::Other => Bits::FULL,
             Self::Discarded | Self::Destroyed => pieces | Bits::of(&[Sort::Door, Sort::Barrier, Sort::Point]),
             Self::Carried | Self::Claimed => pieces,
             Self::Struck => pieces | Bits::of(&[Sort::Figure, Sort::Door]),
             Self::Active | Self::Inactive => Bits::of(&[Sort::Point]),
+            _ if self.is_of_the_ground() => Bits::FULL,
             Self::Empty => Bits::of(&[Sort::Space]),
             _ => Bits::of(&[Sort::Figure]),
         }
@@ -154,6 +163,8 @@ pub(crate) enum Filter {
     Marked(VariableId, bool),
     /// The thing holds a token of one of these kinds.
     Holding(Bits<TokenId>),
+    /// The thing is a space with this marker on it.
+    Under(Marker),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,7 +213,7 @@ impl Filter {
     /// Whether a step of movement alone can change what passes the filter.
     pub(crate) fn is_spatial(&self) -> bool {
         match self {
-            Self::State(state) => matches!(state, State::Interior | State::Exterior | State::Empty),
+            Self::State(state) => state.is_of_the_ground() || *state == State::Empty,
             Self::Relation(relation, things) => relation.is_spatial() || things.is_spatial(),
             Self::ControlledBy(_) => true,
             Self::Condition(_)
@@ -210,6 +221,7 @@ impl Filter {
             | Self::Side(_)
             | Self::OwnedBy(_)
             | Self::Marked(..)
+            | Self::Under(_)
             | Self::Holding(_) => false,
         }
     }
@@ -230,6 +242,14 @@ impl Things {
     pub(super) fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
         self.filters.iter().any(|filter| filter.reads(picked))
             || matches!(&self.noun, Noun::Union(parts) if parts.iter().any(|part| part.reads(picked)))
+    }
+
+    /// The marker that the set's noun names, if the noun is `rubble` or `energy-shield`.
+    pub(crate) fn marker(&self) -> Option<Marker> {
+        self.filters.iter().find_map(|filter| match filter {
+            Filter::Under(marker) => Some(*marker),
+            _ => None,
+        })
     }
 
     pub(crate) fn is(&self, binding: Binding) -> bool {

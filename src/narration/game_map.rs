@@ -20,7 +20,7 @@ fn colour(side: Option<Side>) -> Style {
 pub(crate) fn pieces<'g>(game: &'g View) -> impl Iterator<Item = (ObjectId, SpaceId, String)> + 'g {
     let map = &game.mission().map;
     let in_play = map.object_ids().filter(|&id| game.in_play(id.into()));
-    in_play.filter_map(move |id| {
+    let marked = in_play.filter_map(move |id| {
         let object = map.object(id);
         let initial = || object.name.as_ref().and_then(|name| name.chars().next()).unwrap_or('?');
         let mark = match object.sort {
@@ -31,7 +31,12 @@ pub(crate) fn pieces<'g>(game: &'g View) -> impl Iterator<Item = (ObjectId, Spac
             Sort::Point if game.has_secrets() => format!("<{}>", initial()),
             _ => return None,
         };
-        Some((id, game.position(id.into())?.anchor, mark))
+        (game.position(id.into()).is_some() || object.is_large()).then_some((id, mark))
+    });
+    marked.flat_map(|(id, mark)| {
+        game.covers(id.into())
+            .iter()
+            .map(move |&space| (id, space, mark.clone()))
     })
 }
 

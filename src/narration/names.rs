@@ -132,6 +132,9 @@ pub(crate) fn thing(game: &Game, thing: Thing) -> String {
     match thing {
         Thing::Figure(id) => figure(game, id),
         Thing::Object(id) => distinct_object(game, id),
+        Thing::Space(id) if game.is_vulnerable(thing) => {
+            format!("the energy shield at {}", game.layout().grid.coord(id))
+        }
         Thing::Space(id) => game.layout().grid.coord(id).to_string(),
         Thing::Tile(id) => {
             let tile = game.mission().map.tile(id);

@@ -173,7 +173,10 @@ fn tolls(game: &Game, passage: Passage) -> Tolls {
         let Some(partition) = map.object(id).partition else {
             continue;
         };
-        if game.arrangement().absent_partitions.contains(partition.index()) || !game.in_play(id.into()) {
+        if game.arrangement().absent_partitions.contains(partition.index())
+            || !game.in_play(id.into())
+            || !map.board.partitions[partition.index()].hinders()
+        {
             continue;
         }
 
@@ -243,15 +246,26 @@ impl Atlas {
             waiting.push(Reverse((0, goal)));
         }
 
+        // With a one-way edge, the steps out of a space do not show all the steps into it.
+        let backwards = if self.open.has_one_way_edges() {
+            Gait::Flying
+        } else {
+            self.gait
+        };
+
         while let Some(Reverse((cost, to))) = waiting.pop() {
             if cost > costs[to.index()] {
                 continue;
             }
             let is_rough = self.gait == Gait::Walking && self.open.terrain(to) == Some(Terrain::Difficult);
+            let price = 1 + u16::from(is_rough) + u16::from(self.open.features(to).surcharge);
 
-            for from in self.open.steps(to, self.gait) {
+            for from in self.open.steps(to, backwards) {
+                if backwards != self.gait && !self.can_step(from, to) {
+                    continue;
+                }
                 let gate = self.gate_between(from, to);
-                let total = cost + 1 + u16::from(is_rough) + gate.map_or(0, |(_, toll)| toll);
+                let total = cost + price + gate.map_or(0, |(_, toll)| toll);
                 if total < costs[from.index()] {
                     costs[from.index()] = total;
                     gates[from.index()] = gate.map(|(gate, _)| (gate, to)).or(gates[to.index()]);
@@ -264,6 +278,10 @@ impl Atlas {
             costs: costs.into(),
             gates: gates.into(),
         }
+    }
+
+    fn can_step(&self, from: SpaceId, to: SpaceId) -> bool {
+        self.open.admits(from, self.gait) && self.open.steps(from, self.gait).any(|step| step == to)
     }
 
     #[inline(always)]

@@ -110,6 +110,8 @@ impl Judge<'_, '_> {
             |chooser, worths: &mut dyn Iterator<Item = f32>| self.as_chosen_by(game.decider(chooser, scope), worths);
 
         match &effect.kind {
+            // A card's owner picks where its rubble or shield goes, so it is taken to be of some use.
+            EffectKind::Alter(_, SetEffect::Lay(_)) if game.owner(scope) == Some(self.side) => 0.6,
             EffectKind::Change(Dial::Threat, adjustment, value) => {
                 let amount = f32::from(game.amount(value, scope));
                 let gain = match adjustment {
@@ -468,6 +470,7 @@ impl Judge<'_, '_> {
                 | Verb::Deactivate
                 | Verb::Open
                 | Verb::Close
+                | Verb::Rebuild
                 | Verb::Reveal
                 | Verb::Conceal
                 | Verb::Discard,
@@ -482,7 +485,10 @@ impl Judge<'_, '_> {
             | SetEffect::Take(_)
             | SetEffect::Drop(_)
             | SetEffect::Claim(_)
-            | SetEffect::Tokens(_) => 0.0,
+            | SetEffect::Tokens(_)
+            | SetEffect::Swap(_)
+            | SetEffect::Lay(_)
+            | SetEffect::Lift(_) => 0.0,
         }
     }
 

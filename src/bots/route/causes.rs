@@ -1,5 +1,6 @@
 //! Which of a mission's effects change what. It is worked out once, and serves every game.
 
+use crate::board::Marker;
 use crate::model::{
     Adjustment, Ban, ConditionId, Deed, Dial, Effect, EffectKind, FigureEffect, Harm, Mission, Modifier, ModifierKind,
     PlayerEffect, Role, RollEffect, RuleId, SetEffect, Side, TokenId, TokenVerb, VariableId, Verb,
@@ -30,6 +31,9 @@ pub(super) enum Change {
     Take,
     Drop,
     Claim,
+    Lay(Marker),
+    Lift(Marker),
+    Swap,
     /// A step at a time.
     Move,
     Place,
@@ -189,6 +193,8 @@ fn changes_of_set_effect(effect: &SetEffect) -> Changes {
         SetEffect::Lose(conditions) => {
             return conditions.positions().map(ConditionId::new).map(Change::Lose).collect();
         }
+        SetEffect::Swap(_) => return smallvec![Change::Swap, Change::Verb(Verb::Conceal)],
+        SetEffect::Verb(Verb::Rebuild) => return smallvec![Change::Verb(Verb::Rebuild), Change::Verb(Verb::Close)],
         SetEffect::Tokens(effect) => {
             let change = match effect.verb {
                 TokenVerb::Gain | TokenVerb::Distribute(_) => Change::GainToken,
@@ -210,6 +216,8 @@ fn changes_of_set_effect(effect: &SetEffect) -> Changes {
         SetEffect::Take(_) => Change::Take,
         SetEffect::Drop(_) => Change::Drop,
         SetEffect::Claim(_) => Change::Claim,
+        SetEffect::Lay(marker) => Change::Lay(*marker),
+        SetEffect::Lift(marker) => Change::Lift(*marker),
     };
     smallvec![change]
 }

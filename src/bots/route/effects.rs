@@ -7,7 +7,8 @@ use super::planner::Fact;
 use super::way::{Found, Item, Reliance, Way};
 use crate::engine::{FigureId, Scope, Thing};
 use crate::model::{
-    Alternative, Binding, Chooser, Effect, EffectKind, Extent, FigureEffect, LocalId, Noun, Test, Things, Verb,
+    Alternative, Binding, Chooser, Effect, EffectKind, Extent, FigureEffect, LocalId, Noun, SetEffect, Test, Things,
+    Verb,
 };
 
 /// With so many ways found to one change, more would only take time.
@@ -37,6 +38,7 @@ impl<'a, 't> Planner<'a, 't> {
                 let (things, extent) = match &cause.find(mission).0.kind {
                     EffectKind::Place { things, .. } => (things, Extent::All),
                     EffectKind::Alter(things, effect) if effect.prepares() => (things, Extent::Known),
+                    EffectKind::Alter(things, SetEffect::Verb(Verb::Rebuild)) => (things, Extent::Known),
                     EffectKind::Alter(things, _) if change == Change::Verb(Verb::Reveal) => (things, Extent::Known),
                     EffectKind::Alter(things, _) | EffectKind::Direct(things, _) => (things, Extent::InPlay),
                     _ => return None,

@@ -5,10 +5,11 @@ use super::conditions::{UNSEEN, if_so};
 use super::planner::Fact;
 use super::way::{Draft, Found, Item, ROUND, Reliance, Way};
 use super::{Job, Planner};
+use crate::board::{Gait, Layout, SpaceId};
 use crate::bots::ground::{FAR, Spaces};
-use crate::engine::{FigureId, RuleKey, Scope, Status, Thing, Zone};
+use crate::engine::{FigureId, HeldId, RuleKey, Scope, Status, Thing, Zone};
 use crate::model::{
-    Ban, Cond, Deed, EffectKind, Extent, Harm, Modifier, ModifierKind, Role, RuleId, SetEffect, Timing, Verb,
+    Ban, Cond, Deed, EffectKind, Extent, Harm, Modifier, ModifierKind, Role, RuleId, SetEffect, Sightline, Timing, Verb,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -236,7 +237,7 @@ impl<'t> Planner<'_, 't> {
             let allowed = planner.get_round(id.into(), &|ban, scope| match ban {
                 Ban::Deed(deed) => *deed == Deed::Attack,
                 Ban::AttackOn(spared) | Ban::See(spared) => game.includes(spared, target, scope, Extent::InPlay),
-                Ban::Become(_) | Ban::AffectedBy(_) => false,
+                Ban::Become(_) | Ban::StopIn(_) | Ban::AffectedBy(_) => false,
             })?;
             Some(planner.both(named, allowed))
         })?;
@@ -250,6 +251,11 @@ impl<'t> Planner<'_, 't> {
                 .or_else(|| {
                     let in_range = Spaces::within(game, target, LONG_SHOT);
                     self.errand(id, job, in_range.common(&Spaces::in_sight_of(game, target)), work)
+                })
+                .or_else(|| {
+                    if_so(game.sightline(id.into(), target) >= Some(Sightline::FromAnywhere))?;
+                    if_so(game.weapons(id).into_iter().any(|weapon| is_ranged(game, id, weapon)))?;
+                    self.errand(id, job, self.closest_approach(id, target), work)
                 }),
         }?;
 
@@ -259,6 +265,19 @@ impl<'t> Planner<'_, 't> {
             ..attacks
         };
         Some(self.then(Way { spot: None, ..ready }, shared))
+    }
+
+    /// Of the spaces that the figure can walk to, those that are about the nearest to the target in a straight line.
+    fn closest_approach(&self, id: FigureId, target: Thing) -> Spaces {
+        let game = self.game;
+        let steps = game.layout().spread(game.covers(id.into()), Gait::Walking);
+        let gap = |space: SpaceId| {
+            let line = game.straight_line(&[space], target);
+            line.filter(|_| steps[space.index()] != Layout::NO_ROUTE)
+                .map(|(gap, _)| gap)
+        };
+        let least = game.layout().grid.spaces().filter_map(gap).min().unwrap_or(0);
+        Spaces::matching(game, |space| gap(space).is_some_and(|gap| gap <= least + 1))
     }
 
     /// Takes away what the mission adds to the target's defense, or brings in allies or better weapons.
@@ -303,6 +322,8 @@ impl<'t> Planner<'_, 't> {
                 ModifierKind::Cannot(_)
                 | ModifierKind::Grant(_)
                 | ModifierKind::Terrain(..)
+                | ModifierKind::Surcharge(..)
+                | ModifierKind::Sees(..)
                 | ModifierKind::Ignores(_) => Some(Way::DONE),
             },
         )
@@ -384,14 +405,16 @@ impl<'t> Planner<'_, 't> {
 /// A door can be shot only through an empty space along it (R43), so a figure with a gun stands back.
 fn firing_positions(game: &crate::engine::Game, id: FigureId, target: Thing) -> Spaces {
     let next_to_it = Spaces::next_to(game, target);
-    let is_ranged = |weapon| {
-        game.aim(id, weapon)
-            .is_some_and(|aim| aim.range == crate::model::Range::Ranged)
-    };
+    let is_ranged = |weapon| is_ranged(game, id, weapon);
     if game.sort_of(target) != crate::model::Sort::Door || !game.weapons(id).into_iter().all(is_ranged) {
         return next_to_it;
     }
     Spaces::within(game, target, 1).common(&next_to_it.outside(game))
+}
+
+fn is_ranged(game: &crate::engine::Game, id: FigureId, weapon: Option<HeldId>) -> bool {
+    game.aim(id, weapon)
+        .is_some_and(|aim| aim.range == crate::model::Range::Ranged)
 }
 
 pub(in crate::bots) fn is_armed(game: &crate::engine::Game, id: FigureId) -> bool {

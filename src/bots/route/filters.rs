@@ -3,10 +3,12 @@
 use super::Planner;
 use super::causes::Change;
 use super::conditions::{LUCK, UNSEEN, if_so};
+use super::planner::Fact;
 use super::way::{Found, Item, Way};
+use crate::board::Marker;
 use crate::bots::ground::Spaces;
 use crate::engine::{Scope, Thing, ThingList};
-use crate::model::{Extent, Filter, Noun, Relation, Side, Sort, State, Things, Verb};
+use crate::model::{EffectKind, Extent, Filter, Noun, Relation, Side, Sort, State, Things, Verb};
 
 impl<'t> Planner<'_, 't> {
     pub(super) fn make_pass(&mut self, thing: Thing, filter: &'t Filter, scope: &Scope, truth: bool) -> Found {
@@ -33,8 +35,44 @@ impl<'t> Planner<'_, 't> {
             Filter::Marked(flag, set) => self.set_flag(*flag, Some(thing), *set == truth),
             Filter::Side(_) | Filter::OwnedBy(_) => self.change(Change::Join, thing),
             Filter::Holding(kinds) => self.change_tokens(thing, *kinds, truth),
+            Filter::Under(marker) if truth => self.lay(*marker, thing),
+            Filter::Under(marker) => {
+                let lifted = self.change(Change::Lift(*marker), thing);
+                let shot = if_so(*marker == Marker::Shield).and_then(|_| self.defeat(thing));
+                self.either(lifted, shot)
+            }
             Filter::Trait(_) => None,
         }
+    }
+
+    /// Has a rule put a marker on the space: by naming the space, or by naming something that covers it or can get there.
+    fn lay(&mut self, marker: Marker, space: Thing) -> Found {
+        let game = self.game;
+        let site = Spaces::of(game, game.covers(space));
+        self.once(Fact::Changed(Change::Lay(marker), space), |planner| {
+            planner.any_cause(Change::Lay(marker), |planner, cause| {
+                let EffectKind::Alter(place, _) = &cause.find(game.mission()).0.kind else {
+                    return None;
+                };
+                if place.sorts.has(Sort::Space) {
+                    return planner.run(cause, &[(place, space, Extent::InPlay)], &|_, _, _| Some(Way::DONE));
+                }
+
+                let objects = game.mission().map.object_ids().map(Thing::Object);
+                let tiles = game.mission().map.tile_ids().map(Thing::Tile);
+                let covering = objects.chain(tiles).filter(|&it| game.overlaps(it, space));
+                let ours = game.figure_ids().map(Thing::Figure).filter(|&it| planner.is_ours(it));
+                let bearers: Vec<Thing> = covering
+                    .chain(ours)
+                    .filter(|&it| place.sorts.has(game.sort_of(it)))
+                    .collect();
+                planner.any_of(bearers, |planner, bearer| {
+                    planner.run(cause, &[(place, bearer, Extent::InPlay)], &|planner, _, _| {
+                        planner.be_at(bearer, site.clone())
+                    })
+                })
+            })
+        })
     }
 
     /// The thing is in the state that is wanted.
@@ -42,7 +80,7 @@ impl<'t> Planner<'_, 't> {
         let must_last = match state {
             State::Healthy | State::Deployed => truth,
             State::Wounded | State::Withdrawn | State::Defeated | State::Destroyed => !truth,
-            State::Interior | State::Exterior if self.is_ours(thing) => return self.change_state(thing, state, truth),
+            _ if state.is_of_the_ground() && self.is_ours(thing) => return self.change_state(thing, state, truth),
             _ => false,
         };
         Some(if must_last {
@@ -86,11 +124,12 @@ impl<'t> Planner<'_, 't> {
 
             (State::Carried, true) => self.carry(thing.object()?, None),
             (State::Carried, false) => self.put_down(thing.object()?),
-            (State::Interior | State::Exterior, _) => {
-                let map = &self.game.mission().map;
-                let indoors = (state == State::Interior) == truth;
-                let is_indoors = |space| map.tiles_over(space).any(|tile| map.tile(tile).interior);
-                self.be_at(thing, Spaces::matching(self.game, |space| is_indoors(space) == indoors))
+            (State::Interior | State::Exterior | State::Forest | State::Desert | State::Snow | State::City, _) => {
+                let game = self.game;
+                self.be_at(
+                    thing,
+                    Spaces::matching(game, |space| game.is_ground(space, state) == truth),
+                )
             }
             (State::Empty, _) => self.occupy(thing, !truth),
             (State::Friendly | State::Hostile, _) => self.change(Change::Join, thing),

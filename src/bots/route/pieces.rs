@@ -41,11 +41,8 @@ impl<'t> Planner<'_, 't> {
             Thing::Object(id) => match game.objects()[id.index()].whereabouts {
                 Whereabouts::Placed if game.objects()[id.index()].concealed => self.change(reveal, thing),
                 Whereabouts::Placed => self.reveal_ground_under(thing),
-                Whereabouts::Aside
-                | Whereabouts::Carried(_)
-                | Whereabouts::Claimed(_)
-                | Whereabouts::Discarded
-                | Whereabouts::Destroyed => None,
+                Whereabouts::Discarded | Whereabouts::Destroyed => self.change(Change::Verb(Verb::Rebuild), thing),
+                Whereabouts::Aside | Whereabouts::Carried(_) | Whereabouts::Claimed(_) => None,
             },
         };
 
@@ -81,12 +78,44 @@ impl<'t> Planner<'_, 't> {
 
     /// The side does not know which unexplored room is which, so it explores them all alike.
     fn reveal_tile(&mut self, tile: TileId) -> Found {
-        let by_rules = self.change(Change::Verb(Verb::Reveal), Thing::Tile(tile));
+        let revealed = self.change(Change::Verb(Verb::Reveal), Thing::Tile(tile));
+        let swapped_in = self.swap_in(tile, None);
+        let by_rules = self.either(revealed, swapped_in);
         if self.game.mission().map.tile(tile).visibility != Visibility::Obscured {
             return by_rules;
         }
         let explored = self.explore();
         self.either(explored, by_rules)
+    }
+
+    /// Has a rule swap some tile for this one, with the `rider` on it if there is one.
+    pub(super) fn swap_in(&mut self, tile: TileId, rider: Option<Thing>) -> Found {
+        if_so(!self.causes.of(Change::Swap).is_empty())?;
+        let game = self.game;
+
+        self.once(Fact::SwappedIn(tile, rider), |planner| {
+            planner.any_cause(Change::Swap, |planner, cause| {
+                let EffectKind::Alter(things, SetEffect::Swap(new)) = &cause.find(game.mission()).0.kind else {
+                    return None;
+                };
+                let Noun::Tile(old) = things.noun else { return None };
+                if_so(*new == tile)?;
+
+                let ground = Thing::Tile(old);
+                let is_down = game.in_play(ground);
+                let ready = match rider {
+                    _ if !is_down => planner
+                        .swap_in(old, rider)
+                        .or_else(|| planner.make_in_play(ground, true))?,
+                    Some(rider) => {
+                        planner.for_actor(None, |it| it.be_at(rider, Spaces::of(game, game.covers(ground))))?
+                    }
+                    None => Way::DONE,
+                };
+                let swapped = planner.run(cause, &[], &|_, _, _| Some(Way::DONE))?;
+                Some(planner.then(ready, swapped))
+            })
+        })
     }
 
     /// A Rebel figure reveals an obscured tile by coming next to it.

@@ -3,6 +3,7 @@
 use super::causes::{Causes, Change};
 use super::way::{Found, Node, Way};
 use super::{Job, Outset};
+use crate::board::TileId;
 use crate::bots::ground::{Atlas, Spaces};
 use crate::engine::{FigureId, Game, Status, Thing};
 use crate::finding::Span;
@@ -44,6 +45,7 @@ pub(super) enum Fact {
     /// The standing rule lets the thing pass what is in its way.
     LetThrough(RuleId, Thing),
     Explored,
+    SwappedIn(TileId, Option<Thing>),
     /// Figures for the set that is written here.
     Arrival(Span),
 }

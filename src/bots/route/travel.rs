@@ -1,6 +1,6 @@
 //! Ways to get a figure or a token somewhere: on foot, through doors, pushed, carried or put there.
 
-use super::causes::Change;
+use super::causes::{Cause, Change};
 use super::conditions::{UNSEEN, if_so};
 use super::planner::Fact;
 use super::way::{Draft, Found, Item, Way};
@@ -241,13 +241,21 @@ impl<'t> Planner<'_, 't> {
     /// With no way there, a hidden tile or terrain that a rule has put down may be all that is in between.
     fn change_the_map(&mut self, thing: Thing) -> Found {
         let game = self.game;
-        let hidden = game
-            .mission()
-            .map
-            .tile_ids()
-            .map(Thing::Tile)
-            .filter(|&tile| !game.in_play(tile));
-        let revealed = self.any_of(hidden, |planner, tile| planner.make_in_play(tile, true));
+        let map = &game.mission().map;
+        let hidden = map.tile_ids().filter(|&tile| !game.in_play(Thing::Tile(tile)));
+        let laid = self.any_of(hidden, |planner, tile| {
+            // A tile that moves is of most use to what rides on it.
+            let ridden = planner.swap_in(tile, Some(thing));
+            ridden.or_else(|| planner.make_in_play(Thing::Tile(tile), true))
+        });
+
+        let is_passage = |&id: &ObjectId| map.partition_of(id).is_some_and(|it| !it.links().is_empty());
+        let shut = map
+            .object_ids()
+            .filter(is_passage)
+            .filter(|&id| !game.in_play(id.into()));
+        let opened = self.any_of(shut, |planner, id| planner.make_in_play(id.into(), true));
+        let revealed = self.either(laid, opened);
 
         let cleared = self.any_of(
             game.mission_terrain_for(thing.figure()),
@@ -410,6 +418,15 @@ impl<'t> Planner<'_, 't> {
                     ..push
                 })
         })?;
-        Some(self.repeated(pushes))
+        let pushes = self.repeated(pushes);
+        let moves_itself = |cause: &Cause| {
+            let kind = &cause.find(game.mission()).0.kind;
+            !matches!(kind, EffectKind::Direct(_, FigureEffect::Shift(Some(_), _)))
+        };
+        let allowed = match self.get_round_ban(thing, Deed::BePushed) {
+            None if self.causes.of(Change::Move).iter().any(moves_itself) => Way::DONE,
+            allowed => allowed?,
+        };
+        Some(self.only_after(allowed, pushes))
     }
 }

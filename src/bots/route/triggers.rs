@@ -6,6 +6,8 @@ use super::effects::Inner;
 use super::filters::site_around;
 use super::way::{Found, Item, Reliance, Way};
 use super::{Job, Planner};
+use crate::board::SpaceId;
+use crate::bots::ground::Spaces;
 use crate::engine::{Scope, Thing, ThingList};
 use crate::model::{
     Claim, Detail, Extent, Filter, Moment, Noun, Relation, Role, Sort, State, Things, Timing, Trigger, TriggerKind,
@@ -14,9 +16,10 @@ use crate::model::{
 
 pub(super) fn is_set_off_by_a_step(trigger: &Trigger) -> bool {
     match &trigger.kind {
-        TriggerKind::Moment(moment) => moment.actor.as_ref().is_some_and(|actor| {
-            actor.sorts.has(Sort::Figure) && (moment.timing == Timing::Enters || actor.is_spatial())
-        }),
+        TriggerKind::Moment(moment) => moment
+            .actor
+            .as_ref()
+            .is_some_and(|actor| actor.sorts.has(Sort::Figure) && (moment.timing.is_of_a_step() || actor.is_spatial())),
         TriggerKind::Each(claim) | TriggerKind::Last(claim) => claim.is_spatial(),
         TriggerKind::Turns(cond) => cond.is_spatial(),
     }
@@ -233,8 +236,13 @@ impl<'a, 't> Planner<'a, 't> {
     ) -> Found {
         let game = self.game;
         let figure = actor.and_then(Thing::figure);
-        if moment.timing == Timing::Enters {
-            return self.enter_place(actor?, &moment.detail, spot, scope);
+        match (moment.timing, &moment.detail) {
+            (Timing::Enters | Timing::EndsMove, Detail::Place(_)) => {
+                return self.enter_place(actor?, &moment.detail, spot, scope);
+            }
+            (Timing::Crosses, Detail::Place(edges)) => return self.cross(actor?, edges, scope),
+            (_, Detail::Place(place)) => return self.exit(actor?, place, scope),
+            _ => {}
         }
 
         let happens = match moment.timing {
@@ -291,6 +299,10 @@ impl<'a, 't> Planner<'a, 't> {
                 let must_gain = moment.timing == Timing::GainsToken || game.tokens().count(actor?, kinds) == 0;
                 self.change_tokens(actor?, kinds, must_gain)
             }
+            Timing::EndsMove | Timing::PerformsMove => {
+                let elsewhere = Spaces::of(game, game.covers(actor?)).outside(game);
+                self.be_at(actor?, elsewhere)
+            }
             Timing::PlaysCommand => Some(Way::guess(LUCK)),
             // These have been seen to.
             Timing::MissionStarts
@@ -298,7 +310,10 @@ impl<'a, 't> Planner<'a, 't> {
             | Timing::RoundStarts
             | Timing::StatusStarts
             | Timing::RoundEnds
-            | Timing::Enters => None,
+            | Timing::Enters
+            | Timing::Exits
+            | Timing::ExitsVoluntarily
+            | Timing::Crosses => None,
         }?;
 
         let (Some(id), Some(spot)) = (figure, spot) else {
@@ -355,6 +370,33 @@ impl<'a, 't> Planner<'a, 't> {
         let entered = self.be_at(mover, site);
         self.is_entering = false;
         entered
+    }
+
+    /// Takes the mover out of the place, or first into it.
+    fn exit(&mut self, mover: Thing, place: &'t Things, scope: &Scope) -> Found {
+        let game = self.game;
+        let inside = Spaces::of(game, &game.site_of(place, scope));
+        if inside.contains_any(game.covers(mover)) {
+            return self.be_at(mover, inside.outside(game));
+        }
+        let entered = self.be_at(mover, inside)?;
+        Some(self.then(entered, Way::guess(0.25)))
+    }
+
+    /// Takes the mover to the far side of a door or edge.
+    fn cross(&mut self, mover: Thing, edges: &'t Things, scope: &Scope) -> Found {
+        let game = self.game;
+        let map = &game.mission().map;
+        self.any_of(game.select(edges, scope), |planner, divider| {
+            let partition = &map.board.partitions[map.object(divider.object()?).partition?.index()];
+            let distance = |&space: &SpaceId| planner.atlas.to_space(space).from(game.covers(mover));
+            let mut far_side = Spaces::none(game);
+            for edge in &partition.edges {
+                let flanks = edge.flanks().into_iter().filter_map(|at| map.board.grid.at(at));
+                far_side.insert(flanks.max_by_key(distance)?);
+            }
+            planner.be_at(mover, far_side)
+        })
     }
 
     /// A special action of the mission's, of this name if one is given. One on a card is left to the run of play.

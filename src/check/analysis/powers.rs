@@ -106,8 +106,10 @@ fn of_text(text: &str) -> Powers {
             .any(|pair| first.contains(&pair[0]) && is_second(pair[1]))
     };
 
-    let places = says(&["place", "places"]);
-    let places_others = says_pair(&["place", "places"], |next| next != "self");
+    // Rubble and shields only hinder, so placing them opens no way.
+    let places = says_pair(&["place", "places"], |next| !MARKERS.contains(&next))
+        || words.last().is_some_and(|last| last.starts_with("place"));
+    let places_others = says_pair(&["place", "places"], |next| next != "self" && !MARKERS.contains(&next));
     let is_nearby = says(&["within", "adjacent"]);
     let redeploys = places && says(&["point", "points"]);
     let flies = says(&["mobile", "massive", "ignore", "ignores"]);
@@ -147,6 +149,15 @@ fn names_map_tokens(words: &[&str]) -> bool {
     };
     (0..words.len()).any(|index| matches!(words[index], "token" | "tokens") && !is_held(index))
 }
+
+const MARKERS: &[&str] = &[
+    "rubble",
+    "shield",
+    "shields",
+    "energy",
+    "energy-shield",
+    "energy-shields",
+];
 
 /// The words by which a card may deal damage. A figure other than a hero suffers strain as damage.
 const HARMS: &[&str] = &["suffer", "suffers", "defeat", "blast", "strain", "bleeding"];

@@ -9,8 +9,8 @@ use crate::check::map::keywords::Grants;
 use crate::check::map::open_map::fixed_spaces;
 use crate::ids::{Bits, id};
 use crate::model::{
-    Adjustment, CardId, Deck, Deployment, Dial, EffectKind, FigureEffect, GroupName, Keyword, Mission, ModifierKind,
-    Noun, ObjectId, Profile, Recruits, Role, RuleId, SetEffect, Side, Sort, Things, Value, Verb,
+    Adjustment, Ban, CardId, Deck, Deployment, Dial, EffectKind, FigureEffect, GroupName, Keyword, Mission,
+    ModifierKind, Noun, ObjectId, Profile, Recruits, Role, RuleId, SetEffect, Side, Sort, Things, Value, Verb,
 };
 use fixedbitset::FixedBitSet;
 use std::collections::{BTreeMap, HashSet};
@@ -142,6 +142,8 @@ pub(crate) struct Prescan {
     retrievable: TargetedObjects,
     /// What `place` or `takes` may bring back into play.
     restored: TargetedObjects,
+    /// The spaces of the tiles that an effect may swap for others.
+    swapped: FixedBitSet,
 }
 
 /// The objects that some kind of effect may act on.
@@ -170,6 +172,7 @@ impl Prescan {
         let mut prescan = Self {
             games,
             maybe_impassable: no_spaces.clone(),
+            swapped: no_spaces.clone(),
             concealable: no_spaces,
             by_name: vec![Vec::new(); mission.group_names.len()],
             has_hand: mission.setup.open_groups + mission.setup.waves > 0,
@@ -239,10 +242,14 @@ impl Prescan {
                 continue;
             };
             for modifier in modifiers {
-                if let ModifierKind::Terrain(Terrain::Impassable | Terrain::Blocking, _) = modifier.kind {
-                    let spaces = fixed_spaces(&mission.map, &modifier.subject).unwrap_or_default();
-                    self.maybe_impassable.extend(spaces.iter().map(|space| space.index()));
-                }
+                let place = match &modifier.kind {
+                    ModifierKind::Terrain(Terrain::Impassable | Terrain::Blocking, _) => &modifier.subject,
+                    // Nothing lands where it cannot stop.
+                    ModifierKind::Cannot(Ban::StopIn(place)) => place,
+                    _ => continue,
+                };
+                let spaces = fixed_spaces(&mission.map, place).unwrap_or_default();
+                self.maybe_impassable.extend(spaces.iter().map(|space| space.index()));
             }
         }
     }
@@ -348,7 +355,11 @@ impl Prescan {
             }
             EffectKind::Alter(things, SetEffect::Verb(verb)) => {
                 self.verbs.insert(*verb);
-                if *verb == Verb::Close {
+                if *verb == Verb::Rebuild {
+                    self.verbs.insert(Verb::Close);
+                    self.restored.add(things);
+                }
+                if matches!(verb, Verb::Close | Verb::Rebuild) {
                     self.closed.add(things);
                 }
                 if *verb == Verb::Conceal && things.sorts.has(Sort::Tile) {
@@ -356,6 +367,13 @@ impl Prescan {
                         Some(spaces) => self.concealable.extend(spaces.iter().map(|space| space.index())),
                         None => self.concealable.insert_range(..),
                     }
+                }
+            }
+            EffectKind::Alter(old, SetEffect::Swap(_)) => {
+                self.verbs |= Bits::of(&[Verb::Conceal, Verb::Reveal]);
+                for space in fixed_spaces(&mission.map, old).unwrap_or_default() {
+                    self.concealable.insert(space.index());
+                    self.swapped.insert(space.index());
                 }
             }
             EffectKind::Alter(_, SetEffect::Take(things)) | EffectKind::Place { things, .. } => {
@@ -441,6 +459,18 @@ impl Prescan {
 
     /// Whether the object can come to lie anywhere but where it starts.
     pub(crate) fn may_move(&self, mission: &Mission, id: ObjectId) -> bool {
+        self.is_moved_by_name(mission, id) || self.may_ride(mission, id)
+    }
+
+    /// Whether the object may lie on a tile as that tile is swapped.
+    pub(crate) fn may_ride(&self, mission: &Mission, id: ObjectId) -> bool {
+        let object = mission.map.object(id);
+        let starts_aboard = object.spaces.iter().any(|space| self.swapped.contains(space.index()));
+        let is_loose = object.partition.is_none() && !object.is_large();
+        is_loose && (starts_aboard || !self.swapped.is_clear() && self.is_moved_by_name(mission, id))
+    }
+
+    fn is_moved_by_name(&self, mission: &Mission, id: ObjectId) -> bool {
         [&self.restored, &self.pushed, &self.retrievable]
             .iter()
             .any(|objects| objects.has(mission, id))

@@ -97,7 +97,7 @@ impl Change<'_> {
                 (Timing::Defeated, _, Some(target)) => self.brings_about(target, State::Defeated),
                 (Timing::Opens, _, Some(door)) => self.brings_about(door, State::Open),
                 (Timing::Escapes, Some(actor), _) => self.brings_about(actor, State::Escaped),
-                (Timing::Enters, Some(actor), _) => self.moves(actor),
+                (timing, Some(actor), _) if timing.is_of_a_step() => self.moves(actor),
                 _ => false,
             },
         }

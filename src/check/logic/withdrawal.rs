@@ -122,10 +122,11 @@ fn wanting_hero(mission: &Mission, card: CardId) -> Vec<Span> {
 }
 
 fn is_movement(timing: Timing) -> bool {
-    matches!(
-        timing,
-        Timing::Enters | Timing::Escapes | Timing::Activates | Timing::EndsAction | Timing::EndsActivation
-    )
+    timing.is_of_a_step()
+        || matches!(
+            timing,
+            Timing::PerformsMove | Timing::Escapes | Timing::Activates | Timing::EndsAction | Timing::EndsActivation
+        )
 }
 
 fn is_start(trigger: &Trigger) -> bool {

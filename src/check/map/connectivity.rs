@@ -2,14 +2,13 @@
 //! or moves tokens there.
 
 use super::keywords::Grants;
-use super::open_map::{OpenMap, fixed_spaces, spaces_of_sort};
+use super::open_map::{OpenMap, a_rule_ignores_terrain, fixed_spaces, spaces_of_sort};
 use crate::board::{Gait, SpaceId};
 use crate::check::each_effect;
 use crate::check::setup::cards_of;
 use crate::finding::{Finding, Kind};
 use crate::model::{
-    EffectKind, FigureClass, FigureEffect, Map, Mission, Modifier, ModifierKind, Noun, Role, Side, Sort, Things,
-    spaces_in,
+    EffectKind, FigureClass, FigureEffect, Map, Mission, Noun, SetEffect, Side, Sort, Things, spaces_in,
 };
 use crate::words;
 use petgraph::unionfind::UnionFind;
@@ -152,6 +151,10 @@ impl Arrivals {
                 spaces.extend(possible_spaces(map, place));
                 places_rebels |= !matches!(things.noun, Noun::Figures(FigureClass::Of(Side::Imperial)));
             }
+            EffectKind::Alter(_, SetEffect::Swap(new)) => {
+                spaces.extend(spaces_in(&map.tile(*new).spaces));
+                places_rebels = true;
+            }
             // Such a part may be a track that keeps a count, and figures may follow a token.
             EffectKind::Place { place, .. } => spaces.extend(possible_spaces(map, place)),
             EffectKind::Direct(things, FigureEffect::Shift(..)) if !things.sorts.has(Sort::Figure) => {
@@ -181,17 +184,6 @@ fn possible_spaces(map: &Map, place: &Things) -> Vec<SpaceId> {
         _ => fixed_spaces(map, place),
     };
     spaces.unwrap_or_default()
-}
-
-fn a_rule_ignores_terrain(mission: &Mission) -> bool {
-    let ignores_terrain = |modifier: &Modifier| match &modifier.kind {
-        ModifierKind::Ignores(things) => things.sorts.has(Sort::Space) || things.sorts.has(Sort::Tile),
-        _ => false,
-    };
-    mission.rules.iter().any(|rule| match &rule.role {
-        Role::Standing { modifiers, .. } => modifiers.iter().any(ignores_terrain),
-        _ => false,
-    })
 }
 
 fn cut_off(mission: &Mission, open_map: &OpenMap, spaces: &[SpaceId], holds_heroes: bool) -> Finding {

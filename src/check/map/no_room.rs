@@ -8,7 +8,7 @@ use crate::check::setup::cards_of;
 use crate::finding::{Finding, Kind, Span};
 use crate::model::{
     Ban, CardId, Deed, Deployment, Detail, EffectKind, FigureEffect, Filter, Keyword, Mission, Modifier, ModifierKind,
-    Noun, Recruits, Relation, Role, Rule, SetEffect, SetupGroup, Sort, Things, Trigger, TriggerKind,
+    Noun, Recruits, Relation, Role, Rule, SetEffect, SetupGroup, Sort, Things, Timing, Trigger, TriggerKind,
 };
 
 const STAYS_OUTDOORS: &str = "a Massive figure cannot enter an interior tile";
@@ -157,7 +157,7 @@ impl Checker<'_> {
     fn awaited_indoors(&self, trigger: &Trigger) -> Option<Finding> {
         let (figures, place) = match &trigger.kind {
             TriggerKind::Moment(moment) => match &moment.detail {
-                Detail::Place(place) => (moment.actor.as_ref()?, place),
+                Detail::Place(place) if moment.timing == Timing::Enters => (moment.actor.as_ref()?, place),
                 _ => return None,
             },
             TriggerKind::Each(claim) | TriggerKind::Last(claim) => match &claim.test {
@@ -217,7 +217,7 @@ impl Checker<'_> {
     fn stays_outdoors(&self, card: CardId) -> bool {
         let lets_it_in = |modifier: &Modifier| {
             let named = self.cards_in(&modifier.subject);
-            matches!(&modifier.kind, ModifierKind::Ignores(things) if things.sorts.has(Sort::Tile))
+            matches!(&modifier.kind, ModifierKind::Ignores(things) if things.sorts.has(Sort::Tile) || things.sorts.has(Sort::Space))
                 && (named.is_empty() || named.contains(&card))
         };
         let is_let_in =
@@ -227,6 +227,6 @@ impl Checker<'_> {
 
     fn is_indoors(&self, space: SpaceId) -> bool {
         let map = &self.mission.map;
-        map.tiles_over(space).any(|tile| map.tile(tile).interior)
+        map.tiles_over(space).all(|tile| map.tile(tile).interior)
     }
 }

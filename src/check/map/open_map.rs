@@ -1,13 +1,14 @@
 //! The map at its most passable, which no game can better. What is out of reach here is out of reach for good.
 
 use crate::board::{Barrier, Board, Compass, Edge, Layout, Patch, SpaceId, Terrain, TileId};
-use crate::model::{Map, Mission, Noun, ObjectId, Sort, Things, spaces_in};
+use crate::model::{Map, Mission, Modifier, ModifierKind, Noun, ObjectId, Role, Sort, Things, spaces_in};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) struct OpenMap {
-    /// Every tile in place, every door open and every named edge gone. Of alternative tiles, the gentlest counts.
+    /// Every tile in place, every door and passage open, and every named edge gone.
+    /// Of alternative tiles, the gentlest counts.
     pub layout: Layout,
     /// For each space, the tiles that can lie on it.
     pub tiles: Vec<SmallVec<[TileId; 2]>>,
@@ -31,13 +32,16 @@ impl OpenMap {
 
         // A rule can take away a door or a named edge, so those stay out of the layout.
         let mut barriers = printed_barriers(map, &tiles);
+        let mut crossings = Vec::new();
         let mut dividers: BTreeMap<Edge, SmallVec<[ObjectId; 2]>> = BTreeMap::new();
         for id in map.object_ids() {
             let object = map.object(id);
             let Some(partition) = object.partition.map(|id| &map.board.partitions[id.index()]) else {
                 continue;
             };
-            if object.sort == Sort::Door || object.name.is_some() {
+            if partition.barrier == Barrier::None && (object.name.is_none() || !partition.hinders()) {
+                crossings.push(partition.clone());
+            } else if object.sort == Sort::Door || object.name.is_some() {
                 for &edge in &partition.edges {
                     dividers.entry(edge).or_default().push(id);
                 }
@@ -50,7 +54,7 @@ impl OpenMap {
             spaces: grid.spaces().zip(terrain).collect(),
             barriers,
         };
-        let board = Board::new(Arc::clone(grid), vec![patch], Vec::new());
+        let board = Board::new(Arc::clone(grid), vec![patch], crossings);
         Self {
             layout: board.fresh_layout(&board.whole()),
             tiles,
@@ -117,4 +121,16 @@ pub(crate) fn spaces_of_sort(map: &Map, sort: Sort) -> Vec<SpaceId> {
         .flat_map(|id| &map.object(id).spaces)
         .copied()
         .collect()
+}
+
+/// Whether a standing rule has some figure ignore spaces or tiles.
+pub(crate) fn a_rule_ignores_terrain(mission: &Mission) -> bool {
+    let ignores_terrain = |modifier: &Modifier| match &modifier.kind {
+        ModifierKind::Ignores(things) => things.sorts.has(Sort::Space) || things.sorts.has(Sort::Tile),
+        _ => false,
+    };
+    mission.rules.iter().any(|rule| match &rule.role {
+        Role::Standing { modifiers, .. } => modifiers.iter().any(ignores_terrain),
+        _ => false,
+    })
 }

@@ -139,7 +139,7 @@ impl<'m> Reveals<'m> {
     pub(super) fn lifts_tiles(&self) -> bool {
         let mut lifts = false;
         each_effect(self.mission, |effect| {
-            if let EffectKind::Alter(things, SetEffect::Verb(Verb::Conceal)) = &effect.kind {
+            if let EffectKind::Alter(things, SetEffect::Verb(Verb::Conceal) | SetEffect::Swap(_)) = &effect.kind {
                 lifts |= things.sorts.has(Sort::Tile);
             }
         });
@@ -177,12 +177,27 @@ impl<'m> Reveals<'m> {
         let [first, second] = [a, b].map(|id| self.mission.map.tile(id));
         let share_a_place = [first.visibility, second.visibility].contains(&Visibility::Concealed)
             && !first.spaces.is_disjoint(&second.spaces);
-        let is_swapped = |old, new| {
-            self.changes
-                .iter()
-                .any(|change| change.concealed.contains(old) && change.revealed.contains(new))
-        };
-        share_a_place || is_swapped(&a, &b) || is_swapped(&b, &a)
+        share_a_place || self.gives_way_to(a, b) || self.gives_way_to(b, a)
+    }
+
+    /// Whether `old` is lifted as `new` is laid, or as a tile is laid that in turn gives way to `new`.
+    fn gives_way_to(&self, old: TileId, new: TileId) -> bool {
+        let face = |id: TileId| self.mission.map.tile(id).face.as_deref();
+        let mut successors = vec![old];
+        let mut next = 0;
+        while let Some(&tile) = successors.get(next) {
+            next += 1;
+            let lifting = self.changes.iter().filter(|change| change.concealed.contains(&tile));
+            for &laid in lifting.flat_map(|change| &change.revealed) {
+                if laid == new {
+                    return true;
+                }
+                if face(laid) == face(old) && !successors.contains(&laid) {
+                    successors.push(laid);
+                }
+            }
+        }
+        false
     }
 }
 
@@ -190,6 +205,8 @@ impl<'m> Reveals<'m> {
 fn tiles_under(map: &Map, verb: Verb, effect: &Effect) -> Vec<TileId> {
     match &effect.kind {
         EffectKind::Alter(things, SetEffect::Verb(own)) if *own == verb => tiles_in(map, things),
+        EffectKind::Alter(old, SetEffect::Swap(_)) if verb == Verb::Conceal => tiles_in(map, old),
+        EffectKind::Alter(_, SetEffect::Swap(new)) if verb == Verb::Reveal => vec![*new],
         _ => Vec::new(),
     }
 }

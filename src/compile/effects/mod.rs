@@ -1,5 +1,6 @@
 //! Blocks of effects, and those effects that begin with a keyword.
 
+mod ground;
 mod orders;
 mod rolls;
 mod sentences;
@@ -17,8 +18,8 @@ use crate::finding::{Finding, Kind, Span};
 use crate::ids::Bits;
 use crate::limits;
 use crate::model::{
-    Adjustment, Chooser, Defense, Deployment, Dial, Effect, EffectKind, Gauge, GroupName, Recipient, Recruits, Reward,
-    SetEffect, Side, Sort, Things, Value, Verb, Worded,
+    Adjustment, Chooser, Defense, Deployment, Dial, Effect, EffectKind, Filter, Gauge, GroupName, Recipient, Recruits,
+    Reward, SetEffect, Side, Sort, State, Things, Value, Verb, Worded,
 };
 use crate::syntax::{self, Node, Rule};
 
@@ -110,6 +111,7 @@ impl Compiler<'_> {
             Rule::award => self.prize(Recipient::EachHero, node.last()?)?,
             Rule::locking => self.locking(node)?,
             Rule::set_effect => self.set_effect(node)?,
+            Rule::swap => self.swap(node)?,
             Rule::put => self.put(None, node)?,
             Rule::make => self.make(node)?,
             Rule::grant => self.grant(node)?,
@@ -138,6 +140,7 @@ impl Compiler<'_> {
                 None => EffectKind::RollEffect(self.roll_effect(None, node)?),
             },
         };
+        self.refuse_moving_large(&kind)?;
         Ok(Effect { kind, span: node.span })
     }
 
@@ -288,6 +291,12 @@ impl Compiler<'_> {
     fn set_effect(&mut self, node: &Node) -> Result<EffectKind> {
         use Sort::{Barrier, Crate, Door, Figure, Point, Terminal, Tile, Token};
         let verb: Verb = worded(node.first()?, "an effect")?;
+        if let Some(marker) = self.marker_in(node.last()?)?
+            && matches!(verb, Verb::Discard | Verb::Destroy | Verb::Remove)
+        {
+            return Ok(EffectKind::Alter(self.things(node.last()?)?, SetEffect::Lift(marker)));
+        }
+
         let (sorts, purpose, instead): (&[Sort], _, _) = match verb {
             Verb::Activate | Verb::Deactivate => (&[Point], "be activated", "a group takes another turn with `ready`"),
             Verb::Open | Verb::Close => (&[Door], "open and close", "name a door here"),
@@ -306,6 +315,11 @@ impl Compiler<'_> {
                 "be defeated or removed",
                 "an object goes with `discard` or `destroy`",
             ),
+            Verb::Rebuild => (
+                &[Door, Barrier],
+                "be rebuilt",
+                "any other object comes back with `place`",
+            ),
             Verb::Ready | Verb::Exhaust => (FIGURES, "be ready or exhausted", "name figures here"),
         };
 
@@ -316,11 +330,20 @@ impl Compiler<'_> {
         let things = self
             .affected(node.last()?, sorts, purpose)
             .map_err(|error| error.map(with_advice))?;
+
+        // A plain `close` leaves a destroyed door open (R44), but one that asks for destroyed doors can only mean this.
+        let is_gone = |filter: &Filter| matches!(filter, Filter::State(State::Destroyed | State::Discarded));
+        let rebuilds = verb == Verb::Close && things.filters.iter().any(is_gone);
+        let verb = if rebuilds { Verb::Rebuild } else { verb };
         Ok(EffectKind::Alter(things, SetEffect::Verb(verb)))
     }
 
     /// Compiles `place THINGS at PLACE`.
     pub(super) fn put(&mut self, chooser: Option<Chooser>, node: &Node) -> Result<EffectKind> {
+        if let Some(marker) = self.marker_in(node.child(Rule::things)?)? {
+            return self.lay(marker, chooser.is_some(), node);
+        }
+
         let count = node
             .find(Rule::number)
             .map(|count| bounded(count, 1..=limits::ITEMS as i32, "the number placed"))

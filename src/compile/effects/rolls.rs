@@ -5,7 +5,7 @@ use crate::compile::{Compiler, Result, bounded, worded};
 use crate::finding::Kind;
 use crate::ids::Bits;
 use crate::limits;
-use crate::model::{Amount, Bonus, Chooser, Colour, Range, RollEffect, SomeDice, WeaponClass, Worded};
+use crate::model::{Amount, Bonus, Chooser, Colour, Keyword, Range, RollEffect, SomeDice, WeaponClass, Worded};
 use crate::syntax::{Node, Rule};
 
 impl Compiler<'_> {
@@ -27,6 +27,15 @@ impl Compiler<'_> {
             }
             Rule::apply => {
                 let bonuses = self.bonuses(node.last()?)?;
+                if bonuses
+                    .iter()
+                    .any(|bonus| matches!(bonus, Bonus::Keyword(Keyword::ClearShot)))
+                {
+                    let late =
+                        Kind::TypeMismatch.at(node.span, "an attack needs its line of sight before this happens");
+                    let help = "make it the only line of a plain `rule while … attacks …`, or write `rule while CONDITION { heroes can see boss through figures }`";
+                    return Err(late.help(help).into());
+                }
                 if bonuses
                     .iter()
                     .any(|bonus| matches!(bonus.unit(), Bonus::Stat(..) | Bonus::Keyword(_)))

@@ -1,8 +1,10 @@
 //! Sets of things, such as `wounded heroes in hall`, and which sorts of thing each can hold.
 
+use crate::board::Marker;
 use crate::compile::cards::{FIGURE, Grade};
 use crate::compile::effects::tokens::holders_of;
 use crate::compile::names::Meaning;
+use crate::compile::rules::triggers::ATTACKABLE;
 use crate::compile::{Compiler, Result, bounded, worded};
 use crate::finding::{Finding, Kind, Span};
 use crate::ids::Bits;
@@ -111,14 +113,19 @@ impl Compiler<'_> {
     /// Compiles a set that must be able to hold one of `sorts`. `purpose` completes "only doors can …".
     pub(in crate::compile) fn things_of(&mut self, node: &Node, sorts: &[Sort], purpose: &str) -> Result<Things> {
         let things = self.things(node)?;
-        if things.sorts.overlaps(Bits::of(sorts)) {
+        // A shield goes by its space, but can be attacked as an object can (R152).
+        let is_a_target = things.marker() == Some(Marker::Shield) && sorts == ATTACKABLE;
+        if things.sorts.overlaps(Bits::of(sorts)) || is_a_target {
             return Ok(things);
         }
 
         let wanted = describe_sorts(Bits::of(sorts));
         let wrong = Kind::TypeMismatch.at(node.span, format!("only {wanted} can {purpose}"));
+        let found = things
+            .marker()
+            .map_or_else(|| describe_sorts(things.sorts), |marker| format!("{}s", marker.noun()));
         Err(wrong
-            .label(format!("this stands for {}", describe_sorts(things.sorts)))
+            .label(format!("this stands for {found}"))
             .help(format!("name {wanted} here"))
             .into())
     }
@@ -195,7 +202,7 @@ impl Compiler<'_> {
 
     fn named(&mut self, node: &Node) -> Result<Things> {
         let plain = |noun, sorts: &[Sort]| Result::Ok(Things::plain(noun, Bits::of(sorts), node.span));
-        if node.rule == Rule::name {
+        if matches!(node.rule, Rule::name | Rule::k_energy_shield) {
             self.record_use(node.text, node.span);
         }
 
@@ -233,6 +240,13 @@ impl Compiler<'_> {
 
         let plain = |noun, sorts: &[Sort]| Ok(Things::plain(noun, Bits::of(sorts), node.span));
         let objects = [Sort::Door, Sort::Terminal, Sort::Crate, Sort::Token];
+        if let Some(marker) = self.marker_named(node) {
+            return Ok(Things {
+                filters: vec![Filter::Under(marker)],
+                ..plain(Noun::Every(Bits::of(&[Sort::Space])), &[Sort::Space])?
+            });
+        }
+
         let adjective = self.catalog.trait_named(node.text).map(Filter::Trait);
         match (words::fold(node.text).as_str(), adjective) {
             ("self", _) if self.scope.in_card => plain(Noun::Bound(Binding::Bearer), FIGURES),
@@ -251,6 +265,17 @@ impl Compiler<'_> {
                     .unknown_name(node.text, node.span, nouns.chain(KIND_WORDS.iter().map(|word| word.0)))
                     .into())
             }
+        }
+    }
+
+    /// The marker that a noun names, unless the mission has taken the word as a name of its own.
+    pub(in crate::compile) fn marker_named(&self, noun: &Node) -> Option<Marker> {
+        const WORDS: &[(&str, Marker)] = &[("rubble", Marker::Rubble), ("shield", Marker::Shield)];
+        match noun.rule {
+            _ if self.is_declared(noun.text) => None,
+            Rule::k_energy_shield => Some(Marker::Shield),
+            Rule::name => words::look_up(noun.text, WORDS),
+            _ => None,
         }
     }
 
@@ -281,6 +306,7 @@ impl Compiler<'_> {
             Filter::Relation(Relation::CarriedBy, _) => Bits::of(&Sort::PIECES),
             Filter::Marked(flag, _) => self.variables[flag.index()].per.unwrap_or_default(),
             Filter::Holding(kinds) => Bits::of(holders_of(*kinds)),
+            Filter::Under(_) => Bits::of(&[Sort::Space]),
             Filter::Relation(..) | Filter::ControlledBy(_) => Bits::FULL,
         };
         if things.sorts.overlaps(fits) {

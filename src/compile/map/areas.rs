@@ -3,7 +3,7 @@
 use crate::compile::names::Meaning;
 use crate::compile::{Compiler, Declared, Error, Result};
 use crate::finding::Kind;
-use crate::model::{Filter, Map, Noun, Relation, Sort, State, Things};
+use crate::model::{Filter, Map, Noun, Relation, Sort, Things};
 use crate::syntax::{Node, Rule};
 use fixedbitset::FixedBitSet;
 use petgraph::algo::kosaraju_scc;
@@ -111,11 +111,8 @@ fn fixed_spaces(map: &Map, things: &Things) -> Option<FixedBitSet> {
 
     for filter in &things.filters {
         match filter {
-            Filter::State(state @ (State::Interior | State::Exterior)) => {
-                let matching = map
-                    .tiles
-                    .iter()
-                    .filter(|tile| tile.interior == (*state == State::Interior));
+            Filter::State(state) if state.is_of_the_ground() => {
+                let matching = map.tiles.iter().filter(|tile| tile.is(*state));
                 let floor = set_of(&mut matching.flat_map(|tile| tile.spaces.ones()));
                 members.retain(|member| !member.is_disjoint(&floor));
             }

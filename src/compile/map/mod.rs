@@ -4,12 +4,13 @@ mod areas;
 mod grid;
 mod joints;
 mod objects;
+mod partitions;
 
 use super::names::Meaning;
-use super::{Compiler, Declared, Error, Namespace, Result, integer, too_many};
+use super::{Compiler, Declared, Error, Namespace, Result, integer, too_many, worded};
 use crate::board::{Barrier, Board, Compass, Coord, Grid, Patch, Shape, SpaceId, TileId};
 use crate::finding::{Finding, Kind, Span};
-use crate::model::{Map, Tile, TileFace, Visibility};
+use crate::model::{Map, State, Tile, TileFace, Visibility, Worded};
 use crate::syntax::{Node, Rule};
 use crate::{limits, words};
 use fixedbitset::FixedBitSet;
@@ -159,15 +160,24 @@ impl Compiler<'_> {
             return Err(too_wide(span).into());
         }
 
-        let tile = Tile {
+        let mut tile = Tile {
             face: face.map(|face| face.name.clone()),
             name: line.alias().map(|alias| alias.text.to_owned()),
             visibility: visibility(line, span)?,
             interior: face.is_some_and(|face| face.interior),
+            types: face.map(|face| face.types.clone()).unwrap_or_default(),
             spaces: FixedBitSet::new(),
+            turns,
             openings: shape.openings.clone(),
             span,
         };
+        for word in line.all(Rule::ground) {
+            match worded(word, "a kind of ground")? {
+                State::Interior => tile.interior = true,
+                State::Exterior => tile.interior = false,
+                other => tile.types.push(other.word().to_owned()),
+            }
+        }
         Ok(Piece { shape, tile })
     }
 

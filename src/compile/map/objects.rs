@@ -1,7 +1,7 @@
 //! Doors, walls, entrances, crates, terminals, tokens and points.
 
-use super::compass;
-use crate::board::{Barrier, Compass, Edge, Partition, PartitionId, SpaceId, Terrain};
+use super::partitions;
+use crate::board::{Marker, PartitionId, SpaceId, Terrain};
 use crate::compile::names::Meaning;
 use crate::compile::{Compiler, Declared, Error, Result, bounded, too_many, worded};
 use crate::finding::{Kind, Span};
@@ -15,10 +15,31 @@ const ACTIVE_POINT: &str = "green";
 impl Compiler<'_> {
     pub(in crate::compile) fn place_objects(&mut self, lines: &[&Node]) {
         for line in lines {
-            if !matches!(line.rule, Rule::tile | Rule::grid | Rule::area | Rule::zone) {
+            if line.rule == Rule::markers {
+                self.attempt(|this| this.markers_line(line));
+            } else if !matches!(line.rule, Rule::tile | Rule::grid | Rule::area | Rule::zone) {
                 self.attempt(|this| this.object_line(line));
             }
         }
+    }
+
+    /// Lays the rubble or energy shields that the map starts with.
+    fn markers_line(&mut self, line: &Node) -> Result<()> {
+        self.subject = line.first()?.text.to_owned();
+        let marker = if line.has(Rule::k_rubble) {
+            Marker::Rubble
+        } else {
+            Marker::Shield
+        };
+
+        let spaces = self.spaces(line.last()?)?;
+        let map = self.map.as_mut().ok_or(Error::AlreadyReported)?;
+        map.board
+            .markers
+            .extend(spaces.iter().map(|&(space, _)| (space, marker)));
+        map.board.markers.sort_unstable();
+        map.board.markers.dedup();
+        Ok(())
     }
 
     fn object_line(&mut self, line: &Node) -> Result<()> {
@@ -26,7 +47,7 @@ impl Compiler<'_> {
         self.subject = name.unwrap_or(line.first()?).text.to_owned();
         let sort = match line.rule {
             Rule::door => Sort::Door,
-            Rule::barrier => Sort::Barrier,
+            Rule::barrier | Rule::named_edge | Rule::passage => Sort::Barrier,
             Rule::entrance => Sort::Entrance,
             Rule::point => Sort::Point,
             Rule::token => Sort::Token,
@@ -73,6 +94,11 @@ impl Compiler<'_> {
             Some(spaces) => self.spaces(spaces)?,
             None => Vec::new(),
         };
+        let far_ends = line
+            .all(Rule::spaces)
+            .nth(1)
+            .map(|ends| self.spaces(ends))
+            .transpose()?;
         let unplaced = unplaced_object(line, sort)?;
         let map = self.map.as_mut().ok_or(Error::AlreadyReported)?;
         let first = map.objects.len();
@@ -80,8 +106,12 @@ impl Compiler<'_> {
             return Err(too_many(line.span, limits::ITEMS, "objects").into());
         }
 
-        if let Some(side) = line.find(Rule::compass) {
-            let (partition, flanks) = match partition(map, line, compass(side)?, &spaces) {
+        if matches!(sort, Sort::Door | Sort::Barrier) {
+            let laid = match far_ends {
+                Some(far_ends) => partitions::passage(map, line, &spaces, &far_ends),
+                None => partitions::along_edges(map, line, &spaces),
+            };
+            let (partition, flanks) = match laid {
                 Err(_) if self.map_is_partial => return Err(Error::AlreadyReported),
                 result => result?,
             };
@@ -99,12 +129,20 @@ impl Compiler<'_> {
                     refuse_blocking(map, space, span)?;
                 }
             }
-            for &(space, span) in &spaces {
+            if line.has(Rule::as_one) {
+                let mut covered: Vec<SpaceId> = spaces.iter().map(|&(space, _)| space).collect();
+                covered.sort_unstable();
+                covered.dedup();
                 map.objects.push(Object {
+                    spaces: covered,
+                    ..unplaced.clone()
+                });
+            } else {
+                map.objects.extend(spaces.iter().map(|&(space, span)| Object {
                     spaces: vec![space],
                     span,
                     ..unplaced.clone()
-                });
+                }));
             }
             if let Some(aside) = line.find(Rule::aside) {
                 let count = bounded(aside.last()?, 0..=1000, "the tokens set aside")?;
@@ -126,6 +164,12 @@ fn unplaced_object(line: &Node, sort: Sort) -> Result<Object> {
     Ok(Object {
         sort,
         name: name.map(str::to_owned),
+        noun: match line.first()?.rule {
+            Rule::k_edge => Some("edge"),
+            Rule::k_one_way => Some("one-way edge"),
+            Rule::k_passage => Some("passage"),
+            _ => None,
+        },
         side: (sort == Sort::Token).then_some(side),
         spaces: Vec::new(),
         partition: None,
@@ -155,47 +199,4 @@ fn refuse_blocking(map: &Map, space: SpaceId, span: Span) -> Result<()> {
             .into());
     }
     Ok(())
-}
-
-/// Refuses a door unless it has a space on each side, and no wall between them.
-fn refuse_useless_door(map: &Map, space: SpaceId, side: Compass, span: Span) -> Result<()> {
-    let at = map.board.grid.coord(space);
-    let wall = (Edge::of(at, side), Barrier::Wall);
-    let is_walled = |space| {
-        map.tiles_over(space)
-            .all(|tile| map.board.patches[tile.index()].barriers.contains(&wall))
-    };
-
-    let message = match map.board.grid.at(at.towards(side)) {
-        None => format!("there is no space {} of {at}, so this door leads nowhere", side.word()),
-        Some(beyond) if is_walled(space) || is_walled(beyond) => format!("there is a wall {} of {at}", side.word()),
-        Some(_) => return Ok(()),
-    };
-    let help = "a door lies between two spaces; `holotable map` shows where they are";
-    Err(Kind::BadPlacement.at(span, message).help(help).into())
-}
-
-/// The edges of a door or wall, and the spaces on both sides of them.
-fn partition(map: &Map, line: &Node, side: Compass, spaces: &[(SpaceId, Span)]) -> Result<(Partition, Vec<SpaceId>)> {
-    let grid = &map.board.grid;
-    let mut edges = Vec::new();
-    let mut flanks = Vec::new();
-    for &(space, span) in spaces {
-        if line.rule == Rule::door {
-            refuse_useless_door(map, space, side, span)?;
-        }
-        let at = grid.coord(space);
-        edges.push(Edge::of(at, side));
-        flanks.push(space);
-        flanks.extend(grid.at(at.towards(side)));
-    }
-    flanks.sort_unstable();
-    flanks.dedup();
-
-    let barrier = match line.first()?.rule {
-        Rule::k_impassable => Barrier::Impassable,
-        Rule::k_blocking => Barrier::Blocking,
-        _ => Barrier::Wall,
-    };
-    Ok((Partition { edges, barrier }, flanks))
 }

@@ -66,6 +66,9 @@ impl Compiler<'_> {
         rule.limit = node.find(Rule::limit).map(|limit| self.limit(limit)).transpose()?;
         rule.costs = self.costs(node)?;
         rule.guard = self.attempt(|this| this.guard(node)).flatten();
+        if self.clear_shot_rule(node, &lines, rule)? {
+            return Ok(());
+        }
         self.fill_body(&lines, rule);
 
         if node.has(Rule::during) {

@@ -4,8 +4,12 @@ use super::triggers::ATTACKABLE;
 use crate::board::Terrain;
 use crate::compile::effects::misplaced;
 use crate::compile::expressions::things::FIGURES;
-use crate::compile::{Compiler, Result};
-use crate::model::{Ban, Deed, Effect, Modifier, ModifierKind};
+use crate::compile::{Compiler, Result, bounded};
+use crate::ids::Bits;
+use crate::model::{
+    self, Ban, Deed, Detail, Effect, FigureClass, Keyword, Modifier, ModifierKind, Moment, Noun, Role, Sightline,
+    Things, Timing, Worded,
+};
 use crate::syntax::{Node, Rule};
 
 impl Compiler<'_> {
@@ -40,6 +44,28 @@ impl Compiler<'_> {
                 let subject = self.things_of(subject, FIGURES, "ignore things")?;
                 (subject, ModifierKind::Ignores(self.things(predicate.last()?)?))
             }
+            Rule::surcharge => {
+                let points = bounded(predicate.child(Rule::number)?, 1..=99, "the extra movement")?;
+                let figures = predicate
+                    .find(Rule::things)
+                    .map(|it| self.things_of(it, FIGURES, "be hindered"));
+                (
+                    self.things(subject)?,
+                    ModifierKind::Surcharge(points, figures.transpose()?),
+                )
+            }
+            Rule::sight => {
+                let sightline = match predicate.last()?.rule {
+                    Rule::k_figures => Sightline::ThroughFigures,
+                    Rule::k_wall => Sightline::ThroughWalls,
+                    _ => Sightline::FromAnywhere,
+                };
+                let seen = self.things(predicate.child(Rule::things)?)?;
+                (
+                    self.things_of(subject, FIGURES, "see")?,
+                    ModifierKind::Sees(Some(seen), sightline),
+                )
+            }
             Rule::terrain => {
                 let kind = self.terrain_modifier(predicate)?;
                 (self.things(subject)?, kind)
@@ -48,7 +74,7 @@ impl Compiler<'_> {
                 let ban = self.ban(predicate)?;
                 let fits_objects = matches!(
                     ban,
-                    Ban::Deed(Deed::SufferDamage | Deed::BeAttacked | Deed::Move | Deed::Recover)
+                    Ban::Deed(Deed::SufferDamage | Deed::BeAttacked | Deed::BePushed | Deed::Move | Deed::Recover)
                 );
                 let sorts = if fits_objects { ATTACKABLE } else { FIGURES };
                 (self.things_of(subject, sorts, "act")?, ModifierKind::Cannot(ban))
@@ -60,6 +86,37 @@ impl Compiler<'_> {
             kind,
             span: node.span,
         })
+    }
+
+    /// Turns `rule while A attacks B { apply clear-shot }` into a standing rule, since sight is needed before there is
+    /// any attack. Returns whether the rule has that form.
+    pub(super) fn clear_shot_rule(&mut self, node: &Node, lines: &[&Node], rule: &mut model::Rule) -> Result<bool> {
+        let [line] = lines else { return Ok(false) };
+        let is_clear_shot = |bonuses: &Node| Keyword::named(bonuses.text.trim()) == Some(Keyword::ClearShot);
+        if line.rule != Rule::apply || !is_clear_shot(line.last()?) {
+            return Ok(false);
+        }
+        if !matches!(rule.role, Role::Rule) || rule.limit.is_some() || !rule.costs.is_empty() || node.has(Rule::guard) {
+            return Ok(false);
+        }
+
+        let mut modifiers = Vec::new();
+        for trigger in &rule.triggers {
+            let is_attack = |it: &&Moment| matches!(it.detail, Detail::Attack) || it.timing == Timing::DeclaresAttack;
+            let Some(moment) = trigger.moment().filter(is_attack).filter(|_| !trigger.first) else {
+                return Ok(false);
+            };
+            let anyone = || Things::plain(Noun::Figures(FigureClass::Any), Bits::of(FIGURES), trigger.span);
+            modifiers.push(Modifier {
+                subject: moment.actor.clone().unwrap_or_else(anyone),
+                kind: ModifierKind::Sees(moment.target.clone(), Sightline::ClearShot),
+                span: line.span,
+            });
+        }
+
+        rule.triggers.clear();
+        rule.role = Role::Standing { each: None, modifiers };
+        Ok(true)
     }
 
     fn terrain_modifier(&mut self, node: &Node) -> Result<ModifierKind> {
@@ -78,6 +135,7 @@ impl Compiler<'_> {
         Ok(match (node.nth(1)?.rule, node.find(Rule::things)) {
             (Rule::k_attack, Some(victims)) => Ban::AttackOn(self.things_of(victims, ATTACKABLE, "be attacked")?),
             (Rule::k_see, Some(unseen)) => Ban::See(self.things(unseen)?),
+            (Rule::k_stop, _) => Ban::StopIn(self.place(node.last()?)?),
             (Rule::k_become, _) => Ban::Become(
                 node.find(Rule::word)
                     .map(|word| self.condition_name(word))
@@ -92,6 +150,7 @@ impl Compiler<'_> {
             (Rule::k_suffer, _) => Ban::Deed(Deed::SufferDamage),
             _ if node.has(Rule::k_defeated) => Ban::Deed(Deed::BeDefeated),
             _ if node.has(Rule::k_affected) => Ban::AffectedBy(self.card_trait(node.child(Rule::word)?)?),
+            _ if node.has(Rule::k_pushed) => Ban::Deed(Deed::BePushed),
             _ if node.has(Rule::k_reinforced) => Ban::Deed(Deed::BeReinforced),
             _ => Ban::Deed(Deed::BeAttacked),
         })

@@ -87,7 +87,7 @@ impl Compiler<'_> {
             .skip(1);
         let verb = deed.next().ok_or(node.missing_child())?;
         let timing = timing_of(verb.rule, deed.next().map(|word| word.rule));
-        let object = node.all(Rule::things).nth(1);
+        let object = node.all(Rule::things).nth(1).filter(|_| timing != Timing::Crosses);
 
         if node.has(Rule::k_all) {
             return Err(never_all_at_once(node, subject, timing)?.into());
@@ -113,13 +113,21 @@ impl Compiler<'_> {
             Timing::Suffers | Timing::WouldBeDefeated => {
                 return target(self.things_of(subject, ATTACKABLE, "be damaged")?);
             }
-            Timing::Enters => (
+            Timing::Enters | Timing::Exits => (
                 self.things_of(subject, MOVABLE, "move")?,
                 Detail::Place(self.place(node.last()?)?),
             ),
             Timing::GainsToken | Timing::DiscardsToken | Timing::SpendsToken => (
                 self.things_of(subject, FIGURES, "do this")?,
                 Detail::Tokens(self.token_kinds(node.last()?)?),
+            ),
+            Timing::ExitsVoluntarily | Timing::EndsMove if node.has(Rule::place) => (
+                self.things_of(subject, FIGURES, "move of their own will")?,
+                Detail::Place(self.place(node.last()?)?),
+            ),
+            Timing::Crosses => (
+                self.things_of(subject, MOVABLE, "move")?,
+                Detail::Place(self.edges_to_cross(node.last()?)?),
             ),
             Timing::Uses => {
                 let users = self.things_of(subject, FIGURES, "act")?;
@@ -134,6 +142,16 @@ impl Compiler<'_> {
             _ => self.things_of(object, ATTACKABLE, "be attacked"),
         });
         Ok(moment(timing, Some(actor), object.transpose()?, detail))
+    }
+
+    fn edges_to_cross(&mut self, node: &Node) -> Result<Things> {
+        let help = "name a door, a passage or an `edge NAME east of …`; for spaces, write `enters`";
+        let with_advice = |finding: Finding| match finding.kind {
+            Kind::TypeMismatch => finding.help(help),
+            _ => finding,
+        };
+        self.things_of(node, &[Sort::Door, Sort::Barrier], "be crossed")
+            .map_err(|error| error.map(with_advice))
     }
 
     /// Compiles the roll in `while self attacks`, `defends` or `tests`.
@@ -224,6 +242,11 @@ fn timing_of(keyword: Rule, next: Option<Rule>) -> Timing {
         (Rule::k_declares, _) => Timing::DeclaresAttack,
         (Rule::k_attacks, _) => Timing::Attacks,
         (Rule::k_enters, _) => Timing::Enters,
+        (Rule::k_exits, _) => Timing::Exits,
+        (Rule::k_voluntarily, _) => Timing::ExitsVoluntarily,
+        (Rule::k_crosses, _) => Timing::Crosses,
+        (Rule::k_ends, Some(Rule::k_move | Rule::k_movement)) => Timing::EndsMove,
+        (Rule::k_performs, _) => Timing::PerformsMove,
         (Rule::k_ends, Some(Rule::k_activation)) => Timing::EndsActivation,
         (Rule::k_ends, Some(Rule::k_action)) => Timing::EndsAction,
         (Rule::k_ends, Some(Rule::k_special)) => Timing::EndsSpecialAction,
@@ -280,6 +303,7 @@ fn bindings(kind: &TriggerKind) -> (Bits<Sort>, Bits<Sort>) {
         TriggerKind::Turns(_) => return (Bits::EMPTY, Bits::EMPTY),
     };
     let (actor, target): (&[Sort], &[Sort]) = match (moment.timing, &moment.detail) {
+        (Timing::Exits | Timing::ExitsVoluntarily, _) => (&[], &[Sort::Space]),
         (Timing::Opens | Timing::Closes, _) => (FIGURES, &[]),
         (Timing::DeclaresAttack | Timing::Attacks | Timing::Uses | Timing::EndsInteraction, _)
         | (_, Detail::Attack) => (FIGURES, ATTACKABLE),

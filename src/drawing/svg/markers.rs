@@ -1,8 +1,9 @@
 //! What stands on the map at the start: zones, groups and objects, each with its mark and its caption.
 
 use super::KnownMap;
-use crate::board::{Coord, SpaceId};
-use crate::model::{Colour, Object, Side, Sort, Worded, spaces_in};
+use crate::board::{self, Coord, SpaceId};
+use crate::drawing::floor_plan::edges_of;
+use crate::model::{Colour, Map, Object, Side, Sort, Worded, spaces_in};
 use crate::wording::{Phrase, Wording, object_name, phrase, spoken};
 
 /// What a marker stands for. Each kind has a shape of its own, so that none depends on colour.
@@ -18,6 +19,10 @@ pub(super) enum MarkerKind {
     Token(Side),
     Point(Option<Colour>),
     Zone(Option<Colour>),
+    /// One end of a passage.
+    Passage,
+    Rubble,
+    Shield,
     /// A door, or a wall with a name.
     Edge,
 }
@@ -33,8 +38,9 @@ impl MarkerKind {
     }
 
     /// Returns `None` for a wall or closed door with no name, which needs only its line on the map.
-    fn of(object: &Object) -> Option<Self> {
+    fn of(object: &Object, map: &Map) -> Option<Self> {
         Some(match object.sort {
+            Sort::Barrier if edges_of(map, object).is_empty() => Self::Passage,
             Sort::Entrance => Self::Entrance,
             Sort::Crate => Self::Crate,
             Sort::Terminal => Self::Terminal,
@@ -61,6 +67,7 @@ pub(super) struct Marker {
 /// Every marker of the map. Later ones are drawn over earlier ones.
 pub(super) fn markers(map: KnownMap, wording: &Wording) -> Vec<Marker> {
     let mut all = zones(map);
+    all.extend(laid_markers(map));
     all.extend(groups(map, wording));
     all.extend(objects(map));
     all
@@ -78,6 +85,27 @@ fn zones(map: KnownMap) -> Vec<Marker> {
         }
     });
     markers.collect()
+}
+
+/// The rubble and the energy shields that the map starts with.
+fn laid_markers(map: KnownMap) -> Vec<Marker> {
+    let mut markers = Vec::new();
+    for (laid, kind) in board::Marker::ALL
+        .into_iter()
+        .zip([MarkerKind::Rubble, MarkerKind::Shield])
+    {
+        let all = map.mission.map.board.markers.iter();
+        let shown = all.filter(|&&(space, marker)| marker == laid && map.shows_space(space));
+        markers.push(Marker {
+            kind,
+            mark: String::new(),
+            is_faint: false,
+            caption: phrase!("{}", laid.noun()).capitalised(),
+            pieces: shown.map(|&(space, _)| vec![space]).collect(),
+        });
+    }
+    markers.retain(|marker| !marker.pieces.is_empty());
+    markers
 }
 
 fn groups(map: KnownMap, wording: &Wording) -> Vec<Marker> {
@@ -110,18 +138,25 @@ fn objects(map: KnownMap) -> Vec<Marker> {
     let mut markers: Vec<Marker> = Vec::new();
     let mut letters = Letters::default();
     for object in objects {
-        let Some(kind) = MarkerKind::of(object) else { continue };
+        let Some(kind) = MarkerKind::of(object, &map.mission.map) else {
+            continue;
+        };
         let caption = caption(object);
         let spaces = spaces_of(map, object);
+        let pieces = if kind == MarkerKind::Edge {
+            vec![spaces]
+        } else {
+            spaces.into_iter().map(|space| vec![space]).collect()
+        };
 
         match markers.iter_mut().find(|it| it.kind == kind && it.caption == caption) {
-            Some(namesake) => namesake.pieces.push(spaces),
+            Some(namesake) => namesake.pieces.extend(pieces),
             None => markers.push(Marker {
                 kind,
                 mark: letters.next_mark(kind, object),
                 is_faint: object.concealed || object.sort == Sort::Point && !object.starts_on,
                 caption,
-                pieces: vec![spaces],
+                pieces,
             }),
         }
     }
@@ -136,7 +171,8 @@ fn caption(object: &Object) -> Phrase {
         _ if object.starts_on => ", open",
         _ => "",
     };
-    phrase!("{}{}", object_name(object), state).capitalised()
+    let size = object.is_large().then_some(", one object");
+    phrase!("{}{}{}", object_name(object), size, state).capitalised()
 }
 
 /// The spaces that an object's marker lies on. A door always has a space behind it. A wall need not, so its marker must

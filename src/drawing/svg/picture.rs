@@ -19,7 +19,17 @@ const PADDING: i32 = 8;
 /// The most that the side of a space measures on paper.
 const MILLIMETRES: i32 = 9;
 /// The order of drawing: later kinds are drawn over earlier ones.
-const EDGE_KINDS: [EdgeKind; 4] = [EdgeKind::Impassable, EdgeKind::Blocking, EdgeKind::Wall, EdgeKind::Door];
+const EDGE_KINDS: [EdgeKind; 9] = [
+    EdgeKind::Named,
+    EdgeKind::OneWay(Compass::North),
+    EdgeKind::OneWay(Compass::East),
+    EdgeKind::OneWay(Compass::South),
+    EdgeKind::OneWay(Compass::West),
+    EdgeKind::Impassable,
+    EdgeKind::Blocking,
+    EdgeKind::Wall,
+    EdgeKind::Door,
+];
 /// How far from the middle of a space the markers that share it are drawn.
 const SHARED_SPACE_OFFSETS: [(i32, i32); 4] = [(-9, -9), (9, 9), (9, -9), (-9, 9)];
 
@@ -63,7 +73,11 @@ impl<'m> MapPicture<'m> {
 
         let mut edges = Vec::new();
         for kind in EDGE_KINDS {
-            let path = path_along(plan.edges().filter(|&(_, it)| it == kind).map(|(edge, _)| edge));
+            let of_kind = || plan.edges().filter(|&(_, it)| it == kind).map(|(edge, _)| edge);
+            let mut path = path_along(of_kind());
+            if let EdgeKind::OneWay(direction) = kind {
+                path.extend(of_kind().map(|edge| arrow_across(edge, direction)));
+            }
             if !path.is_empty() {
                 edges.push((kind, path));
             }
@@ -263,4 +277,17 @@ fn path_along(edges: impl Iterator<Item = Edge>) -> String {
         format!("M{x} {y}{direction}{CELL}")
     };
     edges.map(stroke).collect()
+}
+
+/// The SVG path data for an arrowhead on the middle of an edge.
+fn arrow_across(edge: Edge, direction: Compass) -> String {
+    let (x, y) = corner(edge.start);
+    let (x, y) = if edge.vertical {
+        (x, y + CELL / 2)
+    } else {
+        (x + CELL / 2, y)
+    };
+    let (dx, dy) = direction.offset();
+    let (dx, dy) = (8 * dx, 8 * dy);
+    format!("M{} {}L{} {} {} {}", x - dy, y - dx, x + dx, y + dy, x + dy, y + dx)
 }

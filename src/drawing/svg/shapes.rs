@@ -12,6 +12,7 @@ pub(super) const PAPER: &str = "#f6f2e6";
 const WHITE: &str = "#fff";
 const BLACK: &str = "#16181d";
 const RED: &str = "#b3261e";
+const TEAL: &str = "#0b7285";
 
 /// How a space is coloured. Its terrain's pattern is always drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +65,10 @@ pub(super) fn edges(kind: EdgeKind, path: &str) -> Markup {
             path d=(path) fill="none" stroke=(RED) stroke-width="4" stroke-dasharray="6 4" {}
         },
         EdgeKind::Blocking => html! { (line(RED, "6")) (line(WHITE, "1.5")) },
+        EdgeKind::Named => html! {
+            path d=(path) fill="none" stroke=(TEAL) stroke-width="3" stroke-dasharray="2 4" {}
+        },
+        EdgeKind::OneWay(_) => line(TEAL, "3"),
     }
 }
 
@@ -99,6 +104,9 @@ pub(super) fn marker(marker: &Marker, size: (i32, i32)) -> Markup {
         MarkerKind::Terminal => outline("M-14-12h28v21h-11v3h6v3h-18v-3h6v-3h-11z", Some("M-9-6l5 4-5 4m8 0h9")),
         MarkerKind::Token(_) => outline("M0-16l14 8v16l-14 8-14-8v-16z", None),
         MarkerKind::Point(_) => outline("M0-17l17 17-17 17-17-17z", None),
+        MarkerKind::Rubble => outline("M-14 12l4-11 8 3 1 8zm14 0l3-8 9-2 2 10zm-6-15l3-10 10 2 1 8z", None),
+        MarkerKind::Shield => outline("M0-15l13 4v11q0 11-13 16-13-5-13-16v-11z", Some("M0-9v19m-8-12h16")),
+        MarkerKind::Passage => outline("M-13 14v-15a13 13 0 0 1 26 0v15z", None),
         MarkerKind::Edge => html! { circle r="10" {} },
         MarkerKind::Zone(_) => return zone(&marker.mark, colour),
     };
@@ -126,15 +134,16 @@ fn zone(mark: &str, colour: &str) -> Markup {
 }
 
 fn colour_of(kind: MarkerKind) -> &'static str {
-    use MarkerKind::{Crate, Edge, Entrance, Figure, Point, Terminal, Token, Zone};
+    use MarkerKind::{Crate, Edge, Entrance, Figure, Passage, Point, Rubble, Shield, Terminal, Token, Zone};
     use Side::{Neutral, Rebel};
 
     match kind {
         Figure { is_elite: true, .. } | Point(Some(Colour::Red)) | Zone(Some(Colour::Red)) => RED,
         Figure { side: Rebel, .. } | Token(Rebel) | Entrance => "#b4530a",
-        Figure { side: Neutral, .. } | Token(Neutral) | Crate => "#6d5a2a",
+        Figure { side: Neutral, .. } | Token(Neutral) | Crate | Rubble => "#6d5a2a",
+        Passage => TEAL,
         Point(Some(Colour::Green)) => "#23732b",
-        Point(Some(Colour::Blue)) | Zone(Some(Colour::Blue)) | Terminal => "#1f4fa8",
+        Point(Some(Colour::Blue)) | Zone(Some(Colour::Blue)) | Terminal | Shield => "#1f4fa8",
         Point(Some(Colour::Yellow)) => "#9a7500",
         Figure { .. } | Token(_) | Zone(_) | Point(_) | Edge => "#23262d",
     }

@@ -1,6 +1,6 @@
 //! A layout drawn in characters, four across and two down for each space.
 
-use crate::board::{Coord, Edge, Layout, SpaceId, Terrain};
+use crate::board::{Coord, Edge, Layout, Marker, SpaceId, Terrain};
 use crate::drawing::floor_plan::{EdgeKind, FloorPlan};
 use crate::escape::one_line;
 use anstyle::{AnsiColor, Style};
@@ -10,6 +10,11 @@ use std::collections::BTreeSet;
 const JOINTS: [char; 16] = [
     ' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼',
 ];
+
+const FEATURE: Style = AnsiColor::Cyan.on_default();
+const RUBBLE: &str = "%";
+const SHIELD: &str = "{ }";
+const PASSAGE: &str = "<>";
 
 /// What stands in a space. Three characters are shown at most.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +57,14 @@ pub(crate) fn terrain_key(layout: &Layout, closed_doors: &[Edge]) -> String {
         let mark = terrain_mark(terrain);
         entries.push(format!("{} {}", styled(&mark.text, mark.style), terrain.word()));
     }
+    for (marker, sign) in Marker::ALL.into_iter().zip([RUBBLE, SHIELD]) {
+        if layout.grid.spaces().any(|space| layout.features(space).has(marker)) {
+            entries.push(format!("{} {}", styled(sign, FEATURE), marker.noun()));
+        }
+    }
+    if layout.has_passages() {
+        entries.push(format!("{} end of a passage", styled(PASSAGE, FEATURE)));
+    }
     entries.join("   ")
 }
 
@@ -86,7 +99,10 @@ fn row_of_spaces(plan: &FloorPlan, y: i32, mark: impl Fn(SpaceId) -> Option<Mark
     for at in (plan.first.x..=plan.last.x).map(|x| Coord::new(x, y)) {
         row += &edge(plan, at, true);
         if let Some((space, terrain)) = plan.space(at) {
-            let mark = mark(space).unwrap_or_else(|| terrain_mark(terrain));
+            let mark = mark(space).unwrap_or_else(|| match feature_sign(plan.layout, space) {
+                Some(sign) => Mark::new(sign, FEATURE),
+                None => terrain_mark(terrain),
+            });
             row += &styled(&format!("{:^3.3}", one_line(&mark.text)), mark.style);
         } else {
             row += "   ";
@@ -132,9 +148,29 @@ fn stroke(kind: EdgeKind, vertical: bool, width: usize) -> String {
         EdgeKind::Door => ("═", "║", AnsiColor::Yellow.on_default().bold()),
         EdgeKind::Impassable => ("╌", "╎", AnsiColor::Red.on_default()),
         EdgeKind::Blocking => ("━", "┃", AnsiColor::Red.on_default()),
+        EdgeKind::Named => ("┄", "┆", FEATURE),
+        EdgeKind::OneWay(direction) => {
+            let arrow = ["▲", "►", "▼", "◄"][direction as usize];
+            (arrow, arrow, FEATURE)
+        }
     };
     let glyph = if vertical { down } else { across };
     styled(&glyph.repeat(width), style)
+}
+
+/// The characters for what is laid on a space, which are shown in place of its terrain.
+pub(crate) fn feature_sign(layout: &Layout, space: SpaceId) -> Option<&'static str> {
+    let features = layout.features(space);
+    let is_rough = layout.terrain(space) == Some(Terrain::Difficult);
+    match (features.has(Marker::Shield), features.has(Marker::Rubble) && is_rough) {
+        _ if layout.terrain(space) == Some(Terrain::Blocking) => None,
+        (true, true) => Some("{%}"),
+        (true, false) if is_rough => Some("{~}"),
+        (true, false) if layout.terrain(space) == Some(Terrain::Impassable) => Some("{o}"),
+        (true, false) => Some(SHIELD),
+        (false, true) => Some(RUBBLE),
+        (false, false) => (!layout.linked_to(space).is_empty()).then_some(PASSAGE),
+    }
 }
 
 fn terrain_mark(terrain: Terrain) -> Mark {

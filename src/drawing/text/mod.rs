@@ -5,7 +5,7 @@ mod odds;
 mod setup;
 mod tile;
 
-pub(crate) use map::{Mark, terrain_key, text_map};
+pub(crate) use map::{Mark, feature_sign, terrain_key, text_map};
 pub(crate) use odds::odds_table;
 pub(crate) use setup::SetupMap;
 pub(crate) use tile::{tile_row, tile_text};

@@ -143,10 +143,11 @@ impl<'m> SetupMap<'m> {
         one_line(&format!("{} at {}", line.name, words::joined(places, ", ")))
     }
 
-    /// A line for each door, and for each tile that the Rebels do not see at first.
+    /// A line for each door, named edge and passage, and for each tile that the Rebels do not see at first.
     pub(in crate::drawing) fn remarks(&self) -> Vec<String> {
         let map = &self.mission.map;
         let doors = map.objects_of(Sort::Door).map(|id| door_remark(map, map.object(id)));
+        let doors = doors.chain(map.objects.iter().filter_map(|object| crossing_remark(map, object)));
         let hidden = map.tiles.iter().filter_map(|tile| hidden_tile_remark(map, tile));
         doors.chain(hidden).map(|remark| one_line(&remark)).collect()
     }
@@ -213,6 +214,15 @@ fn zone_lines(map: &Map) -> Vec<LegendLine> {
         pieces: rows_of(map, zone),
     });
     lines.collect()
+}
+
+/// Describes a named edge or a passage, as in `passage vent at A1, F6`.
+fn crossing_remark(map: &Map, object: &Object) -> Option<String> {
+    let (noun, name) = object.noun.zip(object.name.as_ref())?;
+    let spaces = object.spaces.iter().map(|&space| map.board.grid.coord(space));
+    let state = if object.concealed { ", concealed" } else { "" };
+    let remark = format!("{noun} {name} at {}{state}", words::joined(spaces, ", "));
+    Some(one_line(&remark))
 }
 
 /// A zone as its runs of neighbouring spaces, row by row.

@@ -25,7 +25,8 @@ pub(crate) fn tile_row(face: &TileFace) -> String {
 
     let row = format!(
         "{:<11} {size:<5} {spaces:<10} {side}  {:<10} opens {openings:<6} {copies}",
-        face.name, face.setting
+        face.name,
+        face.types.join("/")
     );
     one_line(&row) + "\n"
 }

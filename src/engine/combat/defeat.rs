@@ -1,5 +1,6 @@
 //! Defeat, and leaving the map.
 
+use crate::board::Marker;
 use crate::engine::frame::Frame;
 use crate::engine::rules::interest::Topic;
 use crate::engine::{Fate, FigureId, Game, Report, Status, Thing, ThingList, Undertaking, Zone};
@@ -68,7 +69,8 @@ impl Game<'_> {
             Thing::Object(id) => {
                 self.alter_object(id, Verb::Destroy, self.attack_roll().map(|roll| roll.roller.into()))
             }
-            Thing::Tile(_) | Thing::Space(_) => {}
+            Thing::Space(space) => self.set_markers(Marker::Shield, &[space], false),
+            Thing::Tile(_) => {}
         }
     }
 

@@ -11,7 +11,8 @@ impl Game<'_> {
         match thing {
             Thing::Figure(id) => self.figure(id).damage,
             Thing::Object(id) => self.pieces[id].damage,
-            Thing::Tile(_) | Thing::Space(_) => 0,
+            Thing::Space(_) => self.in_force.attackable(thing).map_or(0, |entry| entry.shield_damage),
+            Thing::Tile(_) => 0,
         }
     }
 
@@ -20,7 +21,12 @@ impl Game<'_> {
         match thing {
             Thing::Figure(id) => self.pieces[id].damage = damage,
             Thing::Object(id) => self.pieces[id].damage = damage,
-            Thing::Tile(_) | Thing::Space(_) => {}
+            Thing::Space(_) => {
+                if let Some(entry) = self.in_force.attackable_mut(thing) {
+                    entry.shield_damage = damage;
+                }
+            }
+            Thing::Tile(_) => {}
         }
     }
 
@@ -30,7 +36,8 @@ impl Game<'_> {
         let exposed = match thing {
             Thing::Figure(id) => self.figure(id).is_able(),
             Thing::Object(id) => self.in_play(thing) && !self.pieces[id].on,
-            Thing::Tile(_) | Thing::Space(_) => false,
+            Thing::Space(_) => self.in_play(thing),
+            Thing::Tile(_) => false,
         };
         if !exposed {
             return None;

@@ -6,7 +6,8 @@ use crate::engine::frame::{Answer, Frame};
 use crate::engine::rules::interest::Topic;
 use crate::engine::{Choice, FigureId, Game, HeldId, Question, Refusal, Scope, Thing};
 use crate::model::{
-    Arms, AttackOrder, Ban, Bonus, Deed, Extent, Gear, Keyword, Range, Side, Stat, Symbol, Things, WeaponClass,
+    Arms, AttackOrder, Ban, Bonus, Deed, Extent, Gear, Keyword, Range, Side, Sightline, Stat, Symbol, Things,
+    WeaponClass,
 };
 use smallvec::SmallVec;
 use std::borrow::Cow;
@@ -148,8 +149,10 @@ impl<'t> Game<'t> {
             eyes.to_mut().extend(self.layout().grid.spaces().filter(near));
         }
 
+        let sightline = self.sightline(shooter, target);
+        let past_figures = sightline.is_some() || self.keywords(attacker).has(Keyword::ClearShot);
         let space = self
-            .sighted_space(shooter, &eyes, target, self.keywords(attacker).has(Keyword::ClearShot))
+            .sighted_space(shooter, &eyes, target, past_figures)
             .ok_or(Refusal::NotInSight)?;
         self.may(target, Deed::BeAttacked)?;
 
@@ -167,6 +170,13 @@ impl<'t> Game<'t> {
         } else {
             distance()
         };
+
+        let is_straight = sightline == Some(Sightline::ThroughWalls)
+            || sightline == Some(Sightline::FromAnywhere) && distance == BEYOND_COUNTING;
+        let straight = is_straight
+            .then(|| self.straight_line(self.covers(shooter), target))
+            .flatten();
+        let distance = straight.map_or(distance, |(straight, _)| straight.min(distance));
         Ok(Shot { space, distance })
     }
 

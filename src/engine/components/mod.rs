@@ -4,6 +4,8 @@ mod companions;
 pub(super) mod deploy;
 mod forms;
 pub(super) mod holdings;
+mod markers;
 pub(super) mod objects;
 mod supplies;
+mod swap;
 pub(super) mod tokens;

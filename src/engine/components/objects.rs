@@ -13,6 +13,10 @@ impl Game<'_> {
         let was_on = state.on;
 
         match (verb, sort) {
+            (Verb::Rebuild, Sort::Door | Sort::Barrier) if gone => {
+                (state.on, state.damage) = (false, 0);
+                self.set_whereabouts(id, Whereabouts::Placed);
+            }
             _ if gone => return,
             (Verb::Open, Sort::Door) | (Verb::Activate, Sort::Point) if !was_on => state.on = true,
             (Verb::Close, Sort::Door) | (Verb::Deactivate, Sort::Point) if was_on => state.on = false,
@@ -39,9 +43,14 @@ impl Game<'_> {
         self.update_partition(id);
     }
 
+    /// Whether the object keeps the spaces that the map gives it: it lies along edges, or on several spaces.
+    pub(in crate::engine) fn is_fixed(&self, id: ObjectId) -> bool {
+        self.is_on_edges(id.into()) || self.mission().map.object(id).is_large()
+    }
+
     /// Changes an object's whereabouts, remembering the space where it was.
     fn set_whereabouts(&mut self, id: ObjectId, whereabouts: Whereabouts) {
-        if !self.is_on_edges(id.into()) {
+        if !self.is_fixed(id) {
             self.pieces[id].space = self.covers(id.into()).first().copied();
         }
         self.pieces[id].whereabouts = whereabouts;
@@ -53,8 +62,7 @@ impl Game<'_> {
         let Some(partition) = self.mission().map.object(id).partition else {
             return;
         };
-        let state = &self.pieces[id];
-        let absent = state.on || state.concealed || state.whereabouts != Whereabouts::Placed;
+        let absent = !self.pieces[id].stands(&self.mission().map.board.partitions[partition.index()]);
         if self.arrangement.absent_partitions.contains(partition.index()) != absent {
             self.arrangement_mut().absent_partitions.set(partition.index(), absent);
             self.lay_out();
@@ -62,7 +70,7 @@ impl Game<'_> {
     }
 
     /// Switches to the layout of the present arrangement, and updates the figures whose tiles have come or gone.
-    fn lay_out(&mut self) {
+    pub(super) fn lay_out(&mut self) {
         self.caches
             .set_layout(self.mission().map.board.layout(&self.arrangement));
         self.unsettled.note_change();
@@ -157,7 +165,7 @@ impl Game<'_> {
     }
 
     pub(in crate::engine) fn pick_up(&mut self, figure: FigureId, object: ObjectId) {
-        if !self.is_on_edges(object.into()) {
+        if !self.is_fixed(object) {
             self.set_whereabouts(object, Whereabouts::Carried(figure));
             self.pieces[object].concealed = false;
             self.report(|_| Report::Carries {

@@ -13,6 +13,9 @@ impl<'t> Game<'t> {
             return;
         }
         if let Some(journey) = self.journey_for(thing, figure_effect, &scope) {
+            if matches!(figure_effect, FigureEffect::PerformMove) {
+                self.raise(Timing::PerformsMove, Some(thing), None);
+            }
             return self.begin_journey(journey, &scope);
         }
         let Some(figure) = thing.figure().filter(|&id| self.figure(id).is_able()) else {

@@ -1,5 +1,6 @@
 //! Effects that change a whole set at once.
 
+use crate::board::{Footprint, Marker};
 use crate::engine::rules::interest::Topic;
 use crate::engine::{
     Attackable, FigureId, Game, Grant, Group, GroupId, Report, Retrievable, Scope, Status, Thing, ThingList,
@@ -12,6 +13,10 @@ use smallvec::SmallVec;
 impl<'t> Game<'t> {
     pub(in crate::engine) fn alter(&mut self, things: &Things, set_effect: &'t SetEffect, scope: &Scope) {
         let mut members = self.subjects(things, set_effect, scope);
+        if let SetEffect::Lay(marker) | SetEffect::Lift(marker) = *set_effect {
+            let spaces: Footprint = members.iter().flat_map(|&thing| self.covers(thing)).copied().collect();
+            return self.set_markers(marker, &spaces, matches!(set_effect, SetEffect::Lay(_)));
+        }
         members.retain(|thing| !self.is_immune(*thing, scope) && !self.is_unaffected(*thing, scope));
 
         if let SetEffect::Tokens(effect) = set_effect {
@@ -88,8 +93,9 @@ impl<'t> Game<'t> {
         let prepares = set_effect.prepares();
         let named = !matches!(things.noun, Noun::Figures(_) | Noun::Every(_));
         let extent = match set_effect {
-            SetEffect::Verb(Verb::Reveal) => Extent::Known,
+            SetEffect::Verb(Verb::Reveal | Verb::Rebuild) => Extent::Known,
             SetEffect::Take(_) | SetEffect::Drop(_) => Extent::InPlay,
+            _ if things.marker().is_some() => Extent::InPlay,
             _ if prepares && (named || !self.running) && !things.sorts.has(Sort::Figure) => Extent::Known,
             _ => Extent::InPlay,
         };
@@ -103,16 +109,20 @@ impl<'t> Game<'t> {
                 self.suffer_damage(thing, amount);
             }
             (SetEffect::Recover(_, Harm::Damage), _) => self.recover_damage(thing, amount),
+            (SetEffect::Attackable { .. }, Thing::Space(space))
+                if !self.arrangement.has_marker(space, Marker::Shield) => {}
             (SetEffect::Attackable { by, defense, .. }, _) => {
                 self.in_force.replace_attackable(Attackable {
                     thing,
                     by: by.as_ref(),
                     scope: *scope,
                     health: amount.max(1),
+                    shield_damage: 0,
                     defense,
                 });
                 self.report(|_| Report::Attackable { thing, health: amount });
             }
+            (SetEffect::Swap(new), Thing::Tile(old)) => self.swap_tiles(old, *new),
             (SetEffect::Retrievable { .. }, _) => self.report(|_| Report::Retrievable(thing)),
             (SetEffect::Lock(sides), Thing::Object(door)) => self.set_locked(door, *sides, true),
             (SetEffect::Unlock(sides), Thing::Object(door)) => self.set_locked(door, *sides, false),

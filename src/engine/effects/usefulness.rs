@@ -56,6 +56,10 @@ impl Game<'_> {
             EffectKind::Direct(things, FigureEffect::PerformMove | FigureEffect::Shift(None, _)) => {
                 any(things, &can_move)
             }
+            EffectKind::Direct(things, FigureEffect::Shift(Some(_), _)) if block.len() == 1 => {
+                let is_fixed = |thing| self.may(thing, Deed::BePushed).is_err();
+                !any(things, &is_fixed) || any(things, &|thing| !is_fixed(thing))
+            }
             EffectKind::Direct(things, FigureEffect::LoseOne(conditions)) => any(things, &|thing| {
                 thing
                     .figure()

@@ -3,7 +3,8 @@
 use super::geometry::LayoutFor;
 use crate::board::{Footprint, Gait, Layout, Mover, Position, Routes, Size, SpaceId, Terrain};
 use crate::engine::{FigureId, Game, Pace, Status, Thing};
-use crate::model::Keyword;
+use crate::model::{Keyword, State};
+use std::borrow::Cow;
 
 /// The costs and obstacles of movement for one thing at this moment.
 pub(crate) struct Footing<'g, 't> {
@@ -16,6 +17,10 @@ pub(crate) struct Footing<'g, 't> {
     /// Whether the thing may stop where a figure is.
     shares_space: bool,
     slowed_by_terrain: bool,
+    /// Whether the thing spends movement points on a map where a rule may add to their cost.
+    pays_surcharges: bool,
+    /// Whether a rule may keep the thing from stopping somewhere.
+    minds_stops: bool,
     /// The side whose figures cost extra to move through, as an index into a space's entry of `Caches::crowd`.
     slowed_by: Option<usize>,
     /// The spaces of the figures that the moving figure ignores.
@@ -42,15 +47,32 @@ impl Footing<'_, '_> {
                 .is_some_and(|side| self.game.caches.crowd()[space.index()][side] > 0)
                 && !self.ignored.contains(space)
         };
-        1 + u16::from(spaces.iter().any(rough)) + u16::from(spaces.iter().any(contested))
+        let surcharge = if self.pays_surcharges {
+            self.surcharge(spaces)
+        } else {
+            0
+        };
+        1 + u16::from(spaces.iter().any(rough)) + u16::from(spaces.iter().any(contested)) + surcharge
+    }
+
+    #[cold]
+    fn surcharge(&self, spaces: &[SpaceId]) -> u16 {
+        let surcharges = spaces.iter().map(|&space| self.view.features(space).surcharge);
+        surcharges.max().unwrap_or(0).into()
+    }
+
+    #[cold]
+    fn forbids_stopping(&self, at: Position) -> bool {
+        let spaces = self.view.grid.footprint(at, self.mover.size);
+        spaces.iter().any(|&space| self.view.features(space).forbids_stopping)
     }
 
     /// Whether a Massive figure may enter these spaces: it cannot go indoors, or onto another Massive figure (R39).
     fn suits_massive(&self, spaces: &[SpaceId]) -> bool {
         let game = self.game;
-        let map = &self.game.mission().map;
-        let indoors =
-            |&space: &SpaceId| !self.own.contains(&space) && map.tiles_over(space).any(|tile| map.tile(tile).interior);
+        let indoors = |&space: &SpaceId| {
+            !self.own.contains(&space) && game.is_ground(space, State::Interior) && !self.is_let_into(space)
+        };
         let in_the_way = |id| {
             Some(id) != self.figure
                 && game.figure(id).on_map()
@@ -58,6 +80,14 @@ impl Footing<'_, '_> {
                 && game.covers(id.into()).iter().any(|s| spaces.contains(s))
         };
         !spaces.iter().any(indoors) && !game.figure_ids().any(in_the_way)
+    }
+
+    /// Whether a rule has the figure ignore the space or its tile, which lets a Massive figure indoors.
+    fn is_let_into(&self, space: SpaceId) -> bool {
+        let is_its_ground = |thing: &Thing| {
+            matches!(thing, Thing::Tile(_) | Thing::Space(_)) && self.game.overlaps(*thing, Thing::Space(space))
+        };
+        self.game.may_see_otherwise(self.figure) && self.game.ignored_by(self.figure).iter().any(is_its_ground)
     }
 
     /// Whether no other figure is there. A token shares any space.
@@ -79,7 +109,7 @@ impl Footing<'_, '_> {
 
     #[inline(always)]
     pub(crate) fn can_stop(&self, at: Position) -> bool {
-        self.massive || self.is_clear(at)
+        (self.massive || self.is_clear(at)) && !(self.minds_stops && self.forbids_stopping(at))
     }
 
     pub(crate) fn can_be_placed(&self, at: Position) -> bool {
@@ -95,7 +125,7 @@ impl Footing<'_, '_> {
         let side = self.slowed_by.unwrap_or(0) % 4;
         let slowed_by_terrain = self.slowed_by_terrain;
         let slowed_by_enemies = self.slowed_by.is_some();
-        if self.mover.size.is_large() || self.massive || !self.ignored.is_empty() {
+        if self.mover.size.is_large() || self.massive || !self.ignored.is_empty() || self.minds_stops {
             return None;
         }
 
@@ -158,9 +188,15 @@ impl<'t> Game<'t> {
             .filter(|_| surcharged && !keywords.has(Keyword::Nimble));
         let is_down = |id: &FigureId| matches!(self.figure(*id).status, Status::OnMap | Status::Waiting);
 
+        // Only a standing rule adds a surcharge or forbids stopping, and that gives the figure a layout of its own.
+        let view = self.layout_for(figure);
+        let is_hindered = matches!(view, Cow::Owned(_)) && view.has_features();
+
         Footing {
             game: self,
-            view: self.layout_for(figure),
+            view,
+            pays_surcharges: is_hindered && pace == Pace::Points,
+            minds_stops: is_hindered,
             mover: figure.map_or(Mover::TOKEN, |id| Mover {
                 size: self.figure(id).size,
                 gait,

@@ -1,9 +1,9 @@
 //! Adjacency and distance between things, on the map as each figure finds it (R16 to R22, R42 to R44).
 
-use crate::board::{Arrangement, Compass, Coord, Footprint, Gait, Layout, SpaceId, Terrain};
+use crate::board::{Arrangement, Compass, Coord, Feature, Footprint, Gait, Layout, SpaceId, Terrain};
 use crate::engine::rules::interest::Topic;
 use crate::engine::{FigureId, Game, Thing, ThingList, Whereabouts};
-use crate::model::{Extent, ModifierKind, Sort};
+use crate::model::{Ban, Extent, ModifierKind, Sort, Things};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -53,7 +53,9 @@ impl<'t> Game<'t> {
         let mut ignored = ThingList::new();
         if let Some(viewer) = viewer {
             self.each_modifier_on(viewer.into(), Topic::Ignoring, |kind, scope| {
-                if let ModifierKind::Ignores(things) = kind {
+                if let ModifierKind::Ignores(things) = kind
+                    && things.marker().is_none()
+                {
                     ignored.extend(self.select(things, scope));
                 }
             });
@@ -74,7 +76,8 @@ impl<'t> Game<'t> {
     pub(in crate::engine) fn arrangement_for(&self, viewer: Option<FigureId>) -> Option<Arrangement> {
         let mut overlays = self.terrain_overlays(viewer);
         let ignored = self.ignored_by(viewer);
-        if overlays.is_empty() && ignored.is_empty() {
+        let features = self.features_for(viewer);
+        if overlays.is_empty() && ignored.is_empty() && features.is_none() {
             return None;
         }
 
@@ -85,6 +88,9 @@ impl<'t> Game<'t> {
             ..self.arrangement().clone()
         };
 
+        if let Some(features) = features {
+            arrangement.features = features;
+        }
         for thing in ignored {
             let spaces = self.covers(thing);
             if let Some(partition) = thing.object().and_then(|id| self.mission().map.object(id).partition) {
@@ -98,6 +104,49 @@ impl<'t> Game<'t> {
             }
         }
         Some(arrangement)
+    }
+
+    /// What is laid on the spaces for this figure, or `None` if no rule makes that differ from what is on the table.
+    fn features_for(&self, viewer: Option<FigureId>) -> Option<Vec<(SpaceId, Feature)>> {
+        let figure = Thing::Figure(viewer?);
+        let mut features = Cow::Borrowed(self.arrangement().features.as_slice());
+        self.each_modifier_on(figure, Topic::Ignoring, |kind, scope| {
+            if let ModifierKind::Ignores(things) = kind
+                && let Some(marker) = things.marker()
+            {
+                let is_ignored = |space| self.includes(things, Thing::Space(space), scope, Extent::InPlay);
+                features
+                    .to_mut()
+                    .retain(|&(space, feature)| feature != Feature::Marker(marker) || !is_ignored(space));
+            }
+        });
+
+        self.each_modifier(Topic::Terrain, viewer, |modifier, scope| {
+            let is_among = |figures: &Things| self.includes(figures, figure, scope, Extent::All);
+            let (place, feature) = match &modifier.kind {
+                ModifierKind::Surcharge(points, to) if to.as_ref().is_none_or(is_among) => {
+                    (&modifier.subject, Feature::Surcharge(*points))
+                }
+                ModifierKind::Cannot(Ban::StopIn(place)) if is_among(&modifier.subject) => (place, Feature::NoStopping),
+                _ => return,
+            };
+
+            let members = self.select(place, scope);
+            let mut spaces: Footprint = members.iter().flat_map(|&thing| self.covers(thing)).copied().collect();
+            spaces.sort_unstable();
+            spaces.dedup();
+            features
+                .to_mut()
+                .extend(spaces.into_iter().map(|space| (space, feature)));
+        });
+
+        match features {
+            Cow::Borrowed(_) => None,
+            Cow::Owned(mut features) => {
+                features.sort_unstable();
+                Some(features)
+            }
+        }
     }
 
     /// The spaces that standing rules make harsher for this figure.
@@ -257,12 +306,14 @@ impl<'t> Game<'t> {
             .is_some_and(|distance| distance <= spaces && distance != Layout::NO_ROUTE)
     }
 
-    /// Whether two footprints would be within `spaces` of each other on a map with nothing in the way.
+    /// Whether two footprints would be within `spaces` of each other on a map with nothing in the way. A passage can
+    /// bring any two together.
     #[inline(always)]
     pub(in crate::engine) fn may_be_within(&self, spaces: u16, under_a: &[SpaceId], under_b: &[SpaceId]) -> bool {
         let grid = &self.layout().grid;
         let touch = |x: Coord, y: Coord| (x.x - y.x).abs().max((x.y - y.y).abs()) <= spaces.into();
         match (under_a, under_b) {
+            _ if self.layout().has_passages() => true,
             (&[x], &[y]) => touch(grid.coord(x), grid.coord(y)),
             _ => under_a
                 .iter()

@@ -2,6 +2,7 @@
 
 pub(super) mod footing;
 pub(super) mod geometry;
+mod moments;
 pub(super) mod placement;
 mod sight;
 pub(super) mod walk;

@@ -31,7 +31,9 @@ impl<'t> Game<'t> {
         scope: &Scope,
     ) {
         let site = Site::anywhere_in(self.site_of(place, scope));
-        let present = self.select(things, scope);
+        let is_fixed = |thing: &Thing| thing.object().is_some_and(|id| self.is_fixed(id));
+        let mut present = self.select(things, scope);
+        present.retain(|thing| !is_fixed(thing));
         let named = !matches!(things.noun, Noun::Figures(_) | Noun::Every(_));
         let can_return = |thing: &Thing| match *thing {
             Thing::Object(id) => named || self.pieces[id].whereabouts == Whereabouts::Aside,
@@ -42,7 +44,7 @@ impl<'t> Game<'t> {
         let absent = self
             .select_within(things, scope, Extent::All)
             .into_iter()
-            .filter(|thing| !present.contains(thing));
+            .filter(|thing| !present.contains(thing) && !is_fixed(thing));
         let mut first: ThingList = absent.filter(can_return).collect();
 
         first.sort_by_key(|thing| {

@@ -4,11 +4,43 @@ use crate::board::{Footprint, SpaceId};
 use crate::engine::rules::interest::Topic;
 use crate::engine::{Game, Thing, ThingList};
 use crate::ids::Bits;
-use crate::model::{Ban, Keyword, ModifierKind};
+use crate::model::{Ban, Extent, Keyword, ModifierKind, Sightline};
 
 impl Game<'_> {
     pub(crate) fn sees(&self, viewer: Thing, seen: Thing) -> bool {
-        self.sighted_space(viewer, self.covers(viewer), seen, false).is_some()
+        let past_figures = self.sightline(viewer, seen) >= Some(Sightline::ThroughFigures);
+        self.sighted_space(viewer, self.covers(viewer), seen, past_figures)
+            .is_some()
+    }
+
+    /// The most that standing rules let `viewer` see `seen` through.
+    #[inline]
+    pub(crate) fn sightline(&self, viewer: Thing, seen: Thing) -> Option<Sightline> {
+        let mut best = None;
+        self.each_modifier_on(viewer, Topic::Seeing, |kind, scope| {
+            if let ModifierKind::Sees(things, sightline) = kind
+                && things
+                    .as_ref()
+                    .is_none_or(|things| self.includes(things, seen, scope, Extent::InPlay))
+            {
+                best = best.max(Some(*sightline));
+            }
+        });
+        best
+    }
+
+    /// The nearest space of `seen` in a straight line, with the distance to it.
+    pub(crate) fn straight_line(&self, eyes: &[SpaceId], seen: Thing) -> Option<(u16, SpaceId)> {
+        let grid = &self.layout().grid;
+        let mut nearest = None;
+        for &to in self.covers(seen).iter().filter(|&&to| self.layout().contains(to)) {
+            for &from in eyes {
+                let (a, b) = (grid.coord(from), grid.coord(to));
+                let line = (a.x.abs_diff(b.x).max(a.y.abs_diff(b.y)) as u16, to);
+                nearest = Some(nearest.map_or(line, |nearest| line.min(nearest)));
+            }
+        }
+        nearest
     }
 
     /// The spaces of the figures that `viewer` looks through, or `None` if a rule forbids `viewer` to see `seen`.
@@ -36,6 +68,11 @@ impl Game<'_> {
         seen: Thing,
         past_figures: bool,
     ) -> Option<SpaceId> {
+        if self.sightline(viewer, seen) >= Some(Sightline::FromAnywhere) {
+            self.seen_through(viewer, seen)?;
+            return self.straight_line(eyes, seen).map(|(_, space)| space);
+        }
+
         let own = self.covers(viewer);
         let targets = self.covers(seen);
         let view = self.view_between([(viewer, eyes), (seen, targets)]);

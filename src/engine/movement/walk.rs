@@ -89,8 +89,11 @@ impl Game<'_> {
         if !self.in_play(thing) {
             return Err(Refusal::NotInPlay);
         }
-        if pace == Pace::Pushed && thing.figure().is_some() {
-            return Ok(());
+        if pace == Pace::Pushed {
+            self.may(thing, Deed::BePushed)?;
+            if thing.figure().is_some() {
+                return Ok(());
+            }
         }
         if self
             .activation
@@ -215,9 +218,10 @@ impl Game<'_> {
             footing
                 .mover
                 .each_step(&footing.view, from, |step| found |= step == *to);
-            found && (walk.journey.is_some() || !alone)
+            found && (walk.journey.is_some() || !alone || !may_stop)
         };
 
+        let has_further = !walk.path.is_empty();
         let next = walk
             .path
             .pop()
@@ -225,12 +229,18 @@ impl Game<'_> {
         let priced = next.and_then(|to| Some((to, footing.price(to)?)));
         let Some((to, price)) = priced.filter(|&(_, price)| price <= budget) else {
             self.end_walk(walk, alone, may_stop);
+            if pace != Pace::Pushed && self.is_awaited(thing, &[Timing::EndsMove]) {
+                self.raise_stop(thing, has_further && walk.journey.is_none() && budget > 0);
+            }
             return false;
         };
 
         self.pay_for_step(walk, to, price);
         self.report(|_| Report::Steps { thing, from, to });
         self.relocate(thing, to, Some(from));
+        if self.is_awaited(thing, &[Timing::ExitsVoluntarily, Timing::Crosses]) {
+            self.raise_step(thing, from, to, pace);
+        }
         true
     }
 
@@ -257,6 +267,7 @@ impl Game<'_> {
             && journey.budget > 0
             && journey.side.is_some()
             && alone
+            && may_stop
         {
             self.resolving.push(Frame::Travel(journey));
         }
@@ -273,6 +284,12 @@ impl Game<'_> {
         let circumstance = from.map_or(Circumstance::None, Circumstance::From);
         if self.watches_positions() {
             self.unsettled.note_movement();
+        }
+
+        if self.is_awaited(thing, &[Timing::Exits])
+            && let Some(from) = from
+        {
+            self.raise_exit(Timing::Exits, thing, from, to);
         }
 
         let is_awaited = |id| {

@@ -125,7 +125,6 @@ fn boxes_at_hand<'m>(mission: &'m Mission, owned: Option<&[String]>) -> Vec<&'m 
 /// The cards that open groups may be picked from (R98), less the villains, which must be earned.
 fn recruits(mission: &Mission, sets: &[&str]) -> Vec<CardId> {
     let catalog = &mission.catalog;
-    let faces = || faces(mission);
     let available = |&id: &CardId| {
         let card = catalog.card(id);
         card.deck == Deck::Deployment
@@ -135,7 +134,7 @@ fn recruits(mission: &Mission, sets: &[&str]) -> Vec<CardId> {
                     && profile
                         .habitat
                         .as_ref()
-                        .is_none_or(|habitat| faces().any(|face| face.setting == *habitat))
+                        .is_none_or(|habitat| mission.map.tiles.iter().any(|tile| tile.types.contains(habitat)))
             })
             && card.set.as_deref().is_none_or(|set| sets.contains(&set))
             && !mission.setup.banned.contains(&id)

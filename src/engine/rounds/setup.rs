@@ -59,7 +59,11 @@ pub(in crate::engine) fn object_state(object: &Object) -> ObjectState {
         } else {
             Whereabouts::Placed
         },
-        space: object.spaces.first().copied().filter(|_| object.partition.is_none()),
+        space: object
+            .spaces
+            .first()
+            .copied()
+            .filter(|_| object.partition.is_none() && !object.is_large()),
         concealed: object.concealed,
         on: object.starts_on,
         locked: Default::default(),

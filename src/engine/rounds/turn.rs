@@ -282,6 +282,7 @@ impl<'t> Game<'t> {
             Choice::Move => {
                 self.spend_actions(id, 1, false);
                 self.gain_points(id, self.stat(id, Stat::Speed).unsigned_abs());
+                self.raise(Timing::PerformsMove, Some(id.into()), None);
             }
             Choice::Strain => {
                 if let Some(turn) = &mut self.activation {

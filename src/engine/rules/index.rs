@@ -194,8 +194,7 @@ fn first_arrangement(mission: &Mission) -> Arrangement {
         }
     }
     for object in &map.objects {
-        if object.sort == Sort::Door
-            && object.starts_on
+        if (object.starts_on || object.concealed)
             && let Some(partition) = object.partition
         {
             arrangement.absent_partitions.insert(partition.index());

@@ -48,9 +48,11 @@ impl Topic {
             }
             ModifierKind::Cannot(Ban::Deed(deed)) => Self::of_deed(*deed),
             ModifierKind::Cannot(Ban::AttackOn(_)) => Self::Attacking,
-            ModifierKind::Cannot(Ban::See(_)) => Self::Seeing,
+            ModifierKind::Cannot(Ban::See(_)) | ModifierKind::Sees(..) => Self::Seeing,
             ModifierKind::Cannot(Ban::Become(_) | Ban::AffectedBy(_)) => Self::OtherBans,
-            ModifierKind::Terrain(..) => Self::Terrain,
+            ModifierKind::Terrain(..) | ModifierKind::Surcharge(..) | ModifierKind::Cannot(Ban::StopIn(_)) => {
+                Self::Terrain
+            }
             ModifierKind::Ignores(_) => Self::Ignoring,
         };
         Bits::of(&[one])
@@ -203,7 +205,7 @@ fn concerns_the_table(modifier: &Modifier) -> bool {
     let is_health = |bonus: &Bonus| matches!(bonus.unit(), Bonus::Stat(Stat::Health, _));
     matches!(
         modifier.kind,
-        ModifierKind::Terrain(..) | ModifierKind::Cannot(Ban::Deed(Deed::BeDefeated))
+        ModifierKind::Terrain(..) | ModifierKind::Surcharge(..) | ModifierKind::Cannot(Ban::Deed(Deed::BeDefeated))
     ) || matches!(&modifier.kind, ModifierKind::Grant(bonuses) if bonuses.iter().any(is_health))
 }
 

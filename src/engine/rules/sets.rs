@@ -258,6 +258,9 @@ impl Game<'_> {
             Filter::State(state) => self.is(thing, *state, scope),
             Filter::Condition(condition) => figure.is_some_and(|figure| figure.conditions.has(*condition)),
             Filter::Trait(id) => thing.figure().is_some_and(|figure| self.has_trait(figure, *id)),
+            Filter::Under(marker) => {
+                matches!(thing, Thing::Space(space) if self.arrangement.has_marker(space, *marker))
+            }
             Filter::Holding(kinds) => self.tokens.count(thing, *kinds) > 0,
             Filter::Side(side) => match thing {
                 Thing::Figure(id) => self.counts_for(id, *side),

@@ -1,5 +1,6 @@
 //! Whether a thing is in a state that the language has a word for, such as `wounded` or `open`.
 
+use crate::board::SpaceId;
 use crate::engine::{FigureId, Game, Holder, Scope, Status, Thing, Whereabouts};
 use crate::model::{Affiliation, Deck, Side, Sort, State, Visibility};
 
@@ -14,9 +15,9 @@ impl Game<'_> {
             (State::Obscured, _) => self.is_hidden(thing) && tiles().any(is_obscured),
             (State::Concealed, Thing::Object(id)) if self.pieces[id].concealed => self.is_hidden(thing),
             (State::Concealed, _) => self.is_hidden(thing) && !self.is(thing, State::Obscured, scope),
-            (State::Interior, Thing::Tile(tile)) => map.tile(tile).interior,
-            (State::Interior, _) => tiles().any(|tile| map.tile(tile).interior),
+            (_, Thing::Tile(tile)) if state.is_of_the_ground() => map.tile(tile).is(state),
             (State::Exterior, _) => !self.is(thing, State::Interior, scope),
+            _ if state.is_of_the_ground() => self.covers(thing).iter().any(|&space| self.is_ground(space, state)),
             (State::Other, _) => scope.bearer().map(Thing::Figure) != Some(thing),
             (State::Struck, _) => self.attack().is_some_and(|attack| attack.struck.contains(&thing)),
             (State::Empty, Thing::Space(space)) => {
@@ -48,6 +49,14 @@ impl Game<'_> {
             }
             _ => false,
         }
+    }
+
+    /// Whether a state of the ground is true of a space. Of several tiles that can lie there, the one on the table counts.
+    pub(crate) fn is_ground(&self, space: SpaceId, state: State) -> bool {
+        let map = &self.mission().map;
+        let counts = |tile| self.in_play(Thing::Tile(tile)) || !self.layout().contains(space);
+        map.tiles_over(space)
+            .any(|tile| map.tile(tile).is(state) && counts(tile))
     }
 
     fn figure_is(&self, id: FigureId, state: State, scope: &Scope) -> bool {

@@ -1,11 +1,11 @@
 //! Finds the rules that a moment sets off, and puts them in order (R2 to R7).
 
 use super::interest::{Interest, Topic};
-use crate::board::{Position, Size};
+use crate::board::Position;
 use crate::engine::frame::Frame;
 use crate::engine::{Change, FigureId, Game, RuleKey, Scope, Source, Thing};
 use crate::model::{
-    Attribute, Bonus, Deck, Detail, Effect, EffectKind, Extent, Moment, Noun, Role, RollEffect, Side, Things, Timing,
+    Attribute, Bonus, Deck, Detail, Effect, EffectKind, Extent, Moment, Role, RollEffect, Side, Things, Timing,
     TokenId, Value,
 };
 use smallvec::SmallVec;
@@ -366,7 +366,7 @@ impl Game<'_> {
                 (Detail::Round(round), _) => self.dials.round == *round,
                 (Detail::Place(place), circumstance) => happening
                     .actor
-                    .is_some_and(|mover| self.has_entered(mover, circumstance, place, scope)),
+                    .is_some_and(|mover| self.has_moved_at(moment.timing, mover, circumstance, place, scope)),
                 (Detail::Label(label), Circumstance::Rule(key)) => self.rule_index.rule(key).label == Some(*label),
                 (Detail::Attack, circumstance) => circumstance == Circumstance::Attack,
                 (Detail::Test(attributes), Circumstance::Test(attribute)) => attributes.has(attribute),
@@ -387,34 +387,5 @@ impl Game<'_> {
 
         let held = scope.source.and_then(|source| source.held).filter(|_| attacking);
         held.is_none_or(|held| self.counts_in_attack(held, self.attack().and_then(|attack| attack.weapon)))
-    }
-
-    /// Whether the last step took `mover` into `place`. A step within one area is no entry, but a step from one token
-    /// to the next is. So is any step that a card waits for with `enters spaces …`.
-    fn has_entered(&self, mover: Thing, circumstance: Circumstance, place: &Things, scope: &Scope) -> bool {
-        let size = mover.figure().map_or(Size::SMALL, |id| self.figure(id).size);
-        let before = match circumstance {
-            Circumstance::From(position) => self.layout().grid.footprint(position, size),
-            _ => &[],
-        };
-        let on_card = self.is_on_card(scope);
-        let by_space = on_card && matches!(place.noun, Noun::Every(_));
-        let mut was_inside = false;
-        let mut is_inside = false;
-
-        for member in self.select(place, scope).into_iter().filter(|&member| member != mover) {
-            let was = before.iter().any(|&space| self.overlaps(Thing::Space(space), member));
-            let is = self.overlaps(mover, member);
-            match member {
-                Thing::Space(_) if by_space && is => return true,
-                Thing::Space(_) | Thing::Tile(_) => {
-                    was_inside |= was;
-                    is_inside |= is;
-                }
-                Thing::Figure(_) | Thing::Object(_) if is && !was => return true,
-                Thing::Figure(_) | Thing::Object(_) => {}
-            }
-        }
-        is_inside && !was_inside
     }
 }

@@ -69,7 +69,7 @@ impl<'m> Hiding<'m> {
         let depth = self.locals.len();
         for effect in block {
             match &effect.kind {
-                EffectKind::Alter(things, SetEffect::Verb(Verb::Conceal)) => {
+                EffectKind::Alter(things, SetEffect::Verb(Verb::Conceal) | SetEffect::Swap(_)) => {
                     let pieces = self.members(things);
                     self.concealed.extend(pieces);
                 }

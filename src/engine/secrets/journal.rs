@@ -244,6 +244,7 @@ impl<'t> Game<'t> {
             | Report::Commandeers(_, figure)
             | Report::Draws(figure, _) => vec![figure.into()],
 
+            Report::Marker { space, .. } => vec![Thing::Space(space)],
             Report::Locks { door: object, .. } | Report::Claimed(object, _) => vec![object.into()],
             Report::Carries { figure, object, .. } => vec![figure.into(), object.into()],
             Report::Attacks { attacker, target, .. } => vec![attacker.into(), target],

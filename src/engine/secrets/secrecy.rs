@@ -109,7 +109,7 @@ fn always_shows(mission: &Mission, effect: &Effect) -> bool {
 fn hides(mission: &Mission, kind: &EffectKind) -> bool {
     match kind {
         EffectKind::Change(Dial::Variable(slot), ..) => mission.variable(slot.variable).secret,
-        EffectKind::Alter(_, SetEffect::Verb(Verb::Conceal)) | EffectKind::AddToHand(_) => true,
+        EffectKind::Alter(_, SetEffect::Verb(Verb::Conceal) | SetEffect::Swap(_)) | EffectKind::AddToHand(_) => true,
         _ => false,
     }
 }

@@ -3,7 +3,7 @@
 //! It is worked out from the mission alone, so it leaves out all that *may* be hidden by then.
 
 use super::hiding::{Hiding, Piece};
-use crate::board::{Arrangement, Coord, Edge, Position, SpaceId, TileId};
+use crate::board::{Arrangement, Barrier, Coord, Edge, Position, SpaceId, TileId};
 use crate::model::{
     CardId, Detail, EffectKind, GroupName, Mission, Noun, Object, ObjectId, Role, Rule, RuleId, SetupGroup, Sort,
     Things, Timing, Trigger, Visibility, walk_effects,
@@ -180,7 +180,12 @@ impl<'m> StartView<'m> {
         let mut arrangement = map.doors_open();
         arrangement.absent_tiles.extend(self.tiles.zeroes());
         let walls = self.objects.zeroes().filter_map(|index| map.objects[index].partition);
-        arrangement.absent_partitions.extend(walls.map(|wall| wall.index()));
+        for wall in walls.map(|wall| wall.index()) {
+            // One that is hidden in a printed wall looks like that wall.
+            arrangement
+                .absent_partitions
+                .set(wall, !map.board.partitions[wall].replaces_print);
+        }
         arrangement
     }
 
@@ -193,7 +198,8 @@ impl<'m> StartView<'m> {
         for tile in map.tiles.iter().filter(|tile| tile.visibility == Visibility::Obscured) {
             obscured.union_with(&tile.spaces);
         }
-        let walls = map.objects.iter().filter(|object| object.sort == Sort::Barrier);
+        let is_wall = |id: &ObjectId| map.partition_of(*id).is_some_and(|it| it.barrier != Barrier::None);
+        let walls = map.objects_of(Sort::Barrier).filter(is_wall).map(|id| map.object(id));
         let walled: HashSet<Edge> = walls.flat_map(|wall| self.edges(wall)).copied().collect();
 
         let is_obscured = |at: Coord| grid.at(at).is_some_and(|space| obscured.contains(space.index()));

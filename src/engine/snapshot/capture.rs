@@ -2,6 +2,7 @@
 
 use super::names::{Labels, Part, position_name};
 use super::*;
+use crate::board::Marker;
 use crate::engine::frame::Frame;
 use crate::engine::rounds::round::Phase;
 use crate::engine::rules::costs::{Use, User};
@@ -122,6 +123,11 @@ impl<'g, 't> Writer<'g, 't> {
 
         let hidden = map.tile_ids().map(Thing::Tile).filter(|&tile| !game.in_play(tile));
         snapshot.hidden_tiles = hidden.map(|tile| self.thing(tile)).collect();
+        [snapshot.rubble, snapshot.energy_shields] = Marker::ALL.map(|marker| {
+            let spaces = map.board.grid.spaces();
+            let marked = spaces.filter(|&space| game.arrangement.has_marker(space, marker));
+            marked.map(|space| self.thing(Thing::Space(space))).collect()
+        });
         snapshot.groups_seen = game
             .groups_seen()
             .unwrap_or_default()
@@ -190,6 +196,7 @@ impl<'g, 't> Writer<'g, 't> {
                 thing: self.thing(entry.thing),
                 by_effect: names.defenses.name(Part(entry.defense)),
                 health: entry.health.unsigned_abs(),
+                shield_damage: entry.shield_damage.unsigned_abs(),
                 scope: self.scope(&entry.scope),
             });
         }
@@ -304,6 +311,7 @@ impl<'g, 't> Writer<'g, 't> {
             attacks_made: turn.attacks_made,
             spaces_moved: turn.spaces_moved,
             last_step: turn.last_step.map(|at| position_name(&self.game.layout().grid, at)),
+            under_way: turn.under_way,
             halted: turn.halted,
             specials_used: turn.specials_used.iter().map(|&source| self.source(source)).collect(),
         }

@@ -62,6 +62,9 @@ part! {
         cards: BTreeMap<String, SavedCard>,
         objects: BTreeMap<String, SavedObject>,
         hidden_tiles: Vec<String>,
+        /// The spaces with rubble. The next list has those with energy shields.
+        rubble: Vec<String>,
+        energy_shields: Vec<String>,
         /// The Supply deck, from the top down.
         supplies: Vec<String>,
 
@@ -109,6 +112,7 @@ part! {
         attacks_made: u8,
         spaces_moved: u16,
         last_step: Option<String>,
+        under_way: bool,
         halted: bool,
         specials_used: Vec<SavedSource>,
     }
@@ -237,6 +241,7 @@ part! {
         thing: String,
         by_effect: String,
         health: u16,
+        shield_damage: u16,
         scope: SavedScope,
     }
 }
@@ -348,6 +353,8 @@ impl Snapshot {
             self.groups_seen.len(),
             self.supplies.len(),
             self.held_tokens.len(),
+            self.rubble.len(),
+            self.energy_shields.len(),
             self.grants.len(),
             self.attackable.len(),
             self.retrievable.len(),

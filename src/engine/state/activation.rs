@@ -19,6 +19,8 @@ pub(crate) struct Activation {
     pub spaces_moved: u16,
     /// Where the figure's own movement points last took it.
     pub last_step: Option<Position>,
+    /// Whether a rule has broken a move off, and its end has yet to be announced.
+    pub under_way: bool,
     /// Whether the figure is Massive and has stopped on others, which ends its movement (R40).
     pub halted: bool,
     /// Whether the figure was defeated or left the map (R79).
@@ -39,6 +41,7 @@ impl Activation {
             attacks_made: 0,
             spaces_moved: 0,
             last_step: None,
+            under_way: false,
             halted: false,
             cut_short: false,
             ending: false,

@@ -24,6 +24,8 @@ pub(in crate::engine) struct Attackable<'t> {
     pub by: Option<&'t Things>,
     pub scope: Scope,
     pub health: i16,
+    /// The damage on an energy shield. Figures and objects keep their own.
+    pub shield_damage: i16,
     pub defense: &'t Defense,
 }
 
@@ -102,11 +104,16 @@ impl<'t> InForce<'t> {
         self.attackables.iter().find(|entry| entry.thing == thing)
     }
 
+    pub(in crate::engine) fn attackable_mut(&mut self, thing: Thing) -> Option<&mut Attackable<'t>> {
+        self.attackables.iter_mut().find(|entry| entry.thing == thing)
+    }
+
     pub(in crate::engine) fn add_attackable(&mut self, attackable: Attackable<'t>) {
         self.attackables.push(attackable);
     }
 
-    pub(in crate::engine) fn replace_attackable(&mut self, attackable: Attackable<'t>) {
+    pub(in crate::engine) fn replace_attackable(&mut self, mut attackable: Attackable<'t>) {
+        attackable.shield_damage = self.attackable(attackable.thing).map_or(0, |old| old.shield_damage);
         self.attackables.retain(|entry| entry.thing != attackable.thing);
         self.add_attackable(attackable);
     }

@@ -1,6 +1,6 @@
 //! The things that rules speak of, and the state of each figure, group, object and card.
 
-use crate::board::{Position, Size, SpaceId, TileId};
+use crate::board::{Partition, Position, Size, SpaceId, TileId};
 use crate::engine::rules::interest::Summary;
 use crate::ids::{Bits, id};
 use crate::model::{CardId, ConditionId, Keyword, ObjectId, Profile, Side};
@@ -205,6 +205,18 @@ pub(crate) struct ObjectState {
     /// A token's colour, or the player that it has joined.
     pub side: Option<Side>,
     pub damage: i16,
+}
+
+impl ObjectState {
+    /// Whether the object's partition is on the map. One that is concealed leaves what the tile shows there.
+    pub(in crate::engine) fn stands(&self, partition: &Partition) -> bool {
+        let is_shut = if self.concealed {
+            partition.replaces_print
+        } else {
+            !self.on
+        };
+        is_shut && self.whereabouts == Whereabouts::Placed
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

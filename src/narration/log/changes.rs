@@ -1,6 +1,7 @@
 //! What rules do to figures and objects, and the rewards that they give.
 
 use super::Narrator;
+use crate::board::Marker;
 use crate::engine::{Award, Awardee, Report, TokenTask};
 use crate::model::{Bonus, CardId, Side, Verb};
 use crate::narration::names;
@@ -18,6 +19,14 @@ impl Narrator<'_, '_> {
                 format!("{name} {}.", self.agreeing(*thing, predicate(Verb::Reveal)))
             }
             Report::Altered(thing, verb) => self.sentence(*thing, predicate(*verb)),
+            Report::Marker { marker, space, is_laid } => {
+                let at = self.game.layout().grid.coord(*space);
+                match (marker, is_laid) {
+                    (Marker::Rubble, true) => format!("Rubble is placed at {at}."),
+                    (Marker::Shield, true) => format!("An energy shield is placed at {at}."),
+                    (_, false) => format!("The {} at {at} is gone.", marker.noun()),
+                }
+            }
             Report::Locks { door, sides, locked } => {
                 let state = if *locked { "locked" } else { "unlocked" };
                 let to_whom = match (sides.has(Side::Rebel), sides.has(Side::Imperial)) {
@@ -113,6 +122,7 @@ fn predicate(verb: Verb) -> &'static str {
         Verb::Deactivate => "is no longer active",
         Verb::Open => "opens",
         Verb::Close => "closes",
+        Verb::Rebuild => "is rebuilt",
         Verb::Reveal => "is revealed",
         Verb::Conceal => "is hidden from view",
         Verb::Discard => "is discarded",

@@ -78,6 +78,7 @@ fn edge_style(glyph: char) -> Style {
     match glyph {
         '═' | '║' => NOTICE,
         '╌' | '╎' | '━' | '┃' => Style::new().fg(Color::Red),
+        '┄' | '┆' | '▲' | '►' | '▼' | '◄' => Style::new().fg(Color::Cyan),
         _ => Style::new(),
     }
 }
@@ -174,7 +175,7 @@ impl Screen<'_> {
 
         for (y, line) in (view.y..view.bottom()).zip(lines) {
             for (x, glyph) in (view.x..view.right()).zip(line.chars().skip(left)) {
-                if ('\u{2500}'..='\u{257f}').contains(&glyph) {
+                if ('\u{2500}'..='\u{257f}').contains(&glyph) || "▲►▼◄".contains(glyph) {
                     buffer[(x, y)].set_char(glyph).set_style(edge_style(glyph));
                 }
             }
@@ -242,12 +243,17 @@ impl Screen<'_> {
             Some(Terrain::Blocking) => ("###", Style::new().fg(Color::Red)),
             _ => ("·", FAINT),
         };
+        let (ground, ink) = match drawing::feature_sign(game.layout(), space) {
+            Some(sign) => (sign, Style::new().fg(Color::Cyan)),
+            None => (ground, ink),
+        };
 
         match (marks[space.index()].clone(), shade) {
             (Some((mark, style)), Some((_, shade))) => (mark, shade.patch(style).underlined()),
             (Some((mark, style)), None) if viewer.is_some() => (mark, style.not_bold().not_underlined().dim()),
             (Some(mark), None) => mark,
             (None, Some((sign, shade))) if ground == "·" => (sign.to_owned(), shade),
+            (None, Some((sign, shade))) if ground.starts_with('{') => (format!("{{{sign}}}"), shade),
             (None, Some((sign, shade))) => (format!("{ground:.1}{sign}{ground:.1}"), shade),
             (None, None) => (ground.to_owned(), ink),
         }

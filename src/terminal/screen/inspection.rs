@@ -3,7 +3,7 @@
 use super::Screen;
 use super::reach::WalkCost;
 use super::text::{ACCENT, FAINT, STRONG, bar, wrapped};
-use crate::board::{SpaceId, Terrain};
+use crate::board::{Marker, SpaceId, Terrain};
 use crate::engine::Thing;
 use crate::model::{ObjectId, Sort};
 use crate::narration::{self, names};
@@ -50,6 +50,15 @@ impl Screen<'_> {
             facts.push(format!("{name}: {}", narration::figure_facts(game, id).join(", ")));
         }
         facts.extend(game.mission().map.object_ids().filter_map(|id| self.object_fact(id)));
+        for marker in Marker::ALL {
+            if game.layout().features(space).has(marker) {
+                let health = game
+                    .health_left(Thing::Space(space))
+                    .filter(|_| marker == Marker::Shield);
+                let health = health.map(|left| format!(": {left} health left")).unwrap_or_default();
+                facts.push(capitalised(marker.noun()) + &health);
+            }
+        }
 
         if figure.is_none()
             && let Some(WalkCost { points, actions }) = self.reach[space.index()].and_then(|reach| reach.cost)

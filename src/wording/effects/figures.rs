@@ -2,7 +2,7 @@
 
 use crate::ids::Bits;
 use crate::model::{
-    Arms, AttackOrder, Chooser, ConditionId, FigureEffect, Harm, Icon, Seat, SetEffect, Side, Sort, Test, Things,
+    Arms, AttackOrder, Chooser, ConditionId, FigureEffect, Harm, Icon, Noun, Seat, SetEffect, Side, Sort, Test, Things,
     TokenEffect, TokenVerb, TurnPlace, Value, Verb, WeaponClass, Worded,
 };
 use crate::wording::terms::{Article, attributes, defense, dice, player, seat, side_adjective};
@@ -84,6 +84,24 @@ impl Wording<'_> {
                     limit
                 )
             }
+            SetEffect::Lay(marker) => {
+                let one = phrase!("{}", marker.noun()).indefinite();
+                match things.noun {
+                    Noun::Bound(_) if things.sorts == Bits::of(&[Sort::Space]) => {
+                        phrase!("place {} in {}", one, all().phrase)
+                    }
+                    _ => phrase!("place {} on {}", one, self.each_space_of(things)),
+                }
+            }
+            SetEffect::Swap(new) => {
+                let new = self.all(&Things::plain(Noun::Tile(*new), things.sorts, things.span));
+                phrase!(
+                    "swap {} for {}, and move everything on it to the matching space",
+                    all().phrase,
+                    new
+                )
+            }
+            SetEffect::Lift(_) => phrase!("discard {}", all().phrase),
             SetEffect::Take(load) => phrase!("{} up {}", each().does("pick"), self.all(load)),
             SetEffect::Drop(load) => phrase!("{} {}", each().does("drop"), self.all(load)),
             SetEffect::Claim(Chooser::Side(side)) => phrase!("{} {}", player(*side).does("claim"), all().phrase),
@@ -133,7 +151,7 @@ impl Wording<'_> {
         match verb {
             Verb::Activate => phrase!("{} now active", all().does("are")),
             Verb::Deactivate => phrase!("{} no longer active", all().does("are")),
-            Verb::Open | Verb::Close | Verb::Reveal | Verb::Conceal | Verb::Discard | Verb::Destroy => {
+            Verb::Open | Verb::Close | Verb::Reveal | Verb::Conceal | Verb::Discard | Verb::Destroy | Verb::Rebuild => {
                 phrase!("{} {}", verb.word(), all().phrase)
             }
             Verb::Defeat => phrase!("{} defeated", all().does("are")),

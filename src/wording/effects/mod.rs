@@ -121,7 +121,10 @@ impl Wording<'_> {
 
     fn alteration(&self, things: &Things, set_effect: &SetEffect) -> Phrase {
         // To speak of revealing something is to say that it is there.
-        let is_about_hiding = matches!(set_effect, SetEffect::Verb(Verb::Reveal | Verb::Conceal));
+        let is_about_hiding = matches!(
+            set_effect,
+            SetEffect::Verb(Verb::Reveal | Verb::Conceal) | SetEffect::Swap(_)
+        );
         let wording = if is_about_hiding { &self.without_hints() } else { self };
         wording.set_effect(&self.known_part(things), set_effect)
     }

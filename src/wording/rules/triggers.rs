@@ -73,6 +73,17 @@ impl Wording<'_> {
             Timing::Interacts => phrase!("{} is about to interact{}", actor, object(" with ")),
             Timing::EndsInteraction => phrase!("{} finishes an interaction", actor),
             Timing::Enters => phrase!("{} enters {}", actor, detail),
+            Timing::Exits => phrase!("{} exits {}", actor, detail),
+            Timing::ExitsVoluntarily => phrase!("{} voluntarily exits {}", actor, detail),
+            Timing::Crosses => match &moment.detail {
+                Detail::Place(edges) => phrase!("{} crosses {}", actor, self.any(edges)),
+                _ => phrase!("{} crosses an edge", actor),
+            },
+            Timing::EndsMove => match &moment.detail {
+                Detail::Place(place) => phrase!("{} ends a move {}", actor, self.at(place)),
+                _ => phrase!("{} ends a move", actor),
+            },
+            Timing::PerformsMove => phrase!("{} performs a move", actor),
             Timing::Activates => phrase!("{} starts an activation", actor),
             Timing::EndsAction => phrase!("{} finishes an action", actor),
             Timing::EndsSpecialAction => phrase!("{} finishes a special action", actor),

@@ -2,7 +2,9 @@
 
 use super::things::Article;
 use super::values::die;
-use crate::model::{Ban, Bonus, Deed, Icon, Keyword, Modifier, ModifierKind, ScaledBonus, Stat, Surge, Symbol, Worded};
+use crate::model::{
+    Ban, Bonus, Deed, Icon, Keyword, Modifier, ModifierKind, ScaledBonus, Sightline, Stat, Surge, Symbol, Worded,
+};
 use crate::wording::{Phrase, Wording, phrase};
 use crate::words;
 
@@ -159,11 +161,14 @@ impl Wording<'_> {
                     Ban::Deed(deed @ (Deed::Move | Deed::Attack | Deed::Activate | Deed::Interact)) => {
                         phrase!(deed.word())
                     }
-                    Ban::Deed(deed @ (Deed::Rest | Deed::BeAttacked | Deed::BeReinforced | Deed::BeDefeated)) => {
+                    Ban::Deed(
+                        deed @ (Deed::Rest | Deed::BeAttacked | Deed::BeReinforced | Deed::BeDefeated | Deed::BePushed),
+                    ) => {
                         phrase!(deed.word())
                     }
                     Ban::AttackOn(things) => phrase!("attack {}", self.any(things)),
                     Ban::See(things) => phrase!("see {}, which does not block line of sight", self.any(things)),
+                    Ban::StopIn(place) => phrase!("end a move {}", self.at(place)),
                     Ban::Become(Some(id)) => phrase!("become {}", self.condition_name(*id)),
                     Ban::AffectedBy(id) => phrase!("be affected by {} cards", self.trait_name(*id)),
                     Ban::Become(None) => phrase!("gain harmful conditions"),
@@ -178,6 +183,30 @@ impl Wording<'_> {
                     terrain.word(),
                     to
                 )
+            }
+            ModifierKind::Surcharge(points, to) => {
+                let to = to.as_ref().map(|to| phrase!(" for {}", self.generally(to).phrase));
+                let cost = words::count(usize::from(*points), "extra movement point");
+                phrase!(
+                    "entering {} costs {}{}",
+                    self.each_space_of(&modifier.subject),
+                    cost,
+                    to
+                )
+            }
+            ModifierKind::Sees(seen, sightline) => {
+                let seen = seen
+                    .as_ref()
+                    .map_or(phrase!("anything"), |seen| self.generally(seen).phrase);
+                let how = match sightline {
+                    Sightline::ClearShot => "through figures when attacking",
+                    Sightline::ThroughFigures => "through figures",
+                    Sightline::FromAnywhere => "from anywhere on the map",
+                    Sightline::ThroughWalls => {
+                        "through anything, and an attack’s distance is counted in a straight line"
+                    }
+                };
+                phrase!("{} line of sight to {} {}", who().does("have"), seen, how)
             }
             ModifierKind::Ignores(things) => {
                 let what = self.generally(things).phrase;

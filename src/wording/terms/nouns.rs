@@ -1,6 +1,6 @@
 //! What the noun of a set is called, in the singular and the plural.
 
-use crate::board::Coord;
+use crate::board::{Coord, Marker};
 use crate::ids::Bits;
 use crate::model::{
     Binding, CardId, FigureClass, GroupName, Noun, Object, ObjectId, Profile, Side, Sort, Things, Worded, spaces_in,
@@ -87,7 +87,7 @@ pub(in crate::wording) fn sorts_noun(sorts: Bits<Sort>) -> &'static str {
 
 /// What an object is on the table: `Rebel mission token`.
 pub(crate) fn object_noun(object: &Object) -> String {
-    let noun = sort_noun(object.sort);
+    let noun = object.noun.unwrap_or(sort_noun(object.sort));
     match object.side {
         Some(side) => format!("{} {noun}", side_adjective(side)),
         None => noun.to_owned(),
@@ -108,7 +108,7 @@ impl Wording<'_> {
             Noun::Tile(id) if self.view.is_some_and(|view| !view.shows_tile(*id)) => self.hidden("tile"),
             Noun::Tile(id) => HeadNoun::kind("tile").single(phrase!("the {}", spoken(map.tile(*id).label()))),
             Noun::Every(sorts) => {
-                let head = HeadNoun::kind(sorts_noun(*sorts));
+                let head = HeadNoun::kind(things.marker().map_or(sorts_noun(*sorts), Marker::noun));
                 // The Rebels cannot be told that nothing more is hidden.
                 let is_alone = self.view.is_none()
                     && things.filters.is_empty()

@@ -68,6 +68,7 @@ fn state_word(state: State) -> &'static str {
         State::Concealed | State::Obscured | State::Revealed | State::Discarded | State::Destroyed => state.word(),
         State::Carried | State::Claimed | State::Active | State::Inactive | State::Ready => state.word(),
         State::Exhausted | State::Interior | State::Exterior | State::Friendly | State::Hostile => state.word(),
+        State::Forest | State::Desert | State::Snow | State::City => state.word(),
         State::Other | State::Small | State::Large | State::Unique | State::Empty => state.word(),
     }
 }
@@ -76,7 +77,7 @@ fn state_word(state: State) -> &'static str {
 fn goes_before(filter: &Filter) -> bool {
     match filter {
         Filter::State(state) => !state_word(*state).contains(' '),
-        Filter::Condition(_) | Filter::Trait(_) | Filter::Side(_) => true,
+        Filter::Condition(_) | Filter::Trait(_) | Filter::Side(_) | Filter::Under(_) => true,
         Filter::OwnedBy(_)
         | Filter::Relation(..)
         | Filter::ControlledBy(_)
@@ -187,6 +188,8 @@ impl Wording<'_> {
     /// The noun with its adjectives before it and its qualifiers after it: `healthy heroes in the hall`.
     fn described(&self, things: &Things, head: &HeadNoun, within: Option<&Phrase>, is_plural: bool) -> Phrase {
         let (mut before, after): (Vec<_>, Vec<_>) = things.filters.iter().partition(|filter| goes_before(filter));
+        // A marker is the noun itself.
+        before.retain(|filter| !matches!(filter, Filter::Under(_)));
         let is_trait = |filter: &Filter| matches!(filter, Filter::Trait(_));
         before.sort_by_key(|filter| is_trait(filter));
         let mut words: Vec<Phrase> = before.iter().map(|filter| self.adjective(filter)).collect();
@@ -243,7 +246,7 @@ impl Wording<'_> {
     /// Where a set is: `the hall`, `the payload’s space`.
     pub(in crate::wording) fn place(&self, things: &Things) -> Phrase {
         let places = Bits::of(&[Sort::Tile, Sort::Space, Sort::Point, Sort::Entrance]);
-        let is_place = things.sorts.without(places).is_empty();
+        let is_place = things.sorts.without(places).is_empty() && things.marker().is_none();
         match &things.noun {
             Noun::Union(parts) if things.filters.is_empty() => Phrase::list(parts.iter().map(|p| self.place(p)), "or"),
             Noun::Spaces(_) if things.filters.is_empty() => self.all(things),
@@ -256,6 +259,15 @@ impl Wording<'_> {
     /// Says where something is: `in the hall`, `on the red point`.
     pub(crate) fn at(&self, place: &Things) -> Phrase {
         self.relation(Relation::In, place)
+    }
+
+    /// The spaces of a set, one by one: `each space in the hall`, `C3`.
+    pub(in crate::wording) fn each_space_of(&self, things: &Things) -> Phrase {
+        if things.sorts == Bits::of(&[Sort::Space]) {
+            self.each(things)
+        } else {
+            phrase!("each space of {}", self.each(things))
+        }
     }
 
     /// All the spaces of a set: `the space of each crate`.
@@ -285,6 +297,7 @@ impl Wording<'_> {
     fn adjective(&self, filter: &Filter) -> Phrase {
         match filter {
             Filter::State(state) => phrase!(state_word(*state)),
+            Filter::Under(marker) => phrase!("under {}", phrase!("{}", marker.noun()).indefinite()),
             Filter::Condition(id) => self.condition_name(*id),
             Filter::Trait(id) => self.trait_name(*id),
             Filter::Side(side) => phrase!(side_adjective(*side)),
@@ -319,6 +332,7 @@ impl Wording<'_> {
                 phrase!("{} {}{}s", subject.does("are"), not(negated), self.trait_name(*id))
             }
             Filter::State(_)
+            | Filter::Under(_)
             | Filter::Condition(_)
             | Filter::Trait(_)
             | Filter::Side(_)

@@ -280,7 +280,9 @@ fn may_undo_healing(rule: &Rule) -> bool {
         ModifierKind::Grant(bonuses) => bonuses
             .iter()
             .any(|bonus| matches!(bonus.unit(), Bonus::Stat(Stat::Health, _))),
-        ModifierKind::Terrain(..) | ModifierKind::Ignores(_) => false,
+        ModifierKind::Terrain(..) | ModifierKind::Ignores(_) | ModifierKind::Surcharge(..) | ModifierKind::Sees(..) => {
+            false
+        }
     })
 }
 

@@ -48,6 +48,7 @@ impl Builder<'_> {
             Filter::Condition(condition) if truth => self.may_become(thing, *condition),
             Filter::ControlledBy(seat) if truth => self.controlled_by(thing, seat.fixed()),
             Filter::Marked(..)
+            | Filter::Under(_)
             | Filter::ControlledBy(_)
             | Filter::Condition(_)
             | Filter::OwnedBy(_)
@@ -98,11 +99,11 @@ impl Builder<'_> {
             (State::Locked, false) => self.unlocked(thing),
             (State::Revealed, true) => self.revealed(thing),
             (State::Revealed, false) | (State::Concealed | State::Obscured, true) => self.ever_hidden(thing),
-            (State::Interior | State::Exterior, _) => {
+            (State::Interior | State::Exterior | State::Forest | State::Desert | State::Snow | State::City, _) => {
                 let Thing::Tile(id) = thing else {
                     return self.graph.always;
                 };
-                let holds = self.mission.map.tile(id).interior == (state == State::Interior);
+                let holds = self.mission.map.tile(id).is(state);
                 self.graph.constant(holds == truth)
             }
             (State::Elite, _) => self.printed(thing, truth, |profile| profile.elite),

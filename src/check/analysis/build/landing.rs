@@ -11,6 +11,7 @@ use crate::check::analysis::games::Games;
 use crate::check::analysis::prescan::HEROES;
 use crate::check::analysis::time::Delay;
 use crate::check::analysis::{Fact, FigureGroupId, Mover, Need, Thing};
+use crate::check::map::open_map::a_rule_ignores_terrain;
 use crate::model::{Keyword, Side};
 use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
@@ -145,7 +146,9 @@ impl Builder<'_> {
 
         let map = &self.mission.map;
         let layout = &self.open_map.layout;
-        let is_outdoors = |space: &SpaceId| map.tiles_over(*space).all(|tile| !map.tile(tile).interior);
+        let may_go_indoors = a_rule_ignores_terrain(self.mission);
+        let is_outdoors =
+            |space: &SpaceId| may_go_indoors || map.tiles_over(*space).any(|tile| !map.tile(tile).interior);
         let mut seen = FixedBitSet::with_capacity(layout.grid.len());
         for space in layout.grid.spaces() {
             if seen.put(space.index()) {
@@ -198,12 +201,12 @@ impl Builder<'_> {
         }
     }
 
-    fn reach_any(&mut self, mover: Mover, spaces: &[SpaceId]) -> Need {
+    pub(super) fn reach_any(&mut self, mover: Mover, spaces: &[SpaceId]) -> Need {
         let needs: Vec<Need> = spaces.iter().map(|&space| self.reach(mover, space)).collect();
         self.graph.any(needs)
     }
 
-    fn arrive_in(&mut self, mover: Mover, spaces: &[SpaceId], when: Need) {
+    pub(super) fn arrive_in(&mut self, mover: Mover, spaces: &[SpaceId], when: Need) {
         for &space in spaces {
             let shown = self.shown(space);
             let arrives = self.graph.all([when, shown]);

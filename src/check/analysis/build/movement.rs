@@ -1,10 +1,10 @@
 //! The map's part of the graph: where each mover can get, and what it can get next to.
 
 use super::Builder;
-use crate::board::{Barrier, Compass, Gait, Layout, SpaceId, Terrain};
+use crate::board::{Barrier, Compass, Crossing, Gait, Layout, SpaceId, Terrain};
 use crate::check::analysis::time::Delay;
 use crate::check::analysis::{About, Closeness, Fact, Gate, Mover, Need, Quantity, Thing};
-use crate::model::{Comparison, ObjectId, Side, spaces_in};
+use crate::model::{Comparison, Extent, ObjectId, Side, Sort, spaces_in};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -99,6 +99,7 @@ impl Builder<'_> {
     fn ways(&mut self, mover: Mover, from: SpaceId, free: Gait, diagonals: bool) -> Ways {
         let straight = Compass::ALL.map(|side| self.crossing(mover, from, side, free));
         let mut ways: Ways = straight.iter().flatten().copied().collect();
+        ways.extend(self.passages_from(mover, from, free));
         if !diagonals {
             return ways;
         }
@@ -120,6 +121,36 @@ impl Builder<'_> {
         ways
     }
 
+    /// The far ends of the passages from a space, each with what it takes to step there.
+    fn passages_from(&mut self, mover: Mover, from: SpaceId, free: Gait) -> Ways {
+        let (map, layout) = (&self.mission.map, &self.open_map.layout);
+        let mut ways = Ways::new();
+        if layout.linked_to(from).is_empty() {
+            return ways;
+        }
+
+        for id in map.objects_of(Sort::Barrier) {
+            for &(a, b) in map.partition_of(id).map_or(&[][..], |it| it.links()) {
+                if a != from && b != from {
+                    continue;
+                }
+                let to = if a == from { b } else { a };
+                let gait = if layout.admits(to, Gait::Walking) {
+                    Gait::Walking
+                } else {
+                    Gait::Counting
+                };
+                let needs = [
+                    self.presence(Thing::Object(id), Extent::InPlay),
+                    self.gait(mover, gait, free),
+                    self.shown(to),
+                ];
+                ways.push((to, self.graph.all(needs)));
+            }
+        }
+        ways
+    }
+
     /// The space across one side of `from`, with what it takes to step into it.
     fn crossing(&mut self, mover: Mover, from: SpaceId, side: Compass, free: Gait) -> Option<(SpaceId, Need)> {
         let open_map = self.open_map;
@@ -131,6 +162,8 @@ impl Builder<'_> {
             let over = match self.barrier_of(divider) {
                 Some(Barrier::Impassable) => self.gait(mover, Gait::Counting, free),
                 Some(Barrier::Blocking) => self.gait(mover, Gait::Flying, free),
+                Some(Barrier::None) if self.is_against(divider, side) => self.gait(mover, Gait::Counting, free),
+                Some(Barrier::None) => self.graph.always,
                 _ => self.graph.never,
             };
             let gone = self
@@ -143,10 +176,15 @@ impl Builder<'_> {
         Some((to, self.graph.all(needs)))
     }
 
+    /// Whether a step in this direction goes the wrong way over a one-way edge.
+    fn is_against(&self, divider: ObjectId, side: Compass) -> bool {
+        let partition = self.mission.map.partition_of(divider);
+        partition.is_some_and(|it| it.crossing == Crossing::OneWay(side.opposite()))
+    }
+
     /// What kind of edge a door or named edge is while it stands.
     pub(super) fn barrier_of(&self, divider: ObjectId) -> Option<Barrier> {
-        let map = &self.mission.map;
-        Some(map.board.partitions[map.object(divider).partition?.index()].barrier)
+        Some(self.mission.map.partition_of(divider)?.barrier)
     }
 
     fn gait(&mut self, mover: Mover, gait: Gait, free: Gait) -> Need {

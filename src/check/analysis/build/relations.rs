@@ -169,7 +169,7 @@ impl Builder<'_> {
                 _ => self.near(Mover::Sight(mover.side()), other, Closeness::Beside),
             };
         }
-        if self.gap(a, b) <= distance {
+        if self.gap(a, b) <= distance || distance > 0 && self.open_map.layout.has_passages() {
             return self.graph.always;
         }
 

@@ -8,7 +8,7 @@ use crate::check::analysis::time::Delay;
 use crate::check::analysis::{About, Closeness, Fact, Gate, Mover, Need, Thing, TriggerCount};
 use crate::model::{
     Binding, CardId, Cond, CondKind, Deed, Extent, Filter, LocalId, Modifier, ModifierKind, OwnCard, Quantifier, Role,
-    Rule, RuleId, Side, Things, Trigger,
+    Rule, RuleId, Side, Sightline, Things, Trigger,
 };
 
 impl Builder<'_> {
@@ -200,7 +200,14 @@ impl Builder<'_> {
     /// optimistic.
     fn modifier(&mut self, modifier: &Modifier, scope: &Scope) {
         match &modifier.kind {
-            ModifierKind::Cannot(_) | ModifierKind::Terrain(..) => {}
+            ModifierKind::Cannot(_) | ModifierKind::Terrain(..) | ModifierKind::Surcharge(..) => {}
+            ModifierKind::Sees(_, Sightline::ClearShot | Sightline::ThroughFigures) => {}
+            ModifierKind::Sees(..) => {
+                let site = self.site(modifier.span, self.graph.always, scope);
+                for side in Side::PLAYERS {
+                    self.graph.give(Fact::Anywhere(Mover::Sight(side)), site);
+                }
+            }
             ModifierKind::Grant(bonuses) => {
                 for member in self.members(&modifier.subject, scope, Extent::InPlay) {
                     let site = self.site(modifier.span, member.inside, scope);

@@ -2,7 +2,7 @@
 
 use super::irreversible::Affected;
 use super::{Builder, Member, Scope};
-use crate::board::Gait;
+use crate::board::{Gait, TileId};
 use crate::check::analysis::prescan::HEROES;
 use crate::check::analysis::{Fact, Mover, Need, Power, Thing};
 use crate::finding::Span;
@@ -11,7 +11,7 @@ use crate::model::{Bonus, Deed, Extent, Keyword, SetEffect, Side, Stat, State, T
 
 impl Builder<'_> {
     pub(super) fn alter(&mut self, things: &Things, set_effect: &SetEffect, span: Span, scope: &Scope) {
-        let prepares = set_effect.prepares() || matches!(set_effect, SetEffect::Verb(Verb::Reveal));
+        let prepares = set_effect.prepares() || matches!(set_effect, SetEffect::Verb(Verb::Reveal | Verb::Rebuild));
         // Set-up acts on what it goes on to conceal.
         let extent = if prepares || scope.rule.is_none() {
             Extent::Known
@@ -89,6 +89,9 @@ impl Builder<'_> {
                     self.carry(load.thing, carrier, taken);
                 }
             }
+            // Markers only hinder, so the analysis leaves them out.
+            (SetEffect::Lay(_) | SetEffect::Lift(_), _) => {}
+            (SetEffect::Swap(new), _) => self.swap(thing, *new, site),
             (SetEffect::Claim(_), _) => self.graph.give(becomes(State::Claimed), site),
             (SetEffect::GainActions(_), Thing::Group(HEROES)) => self.graph.give(Fact::HeroesSpedUp, site),
             (SetEffect::Recover(..) | SetEffect::Lose(_) | SetEffect::Drop(_), _)
@@ -110,6 +113,10 @@ impl Builder<'_> {
             (Verb::Deactivate, _) => State::Inactive,
             (Verb::Open, _) => State::Open,
             (Verb::Close, _) => State::Closed,
+            (Verb::Rebuild, _) => {
+                self.graph.give(Fact::InPlay(thing), site);
+                State::Closed
+            }
             (Verb::Reveal, _) => State::Revealed,
             (Verb::Conceal, _) => {
                 self.graph.give(Fact::SomethingConcealed, site);
@@ -123,6 +130,32 @@ impl Builder<'_> {
             (Verb::Remove | Verb::Ready | Verb::Exhaust, _) => return,
         };
         self.graph.give(Fact::Becomes(thing, state), site);
+    }
+
+    /// Whatever can be on the old tile can be anywhere on the new one.
+    fn swap(&mut self, old: Thing, new: TileId, site: Need) {
+        self.verb(old, Verb::Conceal, site);
+        self.verb(Thing::Tile(new), Verb::Reveal, site);
+
+        let (before, after) = (self.spaces_of(old), self.spaces_of(Thing::Tile(new)));
+        for mover in self.movers().into_iter().chain([Mover::Tokens]) {
+            let is_aboard = self.reach_any(mover, &before);
+            let rides = self.graph.all([site, is_aboard]);
+            self.arrive_in(mover, &after, rides);
+        }
+        // A side that can see the new tile can get at every group that was on the old one.
+        for sight in Side::PLAYERS.map(Mover::Sight) {
+            let sees_it = self.reach_any(sight, &after);
+            let follows = self.graph.all([site, sees_it]);
+            self.arrive_in(sight, &before, follows);
+        }
+
+        for id in self.mission.map.object_ids() {
+            if self.prescan.may_ride(self.mission, id) {
+                self.graph.give(Fact::Relocated(id), site);
+                self.graph.give(Fact::Strayed(id), site);
+            }
+        }
     }
 
     pub(super) fn grant(&mut self, thing: Thing, bonuses: &[Bonus], site: Need) {
@@ -158,6 +191,9 @@ impl Builder<'_> {
     fn make_attackable(&mut self, thing: Thing, attackers: Option<&[Member]>, site: Need) {
         let Thing::Object(id) = thing else {
             self.graph.give(Fact::Damaged(thing), site);
+            if thing.is_floor() {
+                self.graph.give(Fact::Splash(Side::Rebel), site);
+            }
             return;
         };
 

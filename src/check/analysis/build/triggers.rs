@@ -119,7 +119,7 @@ impl Builder<'_> {
         self.hold_to_bans(actors, deeds);
 
         match (moment.timing, &moment.detail) {
-            (Timing::Enters, Detail::Place(place)) => {
+            (_, Detail::Place(place)) => {
                 let places = self.places(place, scope);
                 for actor in actors {
                     let enters = self.meets_any(actor.thing, Relation::In, &places);
@@ -176,6 +176,11 @@ impl Builder<'_> {
             | Timing::StatusStarts
             | Timing::RoundEnds
             | Timing::Enters
+            | Timing::Exits
+            | Timing::ExitsVoluntarily
+            | Timing::Crosses
+            | Timing::EndsMove
+            | Timing::PerformsMove
             | Timing::Escapes
             | Timing::Activates
             | Timing::EndsAction

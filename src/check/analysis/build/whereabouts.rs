@@ -52,6 +52,7 @@ impl Whereabouts {
                 *terrain == Terrain::Blocking || figures.is_none() && *terrain == Terrain::Impassable
             }
             ModifierKind::Ignores(_) | ModifierKind::Grant(_) | ModifierKind::Cannot(_) => false,
+            ModifierKind::Surcharge(..) | ModifierKind::Sees(..) => false,
         };
         let mut terrain = mission.map.board.patches.iter().flat_map(|patch| &patch.spaces);
         let mut roles = mission.rules.iter().map(|rule| &rule.role);

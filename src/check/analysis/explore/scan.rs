@@ -210,7 +210,8 @@ impl<'m> Scan<'m> {
                 tiles.any(|tile| mission.map.tile(tile).visibility == Visibility::Shown)
             };
             let is_ever_hidden = object.concealed || prescan.verbs.has(Verb::Conceal);
-            let may_move = retrievable.contains(&id) || analysis.can(Fact::Shifted(id));
+            let may_move =
+                retrievable.contains(&id) || prescan.may_ride(mission, id) || analysis.can(Fact::Shifted(id));
             if !is_ever_hidden && !may_move && object.spaces.iter().any(is_shown) {
                 self.steady_objects.insert(id);
             }

@@ -2,6 +2,7 @@
 
 use super::fields::{amount, each, entry, optional, required, within};
 use super::{Checked, Reader};
+use crate::board::Marker;
 use crate::engine::snapshot::error::SnapshotError;
 use crate::engine::snapshot::names::position_named;
 use crate::engine::snapshot::{SavedArrival, SavedCard, SavedGroup, SavedHolder, SavedObject, SavedWhereabouts};
@@ -180,7 +181,7 @@ impl<'t> Reader<'_, 't> {
         for id in map.object_ids() {
             let object = self.object(entry(&self.snapshot.objects, &self.names.places.name(id.into()))?)?;
             if let Some(partition) = map.object(id).partition {
-                let is_absent = object.on || object.concealed || object.whereabouts != Whereabouts::Placed;
+                let is_absent = !object.stands(&map.board.partitions[partition.index()]);
                 game.arrangement_mut()
                     .absent_partitions
                     .set(partition.index(), is_absent);
@@ -194,6 +195,17 @@ impl<'t> Reader<'_, 't> {
                 return Err(SnapshotError::NotATile(name.clone()));
             };
             game.arrangement_mut().absent_tiles.insert(tile.index());
+        }
+
+        game.arrangement_mut().features.clear();
+        for (marker, spaces) in Marker::ALL
+            .into_iter()
+            .zip([&self.snapshot.rubble, &self.snapshot.energy_shields])
+        {
+            for name in spaces {
+                let space = position_named(&map.board.grid, name)?.anchor;
+                game.arrangement_mut().set_marker(space, marker, true);
+            }
         }
         game.caches.set_layout(map.board.layout(&game.arrangement));
         Ok(())

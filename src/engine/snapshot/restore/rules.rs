@@ -62,6 +62,7 @@ impl<'t> Reader<'_, 't> {
                 by: names.attackers.get(&defense).copied().flatten(),
                 scope: self.scope(&saved.scope)?,
                 health: amount(saved.health, "health")?,
+                shield_damage: amount(saved.shield_damage, "shield_damage")?,
                 defense: defense.0,
             });
         }

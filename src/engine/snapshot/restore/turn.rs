@@ -63,6 +63,7 @@ impl<'t> Reader<'_, 't> {
             attacks_made: saved.attacks_made,
             spaces_moved: saved.spaces_moved,
             last_step: optional(&saved.last_step, |name| position_named(grid, name))?,
+            under_way: saved.under_way,
             halted: saved.halted,
             specials_used: saved
                 .specials_used
