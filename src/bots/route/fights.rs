@@ -252,11 +252,7 @@ impl<'t> Planner<'_, 't> {
                     let in_range = Spaces::within(game, target, LONG_SHOT);
                     self.errand(id, job, in_range.common(&Spaces::in_sight_of(game, target)), work)
                 })
-                .or_else(|| {
-                    if_so(game.sightline(id.into(), target) >= Some(Sightline::FromAnywhere))?;
-                    if_so(game.weapons(id).into_iter().any(|weapon| is_ranged(game, id, weapon)))?;
-                    self.errand(id, job, self.closest_approach(id, target), work)
-                }),
+                .or_else(|| self.attack_from_afar(id, target, work)),
         }?;
 
         // Others can join in, so the attacks need not all follow each other.
@@ -265,6 +261,42 @@ impl<'t> Planner<'_, 't> {
             ..attacks
         };
         Some(self.then(Way { spot: None, ..ready }, shared))
+    }
+
+    /// Attacks a target that only a rule lets the figure see, once that rule is in force.
+    fn attack_from_afar(&mut self, id: FigureId, target: Thing, work: f32) -> Found {
+        let (game, causes) = (self.game, self.causes);
+        if_so(game.weapons(id).into_iter().any(|weapon| is_ranged(game, id, weapon)))?;
+        if game.sightline(id.into(), target) >= Some(Sightline::FromAnywhere) {
+            return self.errand(id, Job::Attack(target), self.closest_approach(id, target), work);
+        }
+
+        let sighted = self.any_of(&causes.rules, |planner, &rule| planner.grant_sight(rule, id, target))?;
+        Some(self.then(sighted, Way::guess(UNSEEN + work)))
+    }
+
+    /// Puts in force a standing rule by which the figure sees the target past walls.
+    fn grant_sight(&mut self, id: RuleId, viewer: FigureId, target: Thing) -> Found {
+        let rule = self.game.mission().rule(id);
+        let Role::Standing { each: None, modifiers } = &rule.role else {
+            return None;
+        };
+
+        self.any_of(modifiers, |planner, modifier| {
+            let ModifierKind::Sees(Some(seen), Sightline::FromAnywhere | Sightline::ThroughWalls) = &modifier.kind
+            else {
+                return None;
+            };
+            let scope = planner.game.scope_for(RuleKey::of_mission(id));
+            let in_force = planner.for_actor(None, |planner| {
+                let named = planner.make_member(target, seen, &scope, Extent::InPlay)?;
+                let member = planner.make_member(viewer.into(), &modifier.subject, &scope, Extent::InPlay)?;
+                let enacted = planner.enact(id)?;
+                let guarded = planner.require(rule.guard.as_ref(), &scope, true)?;
+                planner.all_of([named, member, enacted, guarded], |_, way| Some(way))
+            });
+            in_force.filter(|way| way.is_pending())
+        })
     }
 
     /// Of the spaces that the figure can walk to, those that are about the nearest to the target in a straight line.
