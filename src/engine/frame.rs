@@ -72,6 +72,8 @@ pub(super) enum Frame<'t> {
     OrderInteraction(FigureId),
     Travel(Journey),
     Walk(Walk),
+    /// A Massive figure has stopped on others, which must make way (R40).
+    PushAside(FigureId),
     /// A push that must end at one of these destinations.
     PushTo(Journey, Vec<Choice>),
     /// Reveals the obscured tiles that Rebel figures stand next to.
@@ -253,6 +255,11 @@ impl<'t> Game<'t> {
             Frame::EndInteraction(figure, thing) => self.end_interaction(figure, thing),
             Frame::Travel(journey) => self.travel(journey, answer),
             Frame::Walk(walk) => self.walk(walk),
+            Frame::PushAside(figure) => {
+                if self.figure(figure).on_map() {
+                    self.push_aside_figures_under(figure);
+                }
+            }
             Frame::Explore => self.explore(),
             Frame::Place { thing, site, side } => self.place(thing, site, side, answer),
             Frame::PlaceSome {

@@ -149,6 +149,16 @@ mod tests {
         }
     }
 
+    fn found_with_pack(mission: &str, pack: &str) -> Vec<Kind> {
+        let file = |name: &str, text: &str| crate::model::SourceFile {
+            name: name.to_owned(),
+            text: text.to_owned().into(),
+        };
+        let project = crate::project::Project::with_packs(vec![file("cards.toml", pack)]);
+        let loaded = crate::project::LoadedMission::new(file("example", mission), project.into());
+        loaded.searched().0.findings.iter().map(|found| found.kind).collect()
+    }
+
     fn found_in(source: &str, is_ic2: bool) -> Vec<Kind> {
         if is_ic2 {
             return crate::ic2::findings(source, &Library::stock().catalog)
@@ -158,6 +168,9 @@ mod tests {
         }
         if source.starts_with("campaign") {
             return found_in_campaign(source).iter().map(|found| found.kind).collect();
+        }
+        if let Some((mission, pack)) = source.split_once("// In a pack:") {
+            return found_with_pack(mission, pack);
         }
         let findings = crate::Mission::from_source("example", source).check();
         findings.iter().filter_map(|found| Kind::named(found.name)).collect()

@@ -33,4 +33,5 @@ mod sheet;
 mod simulate;
 mod skirmish;
 mod solve;
+mod turn_order;
 mod writes;

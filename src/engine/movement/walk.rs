@@ -274,7 +274,8 @@ impl Game<'_> {
 
         match walk.thing.figure() {
             Some(id) if !may_stop => self.displace(id),
-            Some(id) if !alone => self.push_aside_figures_under(id),
+            // The rules for the end of the move come first, while the other figures are still underfoot.
+            Some(id) if !alone => self.resolving.push(Frame::PushAside(id)),
             _ => {}
         }
     }
