@@ -52,6 +52,7 @@ fn worth(run: &Run, task: Task, choice: Choice) -> i32 {
         // Influence is sometimes saved, or no mission card would ever be in reach.
         (Task::BuyAgendas, _) if run.state.imperial.influence < SAVINGS && is_saving(run) => -1,
         (Task::BuyAgendas, Choice::Card(card)) => if_played(card, campaign.influence(card)),
+        (Task::DiscardAgendas, Choice::Card(card)) => -campaign.influence(card),
         (Task::Ransom { card }, _) if run.state.rebels.credits < RANSOM_MARGIN * run.ransom_of(card) => -1,
         (Task::Shop, Choice::Card(card)) if heroes.iter().any(|hero| can_use(run, hero, card)) => {
             let weight = if campaign.card(card).gear() == Some(Gear::Weapon) {

@@ -17,6 +17,7 @@ mod tests;
 pub(crate) use checks::findings;
 pub(crate) use definition::Campaign;
 pub(crate) use definition::outline::{MissionId, Outline, Venue};
+pub(crate) use definition::story::Change;
 pub(crate) use log::under_way::UnderWay;
 pub(crate) use log::{Header, Log};
 pub(crate) use menus::Menu;

@@ -39,7 +39,7 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(name = "holotable", bin_name = "holotable", version)]
 enum Command {
-    /// Write a mission to start from
+    /// Write a mission, a campaign or a pack to start from
     New(new::Arguments),
     /// Turn an Imperial Commander 2 mission into one of ours
     Import(import::Arguments),

@@ -325,11 +325,26 @@ impl Compiler<'_> {
             name: word.text.to_owned(),
             is_flag: item.rule == Rule::flag,
             secret: item.has(Rule::k_secret),
+            in_campaign: item.has(Rule::k_campaign),
             per: per.flatten().map(|things| things.sorts),
             initial,
             span: word.span,
         });
-        Ok(())
+
+        if !item.has(Rule::k_campaign) {
+            return Ok(());
+        }
+        // A later mission may be what reads it.
+        if let Some(entry) = self.names.get(word.text) {
+            entry.used = true;
+        }
+        match item.find(Rule::per_noun) {
+            Some(per) => Err(Kind::TypeMismatch
+                .at(per.span, "a campaign keeps one value, and not one for each thing")
+                .help("leave out `per`, or `campaign`")
+                .into()),
+            None => Ok(()),
+        }
     }
 }
 

@@ -113,10 +113,28 @@ impl Compiler<'_> {
                 test.upgrades
                     .extend(cards(UPGRADE)?.into_iter().map(|card| (card, hero)));
             }
+            Rule::k_campaign => test.remembered.push(self.remembered(line)?),
             Rule::k_seed => test.seed = Some(seed(line.last()?)?),
             _ => test.threat_level = Some(threat_level(line.last()?)?),
         }
         Ok(())
+    }
+
+    /// Reads a line that gives a campaign flag or counter its first value.
+    fn remembered(&mut self, line: &Node) -> Result<(crate::model::VariableId, i32)> {
+        let (word, is_flag) = (line.child(Rule::word)?, line.has(Rule::k_flag));
+        let mut variables = self.variables.iter();
+        let found =
+            variables.position(|it| it.in_campaign && it.is_flag == is_flag && crate::words::same(&it.name, word.text));
+        let Some(index) = found else {
+            let kind = if is_flag { "flag" } else { "counter" };
+            let unknown = Kind::UnknownName.at(word.span, format!("there is no campaign {kind} `{}`", word.text));
+            return Err(unknown.help("declare it with such a line outside the playtest").into());
+        };
+
+        self.record_use(word.text, word.span);
+        let value = if is_flag { 1 } else { super::integer(line.last()?)? };
+        Ok((crate::model::VariableId::new(index), value))
     }
 
     fn named_cards(&self, line: &Node, wanted: Wanted) -> Result<Vec<CardId>> {

@@ -208,7 +208,8 @@ impl CatalogBuilder {
             self.report_all(name.get_ref(), faults);
         }
 
-        for (_, card) in in_file_order(pack.mission_cards) {
+        for (_, mut card) in in_file_order(pack.mission_cards) {
+            card.is_stock = self.file < self.stock_files;
             self.catalog
                 .mission_cards
                 .retain(|known| !words::same(&known.name, &card.name));

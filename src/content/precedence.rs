@@ -1,6 +1,6 @@
 //! Which of the cards that share a name is meant when nothing else is said.
 
-use crate::model::Card;
+use crate::model::{Card, MissionCard};
 use crate::words;
 
 /// The deck and the name of each stock card of the first release. It never changes.
@@ -16,11 +16,18 @@ pub(crate) enum Precedence {
 
 impl Precedence {
     pub(crate) fn of(card: &Card) -> Self {
-        let deck = card.deck.to_string();
+        Self::of_name(&card.deck.to_string(), &card.name, card.is_stock)
+    }
+
+    pub(crate) fn of_mission_card(card: &MissionCard) -> Self {
+        Self::of_name("mission", &card.name, card.is_stock)
+    }
+
+    fn of_name(deck: &str, name: &str, is_stock: bool) -> Self {
         let mut released = FIRST_NAMES.lines().filter_map(|line| line.split_once(": "));
-        if released.any(|(its_deck, name)| its_deck == deck && words::alike(name, &card.name)) {
+        if released.any(|(its_deck, its_name)| its_deck == deck && words::alike(its_name, name)) {
             Self::FirstRelease
-        } else if card.is_stock {
+        } else if is_stock {
             Self::AddedSince
         } else {
             Self::FanMade

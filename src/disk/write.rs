@@ -122,6 +122,12 @@ pub(crate) fn create_numbered(wanted: &Path, text: &str) -> Fallible<PathBuf> {
     ))
 }
 
+/// Makes a folder that is not there yet.
+pub(crate) fn create_folder(path: &Path) -> Fallible {
+    must_be_new(path)?;
+    std::fs::create_dir(path).map_err(|error| cannot_write(path, &error))
+}
+
 /// Writes a new file. Returns `false` if the name is taken.
 fn create_if_free(path: &Path, text: &str) -> Fallible<bool> {
     if path.symlink_metadata().is_ok() {

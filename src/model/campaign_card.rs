@@ -18,6 +18,11 @@ pub(crate) struct Agenda {
     /// How many more Agenda cards are drawn while this card is in play.
     #[serde(default)]
     pub extra_draw: u8,
+    /// The influence that the Imperial player gains in each upgrade stage while this card is in play.
+    #[serde(default)]
+    pub income: u8,
+    /// The first and the last time period in which the card's set may be used (R176).
+    pub time_period: Option<[u8; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -37,6 +42,13 @@ pub(crate) enum Perk {
     ExtraItem,
     /// The hero brings no other card that shares a trait with this card.
     OnlyOne,
+    /// Each of the hero's weapons takes one more modification.
+    ExtraSlot,
+    NeverSold,
+    /// The item stays with the first hero who carries it, and goes on every mission.
+    Bound,
+    /// The card leaves the campaign once it has been discarded in a mission.
+    SingleUse,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -46,6 +58,8 @@ pub(crate) enum CardColour {
     Green,
     #[serde(alias = "grey")]
     Gray,
+    /// A threat mission, which has a deck of its own (R177).
+    Threat,
 }
 
 /// A card of the side mission deck.
@@ -63,6 +77,17 @@ pub(crate) struct MissionCard {
     pub hero: Option<String>,
     /// The card that the Rebels gain by winning.
     pub reward: Option<String>,
+    /// A second card that they gain with it.
+    pub second_reward: Option<String>,
+    /// The cards of which they gain any one, in place of a `reward` (R184).
+    #[serde(default)]
+    pub reward_among: Vec<String>,
+    /// The card that the Imperial player holds while this threat mission is active.
+    pub bane: Option<String>,
+    /// The first and the last time period in which the card may be used (R176).
+    pub time_period: Option<[u8; 2]>,
+    #[serde(skip)]
+    pub is_stock: bool,
     /// Whether the reward goes to one hero of the Rebels' choice, and not to the party.
     #[serde(default)]
     pub one_hero: bool,

@@ -209,6 +209,12 @@ impl Card {
         self.upgrade.as_ref().map(|upgrade| upgrade.gear)
     }
 
+    pub(crate) fn has_perk(&self, perk: Perk) -> bool {
+        self.upgrade
+            .as_ref()
+            .is_some_and(|upgrade| upgrade.perks.contains(&perk))
+    }
+
     pub(crate) fn owner(&self) -> Option<&str> {
         self.upgrade.as_ref()?.owner.as_deref()
     }

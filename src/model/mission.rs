@@ -91,6 +91,8 @@ pub(crate) struct Variable {
     pub secret: bool,
     /// The sorts of thing that each have a value of their own, or `None` if the mission keeps a single value.
     pub per: Option<Bits<Sort>>,
+    /// Whether a campaign keeps the value between missions. `initial` then serves only a mission that is played alone.
+    pub in_campaign: bool,
     pub initial: i32,
     pub span: Span,
 }
@@ -167,6 +169,13 @@ impl Mission {
 
     pub(crate) fn variable(&self, id: VariableId) -> &Variable {
         &self.variables[id.index()]
+    }
+
+    pub(crate) fn campaign_variables(&self) -> impl Iterator<Item = (VariableId, &Variable)> {
+        let variables = self.variables.iter().enumerate();
+        variables
+            .filter(|(_, it)| it.in_campaign)
+            .map(|(index, it)| (VariableId::new(index), it))
     }
 
     /// The Supply deck of players who have every box, unshuffled.

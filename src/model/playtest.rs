@@ -14,6 +14,8 @@ pub(crate) struct Playtest {
     pub hand: Vec<CardId>,
     pub waves: Vec<Vec<CardId>>,
     pub threat_level: Option<i32>,
+    /// The values that campaign flags and counters start at.
+    pub remembered: Vec<(super::VariableId, i32)>,
     /// With a seed, the playtest is a real game from its set-up on, and `answer` takes every decision.
     pub seed: Option<u64>,
     /// Each upgrade card, with the hero who holds it, or with `None` if a side holds it.

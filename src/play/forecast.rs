@@ -1,7 +1,7 @@
 //! The exact odds of an attack that is on offer.
 
-use crate::engine::{Choice, Game, Question, Report};
-use crate::model::{Bonus, Colour, Range, Symbols};
+use crate::engine::{Aim, Choice, Game, Question, Report};
+use crate::model::{Colour, Range};
 use crate::narration::names;
 use crate::odds::Matchup;
 use crate::{limits, words};
@@ -13,14 +13,18 @@ pub(crate) struct Forecast {
     pub terms: String,
     /// The mean damage, and the chance of a defeat.
     pub summary: String,
+    /// The abilities that are counted and those that are not. It is empty if none could act.
+    pub abilities: String,
     /// The chance of at least so much damage, from 1 to the Health that is left.
     pub at_least: Vec<f64>,
 }
 
-pub(crate) const CAVEAT: &str = "Surges go to damage. Rerolls and other abilities are not counted.";
+pub(crate) const CAVEAT: &str = "Surges go to damage. Abilities that cost more than an exhaust are not counted.";
 
 /// The colours that stand in for dice that the attacker will pick later. [`Forecast::terms`] shows which were assumed.
 const ASSUMED_DICE: [Colour; 3] = [Colour::Blue, Colour::Red, Colour::Green];
+
+const MOST_REROLLS: u8 = 2;
 
 /// Writes a chance as a percentage: never 0% for what can happen, nor 100% for what may not.
 pub(crate) fn percent(chance: f64) -> String {
@@ -36,8 +40,21 @@ pub(crate) fn forecast(game: &Game, choice: Choice) -> Option<Forecast> {
     let Choice::Attack { target, .. } = choice else {
         return None;
     };
-    let matchup = matchup(game, choice)?;
-    let odds = matchup.odds(&game.mission().catalog.dice)?;
+    let (mut matchup, mut abilities) = matchup(game, choice)?;
+    let dice = &game.mission().catalog.dice;
+
+    // Each reroll multiplies the cases, so fewer are counted where all would take too long.
+    let wanted = matchup.rerolls.min(matchup.attack.len() as u8);
+    matchup.rerolls = wanted.min(MOST_REROLLS);
+    let mut odds = matchup.odds(dice);
+    while odds.is_none() && matchup.rerolls > 0 {
+        matchup.rerolls -= 1;
+        odds = matchup.odds(dice);
+    }
+    let odds = odds?;
+    if matchup.rerolls < wanted {
+        abilities.push(format!("The odds count {}.", words::count(matchup.rerolls, "reroll")));
+    }
     let health = usize::from(game.health_left(target)?.max(1).unsigned_abs());
 
     let range = match matchup.distance {
@@ -57,6 +74,7 @@ pub(crate) fn forecast(game: &Game, choice: Choice) -> Option<Forecast> {
             odds.mean(),
             percent(odds.at_least(health))
         ),
+        abilities: abilities.join(" "),
         at_least: (1..=most_damage).map(|damage| odds.at_least(damage)).collect(),
     })
 }
@@ -69,7 +87,8 @@ fn dice_words(pool: &[Colour]) -> String {
     }
 }
 
-fn matchup(game: &Game, choice: Choice) -> Option<Matchup> {
+/// The attack's dice and bonuses, and sentences that say which abilities are among those.
+fn matchup(game: &Game, choice: Choice) -> Option<(Matchup, Vec<String>)> {
     let Choice::Attack { target, weapon } = choice else {
         return None;
     };
@@ -78,51 +97,48 @@ fn matchup(game: &Game, choice: Choice) -> Option<Matchup> {
         return None;
     };
 
-    let (bonuses, blocks) = game.foreseeable_bonuses(Some(attacker), Some(target), weapon);
-    let mut matchup = Matchup {
-        bonus: blocks,
-        ..Matchup::default()
-    };
-    let mut pool = game
-        .arms(attacker, weapon)
-        .map(|arms| arms.dice.clone())
-        .unwrap_or_default();
-    pool.extend(game.defense_dice(target));
-
-    let mut dice_of_choice = 0;
-    for bonus in bonuses {
-        match *bonus {
-            Bonus::Symbol(symbol, amount) => matchup.bonus += Symbols::of(symbol, amount),
-            Bonus::Surge(ref surge) => matchup.surges.push((surge.cost, surge.tally)),
-            Bonus::Dice(None, count) => dice_of_choice += count.max(0) as usize,
-            Bonus::Dice(Some(colour), count) => add_dice(&mut pool, colour, count.into()),
-            _ => {}
-        }
-    }
-    pool.extend(ASSUMED_DICE.into_iter().cycle().take(dice_of_choice));
-
-    if matches!(question, Question::Target(_)) {
-        let attack = try_out(game, choice)?;
-        matchup.distance = attack.distance;
-        pool = attack.dice.unwrap_or(pool);
+    let declared = if matches!(question, Question::Target(_)) {
+        try_out(game, choice)?
     } else {
         let aim = game.aim(attacker, weapon)?;
         let distance = game.shot(attacker, target, aim).ok()?.distance;
-        matchup.distance = (aim.range == Range::Ranged).then_some(distance);
-    }
-
-    (matchup.defense, matchup.attack) = pool.into_iter().partition(|colour| colour.defends());
-    (matchup.attack.len().max(matchup.defense.len()) <= limits::DICE).then_some(matchup)
-}
-
-/// Adds dice of one colour to a pool. A count below zero takes dice away.
-fn add_dice(pool: &mut Vec<Colour>, colour: Colour, count: i32) {
-    pool.extend((0..count).map(|_| colour));
-    for _ in count..0 {
-        if let Some(index) = pool.iter().position(|&die| die == colour) {
-            pool.remove(index);
+        DeclaredAttack {
+            distance: (aim.range == Range::Ranged).then_some(distance),
+            dice: None,
         }
+    };
+    let range = if declared.distance.is_some() {
+        Range::Ranged
+    } else {
+        Range::Melee
+    };
+    let distance = declared
+        .distance
+        .or(game.distance(attacker.into(), target))
+        .unwrap_or(1);
+    let mut preview = game.preview(attacker, target, Aim { weapon, range }, distance)?;
+    preview
+        .dice
+        .extend(ASSUMED_DICE.into_iter().cycle().take(preview.free_dice));
+
+    let pool = declared.dice.unwrap_or(preview.dice);
+    let (defense, attack): (Vec<Colour>, Vec<Colour>) = pool.into_iter().partition(|colour| colour.defends());
+    if attack.len().max(defense.len()) > limits::DICE {
+        return None;
     }
+    let matchup = Matchup {
+        attack,
+        defense,
+        bonus: preview.bonus,
+        surges: preview.surges,
+        distance: declared.distance,
+        rerolls: preview.rerolls,
+    };
+
+    let lists = [("With", preview.counted), ("Without", preview.left_out)];
+    let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
+    let sentences = lists.map(|(word, names)| format!("{word} {}.", words::list(names, "and")));
+    Some((matchup, sentences.collect()))
 }
 
 struct DeclaredAttack {

@@ -200,6 +200,9 @@ pub(super) fn odds_page(game: &Game, menu: &Menu, query: &str) -> Result<String,
                 odds.terms,
                 odds.summary
             );
+            if !odds.abilities.is_empty() {
+                text += &format!("  {}\n", odds.abilities);
+            }
         }
     }
 

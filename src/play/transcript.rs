@@ -14,6 +14,18 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
+/// What tells an upgrade from another of its name, if there is one.
+fn mark(mission: &Mission, card: &crate::model::Card) -> Option<String> {
+    let upgrade = card.upgrade.as_ref()?;
+    let all = mission.catalog.cards.iter();
+    let namesakes: Vec<_> = all
+        .filter(|other| other.upgrade.is_some() && other.name == card.name)
+        .collect();
+    let tier = upgrade.tier.map(|tier| format!("tier {tier}"));
+    let is_shared = namesakes.len() > 1 && namesakes.iter().any(|&other| std::ptr::eq(other, card));
+    is_shared.then(|| upgrade.owner.clone().or(tier).unwrap_or_else(|| card.deck.to_string()))
+}
+
 /// Lists cards as the mission language names them. A subtitle is given only where two cards share a name.
 fn cards(mission: &Mission, ids: &[CardId]) -> String {
     let name = |&id: &CardId| {
@@ -25,6 +37,7 @@ fn cards(mission: &Mission, ids: &[CardId]) -> String {
             Some(subtitle) if is_shared => format!("{}, {subtitle}", card.name),
             _ => card.name.clone(),
         };
+        let name = mark(mission, card).map_or(name.clone(), |mark| format!("{name} ({mark})"));
         let grade = if card.title() == card.name { "" } else { "elite " };
         format!("{grade}{}", quoted(&name))
     };
@@ -52,6 +65,14 @@ fn party_lines(mission: &Mission, lineup: &Lineup) -> Vec<String> {
         format!("heroes {}", named(&heroes)),
         format!("threat level {}", lineup.threat_level),
     ];
+    for &(id, value) in &lineup.remembered {
+        let variable = mission.variable(id);
+        lines.push(if variable.is_flag {
+            format!("campaign flag {}", variable.name)
+        } else {
+            format!("campaign counter {} = {value}", variable.name)
+        });
+    }
     if let Some(ally) = lineup.ally {
         lines.push(format!("ally {}", named(&[ally])));
     }

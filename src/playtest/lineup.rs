@@ -25,6 +25,7 @@ fn party(mission: &Mission, test: &Playtest) -> Result<Lineup, Failure> {
     };
     let mut lineup = Lineup {
         ally: test.ally,
+        remembered: test.remembered.clone(),
         hand: test.hand.clone(),
         waves: test.waves.clone(),
         threat_level: test.threat_level.unwrap_or(mission.threat_level),

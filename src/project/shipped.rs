@@ -27,6 +27,11 @@ pub(crate) const CAMPAIGNS: Embedded = embed!["campaign":
     "campaigns" / "bespin",
     "cold-lantern" / "cold-lantern",
     "campaigns" / "core",
+    "campaigns" / "empire",
+    "campaigns" / "hoth",
+    "campaigns" / "jabba",
+    "campaigns" / "lothal",
+    "campaigns" / "twin-shadows",
 ];
 
 /// The missions that only a shipped campaign has.

@@ -39,6 +39,19 @@ fn variable(variable: &Variable) -> Option<Item> {
     let name = spoken(&variable.name);
     let start = variable.initial;
     let words = match (variable.per, variable.is_flag) {
+        (None, false) if variable.in_campaign => {
+            phrase!(
+                "carry the {} counter over in the campaign log; outside a campaign it starts at {}",
+                name,
+                start
+            )
+        }
+        (None, true) if variable.in_campaign => {
+            phrase!(
+                "carry the “{}” flag over in the campaign log; outside a campaign it is not set at first",
+                name
+            )
+        }
         (None, false) => phrase!("keep track of the {} counter, which starts at {}", name, start),
         (None, true) => phrase!("keep track of the “{}” flag, which is not set at first", name),
         (Some(sorts), false) => {

@@ -1,10 +1,10 @@
 //! The heroes, cards and armies of a saved game, by name.
 
 use crate::engine::{Lineup, Member};
-use crate::model::{Card, CardId, Deck, Mission};
+use crate::model::{Card, CardId, Deck, Mission, VariableId};
 use crate::{army, limits, words};
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 /// A [`Lineup`] by its cards' names.
 #[derive(Debug, Deserialize, Serialize)]
@@ -23,6 +23,11 @@ pub(crate) struct SavedParty {
     credits: i32,
     #[serde(default)]
     influence: i32,
+    /// The campaign's flags and counters that did not start as the mission says.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    remembered: BTreeMap<String, i32>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    delays_ally_threat: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     armies: Vec<army::List>,
 }
@@ -53,6 +58,12 @@ impl SavedParty {
             threat_level: lineup.threat_level,
             credits: lineup.credits,
             influence: lineup.influence,
+            remembered: lineup
+                .remembered
+                .iter()
+                .map(|&(id, value)| (mission.variable(id).name.clone(), value))
+                .collect(),
+            delays_ally_threat: lineup.delays_ally_threat,
             armies: lineup
                 .armies
                 .iter()
@@ -105,6 +116,20 @@ impl SavedParty {
         Ok(())
     }
 
+    fn remembered(&self, mission: &Mission) -> Result<Vec<(VariableId, i32)>, String> {
+        let mut values = Vec::new();
+        for (name, &value) in &self.remembered {
+            let found = mission
+                .campaign_variables()
+                .find(|(_, variable)| variable.name == *name);
+            let (id, _) =
+                found.ok_or_else(|| format!("in `party.remembered`, there is no flag or counter `{name}`"))?;
+            values.push((id, value));
+        }
+        values.sort_unstable();
+        Ok(values)
+    }
+
     fn lineup_of_heroes(&self, mission: &Mission) -> Result<Lineup, String> {
         let find_all = |field, names: &[String], is_wanted: fn(&Card) -> bool| -> Result<Vec<CardId>, String> {
             names
@@ -134,6 +159,8 @@ impl SavedParty {
             threat_level: self.threat_level,
             credits: self.credits,
             influence: self.influence,
+            remembered: self.remembered(mission)?,
+            delays_ally_threat: self.delays_ally_threat,
             ..Lineup::default()
         })
     }

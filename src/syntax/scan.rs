@@ -4,7 +4,7 @@ use crate::finding::{Finding, Kind, Span};
 use crate::limits;
 
 /// The words that an item begins with.
-pub(super) const ITEM_WORDS: [&str; 18] = [
+pub(super) const ITEM_WORDS: [&str; 19] = [
     "mission",
     "kind",
     "author",
@@ -23,6 +23,7 @@ pub(super) const ITEM_WORDS: [&str; 18] = [
     "rewards",
     "playtest",
     "secret",
+    "campaign",
 ];
 
 #[derive(Default)]

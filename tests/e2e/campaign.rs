@@ -3,6 +3,7 @@
 mod files;
 mod log;
 mod manual;
+mod memory;
 mod pack_sheets;
 mod playing;
 mod resuming;

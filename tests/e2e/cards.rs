@@ -58,8 +58,8 @@ fn hutt_syndicate_needs_jabba_on_the_map() {
 }
 
 const NAMESAKES: &str = r#"
-[rewards.quick-draw]
-name = "Quick Draw"
+[rewards.cheap-shot]
+name = "Cheap Shot"
 doubtful = "the scan is blurred"
 innate = ["+3 speed"]
 
@@ -83,11 +83,11 @@ fn with_namesakes(boxes: &str, playtests: &str) -> Holotable {
 fn a_shared_name_means_the_released_card_unless_brackets_say_otherwise() {
     let playtests = r#"
 playtest "alone" {
-  "Jyn Odan" gains "Quick Draw"
+  "Jyn Odan" gains "Cheap Shot"
   expect speed of "Jyn Odan" == 5
 }
 playtest "with its deck" {
-  "Jyn Odan" gains "Quick Draw (reward)"
+  "Jyn Odan" gains "Cheap Shot (reward)"
   expect speed of "Jyn Odan" == 8
 }
 "#;
@@ -96,7 +96,7 @@ playtest "with its deck" {
 
 #[test]
 fn a_doubtful_card_says_why() {
-    let run = with_namesakes("", "").run("cards doubtful quick draw");
+    let run = with_namesakes("", "").run("cards doubtful cheap shot");
     run.exits(0).says("doubtful: the scan is blurred").says("1 card:");
 }
 

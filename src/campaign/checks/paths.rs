@@ -2,7 +2,7 @@
 
 use crate::campaign::definition::outline::{Lead, Stage};
 use crate::campaign::definition::possible_results::{PossibleResult, possible_results};
-use crate::campaign::rules::setup::CARDS_OF_A_COLOUR;
+use crate::campaign::rules::threats::FIRST_THREAT_MISSIONS;
 use crate::campaign::{Campaign, MissionId};
 use crate::finding::{Finding, Kind};
 use crate::model::{AgendaKind, CardColour, MissionKind};
@@ -117,14 +117,12 @@ impl<'c> PathSearch<'c> {
                 .ids()
                 .filter(move |&id| campaign.agenda_of(id).is_some_and(|(_, agenda)| agenda.kind == kind))
         };
-        let in_any_deck = |colour| {
+        let in_any_deck = |colour, most: usize| {
             let sure = campaign
                 .side_cards()
                 .into_iter()
                 .filter(|&id| campaign.suits_everyone(id));
-            sure.filter(|&id| outline.entry(id).colour == colour)
-                .count()
-                .min(CARDS_OF_A_COLOUR)
+            sure.filter(|&id| outline.entry(id).colour == colour).count().min(most)
         };
 
         Self {
@@ -134,7 +132,9 @@ impl<'c> PathSearch<'c> {
                 .chain(by_agenda(AgendaKind::SideMission))
                 .collect(),
             bought: by_agenda(AgendaKind::ForcedMission).collect(),
-            side_cards: in_any_deck(CardColour::Green) + in_any_deck(CardColour::Gray),
+            side_cards: in_any_deck(CardColour::Green, outline.rules.green_cards)
+                + in_any_deck(CardColour::Gray, outline.rules.gray_cards)
+                + in_any_deck(CardColour::Threat, FIRST_THREAT_MISSIONS),
             visits: vec![Visit {
                 state: StoryState::default(),
                 arrival: None,
@@ -217,6 +217,9 @@ impl<'c> PathSearch<'c> {
             after.is_open = false;
         }
 
+        if stage.kind == MissionKind::Story && outline.rules.story_missions_expire {
+            after.active.retain(|id| !fitting.contains(id));
+        }
         for &id in &choices {
             self.play(after.clone(), id, index);
         }
@@ -227,7 +230,19 @@ impl<'c> PathSearch<'c> {
             let arrival = self.visits[index].arrival;
             self.visits.push(Visit { state: after, arrival });
         }
-        has_mission
+
+        let left_out = StoryState {
+            stage: state.stage + 1,
+            ..state.clone()
+        };
+        if stage.is_optional && self.seen.insert(left_out.clone()) {
+            let arrival = self.visits[index].arrival;
+            self.visits.push(Visit {
+                state: left_out,
+                arrival,
+            });
+        }
+        has_mission || stage.is_optional
     }
 
     /// Visits each mission that an Agenda card could force now.
@@ -342,8 +357,12 @@ impl<'c> PathSearch<'c> {
         let Some(culprit) = self.culprit(index, stage) else {
             return finding.help(match stage.kind {
                 MissionKind::Side => format!(
-                    "the side mission deck may hold as few as {}: declare more green or gray ones, of which it takes {CARDS_OF_A_COLOUR} each",
-                    words::count(self.side_cards, "card")
+                    "the side mission deck may hold as few as {}: declare more green or gray ones, of which it takes {}",
+                    words::count(self.side_cards, "card"),
+                    match (outline.rules.green_cards, outline.rules.gray_cards) {
+                        (green, gray) if green == gray => format!("{green} each"),
+                        (green, gray) => format!("{green} and {gray}"),
+                    }
                 ),
                 kind => format!("declare one, as in `{kind} mission \"Title\"`"),
             });
@@ -378,6 +397,7 @@ impl<'c> PathSearch<'c> {
             .any(|possible_results| leads(possible_results).any(|lead| lead.mission() == Some(id)));
         let title = syntax::escaped(&entry.title);
         let help = match entry.kind {
+            _ if !self.campaign.is_in_period(id) => "its card is not of the campaign's time period".to_owned(),
             MissionKind::Forced => format!("add `force \"{title}\"` to a mission that is played before the finale"),
             kind if !outline.stages.iter().any(|stage| stage.takes(entry)) => {
                 format!("no stage takes a {kind} mission")

@@ -2,8 +2,9 @@
 
 pub(super) mod outline;
 pub(super) mod possible_results;
+pub(super) mod story;
 
-use crate::campaign::definition::outline::{Lead, is_hero, mission_card, same_title};
+use crate::campaign::definition::outline::{Lead, is_hero, same_title};
 use crate::campaign::definition::possible_results::possible_results;
 use crate::campaign::{MissionId, Outline};
 use crate::content::Precedence;
@@ -115,7 +116,7 @@ impl<'c> Campaign<'c> {
     }
 
     pub(crate) fn mission_card(&self, id: MissionId) -> Option<&'c MissionCard> {
-        mission_card(self.catalog, self.title(id))
+        self.catalog.mission_cards.get(self.outline.entry(id).card?)
     }
 
     /// The Agenda card that brings a mission.
@@ -146,6 +147,11 @@ impl<'c> Campaign<'c> {
         card.into_iter().flat_map(|card| card.set.iter().chain(&card.needs))
     }
 
+    pub(crate) fn is_in_period(&self, id: MissionId) -> bool {
+        let range = self.mission_card(id).and_then(|card| card.time_period);
+        self.outline.rules.is_in_period(range)
+    }
+
     /// The missions that the side mission deck is built from. A side mission that another unlocks is not among them.
     pub(crate) fn side_cards(&self) -> Vec<MissionId> {
         let leads: Vec<Lead> = self
@@ -156,6 +162,7 @@ impl<'c> Campaign<'c> {
             .collect();
         let is_dealt = |&id: &MissionId| {
             self.outline.entry(id).kind == MissionKind::Side
+                && self.is_in_period(id)
                 && !leads.contains(&Lead::Unlock(id))
                 && self.boxes_for(id).all(|key| self.has_box(key))
         };

@@ -1,9 +1,11 @@
 //! What a `.campaign` file says. Data only.
 
 use crate::campaign::Gain;
+use crate::campaign::definition::story::{Fork, Memory};
+use crate::content::Precedence;
 use crate::finding::Span;
 use crate::ids::id;
-use crate::model::{CardColour, CardId, Catalog, MissionCard, MissionKind, Side};
+use crate::model::{CardColour, CardId, Catalog, MissionCard, MissionKind};
 use crate::words;
 
 id!(
@@ -24,12 +26,55 @@ pub(crate) struct Outline {
     pub start_tiers: Vec<u8>,
     pub stages: Vec<Stage>,
     pub missions: Vec<MissionEntry>,
+    pub rules: Rules,
+    pub memories: Vec<Memory>,
+}
+
+/// The rules in which campaigns differ.
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub time_period: Option<u8>,
+    /// How many green cards the side mission deck takes. `gray_cards` is the same for gray (R175).
+    pub green_cards: usize,
+    pub gray_cards: usize,
+    /// The most Agenda cards that are kept after an upgrade stage (R179).
+    pub agenda_limit: Option<usize>,
+    /// Whether choosing a story mission discards the other active ones (R180).
+    pub story_missions_expire: bool,
+    pub delays_ally_threat: bool,
+    /// The villains who cannot be earned (R185).
+    pub barred_villains: Vec<CardId>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            time_period: None,
+            green_cards: 4,
+            gray_cards: 4,
+            agenda_limit: None,
+            story_missions_expire: false,
+            delays_ally_threat: false,
+            barred_villains: Vec::new(),
+        }
+    }
+}
+
+impl Rules {
+    /// Whether a card with this range of time periods can be used (R176).
+    pub(crate) fn is_in_period(&self, range: Option<[u8; 2]>) -> bool {
+        range
+            .zip(self.time_period)
+            .is_none_or(|([first, last], period)| (first..=last).contains(&period))
+    }
 }
 
 /// A line of the log: a mission, and the upgrade stages after it.
 #[derive(Debug)]
 pub(crate) struct Stage {
     pub kind: MissionKind,
+    /// Whether the players may leave the stage out, with its upgrade stages (R182).
+    pub is_optional: bool,
     pub threat_level: i32,
     /// The Item decks on sale after the mission.
     pub tiers: Vec<u8>,
@@ -45,6 +90,10 @@ pub(crate) struct MissionEntry {
     pub colour: CardColour,
     /// The hero whose red side mission this is.
     pub hero: Option<CardId>,
+    /// The index of the mission's card in [`Catalog::mission_cards`].
+    pub card: Option<usize>,
+    /// What is told as the mission is chosen.
+    pub briefing: Option<String>,
     pub venue: Venue,
     /// What the campaign's file says that the mission leads to.
     pub forks: Vec<Fork>,
@@ -61,16 +110,6 @@ pub(crate) enum Venue {
     File(String),
     /// The file, or else the shipped mission, with this stem.
     Named(String),
-}
-
-/// An `if` with its `else` branches, each a test and its leads. The first branch whose test holds is taken.
-pub(crate) type Fork = Vec<(BranchTest, Vec<Lead>)>;
-
-#[derive(Debug)]
-pub(crate) enum BranchTest {
-    Always,
-    Winner(Option<Side>),
-    Ending(String, Span),
 }
 
 /// What one mission does for a later one.
@@ -102,8 +141,16 @@ impl Stage {
 
 impl MissionEntry {
     /// A new entry takes its colour and its hero from the mission card with its title, if there is one.
-    pub(crate) fn new(title: String, kind: MissionKind, venue: Venue, catalog: &Catalog) -> Self {
-        let card = mission_card(catalog, &title);
+    ///
+    /// Fans had used the titles of the stock cards that were added after the first release. So such a card serves only a
+    /// mission that `is_printed`.
+    pub(crate) fn new(title: String, kind: MissionKind, venue: Venue, is_printed: bool, catalog: &Catalog) -> Self {
+        let is_its_card = |card: &MissionCard| {
+            same_title(&card.name, &title)
+                && (is_printed || Precedence::of_mission_card(card) != Precedence::AddedSince)
+        };
+        let index = catalog.mission_cards.iter().position(is_its_card);
+        let card = index.map(|index| &catalog.mission_cards[index]);
         let hero = card.and_then(|card| card.hero.as_ref());
         Self {
             colour: card.and_then(|card| card.colour).unwrap_or(CardColour::Gray),
@@ -113,25 +160,14 @@ impl MissionEntry {
                     .find(|&id| is_hero(catalog, id) && catalog.card(id).name == *name)
             }),
             span: Span::default(),
+            card: index,
+            briefing: None,
             forks: Vec::new(),
             is_guest: false,
             title,
             kind,
             venue,
         }
-    }
-
-    pub(crate) fn leads_after(&self, winner: Option<Side>, ending: Option<&str>) -> Vec<Lead> {
-        let holds = |test: &BranchTest| match test {
-            BranchTest::Always => true,
-            BranchTest::Winner(side) => *side == winner,
-            BranchTest::Ending(title, _) => ending.is_some_and(|ending| same_title(ending, title)),
-        };
-        let taken = self
-            .forks
-            .iter()
-            .filter_map(|fork| fork.iter().find(|(test, _)| holds(test)));
-        taken.flat_map(|(_, leads)| leads.iter().copied()).collect()
     }
 }
 
@@ -148,6 +184,10 @@ impl Outline {
         self.ids().find(|&id| same_title(&self.entry(id).title, title))
     }
 
+    pub(crate) fn memory(&self, name: &str) -> Option<&Memory> {
+        self.memories.iter().find(|memory| words::same(&memory.name, name))
+    }
+
     pub(crate) fn titles(&self) -> impl Iterator<Item = &str> {
         self.missions.iter().map(|entry| entry.title.as_str())
     }
@@ -156,7 +196,7 @@ impl Outline {
     /// id instead.
     pub(crate) fn welcome(&mut self, title: &str, catalog: &Catalog) -> MissionId {
         self.named(title).unwrap_or_else(|| {
-            let entry = MissionEntry::new(title.to_owned(), MissionKind::Side, Venue::Table, catalog);
+            let entry = MissionEntry::new(title.to_owned(), MissionKind::Side, Venue::Table, false, catalog);
             self.missions.push(MissionEntry {
                 is_guest: true,
                 ..entry
@@ -168,10 +208,6 @@ impl Outline {
 
 pub(crate) fn same_title(a: &str, b: &str) -> bool {
     words::fold(a) == words::fold(b)
-}
-
-pub(crate) fn mission_card<'c>(catalog: &'c Catalog, title: &str) -> Option<&'c MissionCard> {
-    catalog.mission_cards.iter().find(|card| same_title(&card.name, title))
 }
 
 pub(crate) fn is_hero(catalog: &Catalog, id: CardId) -> bool {

@@ -1,6 +1,7 @@
 //! The ways in which a mission can turn out, as far as the story cares.
 
-use crate::campaign::definition::outline::{BranchTest, Lead};
+use crate::campaign::definition::outline::{Lead, MissionEntry};
+use crate::campaign::definition::story::{BranchTest, Known};
 use crate::campaign::{Campaign, MissionId, Outline, Winner};
 use crate::model::{Effect, EffectKind, FigureEffect, Mission, Reward, Role, Side, walk_effects};
 
@@ -11,7 +12,7 @@ pub(crate) struct PossibleResult {
     /// Such as `a Rebel win`.
     pub label: String,
     pub leads: Vec<Lead>,
-    /// The leads do not depend on a condition inside the mission, which might never hold.
+    /// The leads do not depend on a condition inside the mission or on the past, which might never hold.
     pub is_sure: bool,
 }
 
@@ -38,16 +39,21 @@ pub(crate) fn possible_results(campaign: &Campaign, id: MissionId) -> Vec<Possib
             .forks
             .iter()
             .flatten()
-            .any(|(test, _)| matches!(test, BranchTest::Winner(None)));
+            .flat_map(|branch| branch.test.parts())
+            .any(|test| matches!(test, BranchTest::Winner(None)));
         let winners = [Some(Side::Rebel), Some(Side::Imperial)]
             .into_iter()
             .chain(can_draw.then_some(None));
-        let way = |winner| PossibleResult {
-            label: Winner::of(winner).result().to_owned(),
-            leads: entry.leads_after(winner, None),
-            is_sure: true,
+        let ways = |winner| {
+            let all = leads_after(entry, winner, None);
+            let is_sure = all.len() == 1;
+            all.into_iter().map(move |leads| PossibleResult {
+                label: Winner::of(winner).result().to_owned(),
+                leads,
+                is_sure,
+            })
         };
-        return winners.map(way).collect();
+        return winners.flat_map(ways).collect();
     };
 
     let shared = combined(
@@ -59,13 +65,36 @@ pub(crate) fn possible_results(campaign: &Campaign, id: MissionId) -> Vec<Possib
     for rule in &mission.rules {
         let Role::Ending(winner) = rule.role else { continue };
         let own = combined(&variants(campaign.outline, &rule.body), &shared);
+        let own = combined(&own, &leads_after(entry, winner, Some(&rule.title)));
         possible_results.extend(own.iter().map(|leads| PossibleResult {
             label: format!("ending \"{}\"", rule.title),
-            leads: [leads.clone(), entry.leads_after(winner, Some(&rule.title))].concat(),
+            leads: leads.clone(),
             is_sure: own.len() == 1,
         }));
     }
     possible_results
+}
+
+/// Each set of leads that a mission's block in the campaign can give. A test of the past may go either way.
+fn leads_after(entry: &MissionEntry, winner: Option<Side>, ending: Option<&str>) -> Vec<Vec<Lead>> {
+    let known = Known {
+        winner,
+        ending,
+        recall: &|_| None,
+    };
+
+    let mut all = vec![Vec::new()];
+    for fork in &entry.forks {
+        let sure = fork.iter().position(|branch| branch.test.holds(known) == Some(true));
+        let reached = &fork[..sure.map_or(fork.len(), |index| index + 1)];
+        let possible = reached.iter().filter(|branch| branch.test.holds(known) != Some(false));
+        let mut own: Vec<Vec<Lead>> = possible.map(|branch| branch.leads.clone()).collect();
+        if sure.is_none() {
+            own.push(Vec::new());
+        }
+        all = combined(&all, &own);
+    }
+    all
 }
 
 /// The sets of leads that events and interactions can give. Each of their leads may or may not happen.

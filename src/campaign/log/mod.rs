@@ -284,7 +284,10 @@ impl Log {
 }
 
 fn table(state: &NamedState) -> LogResult<Table> {
-    Table::try_from(state).map_err(|error| LogError::Toml(error.to_string()))
+    let mut table = Table::try_from(state).map_err(|error| LogError::Toml(error.to_string()))?;
+    // The log leaves an empty list out, but a step must be able to bring it back.
+    table.entry("memory").or_insert(Value::Array(Vec::new()));
+    Ok(table)
 }
 
 /// The parts of `old` that differ in `new`. Both have the same keys.

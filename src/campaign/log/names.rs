@@ -32,6 +32,7 @@ pub(crate) fn with_ids(campaign: &Campaign, named: &NamedState) -> LogResult<Sta
         mission: &|title| count().and_then(|()| campaign.find_mission(title).map_err(LogError::UnknownName)),
     };
 
+    named.memory.iter().try_for_each(|_| count())?;
     let mut state = translation.state(named)?;
     let owners = || campaign.catalog.ids().filter_map(|id| campaign.owner(id));
     for name in state.imperial.agenda_sets.iter_mut().chain([&mut state.imperial.class]) {
@@ -97,6 +98,7 @@ impl<C, M, D, N> Translation<'_, C, M, D, N> {
                 side_deck: each("missions.side_deck", &missions.side_deck, self.mission)?,
             },
             played: each("played", &state.played, |played| self.played(played))?,
+            memory: state.memory.clone(),
         })
     }
 
@@ -168,6 +170,7 @@ impl<C, M, D, N> Translation<'_, C, M, D, N> {
             },
             Task::SpendImperialXp => Task::SpendImperialXp,
             Task::BuyAgendas => Task::BuyAgendas,
+            Task::DiscardAgendas => Task::DiscardAgendas,
         })
     }
 }

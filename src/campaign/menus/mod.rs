@@ -4,7 +4,7 @@ pub(super) mod news;
 pub(super) mod status;
 
 use crate::campaign::rules::gear::ItemPlace;
-use crate::campaign::rules::setup::{AGENDA_SETS, CARDS_OF_A_COLOUR};
+use crate::campaign::rules::setup::AGENDA_SETS;
 use crate::campaign::{Choice, MissionId, Run, Task};
 use crate::escape;
 use crate::model::{AgendaKind, CardId, MissionKind};
@@ -100,7 +100,10 @@ fn question(run: &Run, task: Task) -> String {
         }
         Task::ChooseGreenMissions => {
             let number = state.missions.side_deck.len() + 1;
-            format!("Choose green side mission {number} of {CARDS_OF_A_COLOUR}.")
+            format!(
+                "Choose green side mission {number} of {}.",
+                campaign.outline.rules.green_cards
+            )
         }
         Task::AgreeToMission { mission } => format!("Do all players agree to play \"{}\"?", campaign.title(mission)),
         Task::ChooseMission => "Choose the mission.".to_owned(),
@@ -129,6 +132,10 @@ fn question(run: &Run, task: Task) -> String {
             };
             let (ransom, credits) = (run.ransom_of(card), state.rebels.credits);
             format!("Pay {ransom} of your {credits} credits to have {agenda} discarded?")
+        }
+        Task::DiscardAgendas => {
+            let limit = campaign.outline.rules.agenda_limit.unwrap_or_default();
+            format!("You may keep {}. Discard which?", words::count(limit, "Agenda card"))
         }
         Task::SpendImperialXp => format!("Spend XP? You have {}.", state.imperial.xp),
         Task::BuyAgendas => {
@@ -170,6 +177,7 @@ fn label(run: &Run, task: Task, choice: Choice) -> String {
     let name = |card| campaign.name(card);
     let noted = |card, note: String| with_note(run, card, &note);
     match (task, choice) {
+        (Task::ChooseMission, Choice::Done) => "leave this stage out".to_owned(),
         (Task::AgreeToMission { .. } | Task::Reshuffle { .. } | Task::Ransom { .. }, Choice::Done) => "no".to_owned(),
         (_, Choice::Agree) => "yes".to_owned(),
         (_, Choice::Done) => "done".to_owned(),

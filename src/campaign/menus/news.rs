@@ -91,7 +91,7 @@ impl Run<'_> {
             Task::ChooseGreenMissions => Some("the rest of the set-up"),
             Task::ChooseMission | Task::AgreeToMission { .. } => Some("the choice of a mission"),
             Task::Shop => Some("the rest of the Rebel upgrade stage"),
-            Task::BuyAgendas => Some("the rest of the Imperial upgrade stage"),
+            Task::BuyAgendas | Task::DiscardAgendas => Some("the rest of the Imperial upgrade stage"),
             _ => None,
         });
         Some(rest.unwrap_or("the clean-up after the mission").to_owned())
@@ -129,7 +129,10 @@ impl Run<'_> {
 
             CampaignEvent::Chooses(id) => format!("The mission is \"{}\".", title(id)),
             CampaignEvent::Declines(id) => format!("\"{}\" is not played.", title(id)),
-            CampaignEvent::NoMission => "There is no mission to play, so the stage is passed over.".to_owned(),
+            CampaignEvent::NoMission => match self.stage() {
+                Some(stage) if stage.is_optional => "The stage is left out.".to_owned(),
+                _ => "There is no mission to play, so the stage is passed over.".to_owned(),
+            },
             CampaignEvent::Brings(card) => format!("The heroes bring {}.", name(card)),
             CampaignEvent::Ends(id, winner, ref ending) => self.mission_ended(id, winner, ending.as_deref()),
             CampaignEvent::Concludes(winner) => format!("\n{}", winner.verdict()),
@@ -142,6 +145,9 @@ impl Run<'_> {
             CampaignEvent::Unknown(ref what) => {
                 format!("The game's result names {what}, which the campaign does not have.")
             }
+            CampaignEvent::Tells(ref text) => format!("\n{text}\n"),
+            CampaignEvent::Remembers(ref name, value) => self.memory_changed(name, value, secrets)?,
+            CampaignEvent::Expires(id) => format!("\"{}\" is discarded.", title(id)),
             CampaignEvent::Activates(id) => self.mission_activated(id),
             CampaignEvent::Forces(id) => format!("The mission \"{}\" is forced, and comes next.", title(id)),
             CampaignEvent::PassesOver(id) => {
@@ -160,6 +166,15 @@ impl Run<'_> {
             CampaignEvent::Ransoms(card) => self.ransom_paid(card),
             CampaignEvent::Discards(card) => format!("{} is discarded.", name(card)),
             CampaignEvent::Reshuffles(card) => format!("{} goes back into the Agenda deck.", name(card)),
+        })
+    }
+
+    fn memory_changed(&self, name: &str, value: i32, secrets: bool) -> Option<String> {
+        let memory = self.campaign.outline.memory(name).filter(|it| secrets || !it.secret)?;
+        Some(match (memory.is_flag, value) {
+            (true, 0) => format!("The log clears {name}."),
+            (true, _) => format!("The log notes {name}."),
+            (false, _) => format!("The log has {name} at {value}."),
         })
     }
 
@@ -189,6 +204,9 @@ impl Run<'_> {
 
     fn mission_activated(&self, id: MissionId) -> String {
         let entry = self.campaign.outline.entry(id);
+        if self.campaign.is_threat_mission(id) {
+            return format!("The threat mission \"{}\" is now active.", entry.title);
+        }
         format!("The {} mission \"{}\" is now active.", entry.kind, entry.title)
     }
 
@@ -269,7 +287,7 @@ impl Run<'_> {
                 || upgrade
                     .agenda
                     .as_ref()
-                    .is_some_and(|agenda| agenda.ransom.is_some() || agenda.extra_draw > 0)
+                    .is_some_and(|agenda| agenda.ransom.is_some() || agenda.extra_draw > 0 || agenda.income > 0)
         });
 
         let abilities = self.campaign.card(card).abilities.iter();

@@ -6,6 +6,7 @@ use crate::escape;
 use crate::model::{CardId, Deck, MissionKind};
 use crate::words;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 #[derive(Serialize)]
 pub(crate) struct Status {
@@ -20,6 +21,9 @@ pub(crate) struct Status {
     imperial: Imperial,
     active_missions: Vec<String>,
     side_deck: usize,
+    /// Each flag is 0 or 1.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    memory: BTreeMap<String, i32>,
 }
 
 /// A row of the campaign log: a stage, or a forced mission.
@@ -76,6 +80,7 @@ impl Status {
         let (rebels, imperial) = (&state.rebels, &state.imperial);
         let names = |cards: &[CardId]| cards.iter().map(|&card| campaign.name(card)).collect();
         let (hidden, open): (Vec<_>, Vec<_>) = imperial.agendas.iter().partition(|&&card| campaign.is_secret(card));
+        let known = campaign.outline.memories.iter().filter(|it| secrets || !it.secret);
         let active = |&id: &MissionId| campaign.title(id).to_owned();
 
         Self {
@@ -106,6 +111,9 @@ impl Status {
             },
             active_missions: state.missions.active.iter().map(active).collect(),
             side_deck: state.missions.side_deck.len(),
+            memory: known
+                .filter_map(|it| Some((it.name.clone(), run.recall(&it.name)?)))
+                .collect(),
         }
     }
 
@@ -115,6 +123,10 @@ impl Status {
         text += &self.rebel_section();
         text += &self.imperial_section();
 
+        if !self.memory.is_empty() {
+            let values = self.memory.iter().map(|(name, value)| format!("{name} = {value}"));
+            text += &format!("\nFlags and counters: {}\n", words::joined(values, "; "));
+        }
         if !self.active_missions.is_empty() && self.next.is_some() {
             text += &format!("\nActive missions: {}\n", self.active_missions.join("; "));
         }

@@ -1,19 +1,21 @@
 //! From a campaign's text to its outline.
 
+mod story;
 pub(super) mod tree;
 
-use crate::campaign::definition::outline::{BranchTest, Fork, Lead, MissionEntry, Stage};
+use crate::campaign::definition::outline::{MissionEntry, Stage};
 use crate::campaign::parser::tree::{Node, Rule, parse};
 use crate::campaign::{Beneficiary, Gain, Outline, Venue};
 use crate::compile::{Grade, find_cards};
 use crate::finding::{Finding, Kind, Span};
-use crate::model::{Card, CardColour, Catalog, Deck, MissionKind, Resource, Side};
+use crate::model::{Card, CardColour, Catalog, Deck, MissionKind, Resource};
 use crate::syntax::{self, Piece};
 use crate::{limits, words};
 use std::ops::RangeInclusive;
 
 const MOST_STAGES: usize = 100;
 const MOST_MISSIONS: usize = 500;
+const MOST_IN_A_RULE: i32 = 20;
 const MOST_GAINED: i32 = 100_000;
 
 const KINDS: &[(Rule, MissionKind)] = &[
@@ -28,6 +30,7 @@ const COLOURS: &[(Rule, CardColour)] = &[
     (Rule::k_red, CardColour::Red),
     (Rule::k_green, CardColour::Green),
     (Rule::k_gray, CardColour::Gray),
+    (Rule::k_threat, CardColour::Threat),
 ];
 const RECIPIENTS: &[(Rule, Beneficiary)] = &[
     (Rule::k_player, Beneficiary::EachPlayer),
@@ -110,6 +113,15 @@ impl Reader<'_> {
             self.outline.stages = stages.all(Rule::stage).map(|line| self.stage(line)).collect();
         }
 
+        if let Some(rules) = self.only(items, Rule::rules) {
+            for line in rules.all(Rule::setting) {
+                self.setting(line);
+            }
+        }
+        for item in items.iter().filter(|item| item.rule == Rule::memory) {
+            self.declare_memory(item);
+        }
+
         let missions: Vec<&Node> = items.iter().filter(|item| item.rule == Rule::mission).collect();
         if missions.len() > MOST_MISSIONS || self.outline.stages.len() > MOST_STAGES {
             let message = format!("a campaign has at most {MOST_STAGES} stages and {MOST_MISSIONS} missions");
@@ -126,6 +138,8 @@ impl Reader<'_> {
 
         for (index, item) in missions.iter().enumerate() {
             self.outline.missions[index].forks = item.children.iter().filter_map(|line| self.fork(line)).collect();
+            let briefing = self.only(&item.children, Rule::briefing);
+            self.outline.missions[index].briefing = briefing.and_then(|line| self.paragraphs(line));
         }
     }
 
@@ -202,8 +216,36 @@ impl Reader<'_> {
         tiers
     }
 
+    /// Reads a line of `rules { … }`.
+    fn setting(&mut self, line: &Node) {
+        let numbers: Vec<i32> = line
+            .all(Rule::number)
+            .map(|it| self.number(Some(it), "this", 0..=MOST_IN_A_RULE))
+            .collect();
+        let rules = &mut self.outline.rules;
+        match (line.children.first().map(|word| word.rule), numbers.as_slice()) {
+            (Some(Rule::k_time), &[period]) => rules.time_period = Some(period as u8),
+            (Some(Rule::k_side), &[green, gray]) => {
+                (rules.green_cards, rules.gray_cards) = (green as usize, gray as usize)
+            }
+            (Some(Rule::k_agenda), &[limit]) => rules.agenda_limit = Some(limit as usize),
+            (Some(Rule::k_story), _) => rules.story_missions_expire = true,
+            (Some(Rule::k_delayed), _) => rules.delays_ally_threat = true,
+            _ => {
+                let (name, span) = line.quoted();
+                let cards: Vec<_> = self.catalog.ids().map(|id| (id, self.catalog.card(id))).collect();
+                let wanted = |card: &Card| card.deck == Deck::Deployment;
+                match find_cards(cards.into_iter(), &name, Grade::Both, ("a villain", &wanted), span) {
+                    Ok(found) => rules.barred_villains.extend(found),
+                    Err(finding) => self.findings.push(finding),
+                }
+            }
+        }
+    }
+
     fn stage(&mut self, line: &Node) -> Stage {
         Stage {
+            is_optional: line.find(Rule::k_optional).is_some(),
             kind: line.meaning(KINDS).unwrap_or(MissionKind::Side),
             threat_level: self.number(line.find(Rule::number), "a threat level", 0..=limits::THREAT),
             tiers: self.tiers(line),
@@ -222,6 +264,9 @@ impl Reader<'_> {
 
         for (index, stage) in stages.iter().enumerate() {
             let message = match (stage.kind, index == 0, index + 1 == stages.len()) {
+                (MissionKind::Introduction | MissionKind::Finale, ..) if stage.is_optional => {
+                    "only a side or story stage can be optional"
+                }
                 (MissionKind::Introduction, true, _) | (MissionKind::Finale, _, true) => continue,
                 (_, true, _) => "the first stage is not an introduction",
                 (_, _, true) => "the last stage is not a finale",
@@ -255,12 +300,9 @@ impl Reader<'_> {
         }
 
         let venue = venue(item);
-        let mut entry = MissionEntry::new(
-            title,
-            item.meaning(KINDS).unwrap_or(MissionKind::Side),
-            venue,
-            self.catalog,
-        );
+        let kind = item.meaning(KINDS).unwrap_or(MissionKind::Side);
+        let is_printed = kind == MissionKind::Side && (venue == Venue::Table || item.find(Rule::k_threat).is_some());
+        let mut entry = MissionEntry::new(title, kind, venue, is_printed, self.catalog);
         entry.span = span;
 
         // A faulty entry is kept too, so that a line which names it gives no second error.
@@ -290,40 +332,6 @@ impl Reader<'_> {
         }
         Ok(())
     }
-
-    fn fork(&mut self, line: &Node) -> Option<Fork> {
-        let mut branch = |node: &Node| {
-            let leads = node.all(Rule::lead).filter_map(|lead| self.lead(lead)).collect();
-            (node.find(Rule::test).map_or(BranchTest::Always, test), leads)
-        };
-        match line.rule {
-            Rule::fork => Some(
-                line.children
-                    .iter()
-                    .filter(|part| part.rule != Rule::k_else)
-                    .map(&mut branch)
-                    .collect(),
-            ),
-            Rule::lead => Some(vec![(BranchTest::Always, self.lead(line).into_iter().collect())]),
-            _ => None,
-        }
-    }
-
-    fn lead(&mut self, line: &Node) -> Option<Lead> {
-        if line.find(Rule::k_any).is_some() {
-            return Some(Lead::Any);
-        }
-        let (title, span) = line.quoted();
-        let Some(id) = self.outline.named(&title) else {
-            self.findings.push(unknown_mission(&self.outline, &title, span));
-            return None;
-        };
-        line.meaning(&[
-            (Rule::k_unlock, Lead::Unlock(id)),
-            (Rule::k_may, Lead::Offer(id)),
-            (Rule::k_force, Lead::Force(id)),
-        ])
-    }
 }
 
 /// Where each of a campaign's missions is played from. This works even if the text has errors.
@@ -343,19 +351,6 @@ fn venue(mission: &Node) -> Venue {
         (None, Some(_)) => Venue::Table,
         (None, None) => Venue::Named(stem(&mission.quoted().0)),
     }
-}
-
-fn test(node: &Node) -> BranchTest {
-    if node.find(Rule::k_ending).is_some() {
-        let (title, span) = node.quoted();
-        return BranchTest::Ending(title, span);
-    }
-    let side = node.meaning(&[(Rule::k_rebels, Side::Rebel), (Rule::k_imperial, Side::Imperial)]);
-    BranchTest::Winner(if node.find(Rule::k_loses).is_some() {
-        side.and_then(Side::opponent)
-    } else {
-        side
-    })
 }
 
 /// The file stem for a title: `Viper's Den` is in `vipers-den.mission`.

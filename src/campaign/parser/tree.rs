@@ -125,7 +125,7 @@ pub(crate) struct Item {
 /// The items of a file that can be read.
 pub(crate) fn items(source: &str) -> Vec<Item> {
     let item = |node: &Node| {
-        let is_keyword = |child: &&Node| !matches!(child.rule, Rule::string | Rule::open_brace);
+        let is_keyword = |child: &&Node| !matches!(child.rule, Rule::string | Rule::open_brace | Rule::equals);
         let keywords = node.children.iter().take_while(is_keyword).map(|word| word.text);
         let title = matches!(node.rule, Rule::title | Rule::mission).then(|| node.quoted());
         let first_word = node.children.first().map_or(node.span, |word| word.span);
@@ -210,9 +210,13 @@ fn first_words(rule: Rule) -> Vec<String> {
     let name = format!("{rule:?}");
     let words = match rule {
         Rule::gain => "each heroes imperial",
-        Rule::stage => "introduction side story finale",
-        Rule::mission => "introduction side story finale agenda forced red green gray",
-        Rule::test => "rebels imperial nobody ending",
+        Rule::stage => "introduction side story finale optional",
+        Rule::mission => "introduction side story finale agenda forced threat red green gray",
+        Rule::test | Rule::condition | Rule::all_of => "rebels imperial nobody ending played not",
+        Rule::deed => "say set clear increase decrease draw",
+        Rule::setting => "time side agenda story delayed no",
+        Rule::memory => "flag counter secret",
+        Rule::earlier => "of",
         Rule::lead => "unlock force may",
         Rule::next_item => "campaign",
         _ => name.strip_prefix("k_").unwrap_or_default(),
@@ -223,7 +227,10 @@ fn first_words(rule: Rule) -> Vec<String> {
 fn described(rule: Rule) -> Option<&'static str> {
     match rule {
         Rule::string => Some("a text in double quotes"),
-        Rule::number => Some("a number"),
+        Rule::number | Rule::integer => Some("a number"),
+        Rule::name => Some("a name"),
+        Rule::equals => Some("`=`"),
+        Rule::comparison => Some("a sign such as `>=`"),
         Rule::comma => Some("`,`"),
         Rule::open_brace => Some("`{`"),
         Rule::close_brace => Some("`}`"),

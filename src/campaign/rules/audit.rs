@@ -199,7 +199,7 @@ impl Run<'_> {
         }
 
         for (index, &fitting) in hero.fitted.iter().enumerate() {
-            if !hero.cards.contains(&fitting.weapon) || !campaign.fits(&hero.fitted[..index], fitting) {
+            if !hero.cards.contains(&fitting.weapon) || !campaign.fits(hero, &hero.fitted[..index], fitting) {
                 return Err(AuditError::BadFitting {
                     hero: name.clone(),
                     modification: campaign.card(fitting.modification).name.clone(),

@@ -26,6 +26,12 @@ pub(crate) enum CampaignEvent {
     Withholds(String),
     /// Something in a game's result that the campaign does not have, such as `the card "Old Wounds"`.
     Unknown(String),
+    /// A piece of the story.
+    Tells(String),
+    /// A flag or a counter has this new value.
+    Remembers(String, i32),
+    /// A story mission is discarded, because another was chosen.
+    Expires(MissionId),
     Activates(MissionId),
     Forces(MissionId),
     /// An agenda mission is discarded, because the heroes played another side mission.

@@ -24,7 +24,7 @@ impl Campaign<'_> {
     }
 
     pub(crate) fn has_perk(&self, id: CardId, perk: Perk) -> bool {
-        self.upgrade(id).is_some_and(|upgrade| upgrade.perks.contains(&perk))
+        self.card(id).has_perk(perk)
     }
 
     /// Whether a hero who has the `carried` cards can also bring this one.
@@ -42,19 +42,24 @@ impl Campaign<'_> {
     }
 
     /// Whether one more modification goes on its weapon, besides those that are `fitted`.
-    pub(crate) fn fits(&self, fitted: &[Fitting], Fitting { modification, weapon }: Fitting) -> bool {
+    pub(crate) fn fits(&self, hero: &Hero, fitted: &[Fitting], Fitting { modification, weapon }: Fitting) -> bool {
         let others = || {
             fitted
                 .iter()
                 .filter(|other| other.weapon == weapon)
                 .map(|other| self.card(other.modification))
         };
+        let extra = hero
+            .cards
+            .iter()
+            .filter(|&&id| self.has_perk(id, Perk::ExtraSlot))
+            .count();
         let range = self.card(weapon).attack.as_ref().map(|attack| attack.range);
         range.is_some()
             && self.upgrade(modification).is_some_and(|upgrade| upgrade.fits == range)
             && self
                 .upgrade(weapon)
-                .is_some_and(|upgrade| others().count() < upgrade.slots.into())
+                .is_some_and(|upgrade| others().count() < usize::from(upgrade.slots) + extra)
             && !others().any(|other| other.traits.overlaps(self.card(modification).traits))
     }
 
@@ -62,6 +67,7 @@ impl Campaign<'_> {
     pub(crate) fn usable_places(&self, index: usize, hero: &Hero, card: CardId) -> Vec<ItemPlace> {
         let weapons = hero.cards.iter().filter(|&&weapon| {
             self.fits(
+                hero,
                 &hero.fitted,
                 Fitting {
                     modification: card,
@@ -94,9 +100,13 @@ impl Run<'_> {
         let is_untouched = self.state.heroes.iter().all(|hero| hero.stowed.is_empty())
             && self.items().all(|(_, id)| self.campaign.is_starting_card(id));
         self.items()
-            .filter(|_| !is_untouched)
+            .filter(|&(hero, id)| !is_untouched && !self.is_bound_to(hero, id))
             .map(|(hero, id)| Choice::OfHero(hero, id))
             .collect()
+    }
+
+    pub(crate) fn is_bound_to(&self, hero: usize, card: CardId) -> bool {
+        self.campaign.has_perk(card, Perk::Bound) && !self.state.heroes[hero].stowed.contains(&card)
     }
 
     /// The places where a card can go, with `only` that hero if one is given. Places where it can be used come before

@@ -2,8 +2,8 @@
 
 use crate::campaign::rules::event::CampaignEvent;
 use crate::campaign::rules::state::take;
-use crate::campaign::{Beneficiary, Choice, MissionId, Run, Task};
-use crate::model::{AgendaKind, CardId, Deck};
+use crate::campaign::{Beneficiary, Choice, Gain, MissionId, Run, Task};
+use crate::model::{AgendaKind, CardId, Deck, Resource};
 
 const AGENDAS_DRAWN: usize = 4;
 
@@ -12,7 +12,34 @@ impl Run<'_> {
         let has_ransom = |&card: &CardId| self.campaign.agenda(card).is_some_and(|agenda| agenda.ransom.is_some());
         let ransoms: Vec<CardId> = self.state.imperial.agendas.iter().copied().filter(has_ransom).collect();
         let ransoms = ransoms.into_iter().map(|card| Task::Ransom { card });
-        self.do_next(ransoms.chain([Task::SpendImperialXp, Task::BuyAgendas]));
+        let discards = self.campaign.outline.rules.agenda_limit.map(|_| Task::DiscardAgendas);
+        self.do_next(ransoms.chain([Task::SpendImperialXp, Task::BuyAgendas]).chain(discards));
+    }
+
+    /// The secret and ongoing cards, while there are more of them than may be kept (R179).
+    pub(crate) fn agendas_over_the_limit(&self) -> Vec<Choice> {
+        let is_kept = |&&card: &&CardId| {
+            let kind = self.campaign.agenda(card).map(|agenda| agenda.kind);
+            matches!(kind, Some(AgendaKind::Secret | AgendaKind::Ongoing))
+        };
+        let kept: Vec<Choice> = self
+            .state
+            .imperial
+            .agendas
+            .iter()
+            .filter(is_kept)
+            .copied()
+            .map(Choice::Card)
+            .collect();
+        match self.campaign.outline.rules.agenda_limit {
+            Some(limit) if kept.len() > limit => kept,
+            _ => vec![Choice::Done],
+        }
+    }
+
+    pub(crate) fn give_up_agenda(&mut self, card: CardId) {
+        take(&mut self.state.imperial.agendas, card);
+        self.discard(card);
     }
 
     pub(crate) fn ransom_of(&self, card: CardId) -> i32 {
@@ -79,7 +106,9 @@ impl Run<'_> {
             .agendas
             .iter()
             .filter_map(|&card| self.campaign.agenda(card));
-        let extra: usize = in_play.map(|agenda| usize::from(agenda.extra_draw)).sum();
+        let extra: usize = in_play.clone().map(|agenda| usize::from(agenda.extra_draw)).sum();
+        let income = in_play.map(|agenda| i32::from(agenda.income)).sum();
+        self.gain(&Gain::amount(Beneficiary::Imperial, Resource::Influence, income));
         self.state.imperial.drawn = self.draw(self.agenda_deck(), AGENDAS_DRAWN + extra);
     }
 

@@ -4,6 +4,7 @@ use crate::campaign::definition::outline::{Lead, Stage};
 use crate::campaign::rules::RngStream;
 use crate::campaign::rules::event::CampaignEvent;
 use crate::campaign::rules::state::{Hero, Played, take};
+use crate::campaign::rules::threats::FIRST_THREAT_MISSIONS;
 use crate::campaign::{Choice, MissionId, MissionResult, Run, Task, Winner};
 use crate::engine::{Lineup, Member, Refusal};
 use crate::model::{AgendaKind, CardId, Mission, MissionKind};
@@ -40,11 +41,12 @@ impl Run<'_> {
 
     pub(crate) fn mission_options(&self) -> Vec<Choice> {
         let missions = self.missions_on_offer();
-        if missions.is_empty() {
-            vec![Choice::Done]
-        } else {
-            missions.into_iter().map(Choice::Mission).collect()
-        }
+        let can_pass = missions.is_empty() || self.stage().is_some_and(|stage| stage.is_optional);
+        missions
+            .into_iter()
+            .map(Choice::Mission)
+            .chain(can_pass.then_some(Choice::Done))
+            .collect()
     }
 
     pub(crate) fn next_story_options(&self) -> Vec<Choice> {
@@ -70,6 +72,7 @@ impl Run<'_> {
             self.withdraw(id);
             self.state.missions.active.push(id);
             self.events.push(CampaignEvent::Activates(id));
+            self.take_bane(id);
         }
     }
 
@@ -107,6 +110,16 @@ impl Run<'_> {
     pub(crate) fn begin_mission(&mut self, mission: MissionId, forced: bool) {
         self.withdraw(mission);
         self.events.push(CampaignEvent::Chooses(mission));
+
+        let outline = self.campaign.outline;
+        let is_story = |id: MissionId| outline.entry(id).kind == MissionKind::Story;
+        if outline.rules.story_missions_expire && !forced && is_story(mission) {
+            let others = self.state.missions.active.extract_if(.., |id| is_story(*id));
+            self.events.extend(others.map(CampaignEvent::Expires));
+        }
+        self.events
+            .extend(outline.entry(mission).briefing.clone().map(CampaignEvent::Tells));
+
         self.do_next([
             Task::Equip,
             Task::ChooseAlly,
@@ -118,7 +131,7 @@ impl Run<'_> {
         ]);
     }
 
-    /// Passes over a stage that has no mission to play, which happens only in a campaign with a dead end.
+    /// Passes over a stage that has no mission to play, as in a campaign with a dead end, or an optional one.
     pub(crate) fn skip_mission(&mut self) {
         self.events.push(CampaignEvent::NoMission);
         if self.state.stage < self.campaign.outline.stages.len() {
@@ -196,6 +209,8 @@ impl Run<'_> {
             threat_level: self.threat_level(),
             credits: self.state.rebels.credits,
             influence: imperial.influence,
+            remembered: self.remembered_by(mission),
+            delays_ally_threat: campaign.outline.rules.delays_ally_threat,
             ..Lineup::new(mission, &[], campaign.boxes)
         };
 
@@ -259,7 +274,11 @@ impl Run<'_> {
         self.events
             .push(CampaignEvent::Ends(mission, winner, result.ending.clone()));
 
+        for change in &result.changes {
+            self.remember(change);
+        }
         if self.winner().is_some() {
+            self.follow_story(mission, result);
             self.events.push(CampaignEvent::Concludes(winner));
             return Ok(());
         }
@@ -276,14 +295,11 @@ impl Run<'_> {
         }
 
         let was_bought = self.retire_mission_card(mission);
-        let entry = self.campaign.outline.entry(mission);
-        let leads = [
-            result.leads.clone(),
-            entry.leads_after(result.winner, result.ending.as_deref()),
-        ]
-        .concat();
+        self.lift_bane(mission);
         self.retire_agendas(&result.played);
+        self.retire_used_cards(&result.played);
         self.collect(mission, result);
+        let leads = [result.leads.clone(), self.follow_story(mission, result)].concat();
 
         for &lead in &leads {
             match lead {
@@ -300,10 +316,13 @@ impl Run<'_> {
         }
 
         match self.stage().filter(|_| !forced).map(|stage| stage.kind) {
-            Some(MissionKind::Introduction) => self.draw_side_missions(FIRST_SIDE_MISSIONS),
+            Some(MissionKind::Introduction) => {
+                self.draw_side_missions(FIRST_SIDE_MISSIONS);
+                self.draw_threat_missions(FIRST_THREAT_MISSIONS);
+            }
             Some(MissionKind::Side) => {
                 self.pay_for_agendas_passed_over();
-                self.draw_side_missions(usize::from(!was_bought));
+                self.draw_side_missions(usize::from(!was_bought && !self.campaign.is_threat_mission(mission)));
             }
             _ => {}
         }

@@ -4,12 +4,14 @@ pub(super) mod audit;
 pub(super) mod event;
 pub(super) mod gear;
 pub(super) mod imperial;
+mod memory;
 pub(super) mod missions;
 pub(super) mod rebels;
 pub(super) mod result;
 pub(super) mod rewards;
 pub(super) mod setup;
 pub(super) mod state;
+pub(super) mod threats;
 
 use crate::campaign::definition::outline::Stage;
 use crate::campaign::rules::event::CampaignEvent;
@@ -113,6 +115,7 @@ impl<'c> Run<'c> {
             Task::Ransom { .. } => vec![Choice::Done],
             Task::SpendImperialXp => or_done(self.imperial_class_options()),
             Task::BuyAgendas => or_done(self.affordable_agendas()),
+            Task::DiscardAgendas => self.agendas_over_the_limit(),
         }
     }
 
@@ -187,6 +190,7 @@ impl<'c> Run<'c> {
             (Task::SpendImperialXp, Choice::Card(card)) => self.imperial_learns(card),
             (Task::SpendImperialXp, _) => self.draw_agendas(),
             (Task::BuyAgendas, Choice::Card(card)) => self.buy_agenda(card),
+            (Task::DiscardAgendas, Choice::Card(card)) => self.give_up_agenda(card),
             (Task::BuyAgendas, _) => self.state.imperial.drawn.clear(),
             _ => {}
         }

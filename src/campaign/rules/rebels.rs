@@ -78,7 +78,11 @@ impl Run<'_> {
             .on_sale
             .iter()
             .filter(|&&id| campaign.price(id).is_some_and(|price| price <= rebels.credits));
-        let saleable = self.items().filter(|&(_, id)| campaign.card(id).deck != Deck::Reward);
+        let saleable = self.items().filter(|&(hero, id)| {
+            campaign.card(id).deck != Deck::Reward
+                && !campaign.has_perk(id, Perk::NeverSold)
+                && !self.is_bound_to(hero, id)
+        });
         affordable
             .map(|&id| Choice::Card(id))
             .chain(saleable.map(|(hero, id)| Choice::OfHero(hero, id)))

@@ -2,10 +2,12 @@
 
 use crate::campaign::definition::outline::Lead;
 use crate::campaign::definition::possible_results::named_by;
+use crate::campaign::definition::story::Change;
 use crate::campaign::{Beneficiary, Campaign, Gain, MissionId, Winner};
 use crate::engine::{Award, Awardee, Game, Outcome};
 use crate::model::{
-    Card, CardId, Deck, EffectKind, Mission, Prize, Recipient, Resource, Reward, Role, Rule, Side, Value, any_effect,
+    Adjustment, Card, CardId, Deck, Dial, EffectKind, Mission, Perk, Prize, Recipient, Resource, Reward, Role, Rule,
+    Side, Value, any_effect,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -14,7 +16,9 @@ pub(crate) struct MissionResult {
     pub ending: Option<String>,
     pub gains: Vec<Gain>,
     pub(crate) leads: Vec<Lead>,
-    /// The secret Agenda cards that were played.
+    /// What the mission did to the campaign's flags and counters.
+    pub changes: Vec<Change>,
+    /// The secret Agenda cards that were played, and the single-use cards that were used.
     pub played: Vec<CardId>,
     /// The game's heroes, which a [`Beneficiary::Hero`] in `gains` indexes. They need not be the log's, or in its
     /// order.
@@ -56,8 +60,18 @@ impl MissionResult {
             ..Self::default()
         };
 
-        for &id in &lineup.side_cards {
-            if mission.card(id).is_secret() && game.has_played(id) {
+        for (id, variable) in mission.campaign_variables() {
+            result.changes.push(Change {
+                name: variable.name.clone(),
+                adjustment: Adjustment::Set,
+                amount: game.variable(id, None),
+            });
+        }
+
+        let of_heroes = lineup.heroes.iter().flat_map(|member| &member.cards);
+        for &id in lineup.side_cards.iter().chain(of_heroes) {
+            let card = mission.card(id);
+            if (card.is_secret() || card.has_perk(Perk::SingleUse)) && game.has_played(id) {
                 let card = result.look_up(campaign, mission.card(id));
                 result.played.extend(card);
             }
@@ -135,7 +149,9 @@ impl MissionResult {
             let pays = any_effect(std::slice::from_ref(effect), |kind| {
                 matches!(kind, EffectKind::Reward(_))
             });
+            let change = stated_change(mission, &effect.kind);
             has_more |= pays && stated.is_none() && lead.is_none();
+            result.changes.extend(change);
             result.gains.extend(stated);
             result.leads.extend(lead);
         }
@@ -143,10 +159,10 @@ impl MissionResult {
     }
 
     /// The result of a mission that has no file.
-    pub(crate) fn of_table(winner: Winner, printed_reward: Option<Gain>) -> Self {
+    pub(crate) fn of_table(winner: Winner, printed_rewards: Vec<Gain>) -> Self {
         Self {
             winner: winner.side(),
-            gains: printed_reward.into_iter().collect(),
+            gains: printed_rewards,
             ..Self::default()
         }
     }
@@ -154,6 +170,18 @@ impl MissionResult {
     pub(crate) fn lead_to(&mut self, id: MissionId, forced: bool) {
         self.leads.push(if forced { Lead::Force(id) } else { Lead::Unlock(id) });
     }
+}
+
+fn stated_change(mission: &Mission, effect: &EffectKind) -> Option<Change> {
+    let &EffectKind::Change(Dial::Variable(ref slot), adjustment, Value::Number(amount)) = effect else {
+        return None;
+    };
+    let variable = mission.variable(slot.variable);
+    variable.in_campaign.then(|| Change {
+        name: variable.name.clone(),
+        adjustment,
+        amount,
+    })
 }
 
 fn stated_gain(mission: &Mission, to: &Recipient, prize: &Prize) -> Option<Gain> {

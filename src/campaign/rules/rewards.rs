@@ -2,8 +2,9 @@
 
 use crate::campaign::definition::outline::same_title;
 use crate::campaign::rules::event::CampaignEvent;
+use crate::campaign::rules::state::take;
 use crate::campaign::{Campaign, MissionId, MissionResult, Run, Task};
-use crate::model::{CardId, Deck, Mission, Resource, Side};
+use crate::model::{CardId, Deck, Mission, Perk, Resource, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Beneficiary {
@@ -61,17 +62,21 @@ impl Campaign<'_> {
     }
 
     /// What a mission's own card promises to the side that wins it.
-    pub(crate) fn printed_reward(&self, id: MissionId, winner: Side) -> Option<Gain> {
+    pub(crate) fn printed_rewards(&self, id: MissionId, winner: Side) -> Vec<Gain> {
         if winner == Side::Imperial {
-            return Some(self.prize(Beneficiary::Imperial, self.agenda_of(id)?.1.reward.as_ref()?));
+            let reward = self.agenda_of(id).and_then(|(_, agenda)| agenda.reward.as_ref());
+            return Vec::from_iter(reward.map(|name| self.prize(Beneficiary::Imperial, name)));
         }
-        let card = self.mission_card(id)?;
+        let Some(card) = self.mission_card(id) else {
+            return Vec::new();
+        };
         let whom = if card.one_hero {
             Beneficiary::OneHero
         } else {
             Beneficiary::Heroes
         };
-        Some(self.prize(whom, card.reward.as_ref()?))
+        let names = card.reward.iter().chain(&card.second_reward);
+        names.map(|name| self.prize(whom, name)).collect()
     }
 }
 
@@ -182,6 +187,9 @@ impl Run<'_> {
     /// Gives out a card that was won, unless it cannot be kept. The card itself decides which side gets it.
     fn award(&mut self, whom: Beneficiary, id: CardId) {
         let (campaign, card) = (self.campaign, self.campaign.card(id));
+        if campaign.outline.rules.barred_villains.contains(&id) {
+            return self.events.push(CampaignEvent::Withholds(campaign.name(id)));
+        }
         if card.deck == Deck::Deployment {
             return self.recruit(id);
         }
@@ -225,6 +233,26 @@ impl Run<'_> {
                     self.state.rebels.cards.push(id);
                 }
             }
+        }
+    }
+
+    /// Takes the single-use cards among those that were played out of the campaign.
+    pub(super) fn retire_used_cards(&mut self, played: &[CardId]) {
+        for &card in played
+            .iter()
+            .filter(|&&card| self.campaign.has_perk(card, Perk::SingleUse))
+        {
+            let state = &mut self.state;
+            if let Some(hero) = state
+                .heroes
+                .iter()
+                .position(|hero| hero.all_cards().any(|id| id == card))
+            {
+                self.take_from(hero, card);
+            } else if !take(&mut state.rebels.cards, card) && !take(&mut state.imperial.cards, card) {
+                continue;
+            }
+            self.events.push(CampaignEvent::Discards(card));
         }
     }
 

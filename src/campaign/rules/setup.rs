@@ -8,8 +8,6 @@ use std::ops::RangeInclusive;
 
 pub(crate) const PARTY: RangeInclusive<usize> = 2..=4;
 pub(crate) const AGENDA_SETS: usize = 6;
-/// The side mission deck takes this many green cards, and as many gray ones.
-pub(crate) const CARDS_OF_A_COLOUR: usize = 4;
 
 /// The options for picking `wanted` more of `left`. If all must be taken, only the first is offered, so that nobody is
 /// asked.
@@ -141,8 +139,16 @@ impl Run<'_> {
             .sets(Deck::Agenda)
             .into_iter()
             .filter(is_free)
+            .filter(|&card| self.is_set_in_period(card))
             .map(Choice::Set);
         options_for_picking(left.collect(), AGENDA_SETS.saturating_sub(taken.len()))
+    }
+
+    fn is_set_in_period(&self, first: CardId) -> bool {
+        let campaign = self.campaign;
+        let cards = campaign.owned_by(Deck::Agenda, campaign.owner(first).unwrap_or_default());
+        let mut agendas = cards.filter_map(|card| campaign.agenda(card));
+        agendas.all(|agenda| campaign.outline.rules.is_in_period(agenda.time_period))
     }
 
     pub(crate) fn take_agenda_set(&mut self, card: CardId) {
@@ -174,11 +180,29 @@ impl Run<'_> {
         cards
     }
 
+    /// Whether a card in the side mission deck already rewards this card's ally, whatever the subtitle (R175).
+    fn rewards_an_ally_again(&self, id: MissionId) -> bool {
+        let ally = |id| self.campaign.mission_card(id)?.reward.as_ref()?.split(',').next();
+        ally(id).is_some()
+            && self
+                .state
+                .missions
+                .side_deck
+                .iter()
+                .any(|&other| ally(other) == ally(id))
+    }
+
     pub(crate) fn green_options(&self) -> Vec<Choice> {
-        let wanted = CARDS_OF_A_COLOUR.saturating_sub(self.state.missions.side_deck.len());
+        let wanted = self
+            .campaign
+            .outline
+            .rules
+            .green_cards
+            .saturating_sub(self.state.missions.side_deck.len());
         options_for_picking(
             self.side_cards(CardColour::Green)
                 .into_iter()
+                .filter(|&id| !self.rewards_an_ally_again(id))
                 .map(Choice::Mission)
                 .collect(),
             wanted,
@@ -197,7 +221,7 @@ impl Run<'_> {
             .side_cards(CardColour::Gray)
             .into_iter()
             .partition(|&id| outline.entry(id).is_guest);
-        let drawn = self.draw(others, CARDS_OF_A_COLOUR.saturating_sub(guests.len()));
+        let drawn = self.draw(others, outline.rules.gray_cards.saturating_sub(guests.len()));
         let red = self.side_cards(CardColour::Red);
         self.state.missions.side_deck.extend([red, guests, drawn].concat());
 

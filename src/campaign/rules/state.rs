@@ -22,6 +22,16 @@ pub(crate) struct State<C = CardId, M = MissionId> {
     pub imperial: Imperial<C>,
     pub missions: Missions<M>,
     pub played: Vec<Played<M>>,
+    /// The flags and counters that have changed since the campaign began.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub memory: Vec<Remembered>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Remembered {
+    pub name: String,
+    pub value: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -69,6 +79,7 @@ pub(crate) enum Task<C = CardId, M = MissionId> {
     },
     SpendImperialXp,
     BuyAgendas,
+    DiscardAgendas,
 }
 
 impl<C, M> Task<C, M> {
@@ -86,7 +97,7 @@ impl<C, M> Task<C, M> {
 
     /// Whether the task's options must be kept from the Rebels.
     pub(crate) fn is_secret(&self) -> bool {
-        matches!(self, Self::ChooseAgendaSets | Self::BuyAgendas)
+        matches!(self, Self::ChooseAgendaSets | Self::BuyAgendas | Self::DiscardAgendas)
     }
 
     pub(crate) fn side(&self) -> Side {
@@ -96,7 +107,8 @@ impl<C, M> Task<C, M> {
             | Self::Reshuffle { .. }
             | Self::NameNextMission
             | Self::SpendImperialXp
-            | Self::BuyAgendas => Side::Imperial,
+            | Self::BuyAgendas
+            | Self::DiscardAgendas => Side::Imperial,
             _ => Side::Rebel,
         }
     }
@@ -235,6 +247,7 @@ impl State {
                 side_deck: Vec::new(),
             },
             played: Vec::new(),
+            memory: Vec::new(),
         }
     }
 

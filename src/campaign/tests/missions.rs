@@ -236,7 +236,7 @@ fn every_printed_reward_is_a_card() {
     let rewards = campaign
         .outline
         .ids()
-        .flat_map(|id| Side::PLAYERS.map(|side| campaign.printed_reward(id, side)));
+        .flat_map(|id| Side::PLAYERS.map(|side| campaign.printed_rewards(id, side)));
     let rewards: Vec<Gain> = rewards.flatten().collect();
     assert_eq!(rewards.len(), 15 + 6);
     assert!(rewards.iter().all(|gain| matches!(gain, Gain::Card(..))), "{rewards:?}");
@@ -245,7 +245,7 @@ fn every_printed_reward_is_a_card() {
 #[test]
 fn a_forced_mission_comes_at_once_and_takes_no_stage() {
     let mut run = begun(CORE, &PARTY);
-    let mut result = MissionResult::of_table(Winner::Imperial, None);
+    let mut result = MissionResult::of_table(Winner::Imperial, Vec::new());
     result.lead_to(run.id("Captured"), true);
     run.finish(&result);
     assert!(matches!(run.task(), Some(Task::ForcedMission { .. })));

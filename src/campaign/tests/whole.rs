@@ -23,7 +23,7 @@ fn step(run: &mut Run<'static>, strategy: Strategy) {
         return run.take(run.suggestion(strategy).unwrap());
     };
     let winner = Side::PLAYERS[run.mission_seed() as usize % 2];
-    let mut result = MissionResult::of_table(Winner::of(Some(winner)), run.campaign.printed_reward(mission, winner));
+    let mut result = MissionResult::of_table(Winner::of(Some(winner)), run.campaign.printed_rewards(mission, winner));
     result.gains.extend([
         Gain::amount(Beneficiary::EachPlayer, Resource::Xp, 2),
         Gain::amount(Beneficiary::EachHero, Resource::Credits, 200),

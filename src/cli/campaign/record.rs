@@ -1,11 +1,11 @@
 //! `holotable campaign record`: the result of a mission that was played at the table.
 
 use super::log_file::{LogArgument, LogFile};
-use crate::campaign::{Beneficiary, Choice, Gain, MissionId, MissionResult, PRIZES, Run, Task, Winner};
+use crate::campaign::{Beneficiary, Change, Choice, Gain, MissionId, MissionResult, PRIZES, Run, Task, Winner};
 use crate::cli::Console;
 use crate::engine::CREDITS_PER_CRATE;
 use crate::failure::{Failure, Fallible};
-use crate::model::{Deck, Mission, Resource, Role, Rule};
+use crate::model::{Adjustment, Deck, Mission, Perk, Resource, Role, Rule};
 use crate::words;
 use clap::builder::{PossibleValue, RangedI64ValueParser};
 
@@ -71,7 +71,7 @@ pub(crate) struct Arguments {
     /// The winner did not earn the reward on the mission's card
     #[arg(long)]
     no_card_reward: bool,
-    /// A secret Agenda card that was played
+    /// A secret Agenda card that was played, or a single-use card that was used
     #[arg(long, value_name = "CARD")]
     played: Vec<String>,
     /// A mission that becomes active
@@ -80,6 +80,9 @@ pub(crate) struct Arguments {
     /// A mission that must be played next
     #[arg(long, value_name = "TITLE")]
     force: Vec<String>,
+    /// A flag of the campaign that is set, or NAME=N for a counter; NAME=0 clears a flag
+    #[arg(long, value_name = "NAME")]
+    set: Vec<String>,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
@@ -186,10 +189,13 @@ impl Arguments {
     fn result(&self, run: &Run, id: MissionId) -> Fallible<(MissionResult, Option<&'static str>)> {
         if let Some(mission) = run.campaign.mission(id) {
             let (result, has_more) = MissionResult::of_ending(run.campaign, mission, self.ending_of(mission)?);
-            return Ok((
-                result,
-                has_more.then_some("The rewards that depend on how the game went were left out"),
-            ));
+            let note = if has_more {
+                Some("The rewards that depend on how the game went were left out")
+            } else {
+                let may_lack_a_change = self.set.is_empty() && mission.campaign_variables().next().is_some();
+                may_lack_a_change.then_some("A flag or counter that changed during play needs --set")
+            };
+            return Ok((result, note));
         }
 
         let Some(winner) = self.winner.filter(|_| self.ending.is_none()) else {
@@ -202,8 +208,15 @@ impl Arguments {
         let printed = winner
             .side()
             .filter(|_| !self.no_card_reward)
-            .and_then(|side| run.campaign.printed_reward(id, side));
-        Ok((MissionResult::of_table(winner, printed), None))
+            .map(|side| run.campaign.printed_rewards(id, side));
+
+        let among = run.campaign.mission_card(id).map_or(&[][..], |card| &card.reward_among);
+        if winner == Winner::Rebels && printed.is_some() && !among.is_empty() && self.reward.is_empty() {
+            let names = words::list(among.iter().map(|name| format!("\"{name}\"")), "or");
+            let help = format!("give --reward {names}, or else --no-card-reward");
+            return Err(Failure::usage("the heroes choose this mission's reward", help));
+        }
+        Ok((MissionResult::of_table(winner, printed.unwrap_or_default()), None))
     }
 
     fn ending_of<'m>(&self, mission: &'m Mission) -> Fallible<&'m Rule> {
@@ -233,7 +246,38 @@ impl Arguments {
     fn add_to(&self, result: &mut MissionResult, run: &Run) -> Fallible {
         self.add_amounts(result);
         self.add_cards(result, run)?;
+        self.add_changes(result, run)?;
         self.add_missions(result, run)
+    }
+
+    fn add_changes(&self, result: &mut MissionResult, run: &Run) -> Fallible {
+        for given in &self.set {
+            let (name, number) = given
+                .split_once('=')
+                .map_or((given.as_str(), None), |(name, number)| (name, Some(number)));
+            let Some(memory) = run.campaign.outline.memory(name.trim()) else {
+                return Err(bad_value_of("--set")(format!(
+                    "the campaign has no flag or counter `{name}`"
+                )));
+            };
+
+            let amount = match (memory.is_flag, number.map(|number| number.trim().parse())) {
+                (true, None) => 1,
+                (true, Some(Ok(amount @ 0..=1))) | (false, Some(Ok(amount))) => amount,
+                (true, _) => return Err(bad_value_of("--set")(format!("the flag `{name}` is 0 or 1"))),
+                (false, _) => {
+                    return Err(bad_value_of("--set")(format!(
+                        "the counter needs a number, as in `{name}=2`"
+                    )));
+                }
+            };
+            result.changes.push(Change {
+                name: memory.name.clone(),
+                adjustment: Adjustment::Set,
+                amount,
+            });
+        }
+        Ok(())
     }
 
     fn add_amounts(&self, result: &mut MissionResult) {
@@ -271,6 +315,12 @@ impl Arguments {
         }
 
         for name in &self.played {
+            if let Ok(card) = campaign.find(name, &[Deck::Reward, Deck::Item, Deck::Class, Deck::ImperialClass])
+                && campaign.has_perk(card, Perk::SingleUse)
+            {
+                result.played.push(card);
+                continue;
+            }
             let card = campaign.find(name, &[Deck::Agenda]).map_err(bad_value_of("--played"))?;
             if !run.holds_secret(card) {
                 return Err(bad_value_of("--played")(format!(

@@ -6,6 +6,7 @@ mod control;
 mod defeat;
 pub(super) mod dice_changes;
 pub(super) mod harm;
+mod preview;
 pub(super) mod roll;
 pub(super) mod surges;
 pub(super) mod targeting;

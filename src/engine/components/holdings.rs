@@ -51,12 +51,18 @@ impl Game<'_> {
         let mission = self.mission();
         let arms = mission.card(self.pieces[weapon].card);
         let fitted = || self.held().iter().filter(|held| held.weapon == Some(weapon));
+        let adds_a_slot = |card: CardId| mission.card(card).has_perk(crate::model::Perk::ExtraSlot);
+        let members = self.heroes().zip(&self.lineup.heroes);
+        let mut owner = members.filter(|&(hero, _)| self.pieces[weapon].holder == Holder::Figure(hero));
+        let extra = owner.next().map_or(0, |(_, member)| {
+            member.cards.iter().filter(|&&card| adds_a_slot(card)).count()
+        });
 
         arms.attack.as_ref().map(|attack| attack.range) == fits
             && arms
                 .upgrade
                 .as_ref()
-                .is_some_and(|upgrade| fitted().count() < upgrade.slots.into())
+                .is_some_and(|upgrade| fitted().count() < usize::from(upgrade.slots) + extra)
             && !fitted().any(|other| {
                 mission
                     .card(other.card)

@@ -1,6 +1,6 @@
 //! What the players bring to a mission.
 
-use crate::model::{Affiliation, Army, CardId, Deck, Mission, Set, TileFace};
+use crate::model::{Affiliation, Army, CardId, Deck, Mission, Set, TileFace, VariableId};
 
 /// The heroes of a game that names none.
 const DEFAULT_PARTY: [&str; 4] = ["Diala Passil", "Fenn Signis", "Gaarkhan", "Jyn Odan"];
@@ -22,6 +22,10 @@ pub(crate) struct Lineup {
     pub threat_level: i32,
     pub credits: i32,
     pub influence: i32,
+    /// The campaign's flags and counters that do not start as the mission says.
+    pub remembered: Vec<(VariableId, i32)>,
+    /// Whether half of the threat for an ally comes in the rounds that follow (R183).
+    pub delays_ally_threat: bool,
     /// The armies of a skirmish, indexed by side. A campaign's mission has none.
     pub armies: Vec<Army>,
     /// Whether a playtest runs the game. If so, turn order is free, the hand and the waves are as given, and chance

@@ -50,7 +50,7 @@ impl Game<'_> {
                 (Phase::Threat, Some(Timing::StatusStarts))
             }
             Phase::Threat => {
-                self.set_threat(self.dials.threat + self.lineup.threat_level);
+                self.set_threat(self.dials.threat + self.lineup.threat_level + self.delayed_ally_threat());
                 (Phase::Ready, None)
             }
             Phase::Ready => {

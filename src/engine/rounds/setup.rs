@@ -12,6 +12,8 @@ use crate::engine::{
 };
 use crate::model::{CardId, Deck, Keyword, Object, Side, Sort, Stat, Timing};
 
+const THREAT_FOR_A_TOKEN: i32 = 2;
+
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) enum SetupStep {
     /// This many open groups are still to be picked.
@@ -83,6 +85,9 @@ impl<'t> Game<'t> {
     /// A game whose cards are dealt, and in which nothing happens until [`Self::begin`].
     pub(crate) fn dealt(rule_index: &'t RuleIndex<'t>, lineup: &'t Lineup, start: &Start) -> Self {
         let mut game = Self::empty(rule_index, lineup, start);
+        for &(variable, value) in &lineup.remembered {
+            game.counters.set(variable, None, value);
+        }
         game.deal_cards();
         let supplies = lineup.supplies.clone();
         let supplies = supplies.unwrap_or_else(|| rule_index.mission.supply_deck());
@@ -335,8 +340,26 @@ impl<'t> Game<'t> {
             .figures
             .first()
             .map_or(0, |&id| self.stat(id, Stat::Cost));
-        self.set_threat(self.dials.threat + i32::from(cost));
+        let delayed = if self.lineup.delays_ally_threat { cost / 2 } else { 0 };
+        self.set_threat(self.dials.threat + i32::from(cost - delayed));
         self.resolving.push(Frame::OptionalDeployment(None));
+    }
+
+    /// The threat that this round's token for the ally is traded for (R183). One goes in each round, so the round
+    /// says whether any is left.
+    pub(in crate::engine) fn delayed_ally_threat(&self) -> i32 {
+        if !self.lineup.delays_ally_threat {
+            return 0;
+        }
+        let mut others = self.groups().iter().skip(self.lineup.heroes.len());
+        let ally = others.find(|group| matches!(group.arrival, Arrival::Party) && group.zone == Zone::Table);
+        let figure = ally.and_then(|group| group.figures.iter().find(|&&id| self.in_play(id.into())));
+        let tokens = figure.map_or(0, |&id| self.stat(id, Stat::Cost) / 2);
+        if self.dials.round <= tokens.into() {
+            THREAT_FOR_A_TOKEN
+        } else {
+            0
+        }
     }
 
     /// Pushes a frame for each group on the table, so that they run in the order of the groups.

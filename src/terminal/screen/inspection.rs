@@ -137,6 +137,9 @@ fn odds_lines(odds: &Forecast, width: u16, is_roomy: bool) -> Vec<Line<'static>>
             Span::styled(empty, FAINT),
         ]));
     }
+    if !odds.abilities.is_empty() {
+        lines.extend(wrapped(&odds.abilities, width, 0, FAINT));
+    }
     lines.extend(wrapped(CAVEAT, width, 0, FAINT));
     lines
 }

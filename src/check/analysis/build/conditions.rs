@@ -288,6 +288,7 @@ pub(super) fn steps_of_counters(mission: &Mission) -> HashMap<VariableId, i64> {
             (*step, change) = (change.abs(), *step % change);
         }
     });
+    steps.retain(|&id, _| !mission.variable(id).in_campaign);
     steps
 }
 

@@ -5,7 +5,7 @@ use super::rules::is_target;
 use super::{Builder, Member, Scope, UnsetFlag};
 use crate::board::Gait;
 use crate::check::analysis::prescan::HEROES;
-use crate::check::analysis::terms::{Term, TermId};
+use crate::check::analysis::terms::{Range, Term, TermId};
 use crate::check::analysis::time::Delay;
 use crate::check::analysis::{About, Fact, FigureGroupId, Gate, Mover, NamedArrival, Need, Quantity, Thing};
 use crate::finding::Span;
@@ -126,6 +126,18 @@ impl Builder<'_> {
             }
             EffectKind::Redirect(things) => {
                 self.alter(things, &SetEffect::Suffer(Value::Number(1), Harm::Damage), span, scope)
+            }
+        }
+    }
+
+    /// A campaign's flags and counters may start at any value.
+    pub(super) fn recall_the_campaign(&mut self, scope: &Scope) {
+        for (id, variable) in self.mission.campaign_variables() {
+            if variable.is_flag {
+                self.graph.give(Fact::Set(id, None), scope.gate);
+            } else {
+                let any = self.terms.add(Term::Fixed(Range::UNKNOWN));
+                self.change(Quantity::Counter(id), Adjustment::Set, any, scope.gate, scope);
             }
         }
     }

@@ -149,6 +149,7 @@ pub(super) fn build(
         in_card: false,
     };
 
+    builder.recall_the_campaign(&scope);
     builder.opening(&scope);
     // What the game's own rules do with an object is not the mission's use of it.
     builder.uses.clear();

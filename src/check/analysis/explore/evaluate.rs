@@ -53,6 +53,10 @@ impl Search<'_, '_> {
         Range::exactly(match cell {
             Cell::Threat => return Range::new(0, limits::THREAT),
             Cell::Round => 1,
+            Cell::Variable(id, _) if self.mission.variable(id).in_campaign => {
+                let is_flag = self.mission.variable(id).is_flag;
+                return if is_flag { Range::new(0, 1) } else { Range::UNKNOWN };
+            }
             Cell::Variable(id, _) => self.mission.variable(id).initial.into(),
             Cell::On(id) => self.mission.map.object(id).starts_on.into(),
             _ => 0,
