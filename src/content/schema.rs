@@ -57,6 +57,7 @@ pub(super) struct TokenEntry {
     pub supply: Option<u8>,
     pub limit: Option<u8>,
     pub moves: bool,
+    pub kept: bool,
 }
 
 /// A line on a tile, from one corner to another: `[x1, y1, x2, y2]`.

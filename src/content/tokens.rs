@@ -31,6 +31,7 @@ impl CatalogBuilder {
 
         tokens.push(TokenKind {
             name,
+            kept: entry.kept,
             supply: entry.supply,
             limit: entry.limit,
             moves: entry.moves,

@@ -46,6 +46,8 @@ pub(crate) struct TokenKind {
     pub limit: Option<u8>,
     /// Whether one is lifted from another holder when the supply is empty.
     pub moves: bool,
+    /// Whether a hero keeps it between the missions of a campaign (R157).
+    pub kept: bool,
 }
 
 /// An effect that gives or takes tokens.
@@ -83,6 +85,12 @@ impl Catalog {
             Some(kind) => &kind.name,
             None => id.symbol().map_or("", Symbol::word),
         }
+    }
+
+    /// The kind of this name, if heroes keep it between missions.
+    pub(crate) fn kept_token(&self, name: &str) -> Option<TokenId> {
+        let is_it = |kind: &TokenKind| kind.kept && words::same(&kind.name, name);
+        self.token_ids().find(|&id| self.token_kind(id).is_some_and(is_it))
     }
 
     /// The kinds that a word stands for. `power` stands for all four power tokens.

@@ -37,19 +37,27 @@ pub(crate) struct SavedParty {
 struct Hero {
     name: String,
     cards: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tokens: Vec<String>,
 }
 
 impl SavedParty {
     pub(crate) fn of(mission: &Mission, lineup: &Lineup) -> Self {
         let name = |id: CardId| card_name(mission.card(id));
         let names = |cards: &[CardId]| cards.iter().copied().map(name).collect();
-        let hero = |member: &Member| Hero {
+        let tokens = |index: usize| {
+            let own = lineup.tokens.iter().filter(|(hero, _)| *hero == index);
+            own.map(|&(_, kind)| mission.catalog.token_name(kind).to_owned())
+                .collect()
+        };
+        let hero = |(index, member): (usize, &Member)| Hero {
+            tokens: tokens(index),
             name: name(member.hero),
             cards: names(&member.cards),
         };
 
         Self {
-            heroes: lineup.heroes.iter().map(hero).collect(),
+            heroes: lineup.heroes.iter().enumerate().map(hero).collect(),
             left_behind: names(&lineup.left_behind),
             ally: lineup.ally.map(name),
             side_cards: names(&lineup.side_cards),
@@ -106,7 +114,11 @@ impl SavedParty {
         }
 
         let supplies = self.supplies.as_ref().map_or(0, Vec::len);
-        let held: usize = self.heroes.iter().map(|hero| hero.cards.len()).sum();
+        let held: usize = self
+            .heroes
+            .iter()
+            .map(|hero| hero.cards.len() + hero.tokens.len())
+            .sum();
         if held + self.side_cards.len() > limits::PARTY_CARDS || self.recruits.len().max(supplies) > limits::ITEMS {
             return Err(format!(
                 "`party` holds more than the limit of {} cards",
@@ -139,7 +151,12 @@ impl SavedParty {
         };
 
         let mut heroes = Vec::new();
+        let mut tokens = Vec::new();
         for hero in &self.heroes {
+            for name in &hero.tokens {
+                let unknown = || format!("in `party.heroes`, no token \"{name}\" is kept between missions");
+                tokens.push((heroes.len(), mission.catalog.kept_token(name).ok_or_else(unknown)?));
+            }
             heroes.push(Member {
                 hero: find_card(mission, "heroes", &hero.name, is_hero)?,
                 cards: find_all("heroes", &hero.cards, is_upgrade)?,
@@ -151,6 +168,7 @@ impl SavedParty {
             .map(|names| find_all("supplies", names, is_supply));
         Ok(Lineup {
             heroes,
+            tokens,
             supplies: supplies.transpose()?,
             left_behind: find_all("left_behind", &self.left_behind, is_upgrade)?,
             ally: find_all("ally", self.ally.as_slice(), is_group)?.pop(),

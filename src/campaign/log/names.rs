@@ -123,6 +123,7 @@ impl<C, M, D, N> Translation<'_, C, M, D, N> {
         Ok(Hero {
             name: (self.card)(&hero.name, &[Deck::Hero])?,
             xp: hero.xp,
+            tokens: hero.tokens.clone(),
             cards: hero.cards.iter().map(card).collect::<LogResult<_>>()?,
             fitted: hero.fitted.iter().map(fitting).collect::<LogResult<_>>()?,
             stowed: hero.stowed.iter().map(card).collect::<LogResult<_>>()?,

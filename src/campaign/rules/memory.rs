@@ -5,7 +5,7 @@ use crate::campaign::definition::story::{Change, Deed, Known, Recollection, Tall
 use crate::campaign::rules::event::CampaignEvent;
 use crate::campaign::rules::state::Remembered;
 use crate::campaign::{MissionId, MissionResult, Run, Winner};
-use crate::model::{Adjustment, Mission, VariableId, Worded};
+use crate::model::{Adjustment, Mission, TokenId, VariableId, Worded};
 use crate::words;
 
 impl Run<'_> {
@@ -43,6 +43,29 @@ impl Run<'_> {
             }
         }
         values
+    }
+
+    /// Gives each hero of a game the tokens that it ended with. A result from the table names no hero, and changes none.
+    pub(super) fn keep_tokens(&mut self, result: &MissionResult) {
+        for (index, hero) in result.party.iter().enumerate() {
+            if let Some(own_index) = hero.and_then(|hero| self.hero_index(hero)) {
+                let own = result.tokens.iter().filter(|(holder, _)| *holder == index);
+                self.state.heroes[own_index].tokens = own.map(|(_, name)| name.clone()).collect();
+            }
+        }
+    }
+
+    /// The tokens that the heroes bring to a mission. One of a kind that the packs no longer keep is left out.
+    pub(super) fn tokens_brought(&self) -> Vec<(usize, TokenId)> {
+        let mut tokens = Vec::new();
+        for (index, hero) in self.state.heroes.iter().enumerate() {
+            let kinds = hero
+                .tokens
+                .iter()
+                .filter_map(|name| self.campaign.catalog.kept_token(name));
+            tokens.extend(kinds.map(|kind| (index, kind)));
+        }
+        tokens
     }
 
     /// Changes a flag or a counter. One that the campaign lacks is a guest mission's own, and is not kept.

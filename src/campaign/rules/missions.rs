@@ -209,6 +209,7 @@ impl Run<'_> {
             threat_level: self.threat_level(),
             credits: self.state.rebels.credits,
             influence: imperial.influence,
+            tokens: self.tokens_brought(),
             remembered: self.remembered_by(mission),
             delays_ally_threat: campaign.outline.rules.delays_ally_threat,
             ..Lineup::new(mission, &[], campaign.boxes)
@@ -295,6 +296,7 @@ impl Run<'_> {
         }
 
         let was_bought = self.retire_mission_card(mission);
+        self.keep_tokens(result);
         self.lift_bane(mission);
         self.retire_agendas(&result.played);
         self.retire_used_cards(&result.played);

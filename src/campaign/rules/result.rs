@@ -18,6 +18,8 @@ pub(crate) struct MissionResult {
     pub(crate) leads: Vec<Lead>,
     /// What the mission did to the campaign's flags and counters.
     pub changes: Vec<Change>,
+    /// The name of each token that is kept, after the index of its hero in `party`.
+    pub(crate) tokens: Vec<(usize, String)>,
     /// The secret Agenda cards that were played, and the single-use cards that were used.
     pub played: Vec<CardId>,
     /// The game's heroes, which a [`Beneficiary::Hero`] in `gains` indexes. They need not be the log's, or in its
@@ -60,6 +62,9 @@ impl MissionResult {
             ..Self::default()
         };
 
+        for (hero, kind) in game.kept_tokens() {
+            result.tokens.push((hero, mission.catalog.token_name(kind).to_owned()));
+        }
         for (id, variable) in mission.campaign_variables() {
             result.changes.push(Change {
                 name: variable.name.clone(),

@@ -108,6 +108,7 @@ impl Run<'_> {
             cards,
             fitted: Vec::new(),
             stowed: Vec::new(),
+            tokens: Vec::new(),
         });
         self.events.push(CampaignEvent::Joins(name));
     }

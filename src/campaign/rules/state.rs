@@ -124,6 +124,9 @@ pub(crate) struct Hero<C = CardId> {
     pub fitted: Vec<Fitting<C>>,
     /// Items that stay behind.
     pub stowed: Vec<C>,
+    /// The name of each token that is kept for the next mission (R157).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tokens: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

@@ -62,10 +62,9 @@ impl<'t> Game<'t> {
     }
 
     fn is_public(&self, key: RuleKey) -> bool {
-        let secrecy = &self.rule_index.secrecy;
         match self.rule_index.card_of(key) {
             Some(card) => !self.mission().card(card).is_secret() && !self.rule_index.rule(key).secret,
-            None => !secrecy.secret.contains(key.index()) && !secrecy.unannounced.contains(key.index()),
+            None => self.rule_index.secrecy.is_foreseeable(key.index()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What the players bring to a mission.
 
-use crate::model::{Affiliation, Army, CardId, Deck, Mission, Set, TileFace, VariableId};
+use crate::model::{Affiliation, Army, CardId, Deck, Mission, Set, TileFace, TokenId, VariableId};
 
 /// The heroes of a game that names none.
 const DEFAULT_PARTY: [&str; 4] = ["Diala Passil", "Fenn Signis", "Gaarkhan", "Jyn Odan"];
@@ -26,6 +26,8 @@ pub(crate) struct Lineup {
     pub remembered: Vec<(VariableId, i32)>,
     /// Whether half of the threat for an ally comes in the rounds that follow (R183).
     pub delays_ally_threat: bool,
+    /// Each token that is kept from the last mission, after the index of its hero (R157).
+    pub tokens: Vec<(usize, TokenId)>,
     /// The armies of a skirmish, indexed by side. A campaign's mission has none.
     pub armies: Vec<Army>,
     /// Whether a playtest runs the game. If so, turn order is free, the hand and the waves are as given, and chance

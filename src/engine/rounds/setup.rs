@@ -10,7 +10,7 @@ use crate::engine::{
     ObjectState, Pace, Pieces, Progress, Question, Report, RuleIndex, Scope, Source, Stack, Unsettled, Whereabouts,
     Zone,
 };
-use crate::model::{CardId, Deck, Keyword, Object, Side, Sort, Stat, Timing};
+use crate::model::{CardId, Deck, Keyword, Object, Side, Sort, Stat, Timing, TokenId};
 
 const THREAT_FOR_A_TOKEN: i32 = 2;
 
@@ -162,6 +162,9 @@ impl<'t> Game<'t> {
             self.group_mut(group).arrival = Arrival::Party;
         }
         self.equip_heroes();
+        for &(hero, kind) in &self.lineup.tokens {
+            self.tokens.add(FigureId::new(hero).into(), kind, 1);
+        }
         for &card in &self.lineup.side_cards {
             self.give_to_side(card);
         }
@@ -178,6 +181,19 @@ impl<'t> Game<'t> {
                 self.add_group(card, Zone::Wave(number), None);
             }
         }
+    }
+
+    /// The tokens that the heroes take on to the next mission, as [`Lineup::tokens`] holds them.
+    pub(crate) fn kept_tokens(&self) -> Vec<(usize, TokenId)> {
+        let mut kept = Vec::new();
+        for hero in self.heroes() {
+            for (kind, count) in self.tokens.on(hero.into()) {
+                if self.mission().catalog.token_kind(kind).is_some_and(|kind| kind.kept) {
+                    kept.extend(std::iter::repeat_n((hero.index(), kind), count.into()));
+                }
+            }
+        }
+        kept
     }
 
     /// Each hero has the starting cards, those for the size of the party, and whatever the lineup adds.

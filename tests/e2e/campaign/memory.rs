@@ -30,7 +30,10 @@ finale mission "Trial" {
 const MAP: &str = "map {\n  grid \"......\"\n  entrance at A1\n}\n";
 const DOCK: &str = r#"campaign flag witness
 campaign counter heat = 0
-rule when mission starts { increase heat by 2 }
+rule when mission starts {
+  increase heat by 2
+  heroes gain 1 bounty token
+}
 ending "Done" when round 1 ends {
   set witness
   rebels win
@@ -76,6 +79,7 @@ fn missions_read_and_set_what_the_campaign_keeps() {
 
     assert_eq!(status(&holotable, "")["memory"], json!({ "heat": 3, "witness": 1 }));
     assert_eq!(status(&holotable, "--secrets")["memory"]["plot"], 2);
+    assert!(holotable.read("a.hololog").contains("tokens = [\"bounty\"]"));
 }
 
 #[test]
