@@ -141,9 +141,11 @@ impl<'c> Campaign<'c> {
             .filter(|&id| self.agenda_of(id).is_some_and(|found| found.0 == card))
     }
 
-    /// The keys of the boxes that a mission's card needs.
+    /// The keys of the boxes that a mission's card needs. A threat mission comes with its campaign, and so needs none.
     fn boxes_for(&self, id: MissionId) -> impl Iterator<Item = &'c String> {
-        let card = self.mission_card(id).filter(|_| !self.outline.entry(id).is_guest);
+        let card = self
+            .mission_card(id)
+            .filter(|_| !self.outline.entry(id).is_guest && !self.is_threat_mission(id));
         card.into_iter().flat_map(|card| card.set.iter().chain(&card.needs))
     }
 

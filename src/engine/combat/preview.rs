@@ -64,7 +64,7 @@ impl<'t> Game<'t> {
     fn is_public(&self, key: RuleKey) -> bool {
         match self.rule_index.card_of(key) {
             Some(card) => !self.mission().card(card).is_secret() && !self.rule_index.rule(key).secret,
-            None => self.rule_index.secrecy.is_foreseeable(key.index()),
+            None => !self.rule_index.secrecy.is_secret(key) && !self.rule_index.secrecy.is_unannounced(key),
         }
     }
 

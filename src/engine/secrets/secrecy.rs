@@ -22,11 +22,6 @@ pub(in crate::engine) struct Secrecy {
 }
 
 impl Secrecy {
-    /// Whether the Rebels can know what one of the mission's rules will do.
-    pub(in crate::engine) fn is_foreseeable(&self, rule: usize) -> bool {
-        !self.secret.contains(rule) && !self.unannounced.contains(rule)
-    }
-
     pub(in crate::engine) fn new(mission: &Mission) -> Self {
         let secret = secret_rules(mission);
         let variables: Vec<VariableId> = (0..mission.variables.len())

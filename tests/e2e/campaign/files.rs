@@ -33,7 +33,7 @@ fn what_ships_is_clean_by_folder_and_by_name() {
             project_file("missions").display()
         ))
         .exits(0)
-        .says("3 campaigns");
+        .says("8 campaigns");
     holotable
         .run("check core bespin cold-lantern --deny warnings")
         .exits(0)
@@ -174,7 +174,7 @@ fn a_command_says_when_it_is_given_the_other_kind_of_file() {
     holotable
         .run("campaign new small.mission")
         .exits(2)
-        .says("bespin, cold-lantern or core");
+        .says("bespin, cold-lantern, core, empire, hoth, jabba, lothal or twin-shadows");
     holotable
         .run("campaign next saga.campaign")
         .exits(2)

@@ -35,8 +35,8 @@ rule when mission starts {
   heroes gain 1 bounty token
 }
 ending "Done" when round 1 ends {
-  set witness
   rebels win
+  set witness
 }
 "#;
 const TRIAL: &str = r#"campaign flag witness
