@@ -17,6 +17,7 @@ stages {
 introduction mission "Dock" {
   briefing "Rain on the quay."
   increase plot by 2
+  if heat > 50 { unlock "Detour" }
   if witness and heat >= 3 { unlock "Trial" } else { unlock "Flight" }
 }
 
@@ -65,7 +66,11 @@ fn status(holotable: &Holotable, flags: &str) -> Value {
 #[test]
 fn missions_read_and_set_what_the_campaign_keeps() {
     let without_detour = CAMPAIGN.replace("  optional story, threat level 2\n", "");
-    let holotable = ledger(&without_detour.replace("story mission \"Detour\"", "forced mission \"Detour\""));
+    let holotable = ledger(
+        &without_detour
+            .replace("story mission", "forced mission")
+            .replace("unlock \"Detour", "force \"Detour"),
+    );
     holotable.run("test trial.mission").exits(0);
     holotable
         .run("campaign new a.campaign --seed 1 --rebels random --imperial random")
