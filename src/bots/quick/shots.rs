@@ -8,7 +8,7 @@ use crate::bots::ground::{FieldOfFire, NO_SHOT};
 use crate::bots::route::{Job, Task};
 use crate::engine::Figure;
 use crate::engine::{Aim, Choice, FigureId, Game, Thing};
-use crate::model::{Deed, ObjectId, Range, Role, Sort};
+use crate::model::{Deed, ObjectId, Range, Role, Sightline, Sort};
 use smallvec::SmallVec;
 use std::cell::RefCell;
 
@@ -25,6 +25,8 @@ type ByRange = [f32; NO_SHOT as usize + 1];
 pub(super) struct Target<'r> {
     thing: Thing,
     aim: Aim,
+    /// Whether a rule lets the attacker see this target through figures.
+    past_figures: bool,
     field: FieldOfFire<'r>,
     /// Nothing beyond the weapon's reach.
     worths: ByRange,
@@ -79,9 +81,11 @@ impl<'a> Judge<'a, '_> {
                     continue;
                 };
 
-                // Only the rules can say how far it is to something that stands in blocking terrain.
+                // Only the rules can say how far it is to something in blocking terrain, or seen through walls.
                 let on_foot = distances[space.index()];
-                let is_uncounted = on_foot == Layout::NO_ROUTE && (counts_oddly || layout.is_shut_in(space));
+                let sightline = game.sightline(id.into(), thing);
+                let is_uncounted = sightline >= Some(Sightline::FromAnywhere)
+                    || on_foot == Layout::NO_ROUTE && (counts_oddly || layout.is_shut_in(space));
                 if on_foot > range + reach.min(USEFUL_RANGE) + 1 && !is_uncounted || !can_hurt(game, id, thing) {
                     continue;
                 }
@@ -124,6 +128,7 @@ impl<'a> Judge<'a, '_> {
                 targets.push(Target {
                     thing,
                     aim,
+                    past_figures: sightline.is_some(),
                     field,
                     worths,
                     hope,
@@ -233,7 +238,10 @@ impl Target<'_> {
 
     /// Sight past figures is the dear part, so it is asked for last.
     pub(super) fn is_in_sight(&self, game: &Game, id: FigureId, eyes: &[SpaceId]) -> bool {
-        self.range_from(eyes) <= 1 || game.sighted_space(id.into(), eyes, self.thing, false).is_some()
+        self.range_from(eyes) <= 1
+            || game
+                .sighted_space(id.into(), eyes, self.thing, self.past_figures)
+                .is_some()
     }
 }
 
