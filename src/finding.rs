@@ -87,7 +87,7 @@ kinds! {
         MissingField "missing-field", UnknownMission "unknown-mission", StageOrder "stage-order",
         UnreachableMission "unreachable-mission", DeadEnd "dead-end";
     Warning:
-        NoWinFound "no-win-found",
+        NoWinFound "no-win-found", TooFewHeroes "too-few-heroes",
         SoftLock "soft-lock", TightClock "tight-clock", TiedEndings "tied-endings", MayRepeat "may-repeat",
         AmbiguousSingular "ambiguous-singular", OpenConnector "open-connector",
         UnreachableObject "unreachable-object", UnusedReserve "unused-reserve", UnusedName "unused-name",

@@ -25,34 +25,33 @@ pub(crate) use outline::{Outline, OutlineNode, OutlineNodeKind};
 use crate::compile::Compiled;
 use crate::finding::{Finding, Kind, Severity};
 use crate::model::{Effect, Mission, walk_effects};
-use analysis::Analysis;
-use map::open_map::OpenMap;
+use analysis::{Analyses, Analysis, Games};
 
 /// Everything the compiler and the checks find, sorted by place, less what `// allow:` silences.
 pub(crate) fn findings(source: &str, compiled: &Compiled) -> Vec<Finding> {
     let mut findings = compiled.findings.clone();
     if !findings.iter().any(Finding::is_error) {
-        findings.extend(of_model(&compiled.mission));
+        findings.extend(of_model(&Analyses::new(&compiled.mission)));
     }
     allow::silence(&mut findings, source, &compiled.comments, compiled.mission.head);
     findings.sort_by_key(|finding| (finding.span, finding.kind));
     findings
 }
 
-fn of_model(mission: &Mission) -> Vec<Finding> {
-    let open_map = OpenMap::new(mission);
-    let mut findings = map::check(mission, &open_map);
+fn of_model(analyses: &Analyses) -> Vec<Finding> {
+    let mission = analyses.mission;
+    let mut findings = map::check(mission, &analyses.open_map);
     let map_is_faulty = findings.iter().any(|it| it.is_error() && map::is_fault(it.kind));
 
     findings.extend(setup::check(mission));
     findings.extend(logic::missing_ending(mission));
 
-    let Some(analysis) = Analysis::new(mission, &open_map) else {
+    let Some(analysis) = analyses.of(Games::Usual) else {
         findings.push(too_large_to_analyse(mission));
         return findings;
     };
     let judge = |analysis: &Analysis| logic::check(analysis, map_is_faulty);
-    findings.extend(possibility::findings(mission, &open_map, &analysis, judge));
+    findings.extend(possibility::findings(analyses, analysis, judge));
 
     if analysis.may_do_anything() {
         allow_for_manual_rules(&mut findings);

@@ -1,9 +1,8 @@
 //! The graph of needs cut down to what an author would draw: the rules, and the changes by which one leads to another.
 
-use super::analysis::{About, Analysis, Assumptions, Fact, Games, Gate, Need, Pace, Quantity, Thing, Time};
+use super::analysis::{About, Analyses, Analysis, Assumptions, Fact, Games, Gate, Need, Pace, Quantity, Thing, Time};
 use super::explaining::{causes, names};
 use super::logic::DeadRules;
-use super::map::open_map::OpenMap;
 use crate::model::{Mission, RuleId, Side, State};
 use petgraph::graph::{DiGraph, NodeIndex};
 use std::collections::{BTreeMap, HashSet};
@@ -31,10 +30,11 @@ pub(crate) enum OutlineNodeKind {
 impl Outline {
     /// Outlines a mission that has compiled without errors. Returns `None` if it is too large to analyse.
     pub(crate) fn new(mission: &Mission) -> Option<Self> {
-        let analysis = with_an_ally_if_needed(mission)?;
+        let analyses = Analyses::new(mission);
+        let analysis = with_an_ally_if_needed(&analyses)?;
 
         let mut outliner = Outliner {
-            analysis: &analysis,
+            analysis,
             graph: DiGraph::new(),
             nodes: BTreeMap::new(),
             unlinked: Vec::new(),
@@ -60,21 +60,21 @@ impl Outline {
 }
 
 /// An ally only clutters the outline, unless some rule waits for one.
-fn with_an_ally_if_needed(mission: &Mission) -> Option<Analysis<'_>> {
-    let open_map = OpenMap::new(mission);
+fn with_an_ally_if_needed<'a, 'm>(analyses: &'a Analyses<'m>) -> Option<&'a Analysis<'m>> {
+    let mission = analyses.mission;
     let dead_count = |analysis: &Analysis| {
         let dead = DeadRules::new(analysis);
         mission.rule_ids().filter(|&id| dead.contains(id)).count()
     };
 
-    let usual = Analysis::new(mission, &open_map)?;
-    if dead_count(&usual) == 0 {
+    let usual = analyses.of(Games::Usual)?;
+    if dead_count(usual) == 0 {
         return Some(usual);
     }
-    let with_ally = Analysis::of_games(mission, &open_map, Games::WithAlly);
+    let with_ally = analyses.of(Games::WithAlly);
     Some(
         with_ally
-            .filter(|it| dead_count(it) < dead_count(&usual))
+            .filter(|it| dead_count(it) < dead_count(usual))
             .unwrap_or(usual),
     )
 }

@@ -3,37 +3,34 @@
 //! The rules are first judged for the usual games, which gives the plainest reasons and the most warnings. Whatever
 //! that finds is then held to more and more unusual ones.
 
-use super::analysis::{Analysis, Games};
-use super::map::open_map::OpenMap;
+use super::analysis::{Analyses, Analysis, Games};
 use crate::finding::{Finding, Kind, Severity};
-use crate::model::Mission;
 
 /// What `judge` finds in the `usual` analysis, as far as it holds for other games.
 pub(super) fn findings(
-    mission: &Mission,
-    open_map: &OpenMap,
+    analyses: &Analyses,
     usual: &Analysis,
     judge: impl Fn(&Analysis) -> Vec<Finding>,
 ) -> Vec<Finding> {
     let mut findings = judge(usual);
 
-    if !mission.has_armies
+    if !analyses.mission.has_armies
         && findings.iter().any(|finding| !is_about_one_game(finding.kind))
-        && let Some(analysis) = Analysis::of_games(mission, open_map, Games::WithAlly)
+        && let Some(analysis) = analyses.of(Games::WithAlly)
         // A mission that only an ally can win is worth a warning still.
         && usual.can_be_won() == analysis.can_be_won()
     {
-        findings = allow_for_an_ally(findings, judge(&analysis));
+        findings = allow_for_an_ally(findings, judge(analysis));
     }
 
     if findings.iter().any(Finding::is_error)
         && !usual.may_do_anything()
-        && let Some(analysis) = Analysis::of_games(mission, open_map, Games::All)
+        && let Some(analysis) = analyses.of(Games::All)
     {
         let proven = if analysis.may_do_anything() {
             Vec::new()
         } else {
-            judge(&analysis)
+            judge(analysis)
         };
         allow_for_unusual_games(&mut findings, &proven);
     }

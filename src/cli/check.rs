@@ -174,8 +174,7 @@ fn winnable(searches: &[WinSearch]) -> usize {
     searches.iter().filter(|search| search.evidence.is_winnable()).count()
 }
 
-/// A line for each mission that only some sizes of party have won. These are not warnings, since the author may mean
-/// it.
+/// A line for each mission that only some sizes of party have won. It is left out where `too-few-heroes` says so.
 fn reservations(searches: &[WinSearch]) -> String {
     let mut lines = String::new();
     for search in searches {

@@ -11,7 +11,7 @@ mod warning;
 use crate::compile::Library;
 use crate::diagnostics::FileFindings;
 use crate::finding::{Finding, Kind};
-use crate::model::{EffectKind, Mission, Role, Rule, Side, any_effect};
+use crate::model::{EffectKind, Mission, MissionKind, Role, Rule, Side, any_effect};
 use crate::words;
 use parties::Parties;
 
@@ -20,17 +20,20 @@ use parties::Parties;
 pub(crate) struct Evidence {
     won_with: Vec<usize>,
     no_win_with: Vec<usize>,
+    /// Whether the sizes with no win are left out of the warnings, because the search says little about them.
+    #[serde(skip)]
+    is_excused: bool,
 }
 
 impl Evidence {
-    /// Whether the full party has won. A mission may well be meant for no fewer, as with three plates to stand on.
+    /// Whether the full party has won.
     pub(crate) fn is_winnable(&self) -> bool {
         self.won_with.last() > self.no_win_with.last()
     }
 
-    /// What to tell the author if the full party has won and a smaller one has not.
+    /// What to tell the author if the full party has won, and a smaller one has not but is excused.
     pub(crate) fn reservation(&self) -> Option<String> {
-        (self.is_winnable() && !self.no_win_with.is_empty()).then(|| {
+        (self.is_winnable() && self.is_excused && !self.no_win_with.is_empty()).then(|| {
             let (won, not_won) = (in_words(&self.won_with, "and"), in_words(&self.no_win_with, "or"));
             format!("a win was found with {won} heroes, but not with {not_won}")
         })
@@ -52,8 +55,8 @@ pub(crate) fn is_wanted(mission: &Mission, findings: &[Finding]) -> bool {
     !mission.has_armies && rebel_endings(mission).next().is_some() && !findings.iter().any(Finding::is_error)
 }
 
-/// Searches, and amends the report: a win takes `tight-clock` out of it, and no win adds `no-win-found`.
-/// `boxes` holds the keys of the boxes that the players have.
+/// Searches, and amends the report: a win takes `tight-clock` out of it, and a size of party with none adds
+/// `no-win-found` or `too-few-heroes`. `boxes` holds the keys of the boxes that the players have.
 pub(crate) fn gather(
     mission: &Mission,
     library: &Library,
@@ -61,20 +64,28 @@ pub(crate) fn gather(
     report: &mut FileFindings,
 ) -> Option<Evidence> {
     let parties = Parties::new(mission, &report.file.text, boxes);
-    let full_size = parties.sizes().last()?;
+    if parties.sizes().is_empty() {
+        return None;
+    }
+
     let wins = search::run(mission, library, &parties);
-    let evidence = Evidence {
+    let mut evidence = Evidence {
         no_win_with: parties.sizes().filter(|size| !wins.sizes.contains(size)).collect(),
         won_with: wins.sizes,
+        is_excused: has_manual_rule(mission),
     };
-
     if evidence.is_winnable() {
         report.findings.retain(|finding| finding.kind != Kind::TightClock);
-    } else if !has_manual_rule(mission) {
+        // A tutorial gives a small party no extra activations, so it is not meant to do all that four can.
+        let is_tutorial = mission.kind == MissionKind::Tutorial;
+        evidence.is_excused |= is_tutorial || wins.needed_a_playtest || wins.cut_short_in.is_some();
+    }
+
+    if let Some(&size) = evidence.no_win_with.last().filter(|_| !evidence.is_excused) {
         let finding = warning::no_win_found(mission, &evidence)?;
         let explained = match wins.cut_short_in {
             Some(round) => warning::cut_short(finding, round),
-            None => warning::with_best_attempt(finding, mission, library, &parties.usual(full_size), &report.lines()),
+            None => warning::with_best_attempt(finding, mission, library, &parties.usual(size), &report.lines()),
         };
         report.findings.push(explained);
     }

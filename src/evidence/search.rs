@@ -4,14 +4,14 @@ use super::parties::Parties;
 use crate::bots::{BOT_GAMES, Budget, Manner, Solver};
 use crate::compile::Library;
 use crate::engine::{CardIndex, Game, Lineup, RuleIndex};
-use crate::model::{Mission, Playtest, Role, Side, Step};
+use crate::model::{Cond, Mission, Playtest, Role, Rule, Side, Step, Timing, Trigger};
 use crate::playtest;
 
 /// The steps for each stage that is made of the bot's games. A game of a shipped mission takes about 200.
 pub(super) const STEPS_FOR_GAMES: u32 = 20_000;
 /// The steps for the width-based search with the usual party. The other parties share a quarter as many.
 const STEPS_FOR_WIDENING: u32 = 80_000;
-/// No warning hangs on a smaller party, so after the first stage it has this many times fewer steps.
+/// Once one size of party has failed, no warning hangs on the smaller ones, so they have this many times fewer steps.
 const SMALL_PARTY_DIVISOR: u32 = 8;
 /// How many games are played at random. Most are soon lost, and each of their decisions costs little.
 const AIMLESS_GAMES: u64 = 100;
@@ -21,6 +21,8 @@ const AIMLESS_GAMES: u64 = 100;
 pub(super) struct Wins {
     /// The sizes of party that have won, from the smallest up.
     pub sizes: Vec<usize>,
+    /// Whether some size has won only in a recorded playtest, which shows that the search misses this mission's wins.
+    pub needed_a_playtest: bool,
     /// The round in which the steps ran out, if they did not last for one game. Nothing more is then played.
     pub cut_short_in: Option<i32>,
 }
@@ -34,12 +36,23 @@ pub(super) fn run(mission: &Mission, library: &Library, parties: &Parties) -> Wi
     }
 
     let solver = Solver::new(&rule_index);
-    let has_a_win = |&size: &usize| {
-        wins.sizes.contains(&size)
-            || has_recorded_win(&rule_index, parties, size)
-            || wins.cut_short_in.is_none() && is_won_in_later_stages(mission, &solver, parties, size)
-    };
-    wins.sizes = parties.sizes().filter(has_a_win).collect();
+    let mut divisor = 1;
+    for size in parties.sizes().rev() {
+        if wins.sizes.contains(&size) {
+            continue;
+        }
+
+        if has_recorded_win(&rule_index, parties, size) {
+            wins.sizes.push(size);
+            wins.needed_a_playtest = true;
+            divisor = SMALL_PARTY_DIVISOR;
+        } else if wins.cut_short_in.is_none() && is_won_in_later_stages(mission, &solver, parties, size, divisor) {
+            wins.sizes.push(size);
+        } else {
+            divisor = SMALL_PARTY_DIVISOR;
+        }
+    }
+    wins.sizes.sort_unstable();
     wins
 }
 
@@ -48,6 +61,18 @@ pub(super) fn budget(mission: &Mission, steps: u32) -> Budget {
     let (spaces, rules) = (mission.map.board.grid.len(), mission.rules.len());
     let steps_in_a_decision = 1 + spaces / 400 + rules / 100 + spaces * rules / 4_000;
     Budget::new(steps / steps_in_a_decision as u32)
+}
+
+/// A large map takes a long game to cross, so the first game pays for the map only with the rules that watch it.
+fn budget_for_first_game(mission: &Mission) -> Budget {
+    let watchers = mission.rules.iter().filter(|rule| watches_the_map(rule)).count();
+    let steps_in_a_decision = 1 + mission.rules.len() / 100 + mission.map.board.grid.len() * watchers / 4_000;
+    Budget::new(STEPS_FOR_GAMES / steps_in_a_decision as u32)
+}
+
+fn watches_the_map(rule: &Rule) -> bool {
+    let is_spatial = |trigger: &Trigger| trigger.moment().is_none_or(|moment| moment.timing == Timing::Enters);
+    rule.triggers.iter().any(is_spatial) || rule.guard.as_ref().is_some_and(Cond::is_spatial)
 }
 
 fn is_won(game: &Game) -> bool {
@@ -59,34 +84,39 @@ fn won_by_the_usual_heroes(rule_index: &RuleIndex, parties: &Parties) -> Wins {
     let mission = rule_index.mission;
     let solver = Solver::new(rule_index);
 
+    let lineups: Vec<Lineup> = parties.sizes().map(|size| parties.usual(size)).collect();
+    let first_games = solver.play_together(&lineups, &|| budget_for_first_game(mission));
+
     let mut wins = Wins::default();
-    for size in parties.sizes().rev() {
-        let lineup = parties.usual(size);
+    for (lineup, first_game) in lineups.iter().zip(&first_games).rev() {
+        let size = lineup.heroes.len();
+        if is_won(first_game) {
+            wins.sizes.insert(0, size);
+            continue;
+        }
+        if wins.cut_short_in.is_some() {
+            continue;
+        }
+
         let budget = budget(mission, STEPS_FOR_GAMES);
         let games = (1..=BOT_GAMES).flat_map(|seed| [(seed, Manner::Usual), (seed, Manner::Rushing)]);
 
         for (number, (seed, manner)) in games.take_while(|_| !budget.is_spent()).enumerate() {
-            let game = solver.play(&lineup, seed, manner, &budget);
+            let game = solver.play(lineup, seed, manner, &budget);
             if is_won(&game) {
                 wins.sizes.insert(0, size);
                 break;
             }
             if number == 0 && budget.is_spent() {
-                wins.cut_short_in = Some(game.round());
-                return wins;
+                wins.cut_short_in = Some(game.round().max(first_game.round()));
             }
         }
     }
     wins
 }
 
-/// Whether any of the later stages finds a win for a party of this size.
-fn is_won_in_later_stages(mission: &Mission, solver: &Solver, parties: &Parties, size: usize) -> bool {
-    let divisor = if size == *parties.sizes().end() {
-        1
-    } else {
-        SMALL_PARTY_DIVISOR
-    };
+/// Whether any of the later stages finds a win for a party of this size, with its steps divided by `divisor`.
+fn is_won_in_later_stages(mission: &Mission, solver: &Solver, parties: &Parties, size: usize, divisor: u32) -> bool {
     let games = |lineups: &[Lineup], manner: Manner, seeds: u64| {
         let budget = budget(mission, STEPS_FOR_GAMES / divisor);
         let all = (1..=seeds).flat_map(|seed| lineups.iter().map(move |lineup| (seed, lineup)));

@@ -1,4 +1,4 @@
-//! `no-win-found`, with how far the best attempt got.
+//! `no-win-found` and `too-few-heroes`, with how far the best attempt got.
 
 use super::search::{STEPS_FOR_GAMES, budget};
 use super::{Evidence, in_words, rebel_endings};
@@ -20,11 +20,18 @@ pub(super) fn no_win_found(mission: &Mission, evidence: &Evidence) -> Option<Fin
         "none of their games came to this ending, or to another that they win by"
     };
     let sizes = in_words(&evidence.no_win_with, "or");
-    let mut finding = Kind::NoWinFound
+    let (kind, help) = if evidence.is_winnable() {
+        let help = "make what the win asks for depend on `hero-count`, or allow this warning if the mission is meant for no fewer";
+        (Kind::TooFewHeroes, help)
+    } else {
+        let help = "`holotable solve` searches for longer and shows its steps; if you have won, add that game as a recorded playtest";
+        (Kind::NoWinFound, help)
+    };
+    let mut finding = kind
         .at(ending.head, format!("no way was found for {sizes} heroes to win"))
         .about(&ending.title)
         .label(label)
-        .help("`holotable solve` searches for longer and shows its steps; if you have won, add that game as a recorded playtest");
+        .help(help);
 
     if !evidence.won_with.is_empty() {
         let sizes = in_words(&evidence.won_with, "and");

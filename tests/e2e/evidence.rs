@@ -117,13 +117,51 @@ fn the_library_finds_what_the_command_finds() {
     check(HOPELESS, "").says(&findings[0].to_string());
 }
 
+const THREE_PLATES: &str = "ending \"Three\" when count(heroes in C1..C3) >= 3 { rebels win }\n";
+
 #[test]
-fn a_mission_for_no_fewer_than_three_gets_a_line_and_no_warning() {
-    let rules = "ending \"Three\" when count(heroes in C1..C3) >= 3 { rebels win }\n";
-    assert_won_with(rules, &[3, 4]);
-    check(rules, "--deny warnings")
+fn the_warning_names_the_smaller_parties_that_found_no_win() {
+    check(THREE_PLATES, "")
+        .says("too-few-heroes")
+        .says("no way was found for two heroes to win")
+        .says("a win was found with three and four heroes")
+        .says("1 warning. 1 mission was shown to be winnable.");
+    check(&format!("// allow: too-few-heroes\n{THREE_PLATES}"), "").says("all is well");
+}
+
+#[test]
+fn a_tutorial_for_no_fewer_than_three_gets_a_line_and_no_warning() {
+    let rules = format!("kind tutorial\n{THREE_PLATES}");
+    assert_won_with(&rules, &[3, 4]);
+    check(&rules, "--deny warnings")
         .exits(0)
         .says("In a.mission, a win was found with three and four heroes, but not with two.");
+}
+
+#[test]
+fn a_long_chain_of_locked_rooms_is_won() {
+    use std::fmt::Write;
+
+    // One door leads from each column to the next, and only the terminal before it opens it.
+    let (mut map, mut rules) = (String::new(), String::new());
+    for (number, column) in ('B'..='Y').enumerate() {
+        writeln!(map, "door gate_{number} east of {column}1, {column}2").unwrap();
+        writeln!(map, "terminal panel_{number} at {column}1").unwrap();
+        writeln!(
+            rules,
+            "interaction \"Slice {number}\" by hero with panel_{number} {{ open gate_{number} }}"
+        )
+        .unwrap();
+    }
+    let floor = ".".repeat(26);
+    let source = format!(
+        "mission \"Rooms\"\nmap {{\ngrid \"\"\"\n{floor}\n{floor}\n\"\"\"\nentrance at A1\n{map}}}\n\
+         setup {{ special {{ lock doors }} }}\n{rules}\
+         ending \"Through\" when any hero is in Z1 {{ rebels win }}\n\
+         ending \"Late\" when round 30 ends {{ imperial wins }}\n"
+    );
+    let run = Holotable::new().file("a.mission", source).run("check a.mission");
+    run.says("all is well. 1 mission was shown to be winnable.");
 }
 
 #[test]

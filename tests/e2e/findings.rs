@@ -14,7 +14,7 @@ fn each_case_gives_exactly_its_findings() {
         let mut found = holotable.run("check case.mission --format json").findings();
         found.sort();
         // A mistake may well keep the Rebels from winning, but a clean case must not be doubted.
-        found.retain(|name| name != "no-win-found" || expected == "clean");
+        found.retain(|name| !["no-win-found", "too-few-heroes"].contains(&name.as_str()) || expected == "clean");
 
         assert!(is_as_expected(&found, expected), "{name}: {found:?}, not {expected}");
         if !found.is_empty() {
@@ -50,7 +50,10 @@ fn each_case_is_clean_once_it_is_put_right() {
 
 /// What the search for a win comes to depends on how the bots play, which no snapshot may.
 fn check_apart_from_the_search(holotable: &Holotable) -> Run {
-    holotable.write("holotable.toml", "warnings.no-win-found = \"allow\"");
+    holotable.write(
+        "holotable.toml",
+        "[warnings]\nno-win-found = \"allow\"\ntoo-few-heroes = \"allow\"\n",
+    );
     let mut run = holotable.run("check case.mission");
 
     let mut kept = String::new();

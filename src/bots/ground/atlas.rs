@@ -1,5 +1,6 @@
 //! How far it is to walk from anywhere to a set of spaces, counting the doors that must be opened on the way.
 
+use super::field::{Field, Walkways};
 use super::{Ranges, Spaces};
 use crate::board::{Arrangement, Gait, Layout, SpaceId, Terrain};
 use crate::engine::{FigureId, Game};
@@ -7,13 +8,9 @@ use crate::model::{Keyword, ObjectId, Side, Sort};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// The cost from a space that has no way there.
-pub(in crate::bots) const FAR: u16 = 1000;
 /// In movement points: an action to open a door, and a guess at what forcing one takes.
 const OPENING: u16 = 3;
 pub(in crate::bots) const FORCING: u16 = 9;
@@ -37,42 +34,9 @@ pub(in crate::bots) struct Passage<'a> {
     pub avoids: Option<&'a Spaces>,
 }
 
-/// The cost from each space to one goal.
-pub(in crate::bots) struct Field {
-    costs: Box<[u16]>,
-    /// By space: the first shut door on the way, and the space beyond it.
-    gates: Box<[Option<(ObjectId, SpaceId)>]>,
-}
-
-impl Field {
-    #[inline(always)]
-    pub(in crate::bots) fn at(&self, space: SpaceId) -> u16 {
-        self.costs[space.index()]
-    }
-
-    /// From the nearest of these.
-    #[inline]
-    pub(in crate::bots) fn from(&self, spaces: &[SpaceId]) -> u16 {
-        spaces.iter().fold(FAR, |least, &space| least.min(self.at(space)))
-    }
-
-    /// The shut doors and walls on the way, nearest first.
-    pub(in crate::bots) fn gates_from(&self, spaces: &[SpaceId]) -> impl Iterator<Item = ObjectId> + use<'_> {
-        let start = spaces.iter().min_by_key(|&&space| self.at(space));
-        let first = start.and_then(|start| self.gates[start.index()]);
-        std::iter::successors(first, |&(_, beyond)| self.gates[beyond.index()]).map(|(gate, _)| gate)
-    }
-}
-
 /// The fields of one map, for one way of getting about.
 pub(in crate::bots) struct Atlas {
-    /// With everything open that can be passed.
-    open: Arc<Layout>,
-    /// As it stands.
-    actual: Arc<Layout>,
-    gait: Gait,
-    /// By space: the gates that it lies along.
-    gates: Vec<SmallVec<[(ObjectId, u16); 2]>>,
+    walkways: Rc<Walkways>,
     to_spaces: Vec<OnceCell<Rc<Field>>>,
     to_sites: RefCell<HashMap<Spaces, Rc<Field>>>,
     /// The bytes that the fields of all the atlases take.
@@ -208,11 +172,14 @@ impl Atlas {
             }
         }
 
-        Self {
+        let walkways = Walkways {
             open: map.board.layout(&open),
             actual: map.board.layout(&key.arrangement),
             gait: key.gait,
             gates,
+        };
+        Self {
+            walkways: Rc::new(walkways),
             to_spaces: vec![OnceCell::new(); spaces],
             to_sites: RefCell::default(),
             bytes,
@@ -233,64 +200,8 @@ impl Atlas {
         field
     }
 
-    /// Dijkstra's search, outwards from the goal.
     fn spread(&self, goals: impl Iterator<Item = SpaceId>) -> Field {
-        let spaces = self.gates.len();
-        self.bytes.set(self.bytes.get() + 10 * spaces);
-        let mut costs = vec![FAR; spaces];
-        let mut gates = vec![None; spaces];
-
-        let mut waiting = BinaryHeap::new();
-        for goal in goals.filter(|&goal| self.open.admits(goal, self.gait)) {
-            costs[goal.index()] = 0;
-            waiting.push(Reverse((0, goal)));
-        }
-
-        // With a one-way edge, the steps out of a space do not show all the steps into it.
-        let backwards = if self.open.has_one_way_edges() {
-            Gait::Flying
-        } else {
-            self.gait
-        };
-
-        while let Some(Reverse((cost, to))) = waiting.pop() {
-            if cost > costs[to.index()] {
-                continue;
-            }
-            let is_rough = self.gait == Gait::Walking && self.open.terrain(to) == Some(Terrain::Difficult);
-            let price = 1 + u16::from(is_rough) + u16::from(self.open.features(to).surcharge);
-
-            for from in self.open.steps(to, backwards) {
-                if backwards != self.gait && !self.can_step(from, to) {
-                    continue;
-                }
-                let gate = self.gate_between(from, to);
-                let total = cost + price + gate.map_or(0, |(_, toll)| toll);
-                if total < costs[from.index()] {
-                    costs[from.index()] = total;
-                    gates[from.index()] = gate.map(|(gate, _)| (gate, to)).or(gates[to.index()]);
-                    waiting.push(Reverse((total, from)));
-                }
-            }
-        }
-
-        Field {
-            costs: costs.into(),
-            gates: gates.into(),
-        }
-    }
-
-    fn can_step(&self, from: SpaceId, to: SpaceId) -> bool {
-        self.open.admits(from, self.gait) && self.open.steps(from, self.gait).any(|step| step == to)
-    }
-
-    #[inline(always)]
-    fn gate_between(&self, from: SpaceId, to: SpaceId) -> Option<(ObjectId, u16)> {
-        let (near, far) = (&self.gates[from.index()], &self.gates[to.index()]);
-        let any = near.first().or(far.first())?;
-        if self.actual.steps(from, self.gait).any(|step| step == to) {
-            return None;
-        }
-        Some(*near.iter().find(|gate| far.contains(gate)).unwrap_or(any))
+        self.bytes.set(self.bytes.get() + 10 * self.to_spaces.len());
+        Field::new(Rc::clone(&self.walkways), goals)
     }
 }

@@ -144,7 +144,8 @@ impl Bot {
             |last: &Rc<Outlook>| is_the_same || last.rival.defence.tasks.iter().all(|task| task.site.is_empty());
         let rival = last
             .filter(|last| !game.is_setting_up() && still_holds(last))
-            .map(|last| Rc::clone(&last.rival));
+            .map(|last| Rc::clone(&last.rival))
+            .or_else(|| self.orders.ignores_rival.then(Rc::default));
         let outlook = Outlook::new(
             game,
             self.side,

@@ -57,4 +57,6 @@ pub(in crate::bots) struct Orders {
     pub next: Vec<Order>,
     /// No threat is spent on groups.
     pub saves_threat: bool,
+    /// The other side is going to pass, so its route is not worked out.
+    pub ignores_rival: bool,
 }

@@ -3,7 +3,7 @@
 use crate::board::Marker;
 use crate::model::{
     Adjustment, Ban, ConditionId, Deed, Dial, Effect, EffectKind, FigureEffect, Harm, Mission, Modifier, ModifierKind,
-    PlayerEffect, Role, RollEffect, RuleId, SetEffect, Side, TokenId, TokenVerb, VariableId, Verb,
+    Noun, ObjectId, PlayerEffect, Role, RollEffect, RuleId, SetEffect, Side, TokenId, TokenVerb, VariableId, Verb,
 };
 use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
@@ -52,6 +52,8 @@ pub(super) enum Change {
 #[derive(Clone, Debug)]
 pub(super) struct Cause {
     pub rule: RuleId,
+    /// The object that the effect is done to, if it names just one. With it, a search passes quickly over the effect.
+    pub only_object: Option<ObjectId>,
     /// For each effect around it, outermost first: its place in its block, and which of its own blocks leads on.
     around: SmallVec<[(usize, usize); 2]>,
     place: usize,
@@ -124,7 +126,12 @@ impl Causes {
         for (place, effect) in block.iter().enumerate() {
             for change in changes_of(&effect.kind) {
                 let around = around.clone();
-                let cause = Cause { rule, around, place };
+                let cause = Cause {
+                    rule,
+                    only_object: only_object_of(effect),
+                    around,
+                    place,
+                };
                 self.by_change.entry(change).or_default().push(cause);
             }
 
@@ -134,6 +141,16 @@ impl Causes {
                 around.pop();
             }
         }
+    }
+}
+
+fn only_object_of(effect: &Effect) -> Option<ObjectId> {
+    match &effect.kind {
+        EffectKind::Alter(things, _) => match &things.noun {
+            Noun::Objects(objects) if objects.len() == 1 => Some(objects[0]),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

@@ -35,6 +35,7 @@ impl<'a, 't> Planner<'a, 't> {
 
         self.once(Fact::Changed(change, thing), |planner| {
             planner.any_cause(change, |planner, cause| {
+                if_so(cause.only_object.is_none_or(|only| thing == only.into()))?;
                 let (things, extent) = match &cause.find(mission).0.kind {
                     EffectKind::Place { things, .. } => (things, Extent::All),
                     EffectKind::Alter(things, effect) if effect.prepares() => (things, Extent::Known),

@@ -196,6 +196,7 @@ impl<'a> Outset<'a> {
 }
 
 /// One side's route to some ending, and the other side's way of standing in it.
+#[derive(Default)]
 pub(super) struct Contest {
     pub route: Route,
     pub defence: Route,

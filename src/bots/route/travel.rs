@@ -21,6 +21,10 @@ const NEARLY_THERE: u16 = 7;
 /// In actions: the most that the lesser of two gates in a row adds to the greater.
 const MOST_OVERLAP: f32 = 16.0;
 
+/// How many locked doors in a row are planned for. Those beyond are taken on trust until they come nearer, so that a
+/// search costs the same however long the way is.
+const MOST_BARRED_GATES: usize = 6;
+
 /// How a thing gets to a site.
 struct Approach {
     /// What must be opened or revealed first.
@@ -199,7 +203,12 @@ impl<'t> Planner<'_, 't> {
 
             let mut clearing = Way::DONE;
             let mut points = points;
+            let mut barred = 0;
             for gate in field.gates_from(from) {
+                if barred == MOST_BARRED_GATES {
+                    break;
+                }
+
                 // A figure opens an unlocked door as it goes, but a token needs it opened.
                 // It lets the enemy through too, so it stays shut until the token is nearly there.
                 let is_far_off = points.saturating_sub(field.from(game.covers(gate.into()))) > NEARLY_THERE;
@@ -217,6 +226,7 @@ impl<'t> Planner<'_, 't> {
                 let breach = self.note(Item::Breach(gate));
                 let opened = self.both(opened, breach);
                 if is_barred {
+                    barred += 1;
                     clearing = self.one_gate_further(clearing, opened);
                     points = points.saturating_sub(crate::bots::ground::FORCING);
                 } else {

@@ -3,6 +3,7 @@
 use super::{Budget, Manner, Solution, SolvedStep};
 use crate::bots::quick::{Bot, Style};
 use crate::bots::tables::Tables;
+use crate::bots::weights::Weights;
 use crate::bots::{Passive, Policy, Random, last_resort};
 use crate::engine::{Choice, Game, Lineup, Question, RuleIndex};
 use crate::model::{Colour, Face, Side, Symbol, Symbols};
@@ -62,8 +63,16 @@ impl<'t> Line<'t> {
 
     pub(super) fn take_up(&mut self, manner: Manner, tables: &Rc<Tables>) {
         self.manner = manner;
-        if manner == Manner::Rushing {
+        if matches!(manner, Manner::Rushing | Manner::Heedless) {
             self.bot.orders.style = Style::Rush;
+        }
+        if manner == Manner::Heedless {
+            self.bot.orders.ignores_rival = true;
+            self.bot.weights = Some(Weights {
+                fear: 0.0,
+                fear_of_losing: 0.0,
+                ..*Weights::of(self.side)
+            });
         }
         if manner == Manner::AgainstBot {
             let bot = Bot::new(self.side.rival(), self.seed, Rc::clone(tables));

@@ -71,6 +71,8 @@ pub(crate) enum Manner {
     Usual,
     /// The tasks come before all else.
     Rushing,
+    /// As `Rushing`, with no thought for what the other side could do. It is the cheapest to play.
+    Heedless,
     /// It moves where it would have attacked.
     Peaceful,
     /// The side plays at random, and so shares none of the bot's blind spots.
@@ -122,6 +124,26 @@ impl<'t> Solver<'t> {
         line.take_up(manner, &self.tables);
         while line.play_a_decision() {}
         line.game
+    }
+
+    /// One heedless game for each lineup, each with a budget of its own. They keep pace with each other, so that what
+    /// is worked out for a map serves them all before a door or a tile changes it.
+    pub(crate) fn play_together(&self, lineups: &'t [Lineup], budget: &dyn Fn() -> Budget) -> Vec<Game<'t>> {
+        let start = |lineup| {
+            let mut line = self.bot_game(lineup, Side::Rebel, 1, &budget());
+            line.take_up(Manner::Heedless, &self.tables);
+            line
+        };
+        let mut lines: Vec<Line> = lineups.iter().map(start).collect();
+
+        let rules_met = |line: &Line| line.game.fired().iter().filter(|&&times| times > 0).count();
+        let mut going_on: Vec<&mut Line> = lines.iter_mut().collect();
+        while let Some(last) = (0..going_on.len()).min_by_key(|&index| rules_met(going_on[index])) {
+            if !going_on[last].play_an_activation() {
+                going_on.remove(last);
+            }
+        }
+        lines.into_iter().map(|line| line.game).collect()
     }
 
     /// The width-based search for the Rebels, with kind dice and then with fair ones. Each has a budget of its own.

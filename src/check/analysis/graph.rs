@@ -5,11 +5,11 @@ use super::terms::TermId;
 use super::time::{Delay, Time};
 use crate::finding::Span;
 use crate::model::{Comparison, Currency, ObjectId, VariableId};
+use foldhash::HashMap;
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 use smallvec::SmallVec;
-use std::collections::HashMap;
 use std::ops::Index;
 
 /// A node of the graph: something that may come true during a game.
@@ -104,7 +104,7 @@ impl NeedGraph {
         });
         Self {
             nodes,
-            facts: HashMap::new(),
+            facts: HashMap::default(),
             always,
             never,
         }

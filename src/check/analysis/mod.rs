@@ -52,6 +52,7 @@
 //! "what if this token were destroyed?". `docs/checks.md` lists those questions, and what the analysis cannot see.
 
 mod build;
+mod by_games;
 mod explore;
 mod fact;
 mod games;
@@ -64,6 +65,7 @@ mod solve;
 mod terms;
 mod time;
 
+pub(super) use by_games::Analyses;
 pub(super) use explore::Exploration;
 pub(super) use fact::{Closeness, Fact, Mover, Quantity, Thing};
 pub(super) use games::Games;
@@ -112,16 +114,12 @@ pub(super) struct Analysis<'m> {
 }
 
 impl<'m> Analysis<'m> {
-    /// The analysis of the usual games.
-    pub(super) fn new(mission: &'m Mission, open_map: &OpenMap) -> Option<Self> {
-        Self::of_games(mission, open_map, Games::Usual)
-    }
-
-    /// Returns `None` if the mission is too large to analyse in reasonable time.
+    /// Returns `None` if the mission is too large to analyse in reasonable time. `detail` is the most that the
+    /// exploration tries to follow, and with none it is left out.
     ///
     /// The graph depends on which groups can come back, and that depends on how often the solved graph lets their
     /// `deploy` run. So it is built again until the two agree.
-    pub(super) fn of_games(mission: &'m Mission, open_map: &OpenMap, games: Games) -> Option<Self> {
+    fn new(mission: &'m Mission, open_map: &OpenMap, games: Games, detail: Option<explore::Detail>) -> Option<Self> {
         /// After so many passes, every group that an effect names is taken to come back.
         const MOST_PASSES: usize = 3;
 
@@ -144,7 +142,7 @@ impl<'m> Analysis<'m> {
 
             let mut returning = analysis.groups_that_arrive_again();
             if returning.is_empty() {
-                return Some(analysis.refined());
+                return Some(analysis.refined(detail));
             }
 
             passes += 1;

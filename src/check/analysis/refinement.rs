@@ -1,5 +1,6 @@
 //! Takes out of the timeline what the graph allows and the exploration shows that no game does.
 
+use super::explore::Detail;
 use super::{About, Analysis, Assumptions, Deadline, Exploration, Fact, Gate, Need, Pace};
 use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
@@ -18,8 +19,8 @@ impl Refinement {
 }
 
 impl Analysis<'_> {
-    pub(super) fn refined(mut self) -> Self {
-        self.exploration = Exploration::new(&self);
+    pub(super) fn refined(mut self, detail: Option<Detail>) -> Self {
+        self.exploration = detail.and_then(|detail| Exploration::new(&self, detail));
         // A game that is caught in a loop does nothing more, and the loop is the one thing to report.
         let Some(exploration) = self.exploration.as_ref().filter(|it| it.loops.is_empty()) else {
             return self;

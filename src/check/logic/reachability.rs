@@ -4,10 +4,11 @@
 
 use super::clock;
 use super::dead_rules::{DeadRules, WhyDead, is_a_backstop};
+use super::withdrawal::wanting_hero;
 use crate::check::analysis::{Analysis, Fact, FigureGroupId, Need, Origin, Thing, Visit};
 use crate::check::explaining::{Blame, Chain, Explainer, names};
 use crate::finding::{Finding, Kind};
-use crate::model::{Role, Rule, RuleId, SetupGroup};
+use crate::model::{Deck, Mission, Role, Rule, RuleId, SetupGroup};
 use crate::words;
 use std::collections::{BTreeMap, HashSet};
 
@@ -187,7 +188,7 @@ impl Reporter<'_> {
             return None;
         }
         self.out_of_reach.extend(&chain.out_of_reach);
-        let finding = with_reasons(finding, &chain);
+        let finding = with_any_ban(with_reasons(finding, &chain), mission, rule);
         Some(if chain.involves_restriction && !prevents_a_win {
             finding.warning()
         } else {
@@ -262,6 +263,20 @@ fn with_reasons(mut finding: Finding, chain: &Chain) -> Finding {
         };
     }
     finding.help(chain.remedy().unwrap_or("change what it waits for, or remove it"))
+}
+
+/// The graph has no need for a hero who is banned, and so no reason to give.
+fn with_any_ban(mut finding: Finding, mission: &Mission, rule: &Rule) -> Finding {
+    for &card in &mission.setup.banned {
+        let is_wanted = || wanting_hero(mission, card).iter().any(|&span| rule.span.contains(span));
+        if mission.card(card).deck == Deck::Hero && is_wanted() {
+            let name = &mission.card(card).name;
+            finding = finding.help(format!(
+                "the set-up bans {name}, so name another hero or take the ban away"
+            ));
+        }
+    }
+    finding
 }
 
 fn abridged(mut notes: Vec<String>) -> Vec<String> {

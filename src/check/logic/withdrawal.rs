@@ -62,7 +62,7 @@ fn can_withdraw(analysis: &Analysis) -> bool {
     };
     let is_effect = |need| matches!(graph[need].about, About::Effect(_)) && analysis.is_met_in_time(need);
     let heroes = Thing::Group(HEROES);
-    let harms = [Fact::Damaged(heroes), Fact::Becomes(heroes, State::Defeated)];
+    let harms = [Fact::Damaged(heroes), Fact::Doomed(heroes)];
 
     let is_attacked = analysis.can(Fact::Exposed(HEROES, Side::Imperial)) && prescan.group_ids().any(attacks);
     let is_harmed_by_rule = harms
@@ -72,7 +72,7 @@ fn can_withdraw(analysis: &Analysis) -> bool {
 }
 
 /// The spans of what cannot hold, or do anything, once this hero has withdrawn.
-fn wanting_hero(mission: &Mission, card: CardId) -> Vec<Span> {
+pub(super) fn wanting_hero(mission: &Mission, card: CardId) -> Vec<Span> {
     let is_hero = |things: &Things| names_card(things, card) && things.extent < Extent::Known;
     // An incapacitated hero stays on the map and can move, but does nothing else.
     let leaves = !mission.setup.incapacitation;

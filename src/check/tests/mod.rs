@@ -1,4 +1,5 @@
-//! Soundness: no game contradicts what `check` calls proven. `HOLOTABLE_MISSIONS` asks for a longer run.
+//! Soundness: no game contradicts what `check` calls proven. `HOLOTABLE_MISSIONS` asks for a longer run, and
+//! `HOLOTABLE_FIRST_SEED` says where it starts, so that it can be split.
 
 pub(crate) mod generator;
 mod parties;
@@ -45,12 +46,18 @@ fn no_army_contradicts_a_proof() {
 
 /// Checks and plays `usual` generated missions, and fails on any game that contradicts the check.
 fn hold_to_play(generate: fn(u64) -> String, usual: u64, matchups: &[Matchup]) {
-    let missions = std::env::var("HOLOTABLE_MISSIONS").map_or(usual, |missions| missions.parse().unwrap());
+    let setting = |name, default: u64| std::env::var(name).map_or(default, |number| number.parse().unwrap());
+    let missions = setting("HOLOTABLE_MISSIONS", usual);
+    let first = setting("HOLOTABLE_FIRST_SEED", 0);
     let trial = |seed| {
         let source = generate(seed);
         trial::run(&source, matchups).map_err(|what| format!("seed {seed}: {what}\n{source}"))
     };
-    let results: Vec<_> = (0..missions).into_par_iter().chain(ONCE_WRONG).map(trial).collect();
+    let results: Vec<_> = (first..first + missions)
+        .into_par_iter()
+        .chain(ONCE_WRONG)
+        .map(trial)
+        .collect();
 
     let faults: Vec<&String> = results.iter().filter_map(|result| result.as_ref().err()).collect();
     let dead: usize = results.iter().flatten().sum();

@@ -3,13 +3,12 @@
 use super::parties;
 use crate::board::Coord;
 use crate::bots::{Player, Strategy};
-use crate::check::analysis::{Analysis, Games};
+use crate::check::analysis::{Analyses, Games};
 use crate::check::logic::DeadRules;
-use crate::check::map::open_map::OpenMap;
 use crate::compile::{Library, compile};
 use crate::engine::{CardIndex, Game, RuleIndex, Thing};
 use crate::finding::{Finding, Kind};
-use crate::model::{Keyword, Mission, RuleId, Side};
+use crate::model::{Keyword, RuleId, Side};
 use std::collections::HashSet;
 
 /// A generated free action can go on for ever, and shows nothing new.
@@ -24,14 +23,16 @@ pub(super) fn run(source: &str, matchups: &[Matchup]) -> Result<usize, String> {
     if let Some(error) = compiled.findings.iter().find(|finding| finding.is_error()) {
         return Err(format!("{} at `{}`", error.message, &source[error.span.range()]));
     }
-    let findings = crate::check::findings(source, &compiled);
+
+    let mission = &compiled.mission;
+    let analyses = Analyses::new(mission);
+    let mut findings = crate::check::of_model(&analyses);
+    findings.extend(compiled.findings.iter().cloned());
     if let Some(finding) = findings.iter().find(|finding| finding.help.is_empty()) {
         return Err(format!("{} has no help", finding.kind));
     }
 
-    let mission = &compiled.mission;
-    let open_map = OpenMap::new(mission);
-    let claims = [Games::Usual, Games::WithAlly, Games::All].map(|games| Claims::new(mission, &open_map, games));
+    let claims = [Games::Usual, Games::WithAlly, Games::All].map(|games| Claims::new(&analyses, games));
     let card_index = CardIndex::new(&Library::stock());
     let rule_index = RuleIndex::new(mission, &card_index);
 
@@ -65,9 +66,9 @@ struct Claims {
 }
 
 impl Claims {
-    fn new(mission: &Mission, open_map: &OpenMap, games: Games) -> Self {
-        let analysis = Analysis::of_games(mission, open_map, games).unwrap();
-        let dead = DeadRules::new(&analysis);
+    fn new(analyses: &Analyses, games: Games) -> Self {
+        let (mission, analysis) = (analyses.mission, analyses.of(games).unwrap());
+        let dead = DeadRules::new(analysis);
         Self {
             games,
             dead: mission.rule_ids().filter(|&id| dead.contains(id)).collect(),

@@ -12,8 +12,8 @@ use crate::finding::Span;
 use crate::ids::Bits;
 use crate::limits;
 use crate::model::{
-    Binding, CardId, Extent, FigureClass, Filter, GroupName, Noun, Relation, SetupGroup, Side, Sort, State, Things,
-    spaces_in,
+    Binding, Card, CardId, Extent, FigureClass, Filter, GroupName, Noun, Relation, SetupGroup, Side, Sort, State,
+    Things, spaces_in,
 };
 use std::collections::{BTreeMap, HashSet};
 
@@ -94,13 +94,20 @@ impl Builder<'_> {
         }
     }
 
+    /// A ban on a hero holds for both sides of the sheet.
+    fn may_be_in_the_party(&self, id: CardId) -> bool {
+        let (mission, card) = (self.mission, self.mission.card(id));
+        let is_hero = |card: &Card| card.figure.as_ref().is_some_and(|profile| profile.hero.is_some());
+        let mut banned = mission.setup.banned.iter().map(|&id| mission.card(id));
+        is_hero(card) && !banned.any(|other| is_hero(other) && other.name == card.name)
+    }
+
     fn of_cards(&self, cards: &[CardId]) -> Vec<Member> {
         let groups = cards.iter().flat_map(|&card| self.prescan.of_card(card));
         let mut members: Vec<Member> = groups.map(|&id| self.surely(Thing::Group(id))).collect();
 
         // The heroes, the ally, the hand and the armies stand for many cards, which may include these.
-        let profiles = || cards.iter().filter_map(|&card| self.mission.card(card).figure.as_ref());
-        if profiles().any(|profile| profile.hero.is_some()) {
+        if cards.iter().any(|&card| self.may_be_in_the_party(card)) {
             members.push(self.perhaps(Thing::Group(HEROES)));
         }
         if cards.iter().any(|&card| self.prescan.may_be_ally(self.mission, card)) {

@@ -32,11 +32,13 @@ mod start;
 mod triggers;
 mod values;
 
+pub(super) use scan::Detail;
+
 use super::{Analysis, Range, Time};
 use crate::finding::Span;
 use crate::model::RuleId;
 use foldhash::{HashMap, HashSet};
-use scan::{Detail, Scan};
+use scan::Scan;
 use search::Search;
 use std::collections::{BTreeMap, BTreeSet};
 use values::Cell;
@@ -48,6 +50,8 @@ const ATTEMPTS: [(Detail, usize); 2] = [(Detail::Everything, 30_000), (Detail::C
 /// All that happened in any of the games that were tried.
 #[derive(Default)]
 pub(crate) struct Exploration {
+    /// How much of the state was followed.
+    pub(super) detail: Detail,
     pub fired: HashSet<RuleId>,
     /// The standing rules that were not in force at some time when figures could act.
     pub lifted: HashSet<RuleId>,
@@ -87,12 +91,12 @@ impl Tested {
 
 impl Exploration {
     /// Returns `None` if the mission cannot be followed, or play can go too many ways. A result with `loops` may be
-    /// incomplete.
-    pub(super) fn new(analysis: &Analysis) -> Option<Self> {
-        for (detail, budget) in ATTEMPTS {
+    /// incomplete. The attempts begin with `first`.
+    pub(super) fn new(analysis: &Analysis, first: Detail) -> Option<Self> {
+        for (detail, budget) in ATTEMPTS.into_iter().skip_while(|attempt| attempt.0 != first) {
             let scan = Scan::new(analysis, detail)?;
             if let Some(exploration) = Search::new(analysis, &scan, budget).finish() {
-                return Some(exploration);
+                return Some(Self { detail, ..exploration });
             }
         }
         None

@@ -20,8 +20,9 @@ const USUAL_CEILING: i64 = 12;
 const MOST_CHANGED_BY_FIGURES: usize = 3;
 
 /// How much of the mission's state one attempt follows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Detail {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(in crate::check::analysis) enum Detail {
+    #[default]
     Everything,
     /// Only the counters and flags that the clock changes.
     Clock,

@@ -148,8 +148,7 @@ impl<'a, 'm> Search<'a, 'm> {
 
     fn add(&mut self, point: Point<'m>) {
         self.effort += 1;
-        if !self.seen.contains(&point) {
-            self.seen.insert(point.clone());
+        if self.seen.insert(point.clone()) {
             self.to_try.push(point);
         }
     }

@@ -3,7 +3,9 @@
 use crate::check::analysis::{Range, Time};
 use crate::limits;
 use crate::model::{Effect, LocalId, ObjectId, OnceId, RuleId, VariableId};
-use std::hash::{Hash, Hasher};
+use foldhash::fast::FixedState;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
 
 /// Whether something holds, in order of certainty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,18 +97,33 @@ pub(super) enum Phase {
 }
 
 /// The state that the exploration follows: the phase, and a range for each [`Cell`].
-#[derive(Clone, PartialEq, Eq, Hash)]
+///
+/// It is copied, compared and hashed far more often than it is changed, so copies share their cells and a digest.
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Values {
     pub phase: Phase,
+    /// The hashes of all that is in `changed`, joined by exclusive or.
+    digest: u64,
     /// The cells that are not as they began, in order.
-    changed: Vec<(Cell, Range)>,
+    changed: Rc<Vec<(Cell, Range)>>,
+}
+
+impl Hash for Values {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.digest ^ self.phase as u64);
+    }
+}
+
+fn hash_of(entry: (Cell, Range)) -> u64 {
+    FixedState::default().hash_one(entry)
 }
 
 impl Values {
     pub(super) fn at_set_up() -> Self {
         Self {
             phase: Phase::SetUp,
-            changed: Vec::new(),
+            digest: 0,
+            changed: Rc::default(),
         }
     }
 
@@ -118,16 +135,30 @@ impl Values {
 
     /// Sets a cell or, with `None`, gives it its first value again.
     pub(super) fn put(&mut self, cell: Cell, value: Option<Range>) {
-        match (self.changed.binary_search_by_key(&cell, |entry| entry.0), value) {
-            (Ok(index), Some(value)) => self.changed[index].1 = value,
-            (Ok(index), None) => drop(self.changed.remove(index)),
-            (Err(index), Some(value)) => self.changed.insert(index, (cell, value)),
+        let place = self.changed.binary_search_by_key(&cell, |entry| entry.0);
+        let before = place.ok().map(|index| self.changed[index].1);
+        if before == value {
+            return;
+        }
+
+        for range in [before, value].into_iter().flatten() {
+            self.digest ^= hash_of((cell, range));
+        }
+        let changed = Rc::make_mut(&mut self.changed);
+        match (place, value) {
+            (Ok(index), Some(value)) => changed[index].1 = value,
+            (Ok(index), None) => drop(changed.remove(index)),
+            (Err(index), Some(value)) => changed.insert(index, (cell, value)),
             (Err(_), None) => {}
         }
     }
 
     pub(super) fn reset_where(&mut self, is_reset: impl Fn(Cell) -> bool) {
-        self.changed.retain(|&(cell, _)| !is_reset(cell));
+        for &(cell, _) in Rc::clone(&self.changed).iter() {
+            if is_reset(cell) {
+                self.put(cell, None);
+            }
+        }
     }
 
     pub(super) fn round(&self) -> Range {
@@ -150,10 +181,20 @@ impl Values {
 }
 
 /// The objects that a block's words stand for. With none, a word may stand for anything, or for nothing.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Bindings {
     pub target: Option<ObjectId>,
     pub locals: [Option<ObjectId>; limits::LOCALS],
+}
+
+/// Most locals stand for no object, so only the others are hashed.
+impl Hash for Bindings {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.target.hash(state);
+        for object in self.locals.iter().flatten() {
+            object.hash(state);
+        }
+    }
 }
 
 impl Bindings {
@@ -239,7 +280,13 @@ impl<'m> Point<'m> {
 
     /// A copy that does `frames` next, in their order.
     pub(super) fn then(&self, frames: &[Frame<'m>]) -> Self {
-        let mut point = self.clone();
+        let mut stack = Vec::with_capacity(self.stack.len() + frames.len());
+        stack.extend_from_slice(&self.stack);
+        let mut point = Self {
+            values: self.values.clone(),
+            stack,
+            moves: self.moves,
+        };
         for &frame in frames.iter().rev() {
             point.push(frame);
         }
