@@ -53,6 +53,10 @@ fn of_model(analyses: &Analyses) -> Vec<Finding> {
     let judge = |analysis: &Analysis| logic::check(analysis, map_is_faulty);
     findings.extend(possibility::findings(analyses, analysis, judge));
 
+    // The analysis takes each round to follow the last, so what it says of time does not hold if rounds are skipped.
+    if mission.advances_rounds() {
+        findings.retain(|finding| !rests_on_the_clock(finding.kind));
+    }
     if analysis.may_do_anything() {
         allow_for_manual_rules(&mut findings);
     }
@@ -78,6 +82,19 @@ fn allow_for_manual_rules(findings: &mut [Finding]) {
             finding.notes.push("a `manual` rule may change this".to_owned());
         }
     }
+}
+
+fn rests_on_the_clock(kind: Kind) -> bool {
+    matches!(
+        kind,
+        Kind::UnreachableEvent
+            | Kind::UnreachableEnding
+            | Kind::UnreachableInteraction
+            | Kind::Unwinnable
+            | Kind::TooFewRounds
+            | Kind::TightClock
+            | Kind::ConstantCondition
+    )
 }
 
 fn rests_on_knowing_every_rule(kind: Kind) -> bool {

@@ -1,6 +1,7 @@
 //! Compiles a whole file: first all that it declares, then all that uses those names.
 
 use super::cards::useless;
+use super::effects::futile;
 use super::labels::{self, holders::Holders};
 use super::names::Meaning;
 use super::references::Recorder;
@@ -159,6 +160,7 @@ impl Compiler<'_> {
             catalog: Arc::clone(catalog),
             own_cards: std::mem::take(&mut self.own_cards),
             labels: self.labels.added.clone(),
+            has_measures: self.has_measures,
         };
         self.check_labels_and_given_cards(&mission, tree);
         mission
@@ -173,6 +175,7 @@ impl Compiler<'_> {
             .extend(labels::faults::of(&self.labels, &holders, all_rules_compiled));
         if all_rules_compiled {
             self.findings.extend(useless::findings(mission, &holders));
+            self.findings.extend(futile::without_health(mission));
         }
     }
 

@@ -27,7 +27,7 @@ pub(crate) use references::{Declared, Namespace, Reference, References};
 
 use crate::finding::{Finding, Span};
 use crate::ids::Bits;
-use crate::model::{Card, CardId, Catalog, Map, OwnCard, RuleId, Sort, Variable};
+use crate::model::{Card, CardId, Catalog, Map, OwnCard, RuleId, Sort, Timing, Variable};
 use error::{Error, Result};
 use labels::LabelBook;
 use literals::{amount, bounded, integer, too_many, worded};
@@ -56,6 +56,8 @@ struct Compiler<'c> {
     variables: Vec<Variable>,
     group_names: Vec<String>,
     book: RuleBook,
+    /// Whether some set has been narrowed by a number.
+    has_measures: bool,
     /// The `text` lines of blocks, for the sheet, each with the span of the effect or rule that it describes.
     captions: Vec<(Span, crate::model::Text)>,
     scope: Scope,
@@ -84,6 +86,10 @@ struct Scope {
     in_roll: bool,
     /// Something is about to happen that `cancel` or `redirect` could stop.
     can_cancel: bool,
+    /// The moments that can set off the rule around this point. It is empty if they are not known.
+    moments: Bits<Timing>,
+    /// The roll in progress is known to be an attribute test.
+    roll_is_a_test: bool,
 }
 
 impl<'c> Compiler<'c> {
@@ -102,6 +108,7 @@ impl<'c> Compiler<'c> {
             variables: Vec::new(),
             group_names: Vec::new(),
             book: RuleBook::default(),
+            has_measures: false,
             captions: Vec::new(),
             scope: Scope::default(),
             subject: String::new(),

@@ -197,18 +197,23 @@ impl Compiler<'_> {
             let twice = Kind::DuplicateName.at(word.span, format!("`{}` already names something here", word.text));
             return Err(twice.help("choose another name").into());
         }
+        self.add_local(word.text, sorts, word.span)
+    }
+
+    /// Binds a name that is known to be free.
+    pub(super) fn add_local(&mut self, name: &str, sorts: Bits<Sort>, span: Span) -> Result<LocalId> {
         if self.scope.locals.len() >= limits::LOCALS {
             let message = format!("at most {} names given with `as` can be in use at once", limits::LOCALS);
             return Err(Kind::Limit
-                .at(word.span, message)
+                .at(span, message)
                 .help("move the inner part into an event")
                 .into());
         }
 
         self.scope.locals.push(Local {
-            name: word.text.to_owned(),
+            name: name.to_owned(),
             sorts,
-            span: word.span,
+            span,
         });
         Ok(LocalId::new(self.scope.locals.len() - 1))
     }

@@ -106,6 +106,25 @@ pub(crate) enum Report<'t> {
         harm: Harm,
         amount: i16,
     },
+    /// The strain on an object has changed.
+    Strained {
+        thing: Thing,
+        now: i16,
+    },
+    /// The figure's actions or movement points have been added to or cut, for this activation or its next.
+    Allowance {
+        figure: FigureId,
+        actions: i16,
+        movement: i16,
+        is_for_later: bool,
+    },
+    TurnsCard {
+        figure: FigureId,
+        card: CardId,
+        face_down: bool,
+    },
+    RoundAdvanced(i32),
+    Passes(Side),
     Condition {
         figure: FigureId,
         condition: ConditionId,

@@ -21,6 +21,8 @@ worded! {
         TokenLimit = "token-limit",
         /// From how far away the figure may spend the power tokens of friendly figures.
         TokenReach = "token-reach",
+        /// The number of actions in each activation.
+        Actions = "action",
     }
 }
 

@@ -127,4 +127,6 @@ pub(crate) struct Face {
 pub(crate) struct Defense {
     pub dice: Vec<Colour>,
     pub blocks: i16,
+    /// Whether the author gave none, so that a figure keeps the dice of its card.
+    pub is_unstated: bool,
 }

@@ -1,8 +1,8 @@
 //! What rules do.
 
 use super::{
-    Attribute, Bonus, CardId, Colour, Cond, ConditionId, Cost, Defense, GroupName, Label, LocalId, PlayerEffect, Range,
-    RuleId, Seat, Side, Slot, Symbol, Text, Things, TokenEffect, TraitId, Value, worded,
+    Attribute, Bonus, Card, CardId, Colour, Cond, ConditionId, Cost, Deck, Defense, Gear, GroupName, Label, LocalId,
+    PlayerEffect, Range, RuleId, Seat, Side, Slot, Symbol, Text, Things, TokenEffect, TraitId, Value, worded,
 };
 use crate::board::{Marker, TileId};
 use crate::finding::Span;
@@ -68,6 +68,8 @@ pub(crate) enum EffectKind {
 #[derive(Clone, Debug)]
 pub(crate) enum Dial {
     Threat,
+    /// The round dial, which can only be advanced.
+    Round,
     CardTokens,
     Variable(Slot),
 }
@@ -124,7 +126,7 @@ worded! {
     Verb {
         Activate = "activate", Deactivate = "deactivate", Open = "open", Close = "close", Reveal = "reveal",
         Conceal = "conceal", Discard = "discard", Destroy = "destroy", Defeat = "defeat", Remove = "remove",
-        Ready = "ready", Exhaust = "exhaust", Rebuild = "rebuild",
+        Ready = "ready", Exhaust = "exhaust", Rebuild = "rebuild", Heal = "heal", Incapacitate = "incapacitate",
     }
 }
 
@@ -163,7 +165,13 @@ pub(crate) enum SetEffect {
     Lift(Marker),
     /// Lifts the tile and lays this one, with all that stood on the first (R174).
     Swap(TileId),
+    /// A negative number takes actions away.
     GainActions(Value),
+    /// Turns cards that a figure holds face down, where they do nothing, or face up again.
+    TurnCards {
+        cards: HeldCards,
+        face_down: bool,
+    },
     Tokens(TokenEffect),
     /// Changes when the figure's group takes its turn.
     Activates(TurnPlace),
@@ -190,9 +198,38 @@ pub(crate) struct SupplySearch {
     pub lacks: bool,
 }
 
+/// Some of the cards that a figure holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum HeldCards {
+    All,
+    /// Item cards, and the weapons and other gear of any deck.
+    Items,
+    Weapons,
+    Of(Deck),
+    Named(CardId),
+}
+
+impl HeldCards {
+    pub(crate) fn include(self, id: CardId, card: &Card) -> bool {
+        let is_gear = card
+            .gear()
+            .is_some_and(|gear| !matches!(gear, Gear::Skill | Gear::Attachment));
+        match self {
+            // A card that makes up for a small party is part of the rules, and no hero's belonging.
+            _ if card.upgrade.as_ref().is_none_or(|upgrade| upgrade.party_size.is_some()) => false,
+            Self::All => true,
+            Self::Items => card.deck == Deck::Item || is_gear && card.deck != Deck::Supply,
+            Self::Weapons => card.gear() == Some(Gear::Weapon),
+            Self::Of(deck) => card.deck == deck,
+            Self::Named(named) => named == id,
+        }
+    }
+}
+
 /// What one figure does, or has done to it.
 #[derive(Clone, Debug)]
 pub(crate) enum FigureEffect {
+    /// A negative number takes movement points away.
     GainMovement(Value),
     PerformMove,
     PerformAttack(Box<AttackOrder>),

@@ -26,6 +26,8 @@ worded! {
         CardTokens = "card-tokens",
         /// The cost of the Command card that is being played.
         CommandPoints = "command-points",
+        /// The damage whose suffering set the rule off.
+        DamageSuffered = "damage-suffered",
     }
 }
 
@@ -217,6 +219,23 @@ impl Value {
         }
     }
 
+    /// The value with the opposite sign.
+    pub(crate) fn negated(self) -> Self {
+        Self::Chain(Box::new(Self::Number(0)), vec![(Operator::Subtract, self)])
+    }
+
+    /// How much is lost by gaining this value, if it is written as a loss.
+    pub(crate) fn as_loss(&self) -> Option<Self> {
+        match self {
+            Self::Number(number @ ..0) => Some(Self::Number(number.saturating_neg())),
+            Self::Chain(first, rest) => match (&**first, rest.as_slice()) {
+                (Self::Number(0), [(Operator::Subtract, lost)]) => Some(lost.clone()),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// Whether the value reads a result of the attack in progress.
     pub(crate) fn counts_results(&self) -> bool {
         match self {
@@ -239,7 +258,7 @@ impl Value {
         }
     }
 
-    fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
+    pub(super) fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
         match self {
             Self::Count(things) | Self::Property(_, things) | Self::Tokens(_, things) => things.reads(picked),
             Self::Variable(slot) => slot.reads(picked),

@@ -1,8 +1,8 @@
 //! A whole mission.
 
 use super::{
-    Affiliation, Card, CardId, Catalog, CompiledCard, Cond, Effect, Label, Labels, Map, Playtest, Profile, Rule,
-    RuleId, Side, Sort, Stat, Text, Things, Value, worded,
+    Affiliation, Card, CardId, Catalog, CompiledCard, Cond, Dial, Effect, EffectKind, Label, Labels, Map, Playtest,
+    Profile, Rule, RuleId, Side, Sort, Stat, Text, Things, Value, any_effect, worded,
 };
 use crate::board::Position;
 use crate::finding::Span;
@@ -49,6 +49,8 @@ pub(crate) struct Mission {
     pub own_cards: Vec<OwnCard>,
     /// The labels that the mission adds to the catalogue's.
     pub labels: Labels,
+    /// Whether some set is narrowed by a number, and so may depend on any counter or dial.
+    pub has_measures: bool,
 }
 
 /// A card that a mission makes for itself.
@@ -185,6 +187,13 @@ impl Mission {
             .filter(|id| !self.setup.banned.contains(id))
             .flat_map(|id| std::iter::repeat_n(id, self.card(id).copies.into()))
             .collect()
+    }
+
+    /// Whether a rule can advance the round dial, so that a round's number says little about the time that has passed.
+    pub(crate) fn advances_rounds(&self) -> bool {
+        let on_cards = self.own_cards.iter().flat_map(|own| &own.compiled_card.rules);
+        let mut blocks = self.blocks().chain(on_cards.map(|rule| rule.body.as_slice()));
+        blocks.any(|block| any_effect(block, |kind| matches!(kind, EffectKind::Change(Dial::Round, ..))))
     }
 
     pub(crate) fn has_threat(&self) -> bool {

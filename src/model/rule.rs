@@ -293,6 +293,7 @@ pub(crate) enum ModifierKind {
     /// The subject counts as this terrain for these figures, or for everything if no figures are given.
     Terrain(Terrain, Option<Things>),
     Ignores(Things),
+    Turns(TurnRule),
     /// Entering the subject takes this many more movement points, for these figures or for all.
     Surcharge(u8, Option<Things>),
     /// The subject sees these things, or all things, although something is in the way.
@@ -309,6 +310,17 @@ pub(crate) enum Sightline {
     FromAnywhere,
     /// It gets past everything, and an attack's distance is counted in a straight line.
     ThroughWalls,
+}
+
+/// A change to the order of activations.
+#[derive(Clone, Debug)]
+pub(crate) enum TurnRule {
+    /// The side has the first activation of each round.
+    GoesFirst(Side),
+    /// The side may let the other activate in its place.
+    MayPass(Side),
+    /// The subject takes the activations of these figures.
+    InsteadOf(Things),
 }
 
 /// What a `cannot` forbids.
@@ -333,5 +345,6 @@ worded! {
         BeReinforced = "be reinforced",
         BeDefeated = "be defeated",
         BePushed = "be pushed",
+        RecoverDamage = "recover damage", RecoverStrain = "recover strain", RecoverByResting = "recover damage by resting",
     }
 }

@@ -1,6 +1,8 @@
 //! Sets of things: `healthy heroes adjacent to payload`.
 
-use super::{CardId, ConditionId, GroupName, ObjectId, Seat, Side, TokenId, TraitId, VariableId, worded};
+use super::{
+    CardId, Comparison, ConditionId, GroupName, ObjectId, Seat, Side, TokenId, TraitId, Value, VariableId, worded,
+};
 use crate::board::{Marker, SpaceId, TileId};
 use crate::finding::Span;
 use crate::ids::{Bits, id};
@@ -47,6 +49,8 @@ worded! {
         Forest = "forest", Desert = "desert", Snow = "snow", City = "city",
         /// The figure could not see the active figure when that activation began.
         Unaware = "unaware",
+        /// The figure stays on the map, but can only move (R81).
+        Incapacitated = "incapacitated",
     }
 }
 
@@ -165,6 +169,50 @@ pub(crate) enum Filter {
     Holding(Bits<TokenId>),
     /// The thing is a space with this marker on it.
     Under(Marker),
+    Measured(Box<Measured>),
+}
+
+/// A test of a number that each thing has, as in `with cost 4 or less` or `nearest to boss`.
+#[derive(Clone, Debug)]
+pub(crate) struct Measured {
+    pub measure: Measure,
+    pub standard: Standard,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Measure {
+    /// A value in which the local stands for the thing that is measured.
+    Value(LocalId, Value),
+    /// The number of spaces to the nearest of these.
+    Distance(Things),
+}
+
+/// What a thing's number must be for the thing to pass.
+#[derive(Clone, Debug)]
+pub(crate) enum Standard {
+    Compared(Comparison, Value),
+    /// No member of the set has a lower number.
+    Least(Things),
+    /// No member of the set has a higher number.
+    Most(Things),
+}
+
+impl Measured {
+    fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
+        let in_measure = match &self.measure {
+            Measure::Value(_, value) => value.reads(picked),
+            Measure::Distance(things) => things.reads(picked),
+        };
+        in_measure || matches!(&self.standard, Standard::Compared(_, bound) if bound.reads(picked))
+    }
+
+    fn is_spatial(&self) -> bool {
+        match (&self.measure, &self.standard) {
+            (Measure::Distance(_), _) => true,
+            (Measure::Value(_, value), Standard::Compared(_, bound)) => value.is_spatial() || bound.is_spatial(),
+            (Measure::Value(_, value), Standard::Least(_) | Standard::Most(_)) => value.is_spatial(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -196,6 +244,7 @@ impl Filter {
     pub(super) fn reads(&self, picked: &dyn Fn(VariableId) -> bool) -> bool {
         match self {
             Self::Marked(flag, _) => picked(*flag),
+            Self::Measured(measured) => measured.reads(picked),
             Self::Relation(_, other) => other.reads(picked),
             _ => false,
         }
@@ -216,6 +265,7 @@ impl Filter {
             Self::State(state) => state.is_of_the_ground() || *state == State::Empty,
             Self::Relation(relation, things) => relation.is_spatial() || things.is_spatial(),
             Self::ControlledBy(_) => true,
+            Self::Measured(measured) => measured.is_spatial(),
             Self::Condition(_)
             | Self::Trait(_)
             | Self::Side(_)
@@ -250,6 +300,11 @@ impl Things {
             Filter::Under(marker) => Some(*marker),
             _ => None,
         })
+    }
+
+    /// Whether the noun picks things out by a name, and not every thing of a kind.
+    pub(crate) fn is_named(&self) -> bool {
+        !matches!(self.noun, Noun::Figures(_) | Noun::Every(_))
     }
 
     pub(crate) fn is(&self, binding: Binding) -> bool {

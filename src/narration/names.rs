@@ -281,7 +281,7 @@ pub(crate) fn refusal(game: &Game, refusal: Refusal) -> String {
         Refusal::Exhausted => "it has already activated this round",
         Refusal::NotInPlay => "it is not in play",
         Refusal::NoActionLeft => "it has too few actions left",
-        Refusal::Incapacitated => "an incapacitated hero can only move",
+        Refusal::Incapacitated => "an incapacitated figure can only move",
         Refusal::Companion => "a companion cannot interact",
         Refusal::OnlyHeroes => "only a hero can do that",
         Refusal::StrainedTwice => "a hero can strain to move only twice in an activation",

@@ -162,7 +162,7 @@ pub(crate) fn option(game: &View, question: Question, choice: Choice) -> String 
             | Question::BurySupply(_)
             | Question::Token(TokenTask::Spend),
         ) => "no".to_owned(),
-        (Choice::Done, Question::Activate) if game.skirmish().is_some() => "pass".to_owned(),
+        (Choice::Done, Question::Activate) if !game.lineup().scripted => "pass".to_owned(),
         (Choice::Done, _) => "done".to_owned(),
         (Choice::Activate(id), _) => located(game, id.into()),
         (Choice::Move, Question::Turn(id)) => format!("take a move action (+{} movement)", game.stat(id, Stat::Speed)),

@@ -12,6 +12,7 @@ mod cli_check;
 mod cli_project;
 mod cli_reference;
 mod common;
+mod effects;
 mod evidence;
 mod findings;
 mod guesses;

@@ -31,6 +31,17 @@ fn the_whole_mission_is_clean_and_its_playtest_passes() {
 }
 
 #[test]
+fn each_recipe_is_clean_and_its_playtest_passes() {
+    let recipes = blocks("recipes.md");
+    assert_eq!(recipes.len(), 5);
+    for recipe in recipes {
+        let holotable = Holotable::new().file("a.mission", recipe);
+        holotable.run("check a.mission --deny warnings").exits(0);
+        holotable.run("test a.mission").exits(0).says("1 passed");
+    }
+}
+
+#[test]
 fn the_fragments_of_the_language_compile() {
     let fragment = |start| block("language.md", start);
     let mission = format!(
@@ -59,11 +70,13 @@ event "The Plates" {{ trigger "Away" }}
 event "Decoy" {{ if dark {{ increase threat by 1 }} }}
 ending "Away" {{ rebels win }}
 ending "Late" when round 9 ends {{ imperial wins }}
-{}{}{}"#,
+{}{}{}{}{}"#,
         fragment("roll red"),
         fragment("card \"Warden\""),
         fragment("secret flag"),
         fragment("rule { grant"),
+        fragment("card \"Relic Blade\""),
+        fragment("rule while any hero attacks"),
     );
 
     let tiles = format!(

@@ -5,7 +5,7 @@ use super::shots::fights_only_in_melee;
 use super::tokens::TOKEN;
 use super::trials::DECISIVE;
 use crate::bots::route::{Route, expected_successes};
-use crate::engine::{FigureId, Game, Scope, Source, Thing};
+use crate::engine::{FigureId, Game, Held, Holder, Scope, Source, Thing};
 use crate::model::{
     Adjustment, AttackOrder, Bonus, Colour, Cost, Currency, Deck, Deployment, Dial, Effect, EffectKind, Extent, FACES,
     FigureEffect, Harm, Prize, Recruits, Reward, Role, SetEffect, Side, Stat, Symbol, Test, Things, TurnPlace, Verb,
@@ -196,6 +196,10 @@ impl Judge<'_, '_> {
                 _ => inner(&game.mission().rule(*id).body, scope),
             },
             EffectKind::TriggerAbility(_) => ATTACK,
+            // The clock nearly always runs against the Rebels.
+            EffectKind::Change(Dial::Round, _, rounds) => {
+                imperial * 4.0 * ATTACK * f32::from(game.amount(rounds, scope))
+            }
             EffectKind::AddToHand(_) => imperial * LASTING,
             EffectKind::Enact(_) if self.owns_agenda_of(scope) => LASTING,
             EffectKind::PlayerEffect(seat, player_effect) => self.worth_of_player_effect(*seat, player_effect, scope),
@@ -347,6 +351,7 @@ impl Judge<'_, '_> {
             FigureEffect::PerformAttack(_) if game.is_about_to_roll(thing) => -ATTACK,
             FigureEffect::PerformAttack(order) => self.worth_of_ordered_attack(id, order, scope),
             FigureEffect::PerformMove => self.worth_of_moving(id, game.stat(id, Stat::Speed)),
+            FigureEffect::GainMovement(value) if let lost @ ..0 = game.value(value, scope) => MOVEMENT * lost as f32,
             FigureEffect::GainMovement(value) | FigureEffect::Shift(None, value) => {
                 self.worth_of_moving(id, game.amount(value, scope))
             }
@@ -451,14 +456,30 @@ impl Judge<'_, '_> {
                 let held = figure.map(|it| it.conditions & *conditions).unwrap_or_default();
                 held.positions().map(|index| worth_of_losing(game, index)).sum()
             }
-            SetEffect::Verb(Verb::Defeat | Verb::Remove | Verb::Destroy) => {
+            SetEffect::Verb(Verb::Defeat | Verb::Remove | Verb::Destroy | Verb::Incapacitate) => {
                 -2.5 - f32::from(game.health_left(thing).unwrap_or(0))
             }
             SetEffect::Activates(TurnPlace::Now) => 1.0,
             SetEffect::Activates(TurnPlace::Next) => -0.3,
             SetEffect::Activates(TurnPlace::With(_)) => 0.0,
             SetEffect::Verb(Verb::Exhaust) => -ATTACK,
+            SetEffect::GainActions(value) if game.value(value, scope) < 0 => -ATTACK,
             SetEffect::Verb(Verb::Ready) | SetEffect::GainActions(_) => ATTACK,
+            SetEffect::Verb(Verb::Heal) => {
+                let is_down = figure.is_some_and(|it| it.wounded || it.incapacitated);
+                0.6 * f32::from(game.damage(thing)) + if is_down { 3.0 * ATTACK } else { 0.0 }
+            }
+            SetEffect::TurnCards { face_down: true, .. } => -2.0 * ATTACK,
+            SetEffect::TurnCards { .. } => {
+                let is_its_own = |held: &&Held| thing.figure().map(Holder::Figure) == Some(held.holder);
+                ATTACK
+                    * game
+                        .held()
+                        .iter()
+                        .filter(is_its_own)
+                        .filter(|held| held.face_down)
+                        .count() as f32
+            }
             SetEffect::Grant(bonuses) => bonuses
                 .iter()
                 .map(|bonus| worth_of_bonus(&game.sized(bonus, scope)))

@@ -192,7 +192,7 @@ fn changes_of(effect: &EffectKind) -> Changes {
         // No ending can hang on these.
         EffectKind::Say(_)
         | EffectKind::Manual(_)
-        | EffectKind::Change(Dial::CardTokens, ..)
+        | EffectKind::Change(Dial::CardTokens | Dial::Round, ..)
         | EffectKind::OptionalDeployment(_)
         | EffectKind::TriggerAbility(_)
         | EffectKind::Reward(_)
@@ -219,7 +219,8 @@ fn changes_of_set_effect(effect: &SetEffect) -> Changes {
             };
             return TokenId::each(effect.kinds).map(change).collect();
         }
-        SetEffect::GainActions(_) | SetEffect::Activates(_) => return Changes::new(),
+        SetEffect::TurnCards { face_down: false, .. } => Change::Grant,
+        SetEffect::GainActions(_) | SetEffect::TurnCards { .. } | SetEffect::Activates(_) => return Changes::new(),
         SetEffect::Verb(verb) => Change::Verb(*verb),
         SetEffect::Lock(_) => Change::Lock,
         SetEffect::Suffer(_, harm) => Change::Suffer(*harm),

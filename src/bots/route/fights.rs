@@ -3,13 +3,15 @@
 use super::causes::{Cause, Change, is_a_shield};
 use super::conditions::{UNSEEN, if_so};
 use super::planner::Fact;
+use super::values::Push;
 use super::way::{Draft, Found, Item, ROUND, Reliance, Way};
 use super::{Job, Planner};
 use crate::board::{Gait, Layout, SpaceId};
 use crate::bots::ground::{FAR, Spaces};
 use crate::engine::{FigureId, HeldId, RuleKey, Scope, Status, Thing, Zone};
 use crate::model::{
-    Ban, Cond, Deed, EffectKind, Extent, Harm, Modifier, ModifierKind, Role, RuleId, SetEffect, Sightline, Timing, Verb,
+    Ban, Bonus, Cond, Deed, EffectKind, Extent, Harm, Modifier, ModifierKind, Role, RuleId, SetEffect, Sightline, Stat,
+    Timing, Verb,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -35,10 +37,27 @@ impl<'t> Planner<'_, 't> {
 
             let health = planner.game.health_left(thing).or(planner.game.health(thing));
             let worn_down = planner.harm(thing, health.unwrap_or(4).max(1));
+            let sapped = health.and_then(|health| planner.sap(thing, health));
+            let worn_down = planner.either(worn_down, sapped);
             let defeated = planner.either(outright, worn_down)?;
 
             let unshielded = planner.get_round_rules(thing, &[Timing::WouldBeDefeated]);
             Some(planner.only_after(unshielded, defeated))
+        })
+    }
+
+    /// Takes away the Health that a value gives the thing, and then deals what damage is still needed.
+    fn sap(&mut self, thing: Thing, health_left: i16) -> Found {
+        let game = self.game;
+        self.any_of(game.scaled_bonuses_of(thing), |planner, (scaled, scope)| {
+            let Bonus::Stat(Stat::Health, 1) = scaled.unit else {
+                return None;
+            };
+            let size = game.amount(&scaled.value, &scope).min(health_left);
+            if_so(size > 0)?;
+            let lowered = planner.push(&scaled.value, &scope, Push::at_least(false, size.into()))?;
+            let harmed = planner.harm(thing, (health_left - size).max(1))?;
+            Some(planner.only_after(lowered, harmed))
         })
     }
 
@@ -146,11 +165,21 @@ impl<'t> Planner<'_, 't> {
         } else {
             self.attack_by_the_best(target, attacker, damage)
         };
+        let attacks = attacks.or_else(|| self.attack_once_rearmed(damage).filter(|_| attacker.is_none()));
         let attacks = attacks.or_else(|| {
             self.attack_with_newcomers(target, damage)
                 .filter(|_| attacker.is_none())
         })?;
         Some(self.only_after(ready, attacks))
+    }
+
+    /// Heroes whose weapons are face down must have them turned up first.
+    fn attack_once_rearmed(&mut self, damage: i16) -> Found {
+        let game = self.game;
+        let mut unarmed = self.ours.clone();
+        unarmed.retain(|id| game.figure(*id).is_hero && game.weapons(*id).is_empty());
+        let armed = self.any_of(unarmed, |planner, id| planner.change(Change::Grant, id.into()))?;
+        Some(self.then(armed, Way::guess(UNSEEN + f32::from(damage) / USUAL_DAMAGE)))
     }
 
     /// With nobody armed on the map, the Imperial player can still buy troops.
@@ -319,8 +348,14 @@ impl<'t> Planner<'_, 't> {
             if_so(matches!(modifier.kind, ModifierKind::Grant(_)))?;
             planner.lift(modifier, &scope, target)
         });
+        let lowered = self.any_of(game.scaled_bonuses_of(target), |planner, (scaled, scope)| {
+            if_so(
+                matches!(scaled.unit, Bonus::Symbol(_, 1) | Bonus::Dice(_, 1)) && game.value(&scaled.value, &scope) > 0,
+            )?;
+            planner.push(&scaled.value, &scope, Push::at_least(false, 1))
+        });
         let remade = self.change(Change::Attackable, target);
-        let weakened = self.either(weakened, remade);
+        let weakened = self.any_of([weakened, lowered, remade], |_, found| found);
 
         let side = self.side;
         let is_ally = |&id: &FigureId| {
@@ -353,6 +388,7 @@ impl<'t> Planner<'_, 't> {
                 ModifierKind::Cannot(ban) if is_in_the_way(ban, &scope) => planner.lift(modifier, &scope, thing),
                 ModifierKind::Cannot(_)
                 | ModifierKind::Grant(_)
+                | ModifierKind::Turns(_)
                 | ModifierKind::Terrain(..)
                 | ModifierKind::Surcharge(..)
                 | ModifierKind::Sees(..)

@@ -4,11 +4,14 @@ use super::Planner;
 use super::causes::Change;
 use super::conditions::{LUCK, UNSEEN, if_so};
 use super::planner::Fact;
+use super::values::Push;
 use super::way::{Found, Item, Way};
 use crate::board::Marker;
 use crate::bots::ground::Spaces;
 use crate::engine::{Scope, Thing, ThingList};
-use crate::model::{EffectKind, Extent, Filter, Noun, Relation, Side, Sort, State, Things, Verb};
+use crate::model::{
+    EffectKind, Extent, Filter, Measure, Measured, Noun, Relation, Side, Sort, Standard, State, Things, Verb,
+};
 
 impl<'t> Planner<'_, 't> {
     pub(super) fn make_pass(&mut self, thing: Thing, filter: &'t Filter, scope: &Scope, truth: bool) -> Found {
@@ -22,6 +25,7 @@ impl<'t> Planner<'_, 't> {
                 self.control(thing, side, truth).or(if_so(is_so))
             }
             _ if is_so => Some(Way::DONE),
+            Filter::Measured(measured) => self.make_measure_up(thing, measured, scope, truth),
             Filter::State(state) => self.change_state(thing, *state, truth),
             Filter::Condition(condition) if truth => {
                 // Weapons and abilities give conditions too.
@@ -75,6 +79,26 @@ impl<'t> Planner<'_, 't> {
         })
     }
 
+    fn make_measure_up(&mut self, thing: Thing, measured: &'t Measured, scope: &Scope, truth: bool) -> Found {
+        let is_most = matches!(measured.standard, Standard::Most(_));
+        let by_changing = match (&measured.measure, &measured.standard) {
+            (Measure::Value(local, value), Standard::Compared(comparison, bound)) => {
+                let wanted = if truth { *comparison } else { comparison.negated() };
+                return self.compare(value, wanted, bound, &scope.with(*local, thing));
+            }
+            (Measure::Value(local, value), _) => {
+                self.push(value, &scope.with(*local, thing), Push::at_least(is_most == truth, 1))
+            }
+            (Measure::Distance(others), _) if is_most != truth => {
+                self.relate(thing, Relation::OnOrAdjacent, others, scope, true, false)
+            }
+            (Measure::Distance(_), _) => None,
+        };
+
+        // Who has the least or the most also changes with the run of play.
+        by_changing.or(Some(Way::guess(2.0 * LUCK)))
+    }
+
     /// The thing is in the state that is wanted.
     fn keep_state(&mut self, thing: Thing, state: State, truth: bool) -> Found {
         let must_last = match state {
@@ -99,8 +123,11 @@ impl<'t> Planner<'_, 't> {
             (State::Wounded, true) => if_so(is_hero).and_then(|_| self.defeat(thing)),
             (State::Withdrawn, true) => if_so(is_hero).and_then(|_| self.withdraw(thing)),
             (State::Destroyed, true) => self.defeat(thing),
-            (State::Defeated, false) | (State::Healthy, true) if is_hero => None,
-            (State::Wounded | State::Withdrawn, false) => None,
+            (State::Defeated, false) | (State::Healthy, true) if is_hero => self.change(verb(Verb::Heal), thing),
+            (State::Wounded | State::Withdrawn | State::Incapacitated, false) => self.change(verb(Verb::Heal), thing),
+            (State::Incapacitated, true) => self
+                .change(verb(Verb::Incapacitate), thing)
+                .or_else(|| if_so(is_hero).and_then(|_| self.withdraw(thing))),
             (State::Escaped, true) => self.change(Change::Escape, thing),
             (State::Discarded, true) => self.change(verb(Verb::Discard), thing),
             (State::Claimed, true) => self.claim(thing),

@@ -146,6 +146,7 @@ impl<'t> Planner<'_, 't> {
             | Gauge::Distance
             | Gauge::Blanks
             | Gauge::DefenseBlocks
+            | Gauge::DamageSuffered
             | Gauge::CardTokens
             | Gauge::CommandPoints => Some(Way::needed(LUCK)),
         }

@@ -12,7 +12,7 @@ use crate::finding::{Finding, Kind, Span};
 use crate::model::{
     Ban, Binding, CardId, Claim, Comparison, CondKind, Deck, Deed, EffectKind, Extent, FigureClass, FigureEffect,
     Filter, Gauge, Mission, Modifier, ModifierKind, Noun, Quantifier, Relation, Role, Rule, SetEffect, Side, State,
-    Things, Timing, Trigger, Value, walk_effects,
+    Things, Timing, Trigger, Value, Verb, walk_effects,
 };
 
 const DEFEATS_TO_WITHDRAW: u32 = 2;
@@ -23,7 +23,10 @@ type Hero = Option<CardId>;
 pub(super) fn check(analysis: &Analysis, win: Span) -> Vec<Finding> {
     let mission = analysis.mission;
     let falls = analysis.need(Fact::Becomes(Thing::Group(HEROES), State::Defeated));
-    if analysis.timeline.earliest(falls) >= analysis.last_moment() || !can_withdraw(analysis) {
+    if analysis.timeline.earliest(falls) >= analysis.last_moment()
+        || !can_withdraw(analysis)
+        || analysis.prescan.verbs.has(Verb::Heal)
+    {
         return Vec::new();
     }
 

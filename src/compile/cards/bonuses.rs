@@ -182,6 +182,10 @@ impl Compiler<'_> {
             None => Vec::new(),
         };
         let blocks = node.find(Rule::number).map_or(Ok(0), amount)?;
-        Ok(Defense { dice, blocks })
+        Ok(Defense {
+            dice,
+            blocks,
+            is_unstated: false,
+        })
     }
 }

@@ -192,6 +192,7 @@ pub(super) const HERO: Wanted = ("a hero", &|card| card.deck == Deck::Hero);
 pub(super) const PRIZE: Wanted = ("a card that can be gained", &|card| {
     card.upgrade.is_some() || card.skirmish.is_some() || card.deck == Deck::Deployment
 });
+pub(super) const UPGRADE: Wanted = ("a card that a figure can hold", &|card| card.upgrade.is_some());
 pub(super) const ANY: Wanted = ("a card", &|_| true);
 
 impl Compiler<'_> {

@@ -1,5 +1,6 @@
 //! Blocks of effects, and those effects that begin with a keyword.
 
+pub(super) mod futile;
 mod ground;
 mod orders;
 mod rolls;
@@ -42,7 +43,6 @@ pub(super) fn help_unless_fixable(finding: Finding, help: impl Into<String>) -> 
 /// The finding for a statement that is not an effect, since the grammar reads every kind of statement anywhere.
 fn not_an_effect(node: &Node) -> Option<Finding> {
     let (what, help) = match node.rule {
-        Rule::add_to_hand => ("a card's effect", "a mission has `open groups N` and `deploy`"),
         Rule::outcome => (
             "an outcome",
             "it is the first line of an `ending`; to end the mission from here, `trigger` one",
@@ -131,9 +131,7 @@ impl Compiler<'_> {
             Rule::from_now_on => self.lasting_rules(node)?,
             Rule::k_cancel | Rule::redirect => self.cancel_or_redirect(node)?,
             Rule::show_hand => EffectKind::ShowHand,
-            Rule::add_to_hand if self.scope.in_card => {
-                EffectKind::AddToHand(self.one_card(node.child(Rule::card_name)?, GROUP)?)
-            }
+            Rule::add_to_hand => self.add_to_hand(node)?,
             Rule::sentence => self.sentence(node)?,
             _ => match not_an_effect(node) {
                 Some(finding) => return Err(finding.into()),
@@ -141,7 +139,24 @@ impl Compiler<'_> {
             },
         };
         self.refuse_moving_large(&kind)?;
-        Ok(Effect { kind, span: node.span })
+        let effect = Effect { kind, span: node.span };
+        self.refuse_futile(&effect)?;
+        Ok(effect)
+    }
+
+    fn add_to_hand(&mut self, node: &Node) -> Result<EffectKind> {
+        let name = node.child(Rule::card_name)?;
+        let card = self.one_card(name, GROUP)?;
+        let is_imperial = self
+            .card(card)
+            .figure
+            .as_ref()
+            .is_some_and(|it| it.side() == Side::Imperial);
+        if self.is_skirmish == Some(true) || !is_imperial {
+            let foreign = Kind::TypeMismatch.at(name.span, "only the Imperial player of a campaign has open groups");
+            return Err(foreign.help("bring other figures in with `deploy`").into());
+        }
+        Ok(EffectKind::AddToHand(card))
     }
 
     fn grant(&mut self, node: &Node) -> Result<EffectKind> {
@@ -185,11 +200,12 @@ impl Compiler<'_> {
         let gauge = Gauge::named(reading.text).filter(|_| !self.is_declared(reading.text));
         let dial = match gauge {
             Some(Gauge::Threat) if value.is_some() => Dial::Threat,
+            Some(Gauge::Round) if node.has(Rule::k_increase) => Dial::Round,
             Some(Gauge::CardTokens) if value.is_some() && self.scope.in_card => Dial::CardTokens,
             Some(gauge) => {
                 let fixed = Kind::TypeMismatch.at(reading.span, format!("`{gauge}` cannot be changed like this"));
                 return Err(fixed
-                    .help("only `threat` and the mission's own counters can be given a number")
+                    .help("only `threat` and the mission's own counters can be given a number, and `round` increased")
                     .into());
             }
             None if value.is_some() => Dial::Variable(self.slot(reading, VariableKind::Counter, Access::Write)?),
@@ -320,6 +336,8 @@ impl Compiler<'_> {
                 "be rebuilt",
                 "any other object comes back with `place`",
             ),
+            Verb::Heal => (FIGURES, "be healed", "an object `recovers` damage"),
+            Verb::Incapacitate => (FIGURES, "be incapacitated", "name figures here"),
             Verb::Ready | Verb::Exhaust => (FIGURES, "be ready or exhausted", "name figures here"),
         };
 
@@ -385,7 +403,10 @@ impl Compiler<'_> {
                 let health = self.value(quality.child(Rule::value)?)?;
                 let defense = match quality.find(Rule::defense) {
                     Some(defense) => self.defense(defense)?,
-                    None => Defense::default(),
+                    None => Defense {
+                        is_unstated: true,
+                        ..Defense::default()
+                    },
                 };
                 let things = self.affected(subject, ATTACKABLE, "be attacked")?;
                 Ok(EffectKind::Alter(things, SetEffect::Attackable { by, health, defense }))

@@ -1,16 +1,16 @@
 //! Effects that begin with their subject: `actor suffers 1 damage`, `imperial chooses`.
 
 use super::{help_unless_fixable, misplaced};
-use crate::compile::cards::PRIZE;
 use crate::compile::cards::bonuses::DicePool;
+use crate::compile::cards::{PRIZE, UPGRADE};
 use crate::compile::expressions::things::{FIGURES, lone_child};
 use crate::compile::rules::triggers::ATTACKABLE;
 use crate::compile::{Compiler, Result, worded};
 use crate::finding::Kind;
 use crate::ids::Bits;
 use crate::model::{
-    Alternative, Arms, AttackOrder, Chooser, ConditionId, Deck, Effect, EffectKind, FigureEffect, Harm, Prize, Range,
-    Recipient, Resource, Reward, SetEffect, Side, Sort, Test, Worded,
+    Alternative, Arms, AttackOrder, Chooser, ConditionId, Deck, Effect, EffectKind, FigureEffect, Harm, HeldCards,
+    Prize, Range, Recipient, Resource, Reward, SetEffect, Side, Sort, Test, Timing, Worded,
 };
 use crate::syntax::{self, Node, Rule};
 use crate::words;
@@ -25,7 +25,7 @@ impl Compiler<'_> {
             }
             Rule::harm => return self.harm(subject, predicate),
             Rule::condition_change => return self.condition_change(subject, predicate),
-            Rule::gain => return self.gain(subject, predicate),
+            Rule::gain | Rule::forfeit => return self.gain(subject, predicate),
             Rule::choice | Rule::offer | Rule::pick | Rule::put | Rule::shift | Rule::reroll => {
                 return self.decision(subject, predicate);
             }
@@ -35,6 +35,10 @@ impl Compiler<'_> {
                 return Ok(EffectKind::Direct(figures, self.figure_effect(predicate)?));
             }
             Rule::k_escapes => SetEffect::Escape,
+            Rule::turn_cards => SetEffect::TurnCards {
+                cards: self.held_cards(predicate.nth(1)?)?,
+                face_down: predicate.has(Rule::k_down),
+            },
             Rule::join if self.is_skirmish == Some(true) => {
                 let things = self.affected(subject, &[Sort::Figure, Sort::Token], "change sides")?;
                 return Ok(EffectKind::Alter(
@@ -69,6 +73,20 @@ impl Compiler<'_> {
             self.affected(subject, FIGURES, "do this")?,
             set_effect,
         ))
+    }
+
+    fn held_cards(&self, word: &Node) -> Result<HeldCards> {
+        let sorts = [
+            ("item", HeldCards::Items),
+            ("weapon", HeldCards::Weapons),
+            ("reward", HeldCards::Of(Deck::Reward)),
+            ("supply", HeldCards::Of(Deck::Supply)),
+        ];
+        Ok(match word.rule {
+            Rule::string => HeldCards::Named(self.one_card(word, UPGRADE)?),
+            Rule::k_class => HeldCards::Of(Deck::Class),
+            _ => words::look_up(word.text, &sorts).unwrap_or(HeldCards::All),
+        })
     }
 
     fn harm(&mut self, subject: &Node, predicate: &Node) -> Result<EffectKind> {
@@ -141,7 +159,10 @@ impl Compiler<'_> {
     fn gain(&mut self, subject: &Node, gain: &Node) -> Result<EffectKind> {
         if gain.has(Rule::k_movement) || gain.has(Rule::k_action) {
             let figures = self.affected(subject, FIGURES, "act")?;
-            let amount = self.value(gain.child(Rule::value)?)?;
+            let mut amount = self.value(gain.child(Rule::value)?)?;
+            if gain.rule == Rule::forfeit {
+                amount = amount.negated();
+            }
             return Ok(if gain.has(Rule::k_action) {
                 EffectKind::Alter(figures, SetEffect::GainActions(amount))
             } else {
@@ -241,6 +262,8 @@ impl Compiler<'_> {
                 this.scope.actor = Bits::of(FIGURES);
                 this.scope.target = Bits::of(ATTACKABLE);
                 this.scope.in_roll = true;
+                this.scope.moments.insert(Timing::Pool);
+                this.scope.roll_is_a_test = false;
                 this.block(block)
             })
         });

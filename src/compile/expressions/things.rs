@@ -1,5 +1,6 @@
 //! Sets of things, such as `wounded heroes in hall`, and which sorts of thing each can hold.
 
+use super::measures::{is_measuring, is_ranking, limit_measures};
 use crate::board::Marker;
 use crate::compile::cards::{FIGURE, Grade};
 use crate::compile::effects::tokens::holders_of;
@@ -67,7 +68,16 @@ impl Compiler<'_> {
         things.span = node.span;
 
         let is_filter = |child: &&Node| child.span != noun.span && child.rule != Rule::k_all;
-        for word in node.children.iter().filter(is_filter) {
+        if node.children.iter().any(is_measuring) {
+            limit_measures(node)?;
+        }
+
+        // The least and the most are looked for among those that pass every other filter.
+        let words = || node.children.iter().filter(is_filter);
+        for word in words()
+            .filter(|word| !is_ranking(word))
+            .chain(words().filter(|word| is_ranking(word)))
+        {
             let filter = self.filter(word, &things, noun.text)?;
             let extent = if word.rule == Rule::qualifier {
                 Extent::InPlay
@@ -282,6 +292,7 @@ impl Compiler<'_> {
     /// Compiles an adjective or qualifier of `things`, whose noun is written `noun`.
     pub(in crate::compile) fn filter(&mut self, node: &Node, things: &Things, noun: &str) -> Result<Filter> {
         let filter = match node.rule {
+            Rule::qualifier if is_measuring(node) => self.measured(node, things)?,
             Rule::qualifier => self.qualifier(node)?,
             Rule::side => Filter::Side(worded(node, "a side")?),
             _ => self
@@ -307,7 +318,7 @@ impl Compiler<'_> {
             Filter::Marked(flag, _) => self.variables[flag.index()].per.unwrap_or_default(),
             Filter::Holding(kinds) => Bits::of(holders_of(*kinds)),
             Filter::Under(_) => Bits::of(&[Sort::Space]),
-            Filter::Relation(..) | Filter::ControlledBy(_) => Bits::FULL,
+            Filter::Relation(..) | Filter::Measured(_) | Filter::ControlledBy(_) => Bits::FULL,
         };
         if things.sorts.overlaps(fits) {
             return Ok(filter);

@@ -5,7 +5,7 @@ use crate::compile::names::Meaning;
 use crate::compile::{Compiler, Result, integer};
 use crate::finding::{Finding, Kind, Span};
 use crate::model::{
-    Colour, Gauge, Icon, Operator, Property, Slot, Sort, Symbol, Text, TextPart, Value, VariableId, Worded,
+    Colour, Gauge, Icon, Operator, Property, Slot, Sort, Symbol, Text, TextPart, Timing, Value, VariableId, Worded,
 };
 use crate::syntax::{self, Node, Piece, Rule};
 use crate::words;
@@ -124,6 +124,9 @@ impl Compiler<'_> {
             }
             Gauge::RolledSuccesses if !self.scope.in_test_block => "the `pass` or `fail` of a test",
             Gauge::HeroCount | Gauge::ThreatLevel if self.is_skirmish == Some(true) => "a campaign's mission",
+            Gauge::DamageSuffered if self.scope.callee.is_none() && !self.scope.moments.has(Timing::Suffers) => {
+                "a rule that waits for `… suffers damage`"
+            }
             Gauge::CardTokens if !self.scope.in_card => "a card's ability",
             _ => return Ok(Value::Gauge(gauge)),
         };
@@ -133,7 +136,13 @@ impl Compiler<'_> {
             .into())
     }
 
-    fn variable(&mut self, name: &str, span: Span, kind: VariableKind, access: Access) -> Result<VariableId> {
+    pub(super) fn variable(
+        &mut self,
+        name: &str,
+        span: Span,
+        kind: VariableKind,
+        access: Access,
+    ) -> Result<VariableId> {
         if !self.is_declared(name) {
             return Err(self.unknown_name(name, span, ["threat"].into_iter()).into());
         }

@@ -91,6 +91,8 @@ impl Compiler<'_> {
             self.scope.callee = Some(id);
         }
         self.scope.can_cancel = is_callee;
+        self.scope.moments = Bits::EMPTY;
+        self.scope.roll_is_a_test = false;
         self.scope.in_roll = is_callee || rule.nested && self.scope.in_roll;
     }
 

@@ -2,13 +2,15 @@
 
 use super::triggers::ATTACKABLE;
 use crate::board::Terrain;
+use crate::compile::effects::futile::refuse_futile_grant;
 use crate::compile::effects::misplaced;
-use crate::compile::expressions::things::FIGURES;
+use crate::compile::expressions::things::{FIGURES, lone_child};
 use crate::compile::{Compiler, Result, bounded};
+use crate::finding::Kind;
 use crate::ids::Bits;
 use crate::model::{
-    self, Ban, Deed, Detail, Effect, FigureClass, Keyword, Modifier, ModifierKind, Moment, Noun, Role, Sightline,
-    Things, Timing, Worded,
+    self, Ban, Deed, Detail, Effect, FigureClass, Keyword, Modifier, ModifierKind, Moment, Noun, Role, Side, Sightline,
+    Things, Timing, TurnRule, Worded,
 };
 use crate::syntax::{Node, Rule};
 
@@ -38,7 +40,13 @@ impl Compiler<'_> {
         let (subject, kind) = match predicate.rule {
             _ if node.rule == Rule::grant => {
                 let subject = self.things_of(subject, ATTACKABLE, "be granted a bonus")?;
-                (subject, ModifierKind::Grant(self.bonuses(predicate)?))
+                let bonuses = self.bonuses(predicate)?;
+                refuse_futile_grant(&subject, &bonuses, node.span)?;
+                (subject, ModifierKind::Grant(bonuses))
+            }
+            Rule::turn_rule => {
+                let rule = self.turn_rule(subject, predicate)?;
+                (self.things_of(subject, FIGURES, "activate")?, ModifierKind::Turns(rule))
             }
             Rule::ignore => {
                 let subject = self.things_of(subject, FIGURES, "ignore things")?;
@@ -74,7 +82,14 @@ impl Compiler<'_> {
                 let ban = self.ban(predicate)?;
                 let fits_objects = matches!(
                     ban,
-                    Ban::Deed(Deed::SufferDamage | Deed::BeAttacked | Deed::BePushed | Deed::Move | Deed::Recover)
+                    Ban::Deed(
+                        Deed::SufferDamage
+                            | Deed::BeAttacked
+                            | Deed::BePushed
+                            | Deed::Move
+                            | Deed::Recover
+                            | Deed::RecoverDamage
+                    )
                 );
                 let sorts = if fits_objects { ATTACKABLE } else { FIGURES };
                 (self.things_of(subject, sorts, "act")?, ModifierKind::Cannot(ban))
@@ -119,6 +134,26 @@ impl Compiler<'_> {
         Ok(true)
     }
 
+    fn turn_rule(&mut self, subject: &Node, predicate: &Node) -> Result<TurnRule> {
+        if let Some(others) = predicate.find(Rule::things) {
+            return Ok(TurnRule::InsteadOf(self.things_of(others, FIGURES, "activate")?));
+        }
+
+        let side = lone_child(subject, Rule::side).and_then(|side| Side::named(side.text));
+        match side {
+            _ if self.is_skirmish == Some(true) => {
+                let fixed = Kind::TypeMismatch.at(predicate.span, "in a skirmish, initiative settles the order");
+                Err(fixed.help("write `player takes initiative`").into())
+            }
+            None | Some(Side::Neutral) => {
+                let vague = Kind::TypeMismatch.at(subject.span, "only a side takes turns");
+                Err(vague.help("write `rebels` or `imperial`").into())
+            }
+            Some(side) if predicate.has(Rule::k_first) => Ok(TurnRule::GoesFirst(side)),
+            Some(side) => Ok(TurnRule::MayPass(side)),
+        }
+    }
+
     fn terrain_modifier(&mut self, node: &Node) -> Result<ModifierKind> {
         let terrain = match node.nth(1)?.rule {
             Rule::k_blocking => Terrain::Blocking,
@@ -146,6 +181,9 @@ impl Compiler<'_> {
             (Rule::k_activate, _) => Ban::Deed(Deed::Activate),
             (Rule::k_interact, _) => Ban::Deed(Deed::Interact),
             (Rule::k_rest, _) => Ban::Deed(Deed::Rest),
+            (Rule::k_recover, _) if node.has(Rule::k_resting) => Ban::Deed(Deed::RecoverByResting),
+            (Rule::k_recover, _) if node.has(Rule::k_damage) => Ban::Deed(Deed::RecoverDamage),
+            (Rule::k_recover, _) if node.has(Rule::k_strain) => Ban::Deed(Deed::RecoverStrain),
             (Rule::k_recover, _) => Ban::Deed(Deed::Recover),
             (Rule::k_suffer, _) => Ban::Deed(Deed::SufferDamage),
             _ if node.has(Rule::k_defeated) => Ban::Deed(Deed::BeDefeated),

@@ -71,6 +71,13 @@ impl Compiler<'_> {
             self.scope.target = target;
         }
 
+        if self.scope.callee.is_none() {
+            let moments = || triggers.iter().filter_map(Trigger::moment);
+            self.scope.moments = moments().map(|moment| moment.timing).collect();
+            self.scope.roll_is_a_test =
+                moments().next().is_some() && moments().all(|moment| matches!(moment.detail, Detail::Test(_)));
+        }
+
         for timing in triggers.iter().filter_map(Trigger::moment).map(|moment| moment.timing) {
             self.scope.can_cancel |= timing.can_be_cancelled();
             self.scope.in_roll |= timing as u8 >= Timing::DeclaresAttack as u8 || timing == Timing::Uses;

@@ -148,6 +148,7 @@ impl<'t> Game<'t> {
             .figure()
             .map(|id| self.rule_index.profile(self.figure(id).card).defense.as_slice());
         self.given_defense(target)
+            .filter(|defense| !defense.is_unstated)
             .map(|defense| defense.dice.as_slice())
             .or(printed)
             .unwrap_or_default()

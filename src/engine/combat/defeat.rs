@@ -48,6 +48,15 @@ impl Game<'_> {
     /// Runs the effect `defeat` by raising the damage to the thing's Health, so that a rule can spare the thing as from
     /// any other defeat.
     pub(in crate::engine) fn begin_defeat(&mut self, thing: Thing) {
+        // An incapacitated figure takes no damage, so only this effect can finish it off. A hero has nothing to lose.
+        if let Thing::Figure(id) = thing
+            && let figure = self.figure(id)
+            && figure.incapacitated
+            && figure.on_map()
+            && !figure.is_hero
+        {
+            return self.defeat(id);
+        }
         if let Some(health) = self.health(thing).filter(|_| self.health_left(thing).is_some()) {
             self.set_damage(thing, health);
             self.unsettled.doom(thing);
@@ -109,17 +118,58 @@ impl Game<'_> {
                 self.refresh(id);
                 self.figure_mut(id).strain = self.figure(id).strain.min(self.stat(id, Stat::Endurance));
             }
-            (Fate::Incapacitated, _) => {
-                self.remove_from_crowd(id);
-                let figure = self.figure_mut(id);
-                figure.incapacitated = true;
-                figure.conditions = Bits::EMPTY;
-                self.add_to_crowd(id);
-                self.refresh(id);
-            }
+            (Fate::Incapacitated, _) => self.set_incapacitated(id, true),
             (Fate::Withdrawn, _) => self.leave_map(id, Status::Withdrawn),
             _ => self.leave_map(id, Status::Defeated),
         }
+    }
+
+    fn set_incapacitated(&mut self, id: FigureId, incapacitated: bool) {
+        self.remove_from_crowd(id);
+        let figure = self.figure_mut(id);
+        figure.incapacitated = incapacitated;
+        figure.conditions = Bits::EMPTY;
+        self.add_to_crowd(id);
+        self.refresh(id);
+    }
+
+    /// Runs the effect `incapacitate`. It is no defeat, though it leaves a hero wounded.
+    pub(in crate::engine) fn put_out_of_action(&mut self, id: FigureId) {
+        if !self.figure(id).is_able() {
+            return;
+        }
+        self.report(|_| Report::Altered(id.into(), Verb::Incapacitate));
+        self.drop_everything(id);
+        self.cut_short(id);
+
+        let sheet = self.rule_index.profile(self.figure(id).card).hero.as_ref();
+        if let Some(card) = sheet.and_then(|side| side.wounded) {
+            let figure = self.figure_mut(id);
+            figure.card = card;
+            figure.wounded = true;
+        }
+        self.set_incapacitated(id, true);
+    }
+
+    /// Runs the effect `heal`, which takes all damage off a figure and undoes a hero's last defeat. A hero who had
+    /// withdrawn stays off the map, where `place` can reach them.
+    pub(in crate::engine) fn heal(&mut self, id: FigureId) {
+        let figure = *self.figure(id);
+        if figure.incapacitated {
+            self.set_incapacitated(id, false);
+        } else if figure.status == Status::Withdrawn {
+            self.figure_mut(id).status = Status::Removed;
+        } else if figure.wounded {
+            self.figure_mut(id).card = self.group(figure.group).card;
+            self.figure_mut(id).wounded = false;
+            self.refresh(id);
+        } else if figure.damage == 0 || !figure.is_fielded() {
+            return;
+        }
+
+        self.set_damage(id.into(), 0);
+        self.progress.count_development();
+        self.report(|_| Report::Altered(id.into(), Verb::Heal));
     }
 
     /// Ends the figure's activation, if it is having one (R79).

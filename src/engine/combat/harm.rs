@@ -2,6 +2,7 @@
 
 use crate::engine::frame::{Answer, Frame};
 use crate::engine::rules::interest::Topic;
+use crate::engine::rules::triggers::Circumstance;
 use crate::engine::{Choice, FigureId, Game, Question, Report, Thing};
 use crate::ids::Bits;
 use crate::model::{Ban, ConditionId, Deed, Harm, Stat, Timing};
@@ -65,7 +66,7 @@ impl Game<'_> {
             amount,
             left: left - amount,
         });
-        self.raise(Timing::Suffers, None, Some(thing));
+        self.raise_in(Timing::Suffers, None, Some(thing), Circumstance::Suffered(amount));
         if amount == left {
             self.unsettled.doom(thing);
         }
@@ -100,7 +101,7 @@ impl Game<'_> {
 
     pub(in crate::engine) fn recover_damage(&mut self, thing: Thing, amount: i16) {
         let amount = amount.min(self.damage(thing));
-        if amount > 0 && self.health_left(thing).is_some() && self.may(thing, Deed::Recover).is_ok() {
+        if amount > 0 && self.health_left(thing).is_some() && self.may_recover(thing, Deed::RecoverDamage) {
             self.set_damage(thing, self.damage(thing) - amount);
             self.report(|_| Report::Recovers {
                 thing,
@@ -112,8 +113,30 @@ impl Game<'_> {
 
     /// What a hero recovers beyond the strain held heals damage (R75).
     pub(in crate::engine) fn recover_strain(&mut self, id: FigureId, amount: i16) {
+        let excess = self.shed_strain(id, amount);
+        if self.figure(id).is_hero {
+            self.recover_damage(id.into(), excess);
+        }
+    }
+
+    /// What a rest recovers (R75).
+    pub(in crate::engine) fn recover_by_resting(&mut self, id: FigureId) {
+        let excess = self.shed_strain(id, self.stat(id, Stat::Endurance));
+        if self.may(id, Deed::RecoverByResting).is_ok() {
+            self.recover_damage(id.into(), excess);
+        }
+    }
+
+    /// Whether neither `cannot recover` nor its narrower form `deed` holds of the thing.
+    fn may_recover(&self, thing: Thing, deed: Deed) -> bool {
+        let forbids = |ban: &Ban, _: &_| matches!(*ban, Ban::Deed(banned) if banned == deed || banned == Deed::Recover);
+        self.ban(thing, Topic::OtherBans, forbids).is_none()
+    }
+
+    /// Takes strain off a figure, and returns how much of `amount` is beyond the strain that it held.
+    fn shed_strain(&mut self, id: FigureId, amount: i16) -> i16 {
         let shed = amount.min(self.figure(id).strain);
-        if shed > 0 {
+        if shed > 0 && self.may_recover(id.into(), Deed::RecoverStrain) {
             self.figure_mut(id).strain -= shed;
             self.report(|_| Report::Recovers {
                 thing: id.into(),
@@ -121,9 +144,21 @@ impl Game<'_> {
                 amount: shed,
             });
         }
+        amount - shed
+    }
 
-        if self.figure(id).is_hero {
-            self.recover_damage(id.into(), amount - shed);
+    /// Adds to the strain on an object, which is the successes left on it (R86). A negative `change` takes some off.
+    pub(in crate::engine) fn strain_object(&mut self, thing: Thing, change: i16) {
+        let before = self.banked_on(thing);
+        let now = before.saturating_add(change).max(0);
+        if now == before || !self.in_play(thing) {
+            return;
+        }
+
+        self.report(|_| Report::Strained { thing, now });
+        self.counters.retain_banked(|other| other != thing);
+        if now > 0 {
+            self.counters.bank(thing, now);
         }
     }
 

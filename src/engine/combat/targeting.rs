@@ -92,7 +92,8 @@ impl<'t> Game<'t> {
     /// Refuses a target that is neither an enemy nor something that the mission lets this figure attack.
     #[inline]
     pub(crate) fn is_fair_game(&self, attacker: FigureId, target: Thing) -> Result<(), Refusal> {
-        let is_enemy = |id| self.figure(attacker).side.opponent() == Some(self.figure(id).side);
+        // A neutral figure attacks only when a rule says so, and then either side is its enemy.
+        let is_enemy = |id| self.figure(id).side != self.figure(attacker).side && self.figure(id).side != Side::Neutral;
         match target {
             Thing::Figure(id) if is_enemy(id) && self.figure(id).is_able() => Ok(()),
             _ => self.is_exposed_to(attacker, target, target.figure().is_some_and(is_enemy)),

@@ -2,9 +2,9 @@
 
 use crate::engine::frame::{Answer, Frame};
 use crate::engine::rules::interest::Listener;
-use crate::engine::{Choice, Game, GroupId, Held, HeldId, Holder, Question, Report, Stall};
+use crate::engine::{Choice, FigureId, Game, GroupId, Held, HeldId, Holder, Question, Report, Stall};
 use crate::limits;
-use crate::model::{CardId, Deck, Gear, Range, Side};
+use crate::model::{CardId, Deck, Gear, HeldCards, Range, Side};
 
 impl Game<'_> {
     /// Brings a copy of the card into play.
@@ -36,6 +36,7 @@ impl Game<'_> {
             weapon,
             exhausted: false,
             depleted: false,
+            face_down: false,
             tokens: 0,
         });
 
@@ -151,6 +152,24 @@ impl Game<'_> {
             self.pieces[id].exhausted = true;
             self.report(|_| Report::Exhausts(card));
         }
+    }
+
+    pub(in crate::engine) fn turn_cards(&mut self, figure: FigureId, cards: HeldCards, face_down: bool) {
+        for id in self.pieces.held_ids() {
+            let Held { card, holder, .. } = self.pieces[id];
+            let is_meant = holder == Holder::Figure(figure) && cards.include(card, self.mission().card(card));
+            if is_meant && self.pieces[id].face_down != face_down {
+                self.pieces[id].face_down = face_down;
+                self.report(|_| Report::TurnsCard {
+                    figure,
+                    card,
+                    face_down,
+                });
+            }
+        }
+        self.progress.count_development();
+        self.refresh(figure);
+        self.check_for_defeat(figure.into());
     }
 
     pub(in crate::engine) fn deplete(&mut self, id: HeldId) {

@@ -158,7 +158,8 @@ impl Game<'_> {
     }
 
     pub(in crate::engine) fn claim(&mut self, id: ObjectId, side: Side) {
-        if self.in_play(id.into()) {
+        if self.in_play(id.into()) || self.is_hidden(id.into()) {
+            self.pieces[id].concealed = false;
             self.report(|_| Report::Claimed(id, side));
             self.set_whereabouts(id, Whereabouts::Claimed(side));
         }

@@ -9,8 +9,13 @@ use crate::model::{Deed, FigureEffect, Stat, Things, Timing, Value};
 impl<'t> Game<'t> {
     /// Has one member of a set carry an effect out.
     pub(in crate::engine) fn direct(&mut self, thing: Thing, figure_effect: &'t FigureEffect, scope: Scope) {
-        if !self.in_play(thing) || self.is_unaffected(thing, &scope) {
+        if !self.is_movable(thing) || self.is_unaffected(thing, &scope) {
             return;
+        }
+        if let (FigureEffect::GainMovement(points), Thing::Figure(id)) = (figure_effect, thing)
+            && let lost @ ..0 = self.value(points, &scope)
+        {
+            return self.lose_movement(id, lost.unsigned_abs());
         }
         if let Some(journey) = self.journey_for(thing, figure_effect, &scope) {
             if matches!(figure_effect, FigureEffect::PerformMove) {
@@ -140,8 +145,9 @@ impl<'t> Game<'t> {
         journey.pace == Pace::Points && is_its_turn && !scope.in_special_action
     }
 
-    fn begin_journey(&mut self, journey: Journey, scope: &Scope) {
+    fn begin_journey(&mut self, mut journey: Journey, scope: &Scope) {
         if let Some(figure) = journey.thing.figure().filter(|_| journey.pace == Pace::Points) {
+            journey.budget = self.after_debt(figure, journey.budget);
             self.report(|_| Report::GainsMovement {
                 figure,
                 points: journey.budget,

@@ -155,6 +155,7 @@ impl<'t> Game<'t> {
 
         match dial {
             Dial::Threat => self.set_threat(adjusted(self, self.dials.threat)),
+            Dial::Round => self.advance_round(amount),
             Dial::CardTokens => {
                 if let Some(held) = scope.source.and_then(|source| source.held) {
                     self.pieces[held].tokens =

@@ -7,6 +7,7 @@ use crate::engine::{
     Whereabouts, Zone,
 };
 use crate::ids::Bits;
+use crate::limits;
 use crate::model::{Ban, Bonus, Deed, Extent, Harm, Noun, ObjectId, SetEffect, Side, Sort, Things, Timing, Verb};
 use smallvec::SmallVec;
 
@@ -24,9 +25,8 @@ impl<'t> Game<'t> {
         }
 
         let amount = match set_effect {
-            SetEffect::Suffer(value, _) | SetEffect::Recover(value, _) | SetEffect::GainActions(value) => {
-                self.amount(value, scope)
-            }
+            SetEffect::Suffer(value, _) | SetEffect::Recover(value, _) => self.amount(value, scope),
+            SetEffect::GainActions(value) => self.value(value, scope).clamp(-limits::STAT, limits::STAT) as i16,
             SetEffect::Attackable { health, .. } => self.amount(health, scope),
             _ => 0,
         };
@@ -45,8 +45,14 @@ impl<'t> Game<'t> {
             return self.grant(&members, bonuses, scope);
         }
 
+        // Strain that is meant for figures passes objects by, as does a card's.
+        let is_for_objects = !things.sorts.has(Sort::Figure) && !self.is_on_card(scope);
         for thing in members {
-            self.alter_one(thing, set_effect, amount, scope);
+            match set_effect {
+                SetEffect::Suffer(_, Harm::Strain) if is_for_objects => self.strain_object(thing, amount),
+                SetEffect::Recover(_, Harm::Strain) if is_for_objects => self.strain_object(thing, -amount),
+                _ => self.alter_one(thing, set_effect, amount, scope),
+            }
         }
     }
 
@@ -88,7 +94,7 @@ impl<'t> Game<'t> {
     }
 
     /// The things that a set effect applies to. Besides those in play, a hidden thing can be revealed, and a door or
-    /// token can be prepared before it appears.
+    /// token can be prepared before it appears. The set-up can grant bonuses to a group in reserve.
     fn subjects(&self, things: &Things, set_effect: &SetEffect, scope: &Scope) -> ThingList {
         let prepares = set_effect.prepares();
         let named = !matches!(things.noun, Noun::Figures(_) | Noun::Every(_));
@@ -96,6 +102,7 @@ impl<'t> Game<'t> {
             SetEffect::Verb(Verb::Reveal | Verb::Rebuild) => Extent::Known,
             SetEffect::Take(_) | SetEffect::Drop(_) => Extent::InPlay,
             _ if things.marker().is_some() => Extent::InPlay,
+            SetEffect::Grant(_) if named && self.is_setting_up() => Extent::All,
             _ if prepares && (named || !self.running) && !things.sorts.has(Sort::Figure) => Extent::Known,
             _ => Extent::InPlay,
         };
@@ -134,6 +141,7 @@ impl<'t> Game<'t> {
                     self.report(|_| Report::Joins(thing, side));
                 }
             }
+            (&SetEffect::TurnCards { cards, face_down }, Thing::Figure(id)) => self.turn_cards(id, cards, face_down),
             (SetEffect::Claim(chooser), Thing::Object(id)) => {
                 self.claim(id, self.decider(chooser, scope).unwrap_or(Side::Neutral))
             }
@@ -190,11 +198,7 @@ impl<'t> Game<'t> {
                     }
                 }
             }
-            SetEffect::GainActions(_) => {
-                if let Some(turn) = self.activation_of_mut(id) {
-                    turn.actions = turn.actions.saturating_add(amount.min(99) as u8);
-                }
-            }
+            SetEffect::GainActions(_) => self.change_actions(id, amount.into(), scope),
             _ => {}
         }
     }
@@ -203,6 +207,8 @@ impl<'t> Game<'t> {
         match (verb, thing) {
             (Verb::Reveal | Verb::Conceal, _) => self.set_hidden(thing, verb == Verb::Conceal),
             (_, Thing::Object(id)) => self.alter_object(id, verb, scope.actor),
+            (Verb::Heal, Thing::Figure(id)) => self.heal(id),
+            (Verb::Incapacitate, Thing::Figure(id)) => self.put_out_of_action(id),
             (Verb::Defeat, Thing::Figure(_)) => self.begin_defeat(thing),
             (Verb::Remove, Thing::Figure(id)) if self.figure(id).is_fielded() => {
                 self.report(|_| Report::Altered(thing, verb));

@@ -300,6 +300,9 @@ impl<'t> Game<'t> {
             figure.damage = 0;
             figure.conditions = Bits::EMPTY;
             figure.activated = false;
+            figure.incapacitated = false;
+            figure.actions_due = 0;
+            figure.movement_debt = 0;
         }
 
         figure.status = status;

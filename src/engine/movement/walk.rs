@@ -84,9 +84,16 @@ impl Game<'_> {
         }
     }
 
+    /// Whether a thing is in play, or is an object that lies concealed on the map and so can be moved unseen.
+    #[inline]
+    pub(in crate::engine) fn is_movable(&self, thing: Thing) -> bool {
+        self.in_play(thing)
+            || thing.object().is_some() && self.position(thing).is_some_and(|at| self.layout().contains(at.anchor))
+    }
+
     /// Whether a thing may leave its space at this pace.
     pub(crate) fn can_travel(&self, thing: Thing, pace: Pace) -> Result<(), Refusal> {
-        if !self.in_play(thing) {
+        if !self.is_movable(thing) {
             return Err(Refusal::NotInPlay);
         }
         if pace == Pace::Pushed {
@@ -199,7 +206,7 @@ impl Game<'_> {
     fn take_step(&mut self, walk: &mut Walk) -> bool {
         let thing = walk.thing;
         let from = walk.at;
-        if !self.in_play(thing) || self.position(thing) != Some(from) {
+        if !self.is_movable(thing) || self.position(thing) != Some(from) {
             return false;
         }
 
@@ -299,7 +306,8 @@ impl Game<'_> {
                 || self.figure(id).summary.own.timings.has(Timing::Enters)
         };
 
-        if thing.figure().is_none_or(is_awaited) {
+        let is_unseen = || thing.object().is_some_and(|id| self.pieces[id].concealed);
+        if thing.figure().map_or_else(|| !is_unseen(), is_awaited) {
             self.raise_in(Timing::Enters, Some(thing), None, circumstance);
         }
         match thing {

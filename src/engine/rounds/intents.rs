@@ -37,9 +37,9 @@ impl Game<'_> {
             }
         })?;
 
-        let has = turn
-            .movement
-            .saturating_add(u16::from(turn.actions).saturating_mul(self.stat(id, Stat::Speed).unsigned_abs()));
+        let to_gain = u16::from(turn.actions).saturating_mul(self.stat(id, Stat::Speed).unsigned_abs());
+        let debt = self.figure(id).movement_debt.into();
+        let has = turn.movement.saturating_add(to_gain.saturating_sub(debt));
         if needs <= turn.movement {
             Ok(Choice::Go(to))
         } else if needs <= has {

@@ -1,6 +1,8 @@
 //! Rounds: the order of activations, and the status phase (R9, R12, R83, R84).
 
 use crate::engine::frame::{Answer, Frame};
+use crate::engine::rules::interest::Topic;
+use crate::engine::rules::triggers::Circumstance;
 use crate::engine::{
     Choice, Decision, FigureId, Game, GroupId, Holder, Question, Refusal, Report, Stall, Status, Thing,
 };
@@ -12,6 +14,8 @@ use crate::model::{Deed, Keyword, Period, Side, Stat, Timing};
 pub(in crate::engine) enum Phase {
     ExtraActivation,
     Start,
+    /// The side that goes first is settled.
+    Order,
     Activations,
     Status,
     Threat,
@@ -35,6 +39,8 @@ pub(in crate::engine) struct TurnOrder {
     pub has_leaders: bool,
     /// The figure that its enemy is attacking with (R161).
     pub lent: Option<FigureId>,
+    /// The rounds that the dial has been advanced past since the last start of a round, status phase and end of a round.
+    pub rounds_skipped: [u8; 3],
 }
 
 impl Game<'_> {
@@ -42,7 +48,11 @@ impl Game<'_> {
         let (next, moment) = match phase {
             Phase::ExtraActivation if self.pass_extra_activation(answer) => return,
             Phase::ExtraActivation => (Phase::Start, None),
-            Phase::Start => (Phase::Activations, Some(Timing::RoundStarts)),
+            Phase::Start => (Phase::Order, Some(Timing::RoundStarts)),
+            Phase::Order => {
+                self.settle_first_turn();
+                return self.play_phase(Phase::Activations, None);
+            }
             Phase::Activations if self.next_activation(answer) => return,
             Phase::Activations => (Phase::Status, None),
             Phase::Status => {
@@ -69,7 +79,13 @@ impl Game<'_> {
 
         self.resolving.push(Frame::Round(next));
         if let Some(timing) = moment {
-            self.raise(timing, None, None);
+            let kind = match timing {
+                Timing::RoundStarts => 0,
+                Timing::StatusStarts => 1,
+                _ => 2,
+            };
+            let skipped = std::mem::take(&mut self.turn.rounds_skipped[kind]);
+            self.raise_in(timing, None, None, Circumstance::AfterSkipping(skipped));
         }
     }
 
@@ -175,6 +191,10 @@ impl Game<'_> {
 
     /// Offers the next activation, or starts the one chosen. Returns `false` once the activation phase is over.
     fn next_activation(&mut self, answer: Answer) -> bool {
+        if answer.is_none() && self.turn.group.is_none() && self.has_rules_about(Topic::Turns, None) {
+            self.hand_over_turns();
+        }
+
         let frame = Frame::Round(Phase::Activations);
         match (answer, self.turn.group) {
             (Some(Choice::Activate(figure)), _) => {
@@ -262,7 +282,7 @@ impl Game<'_> {
         if (self.turn.has_leaders || self.turn.forced != [None; 2]) && self.keep_to_order(side, offers) {
             return;
         }
-        if self.may_pass(side) {
+        if self.may_pass(side) || self.is_let_pass(side) {
             offers.push(Choice::Done);
         }
     }

@@ -139,6 +139,7 @@ impl<'t> Game<'t> {
                 forced: [None; 2],
                 has_leaders: false,
                 lent: None,
+                rounds_skipped: [0; 3],
             },
             activation: None,
             running: false,

@@ -10,13 +10,12 @@ use crate::engine::{
 use crate::model::{Deck, Deed, Extent, Keyword, Period, Role, Stat, Timing};
 use smallvec::SmallVec;
 
-const ACTIONS: u8 = 2;
 /// How often in one activation a hero may suffer strain for a movement point.
 const STRAIN_MOVES: u8 = 2;
 
 impl<'t> Game<'t> {
     pub(in crate::engine) fn begin_activation(&mut self, figure: FigureId) {
-        let actions = if self.figure(figure).incapacitated { 1 } else { ACTIONS };
+        let actions = self.take_actions_due(figure);
         self.activation = Some(Activation::new(figure, actions));
         self.in_force.forget_uses(Period::Activation);
         for held in self.pieces.held_mut() {
@@ -53,6 +52,7 @@ impl<'t> Game<'t> {
         let Some(turn) = self.activation.as_mut() else { return };
         turn.ending = true;
         let figure = turn.figure;
+        self.pieces[figure].movement_debt = 0;
         self.finish_figure(figure);
         self.resolving.push(Frame::CloseActivation);
         self.raise(Timing::EndsActivation, Some(figure.into()), None);
@@ -82,7 +82,7 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// Checks that the figure has this many actions for something other than a move. An incapacitated hero can only
+    /// Checks that the figure has this many actions for something other than a move. An incapacitated figure can only
     /// move (R81).
     pub(in crate::engine) fn can_act(&self, id: FigureId, actions: u8) -> Result<(), Refusal> {
         if self.figure(id).incapacitated {
@@ -255,6 +255,7 @@ impl<'t> Game<'t> {
     }
 
     fn gain_points(&mut self, figure: FigureId, points: u16) {
+        let points = self.after_debt(figure, points);
         self.report(|_| Report::GainsMovement { figure, points });
         if let Some(turn) = &mut self.activation {
             turn.movement = turn.movement.saturating_add(points);
@@ -307,7 +308,7 @@ impl<'t> Game<'t> {
 
     pub(in crate::engine) fn rest(&mut self, id: FigureId) {
         self.report(|_| Report::Rests(id));
-        self.recover_strain(id, self.stat(id, Stat::Endurance));
+        self.recover_by_resting(id);
         self.raise(Timing::Rests, Some(id.into()), None);
     }
 

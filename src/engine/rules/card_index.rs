@@ -131,6 +131,7 @@ fn add_printed_stats(summary: &mut Summary, profile: &Profile) {
         (Stat::Cost, profile.cost),
         (Stat::Reinforcement, profile.reinforce.unwrap_or(0)),
         (Stat::Activations, 1),
+        (Stat::Actions, 2),
     ];
 
     for (stat, amount) in stats {

@@ -12,6 +12,7 @@ impl Game<'_> {
         Scope {
             actor: firing.actor.or(base.actor),
             target: firing.target.or(base.target),
+            suffered: firing.suffered,
             ..base
         }
     }

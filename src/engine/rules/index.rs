@@ -70,7 +70,12 @@ impl<'m> RuleIndex<'m> {
             own_cards: Vec::new(),
             own_by_interest: RulesByInterest::new(),
             watched_inputs: own.watched_inputs | Bits::of(&[Input::Table]),
-            standing_inputs: own.standing_inputs,
+            // A set that is narrowed by a number may depend on any input, wherever it stands.
+            standing_inputs: if mission.has_measures {
+                Bits::FULL
+            } else {
+                own.standing_inputs
+            },
             own,
             first_arrangement: first_arrangement(mission),
             obscured_nearby: obscured_nearby(mission),

@@ -20,6 +20,7 @@ pub(in crate::engine) enum Topic {
     Seeing,
     /// The keywords that let a figure share spaces. They are also under `Keywords`.
     Sharing,
+    Turns,
 }
 enum_bit!(Topic);
 
@@ -34,17 +35,20 @@ impl Topic {
         }
     }
 
+    pub(super) fn of_bonus(bonus: &Bonus) -> Self {
+        match bonus.unit() {
+            Bonus::Stat(..) => Self::Stats,
+            Bonus::Keyword(_) => Self::Keywords,
+            _ => Self::Rolls,
+        }
+    }
+
     fn all_of(modifier: &Modifier) -> Bits<Self> {
         let one = match &modifier.kind {
             ModifierKind::Grant(bonuses) => {
-                let topic = |bonus: &Bonus| match bonus.unit() {
-                    Bonus::Stat(..) => Self::Stats,
-                    Bonus::Keyword(_) => Self::Keywords,
-                    _ => Self::Rolls,
-                };
                 let shares = |bonus: &Bonus| matches!(bonus, Bonus::Keyword(Keyword::SharesSpace | Keyword::Companion));
                 let sharing = bonuses.iter().any(shares).then_some(Self::Sharing);
-                return bonuses.iter().map(topic).chain(sharing).collect();
+                return bonuses.iter().map(Self::of_bonus).chain(sharing).collect();
             }
             ModifierKind::Cannot(Ban::Deed(deed)) => Self::of_deed(*deed),
             ModifierKind::Cannot(Ban::AttackOn(_)) => Self::Attacking,
@@ -54,6 +58,7 @@ impl Topic {
                 Self::Terrain
             }
             ModifierKind::Ignores(_) => Self::Ignoring,
+            ModifierKind::Turns(_) => Self::Turns,
         };
         Bits::of(&[one])
     }
@@ -199,13 +204,16 @@ pub(in crate::engine) struct Summary {
     pub stats: [i16; Stat::WORDS.len()],
 }
 
-/// Whether a modifier of its own bearer is also looked for when no figure is asked about. Terrain is, and so is Health,
-/// whose loss may defeat the bearer.
+/// Whether a modifier of its own bearer is also looked for when no figure is asked about. Terrain and
+/// turns are, and so is Health, whose loss may defeat the bearer.
 fn concerns_the_table(modifier: &Modifier) -> bool {
     let is_health = |bonus: &Bonus| matches!(bonus.unit(), Bonus::Stat(Stat::Health, _));
     matches!(
         modifier.kind,
-        ModifierKind::Terrain(..) | ModifierKind::Surcharge(..) | ModifierKind::Cannot(Ban::Deed(Deed::BeDefeated))
+        ModifierKind::Terrain(..)
+            | ModifierKind::Turns(_)
+            | ModifierKind::Surcharge(..)
+            | ModifierKind::Cannot(Ban::Deed(Deed::BeDefeated))
     ) || matches!(&modifier.kind, ModifierKind::Grant(bonuses) if bonuses.iter().any(is_health))
 }
 

@@ -6,6 +6,7 @@ mod firing;
 pub(super) mod index;
 pub(super) mod inputs;
 pub(super) mod interest;
+mod measures;
 pub(super) mod modifiers;
 pub(super) mod offers;
 pub(super) mod sets;

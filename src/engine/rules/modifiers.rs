@@ -3,7 +3,7 @@
 use super::interest::{Interest, Topic};
 use crate::engine::{FigureId, Game, HeldId, Refusal, Scope, Source, Thing};
 use crate::ids::Bits;
-use crate::model::{Ban, Bonus, Deed, Extent, Gear, Keyword, Modifier, ModifierKind, Role, Stat};
+use crate::model::{Ban, Bonus, Deed, Extent, Gear, Keyword, Modifier, ModifierKind, Role, ScaledBonus, Stat};
 use std::borrow::Cow;
 
 impl<'t> Game<'t> {
@@ -85,6 +85,21 @@ impl<'t> Game<'t> {
                 }
             }
         });
+    }
+
+    /// The bonuses that standing rules give the thing by a value, each with the scope of that value.
+    pub(crate) fn scaled_bonuses_of(&self, thing: Thing) -> Vec<(&'t ScaledBonus, Scope)> {
+        let mut found = Vec::new();
+        for topic in [Topic::Stats, Topic::Rolls] {
+            self.each_standing_bonus(thing, topic, |bonus, scope| {
+                if let Bonus::Scaled(scaled) = bonus
+                    && Topic::of_bonus(bonus) == topic
+                {
+                    found.push((&**scaled, *scope));
+                }
+            });
+        }
+        found
     }
 
     /// The bonus with the size that it has now.

@@ -247,6 +247,7 @@ impl Game<'_> {
                     _ => self.is(thing, *state, scope),
                 });
             }
+            Filter::Measured(measured) => self.retain_measured(list, measured, scope),
             Filter::State(state) => keep(list, |thing| self.is(thing, *state, scope)),
             _ => keep(list, |thing| self.passes(thing, filter, scope, uses_last_places)),
         }
@@ -266,6 +267,7 @@ impl Game<'_> {
                 Thing::Figure(id) => self.counts_for(id, *side),
                 _ => self.side_of(thing) == Some(*side),
             },
+            Filter::Measured(measured) => self.measures_up(thing, measured, scope),
             Filter::Marked(flag, set) => (self.variable(*flag, Some(thing)) != 0) == *set,
             Filter::OwnedBy(seat) => self
                 .seated(*seat, scope)
@@ -300,7 +302,14 @@ impl Game<'_> {
         } else {
             Extent::InPlay
         };
-        self.select_within(things, scope, extent)
+        let mut others = self.select_within(things, scope, extent);
+
+        // As a place, what is named and has left the map stands for where it last was.
+        if others.is_empty() && relation == Relation::In && things.is_named() {
+            others = self.select_within(things, scope, Extent::Known);
+            others.retain(|other| !self.is_hidden(*other));
+        }
+        others
     }
 
     #[inline(always)]

@@ -47,7 +47,7 @@ impl Game<'_> {
             .held()
             .iter()
             .enumerate()
-            .filter(|(_, held)| !held.depleted && holds(held));
+            .filter(|(_, held)| !held.depleted && !held.face_down && holds(held));
 
         let hand = held.map(|(index, _)| HeldId::new(index)).collect();
         self.pieces.set_hand(id, hand);
@@ -184,7 +184,7 @@ impl Game<'_> {
             None => self
                 .held()
                 .iter()
-                .any(|held| held.holder == Holder::Figure(bearer) && replaces(held.card)),
+                .any(|held| held.holder == Holder::Figure(bearer) && !held.face_down && replaces(held.card)),
         }
     }
 

@@ -30,6 +30,10 @@ pub(in crate::engine) enum Circumstance {
     Test(Attribute),
     Player(Side),
     Token(TokenId),
+    /// How much damage was suffered.
+    Suffered(i16),
+    /// How many rounds before this one the dial has been advanced past, whose like moments come now as well.
+    AfterSkipping(u8),
 }
 
 /// One trigger of one rule that has been met.
@@ -39,6 +43,7 @@ pub(in crate::engine) struct Candidate {
     pub trigger: u8,
     pub actor: Option<Thing>,
     pub target: Option<Thing>,
+    pub suffered: i16,
 }
 
 /// A rule that is waiting for its turn.
@@ -49,6 +54,8 @@ pub(in crate::engine) struct Firing {
     pub triggers: u64,
     pub actor: Option<Thing>,
     pub target: Option<Thing>,
+    /// The damage whose suffering set the rule off, or else 0.
+    pub suffered: i16,
 }
 
 /// The order in which rules fire when they are set off together (R2). The least goes first.
@@ -80,6 +87,7 @@ impl Candidate {
             triggers: 1 << self.trigger,
             actor: self.actor,
             target: self.target,
+            suffered: self.suffered,
         }
     }
 }
@@ -199,6 +207,7 @@ impl Game<'_> {
                 firing.triggers |= triggers;
                 firing.actor = firing.actor.or(candidate.actor);
                 firing.target = firing.target.or(candidate.target);
+                firing.suffered = firing.suffered.max(candidate.suffered);
             } else {
                 firings.push(candidate.firing());
             }
@@ -296,6 +305,10 @@ impl Game<'_> {
                         trigger: index as u8,
                         actor,
                         target,
+                        suffered: match happening.circumstance {
+                            Circumstance::Suffered(amount) => amount,
+                            _ => 0,
+                        },
                     });
                 }
             }
@@ -363,6 +376,9 @@ impl Game<'_> {
             && self.is_own_weapon(happening, scope)
             && match (&moment.detail, happening.circumstance) {
                 (Detail::None, _) => true,
+                (Detail::Round(round), Circumstance::AfterSkipping(skipped)) => {
+                    (self.dials.round - i32::from(skipped)..=self.dials.round).contains(round)
+                }
                 (Detail::Round(round), _) => self.dials.round == *round,
                 (Detail::Place(place), circumstance) => happening
                     .actor

@@ -70,6 +70,7 @@ impl Game<'_> {
             Gauge::RolledBlocks => scope.rolled[Scope::BLOCKS].into(),
             Gauge::RolledSuccesses => scope.rolled[Scope::SUCCESSES].into(),
             Gauge::DamageDealt => self.attack().map_or(0, |attack| attack.dealt.into()),
+            Gauge::DamageSuffered => scope.suffered.into(),
             Gauge::Distance => self.attack().map_or(0, |attack| attack.distance.into()),
             Gauge::Blanks => {
                 let dice = self

@@ -122,6 +122,7 @@ impl Game<'_> {
                     trigger,
                     actor: None,
                     target,
+                    suffered: 0,
                 }])
             });
         }

@@ -224,6 +224,7 @@ impl<'t> Game<'t> {
         match *report {
             Report::Steps { thing, .. }
             | Report::Placed { thing, .. }
+            | Report::Strained { thing, .. }
             | Report::NoRoom(thing)
             | Report::Redirected(thing)
             | Report::Suffers { thing, .. }
@@ -237,6 +238,8 @@ impl<'t> Game<'t> {
             | Report::Variable { owner: Some(thing), .. } => vec![thing],
 
             Report::GainsMovement { figure, .. }
+            | Report::Allowance { figure, .. }
+            | Report::TurnsCard { figure, .. }
             | Report::Tests { figure, .. }
             | Report::Condition { figure, .. }
             | Report::Defeated { figure, .. }
@@ -259,6 +262,8 @@ impl<'t> Game<'t> {
             Report::Say(..)
             | Report::Manual(..)
             | Report::RoundStarts(_)
+            | Report::RoundAdvanced(_)
+            | Report::Passes(_)
             | Report::StatusPhase
             | Report::Threat { .. }
             | Report::Exhausts(_)

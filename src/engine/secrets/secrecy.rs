@@ -2,8 +2,8 @@
 
 use crate::engine::{Arrival, Game, RuleKey, Scope, Status, Thing, Whereabouts};
 use crate::model::{
-    Alternative, Dial, Effect, EffectKind, Mission, Role, Rule, RuleId, SetEffect, Side, Sort, TriggerKind, VariableId,
-    Verb, any_effect, walk_effects,
+    Alternative, Dial, Effect, EffectKind, Extent, Mission, Role, Rule, RuleId, SetEffect, Side, Sort, TriggerKind,
+    VariableId, Verb, any_effect, walk_effects,
 };
 use fixedbitset::FixedBitSet;
 
@@ -119,6 +119,7 @@ fn may_go_unseen(mission: &Mission, kind: &EffectKind) -> bool {
     match kind {
         EffectKind::Alter(_, set_effect) if set_effect.prepares() => true,
         EffectKind::Place { .. } | EffectKind::Deploy(_) => true,
+        EffectKind::Direct(things, _) => things.extent >= Extent::Known,
         _ => hides(mission, kind),
     }
 }

@@ -1,7 +1,7 @@
 //! Initiative, passing and the status phase (R127, R128).
 
 use super::SkirmishEvent;
-use crate::engine::{FigureId, Game, Scope, Thing};
+use crate::engine::{FigureId, Game, Report, Scope, Thing};
 use crate::ids::Bits;
 use crate::model::{Filter, Restraint, Seat, Side, Sort};
 
@@ -31,7 +31,11 @@ impl Game<'_> {
 
     pub(in crate::engine) fn pass(&mut self) {
         let side = self.turn.next;
-        self.report_skirmish(SkirmishEvent::Passes(side));
+        if self.skirmish.is_some() {
+            self.report_skirmish(SkirmishEvent::Passes(side));
+        } else {
+            self.report(|_| Report::Passes(side));
+        }
         self.turn.next = side.rival();
     }
 

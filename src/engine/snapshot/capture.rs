@@ -75,6 +75,7 @@ impl<'g, 't> Writer<'g, 't> {
     fn write_turn(&self, snapshot: &mut Snapshot) {
         let game = self.game;
         snapshot.round = game.dials.round;
+        snapshot.rounds_skipped = game.turn.rounds_skipped;
         snapshot.threat = game.dials.threat;
         snapshot.credits = game.dials.credits;
         snapshot.influence = game.dials.influence;
@@ -297,6 +298,7 @@ impl<'g, 't> Writer<'g, 't> {
                 .map(|local| local.map(|thing| self.thing(thing)))
                 .collect(),
             rolled: scope.rolled,
+            suffered: scope.suffered,
             player: scope.player,
         }
     }
@@ -361,6 +363,8 @@ impl<'g, 't> Writer<'g, 't> {
             wounded: figure.wounded,
             incapacitated: figure.incapacitated,
             activated: figure.activated,
+            actions_due: figure.actions_due,
+            movement_debt: figure.movement_debt,
         }
     }
 
@@ -379,6 +383,7 @@ impl<'g, 't> Writer<'g, 't> {
             on_weapon: held.weapon.map(|weapon| self.held.name(weapon)),
             exhausted: held.exhausted,
             depleted: held.depleted,
+            face_down: held.face_down,
             tokens: held.tokens.unsigned_abs(),
         }
     }

@@ -37,6 +37,8 @@ macro_rules! part {
 part! {
     pub(crate) struct Snapshot {
         round: i32,
+        /// The rounds that the dial has passed whose starts, status phases and ends are still to come.
+        rounds_skipped: [u8; 3],
         threat: i32,
         credits: i32,
         influence: i32,
@@ -155,6 +157,8 @@ part! {
         wounded: bool,
         incapacitated: bool,
         activated: bool,
+        actions_due: i8,
+        movement_debt: u8,
     }
 }
 
@@ -166,6 +170,7 @@ part! {
         on_weapon: Option<String>,
         exhausted: bool,
         depleted: bool,
+        face_down: bool,
         tokens: u16,
     }
 }
@@ -224,6 +229,7 @@ part! {
         named: Vec<Option<String>>,
         /// Damage, surges, blocks and successes, in that order.
         rolled: [i16; 4],
+        suffered: i16,
         player: Option<Side>,
     }
 }

@@ -37,6 +37,8 @@ pub(crate) struct Scope {
     pub locals: [Option<Thing>; limits::LOCALS],
     /// The results of the rule's own roll and test: damage, surges, blocks and successes, in that order.
     pub rolled: [i16; 4],
+    /// The damage whose suffering set the rule off.
+    pub suffered: i16,
     /// Whether the rule is an interaction, so that successes short of a test's goal stay on the target (R86).
     pub interacting: bool,
     /// Whether the rule is a special action, so that movement points gained must be spent at once (R29).

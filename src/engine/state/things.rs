@@ -81,6 +81,10 @@ pub(crate) struct Figure {
     pub activated: bool,
     /// Whether the figure is in nobody's way, and so is left out of the crowd (R144). `Game::refresh` keeps it up to date.
     pub shares_space: bool,
+    /// The actions to be added to the figure's next activation, or taken from it.
+    pub actions_due: i8,
+    /// The movement points to be taken from the next that the figure gains in its own activation.
+    pub movement_debt: u8,
     /// What the figure's cards, conditions and grants add up to. `Game::refresh` keeps it up to date.
     pub(in crate::engine) summary: Summary,
 }
@@ -102,6 +106,8 @@ impl Figure {
             incapacitated: false,
             activated: false,
             shares_space: false,
+            actions_due: 0,
+            movement_debt: 0,
             summary: Summary::default(),
         }
     }
@@ -241,5 +247,7 @@ pub(crate) struct Held {
     pub weapon: Option<HeldId>,
     pub exhausted: bool,
     pub depleted: bool,
+    /// Whether a rule has turned the card face down, where it does nothing.
+    pub face_down: bool,
     pub tokens: i16,
 }

@@ -39,6 +39,33 @@ impl Narrator<'_, '_> {
             Report::Attackable { thing, health } => {
                 self.sentence(*thing, &format!("can be attacked, with {health} health"))
             }
+            Report::Strained { thing, now } => self.sentence(*thing, &format!("now holds {now} strain")),
+            Report::Allowance {
+                figure,
+                actions,
+                movement,
+                is_for_later,
+            } => {
+                let (change, unit) = if *actions == 0 {
+                    (movement, "movement point")
+                } else {
+                    (actions, "action")
+                };
+                let verb = if *change < 0 { "loses" } else { "gains" };
+                let when = if *is_for_later { " in its next activation" } else { "" };
+                self.sentence(*figure, &format!("{verb} {}{when}", words::count(change.abs(), unit)))
+            }
+            Report::TurnsCard {
+                figure,
+                card,
+                face_down,
+            } => {
+                let face = if *face_down { "down" } else { "up" };
+                self.sentence(*figure, &format!("turns {} face {face}", self.card(*card)))
+            }
+            Report::RoundAdvanced(round) => format!("The round dial advances to {round}."),
+            Report::Passes(Side::Rebel) => "The Rebels pass.".to_owned(),
+            Report::Passes(_) => "The Imperial player passes.".to_owned(),
             Report::Retrievable(thing) => self.sentence(*thing, "can be picked up"),
             Report::Granted(thing, bonuses) => {
                 let bonuses = words::list(bonuses.iter().map(|bonus| self.bonus(bonus)), "and");
@@ -131,5 +158,7 @@ fn predicate(verb: Verb) -> &'static str {
         Verb::Remove => "is removed",
         Verb::Ready => "is readied",
         Verb::Exhaust => "is exhausted",
+        Verb::Heal => "is healed",
+        Verb::Incapacitate => "is incapacitated",
     }
 }

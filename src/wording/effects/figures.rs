@@ -2,8 +2,8 @@
 
 use crate::ids::Bits;
 use crate::model::{
-    Arms, AttackOrder, Chooser, ConditionId, FigureEffect, Harm, Icon, Noun, Seat, SetEffect, Side, Sort, Test, Things,
-    TokenEffect, TokenVerb, TurnPlace, Value, Verb, WeaponClass, Worded,
+    Arms, AttackOrder, Chooser, ConditionId, FigureEffect, Harm, HeldCards, Icon, Noun, Seat, SetEffect, Side, Sort,
+    Test, Things, TokenEffect, TokenVerb, TurnPlace, Value, Verb, WeaponClass, Worded,
 };
 use crate::wording::terms::{Article, attributes, defense, dice, player, seat, side_adjective};
 use crate::wording::{Item, Phrase, Wording, phrase};
@@ -72,7 +72,13 @@ impl Wording<'_> {
                 defense: guard,
             } => {
                 let by = by.as_ref().map_or(phrase!("a figure"), |by| self.any(by));
-                let figures = phrase!("Health: {}, Defense: {}", self.value(health), defense(guard));
+                let keeps_its_own = guard.is_unstated && things.sorts.has(Sort::Figure);
+                let guard = if keeps_its_own {
+                    phrase!("as printed")
+                } else {
+                    defense(guard)
+                };
+                let figures = phrase!("Health: {}, Defense: {}", self.value(health), guard);
                 phrase!("{} can attack {} ({})", by, self.any(things), figures)
             }
             SetEffect::Retrievable { by, limit } => {
@@ -117,6 +123,24 @@ impl Wording<'_> {
                 each().does("activate"),
                 self.any(leader)
             ),
+            SetEffect::TurnCards { cards, face_down } => {
+                let cards = match *cards {
+                    HeldCards::All => phrase!("all their cards"),
+                    HeldCards::Items => phrase!("their items"),
+                    HeldCards::Weapons => phrase!("their weapons"),
+                    HeldCards::Of(deck) => phrase!("their {} cards", deck.word()),
+                    HeldCards::Named(card) => phrase!("the {} card", self.card_name(&[card])),
+                };
+                let face = if *face_down {
+                    "facedown (a facedown card has no effect)"
+                } else {
+                    "faceup"
+                };
+                phrase!("{} {} {}", each().does("turn"), cards, face)
+            }
+            SetEffect::GainActions(value) if let Some(lost) = value.as_loss() => {
+                phrase!("{} {}", each().does("lose"), self.so_many(&lost, "action", "actions"))
+            }
             SetEffect::GainActions(value) => {
                 phrase!(
                     "{} {}",
@@ -155,6 +179,15 @@ impl Wording<'_> {
                 phrase!("{} {}", verb.word(), all().phrase)
             }
             Verb::Defeat => phrase!("{} defeated", all().does("are")),
+            Verb::Heal => phrase!(
+                "{} healed (discard all {}, and undo a hero’s last defeat)",
+                all().does("are"),
+                Icon::Damage
+            ),
+            Verb::Incapacitate => phrase!(
+                "{} incapacitated (cannot be harmed, and can take only 1 move action in each activation)",
+                all().does("are")
+            ),
             Verb::Remove => phrase!("remove {} from the map", all().phrase),
             Verb::Ready | Verb::Exhaust => phrase!("{} the group of {}", verb.word(), self.each(things)),
         }
@@ -170,6 +203,13 @@ impl Wording<'_> {
     pub(super) fn figure_effect(&self, things: &Things, figure_effect: &FigureEffect) -> Item {
         let each = self.subject(things, Article::Each);
         Item::clause(match figure_effect {
+            FigureEffect::GainMovement(value) if let Some(lost) = value.as_loss() => {
+                phrase!(
+                    "{} {}",
+                    each.does("lose"),
+                    self.so_many(&lost, "movement point", "movement points")
+                )
+            }
             FigureEffect::GainMovement(value) => {
                 phrase!(
                     "{} {}",

@@ -158,6 +158,7 @@ impl Wording<'_> {
     fn change(&self, dial: &Dial, adjustment: Adjustment, value: &Value) -> Phrase {
         let dial = match dial {
             Dial::Threat => phrase!("{}", Icon::Threat),
+            Dial::Round => return phrase!("advance the round dial by {}", self.value(value)),
             Dial::CardTokens => phrase!("the number of tokens on this card"),
             Dial::Variable(slot) if self.mission.variable(slot.variable).is_flag => {
                 let name = self.variable(slot.variable);

@@ -1,9 +1,11 @@
 //! Bonuses, and the modifiers of a standing rule.
 
+use super::players::player;
 use super::things::Article;
 use super::values::die;
 use crate::model::{
-    Ban, Bonus, Deed, Icon, Keyword, Modifier, ModifierKind, ScaledBonus, Sightline, Stat, Surge, Symbol, Worded,
+    Ban, Bonus, Deed, Icon, Keyword, Modifier, ModifierKind, ScaledBonus, Sightline, Stat, Surge, Symbol, TurnRule,
+    Worded,
 };
 use crate::wording::{Phrase, Wording, phrase};
 use crate::words;
@@ -45,6 +47,7 @@ fn stat_noun(stat: Stat, is_one: bool) -> Phrase {
         Stat::Endurance => ("Endurance", false),
         Stat::Reinforcement => ("to its reinforcement cost", false),
         Stat::Cost => ("to its cost", false),
+        Stat::Actions => ("action", true),
         Stat::Activations => ("activation token", true),
         Stat::SupplyChoice => ("to the Supply cards that it chooses from", false),
         Stat::TokenLimit => ("to how many power tokens it may hold", false),
@@ -157,6 +160,9 @@ impl Wording<'_> {
             ModifierKind::Cannot(ban) => {
                 let what = match ban {
                     Ban::Deed(Deed::SufferDamage) => phrase!("suffer {}", Icon::Damage),
+                    Ban::Deed(Deed::RecoverDamage) => phrase!("recover {}", Icon::Damage),
+                    Ban::Deed(Deed::RecoverStrain) => phrase!("recover {}", Icon::Strain),
+                    Ban::Deed(Deed::RecoverByResting) => phrase!("recover {} by resting", Icon::Damage),
                     Ban::Deed(Deed::Recover) => phrase!("recover {} or {}", Icon::Damage, Icon::Strain),
                     Ban::Deed(deed @ (Deed::Move | Deed::Attack | Deed::Activate | Deed::Interact)) => {
                         phrase!(deed.word())
@@ -207,6 +213,22 @@ impl Wording<'_> {
                     }
                 };
                 phrase!("{} line of sight to {} {}", who().does("have"), seen, how)
+            }
+            ModifierKind::Turns(TurnRule::GoesFirst(side)) => {
+                phrase!("{} the first activation of each round", player(*side).does("have"))
+            }
+            ModifierKind::Turns(TurnRule::MayPass(side)) => {
+                phrase!(
+                    "{} may pass instead of activating, while the other side can still activate",
+                    player(*side).phrase
+                )
+            }
+            ModifierKind::Turns(TurnRule::InsteadOf(others)) => {
+                phrase!(
+                    "{} each activation that {} would have",
+                    who().does("take"),
+                    self.any(others)
+                )
             }
             ModifierKind::Ignores(things) => {
                 let what = self.generally(things).phrase;

@@ -2,6 +2,7 @@
 
 mod bonuses;
 mod conditions;
+mod measures;
 mod nouns;
 mod players;
 mod things;

@@ -3,7 +3,7 @@
 use super::nouns::{HeadNoun, Plurality, side_adjective, sorts_noun};
 use super::players::{own_zone, seat};
 use crate::ids::Bits;
-use crate::model::{ConditionId, FigureClass, Filter, Noun, Relation, Sort, State, Things, TraitId, Worded};
+use crate::model::{ConditionId, FigureClass, Filter, Measure, Noun, Relation, Sort, State, Things, TraitId, Worded};
 use crate::wording::{Phrase, Wording, phrase, spoken};
 use crate::words;
 
@@ -62,6 +62,7 @@ fn state_word(state: State) -> &'static str {
         State::Struck => "damaged by this attack",
         State::Attached => "in a group with an attachment",
         State::Unaware => "out of sight of the active figure when its activation began",
+        State::Incapacitated => state.word(),
         State::Harmed => "under a harmful condition",
         State::Healthy | State::Wounded | State::Withdrawn | State::Defeated | State::Escaped => state.word(),
         State::Deployed | State::Elite | State::Regular | State::Open | State::Closed | State::Locked => state.word(),
@@ -82,6 +83,7 @@ fn goes_before(filter: &Filter) -> bool {
         | Filter::Relation(..)
         | Filter::ControlledBy(_)
         | Filter::Holding(_)
+        | Filter::Measured(_)
         | Filter::Marked(..) => false,
     }
 }
@@ -219,6 +221,7 @@ impl Wording<'_> {
         // sets of their own inside are said once, or the words would double at each level.
         let is_deep = |filter: &&Filter| match filter {
             Filter::Relation(_, other) => !other.filters.is_empty() || matches!(other.noun, Noun::Union(_)),
+            Filter::Measured(_) => true,
             _ => false,
         };
         let (deep, flat): (Vec<&Filter>, Vec<&Filter>) = things.filters.iter().partition(is_deep);
@@ -307,6 +310,7 @@ impl Wording<'_> {
                 "holding {}",
                 phrase!("{}", self.mission.catalog.token_noun(*kinds)).indefinite()
             ),
+            Filter::Measured(measured) => self.measured(measured),
             Filter::OwnedBy(whose) => phrase!("owned by {}", seat(*whose).phrase),
             Filter::Marked(flag, is_set) => phrase!("{}marked “{}”", (!is_set).then_some("not "), self.variable(*flag)),
         }
@@ -315,7 +319,9 @@ impl Wording<'_> {
     /// Words a filter to follow `is`.
     pub(super) fn predicate(&self, filter: &Filter) -> Phrase {
         let words = self.adjective(filter);
-        if matches!(filter, Filter::Trait(_)) {
+        if matches!(filter, Filter::Measured(measured) if matches!(measured.measure, Measure::Value(..))) {
+            phrase!("one {}", words)
+        } else if matches!(filter, Filter::Trait(_)) {
             words.indefinite()
         } else {
             words
@@ -338,6 +344,7 @@ impl Wording<'_> {
             | Filter::Side(_)
             | Filter::Relation(..)
             | Filter::OwnedBy(_)
+            | Filter::Measured(_)
             | Filter::ControlledBy(_)
             | Filter::Holding(_)
             | Filter::Marked(..) => phrase!("{} {}{}", subject.does("are"), not(negated), self.predicate(filter)),

@@ -19,6 +19,7 @@ fn gauge(gauge: Gauge) -> Phrase {
         Gauge::RolledBlocks => phrase!("the {} rolled", Icon::Block),
         Gauge::RolledSuccesses => phrase!("the number of successes"),
         Gauge::DamageDealt => phrase!("the {} that the attack deals", Icon::Damage),
+        Gauge::DamageSuffered => phrase!("the {} just suffered", Icon::Damage),
         Gauge::Distance => phrase!("the distance to the target"),
         Gauge::Blanks => phrase!("the number of blank defense dice"),
         Gauge::DefenseBlocks => phrase!("the {} on the defense dice", Icon::Block),

@@ -276,13 +276,15 @@ fn may_undo_healing(rule: &Rule) -> bool {
         return false;
     };
     modifiers.iter().any(|modifier| match &modifier.kind {
-        ModifierKind::Cannot(ban) => matches!(ban, Ban::Deed(Deed::Recover)),
+        ModifierKind::Cannot(ban) => matches!(ban, Ban::Deed(Deed::Recover | Deed::RecoverDamage)),
         ModifierKind::Grant(bonuses) => bonuses
             .iter()
             .any(|bonus| matches!(bonus.unit(), Bonus::Stat(Stat::Health, _))),
-        ModifierKind::Terrain(..) | ModifierKind::Ignores(_) | ModifierKind::Surcharge(..) | ModifierKind::Sees(..) => {
-            false
-        }
+        ModifierKind::Terrain(..)
+        | ModifierKind::Turns(_)
+        | ModifierKind::Ignores(_)
+        | ModifierKind::Surcharge(..)
+        | ModifierKind::Sees(..) => false,
     })
 }
 

@@ -76,7 +76,7 @@ impl Builder<'_> {
             EffectKind::Reward(Reward::Gain(recipient, Prize::Card(card))) => self.gain_card(recipient, *card, scope),
             EffectKind::Say(_) | EffectKind::Reward(_) | EffectKind::ShowHand | EffectKind::TriggerAbility(_) => {}
             // Cancelling only takes away, and threat is taken to be plentiful.
-            EffectKind::Cancel | EffectKind::Change(Dial::Threat | Dial::CardTokens, ..) => {}
+            EffectKind::Cancel | EffectKind::Change(Dial::Threat | Dial::Round | Dial::CardTokens, ..) => {}
             // An army's cards are taken to be able to do all of this anyway.
             EffectKind::PlayerEffect(..) => {}
             // Active points are open to the Imperial player in every round anyway.
@@ -351,6 +351,11 @@ impl Builder<'_> {
         if movers.iter().any(|(mover, _)| mover.side() == Side::Neutral) {
             for side in Side::PLAYERS {
                 self.graph.give(Fact::Splash(side), site);
+            }
+            if targets.is_none() {
+                for id in self.prescan.group_ids() {
+                    self.graph.give(Fact::Damaged(Thing::Group(id)), site);
+                }
             }
         }
     }

@@ -53,6 +53,7 @@ impl Builder<'_> {
             | Filter::Condition(_)
             | Filter::OwnedBy(_)
             | Filter::Holding(_)
+            | Filter::Measured(_)
             | Filter::Relation(..) => self.graph.always,
         }
     }
@@ -106,6 +107,8 @@ impl Builder<'_> {
                 let holds = self.mission.map.tile(id).is(state);
                 self.graph.constant(holds == truth)
             }
+            (State::Incapacitated, _) if !truth || self.prescan.verbs.has(Verb::Incapacitate) => self.graph.always,
+            (State::Incapacitated, _) => self.graph.fact(becomes(State::Defeated)),
             (State::Elite, _) => self.printed(thing, truth, |profile| profile.elite),
             (State::Regular, _) => self.printed(thing, truth, |profile| !profile.elite),
             (State::Small, _) => self.printed(thing, truth, |profile| !profile.size.is_large()),

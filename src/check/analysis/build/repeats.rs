@@ -30,7 +30,7 @@ impl Builder<'_> {
                 Timing::MissionStarts | Timing::MissionEnds => self.once,
                 Timing::Opens if targets.iter().all(stays_open) => self.count(targets),
                 Timing::Escapes if actors.iter().all(stays_gone) => self.count(actors),
-                Timing::Defeated if targets.iter().all(stays_gone) => {
+                Timing::Defeated if targets.iter().all(stays_gone) && !self.prescan.verbs.has(Verb::Heal) => {
                     // A hero is defeated twice.
                     let heroes = targets.iter().filter(|member| member.thing == Thing::Group(HEROES));
                     self.count(&targets.iter().chain(heroes).copied().collect::<Vec<_>>())
@@ -232,6 +232,11 @@ impl Builder<'_> {
         let revealed = || rising_unless(prescan.verbs.has(Verb::Conceal) || members.iter().any(is_placed));
 
         match filter {
+            Filter::State(State::Healthy | State::Wounded | State::Withdrawn | State::Defeated)
+                if prescan.verbs.has(Verb::Heal) =>
+            {
+                Trend::BOTH_WAYS
+            }
             Filter::State(State::Wounded | State::Withdrawn) => Trend::RISING,
             Filter::State(State::Defeated | State::Discarded | State::Destroyed | State::Claimed) => {
                 rising_unless(members.iter().any(returns))

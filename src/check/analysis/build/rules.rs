@@ -208,6 +208,8 @@ impl Builder<'_> {
                     self.graph.give(Fact::Anywhere(Mover::Sight(side)), site);
                 }
             }
+            // A hero may be the one who takes the turns of others.
+            ModifierKind::Turns(_) => self.graph.give(Fact::HeroesSpedUp, scope.gate),
             ModifierKind::Grant(bonuses) => {
                 for member in self.members(&modifier.subject, scope, Extent::InPlay) {
                     let site = self.site(modifier.span, member.inside, scope);

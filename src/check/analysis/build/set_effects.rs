@@ -13,7 +13,9 @@ impl Builder<'_> {
     pub(super) fn alter(&mut self, things: &Things, set_effect: &SetEffect, span: Span, scope: &Scope) {
         let prepares = set_effect.prepares() || matches!(set_effect, SetEffect::Verb(Verb::Reveal | Verb::Rebuild));
         // Set-up acts on what it goes on to conceal.
-        let extent = if prepares || scope.rule.is_none() {
+        let extent = if matches!(set_effect, SetEffect::Grant(_)) && scope.rule.is_none() {
+            Extent::All
+        } else if prepares || scope.rule.is_none() {
             Extent::Known
         } else {
             Extent::InPlay
@@ -101,6 +103,7 @@ impl Builder<'_> {
                 | SetEffect::Take(_)
                 | SetEffect::GainActions(_)
                 | SetEffect::Tokens(_)
+                | SetEffect::TurnCards { .. }
                 | SetEffect::Activates(_),
                 _,
             ) => {}
@@ -127,7 +130,8 @@ impl Builder<'_> {
             (Verb::Defeat, _) => return self.graph.give(Fact::Doomed(thing), site),
             (Verb::Remove, Thing::Group(id)) => return self.graph.give(Fact::Removed(id), site),
             (Verb::Ready, Thing::Group(HEROES)) => return self.graph.give(Fact::HeroesSpedUp, site),
-            (Verb::Remove | Verb::Ready | Verb::Exhaust, _) => return,
+            (Verb::Incapacitate, Thing::Group(HEROES)) => State::Defeated,
+            (Verb::Remove | Verb::Ready | Verb::Exhaust | Verb::Heal | Verb::Incapacitate, _) => return,
         };
         self.graph.give(Fact::Becomes(thing, state), site);
     }
@@ -174,7 +178,8 @@ impl Builder<'_> {
                 }
                 (Bonus::Stat(Stat::Endurance, 1..), _) => self.graph.give(Fact::EnduranceRaised, site),
                 (
-                    Bonus::Stat(Stat::Speed | Stat::Activations, 1..) | Bonus::Keyword(Keyword::SureFooted),
+                    Bonus::Stat(Stat::Speed | Stat::Activations | Stat::Actions, 1..)
+                    | Bonus::Keyword(Keyword::SureFooted),
                     Thing::Group(HEROES),
                 ) => {
                     self.graph.give(Fact::HeroesSpedUp, site);

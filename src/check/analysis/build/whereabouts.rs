@@ -51,7 +51,9 @@ impl Whereabouts {
             ModifierKind::Terrain(terrain, figures) => {
                 *terrain == Terrain::Blocking || figures.is_none() && *terrain == Terrain::Impassable
             }
-            ModifierKind::Ignores(_) | ModifierKind::Grant(_) | ModifierKind::Cannot(_) => false,
+            ModifierKind::Ignores(_) | ModifierKind::Turns(_) | ModifierKind::Grant(_) | ModifierKind::Cannot(_) => {
+                false
+            }
             ModifierKind::Surcharge(..) | ModifierKind::Sees(..) => false,
         };
         let mut terrain = mission.map.board.patches.iter().flat_map(|patch| &patch.spaces);

@@ -364,6 +364,8 @@ fn can_be_followed(mission: &Mission) -> bool {
 
     let mut card_rules = mission.own_cards.iter().flat_map(|own| &own.compiled_card.rules);
     !mission.has_armies
+        && !mission.has_measures
+        && !mission.advances_rounds()
         && !waits_for(mission, Timing::MissionEnds)
         && !mission.blocks().any(|block| any_effect(block, is_beyond_rules))
         && !card_rules.any(|rule| any_effect(&rule.body, changes_values))
@@ -379,7 +381,7 @@ fn values_affect_figures(mission: &Mission) -> bool {
         Role::Standing { each, modifiers } => {
             let names_the_same = |modifier: &Modifier| {
                 modifier.subject.filters.is_empty()
-                    && matches!(modifier.kind, ModifierKind::Grant(_))
+                    && matches!(&modifier.kind, ModifierKind::Grant(bonuses) if bonuses.iter().all(|it| it.scale().is_none()))
                     && !matches!(modifier.subject.noun, Noun::Union(_))
             };
             rule.guard.is_some() || each.is_some() || !modifiers.iter().all(names_the_same)

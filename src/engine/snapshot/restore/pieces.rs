@@ -112,6 +112,8 @@ impl<'t> Reader<'_, 't> {
             wounded: saved.wounded,
             incapacitated: saved.incapacitated,
             activated: saved.activated,
+            actions_due: saved.actions_due,
+            movement_debt: saved.movement_debt,
             ..Figure::in_reserve(card, profile, group)
         };
 
@@ -172,6 +174,7 @@ impl<'t> Reader<'_, 't> {
             weapon: optional(&saved.on_weapon, |name| self.held.find(name))?,
             exhausted: saved.exhausted,
             depleted: saved.depleted,
+            face_down: saved.face_down,
             tokens: amount(saved.tokens, "tokens")?,
         })
     }

@@ -42,6 +42,7 @@ impl Reader<'_, '_> {
             actor: optional(&saved.actor, |name| self.thing(name))?,
             target: optional(&saved.target, |name| self.thing(name))?,
             rolled: saved.rolled,
+            suffered: saved.suffered,
             player: saved.player,
             ..Scope::default()
         };

@@ -14,6 +14,7 @@ impl<'t> Reader<'_, 't> {
     pub(super) fn read_turn(&self, game: &mut Game<'t>) -> Checked<()> {
         let snapshot = self.snapshot;
         game.dials.round = within(snapshot.round, 1..=limits::ROUNDS, "round")?;
+        game.turn.rounds_skipped = snapshot.rounds_skipped;
         game.dials.threat = within(snapshot.threat, 0..=limits::THREAT, "threat")?;
         game.dials.credits = snapshot.credits;
         game.dials.influence = snapshot.influence;
