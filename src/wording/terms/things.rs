@@ -319,9 +319,7 @@ impl Wording<'_> {
     /// Words a filter to follow `is`.
     pub(super) fn predicate(&self, filter: &Filter) -> Phrase {
         let words = self.adjective(filter);
-        if matches!(filter, Filter::Measured(measured) if matches!(measured.measure, Measure::Value(..))) {
-            phrase!("one {}", words)
-        } else if matches!(filter, Filter::Trait(_)) {
+        if matches!(filter, Filter::Trait(_)) {
             words.indefinite()
         } else {
             words
@@ -334,6 +332,14 @@ impl Wording<'_> {
         match filter {
             Filter::State(State::Escaped) => phrase!("{} {}escaped", subject.does("have"), not(negated)),
             Filter::Marked(flag, false) => self.statement(subject, &Filter::Marked(*flag, true), !negated),
+            Filter::Measured(measured) if matches!(measured.measure, Measure::Value(..)) => {
+                phrase!(
+                    "{} {}among those {}",
+                    subject.does("are"),
+                    not(negated),
+                    self.measured(measured)
+                )
+            }
             Filter::Trait(id) if subject.is_plural => {
                 phrase!("{} {}{}s", subject.does("are"), not(negated), self.trait_name(*id))
             }
