@@ -59,6 +59,10 @@ worded! {
         SwapsRerolls = "swaps-rerolls",
         /// The figure may use the interactions for heroes that have a tech test.
         Slicer = "slicer",
+        /// A companion with this keyword interacts as a hero does, and its tests count the surges that are applied.
+        StandIn = "stand-in",
+        /// The figure's ranged attacks may target a figure that is next to an empty space in its sight.
+        IndirectFire = "indirect-fire",
         /// All the copies of the card count as one open group.
         Detachment = "detachment",
     }

@@ -274,6 +274,8 @@ pub(crate) enum Arms {
     Weapon(WeaponClass),
     /// The weapon whose card gives the order, or that the card modifies.
     This,
+    /// The weapon of the attack that has just been made.
+    Same,
     Dice(Vec<Colour>),
     /// The printed dice and range of another figure.
     DiceOf(Things),

@@ -58,6 +58,12 @@ TokensSpent = "tokens-spent",
         ActivationsTaken = "activations-taken",
         /// The dice other than red in a hero's insight pool.
         InsightDice = "insight-dice",
+        /// The moves that the figure has performed in its own activation.
+        MovesMade = "moves-made",
+        /// The rests that the figure has taken in its own activation.
+        RestsTaken = "rests-taken",
+        /// The number of figures that the figure's card gives a full group.
+        GroupSize = "group-size",
         /// The figure's melee weapons, or 1 if its printed attack is melee.
         MeleeWeapons = "melee-weapons",
     }

@@ -211,6 +211,9 @@ impl<'t> Planner<'_, 't> {
                 | Property::TurnsTaken
                 | Property::ActivationsTaken
                 | Property::InsightDice
+                | Property::MovesMade
+                | Property::RestsTaken
+                | Property::GroupSize
                 | Property::MeleeWeapons
                 | Property::TokensSpent
                 | Property::Groups,

@@ -246,6 +246,15 @@ impl Compiler<'_> {
         let arms = match (node.find(Rule::dice), node.find(Rule::word)) {
             (Some(dice), _) => Arms::Dice(self.dice(dice, DicePool::Attack)?),
             (None, Some(word)) if self.scope.in_card && word.text.eq_ignore_ascii_case("this") => Arms::This,
+            (None, Some(word)) if word.text.eq_ignore_ascii_case("same") => {
+                if !self.scope.moments.has(Timing::Attacks) {
+                    let fault = Kind::TypeMismatch.at(word.span, "no attack has just been made here");
+                    return Err(fault
+                        .help("use `same weapon` in a rule that waits for `… attacks`")
+                        .into());
+                }
+                Arms::Same
+            }
             (None, Some(class)) => Arms::Weapon(self.weapon_class(class)?),
             (None, None) => match node.find(Rule::dice_of) {
                 Some(of) => Arms::DiceOf(self.things_of(of.last()?, FIGURES, "lend their dice")?),

@@ -80,7 +80,8 @@ impl Compiler<'_> {
 
         for timing in triggers.iter().filter_map(Trigger::moment).map(|moment| moment.timing) {
             self.scope.can_cancel |= timing.can_be_cancelled();
-            self.scope.in_roll |= timing as u8 >= Timing::DeclaresAttack as u8 || timing == Timing::Uses;
+            self.scope.in_roll |=
+                timing as u8 >= Timing::DeclaresAttack as u8 || matches!(timing, Timing::Uses | Timing::SpendsToken);
         }
     }
 

@@ -99,7 +99,11 @@ impl<'t> Game<'t> {
             .end_roll()
             .map_or(0, |roll| self.total(&roll).net(Symbol::Surge));
         let profile = self.rule_index.profile(self.figure(figure).card);
-        let is_regular = profile.hero.is_none() && !profile.elite || self.figure(figure).is_companion();
+        let is_regular = if self.figure(figure).is_companion() {
+            !self.is_stand_in(figure)
+        } else {
+            profile.hero.is_none() && !profile.elite
+        };
         let successes = if is_regular {
             0
         } else {

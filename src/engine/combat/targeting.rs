@@ -151,9 +151,12 @@ impl<'t> Game<'t> {
         }
 
         let sightline = self.sightline(shooter, target);
-        let past_figures = sightline.is_some() || self.keywords(attacker).has(Keyword::ClearShot);
+        let keywords = self.keywords(attacker);
+        let past_figures = sightline.is_some() || keywords.has(Keyword::ClearShot);
+        let is_indirect = aim.range == Range::Ranged && keywords.has(Keyword::IndirectFire);
         let space = self
             .sighted_space(shooter, &eyes, target, past_figures)
+            .or_else(|| is_indirect.then(|| self.space_round_corner(shooter, &eyes, target, past_figures))?)
             .ok_or(Refusal::NotInSight)?;
         self.may(target, Deed::BeAttacked)?;
 
@@ -202,6 +205,14 @@ impl<'t> Game<'t> {
                 .into_iter()
                 .filter(|weapon| weapon.is_some_and(|held| self.is_of_class(held, *class)))
                 .filter_map(own)
+                .collect(),
+            Arms::Same => self
+                .attack()
+                .and_then(|attack| {
+                    let is_its_own = self.weapons(id).contains(&attack.weapon);
+                    own(attack.weapon).filter(|_| is_its_own)
+                })
+                .into_iter()
                 .collect(),
             Arms::This => {
                 let card = scope.source.and_then(|source| source.held);

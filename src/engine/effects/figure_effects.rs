@@ -18,8 +18,8 @@ impl<'t> Game<'t> {
             return self.lose_movement(id, lost.unsigned_abs());
         }
         if let Some(journey) = self.journey_for(thing, figure_effect, &scope) {
-            if matches!(figure_effect, FigureEffect::PerformMove) {
-                self.raise(Timing::PerformsMove, Some(thing), None);
+            if let (FigureEffect::PerformMove, Thing::Figure(id)) = (figure_effect, thing) {
+                self.announce_move(id);
             }
             return self.begin_journey(journey, &scope);
         }

@@ -60,6 +60,30 @@ impl Game<'_> {
         Some(self.under_figures(&unseen))
     }
 
+    /// A space of the figure `seen` that is next to an empty space which `viewer` can see from any of `eyes`.
+    #[inline(never)]
+    pub(in crate::engine) fn space_round_corner(
+        &self,
+        viewer: Thing,
+        eyes: &[SpaceId],
+        seen: Thing,
+        past_figures: bool,
+    ) -> Option<SpaceId> {
+        let body = self.covers(seen.figure()?.into());
+        let serves = |space: SpaceId| {
+            self.may_be_within(1, body, &[space])
+                && self.layout().contains(space)
+                && self.caches.crowd()[space.index()] == [0; 4]
+                && !self.has_sharer_on(Thing::Space(space))
+                && self.is_adjacent(seen, Thing::Space(space))
+                && self
+                    .sighted_space(viewer, eyes, Thing::Space(space), past_figures)
+                    .is_some()
+        };
+        let beside = self.layout().grid.spaces().find(|&space| serves(space))?;
+        self.straight_line(&[beside], seen).map(|(_, space)| space)
+    }
+
     /// The nearest space of `seen` that `viewer` can see from any of `eyes`.
     pub(crate) fn sighted_space(
         &self,

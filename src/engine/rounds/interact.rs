@@ -71,7 +71,7 @@ impl Game<'_> {
             (None, Sort::Door) if state.on => Err(Refusal::AlreadyOpen),
             (None, Sort::Door) if state.locked.has(figure.side) => Err(Refusal::Locked),
             (None, Sort::Door) => Ok(BuiltIn::Open(object)),
-            (None, Sort::Crate) if figure.is_hero => Ok(BuiltIn::Loot(object)),
+            (None, Sort::Crate) if figure.is_hero || self.is_stand_in(id) => Ok(BuiltIn::Loot(object)),
             (None, Sort::Crate) => Err(Refusal::OnlyHeroes),
             (None, _) => Err(Refusal::NothingToDo),
         }
@@ -113,7 +113,7 @@ impl Game<'_> {
             }
         }
 
-        if self.figure(id).is_companion() {
+        if self.figure(id).is_companion() && !self.is_stand_in(id) {
             return Err(Refusal::Companion);
         }
         self.can_act(id, self.actions_for(rule))?;
@@ -182,13 +182,19 @@ impl Game<'_> {
         }
     }
 
-    /// Whether a slicer may use this interaction, which is meant for heroes and has a tech test.
-    pub(in crate::engine) fn can_slice(&self, id: FigureId, by: &Things, source: Source) -> bool {
+    /// Whether the figure is a companion that interacts as a hero for now.
+    pub(in crate::engine) fn is_stand_in(&self, id: FigureId) -> bool {
+        self.figure(id).is_companion() && self.keywords(id).has(Keyword::StandIn)
+    }
+
+    /// Whether the figure may use this interaction, which is meant for heroes. A slicer needs it to have a tech test.
+    pub(in crate::engine) fn can_stand_in(&self, id: FigureId, by: &Things, source: Source) -> bool {
         let tests_tech = |effect: &&Effect| matches!(&effect.kind, EffectKind::Direct(_, FigureEffect::Test(test)) if test.attributes.contains(&Attribute::Tech));
-        self.figure(id).summary.keywords.has(Keyword::Slicer)
+        let is_stand_in = self.is_stand_in(id);
+        (is_stand_in || self.figure(id).summary.keywords.has(Keyword::Slicer))
             && matches!(by.noun, Noun::Figures(FigureClass::Hero))
             && matches!(self.rule_index.rule(source.rule).role, Role::Interaction { .. })
-            && self.rule_index.effects(source.rule).iter().any(tests_tech)
+            && (is_stand_in || self.rule_index.effects(source.rule).iter().any(tests_tech))
             && by
                 .filters
                 .iter()

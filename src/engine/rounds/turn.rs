@@ -134,7 +134,7 @@ impl<'t> Game<'t> {
         self.each_source([Some(id), None], wanted, |source| {
             if let Role::Action { by, .. } | Role::Interaction { by, .. } = &self.rule_index.rule(source.rule).role
                 && (self.includes(by, id.into(), &self.scope_of(source), Extent::InPlay)
-                    || self.can_slice(id, by, source))
+                    || self.can_stand_in(id, by, source))
             {
                 sources.push(source);
             }
@@ -283,7 +283,7 @@ impl<'t> Game<'t> {
             Choice::Move => {
                 self.spend_actions(id, 1, false);
                 self.gain_points(id, self.stat(id, Stat::Speed).unsigned_abs());
-                self.raise(Timing::PerformsMove, Some(id.into()), None);
+                self.announce_move(id);
             }
             Choice::Strain => {
                 if let Some(turn) = &mut self.activation {
@@ -307,9 +307,20 @@ impl<'t> Game<'t> {
     }
 
     pub(in crate::engine) fn rest(&mut self, id: FigureId) {
+        if let Some(turn) = self.activation_of_mut(id) {
+            turn.rests_taken = turn.rests_taken.saturating_add(1);
+        }
         self.report(|_| Report::Rests(id));
         self.recover_by_resting(id);
         self.raise(Timing::Rests, Some(id.into()), None);
+    }
+
+    /// Counts a move that the figure performs, and tells the rules.
+    pub(in crate::engine) fn announce_move(&mut self, id: FigureId) {
+        if let Some(turn) = self.activation_of_mut(id) {
+            turn.moves_made = turn.moves_made.saturating_add(1);
+        }
+        self.raise(Timing::PerformsMove, Some(id.into()), None);
     }
 
     fn take_special_action(&mut self, id: FigureId, source: Source) -> Result<(), Refusal> {

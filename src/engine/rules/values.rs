@@ -135,6 +135,11 @@ impl Game<'_> {
                 aims.filter(|aim| aim.range == Range::Melee).count() as i16
             }),
             (Property::AttacksMade, _) => turn.map_or(0, |turn| turn.attacks_made.into()),
+            (Property::MovesMade, _) => turn.map_or(0, |turn| turn.moves_made.into()),
+            (Property::RestsTaken, _) => turn.map_or(0, |turn| turn.rests_taken.into()),
+            (Property::GroupSize, _) => thing
+                .figure()
+                .map_or(0, |id| self.rule_index.profile(self.figure(id).card).figures.into()),
             (Property::SpacesMoved, _) => return turn.map_or(0, |turn| turn.spaces_moved.into()),
         })
     }

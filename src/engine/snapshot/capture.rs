@@ -312,6 +312,8 @@ impl<'g, 't> Writer<'g, 't> {
             attack_actions: turn.attack_actions,
             attacks_made: turn.attacks_made,
             spaces_moved: turn.spaces_moved,
+            moves_made: turn.moves_made,
+            rests_taken: turn.rests_taken,
             last_step: turn.last_step.map(|at| position_name(&self.game.layout().grid, at)),
             under_way: turn.under_way,
             halted: turn.halted,

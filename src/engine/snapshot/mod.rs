@@ -112,6 +112,8 @@ part! {
         strain_moves: u8,
         attack_actions: u8,
         attacks_made: u8,
+        moves_made: u8,
+        rests_taken: u8,
         spaces_moved: u16,
         last_step: Option<String>,
         under_way: bool,

@@ -16,6 +16,8 @@ pub(crate) struct Activation {
     /// Actions spent on anything that contains an attack (R11).
     pub attack_actions: u8,
     pub attacks_made: u8,
+    pub moves_made: u8,
+    pub rests_taken: u8,
     pub spaces_moved: u16,
     /// Where the figure's own movement points last took it.
     pub last_step: Option<Position>,
@@ -39,6 +41,8 @@ impl Activation {
             strain_moves: 0,
             attack_actions: 0,
             attacks_made: 0,
+            moves_made: 0,
+            rests_taken: 0,
             spaces_moved: 0,
             last_step: None,
             under_way: false,

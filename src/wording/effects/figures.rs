@@ -312,6 +312,7 @@ impl Wording<'_> {
             Arms::Weapon(class) => Some(phrase!(" with {}", self.weapon(*class).indefinite())),
             Arms::DiceOf(lender) => Some(phrase!(" using the attack type and dice of {}", self.any(lender))),
             Arms::This => Some(phrase!(" with this weapon")),
+            Arms::Same => Some(phrase!(" with the same weapon")),
             Arms::Dice(colours) => Some(phrase!(" using {}", dice(colours))),
         };
         let head = phrase!("{} {}{}{}", attacker, attack, target, arms);

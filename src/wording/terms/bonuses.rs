@@ -79,6 +79,8 @@ fn keyword(keyword: Keyword) -> &'static str {
         Keyword::Remote => "Remote (mission rules do not count it as a figure of its side)",
         Keyword::SwapsRerolls => "Swaps Rerolls (it may change the colour of a die that it rerolls)",
         Keyword::Slicer => "Slicer (it may take the tech tests that heroes may take)",
+        Keyword::StandIn => "Stand-In (as a companion, it may interact as a hero does)",
+        Keyword::IndirectFire => "Indirect Fire (it may shoot at a figure next to an empty space that it sees)",
         Keyword::Detachment => "Detachment (all copies of its card count as one open group)",
         Keyword::VariedDice => "Varied Dice (at most 2 of the dice that it chooses share a colour)",
         Keyword::SharedActivation => "Shared Activation (those who have it pass an extra activation round)",

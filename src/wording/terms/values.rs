@@ -128,6 +128,9 @@ impl Wording<'_> {
             Property::MeleeWeapons => (phrase!("number of melee weapons"), "of"),
             Property::AttacksMade => (phrase!("number of attacks"), "made this activation by"),
             Property::SpacesMoved => (phrase!("number of spaces"), "moved this activation by"),
+            Property::MovesMade => (phrase!("number of moves"), "performed this activation by"),
+            Property::RestsTaken => (phrase!("number of rests"), "taken this activation by"),
+            Property::GroupSize => (phrase!("full group size"), "of"),
         };
         phrase!(
             "the {}{} {} {}",

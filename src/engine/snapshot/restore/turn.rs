@@ -63,6 +63,8 @@ impl<'t> Reader<'_, 't> {
             attack_actions: saved.attack_actions,
             attacks_made: saved.attacks_made,
             spaces_moved: saved.spaces_moved,
+            moves_made: saved.moves_made,
+            rests_taken: saved.rests_taken,
             last_step: optional(&saved.last_step, |name| position_named(grid, name))?,
             under_way: saved.under_way,
             halted: saved.halted,
