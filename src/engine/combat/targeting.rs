@@ -310,6 +310,9 @@ impl<'t> Game<'t> {
         {
             *rest = rest.with(local, target);
         }
+        if order.victim.is_some() {
+            self.remember_pick(target, &scope);
+        }
 
         let dice = match &order.arms {
             Arms::Dice(dice) => Some(dice.as_slice()),

@@ -1,7 +1,7 @@
 //! The effects that ask a player: `chooses`, `may`, `picks` and `for each`.
 
 use crate::engine::frame::{Answer, Frame};
-use crate::engine::{Choice, Game, Question, Report, Scope, ThingList};
+use crate::engine::{Choice, Game, Question, Report, Scope, Thing, ThingList};
 use crate::model::{Alternative, CardId, Chooser, Effect, LocalId, OnceId, Side, Things};
 
 impl<'t> Game<'t> {
@@ -145,7 +145,12 @@ impl<'t> Game<'t> {
             return;
         };
 
-        // The ability remembers its pick, for the rules that answer its use.
+        self.remember_pick(thing, &scope);
+        self.run_block(body, scope.with(local, thing));
+    }
+
+    /// Has the ability in progress remember what it picked, for the rules that answer its use.
+    pub(in crate::engine) fn remember_pick(&mut self, thing: Thing, scope: &Scope) {
         for frame in self.resolving.frames_mut().iter_mut().rev() {
             if let Frame::Used(source, _, picked) = frame
                 && Some(*source) == scope.source
@@ -154,7 +159,6 @@ impl<'t> Game<'t> {
                 break;
             }
         }
-        self.run_block(body, scope.with(local, thing));
     }
 
     /// Runs `body` for one of the things that are `left`, and then comes back for the rest.
