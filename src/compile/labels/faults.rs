@@ -130,6 +130,9 @@ impl MentionChecker<'_> {
             || is_in_packs(name)
             || words::fold(name).strip_prefix("elite ").is_some_and(is_card)
             || words::same(name, "recover 1 strain")
+            || catalog
+                .token_ids()
+                .any(|id| words::same(name, &format!("{} token", catalog.token_name(id))))
             || name.parse::<i32>().is_ok()
             || Colour::named(name).is_some()
             || Attribute::named(name).is_some()
