@@ -93,7 +93,7 @@ fn add_to_print(bonus: &Bonus, print: &mut impl Hasher) {
 }
 
 fn attack_dice<'t>(game: &Game<'t>, attacker: FigureId, aim: Aim) -> &'t [Colour] {
-    game.arms(attacker, aim.weapon).map_or(&[], |arms| &arms.dice)
+    game.attack_dice(attacker, aim.weapon)
 }
 
 #[derive(Default)]

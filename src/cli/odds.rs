@@ -169,6 +169,12 @@ impl Query {
             _ => {}
         }
 
+        if let Some(attribute) = attack.pool {
+            self.notes.push(format!(
+                "The weapon rolls its bearer's {attribute} pool: give those dice with `--attack`."
+            ));
+        }
+
         self.matchup.attack.extend(&attack.dice);
         self.add_card(library, id, Owner::Attacker);
         let mut title = card.title();

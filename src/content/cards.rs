@@ -47,6 +47,7 @@ impl CatalogBuilder {
             card.attack = Some(Attack {
                 range: faults.require(entry.range, "range").unwrap_or(Range::Ranged),
                 dice: dice(entry.attack.take(), &Colour::ATTACK, faults),
+                pool: entry.attack_pool,
             });
         }
 
@@ -200,6 +201,7 @@ impl CatalogBuilder {
             slots: entry.slots,
             fits: entry.range.filter(|_| gear == Gear::Modification),
             attaches_to: self.traits(&entry.attaches_to, faults),
+            never_attaches_to: self.traits(&entry.never_attaches_to, faults),
             party_size: entry.party_size,
             perks: entry.perks.clone(),
             agenda: entry.agenda.clone().filter(|_| deck == Deck::Agenda),

@@ -32,6 +32,11 @@ pub(super) fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, faults: &mut Fa
         ("wounded", entry.wounded.is_some(), hero),
         ("healthy_only", !entry.healthy_only.is_empty(), hero),
         ("attack", entry.attack.is_some(), figure || weapon),
+        (
+            "attack_pool",
+            entry.attack_pool.is_some(),
+            weapon && entry.attack.is_none(),
+        ),
         ("kind", entry.kind.is_some(), upgrade || for_army),
         ("side", entry.side.is_some(), upgrade),
         ("owner", entry.owner.is_some(), upgrade),
@@ -41,6 +46,7 @@ pub(super) fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, faults: &mut Fa
         ("sells_for", entry.sells_for.is_some(), upgrade),
         ("slots", entry.slots > 0, upgrade),
         ("attaches_to", !entry.attaches_to.is_empty(), upgrade || for_army),
+        ("never_attaches_to", !entry.never_attaches_to.is_empty(), upgrade),
         ("perks", !entry.perks.is_empty(), upgrade),
         ("party_size", entry.party_size.is_some(), upgrade),
         ("agenda", entry.agenda.is_some(), deck == Deck::Agenda),
@@ -81,6 +87,7 @@ fn in_place_of(key: &str, deck: Deck, entry: &CardEntry) -> String {
         ("health" | "speed" | "defense", Deck::Hero, _) => {
             "it goes under `[heroes.KEY.healthy]` and `[heroes.KEY.wounded]`".to_owned()
         }
+        ("attack_pool", ..) => "it stands in place of `attack`, on a card with `kind = \"weapon\"`".to_owned(),
         ("attack", Deck::Hero, _) => "a hero attacks with weapons; write one under `[class_cards]`".to_owned(),
         ("attack", Deck::Item | Deck::Class | Deck::Reward | Deck::Supply, _) => "add `kind = \"weapon\"`".to_owned(),
         ("side", Deck::Deployment | Deck::Skirmish | Deck::SkirmishUpgrade, _) => "write `affiliation`".to_owned(),

@@ -91,6 +91,7 @@ pub(super) struct CardEntry {
     pub keywords: Vec<Keyword>,
     pub range: Option<Range>,
     pub attack: Option<Spanned<Vec<Colour>>>,
+    pub attack_pool: Option<crate::model::Attribute>,
     pub innate: Vec<Spanned<String>>,
     pub surges: Vec<Spanned<String>>,
 
@@ -126,6 +127,7 @@ pub(super) struct CardEntry {
     pub sells_for: Option<u16>,
     pub slots: u8,
     pub attaches_to: Vec<String>,
+    pub never_attaches_to: Vec<String>,
     pub party_size: Option<u8>,
     pub perks: Vec<crate::model::Perk>,
     pub agenda: Option<Agenda>,

@@ -48,6 +48,7 @@ pub(crate) enum Question<'t> {
     Reroll,
     RemoveDie,
     ReplaceDie,
+    TurnDie,
     DieColour,
     Convert(Symbol, Symbol),
     Surges,
@@ -58,6 +59,7 @@ pub(crate) enum Question<'t> {
     /// What to interact with, on an ability's order.
     Interact(FigureId),
     ExhaustCard,
+    ReadyCard,
     /// What to spend threat on.
     Deploy,
     WhichWave,

@@ -65,6 +65,12 @@ pub(crate) enum Report<'t> {
     Commandeers(Side, FigureId),
     /// One of the Imperial player's class cards is exhausted by an enemy.
     Exhausts(CardId),
+    ReadiesCard(CardId),
+    /// A die has been turned to another face, and not rolled.
+    Turned {
+        from: Face,
+        to: Face,
+    },
     Redirected(Thing),
     Tests {
         figure: FigureId,

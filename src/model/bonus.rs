@@ -23,6 +23,8 @@ worded! {
         TokenReach = "token-reach",
         /// The number of actions in each activation.
         Actions = "action",
+        /// From how many spaces beyond the adjacent ones the figure may interact with objects.
+        InteractReach = "interact-reach",
     }
 }
 

@@ -86,6 +86,8 @@ pub(crate) struct Card {
 pub(crate) struct Attack {
     pub range: Range,
     pub dice: Vec<Colour>,
+    /// The attribute whose pool the weapon's bearer rolls, in place of `dice`.
+    pub pool: Option<super::Attribute>,
 }
 
 /// The figures on a Deployment card or on one side of a hero sheet.
@@ -134,6 +136,8 @@ pub(crate) struct Upgrade {
     pub fits: Option<Range>,
     /// The traits of which an attachment's group needs one. An empty set allows any group.
     pub attaches_to: Bits<TraitId>,
+    /// The traits that an attachment's group must not have.
+    pub never_attaches_to: Bits<TraitId>,
     /// Every hero of a party of this size holds the card (R83).
     pub party_size: Option<u8>,
     pub perks: Vec<Perk>,

@@ -249,6 +249,8 @@ pub(crate) enum FigureEffect {
     PerformRest,
     /// The figure's player exhausts one of the Imperial class cards.
     ExhaustClassCard,
+    /// The figure readies one of its own class cards.
+    ReadyClassCard,
 }
 
 /// An attack that a rule grants.
@@ -305,6 +307,8 @@ pub(crate) enum RollEffect {
     Remove(SomeDice),
     /// Replaces dice with dice of this colour. With no colour, the rule's owner picks one.
     Replace(SomeDice, Option<Colour>),
+    /// Turns dice that have been rolled to the face with the most of this symbol.
+    Turn(SomeDice, Symbol),
     Convert(Amount, Symbol, Symbol),
     /// A block that runs once the attack has dealt its damage.
     Afterwards(Vec<Effect>),
@@ -320,6 +324,8 @@ pub(crate) enum RollEffect {
 pub(crate) struct SomeDice {
     pub amount: Amount,
     pub colours: Bits<Colour>,
+    /// Whether a die must show exactly one damage or surge (R163).
+    pub single_icon: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -167,6 +167,8 @@ pub(crate) enum Timing {
     WouldDrawSupply,
     DrawsSupply,
     PlaysCommand,
+    /// The threat dial has been turned up. Only a card can wait for this.
+    ThreatIncreases,
     Suffers,
     GainsToken,
     DiscardsToken,

@@ -96,12 +96,19 @@ fn upgrade_facts(card: &Card, wording: &Wording) -> Phrase {
     let trait_name = |index| wording.trait_name(TraitId::new(index));
     let mut facts = Vec::from_iter(card.gear().map(|gear| phrase!("{}", gear.word()).capitalised()));
     if let Some(attack) = &card.attack {
-        facts.push(phrase!("{}, {}", attack.range.word(), dice(&attack.dice)));
+        facts.push(match attack.pool {
+            Some(attribute) => phrase!("{}, with the {} pool", attack.range.word(), attribute.word()),
+            None => phrase!("{}, {}", attack.range.word(), dice(&attack.dice)),
+        });
     }
     if let Some(upgrade) = &card.upgrade {
         facts.extend(upgrade.fits.map(|range| phrase!("for a {} weapon", range.word())));
         if upgrade.slots > 0 {
             facts.push(phrase!("{}", words::count(upgrade.slots, "modification slot")));
+        }
+        if !upgrade.never_attaches_to.is_empty() {
+            let shunned = Phrase::list(upgrade.never_attaches_to.positions().map(trait_name), "or");
+            facts.push(phrase!("for no {} group", shunned));
         }
         if !upgrade.attaches_to.is_empty() {
             let hosts = Phrase::list(upgrade.attaches_to.positions().map(trait_name), "or");

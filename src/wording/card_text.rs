@@ -77,7 +77,10 @@ fn printed_rows(catalog: &Catalog, card: &Card) -> Vec<String> {
     rows.push(joined(traits_of(catalog, card).chain(keywords), ", "));
 
     if let Some(attack) = &card.attack {
-        rows.push(format!("{} attack {}", attack.range, dice(&attack.dice)));
+        rows.push(match attack.pool {
+            Some(attribute) => format!("{} attack with the {attribute} pool", attack.range),
+            None => format!("{} attack {}", attack.range, dice(&attack.dice)),
+        });
     }
     for (word, snippets) in [("always", &card.innate), ("surges", &card.surges)] {
         if !snippets.is_empty() {

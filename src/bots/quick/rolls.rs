@@ -3,7 +3,7 @@
 use super::judge::Judge;
 use super::worth::ATTACK;
 use crate::engine::{Choice, Game, Scope};
-use crate::model::{Bonus, ConditionId, RollEffect, Surge, Symbol, Symbols};
+use crate::model::{Bonus, ConditionId, Face, RollEffect, Surge, Symbol, Symbols};
 
 /// Plans for spending surges are searched over this many abilities.
 const MOST_PLANNED: usize = 5;
@@ -69,8 +69,20 @@ impl Judge<'_, '_> {
             }
             RollEffect::Reroll(_, dice) => {
                 let open = (0..roll.dice.len())
-                    .filter(|&index| dice.colours.has(roll.dice[index].face.colour) && !roll.dice[index].rerolled);
+                    .filter(|&index| game.is_die_among(roll.dice[index].face, *dice) && !roll.dice[index].rerolled);
                 open.map(|index| ours * reroll_gain(game, index)).fold(-1.0, f32::max) - 0.01
+            }
+            RollEffect::Turn(dice, symbol) => {
+                let turned = |face: Face| {
+                    let mut gain = game.symbols(game.face_with_most(face.colour, *symbol));
+                    gain -= game.symbols(face);
+                    change(gain)
+                };
+                let faces = roll.dice.iter().map(|die| die.face);
+                faces
+                    .filter(|&face| game.is_die_among(face, *dice))
+                    .map(turned)
+                    .fold(-1.0, f32::max)
             }
             RollEffect::NoAbilities => -0.5 * ours,
             RollEffect::Remove(_) => 1.5,

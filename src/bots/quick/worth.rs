@@ -361,7 +361,10 @@ impl Judge<'_, '_> {
                     .reduce(f32::max)
                     .unwrap_or(0.0)
             }
-            FigureEffect::DrawSupply | FigureEffect::ExhaustClassCard | FigureEffect::PerformInteraction => 1.0,
+            FigureEffect::DrawSupply
+            | FigureEffect::ExhaustClassCard
+            | FigureEffect::ReadyClassCard
+            | FigureEffect::PerformInteraction => 1.0,
             FigureEffect::SearchSupply(_) => 1.8,
             FigureEffect::PerformRest => {
                 0.45 * f32::from(game.figure(id).strain.saturating_add(game.figure(id).damage).min(4))

@@ -251,7 +251,10 @@ fn changes_of_figure_effect(effect: &FigureEffect) -> Changes {
         FigureEffect::LoseOne(conditions) => conditions.positions().map(ConditionId::new).map(Change::Lose).collect(),
         FigureEffect::DrawSupply | FigureEffect::SearchSupply(_) => smallvec![Change::DrawSupply],
         FigureEffect::PerformRest => smallvec![Change::Recover(Harm::Strain), Change::Recover(Harm::Damage)],
-        FigureEffect::ScoutSupply | FigureEffect::PerformInteraction | FigureEffect::ExhaustClassCard => Changes::new(),
+        FigureEffect::ScoutSupply
+        | FigureEffect::PerformInteraction
+        | FigureEffect::ExhaustClassCard
+        | FigureEffect::ReadyClassCard => Changes::new(),
     }
 }
 
@@ -264,6 +267,7 @@ fn changes_of_roll_effect(effect: &RollEffect) -> Changes {
         | RollEffect::Reroll(..)
         | RollEffect::Remove(_)
         | RollEffect::Replace(..)
+        | RollEffect::Turn(..)
         | RollEffect::Convert(..)
         | RollEffect::Afterwards(_)
         | RollEffect::NoAbilities

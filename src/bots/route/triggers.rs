@@ -303,7 +303,7 @@ impl<'a, 't> Planner<'a, 't> {
                 let elsewhere = Spaces::of(game, game.covers(actor?)).outside(game);
                 self.be_at(actor?, elsewhere)
             }
-            Timing::PlaysCommand => Some(Way::guess(LUCK)),
+            Timing::PlaysCommand | Timing::ThreatIncreases => Some(Way::guess(LUCK)),
             // These have been seen to.
             Timing::MissionStarts
             | Timing::MissionEnds

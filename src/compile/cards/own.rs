@@ -145,6 +145,7 @@ impl Compiler<'_> {
                 own.card.attack = Some(Attack {
                     range: worded(line.nth(1)?, "a kind of attack")?,
                     dice: self.dice(value, DicePool::Attack)?,
+                    pool: None,
                 });
             }
             Rule::card_companion if own.card.upgrade.is_none() => own.card.keywords.insert(Keyword::Companion),
@@ -395,6 +396,7 @@ fn make_upgrade(line: &Node, has_model: bool, card: &mut Card) -> Result<()> {
         slots: 0,
         fits: None,
         attaches_to: Bits::EMPTY,
+        never_attaches_to: Bits::EMPTY,
         party_size: None,
         perks: Vec::new(),
         agenda: None,

@@ -26,6 +26,7 @@ impl Compiler<'_> {
                 of_trait: self.card_trait(predicate.child(Rule::word)?)?,
                 lacks: predicate.has(Rule::k_no),
             }),
+            Rule::ready_class => FigureEffect::ReadyClassCard,
             _ => FigureEffect::ExhaustClassCard,
         };
         Ok(EffectKind::Direct(self.affected(subject, FIGURES, "do this")?, effect))

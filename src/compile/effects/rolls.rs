@@ -19,6 +19,14 @@ impl Compiler<'_> {
                 .into());
         }
 
+        let is_single_icon = node
+            .find(Rule::some_dice)
+            .is_some_and(|dice| dice.has(Rule::k_single_icon));
+        if is_single_icon && matches!(node.rule, Rule::remove_dice | Rule::replace_dice) {
+            let early = Kind::TypeMismatch.at(node.span, "the dice show no icons until they are rolled");
+            return Err(early.help("leave out `single-icon`, or use `reroll` or `turn`").into());
+        }
+
         let mut words = node.all(Rule::word);
         let mut symbol = || worded(words.next().ok_or(node.missing_child())?, "a result of the dice");
         Ok(match node.rule {
@@ -53,6 +61,7 @@ impl Compiler<'_> {
                 some_dice(node.child(Rule::some_dice)?)?,
                 Colour::named(node.last()?.text),
             ),
+            Rule::turn_dice => RollEffect::Turn(some_dice(node.child(Rule::some_dice)?)?, symbol()?),
             Rule::convert => RollEffect::Convert(how_many(node)?, symbol()?, symbol()?),
             Rule::after_attack => RollEffect::Afterwards(self.block(node.last()?)),
             Rule::borrow if node.has(Rule::word) => {
@@ -99,5 +108,6 @@ fn some_dice(node: &Node) -> Result<SomeDice> {
     Ok(SomeDice {
         amount: how_many(node)?,
         colours,
+        single_icon: node.has(Rule::k_single_icon),
     })
 }

@@ -20,7 +20,12 @@ impl Compiler<'_> {
         let (subject, predicate) = (node.first()?, node.last()?);
         let set_effect = match predicate.rule {
             Rule::token_change | Rule::distribute => return self.token_effect(subject, predicate),
-            Rule::commandeer | Rule::turn_order | Rule::search | Rule::push_to | Rule::exhaust_class => {
+            Rule::commandeer
+            | Rule::turn_order
+            | Rule::search
+            | Rule::push_to
+            | Rule::exhaust_class
+            | Rule::ready_class => {
                 return self.order(subject, predicate);
             }
             Rule::harm => return self.harm(subject, predicate),

@@ -40,6 +40,10 @@ impl Compiler<'_> {
             let inner = child.first()?;
             let (kind, first) = match (child.rule, inner.rule) {
                 (Rule::roll_of, _) => (self.roll_of(child)?, false),
+                (_, Rule::clock) if inner.has(Rule::k_threat) && !self.scope.in_card => {
+                    let misplaced = Kind::TypeMismatch.at(inner.span, "only a card can wait for threat to increase");
+                    return Err(misplaced.help("wait for a level, as in `when threat >= 6`").into());
+                }
                 (_, Rule::clock) => (clock(inner)?, false),
                 (_, Rule::happening) => (self.happening(inner)?, inner.has(Rule::k_first)),
                 _ => self.condition_trigger(inner)?,
@@ -292,6 +296,7 @@ fn clock(node: &Node) -> Result<TriggerKind> {
     let timing = match (node.first()?.rule, node.has(Rule::k_starts)) {
         (Rule::k_mission, true) => Timing::MissionStarts,
         (Rule::k_mission, false) => Timing::MissionEnds,
+        (Rule::k_threat, _) => Timing::ThreatIncreases,
         (Rule::k_status, _) => Timing::StatusStarts,
         (_, true) => Timing::RoundStarts,
         (_, false) => Timing::RoundEnds,

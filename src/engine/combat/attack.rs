@@ -130,8 +130,7 @@ impl<'t> Game<'t> {
             ..RollInProgress::new(attacker)
         });
 
-        let printed = self.arms(attacker, aim.weapon).map(|arms| arms.dice.as_slice());
-        self.add_dice(dice.or(printed).unwrap_or_default());
+        self.add_dice(dice.unwrap_or(self.attack_dice(attacker, aim.weapon)));
         self.add_dice(self.defense_dice(target));
 
         if let Some(turn) = self.activation_of_mut(attacker) {

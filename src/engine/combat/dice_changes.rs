@@ -1,15 +1,17 @@
-//! Rerolling, removing and replacing some of the dice of a roll.
+//! Rerolling, turning, removing and replacing some of the dice of a roll.
 
 use super::roll::Die;
 use crate::engine::frame::{Answer, Frame};
 use crate::engine::{Choice, Game, Question, Report};
-use crate::model::{Amount, Colour, Face, Side, SomeDice};
+use crate::model::{Amount, Colour, FACES, Face, Side, SomeDice, Symbol};
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) enum DiceChange {
     Reroll,
     Remove,
     Replace(Option<Colour>),
+    /// The die is turned to the face with the most of this symbol.
+    Turn(Symbol),
     /// This die has been picked, and awaits its new colour.
     Recolour(u8),
 }
@@ -48,15 +50,32 @@ impl DiceJob {
 }
 
 impl Game<'_> {
+    /// Whether a die that shows this face is of the kind that an effect names.
+    pub(crate) fn is_die_among(&self, face: Face, dice: SomeDice) -> bool {
+        let icons = || self.symbols(face)[Symbol::Damage] + self.symbols(face)[Symbol::Surge];
+        dice.colours.has(face.colour) && (!dice.single_icon || icons() == 1)
+    }
+
+    /// The face with the most of a symbol. Ties go to the most icons, and then to the most accuracy.
+    pub(crate) fn face_with_most(&self, colour: Colour, symbol: Symbol) -> Face {
+        let rank = |&face: &Face| {
+            let shown = self.symbols(face);
+            let icons = [Symbol::Damage, Symbol::Surge, Symbol::Block, Symbol::Evade].map(|icon| shown[icon]);
+            (shown[symbol], icons.iter().sum::<i16>(), shown[Symbol::Accuracy])
+        };
+        let faces = (0..FACES as u8).map(|number| Face { colour, number });
+        faces.max_by_key(rank).unwrap_or(Face { colour, number: 0 })
+    }
+
     pub(super) fn eligible_dice(&self, job: DiceJob) -> impl Iterator<Item = (u8, Die)> {
         let rerolling = job.is_swap || matches!(job.change, DiceChange::Reroll);
         let dice = self
             .current_roll()
-            .filter(|roll| roll.rolled || !rerolling)
+            .filter(|roll| roll.rolled || !(rerolling || matches!(job.change, DiceChange::Turn(_))))
             .into_iter()
             .flat_map(|roll| (0..).zip(roll.dice.iter().copied()));
         dice.filter(move |(index, die)| {
-            job.dice.colours.has(die.face.colour) && !(rerolling && die.rerolled) && job.done >> index & 1 == 0
+            self.is_die_among(die.face, job.dice) && !(rerolling && die.rerolled) && job.done >> index & 1 == 0
         })
     }
 
@@ -82,12 +101,14 @@ impl Game<'_> {
             }
             (DiceChange::Recolour(_), _) => return self.ask_for_colour(job, from.colour),
             (DiceChange::Replace(colour), _) => colour,
-            (DiceChange::Reroll, _) => Some(from.colour),
+            (DiceChange::Reroll | DiceChange::Turn(_), _) => Some(from.colour),
             (DiceChange::Remove, _) => None,
         };
 
-        if !matches!(job.change, DiceChange::Reroll) {
-            self.change_die(index, from, colour);
+        match job.change {
+            DiceChange::Reroll => {}
+            DiceChange::Turn(symbol) => self.turn_die(index, from, symbol),
+            _ => self.change_die(index, from, colour),
         }
 
         job.done |= u64::from(colour.is_some()) << index;
@@ -120,6 +141,7 @@ impl Game<'_> {
         let question = match job.change {
             _ if job.is_swap => Question::Reroll,
             DiceChange::Reroll => Question::Reroll,
+            DiceChange::Turn(_) => Question::TurnDie,
             DiceChange::Remove => Question::RemoveDie,
             DiceChange::Replace(_) | DiceChange::Recolour(_) => Question::ReplaceDie,
         };
@@ -159,6 +181,14 @@ impl Game<'_> {
             if job.done >> index & 1 == 1 {
                 self.change_die(index, die.face, Some(die.face.colour));
             }
+        }
+    }
+
+    fn turn_die(&mut self, index: u8, from: Face, symbol: Symbol) {
+        let to = self.face_with_most(from.colour, symbol);
+        self.report(|_| Report::Turned { from, to });
+        if let Some(roll) = self.resolving.current_roll_mut() {
+            roll.dice[usize::from(index)].face = to;
         }
     }
 

@@ -154,6 +154,7 @@ impl<'t> Game<'t> {
         match roll_effect {
             RollEffect::Remove(dice) => push_job(DiceChange::Remove, dice, Some(side)),
             RollEffect::Replace(dice, colour) => push_job(DiceChange::Replace(*colour), dice, Some(side)),
+            RollEffect::Turn(dice, symbol) => push_job(DiceChange::Turn(*symbol), dice, Some(side)),
             RollEffect::Reroll(chooser, dice) => {
                 let side = chooser
                     .as_ref()
@@ -234,6 +235,7 @@ impl<'t> Game<'t> {
         match roll_effect {
             RollEffect::Reroll(_, dice) => any(DiceChange::Reroll, dice),
             RollEffect::Remove(dice) | RollEffect::Replace(dice, _) => any(DiceChange::Remove, dice),
+            RollEffect::Turn(dice, symbol) => any(DiceChange::Turn(*symbol), dice),
             RollEffect::Convert(_, from, _) => self.current_roll().is_some_and(|roll| self.total(roll)[*from] > 0),
             _ => self.current_roll().is_some(),
         }

@@ -6,7 +6,7 @@ use crate::engine::frame::{Answer, Frame};
 use crate::engine::rules::interest::Topic;
 use crate::engine::{Choice, FigureId, Game, HeldId, Question, Refusal, Scope, Thing};
 use crate::model::{
-    Arms, AttackOrder, Ban, Bonus, Deed, Extent, Gear, Keyword, Range, Side, Sightline, Stat, Symbol, Things,
+    Arms, AttackOrder, Ban, Bonus, Colour, Deed, Extent, Gear, Keyword, Range, Side, Sightline, Stat, Symbol, Things,
     WeaponClass,
 };
 use smallvec::SmallVec;
@@ -52,6 +52,14 @@ impl<'t> Game<'t> {
             .card(weapon.map_or(self.figure(id).card, |held| self.pieces[held].card))
             .attack
             .as_ref()
+    }
+
+    /// The dice that the figure rolls with this weapon, before any bonus.
+    pub(crate) fn attack_dice(&self, id: FigureId, weapon: Option<HeldId>) -> &'t [Colour] {
+        self.arms(id, weapon).map_or(&[], |arms| match arms.pool {
+            Some(attribute) => self.attribute_dice(id, attribute),
+            None => &arms.dice,
+        })
     }
 
     pub(crate) fn aim(&self, id: FigureId, weapon: Option<HeldId>) -> Option<Aim> {

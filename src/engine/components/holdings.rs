@@ -154,6 +154,39 @@ impl Game<'_> {
         }
     }
 
+    pub(in crate::engine) fn exhausted_class_cards(&self, figure: FigureId) -> impl Iterator<Item = HeldId> {
+        self.pieces.hand(figure).iter().copied().filter(|&id| {
+            let held = &self.pieces[id];
+            held.exhausted && self.mission().card(held.card).deck == Deck::Class
+        })
+    }
+
+    pub(in crate::engine) fn ready_class_card(&mut self, figure: FigureId, answer: Answer) {
+        let Some(Choice::Card(card)) = answer else {
+            let side = Some(self.player_of(figure.into()));
+            self.ask(
+                Frame::ReadyClassCard(figure),
+                side,
+                Question::ReadyCard,
+                |game, offers| {
+                    offers.extend(
+                        game.exhausted_class_cards(figure)
+                            .map(|id| Choice::Card(game.pieces[id].card)),
+                    );
+                },
+            );
+            return;
+        };
+
+        let chosen = self
+            .exhausted_class_cards(figure)
+            .find(|&id| self.pieces[id].card == card);
+        if let Some(id) = chosen {
+            self.pieces[id].exhausted = false;
+            self.report(|_| Report::ReadiesCard(card));
+        }
+    }
+
     pub(in crate::engine) fn turn_cards(&mut self, figure: FigureId, cards: HeldCards, face_down: bool) {
         for id in self.pieces.held_ids() {
             let Held { card, holder, .. } = self.pieces[id];
@@ -202,6 +235,7 @@ impl Game<'_> {
                 && let Some(upgrade) = &self.mission().card(held.card).upgrade
                 && upgrade.gear == Gear::Attachment
                 && (upgrade.attaches_to.is_empty() || upgrade.attaches_to.overlaps(traits))
+                && !upgrade.never_attaches_to.overlaps(traits)
             {
                 offers.push(Choice::Attach(id));
             }

@@ -59,6 +59,7 @@ impl<'t> Game<'t> {
                     self.rest(figure);
                 }
             }
+            FigureEffect::ReadyClassCard => self.resolving.extend(thing.figure().map(Frame::ReadyClassCard)),
             FigureEffect::ExhaustClassCard => self.resolving.push(Frame::ExhaustClassCard(self.player_of(thing))),
             FigureEffect::Shift(..) | FigureEffect::GainMovement(_) | FigureEffect::PerformMove => {}
         }

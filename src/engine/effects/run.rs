@@ -7,7 +7,7 @@ use crate::engine::{Game, Lasting, Report, RuleKey, Scope, Source, Stall, Thing,
 use crate::limits;
 use crate::model::{
     Adjustment, CardId, Chooser, Colour, Cond, Dial, Effect, EffectKind, Face, Label, Operator, RuleId, Side, Symbol,
-    Symbols,
+    Symbols, Timing,
 };
 
 impl<'t> Game<'t> {
@@ -179,6 +179,9 @@ impl<'t> Game<'t> {
                 change: now - game.dials.threat,
                 now,
             });
+            if now > self.dials.threat {
+                self.raise(Timing::ThreatIncreases, None, None);
+            }
             self.dials.threat = now;
             self.unsettled.note_change_to(Input::Threat);
         }

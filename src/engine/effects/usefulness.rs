@@ -44,6 +44,11 @@ impl Game<'_> {
             EffectKind::Direct(_, FigureEffect::SearchSupply(search)) if search.depth.is_none() => {
                 !self.supplies_found(*search).is_empty()
             }
+            EffectKind::Direct(things, FigureEffect::ReadyClassCard) => any(things, &|thing| {
+                thing
+                    .figure()
+                    .is_some_and(|id| self.exhausted_class_cards(id).next().is_some())
+            }),
             EffectKind::Direct(_, FigureEffect::ExhaustClassCard) => self.ready_class_cards().next().is_some(),
             EffectKind::Alter(things, SetEffect::Tokens(effect)) => {
                 any(things, &|thing| self.token_effect_applies(thing, effect, scope))

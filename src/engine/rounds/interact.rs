@@ -6,7 +6,7 @@ use crate::engine::{
 };
 use crate::model::{
     Attribute, Deed, Effect, EffectKind, Extent, FigureClass, FigureEffect, Keyword, Noun, ObjectId, Role, Side, Sort,
-    Things, Timing, Verb,
+    Stat, Things, Timing, Verb,
 };
 
 /// What interacting does when no rule says otherwise.
@@ -84,6 +84,12 @@ impl Game<'_> {
         }
     }
 
+    /// Whether a bonus lets the figure interact with this object from afar.
+    fn can_reach_for(&self, id: FigureId, thing: Thing) -> bool {
+        let extra = self.stat(id, Stat::InteractReach).unsigned_abs();
+        extra > 0 && thing.object().is_some() && self.is_within(1 + extra, id.into(), thing)
+    }
+
     /// Checks that the figure can interact with the thing. `deeds` are the rules from [`Self::deeds_open_to`].
     pub(in crate::engine) fn can_interact(
         &self,
@@ -95,7 +101,7 @@ impl Game<'_> {
         if !self.in_play(thing) {
             return Err(Refusal::NotInPlay);
         }
-        if !self.is_adjacent(id.into(), thing) {
+        if !self.is_adjacent(id.into(), thing) && !self.can_reach_for(id, thing) {
             return Err(Refusal::NotAdjacent);
         }
 
@@ -141,10 +147,11 @@ impl Game<'_> {
         }
 
         let base = self.covers(id.into());
+        let reach = 1 + self.stat(id, Stat::InteractReach).unsigned_abs();
         let any_is_retrievable = !self.in_force.retrievables().is_empty();
         for thing in self.mission().map.object_ids().map(Thing::Object) {
             let may_serve = any_is_retrievable || matches!(self.sort_of(thing), Sort::Door | Sort::Crate);
-            if may_serve && self.may_be_within(1, base, self.covers(thing)) {
+            if may_serve && self.may_be_within(reach, base, self.covers(thing)) {
                 offer(thing, None);
             }
         }

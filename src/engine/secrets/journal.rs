@@ -267,6 +267,8 @@ impl<'t> Game<'t> {
             | Report::StatusPhase
             | Report::Threat { .. }
             | Report::Exhausts(_)
+            | Report::ReadiesCard(_)
+            | Report::Turned { .. }
             | Report::Variable { owner: None, .. }
             | Report::Chose { .. }
             | Report::Activates(_)

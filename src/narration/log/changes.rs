@@ -87,6 +87,7 @@ impl Narrator<'_, '_> {
             Report::Commandeers(side, id) => {
                 format!("{} is made to attack for {}.", self.subject(*id), self.player(*side))
             }
+            Report::ReadiesCard(card) => format!("{} is readied.", self.card(*card)),
             Report::Exhausts(card) => format!("{} is exhausted.", self.card(*card)),
             Report::Claimed(object, side) => self.sentence(*object, &format!("is claimed by {}", self.player(*side))),
             Report::Draws(id, card) => self.sentence(*id, &format!("draws {}", self.card(*card))),

@@ -33,6 +33,7 @@ impl Narrator<'_, '_> {
             Report::Rolled(faces) if faces.is_empty() => return None,
             Report::Rolled(faces) => format!("  Rolled {}.", words::joined(faces.iter().map(face), ", ")),
             Report::Rerolled { from, to } => format!("  Rerolled {} to {}.", face(from), face(to)),
+            Report::Turned { from, to } => format!("  Turned {} to {}.", face(from), face(to)),
             Report::SpendsSurge(surge) => format!("  Spent {} on {}.", count(surge.cost, "surge"), surge.text),
             Report::CatchesBreath => "  Spent 1 surge on recovering 1 strain.".to_owned(),
             Report::AttackResult {

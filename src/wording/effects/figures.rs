@@ -220,6 +220,7 @@ impl Wording<'_> {
             FigureEffect::PerformMove => phrase!("{} a move", each.does("perform")),
             FigureEffect::PerformInteraction => phrase!("{} an interact", each.does("perform")),
             FigureEffect::PerformRest => phrase!("{} a rest", each.does("perform")),
+            FigureEffect::ReadyClassCard => phrase!("{} 1 of its Class cards ready", each.does("make")),
             FigureEffect::ExhaustClassCard => phrase!("{} 1 Imperial Class card", each.does("exhaust")),
             FigureEffect::PushTo(chooser, far, place) => {
                 let far = self.so_many(far, "space", "spaces");

@@ -22,10 +22,11 @@ fn some_dice(dice: SomeDice) -> Phrase {
         some => words::list(some, "or") + " ",
     };
     phrase!(
-        "{} {}{}",
+        "{} {}{}{}",
         so_many(dice.amount),
         kind,
-        die(dice.amount == Amount::Exactly(1))
+        die(dice.amount == Amount::Exactly(1)),
+        dice.single_icon.then_some(" with a single attack icon showing")
     )
 }
 
@@ -37,6 +38,9 @@ impl Wording<'_> {
                 phrase!("add {} to the results", self.amount(value, symbol(*which)))
             }
             RollEffect::Reroll(chooser, dice) => self.choosing(chooser.as_ref(), "reroll", some_dice(*dice)),
+            RollEffect::Turn(dice, which) => {
+                phrase!("turn {} to the face with the most {}", some_dice(*dice), symbol(*which))
+            }
             RollEffect::Remove(dice) => phrase!("remove {} from the pool", some_dice(*dice)),
             RollEffect::Replace(dice, colour) => {
                 let is_one = dice.amount == Amount::Exactly(1);

@@ -87,6 +87,7 @@ impl Wording<'_> {
             Timing::Activates => phrase!("{} starts an activation", actor),
             Timing::EndsAction => phrase!("{} finishes an action", actor),
             Timing::EndsSpecialAction => phrase!("{} finishes a special action", actor),
+            Timing::ThreatIncreases => phrase!("threat increases"),
             Timing::PlaysCommand => phrase!("{} a Command card", detail),
             Timing::EndsActivation => phrase!("{} ends an activation", actor),
             Timing::Escapes => phrase!("{} escapes", actor),

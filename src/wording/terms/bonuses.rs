@@ -55,6 +55,7 @@ fn stat_noun(stat: Stat, is_one: bool) -> Phrase {
             "to how far away it may spend friendly figures’ power tokens from",
             false,
         ),
+        Stat::InteractReach => ("to how far away it may interact with objects", false),
         Stat::Vantage => ("to how far away its attacks may draw line of sight from", false),
     };
     phrase!("{}{}", noun, (is_counted && !is_one).then_some("s"))

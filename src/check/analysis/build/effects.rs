@@ -335,7 +335,8 @@ impl Builder<'_> {
             FigureEffect::LoseOne(_)
             | FigureEffect::ScoutSupply
             | FigureEffect::PerformRest
-            | FigureEffect::ExhaustClassCard => {}
+            | FigureEffect::ExhaustClassCard
+            | FigureEffect::ReadyClassCard => {}
         }
     }
 

@@ -189,6 +189,7 @@ impl Builder<'_> {
             | Timing::Uses
             | Timing::EndsSpecialAction
             | Timing::PlaysCommand
+            | Timing::ThreatIncreases
             | Timing::WouldDrawSupply
             | Timing::GainsToken
             | Timing::DiscardsToken
