@@ -117,6 +117,31 @@ fn the_first_pack_and_the_card_playtest_work() {
 }
 
 #[test]
+fn the_whole_item_and_the_whole_reward_work() {
+    let pack = block("cards.md", "[items") + &block("cards.md", "[rewards");
+    let playtest = r#"
+        card "Dummy" { health 20 }
+        setup { initial "Dummy" at D1 as dummy }
+        playtest "Both" {
+          place "Gaarkhan" at E1
+          "Gaarkhan" gains "Arc Carbine"
+          "Gaarkhan" gains "Second Wind"
+          "Gaarkhan" suffers 4 damage
+          "Gaarkhan" uses "Second Wind"
+          next choice "Overload"
+          next roll blue 4, green 3
+          "Gaarkhan" attacks dummy with "Arc Carbine"
+          expect damage of dummy == 6 and damage of "Gaarkhan" == 1
+        }
+    "#;
+    let holotable = Holotable::new()
+        .file("holotable.toml", block("cards.md", "packs"))
+        .file("my-pack/cards.toml", pack)
+        .file("a.mission", SMALL_MISSION.replace("....", "......") + playtest);
+    holotable.run("test a.mission").exits(0).says("1 passed");
+}
+
+#[test]
 fn the_settings_are_read() {
     let holotable = Holotable::new()
         .file("holotable.toml", block("commands.md", "packs"))
