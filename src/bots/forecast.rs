@@ -5,9 +5,8 @@ use crate::model::{Bonus, Colour, Range, Symbols};
 use crate::odds::Matchup;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::rc::Rc;
 
 /// No die reaches further, with any usual bonus.
 pub(super) const LONGEST_SHOT: u16 = 15;
@@ -58,12 +57,17 @@ impl Offense {
 pub(super) struct Defender {
     pub thing: Thing,
     print: u64,
+    /// This is `None` if the thing cannot be damaged.
+    pub health_left: Option<i16>,
 }
 
 impl Defender {
     pub(super) fn new(game: &Game, thing: Thing) -> Self {
-        let print = print_of_defense(game, thing);
-        Self { thing, print }
+        Self {
+            thing,
+            print: print_of_defense(game, thing),
+            health_left: game.health_left(thing),
+        }
     }
 }
 
@@ -99,21 +103,35 @@ fn attack_dice<'t>(game: &Game<'t>, attacker: FigureId, aim: Aim) -> &'t [Colour
 #[derive(Default)]
 pub(super) struct Forecasts {
     /// By the two prints, then by the Health that is left, from 1. The last serves for any more.
-    known: RefCell<HashMap<Prints, Rc<[Forecast]>>>,
+    known: RefCell<HashMap<Prints, Vec<Forecast>>>,
 }
 
 impl Forecasts {
-    pub(super) fn get(&self, game: &Game, offense: Offense, defender: Defender) -> Forecast {
-        let target = defender.thing;
+    #[inline]
+    pub(super) fn get(&self, game: &Game, offense: Offense, defender: Defender) -> Ref<'_, Forecast> {
+        let key = (offense.print, defender.print);
+        let health_left = usize::from(defender.health_left.unwrap_or(i16::MAX).max(1).unsigned_abs());
+
+        loop {
+            let found = Ref::filter_map(self.known.borrow(), |known| {
+                let by_health = known.get(&key)?;
+                by_health.get(health_left.min(by_health.len()) - 1)
+            });
+            match found {
+                Ok(forecast) => return forecast,
+                Err(known) => drop(known),
+            }
+            self.add(game, offense, defender);
+        }
+    }
+
+    #[cold]
+    fn add(&self, game: &Game, offense: Offense, defender: Defender) {
         let mut known = self.known.borrow_mut();
         if known.len() > MOST_CACHED {
             known.clear();
         }
-
-        let key = (offense.print, defender.print);
-        let by_health = known.entry(key).or_insert_with(|| work_out(game, offense, target));
-        let health_left = game.health_left(target).unwrap_or(i16::MAX).max(1);
-        by_health[usize::from(health_left.unsigned_abs()).min(by_health.len()) - 1]
+        known.insert((offense.print, defender.print), work_out(game, offense, defender.thing));
     }
 
     /// From the next space, with the figure's best weapon.
@@ -122,13 +140,13 @@ impl Forecasts {
             .weapons(attacker)
             .into_iter()
             .filter_map(|weapon| game.aim(attacker, weapon));
-        let forecasts = aims.map(|aim| self.get(game, Offense::new(game, attacker, aim), Defender::new(game, target)));
-        forecasts.fold(0.0, |best, forecast| forecast.damage[1].max(best))
+        let defender = Defender::new(game, target);
+        let damages = aims.map(|aim| self.get(game, Offense::new(game, attacker, aim), defender).damage[1]);
+        damages.fold(0.0, f32::max)
     }
 }
 
-#[cold]
-fn work_out(game: &Game, Offense { attacker, aim, .. }: Offense, target: Thing) -> Rc<[Forecast]> {
+fn work_out(game: &Game, Offense { attacker, aim, .. }: Offense, target: Thing) -> Vec<Forecast> {
     let (of_target, blocks) = game.foreseeable_bonuses(None, Some(target), None);
     let (of_attacker, _) = game.foreseeable_bonuses(Some(attacker), None, aim.weapon);
     let mut matchup = Matchup {
@@ -160,7 +178,7 @@ fn work_out(game: &Game, Offense { attacker, aim, .. }: Offense, target: Thing) 
         }
         by_health.push(forecast);
     }
-    by_health.into()
+    by_health
 }
 
 fn add(matchup: &mut Matchup, bonus: &Bonus) {

@@ -8,7 +8,7 @@ use super::trials::Risk;
 use super::worth::{HELPFUL, worth_of_losing};
 use crate::bots::forecast::Offense;
 use crate::bots::route::{Job, Task, bears_on_a_route, expected_successes};
-use crate::engine::{Choice, FigureId, Question, Scope, Thing};
+use crate::engine::{Choice, FigureId, Question, Scope};
 use crate::model::{Colour, Effect};
 
 /// With more options than this, they are judged from their effects and not tried out.
@@ -29,6 +29,7 @@ impl<'t> Judge<'_, 't> {
         match question {
             Question::Travel { thing, .. } | Question::Place(thing) => self.choose_place(thing, options),
             Question::Interact(_) if !self.is_in_a_trial => self.best_by_trial(options),
+            Question::Point(_) => self.choose_point(options),
             Question::Surges => game
                 .most_damaging_surge()
                 .or_else(|| best(options, |choice| spare_surge(game, choice))),
@@ -151,7 +152,6 @@ impl<'t> Judge<'_, 't> {
             }
             (Question::Token(task), Choice::Token(holder, kind)) => self.worth_of_token_choice(task, holder, kind),
             (_, Choice::Activate(id)) => self.worth_of_activating(id),
-            (Question::Point(_), Choice::Thing(Thing::Space(point))) => self.worth_of_point(point),
             (Question::Deploy, _) => self.worth_of_purchase(choice),
             (Question::OpenGroup | Question::Wave { .. }, Choice::Card(card)) => self.worth_in_hand(card),
             (Question::DieColour, Choice::Colour(colour)) => {
@@ -179,7 +179,7 @@ impl<'t> Judge<'_, 't> {
         let can_finish = self.outlook.errands.iter().any(|errand| {
             let task = &errand.task;
             let is_its_own = task.is_due() && task.stake > 0.25 && task.doers.first().is_some_and(|doer| doer.0 == id);
-            let points = || f32::from(errand.field(game, &self.outlook.atlas).at(at.anchor));
+            let points = || f32::from(self.outlook.way_to(game, errand).at(at.anchor));
             is_its_own
                 && !(task.job == Job::Stand && points() == 0.0)
                 && points() <= 2.0 * self.speed(id) + if figure.is_hero { 2.0 } else { 0.0 }
@@ -219,7 +219,7 @@ impl<'t> Judge<'_, 't> {
 }
 
 /// Declining is worth 0, and wins a tie.
-fn best(options: &[Choice], mut worth: impl FnMut(Choice) -> f32) -> Option<Choice> {
+pub(super) fn best(options: &[Choice], mut worth: impl FnMut(Choice) -> f32) -> Option<Choice> {
     let mut best: Option<(f32, Choice)> = None;
     for &choice in options.iter().rev() {
         let worth = if choice == Choice::Done { 0.0 } else { worth(choice) };

@@ -85,10 +85,7 @@ impl<'a> Judge<'a, '_> {
         let left = self.actions_left(id).max(0.5);
 
         if let Some(home) = self.home(id).filter(|_| rank > 0 || !errand.task.is_due()) {
-            let way = f32::from(
-                home.field(self.game, &self.outlook.atlas)
-                    .from(self.game.covers(id.into())),
-            );
+            let way = f32::from(self.outlook.way_to(self.game, home).from(self.game.covers(id.into())));
             let way_home = way / self.speed(id);
             if way_home + ROUND + 2.0 * MARGIN > left || !errand.task.is_due() {
                 let urgency = if errand.task.is_due() {
@@ -149,7 +146,7 @@ impl<'a> Judge<'a, '_> {
 
         let mut bids = SmallVec::new();
         for (index, errand) in errands.iter().enumerate() {
-            let (task, field) = (&errand.task, errand.field(game, &self.outlook.atlas));
+            let (task, field) = (&errand.task, self.outlook.way_to(game, errand));
             let is_put_off = task.stage != Stage::Now || has_other_work && is_a_home(errand);
 
             for &(figure, speed, wait, unfitness) in &figures {
@@ -218,7 +215,7 @@ impl<'a> Judge<'a, '_> {
         let Some(home) = self.home(id).filter(|_| !is_a_home(errand)) else {
             return 0.0;
         };
-        let field = home.field(self.game, &self.outlook.atlas);
+        let field = self.outlook.way_to(self.game, home);
         let points = errand.task.site.iter().map(|space| field.at(space)).min();
         f32::from(points.unwrap_or(0).min(60)) / self.speed(id)
     }

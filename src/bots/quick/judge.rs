@@ -1,21 +1,21 @@
 //! All that one decision is weighed with, and what each thing on the table means to the side.
 
+use super::landmarks::cramped_sites;
 use super::orders::{Order, Style};
 use super::outlook::Outlook;
 use crate::board::SpaceId;
-use crate::bots::ground::{FAR, Spaces};
-use crate::bots::route::{Job, Task};
+use crate::bots::ground::{FAR, Field, Spaces};
+use crate::bots::route::Job;
 use crate::bots::tables::Tables;
 use crate::bots::weights::Weights;
 use crate::engine::{FigureId, Game, Thing};
 use crate::model::Side;
+use std::rc::Rc;
 
 /// A point of damage to an enemy figure that nothing hangs on.
 const DAMAGE: f32 = 0.9;
 /// Damage to what must be kept whole, against damage to a figure.
 const WARD: f32 = 2.5;
-/// A site with so many spaces or fewer can be filled up by those who have no business there.
-const CRAMPED: usize = 6;
 const MOST_PULL: f32 = 3.0;
 
 /// Every worth is in points of damage.
@@ -41,7 +41,7 @@ pub(super) struct Judge<'a, 't> {
     pub salt: u64,
 }
 
-impl<'a> Judge<'a, '_> {
+impl Judge<'_, '_> {
     /// A number from 0 to 1 that is the same for the same key throughout one decision.
     #[inline]
     pub(super) fn noise(&self, key: usize) -> f32 {
@@ -140,15 +140,8 @@ impl<'a> Judge<'a, '_> {
             enmity += self.weights.near_a_ward;
         }
         // Where most of the enemy must fall, no one of them is an objective.
-        let marked = self
-            .outlook
-            .route
-            .tasks
-            .iter()
-            .filter(|task| task.is_due() && task.job.is_a_fight())
-            .count();
         if is_needed && !is_skirmish {
-            enmity.max(objective / (marked.max(1) as f32).sqrt())
+            enmity.max(objective / (self.outlook.landmarks.fights_due.max(1) as f32).sqrt())
         } else {
             enmity
         }
@@ -165,12 +158,8 @@ impl<'a> Judge<'a, '_> {
 
     /// From 1 at the site of the side's next task, to 0 a long walk from it.
     fn nearness_to_task(&self, enemy: Thing) -> f32 {
-        let mut errands = self.outlook.errands.iter();
-        let next = errands.find(|it| self.weights.lying_ahead != 0.0 && it.task.is_due() && !it.task.job.is_a_fight());
-        next.map_or(0.0, |errand| {
-            let points = errand
-                .field(self.game, &self.outlook.atlas)
-                .from(self.game.covers(enemy));
+        self.outlook.landmarks.next_task.as_ref().map_or(0.0, |way| {
+            let points = way.from(self.game.covers(enemy));
             (1.0 - f32::from(points) / 10.0).max(0.0)
         })
     }
@@ -192,19 +181,19 @@ impl<'a> Judge<'a, '_> {
     /// It stands on one of the few spaces where a task can be done, or in the path of a figure that is being led.
     fn is_in_the_way(&self, enemy: Thing) -> bool {
         let (game, spaces) = (self.game, self.game.covers(enemy));
-        let bars = |(load, site): &(Thing, Spaces)| {
-            let field = self.outlook.atlas.to_site(site);
+        let landmarks = &self.outlook.landmarks;
+        let bars = |(load, way): &(Thing, Rc<Field>)| {
             let is_near = game.distance(enemy, *load).is_some_and(|gap| gap <= 2);
-            load.figure().is_some() && is_near && field.from(spaces) < field.from(game.covers(*load))
+            is_near && way.from(spaces) < way.from(game.covers(*load))
         };
-        self.cramped_sites(None).any(|site| site.contains_any(spaces)) || self.outlook.route.deliveries.iter().any(bars)
+        landmarks.cramped.contains_any(spaces) || landmarks.led.iter().any(bars)
     }
 
     /// The spaces that a figure with this job would be in the way on, if there are any.
     pub(super) fn spaces_to_keep_clear(&self, own_job: Option<Job>) -> Option<Spaces> {
         let game = self.game;
         let mut clear = None;
-        for site in self.cramped_sites(own_job) {
+        for site in cramped_sites(&self.outlook.route, own_job) {
             clear.get_or_insert_with(|| Spaces::none(game)).add(site);
         }
 
@@ -227,33 +216,10 @@ impl<'a> Judge<'a, '_> {
         clear
     }
 
-    /// The sites of a few spaces that a figure or a load has to get onto, but for those of the job.
-    fn cramped_sites(&self, own_job: Option<Job>) -> impl Iterator<Item = &'a Spaces> + use<'a> {
-        let route = &self.outlook.route;
-        let is_anothers =
-            move |task: &&Task| task.is_due() && Some(task.job) != own_job && !matches!(task.job, Job::Attack(_));
-        let of_loads = route
-            .deliveries
-            .iter()
-            .filter(|(load, _)| load.figure().is_some())
-            .map(|(_, site)| site);
-        let sites = of_loads.chain(route.tasks.iter().filter(is_anothers).map(|task| &task.site));
-        sites.filter(|site| (1..=CRAMPED).contains(&site.len()))
-    }
-
-    /// What the enemy wins by destroying. A hero counts only if no other need fall as well.
+    /// The things in play that the enemy wins by destroying.
     pub(super) fn wards(&self) -> impl Iterator<Item = Thing> {
-        let game = self.game;
-        let due = self.outlook.rival.route.tasks.iter().filter(|task| task.is_due());
-        let is_on_a_hero = |task: &&Task| matches!(task.job, Job::Attack(Thing::Figure(id)) if game.figure(id).is_hero);
-        let hunts_one_hero = self.side == Side::Rebel && due.clone().filter(is_on_a_hero).count() == 1;
-        due.filter_map(move |task| match task.job {
-            Job::Attack(Thing::Figure(_)) if game.skirmish().is_some() => None,
-            Job::Attack(Thing::Figure(id)) if game.figure(id).is_hero && !hunts_one_hero => None,
-            Job::Attack(Thing::Figure(id)) if game.figure(id).side == Side::Imperial => None,
-            Job::Attack(ward) if game.in_play(ward) && game.sort_of(ward) != crate::model::Sort::Door => Some(ward),
-            _ => None,
-        })
+        let wards = self.outlook.landmarks.wards.iter().copied();
+        wards.filter(|&ward| self.game.in_play(ward))
     }
 
     /// What finishing the thing off is worth, in points of damage to it.

@@ -2,8 +2,10 @@
 
 use super::Bot;
 use super::outlook::{Clock, Outlook};
-use crate::engine::{Game, Question, Status};
-use crate::model::{Detail, Rule, Side};
+use super::places::delivery_of;
+use crate::bots::route::bears_on_a_route;
+use crate::engine::{Game, Question, Scope, Status};
+use crate::model::{Alternative, Detail, Effect, EffectKind, FigureEffect, Rule, Side, any_effect};
 use foldhash::fast::FixedState;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::mem::discriminant;
@@ -80,19 +82,8 @@ impl Digest {
 impl Bot {
     /// In the middle of an attack, or of the enemy's turn, the last outlook will do.
     pub(super) fn outlook_for(&mut self, game: &Game, question: Question) -> Rc<Outlook> {
-        let is_about_the_route = match question {
-            Question::Activate => true,
-            Question::Choose { scope, .. } | Question::Pick { scope, .. } => {
-                game.current_roll().is_none() && scope.bearer().is_none()
-            }
-            Question::Travel { thing, .. } | Question::Place(thing) => {
-                game.side_of(thing) != Some(Side::Imperial) && !game.is_setting_up()
-            }
-            Question::Deploy => self.memory.outlook.as_ref().is_some_and(|it| !it.1.plays_for_time),
-            _ => false,
-        };
         if let Some((_, outlook)) = &self.memory.outlook
-            && !is_about_the_route
+            && !Self::needs_a_fresh_look(game, question, outlook)
             && Rc::ptr_eq(&outlook.ranges, &self.tables.atlases.ranges(game))
         {
             return Rc::clone(outlook);
@@ -107,6 +98,24 @@ impl Bot {
             self.memory.is_stale |= story != self.memory.digest.story;
         }
         outlook
+    }
+
+    fn needs_a_fresh_look(game: &Game, question: Question, last: &Outlook) -> bool {
+        let is_the_missions = |scope: Scope| game.current_roll().is_none() && scope.bearer().is_none();
+        match question {
+            Question::Activate => true,
+            Question::Choose { options, scope } => {
+                let matters = |option: &Alternative| bears_on_a_route(&option.body) || moves_something(&option.body);
+                is_the_missions(scope) && (!last.plays_for_time || options.iter().any(matters))
+            }
+            Question::Pick { scope, .. } => is_the_missions(scope),
+            Question::Travel { thing, .. } | Question::Place(thing) => {
+                let is_on_its_way = delivery_of(&last.route, thing).is_some();
+                game.side_of(thing) != Some(Side::Imperial) && !game.is_setting_up() && !is_on_its_way
+            }
+            Question::Deploy => !last.plays_for_time,
+            _ => false,
+        }
     }
 
     pub(in crate::bots) fn look(&mut self, game: &Game) -> Rc<Outlook> {
@@ -188,6 +197,9 @@ impl Bot {
         let (now, clock) = (self.memory.digest, self.memory.experience.clock);
         let is_past = clock.is_some_and(|clock| clock.round < game.round());
         let is_fixed = clock.is_some_and(|clock| game.mission().rules.iter().any(|rule| ends_in(rule, clock.round)));
+        if is_fixed && !is_past && !self.tables.causes(game.mission()).has_moving_clock {
+            return;
+        }
         let is_known = self.memory.clock_read.is_some_and(|(round, then)| {
             let is_unmoved = then.story == now.story && (is_fixed || then.detail == now.detail);
             round == game.round() || is_unmoved && !is_past
@@ -200,6 +212,12 @@ impl Bot {
         let end = game.end_if_idle(CLOCK_HORIZON);
         self.memory.experience.clock = end.map(|(round, winner)| Clock { round, winner });
     }
+}
+
+fn moves_something(block: &[Effect]) -> bool {
+    any_effect(block, |effect| {
+        matches!(effect, EffectKind::Direct(_, FigureEffect::Shift(Some(_), _)))
+    })
 }
 
 /// Whether the rule ends the game in this round, come what may.

@@ -7,6 +7,7 @@ mod answers;
 mod course;
 mod errands;
 mod judge;
+mod landmarks;
 mod looking;
 mod manoeuvre;
 mod orders;

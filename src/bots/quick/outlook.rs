@@ -1,6 +1,8 @@
 //! How the game stands for one side: both routes, the clock, and what each thing is worth attacking or guarding.
 
+use super::landmarks::Landmarks;
 use super::shots::Appraisals;
+use crate::board::SpaceId;
 use crate::bots::ground::{Atlas, FAR, Field, Passage, Ranges, Spaces};
 use crate::bots::route::{Contest, Job, Outset, ROUND, Route, Stage, Task};
 use crate::bots::tables::Tables;
@@ -8,6 +10,7 @@ use crate::bots::weights::Weights;
 use crate::engine::{FigureId, Game, Thing, ThingList};
 use crate::model::{ObjectId, Side, Sort};
 use smallvec::SmallVec;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// In actions: a spare task that is further out of the way than this is not worth a figure.
@@ -40,6 +43,8 @@ pub(in crate::bots) struct Errand {
     pub purpose: Purpose,
     /// In actions: how much further off than it is it seems.
     pub handicap: f32,
+    /// The way to the site for the usual walker, once it has been asked for.
+    way: OnceCell<Rc<Field>>,
 }
 
 /// What the side remembers of this game.
@@ -75,6 +80,7 @@ pub(in crate::bots) struct Outlook {
     pub(super) hazard: Option<Hazard>,
     /// What it would lose the game to attack.
     taboo: ThingList,
+    pub(super) landmarks: Landmarks,
     pub(super) appraisals: Appraisals,
     pub(super) atlas: Rc<Atlas>,
     pub(super) ranges: Rc<Ranges>,
@@ -126,6 +132,7 @@ impl Outlook {
             errands: Vec::new(),
             hazard: None,
             taboo: ThingList::new(),
+            landmarks: Landmarks::default(),
             appraisals: Appraisals::default(),
             route,
             rival,
@@ -135,6 +142,7 @@ impl Outlook {
         outlook.urgency = outlook.measure_urgency(game) + weights.lateness * outlook.lateness(game, experience);
         outlook.list_errands(game, weights, &outset);
         outlook.look_out_for_blunders(game, &outset);
+        outlook.landmarks = Landmarks::of(game, &outlook);
         outlook
     }
 
@@ -359,6 +367,14 @@ impl Outlook {
         Some(hazard)
     }
 
+    /// The way to an errand's site for the usual walker.
+    pub(super) fn way_to<'a>(&'a self, game: &Game, errand: &'a Errand) -> &'a Rc<Field> {
+        match followed_space(game, errand.task.job, &errand.task.site) {
+            Some(space) => self.atlas.to_space(space),
+            None => errand.way.get_or_init(|| self.atlas.to_site(&errand.task.site)),
+        }
+    }
+
     pub(super) fn atlas_for(
         &self,
         game: &Game,
@@ -465,6 +481,7 @@ impl Errand {
             task: task.clone(),
             purpose,
             handicap,
+            way: OnceCell::new(),
         }
     }
 
@@ -473,13 +490,17 @@ impl Errand {
     }
 }
 
-/// A figure may have moved since the task was drawn up, so a task that is about one follows it.
 pub(super) fn field_to(game: &Game, atlas: &Atlas, job: Job, site: &Spaces) -> Rc<Field> {
+    match followed_space(game, job, site) {
+        Some(space) => Rc::clone(atlas.to_space(space)),
+        None => atlas.to_site(site),
+    }
+}
+
+/// Where the target of an attack is now, if the task has no site of its own. It may have moved since the task was made.
+fn followed_space(game: &Game, job: Job, site: &Spaces) -> Option<SpaceId> {
     match job {
-        Job::Attack(target) if site.is_empty() && game.in_play(target) => match game.covers(target).first() {
-            Some(&space) => Rc::clone(atlas.to_space(space)),
-            None => atlas.to_site(site),
-        },
-        _ => atlas.to_site(site),
+        Job::Attack(target) if site.is_empty() && game.in_play(target) => game.covers(target).first().copied(),
+        _ => None,
     }
 }

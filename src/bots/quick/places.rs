@@ -4,7 +4,7 @@ use super::course::Course;
 use super::judge::Judge;
 use super::shots::{FUTILE, Targets, best_shot_from, ceiling};
 use crate::board::{Position, Size};
-use crate::bots::ground::Spaces;
+use crate::bots::ground::{FAR, Spaces};
 use crate::bots::route::{Job, Route, Stage};
 use crate::engine::{Choice, FigureId, Game, Pace, Question, Thing};
 use crate::model::{Binding, EffectKind, Side};
@@ -32,13 +32,14 @@ impl<'a> Judge<'a, '_> {
             .filter(|&id| game.figure(id).side == self.side && game.figure(id).on_map());
 
         let mut targets = Targets::new();
+        let range = own.map_or(0, |id| furthest_of(game, id, options));
         let course = match own {
-            Some(id) => self.course_for_a_free_move(id, &mut targets),
+            Some(id) => self.course_for_a_free_move(id, range, &mut targets),
             None => self.course_for_another(thing),
         };
         let peril = own
             .filter(|_| !self.is_charging)
-            .map(|id| self.peril(id, 6))
+            .map(|id| self.peril(id, range))
             .unwrap_or_default();
         let paid = if self.is_charging { PAID_FOR } else { 0.0 };
         let ceiling = ceiling(&targets);
@@ -82,7 +83,7 @@ impl<'a> Judge<'a, '_> {
     }
 
     /// One of the side's own figures goes towards its task, or a shot.
-    fn course_for_a_free_move(&self, id: FigureId, targets: &mut Targets<'a>) -> Course<'a> {
+    fn course_for_a_free_move(&self, id: FigureId, range: u16, targets: &mut Targets<'a>) -> Course<'a> {
         let game = self.game;
         let is_active = game.activation().is_some_and(|turn| turn.figure == id);
         let will_attack = self.is_charging || !is_active || game.can_attack(id).is_ok();
@@ -98,7 +99,7 @@ impl<'a> Judge<'a, '_> {
 
         let mut course = self.set_course(id, will_attack);
         if will_attack {
-            self.find_targets(id, 6, course.gate, targets);
+            self.find_targets(id, range, course.gate, targets);
         }
         if self.is_charging && course.job.is_none() {
             course.pull = course.pull.min(0.01);
@@ -148,7 +149,21 @@ impl<'a> Judge<'a, '_> {
     }
 }
 
-fn delivery_of(route: &Route, thing: Thing) -> Option<&Spaces> {
+/// How many spaces away the furthest of the places on offer is.
+fn furthest_of(game: &Game, id: FigureId, options: &[Choice]) -> u16 {
+    let Some(here) = game.figure(id).position else { return 0 };
+    let distances = game.layout().distances(here.anchor);
+
+    let mut furthest = 0;
+    for option in options {
+        if let Choice::Go(at) = option {
+            furthest = furthest.max(distances[at.anchor.index()]);
+        }
+    }
+    furthest.min(FAR)
+}
+
+pub(super) fn delivery_of(route: &Route, thing: Thing) -> Option<&Spaces> {
     route
         .deliveries
         .iter()

@@ -1,9 +1,9 @@
 //! What the Imperial player puts in hand, spends threat on, and where it deploys.
 
+use super::answers::best;
 use super::judge::Judge;
-use crate::board::SpaceId;
 use crate::bots::ground::Spaces;
-use crate::engine::{Choice, Game, Zone};
+use crate::engine::{Choice, Game, Thing, Zone};
 use crate::limits;
 use crate::model::{CardId, FACES, Range, Side, Symbol};
 
@@ -102,28 +102,26 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// Near the enemy, and between the enemy and its goal.
-    pub(super) fn worth_of_point(&self, point: SpaceId) -> f32 {
+    /// Picks the deployment point that is nearest to the enemy, and between the enemy and its goal.
+    pub(super) fn choose_point(&self, options: &[Choice]) -> Option<Choice> {
         let atlas = &self.outlook.atlas;
         let mut goals = Spaces::none(self.game);
-        for task in self
-            .outlook
-            .rival
-            .route
-            .tasks
-            .iter()
-            .filter(|task| !task.is_spare && !task.job.is_a_fight())
-        {
-            goals.add(&task.site);
+        for task in &self.outlook.rival.route.tasks {
+            if !task.is_spare && !task.job.is_a_fight() {
+                goals.add(&task.site);
+            }
         }
+        let way_to_goal = (!goals.is_empty()).then(|| atlas.to_site(&goals));
+        let way_to_front = atlas.to_site(&self.front());
 
-        let to_goal = if goals.is_empty() {
-            0
-        } else {
-            atlas.to_site(&goals).at(point).min(20)
-        };
-        let to_front = atlas.to_site(&self.front()).at(point).min(30);
-        -f32::from(to_front.max(4)) - self.weights.deploying_in_the_way * f32::from(to_goal)
-            + 0.5 * self.noise(point.index())
+        best(options, |choice| {
+            let Choice::Thing(Thing::Space(point)) = choice else {
+                return 1.0;
+            };
+            let to_goal = way_to_goal.as_ref().map_or(0, |way| way.at(point).min(20));
+            let to_front = way_to_front.at(point).clamp(4, 30);
+            -f32::from(to_front) - self.weights.deploying_in_the_way * f32::from(to_goal)
+                + 0.5 * self.noise(point.index())
+        })
     }
 }

@@ -5,7 +5,7 @@ use super::orders::Style;
 use crate::board::{Layout, Position, SpaceId};
 use crate::bots::forecast::{Defender, LONGEST_SHOT, Offense};
 use crate::bots::ground::{FieldOfFire, NO_SHOT};
-use crate::bots::route::{Job, Task};
+use crate::bots::route::Job;
 use crate::engine::Figure;
 use crate::engine::{Aim, Choice, FigureId, Game, Thing};
 use crate::model::{Deed, ObjectId, Range, Role, Sightline, Sort};
@@ -38,6 +38,21 @@ pub(super) struct Target<'r> {
 
 pub(super) type Targets<'r> = SmallVec<[Target<'r>; 16]>;
 
+/// One of the attacker's weapons, while its targets are being listed.
+struct Weapon {
+    aim: Aim,
+    reach: u16,
+    /// This is worked out when the first target is found.
+    offense: Option<Offense>,
+}
+
+impl Weapon {
+    /// How far off a target may be for the weapon to be worth considering, with a space to spare.
+    fn useful_range(&self) -> u16 {
+        self.reach.min(USEFUL_RANGE) + 1
+    }
+}
+
 /// What it is worth to hit a thing, whoever does.
 #[derive(Clone, Copy)]
 pub(super) struct Appraisal {
@@ -52,7 +67,7 @@ pub(super) struct Appraisal {
 pub(super) type Appraisals = RefCell<Vec<Option<(Figure, Appraisal)>>>;
 
 impl<'a> Judge<'a, '_> {
-    /// Adds what the figure could attack after moving `range` spaces.
+    /// Adds what the figure could attack after moving `range` spaces. `gate` is the next door on its way.
     pub(super) fn find_targets(&self, id: FigureId, range: u16, gate: Option<ObjectId>, targets: &mut Targets<'a>) {
         let game = self.game;
         let (layout, base) = (game.layout(), game.covers(id.into()));
@@ -60,84 +75,104 @@ impl<'a> Judge<'a, '_> {
         let distances = layout.distances(here);
         let counts_oddly = layout.is_shut_in(here) || game.may_see_otherwise(Some(id));
 
-        for aim in game.weapons(id).into_iter().filter_map(|weapon| game.aim(id, weapon)) {
-            let reach = if aim.range == Range::Ranged {
-                LONGEST_SHOT
-            } else {
-                1 + u16::from(game.reach(id, aim.weapon) > 0)
+        let mut weapons = self.weapons_of(id);
+        let longest = weapons.iter().map(|weapon| weapon.useful_range()).max().unwrap_or(0);
+
+        for thing in game.possible_targets() {
+            if thing.figure().is_some_and(|other| game.figure(other).side == self.side) {
+                continue;
+            }
+            let space = match game.covers(thing) {
+                [] => continue,
+                &[only] => only,
+                spaces => nearest(spaces, distances),
             };
-            let mut offense = None;
 
-            for thing in game.possible_targets() {
-                if thing.figure().is_some_and(|other| game.figure(other).side == self.side) {
-                    continue;
-                }
-                let Some(space) = game
-                    .covers(thing)
-                    .iter()
-                    .copied()
-                    .min_by_key(|space| distances[space.index()])
-                else {
-                    continue;
-                };
+            // Only the rules can say how far it is to something in blocking terrain, or seen through walls.
+            let on_foot = distances[space.index()];
+            let sightline = game.sightline(id.into(), thing);
+            let is_uncounted = sightline >= Some(Sightline::FromAnywhere) || on_foot == Layout::NO_ROUTE && (counts_oddly || layout.is_shut_in(space));
+            let gap = if is_uncounted { 0 } else { on_foot.saturating_sub(range) };
+            if gap > longest || !can_hurt(game, id, thing) {
+                continue;
+            }
+            let Some(appraisal) = self.appraise_as_target(thing, gate) else {
+                continue;
+            };
 
-                // Only the rules can say how far it is to something in blocking terrain, or seen through walls.
-                let on_foot = distances[space.index()];
-                let sightline = game.sightline(id.into(), thing);
-                let is_uncounted = sightline >= Some(Sightline::FromAnywhere)
-                    || on_foot == Layout::NO_ROUTE && (counts_oddly || layout.is_shut_in(space));
-                if on_foot > range + reach.min(USEFUL_RANGE) + 1 && !is_uncounted || !can_hurt(game, id, thing) {
-                    continue;
-                }
-                let is_its_task = |task: &&Task| task.job == Job::Attack(thing) && task.is_due();
-                let is_a_brawl = aim.range == Range::Melee && thing.object().is_some();
-                if is_a_brawl
-                    && self
-                        .outlook
-                        .route
-                        .tasks
-                        .iter()
-                        .find(is_its_task)
-                        .is_some_and(|task| self.is_best_out_of_it(id, task))
-                {
+            let distance = match base {
+                [_] => on_foot,
+                _ => layout.distance_between(base, &[space]).unwrap_or(on_foot),
+            };
+            let field = self.outlook.ranges.on(space);
+            for weapon in &mut weapons {
+                if gap > weapon.useful_range() || self.would_brawl_in_vain(id, weapon.aim, thing) {
                     continue;
                 }
 
-                let is_barred =
-                    gate.is_some_and(|door| thing == door.into() && game.objects()[door.index()].locked.has(self.side));
-                let mut appraisal = self.appraise(thing);
-                if is_barred {
-                    appraisal.enmity = appraisal.enmity.max(BARRED);
-                }
-                if appraisal.enmity <= 0.0 {
-                    continue;
-                }
-
-                let offense = *offense.get_or_insert_with(|| Offense::new(game, id, aim));
+                let offense = *weapon.offense.get_or_insert_with(|| Offense::new(game, id, weapon.aim));
                 let mut worths = self.worths_of_attack(offense, appraisal);
                 let ceiling = worths[1];
-                worths[usize::from(reach + u16::from(game.sort_of(thing) != Sort::Door))..].fill(0.0);
+                let is_a_door = thing.object().is_some() && game.sort_of(thing) == Sort::Door;
+                if weapon.aim.range == Range::Melee || is_a_door {
+                    worths[usize::from(weapon.reach + u16::from(!is_a_door))..].fill(0.0);
+                }
 
-                let distance = layout.distance_between(base, &[space]).unwrap_or(on_foot);
-                let hope = if is_uncounted {
-                    f32::MAX
-                } else {
-                    worths[usize::from(distance.min(NO_SHOT.into()))]
-                };
-                let field = self.outlook.ranges.on(space);
+                let from_here = worths[usize::from(distance.min(NO_SHOT.into()))];
                 targets.push(Target {
                     thing,
-                    aim,
+                    aim: weapon.aim,
                     past_figures: sightline.is_some(),
                     field,
                     worths,
-                    hope,
+                    hope: if is_uncounted { f32::MAX } else { from_here },
                     ceiling,
                 });
             }
         }
     }
 
+    fn weapons_of(&self, id: FigureId) -> SmallVec<[Weapon; 4]> {
+        let game = self.game;
+        let mut weapons = SmallVec::new();
+        for &card in &game.weapons(id) {
+            let Some(aim) = game.aim(id, card) else { continue };
+            let reach = match aim.range {
+                Range::Ranged => LONGEST_SHOT,
+                Range::Melee => 1 + u16::from(game.reach(id, aim.weapon) > 0),
+            };
+            weapons.push(Weapon {
+                aim,
+                reach,
+                offense: None,
+            });
+        }
+        weapons
+    }
+
+    /// Returns `None` if the thing cannot be damaged, or is not worth damaging.
+    #[inline]
+    fn appraise_as_target(&self, thing: Thing, gate: Option<ObjectId>) -> Option<Appraisal> {
+        let is_locked = |door: ObjectId| self.game.objects()[door.index()].locked.has(self.side);
+        let mut appraisal = self.appraise(thing);
+        if gate.is_some_and(|door| thing == door.into() && is_locked(door)) {
+            appraisal.enmity = appraisal.enmity.max(BARRED);
+        }
+        (appraisal.enmity > 0.0 && appraisal.defender.health_left.is_some()).then_some(appraisal)
+    }
+
+    /// Whether the figure would only be in the way if it attacked this object in melee.
+    #[inline]
+    fn would_brawl_in_vain(&self, id: FigureId, aim: Aim, thing: Thing) -> bool {
+        if aim.range != Range::Melee || thing.object().is_none() {
+            return false;
+        }
+        let mut tasks = self.outlook.route.tasks.iter();
+        let task = tasks.find(|task| task.job == Job::Attack(thing) && task.is_due());
+        task.is_some_and(|task| self.is_best_out_of_it(id, task))
+    }
+
+    #[inline]
     pub(super) fn appraise(&self, target: Thing) -> Appraisal {
         let is_usual = self.style == Style::Usual && self.order.is_none() && !self.is_in_a_trial;
         let Some(id) = target.figure().filter(|_| is_usual) else {
@@ -155,6 +190,7 @@ impl<'a> Judge<'a, '_> {
         }
     }
 
+    #[inline(never)]
     fn appraise_afresh(&self, target: Thing) -> Appraisal {
         let game = self.game;
         let health = f32::from(game.health(target).unwrap_or(1).max(1));
@@ -168,6 +204,7 @@ impl<'a> Judge<'a, '_> {
         }
     }
 
+    #[inline]
     pub(super) fn worths_of_attack(&self, offense: Offense, target: Appraisal) -> ByRange {
         let forecast = self.tables.forecasts.get(self.game, offense, target.defender);
         let (per_damage, per_defeat) = (target.enmity * target.per_damage, target.enmity * target.per_defeat);
@@ -187,6 +224,17 @@ impl<'a> Judge<'a, '_> {
     }
 }
 
+fn nearest(spaces: &[SpaceId], distances: &[u16]) -> SpaceId {
+    let mut nearest = spaces[0];
+    for &space in spaces {
+        if distances[space.index()] < distances[nearest.index()] {
+            nearest = space;
+        }
+    }
+    nearest
+}
+
+#[inline]
 fn is_alike(a: &Figure, b: &Figure) -> bool {
     (a.position, a.damage, a.conditions, a.activated, a.card)
         == (b.position, b.damage, b.conditions, b.activated, b.card)
@@ -199,7 +247,6 @@ pub(super) fn fights_only_in_melee(game: &Game, id: FigureId) -> bool {
 
 fn can_hurt(game: &Game, id: FigureId, thing: Thing) -> bool {
     game.is_fair_game(id, thing).is_ok()
-        && game.health_left(thing).is_some()
         && game.may(thing, Deed::SufferDamage).is_ok()
         && game.may(thing, Deed::BeAttacked).is_ok()
 }

@@ -85,6 +85,8 @@ pub(in crate::bots) struct Causes {
     pub(super) shields: Vec<RuleId>,
     /// By side: whether a step or an attack alone can set off one of the mission's rules, other than its own win.
     pub(super) can_blunder: [bool; 2],
+    /// Whether time alone might bring on an ending, other than one that names its round.
+    pub(in crate::bots) has_moving_clock: bool,
 }
 
 impl Causes {
@@ -113,6 +115,7 @@ impl Causes {
                         !matches!(rule.role, Role::Ending(winner) if winner == Some(side));
                 }
             }
+            causes.has_moving_clock |= super::idling::may_move_the_clock(mission, rule);
             causes.add_block(id, &rule.body, &mut SmallVec::new());
         }
         causes
@@ -161,10 +164,10 @@ pub(super) fn is_a_shield(modifier: &Modifier) -> bool {
     )
 }
 
-type Changes = SmallVec<[Change; 2]>;
+pub(super) type Changes = SmallVec<[Change; 2]>;
 
 /// There is no catch-all arm here or below, so a new effect does not compile until the players know what it does.
-fn changes_of(effect: &EffectKind) -> Changes {
+pub(super) fn changes_of(effect: &EffectKind) -> Changes {
     match effect {
         EffectKind::Change(Dial::Variable(slot), ..) => smallvec![Change::Variable(slot.variable)],
         EffectKind::Change(Dial::Threat, Adjustment::Increase, _) => smallvec![Change::MoreThreat],

@@ -10,6 +10,7 @@ mod conditions;
 mod effects;
 mod fights;
 mod filters;
+mod idling;
 mod listing;
 mod pieces;
 mod planner;

@@ -33,18 +33,18 @@ impl<'t> Game<'t> {
     /// A hero's weapon cards. Any other figure that can attack has the single entry `None`, for its printed attack.
     pub(crate) fn weapons(&self, id: FigureId) -> SmallVec<[Option<HeldId>; 4]> {
         let figure = self.figure(id);
-        if !figure.is_hero {
-            return self.mission().card(figure.card).attack.iter().map(|_| None).collect();
-        }
+        let mut weapons = SmallVec::new();
 
-        let is_weapon = |&held: &HeldId| self.mission().card(self.pieces[held].card).gear() == Some(Gear::Weapon);
-        self.pieces
-            .hand(id)
-            .iter()
-            .copied()
-            .filter(is_weapon)
-            .map(Some)
-            .collect()
+        if figure.is_hero {
+            for &held in self.pieces.hand(id) {
+                if self.mission().card(self.pieces[held].card).gear() == Some(Gear::Weapon) {
+                    weapons.push(Some(held));
+                }
+            }
+        } else if self.mission().card(figure.card).attack.is_some() {
+            weapons.push(None);
+        }
+        weapons
     }
 
     pub(crate) fn arms(&self, id: FigureId, weapon: Option<HeldId>) -> Option<&'t crate::model::Attack> {

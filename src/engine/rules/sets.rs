@@ -1,6 +1,6 @@
 //! Which things a set holds right now.
 
-use crate::board::Footprint;
+use crate::board::{Footprint, SpaceId};
 use crate::engine::{FigureId, Game, HeldId, Scope, Status, Thing, ThingList, Whereabouts};
 use crate::model::{
     Binding, Extent, FigureClass, Filter, Keyword, Noun, Relation, Side, Sort, State, Things, spaces_in,
@@ -231,6 +231,9 @@ impl Game<'_> {
             // The other set is worked out once for the whole list.
             Filter::Relation(relation, other) if list.len() > 1 && !is_fixed_place(*relation, other) => {
                 let others = self.counterparts(*relation, other, scope);
+                if let (Some(range), &[centre]) = (range_of(*relation), &others[..]) {
+                    self.drop_the_distant(list, centre, range);
+                }
                 keep(list, |thing| {
                     self.relates_to_any(thing, *relation, &others, uses_last_places)
                 });
@@ -251,6 +254,25 @@ impl Game<'_> {
             Filter::State(state) => keep(list, |thing| self.is(thing, *state, scope)),
             _ => keep(list, |thing| self.passes(thing, filter, scope, uses_last_places)),
         }
+    }
+
+    /// Drops the small figures and spaces that are plainly out of range, which is much quicker than testing each.
+    fn drop_the_distant(&self, list: &mut ThingList, centre: Thing, range: u16) {
+        let layout = self.layout();
+        let &[middle] = self.covers(centre) else { return };
+        if self.may_see_otherwise(centre.figure()) || layout.is_shut_in(middle) {
+            return;
+        }
+
+        let distances = layout.distances(middle);
+        keep(list, |thing| match thing {
+            Thing::Space(space) => distances[space.index()] <= range || layout.is_shut_in(space),
+            Thing::Figure(id) if !self.figure(id).size.is_large() && !self.may_see_otherwise(Some(id)) => {
+                let is_near = |space: SpaceId| distances[space.index()] <= range || layout.is_shut_in(space);
+                self.figure(id).position.is_none_or(|at| is_near(at.anchor))
+            }
+            _ => true,
+        });
     }
 
     pub(crate) fn passes(&self, thing: Thing, filter: &Filter, scope: &Scope, uses_last_places: bool) -> bool {
@@ -395,6 +417,15 @@ fn keep(list: &mut ThingList, passes: impl Fn(Thing) -> bool) {
         kept += usize::from(passes(things[index]));
     }
     list.truncate(kept);
+}
+
+/// The most spaces that can lie between two things that stand in this relation.
+fn range_of(relation: Relation) -> Option<u16> {
+    match relation {
+        Relation::Within(spaces) => Some(spaces),
+        Relation::Adjacent | Relation::OnOrAdjacent => Some(1),
+        _ => None,
+    }
 }
 
 /// Whether the filter is `in` a named tile or area, which is a place even before it appears.

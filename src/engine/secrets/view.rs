@@ -157,16 +157,24 @@ impl<'t> Game<'t> {
 
     fn hide_things(&mut self, unseen: &Unseen) {
         for index in unseen.members.ones() {
-            if index < unseen.figures {
-                self.hide_figure(FigureId::new(index));
-            } else {
+            if index >= unseen.figures {
                 self.hide_object(ObjectId::new(index - unseen.figures));
+            } else if !self.is_still_in_the_box(FigureId::new(index)) {
+                self.hide_figure(FigureId::new(index));
             }
         }
 
         let is_seen = |thing: Thing| !unseen.contains(thing);
         self.counters.retain_banked(is_seen);
         self.in_force.retain_things(is_seen);
+    }
+
+    /// Whether the figure was not on the map at the start and has not been since, so that there is nothing to put back.
+    #[inline]
+    fn is_still_in_the_box(&self, id: FigureId) -> bool {
+        let figure = self.figure(id);
+        figure.status == Status::Reserve
+            && matches!(self.group(figure.group).arrival, Arrival::Reserved | Arrival::Drawn)
     }
 
     fn hide_figure(&mut self, id: FigureId) {
