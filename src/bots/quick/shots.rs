@@ -91,7 +91,8 @@ impl<'a> Judge<'a, '_> {
             // Only the rules can say how far it is to something in blocking terrain, or seen through walls.
             let on_foot = distances[space.index()];
             let sightline = game.sightline(id.into(), thing);
-            let is_uncounted = sightline >= Some(Sightline::FromAnywhere) || on_foot == Layout::NO_ROUTE && (counts_oddly || layout.is_shut_in(space));
+            let is_uncounted = sightline >= Some(Sightline::FromAnywhere)
+                || on_foot == Layout::NO_ROUTE && (counts_oddly || layout.is_shut_in(space));
             let gap = if is_uncounted { 0 } else { on_foot.saturating_sub(range) };
             if gap > longest || !can_hurt(game, id, thing) {
                 continue;

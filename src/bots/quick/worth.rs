@@ -8,11 +8,14 @@ use crate::bots::route::{Route, expected_successes};
 use crate::engine::{FigureId, Game, Held, Holder, Scope, Source, Thing};
 use crate::model::{
     Adjustment, AttackOrder, Bonus, Colour, Cost, Currency, Deck, Deployment, Dial, Effect, EffectKind, Extent, FACES,
-    FigureEffect, Harm, Prize, Recruits, Reward, Role, SetEffect, Side, Stat, Symbol, Test, Things, TurnPlace, Verb,
+    FigureEffect, Harm, Prize, Recruits, Reward, Role, RuleId, SetEffect, Side, Stat, Symbol, Test, Things, TurnPlace,
+    Verb,
 };
 
 /// A gain that comes later, and is not worked out.
 const LASTING: f32 = 2.5;
+/// A rule that one of the side's own cards puts in force, when nothing more is known of it.
+const STANDING_RULE: f32 = 0.6;
 pub(super) const THREAT: f32 = 0.9;
 pub(super) const ATTACK: f32 = 2.4;
 /// A harmful condition.
@@ -132,7 +135,9 @@ impl Judge<'_, '_> {
             }
             EffectKind::Direct(things, FigureEffect::Test(test)) => {
                 let chance = self.chance_of_passing(things, test, scope);
-                chance * inner(&test.pass, scope) + (1.0 - chance) * inner(&test.fail, scope)
+                let mut passed = *scope;
+                passed.rolled[Scope::SUCCESSES] = 1;
+                chance * inner(&test.pass, &passed) + (1.0 - chance) * inner(&test.fail, scope)
             }
             EffectKind::Direct(things, FigureEffect::PerformAttack(order))
                 if let Some(controller) = &order.controller =>
@@ -202,6 +207,8 @@ impl Judge<'_, '_> {
             }
             EffectKind::AddToHand(_) => imperial * LASTING,
             EffectKind::Enact(_) if self.owns_agenda_of(scope) => LASTING,
+            EffectKind::Enact(rules) if self.owns_upgrade_of(scope) => self.worth_of_enacting(rules, scope, depth),
+            EffectKind::Place { .. } if self.owns_upgrade_of(scope) => 2.0 * MOVEMENT,
             EffectKind::PlayerEffect(seat, player_effect) => self.worth_of_player_effect(*seat, player_effect, scope),
             EffectKind::EachPlayer(body) => Side::PLAYERS
                 .into_iter()
@@ -328,6 +335,30 @@ impl Judge<'_, '_> {
             .as_ref()
             .map_or(1, |value| self.game.amount(value, scope));
         (0.6 * successes / f32::from(needed.max(1))).min(0.9)
+    }
+
+    /// Whether the rule is on a class card, item or reward that the side holds.
+    fn owns_upgrade_of(&self, scope: &Scope) -> bool {
+        let is_on_a_held_card = scope.source.is_some_and(|source| source.held.is_some());
+        is_on_a_held_card && self.game.skirmish().is_none() && self.game.owner(scope) == Some(self.side)
+    }
+
+    /// What a card's lasting rules will do: what their effects would do now, less a share for the chance that they never
+    /// fire. A standing rule is taken to be of some small use.
+    fn worth_of_enacting(&self, rules: &[RuleId], scope: &Scope, depth: u8) -> f32 {
+        let rule_index = self.game.rule_index();
+        let enacting = scope.source.map(|source| source.rule);
+
+        let mut worth = 0.0;
+        for &id in rules {
+            let rule = rule_index.rule(rule_index.sibling(enacting, id));
+            worth += match rule.role {
+                Role::Until => 0.0,
+                Role::Standing { .. } => STANDING_RULE,
+                _ => 0.7 * self.worth(&rule.body, scope, depth + 1).max(STANDING_RULE),
+            };
+        }
+        worth
     }
 
     /// What a side's own Agenda card puts in force is taken to be for its good.

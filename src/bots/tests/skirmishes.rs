@@ -34,17 +34,11 @@ fn bot_games_finish_and_both_bots_score_from_the_objectives() {
                 );
                 Side::PLAYERS.map(|side| game.player_state(side).unwrap().earned[VpSource::Mission as usize] > 0)
             };
-            let scored: Vec<[bool; 2]> = (0..games()).into_par_iter().map(scored).collect();
+            let scored: Vec<[bool; 2]> = (0..4 * games()).into_par_iter().map(scored).collect();
             let title = &rule_index.mission.title;
-            // Where the only points are for defeating one secret group, they go with the stronger army.
-            let has_objectives = source != SHIPPED[1];
-            let one_game_in = if has_objectives { 2 } else { 6 };
             for side in Side::PLAYERS {
                 let count = scored.iter().filter(|game| game[side as usize]).count();
-                assert!(
-                    one_game_in * count >= scored.len(),
-                    "{title}: {side} scored in {count} games"
-                );
+                assert!(2 * count >= scored.len(), "{title}: {side} scored in {count} games");
             }
         });
     }

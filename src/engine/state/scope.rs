@@ -52,7 +52,7 @@ impl Scope {
     pub(in crate::engine) const DAMAGE: usize = 0;
     pub(in crate::engine) const SURGES: usize = 1;
     pub(in crate::engine) const BLOCKS: usize = 2;
-    pub(in crate::engine) const SUCCESSES: usize = 3;
+    pub(crate) const SUCCESSES: usize = 3;
 
     #[inline]
     pub(crate) fn bearer(&self) -> Option<FigureId> {
