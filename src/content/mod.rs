@@ -88,6 +88,8 @@ static STOCK: &[(&str, &str, &[u8])] = embed![
     "upgrades/rewards-expansions.toml",
     "upgrades/imperial-classes.toml",
     "upgrades/agendas.toml",
+    "upgrades/imperial-classes-expansions.toml",
+    "upgrades/agendas-expansions.toml",
     "mission-cards.toml",
     "skirmish/deployments.toml",
     "skirmish/commands.toml",

@@ -13,6 +13,10 @@ pub(crate) struct Agenda {
     pub reshuffles: bool,
     /// The card that the Imperial player gains if its mission is won, or is passed over.
     pub reward: Option<String>,
+    /// A second card that comes with `reward`.
+    pub second_reward: Option<String>,
+    /// The influence for which the card can be played, in an upgrade stage, to replace an active side mission.
+    pub replaces_mission_for: Option<u8>,
     /// The credits that the heroes may pay, as an Imperial upgrade stage starts, to have it discarded.
     pub ransom: Option<u16>,
     /// How many more Agenda cards are drawn while this card is in play.
@@ -25,6 +29,12 @@ pub(crate) struct Agenda {
     pub time_period: Option<[u8; 2]>,
 }
 
+impl Agenda {
+    pub(crate) fn rewards(&self) -> impl Iterator<Item = &String> {
+        self.reward.iter().chain(&self.second_reward)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum AgendaKind {
@@ -34,7 +44,7 @@ pub(crate) enum AgendaKind {
     ForcedMission,
 }
 
-/// An ability that a hero's card has between missions.
+/// An ability that a card has between missions, or as one is set up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Perk {
@@ -44,6 +54,16 @@ pub(crate) enum Perk {
     OnlyOne,
     /// Each of the hero's weapons takes one more modification.
     ExtraSlot,
+    /// On gaining the card, the Imperial player earns a villain of this affiliation.
+    ImperialVillain,
+    MercenaryVillain,
+    AnyVillain,
+    /// One earned villain is an extra open group.
+    OpenVillain,
+    /// The attachment goes only on a unique group.
+    VillainsOnly,
+    /// Habitat does not limit the open groups. Picking one out of its habitat discards the card.
+    AnyHabitat,
     NeverSold,
     /// The item stays with the first hero who carries it, and goes on every mission.
     Bound,

@@ -55,6 +55,7 @@ pub(crate) enum EffectKind {
     Reward(Reward),
     /// A change to the attack or test in progress.
     RollEffect(RollEffect),
+    ReadyCard(CardToReady),
     /// The Rebels see the Imperial hand and reserves.
     ShowHand,
     /// Adds an open group to the Imperial hand, if the box has a copy left.
@@ -88,8 +89,18 @@ pub(crate) struct Deployment {
     pub count: Option<u8>,
     pub place: Option<Things>,
     pub name: Option<GroupName>,
+    /// Whether only a copy in the Imperial hand will do.
+    pub from_hand: bool,
     /// The figure that a companion is tied to (R142).
     pub leader: Option<Things>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum CardToReady {
+    /// The card that the rule is printed on.
+    This,
+    /// An Imperial class card that the Imperial player picks.
+    ImperialClass,
 }
 
 /// Which groups a deployment or reinforcement may bring.
@@ -326,6 +337,8 @@ pub(crate) struct SomeDice {
     pub colours: Bits<Colour>,
     /// Whether a die must show exactly one damage or surge (R163).
     pub single_icon: bool,
+    /// Whether a die must have been rerolled.
+    pub rerolled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -28,6 +28,8 @@ worded! {
         CommandPoints = "command-points",
         /// The damage whose suffering set the rule off.
         DamageSuffered = "damage-suffered",
+        /// 1 in a side mission, which an agenda mission also is, and otherwise 0.
+        SideMission = "side-mission",
     }
 }
 
@@ -56,6 +58,10 @@ worded! {
 TokensSpent = "tokens-spent",
         /// The activations that the figure's group has finished this round.
         ActivationsTaken = "activations-taken",
+        /// The cost of reinforcing the figure, or 0 if its card gives none.
+        Reinforcement = "reinforcement",
+        /// The dice of that colour in the figure's printed defense.
+        BlackDice = "black-dice", WhiteDice = "white-dice",
         /// The dice other than red in a hero's insight pool.
         InsightDice = "insight-dice",
         /// The moves that the figure has performed in its own activation.

@@ -170,6 +170,9 @@ pub(crate) enum Timing {
     /// The threat dial has been turned up. Only a card can wait for this.
     ThreatIncreases,
     Suffers,
+    SuffersStrain,
+    /// A figure has gained a harmful condition.
+    BecomesHarmed,
     GainsToken,
     DiscardsToken,
     WouldBeDefeated,

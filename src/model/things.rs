@@ -51,6 +51,8 @@ worded! {
         Unaware = "unaware",
         /// The figure stays on the map, but can only move (R81).
         Incapacitated = "incapacitated",
+        /// The figure's group is in the Imperial hand or the reserves.
+        Undeployed = "undeployed",
     }
 }
 
@@ -70,6 +72,7 @@ impl State {
     /// How far a set must look to find things in this state.
     pub(crate) fn extent(self) -> Extent {
         match self {
+            Self::Undeployed => Extent::All,
             Self::Healthy | Self::Wounded => Extent::Departed,
             Self::Withdrawn | Self::Defeated | Self::Escaped | Self::Open | Self::Concealed | Self::Obscured => {
                 Extent::Known
@@ -227,6 +230,7 @@ pub(crate) enum Relation {
     CarriedBy,
     Except,
     GroupedWith,
+    SharesTrait,
     /// The thing is a member of the other set, as in `is THINGS`.
     Among,
 }

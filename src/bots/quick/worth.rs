@@ -205,6 +205,7 @@ impl Judge<'_, '_> {
             EffectKind::Change(Dial::Round, _, rounds) => {
                 imperial * 4.0 * ATTACK * f32::from(game.amount(rounds, scope))
             }
+            EffectKind::ReadyCard(_) => 1.0,
             EffectKind::AddToHand(_) => imperial * LASTING,
             EffectKind::Enact(_) if self.owns_agenda_of(scope) => LASTING,
             EffectKind::Enact(rules) if self.owns_upgrade_of(scope) => self.worth_of_enacting(rules, scope, depth),

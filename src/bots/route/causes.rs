@@ -199,6 +199,7 @@ pub(super) fn changes_of(effect: &EffectKind) -> Changes {
         | EffectKind::OptionalDeployment(_)
         | EffectKind::TriggerAbility(_)
         | EffectKind::Reward(_)
+        | EffectKind::ReadyCard(_)
         | EffectKind::ShowHand
         | EffectKind::AddToHand(_) => Changes::new(),
     }

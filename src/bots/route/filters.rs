@@ -163,7 +163,9 @@ impl<'t> Planner<'_, 't> {
 
             // These come and go with the run of play.
             (State::Ready | State::Exhausted, _) => Some(Way::waiting(0.5)),
-            (State::Struck | State::Harmed | State::Unaware | State::Attached, _) => Some(Way::guess(LUCK)),
+            (State::Struck | State::Harmed | State::Unaware | State::Undeployed | State::Attached, _) => {
+                Some(Way::guess(LUCK))
+            }
             // These are printed on the card.
             (
                 State::Elite
@@ -205,7 +207,7 @@ impl<'t> Planner<'_, 't> {
                 let is_carrier = relation == Relation::Carrying;
                 self.relate_by_carrying(thing, is_carrier, others, scope, truth)
             }
-            Relation::GroupedWith | Relation::Except => None,
+            Relation::GroupedWith | Relation::SharesTrait | Relation::Except => None,
         }
     }
 
@@ -415,6 +417,7 @@ pub(super) fn site_around(game: &crate::engine::Game, anchors: &[Thing], relatio
             | Relation::CarriedBy
             | Relation::Except
             | Relation::GroupedWith
+            | Relation::SharesTrait
             | Relation::Among => {
                 for &space in game.covers(anchor) {
                     site.insert(space);

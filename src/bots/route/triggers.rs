@@ -273,6 +273,7 @@ impl<'a, 't> Planner<'a, 't> {
             }),
             Timing::Uses | Timing::EndsSpecialAction => self.use_something(&moment.detail, actor),
             Timing::Defeated | Timing::WouldBeDefeated => self.defeat_again(target?),
+            Timing::SuffersStrain | Timing::BecomesHarmed => Some(Way::guess(LUCK)),
             Timing::Suffers => self.harm(target?, 1),
             Timing::WouldTest => self.change(Change::Test, actor?),
             Timing::Pool | Timing::Reroll | Timing::Modify | Timing::Surges

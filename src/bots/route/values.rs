@@ -145,6 +145,7 @@ impl<'t> Planner<'_, 't> {
             | Gauge::DamageDealt
             | Gauge::Distance
             | Gauge::Blanks
+            | Gauge::SideMission
             | Gauge::DefenseBlocks
             | Gauge::DamageSuffered
             | Gauge::CardTokens
@@ -214,6 +215,9 @@ impl<'t> Planner<'_, 't> {
                 | Property::MovesMade
                 | Property::RestsTaken
                 | Property::GroupSize
+                | Property::Reinforcement
+                | Property::BlackDice
+                | Property::WhiteDice
                 | Property::MeleeWeapons
                 | Property::TokensSpent
                 | Property::Groups,

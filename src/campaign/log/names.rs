@@ -172,6 +172,10 @@ impl<C, M, D, N> Translation<'_, C, M, D, N> {
             Task::SpendImperialXp => Task::SpendImperialXp,
             Task::BuyAgendas => Task::BuyAgendas,
             Task::DiscardAgendas => Task::DiscardAgendas,
+            &Task::EarnVillain { mercenary } => Task::EarnVillain { mercenary },
+            Task::ReplaceSideMission { card } => Task::ReplaceSideMission {
+                card: (self.card)(card, &[Deck::Agenda])?,
+            },
         })
     }
 }

@@ -133,6 +133,11 @@ fn question(run: &Run, task: Task) -> String {
             let (ransom, credits) = (run.ransom_of(card), state.rebels.credits);
             format!("Pay {ransom} of your {credits} credits to have {agenda} discarded?")
         }
+        Task::EarnVillain { .. } => "Earn which villain?".to_owned(),
+        Task::ReplaceSideMission { card } => {
+            let price = run.replacement_price(card);
+            format!("Play {} for {price} influence, to replace a side mission?", name(card))
+        }
         Task::DiscardAgendas => {
             let limit = campaign.outline.rules.agenda_limit.unwrap_or_default();
             format!("You may keep {}. Discard which?", words::count(limit, "Agenda card"))

@@ -3,7 +3,7 @@
 use crate::campaign::rules::event::CampaignEvent;
 use crate::campaign::rules::state::take;
 use crate::campaign::{Beneficiary, Choice, Gain, MissionId, Run, Task};
-use crate::model::{AgendaKind, CardId, Deck, Resource};
+use crate::model::{Affiliation, AgendaKind, CardId, Deck, MissionKind, Perk, Resource, Side};
 
 const AGENDAS_DRAWN: usize = 4;
 
@@ -13,7 +13,80 @@ impl Run<'_> {
         let ransoms: Vec<CardId> = self.state.imperial.agendas.iter().copied().filter(has_ransom).collect();
         let ransoms = ransoms.into_iter().map(|card| Task::Ransom { card });
         let discards = self.campaign.outline.rules.agenda_limit.map(|_| Task::DiscardAgendas);
-        self.do_next(ransoms.chain([Task::SpendImperialXp, Task::BuyAgendas]).chain(discards));
+        let held = self.state.imperial.agendas.iter().copied();
+        let replacements: Vec<Task> = held.filter_map(|card| self.replacement_by(card)).collect();
+        let purchases = [Task::SpendImperialXp, Task::BuyAgendas];
+        self.do_next(ransoms.chain(replacements).chain(purchases).chain(discards));
+    }
+
+    fn replacement_by(&self, card: CardId) -> Option<Task> {
+        let price = self.campaign.agenda(card)?.replaces_mission_for;
+        price.map(|_| Task::ReplaceSideMission { card })
+    }
+
+    pub(crate) fn replacement_price(&self, card: CardId) -> i32 {
+        let price = self
+            .campaign
+            .agenda(card)
+            .and_then(|agenda| agenda.replaces_mission_for);
+        price.map_or(0, i32::from)
+    }
+
+    /// The active side missions, if the card can be played to replace one.
+    pub(crate) fn replaceable_missions(&self, card: CardId) -> Vec<Choice> {
+        let (imperial, missions) = (&self.state.imperial, &self.state.missions);
+        let can_play = imperial.agendas.contains(&card)
+            && self.replacement_price(card) <= imperial.influence
+            && !missions.side_deck.is_empty();
+        let is_side = |&id: &MissionId| {
+            self.campaign.outline.entry(id).kind == MissionKind::Side && !self.campaign.is_threat_mission(id)
+        };
+        let active = missions.active.iter().copied().filter(|_| can_play);
+        active.filter(is_side).map(Choice::Mission).collect()
+    }
+
+    pub(crate) fn replace_side_mission(&mut self, card: CardId, id: MissionId) {
+        self.state.imperial.influence -= self.replacement_price(card);
+        self.give_up_agenda(card);
+        take(&mut self.state.missions.active, id);
+        self.events.push(CampaignEvent::Expires(id));
+        self.draw_side_missions(1);
+    }
+
+    /// Queues the choice of each villain that comes with a class card.
+    pub(super) fn earn_villains_for(&mut self, card: CardId) {
+        let choices = [
+            (Perk::AnyVillain, None),
+            (Perk::MercenaryVillain, Some(true)),
+            (Perk::ImperialVillain, Some(false)),
+        ];
+        for (perk, mercenary) in choices {
+            if self.campaign.has_perk(card, perk) {
+                self.do_next([Task::EarnVillain { mercenary }]);
+            }
+        }
+    }
+
+    pub(crate) fn villain_options(&self, mercenary: Option<bool>) -> Vec<Choice> {
+        let campaign = self.campaign;
+        let can_be_earned = |card: &CardId| {
+            campaign.card(*card).figure.as_ref().is_some_and(|profile| {
+                profile.unique
+                    && profile.side() == Side::Imperial
+                    && mercenary.is_none_or(|wanted| wanted == (profile.affiliation == Affiliation::Mercenary))
+            }) && !self.state.imperial.villains.contains(card)
+                && !campaign.outline.rules.barred_villains.contains(card)
+        };
+        let options: Vec<Choice> = campaign
+            .deck(Deck::Deployment)
+            .filter(can_be_earned)
+            .map(Choice::Card)
+            .collect();
+        if options.is_empty() {
+            vec![Choice::Done]
+        } else {
+            options
+        }
     }
 
     /// The secret and ongoing cards, while there are more of them than may be kept (R179).
@@ -77,6 +150,7 @@ impl Run<'_> {
         self.state.imperial.xp -= self.campaign.xp(card);
         self.state.imperial.cards.push(card);
         self.events.push(CampaignEvent::Learns(Beneficiary::Imperial, card));
+        self.earn_villains_for(card);
     }
 
     /// The cards in the Agenda deck. A mission's card is among them only while the campaign has that mission still to
@@ -127,6 +201,7 @@ impl Run<'_> {
         imperial.influence -= self.campaign.influence(card);
         imperial.agendas.push(card);
         self.events.push(CampaignEvent::BuysAgenda(card));
+        self.do_next(self.replacement_by(card));
         match (
             self.campaign.agenda(card).map(|agenda| agenda.kind),
             self.campaign.mission_on(card),
@@ -141,10 +216,11 @@ impl Run<'_> {
         self.campaign.is_secret(card) && self.state.imperial.agendas.contains(&card)
     }
 
-    /// Discards the secret cards that were played in a mission, or asks whether to reshuffle those that allow it.
+    /// Discards the secret and single-use cards that were played in a mission, or asks whether to reshuffle those that allow it.
     pub(crate) fn retire_agendas(&mut self, played: &[CardId]) {
         for &card in played {
-            if !self.campaign.is_secret(card) || !take(&mut self.state.imperial.agendas, card) {
+            let is_used_up = self.campaign.is_secret(card) || self.campaign.has_perk(card, Perk::SingleUse);
+            if !is_used_up || !take(&mut self.state.imperial.agendas, card) {
                 continue;
             }
             if self.campaign.agenda(card).is_some_and(|agenda| agenda.reshuffles) {
@@ -176,12 +252,8 @@ impl Run<'_> {
             }
             take(&mut self.state.missions.active, id);
             self.events.push(CampaignEvent::PassesOver(id));
-            if let Some(name) = self
-                .campaign
-                .agenda_of(id)
-                .and_then(|(_, agenda)| agenda.reward.as_ref())
-            {
-                self.gain(&self.campaign.prize(Beneficiary::Imperial, name));
+            for gain in self.campaign.printed_rewards(id, Side::Imperial) {
+                self.gain(&gain);
             }
         }
     }

@@ -215,6 +215,14 @@ impl Run<'_> {
             ..Lineup::new(mission, &[], campaign.boxes)
         };
 
+        if lineup
+            .side_cards
+            .iter()
+            .any(|&card| campaign.has_perk(card, crate::model::Perk::AnyHabitat))
+        {
+            lineup.ignore_habitats(mission, campaign.boxes);
+        }
+
         // A campaign that lists no boxes has them all.
         if campaign.boxes.is_none() {
             lineup.supplies = None;
@@ -330,7 +338,7 @@ impl Run<'_> {
         }
     }
 
-    fn draw_side_missions(&mut self, count: usize) {
+    pub(super) fn draw_side_missions(&mut self, count: usize) {
         for id in self.draw(self.state.missions.side_deck.clone(), count) {
             self.activate(id);
         }

@@ -115,6 +115,8 @@ impl<'c> Run<'c> {
             Task::Ransom { .. } => vec![Choice::Done],
             Task::SpendImperialXp => or_done(self.imperial_class_options()),
             Task::BuyAgendas => or_done(self.affordable_agendas()),
+            Task::EarnVillain { mercenary } => self.villain_options(mercenary),
+            Task::ReplaceSideMission { card } => or_done(self.replaceable_missions(card)),
             Task::DiscardAgendas => self.agendas_over_the_limit(),
         }
     }
@@ -190,6 +192,8 @@ impl<'c> Run<'c> {
             (Task::SpendImperialXp, Choice::Card(card)) => self.imperial_learns(card),
             (Task::SpendImperialXp, _) => self.draw_agendas(),
             (Task::BuyAgendas, Choice::Card(card)) => self.buy_agenda(card),
+            (Task::EarnVillain { .. }, Choice::Card(card)) => self.recruit(card),
+            (Task::ReplaceSideMission { card }, Choice::Mission(id)) => self.replace_side_mission(card, id),
             (Task::DiscardAgendas, Choice::Card(card)) => self.give_up_agenda(card),
             (Task::BuyAgendas, _) => self.state.imperial.drawn.clear(),
             _ => {}
@@ -242,7 +246,12 @@ fn is_asked_again(task: Task, choice: Choice) -> bool {
     );
     let takes_one_pick = matches!(
         task,
-        Task::ChooseClass | Task::ChooseMission | Task::NameNextMission | Task::ChooseAlly
+        Task::ChooseClass
+            | Task::ChooseMission
+            | Task::NameNextMission
+            | Task::ChooseAlly
+            | Task::EarnVillain { .. }
+            | Task::ReplaceSideMission { .. }
     );
     picks_something && !takes_one_pick
 }

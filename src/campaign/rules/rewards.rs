@@ -64,8 +64,8 @@ impl Campaign<'_> {
     /// What a mission's own card promises to the side that wins it.
     pub(crate) fn printed_rewards(&self, id: MissionId, winner: Side) -> Vec<Gain> {
         if winner == Side::Imperial {
-            let reward = self.agenda_of(id).and_then(|(_, agenda)| agenda.reward.as_ref());
-            return Vec::from_iter(reward.map(|name| self.prize(Beneficiary::Imperial, name)));
+            let rewards = self.agenda_of(id).into_iter().flat_map(|(_, agenda)| agenda.rewards());
+            return rewards.map(|name| self.prize(Beneficiary::Imperial, name)).collect();
         }
         let Some(card) = self.mission_card(id) else {
             return Vec::new();
@@ -257,7 +257,7 @@ impl Run<'_> {
     }
 
     /// Gives a side an ally or a villain. Earning one twice brings its elite card (R112).
-    fn recruit(&mut self, id: CardId) {
+    pub(super) fn recruit(&mut self, id: CardId) {
         let (campaign, card) = (self.campaign, self.campaign.card(id));
         let (whom, earned) = match card.figure.as_ref().map(|profile| profile.side()) {
             Some(Side::Rebel) => (Beneficiary::Heroes, &mut self.state.rebels.allies),

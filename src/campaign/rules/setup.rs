@@ -127,6 +127,9 @@ impl Run<'_> {
     pub(crate) fn take_class(&mut self, card: CardId) {
         let class = self.campaign.owner(card).unwrap_or_default();
         let cards = self.starting_cards(Deck::ImperialClass, class);
+        for &card in &cards {
+            self.earn_villains_for(card);
+        }
         self.state.imperial.cards.extend(cards);
         self.state.imperial.class = class.to_owned();
         self.events.push(CampaignEvent::Takes(card));

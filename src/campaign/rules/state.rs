@@ -80,6 +80,14 @@ pub(crate) enum Task<C = CardId, M = MissionId> {
     SpendImperialXp,
     BuyAgendas,
     DiscardAgendas,
+    /// Pick a villain to earn: a Mercenary, one who is not, or with `None` any.
+    EarnVillain {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        mercenary: Option<bool>,
+    },
+    ReplaceSideMission {
+        card: C,
+    },
 }
 
 impl<C, M> Task<C, M> {
@@ -97,7 +105,10 @@ impl<C, M> Task<C, M> {
 
     /// Whether the task's options must be kept from the Rebels.
     pub(crate) fn is_secret(&self) -> bool {
-        matches!(self, Self::ChooseAgendaSets | Self::BuyAgendas | Self::DiscardAgendas)
+        matches!(
+            self,
+            Self::ChooseAgendaSets | Self::BuyAgendas | Self::DiscardAgendas | Self::ReplaceSideMission { .. }
+        )
     }
 
     pub(crate) fn side(&self) -> Side {
@@ -108,6 +119,8 @@ impl<C, M> Task<C, M> {
             | Self::NameNextMission
             | Self::SpendImperialXp
             | Self::BuyAgendas
+            | Self::EarnVillain { .. }
+            | Self::ReplaceSideMission { .. }
             | Self::DiscardAgendas => Side::Imperial,
             _ => Side::Rebel,
         }

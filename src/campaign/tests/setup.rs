@@ -22,17 +22,32 @@ fn two_to_four_heroes_take_their_starting_cards() {
 fn the_imperial_class_brings_its_basic_card() {
     let mut run = Run::new(campaign(CORE, None), 1);
     run.skip_to(Task::ChooseClass);
-    assert_eq!(run.options().len(), 3);
+    assert_eq!(run.options().len(), 12);
     run.take(run.options()[0]);
     assert_eq!(run.state.imperial.class, "Military Might");
     assert_eq!(run.names(&run.state.imperial.cards), ["Show of Force"]);
 }
 
 #[test]
-fn six_of_the_nine_sets_make_an_agenda_deck_of_eighteen() {
+fn nemeses_starts_with_two_cards_and_two_villains() {
+    let mut run = Run::new(campaign(CORE, None), 1);
+    run.skip_to(Task::ChooseClass);
+    run.take(Choice::Set(run.card("Inspirational")));
+    assert_eq!(run.names(&run.state.imperial.cards), ["Inspirational", "Powerful Foes"]);
+
+    let villains = [run.card("Darth Vader"), run.card("IG-88")];
+    assert!(!run.options().contains(&Choice::Card(villains[1])));
+    for villain in villains {
+        run.take(Choice::Card(villain));
+    }
+    assert_eq!(run.state.imperial.villains, villains);
+}
+
+#[test]
+fn six_of_the_sets_make_an_agenda_deck_of_eighteen() {
     let mut run = Run::new(campaign(CORE, None), 1);
     run.skip_to(Task::ChooseAgendaSets);
-    assert_eq!(run.options().len(), 9);
+    assert_eq!(run.options().len(), 42);
     run.play(Winner::Rebels, &[]);
     assert_eq!((run.state.imperial.agenda_sets.len(), run.agenda_deck().len()), (6, 18));
 }

@@ -315,8 +315,10 @@ impl Arguments {
         }
 
         for name in &self.played {
-            if let Ok(card) = campaign.find(name, &[Deck::Reward, Deck::Item, Deck::Class, Deck::ImperialClass])
-                && campaign.has_perk(card, Perk::SingleUse)
+            if let Ok(card) = campaign.find(
+                name,
+                &[Deck::Reward, Deck::Item, Deck::Class, Deck::ImperialClass, Deck::Agenda],
+            ) && campaign.has_perk(card, Perk::SingleUse)
             {
                 result.played.push(card);
                 continue;

@@ -130,6 +130,7 @@ impl Compiler<'_> {
             Rule::next_time => EffectKind::Enact(vec![self.nested_rule(node)?]),
             Rule::from_now_on => self.lasting_rules(node)?,
             Rule::k_cancel | Rule::redirect => self.cancel_or_redirect(node)?,
+            Rule::ready_card => self.ready_card(node)?,
             Rule::show_hand => EffectKind::ShowHand,
             Rule::add_to_hand => self.add_to_hand(node)?,
             Rule::sentence => self.sentence(node)?,
@@ -281,6 +282,7 @@ impl Compiler<'_> {
             leader: leader
                 .map(|leader| self.things_of(leader.last()?, FIGURES, "have a companion"))
                 .transpose()?,
+            from_hand: node.has(Rule::from_hand),
             recruits: self.recruits(node, Grade::Default)?,
             count: node
                 .find(Rule::number)

@@ -4,7 +4,8 @@ use crate::compile::expressions::things::FIGURES;
 use crate::compile::{Compiler, Result, bounded};
 use crate::finding::Kind;
 use crate::model::{
-    AttackOrder, Chooser, EffectKind, FigureEffect, SetEffect, Side, SupplySearch, TraitId, TurnPlace, Worded,
+    AttackOrder, CardToReady, Chooser, EffectKind, FigureEffect, SetEffect, Side, SupplySearch, TraitId, TurnPlace,
+    Worded,
 };
 use crate::syntax::{Node, Rule};
 use crate::words;
@@ -50,6 +51,17 @@ impl Compiler<'_> {
             figures,
             FigureEffect::PerformAttack(Box::new(order)),
         ))
+    }
+
+    pub(super) fn ready_card(&self, node: &Node) -> Result<EffectKind> {
+        if !node.has(Rule::k_this) {
+            return Ok(EffectKind::ReadyCard(CardToReady::ImperialClass));
+        }
+        if !self.scope.in_card {
+            let ownerless = Kind::TypeMismatch.at(node.span, "`this card` has a meaning only on a card");
+            return Err(ownerless.help("to ready a group, name its figures").into());
+        }
+        Ok(EffectKind::ReadyCard(CardToReady::This))
     }
 
     fn turn_order(&mut self, subject: &Node, predicate: &Node) -> Result<EffectKind> {

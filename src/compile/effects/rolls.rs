@@ -27,6 +27,15 @@ impl Compiler<'_> {
             return Err(early.help("leave out `single-icon`, or use `reroll` or `turn`").into());
         }
 
+        if node.rule != Rule::turn_dice
+            && node
+                .find(Rule::some_dice)
+                .is_some_and(|dice| dice.has(Rule::k_rerolled))
+        {
+            let late = Kind::TypeMismatch.at(node.span, "a die that has been rerolled can only be turned");
+            return Err(late.help("leave out `rerolled`, or use `turn`").into());
+        }
+
         let mut words = node.all(Rule::word);
         let mut symbol = || worded(words.next().ok_or(node.missing_child())?, "a result of the dice");
         Ok(match node.rule {
@@ -109,5 +118,6 @@ fn some_dice(node: &Node) -> Result<SomeDice> {
         amount: how_many(node)?,
         colours,
         single_icon: node.has(Rule::k_single_icon),
+        rerolled: node.has(Rule::k_rerolled),
     })
 }

@@ -303,7 +303,7 @@ impl Compiler<'_> {
         if matches!(filter, Filter::State(State::Friendly | State::Hostile)) {
             self.require_player(node.span, node.text)?;
         }
-        if matches!(filter, Filter::State(State::Other)) && !self.scope.in_card {
+        if matches!(filter, Filter::State(State::Other | State::Undeployed)) && !self.scope.in_card {
             let ownerless = Kind::TypeMismatch.at(node.span, format!("`{}` has a meaning only on a card", node.text));
             return Err(ownerless.help("write `rebels`, `imperials` or `except …`").into());
         }
@@ -312,7 +312,9 @@ impl Compiler<'_> {
             Filter::State(state) => state.applies_to(),
             Filter::Condition(_)
             | Filter::Trait(_)
-            | Filter::Relation(Relation::Carrying | Relation::GroupedWith, _) => Bits::of(FIGURES),
+            | Filter::Relation(Relation::Carrying | Relation::GroupedWith | Relation::SharesTrait, _) => {
+                Bits::of(FIGURES)
+            }
             Filter::Side(_) | Filter::OwnedBy(_) => Bits::of(&[Sort::Figure, Sort::Token]),
             Filter::Relation(Relation::CarriedBy, _) => Bits::of(&Sort::PIECES),
             Filter::Marked(flag, _) => self.variables[flag.index()].per.unwrap_or_default(),
@@ -362,6 +364,7 @@ impl Compiler<'_> {
             Rule::k_within => Relation::Within(bounded(node.child(Rule::number)?, 0..=9999, "a distance")?),
             Rule::k_carrying => Relation::Carrying,
             Rule::k_carried => Relation::CarriedBy,
+            Rule::k_sharing => Relation::SharesTrait,
             Rule::k_grouped => Relation::GroupedWith,
             _ => Relation::Except,
         };
@@ -369,6 +372,7 @@ impl Compiler<'_> {
         let other = match relation {
             Relation::Carrying => self.things_of(argument, &Sort::PIECES, "be carried")?,
             Relation::CarriedBy => self.things_of(argument, FIGURES, "carry")?,
+            Relation::SharesTrait => self.things_of(argument, FIGURES, "have traits")?,
             Relation::GroupedWith => self.things_of(argument, FIGURES, "form a group")?,
             _ => self.things(argument)?,
         };

@@ -125,6 +125,9 @@ impl Compiler<'_> {
             Timing::Suffers | Timing::WouldBeDefeated => {
                 return target(self.things_of(subject, ATTACKABLE, "be damaged")?);
             }
+            Timing::SuffersStrain | Timing::BecomesHarmed => {
+                return target(self.things_of(subject, FIGURES, "suffer this")?);
+            }
             Timing::Enters | Timing::Exits => (
                 self.things_of(subject, MOVABLE, "move")?,
                 Detail::Place(self.place(node.last()?)?),
@@ -263,6 +266,8 @@ fn timing_of(keyword: Rule, next: Option<Rule>) -> Timing {
         (Rule::k_ends, Some(Rule::k_action)) => Timing::EndsAction,
         (Rule::k_ends, Some(Rule::k_special)) => Timing::EndsSpecialAction,
         (Rule::k_ends, _) => Timing::EndsInteraction,
+        (Rule::k_suffers, Some(Rule::k_strain)) => Timing::SuffersStrain,
+        (Rule::k_becomes, _) => Timing::BecomesHarmed,
         (Rule::k_suffers, _) => Timing::Suffers,
         (Rule::k_would, Some(Rule::k_be)) => Timing::WouldBeDefeated,
         (Rule::k_would, Some(Rule::k_damage)) => Timing::WouldDamage,

@@ -75,7 +75,10 @@ impl Game<'_> {
             .into_iter()
             .flat_map(|roll| (0..).zip(roll.dice.iter().copied()));
         dice.filter(move |(index, die)| {
-            self.is_die_among(die.face, job.dice) && !(rerolling && die.rerolled) && job.done >> index & 1 == 0
+            self.is_die_among(die.face, job.dice)
+                && !(rerolling && die.rerolled)
+                && (die.rerolled || !job.dice.rerolled)
+                && job.done >> index & 1 == 0
         })
     }
 

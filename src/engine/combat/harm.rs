@@ -95,6 +95,7 @@ impl Game<'_> {
                 amount: taken,
                 left: game.figure(id).strain,
             });
+            self.raise(Timing::SuffersStrain, None, Some(id.into()));
         }
         self.suffer_damage(id.into(), amount - taken);
     }
@@ -182,6 +183,9 @@ impl Game<'_> {
                 condition,
                 gained: true,
             });
+            if harmful {
+                self.raise(Timing::BecomesHarmed, None, Some(figure.into()));
+            }
         }
     }
 

@@ -122,11 +122,15 @@ impl Game<'_> {
 
     /// A group among `recruits` that is off the table. A reserved copy is preferred to one in hand, and that to one in
     /// the box.
-    fn waiting_group(&self, recruits: &Recruits) -> Option<GroupId> {
-        let zones = [Zone::Reserved, Zone::Hand, Zone::Box];
-        zones.into_iter().find_map(|zone| {
+    fn waiting_group(&self, deployment: &Deployment) -> Option<GroupId> {
+        let zones: &[Zone] = if deployment.from_hand {
+            &[Zone::Hand]
+        } else {
+            &[Zone::Reserved, Zone::Hand, Zone::Box]
+        };
+        zones.iter().find_map(|&zone| {
             self.group_ids()
-                .find(|&id| self.group(id).zone == zone && self.is_among(id, recruits))
+                .find(|&id| self.group(id).zone == zone && self.is_among(id, &deployment.recruits))
         })
     }
 
@@ -140,10 +144,11 @@ impl Game<'_> {
         }
 
         let available = match &deployment.recruits {
+            _ if deployment.from_hand => self.waiting_group(deployment).is_some(),
             Recruits::Wave => self.group_ids().any(|id| self.is_among(id, &Recruits::Wave)),
             Recruits::Cards(cards) if cards.iter().any(|&card| self.copies_left(card) > 0) => true,
             recruits => {
-                self.waiting_group(recruits).is_some()
+                self.waiting_group(deployment).is_some()
                     || deployment.count.is_some() && !self.reinforceable(recruits).is_empty()
             }
         };
@@ -164,7 +169,7 @@ impl Game<'_> {
         } = deployment;
         let site = self.site(deployment.place.as_ref(), scope);
 
-        let group = match (recruits, self.waiting_group(recruits)) {
+        let group = match (recruits, self.waiting_group(deployment)) {
             (Recruits::Wave, _) => {
                 return self.resolving.push(Frame::DeployWave {
                     count: count.unwrap_or(1),

@@ -4,7 +4,7 @@ use crate::engine::frame::{Answer, Frame};
 use crate::engine::rules::interest::Listener;
 use crate::engine::{Choice, FigureId, Game, GroupId, Held, HeldId, Holder, Question, Report, Stall};
 use crate::limits;
-use crate::model::{CardId, Deck, Gear, HeldCards, Range, Side};
+use crate::model::{CardId, CardToReady, Deck, Gear, HeldCards, Perk, Range, Side};
 
 impl Game<'_> {
     /// Brings a copy of the card into play.
@@ -52,7 +52,7 @@ impl Game<'_> {
         let mission = self.mission();
         let arms = mission.card(self.pieces[weapon].card);
         let fitted = || self.held().iter().filter(|held| held.weapon == Some(weapon));
-        let adds_a_slot = |card: CardId| mission.card(card).has_perk(crate::model::Perk::ExtraSlot);
+        let adds_a_slot = |card: CardId| mission.card(card).has_perk(Perk::ExtraSlot);
         let members = self.heroes().zip(&self.lineup.heroes);
         let mut owner = members.filter(|&(hero, _)| self.pieces[weapon].holder == Holder::Figure(hero));
         let extra = owner.next().map_or(0, |(_, member)| {
@@ -187,6 +187,46 @@ impl Game<'_> {
         }
     }
 
+    /// The exhausted cards that an effect on the card `own` could ready.
+    pub(in crate::engine) fn cards_to_ready(
+        &self,
+        which: CardToReady,
+        own: Option<HeldId>,
+    ) -> impl Iterator<Item = HeldId> {
+        self.pieces.held_ids().filter(move |&id| {
+            let held = &self.pieces[id];
+            let is_meant = match which {
+                CardToReady::This => own == Some(id),
+                CardToReady::ImperialClass => self.mission().card(held.card).deck == Deck::ImperialClass,
+            };
+            is_meant && held.exhausted && !held.depleted
+        })
+    }
+
+    pub(in crate::engine) fn ready_card(&mut self, which: CardToReady, own: Option<HeldId>, answer: Answer) {
+        if matches!(which, CardToReady::ImperialClass) && answer.is_none() {
+            self.ask(
+                Frame::ReadyImperialCard,
+                Some(Side::Imperial),
+                Question::ReadyCard,
+                |game, offers| {
+                    offers.extend(
+                        game.cards_to_ready(which, own)
+                            .map(|id| Choice::Card(game.pieces[id].card)),
+                    );
+                },
+            );
+            return;
+        }
+
+        let is_chosen = |&id: &HeldId| answer.is_none_or(|answer| answer == Choice::Card(self.pieces[id].card));
+        let chosen = self.cards_to_ready(which, own).find(is_chosen);
+        if let Some(id) = chosen {
+            self.pieces[id].exhausted = false;
+            self.report(|game| Report::ReadiesCard(game.pieces[id].card));
+        }
+    }
+
     pub(in crate::engine) fn turn_cards(&mut self, figure: FigureId, cards: HeldCards, face_down: bool) {
         for id in self.pieces.held_ids() {
             let Held { card, holder, .. } = self.pieces[id];
@@ -229,6 +269,7 @@ impl Game<'_> {
 
     fn attachment_options(&self, group: GroupId, offers: &mut Vec<Choice>) {
         let traits = self.mission().card(self.group(group).card).traits;
+        let is_villain = self.rule_index.profile(self.group(group).card).unique;
         for (id, held) in self.pieces.held_ids().zip(self.held()) {
             if held.holder == Holder::Nobody
                 && !held.depleted
@@ -236,6 +277,7 @@ impl Game<'_> {
                 && upgrade.gear == Gear::Attachment
                 && (upgrade.attaches_to.is_empty() || upgrade.attaches_to.overlaps(traits))
                 && !upgrade.never_attaches_to.overlaps(traits)
+                && (is_villain || !upgrade.perks.contains(&Perk::VillainsOnly))
             {
                 offers.push(Choice::Attach(id));
             }

@@ -82,6 +82,7 @@ impl<'t> Game<'t> {
                 }
             }
             EffectKind::PlayerEffect(seat, player_effect) => self.apply_player_effect(*seat, player_effect, &scope),
+            EffectKind::ReadyCard(which) => self.ready_card(*which, scope.source.and_then(|source| source.held), None),
             EffectKind::ShowHand => self.report(|game| Report::Hand {
                 hand: game.cards_at(Zone::Hand),
                 reserves: game.cards_at(Zone::Reserved),

@@ -25,6 +25,10 @@ impl Game<'_> {
             }
             EffectKind::Alter(things, SetEffect::Escape) => any(things, &can_move),
             EffectKind::AddToHand(card) => self.can_add_to_hand(*card),
+            EffectKind::ReadyCard(which) => {
+                let own = scope.source.and_then(|source| source.held);
+                self.cards_to_ready(*which, own).next().is_some()
+            }
             _ if !on_card => true,
             EffectKind::Reward(Reward::Gain(Recipient::Figures(things), Prize::Card(card)))
                 if self.mission().card(*card).deck == Deck::Form =>

@@ -59,11 +59,18 @@ impl Lineup {
                     cards: Vec::new(),
                 })
                 .collect(),
-            recruits: recruits(mission, &boxes),
+            recruits: recruits(mission, &boxes)
+                .filter(|&id| is_at_home(mission, id))
+                .collect(),
             supplies: (supplies != whole_deck).then_some(supplies),
             threat_level: mission.threat_level,
             ..Self::default()
         }
+    }
+
+    /// Lets the open groups be picked whatever their habitat.
+    pub(crate) fn ignore_habitats(&mut self, mission: &Mission, owned: Option<&[String]>) {
+        self.recruits = recruits(mission, &boxes_at_hand(mission, owned)).collect();
     }
 
     pub(crate) fn of_armies(armies: Vec<Army>) -> Self {
@@ -128,22 +135,27 @@ fn boxes_at_hand<'m>(mission: &'m Mission, owned: Option<&[String]>) -> Vec<&'m 
     sets.filter(in_use).map(|set| set.key.as_str()).collect()
 }
 
-/// The cards that open groups may be picked from (R98), less the villains, which must be earned.
-fn recruits(mission: &Mission, sets: &[&str]) -> Vec<CardId> {
+/// Whether the map has a tile of the card's habitat, if it has one (R98).
+pub(super) fn is_at_home(mission: &Mission, card: CardId) -> bool {
+    let habitat = mission
+        .card(card)
+        .figure
+        .as_ref()
+        .and_then(|profile| profile.habitat.as_ref());
+    habitat.is_none_or(|habitat| mission.map.tiles.iter().any(|tile| tile.types.contains(habitat)))
+}
+
+/// The cards that open groups may be picked from, whatever their habitat, less the villains, which must be earned.
+fn recruits(mission: &Mission, sets: &[&str]) -> impl Iterator<Item = CardId> {
     let catalog = &mission.catalog;
-    let available = |&id: &CardId| {
+    let available = move |&id: &CardId| {
         let card = catalog.card(id);
         card.deck == Deck::Deployment
             && card.figure.as_ref().is_some_and(|profile| {
-                matches!(profile.affiliation, Affiliation::Imperial | Affiliation::Mercenary)
-                    && !profile.unique
-                    && profile
-                        .habitat
-                        .as_ref()
-                        .is_none_or(|habitat| mission.map.tiles.iter().any(|tile| tile.types.contains(habitat)))
+                matches!(profile.affiliation, Affiliation::Imperial | Affiliation::Mercenary) && !profile.unique
             })
             && card.set.as_deref().is_none_or(|set| sets.contains(&set))
             && !mission.setup.banned.contains(&id)
     };
-    catalog.ids().filter(available).collect()
+    catalog.ids().filter(available)
 }

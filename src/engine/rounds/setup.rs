@@ -6,11 +6,11 @@ use crate::engine::components::deploy::{DeployingGroup, Site};
 use crate::engine::frame::{Answer, Frame};
 use crate::engine::state::chance::{Chance, SUPPLY_DRAWS};
 use crate::engine::{
-    Arrival, Caches, Choice, Counters, Dials, FigureId, Game, GroupId, HeldTokens, Holder, InForce, Lineup,
+    Arrival, Caches, Choice, Counters, Dials, FigureId, Game, GroupId, HeldId, HeldTokens, Holder, InForce, Lineup,
     ObjectState, Pace, Pieces, Progress, Question, Report, RuleIndex, Scope, Source, Stack, Unsettled, Whereabouts,
     Zone,
 };
-use crate::model::{CardId, Deck, Keyword, Object, Side, Sort, Stat, Timing, TokenId};
+use crate::model::{CardId, Deck, Keyword, Object, Perk, Side, Sort, Stat, Timing, TokenId};
 
 const THREAT_FOR_A_TOKEN: i32 = 2;
 
@@ -18,6 +18,8 @@ const THREAT_FOR_A_TOKEN: i32 = 2;
 pub(in crate::engine) enum SetupStep {
     /// This many open groups are still to be picked.
     OpenGroups(usize),
+    /// The villains that cards add to the open groups, and how many are still to be picked.
+    OpenVillains(usize),
     Wave {
         number: u8,
         budget: i16,
@@ -245,6 +247,7 @@ impl<'t> Game<'t> {
         let mission = self.mission();
         match step {
             SetupStep::OpenGroups(left) => self.pick_open_group(left, answer),
+            SetupStep::OpenVillains(left) => self.pick_open_villain(left, answer),
             SetupStep::Wave { number, budget } => self.pick_for_wave(number, budget, answer),
             SetupStep::InitialGroups => {
                 self.push_setup(SetupStep::Special);
@@ -281,6 +284,12 @@ impl<'t> Game<'t> {
             for _ in 0..if is_detachment { self.copies_left(card) } else { 1 } {
                 self.add_group(card, Zone::Hand, None);
             }
+            if !super::lineup::is_at_home(self.mission(), card) {
+                let waiver = self.held_with(Perk::AnyHabitat).next();
+                if let Some(waiver) = waiver {
+                    self.hand_over(waiver, Holder::Nobody);
+                }
+            }
             return self.push_setup(SetupStep::OpenGroups(left - 1));
         }
 
@@ -288,6 +297,30 @@ impl<'t> Game<'t> {
         let fill =
             |game: &Self, offers: &mut Vec<Choice>| offers.extend(game.recruits_within(i16::MAX).map(Choice::Card));
         if left == 0 || !self.ask(frame, Some(Side::Imperial), Question::OpenGroup, fill) {
+            self.pick_open_villain(self.held_with(Perk::OpenVillain).count(), None);
+        }
+    }
+
+    fn held_with(&self, perk: Perk) -> impl Iterator<Item = HeldId> {
+        let has_perk = move |&id: &HeldId| {
+            let held = &self.pieces[id];
+            held.holder != Holder::Nobody && self.mission().card(held.card).has_perk(perk)
+        };
+        self.pieces.held_ids().filter(has_perk)
+    }
+
+    fn pick_open_villain(&mut self, left: usize, answer: Answer) {
+        if let Some(Choice::Card(card)) = answer {
+            self.add_group(card, Zone::Hand, None);
+            return self.push_setup(SetupStep::OpenVillains(left - 1));
+        }
+
+        let frame = Frame::Setup(SetupStep::OpenVillains(left));
+        let fill = |game: &Self, offers: &mut Vec<Choice>| {
+            let is_villain = |&card: &CardId| game.rule_index.profile(card).unique;
+            offers.extend(game.recruits_within(i16::MAX).filter(is_villain).map(Choice::Card));
+        };
+        if left == 0 || self.lineup.scripted || !self.ask(frame, Some(Side::Imperial), Question::OpenGroup, fill) {
             self.begin_wave(0);
         }
     }

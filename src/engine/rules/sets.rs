@@ -346,6 +346,12 @@ impl Game<'_> {
                 .is_some_and(|(load, figure)| self.pieces[load].whereabouts == Whereabouts::Carried(figure))
         };
         let group = |thing: Thing| thing.figure().map(|id| self.figure(id).group);
+        let traits = |thing: Thing| {
+            thing
+                .figure()
+                .map(|id| self.mission().card(self.figure(id).card).traits)
+                .unwrap_or_default()
+        };
 
         let related = |&other: &Thing| match relation {
             Relation::In => self.overlaps(thing, other),
@@ -356,6 +362,7 @@ impl Game<'_> {
             Relation::Carrying => carries(thing, other),
             Relation::CarriedBy => carries(other, thing),
             Relation::GroupedWith => group(thing).is_some() && group(thing) == group(other),
+            Relation::SharesTrait => traits(thing).overlaps(traits(other)),
             Relation::Among => thing == other,
             // `spaces except hall` leaves out what the hall covers.
             Relation::Except => thing == other || matches!(thing, Thing::Space(_)) && self.overlaps(thing, other),

@@ -1,7 +1,7 @@
 //! Whether a thing is in a state that the language has a word for, such as `wounded` or `open`.
 
 use crate::board::SpaceId;
-use crate::engine::{FigureId, Game, Holder, Scope, Status, Thing, Whereabouts};
+use crate::engine::{FigureId, Game, Holder, Scope, Status, Thing, Whereabouts, Zone};
 use crate::model::{Affiliation, Deck, Side, Sort, State, Visibility};
 
 impl Game<'_> {
@@ -88,6 +88,7 @@ impl Game<'_> {
             State::Attached => self.held().iter().any(|held| {
                 held.holder == Holder::Group(figure.group) && self.mission().card(held.card).deck != Deck::Form
             }),
+            State::Undeployed => matches!(self.group(figure.group).zone, Zone::Hand | Zone::Reserved),
             State::Unaware => self.is_unaware(id, scope),
             State::Harmed => figure
                 .conditions

@@ -64,6 +64,11 @@ impl Game<'_> {
             Gauge::Round => self.dials.round,
             Gauge::Threat => self.dials.threat,
             Gauge::ThreatLevel => self.lineup.threat_level,
+            Gauge::SideMission => matches!(
+                self.mission().kind,
+                crate::model::MissionKind::Side | crate::model::MissionKind::Agenda
+            )
+            .into(),
             Gauge::HeroCount => self.lineup.heroes.len() as i32,
             Gauge::RolledDamage => scope.rolled[Scope::DAMAGE].into(),
             Gauge::RolledSurges => scope.rolled[Scope::SURGES].into(),
@@ -103,6 +108,7 @@ impl Game<'_> {
             .as_ref()
             .filter(|turn| Thing::Figure(turn.figure) == thing);
         let stat = |stat| thing.figure().map_or(0, |figure| self.stat(figure, stat));
+        let defense = |colour| self.defense_dice(thing).iter().filter(|&&die| die == colour).count() as i16;
 
         i32::from(match (property, thing) {
             (Property::Damage, _) => self.damage(thing),
@@ -112,6 +118,9 @@ impl Game<'_> {
             (Property::Speed, _) => stat(Stat::Speed),
             (Property::Endurance, _) => stat(Stat::Endurance),
             (Property::Cost, _) => stat(Stat::Cost),
+            (Property::Reinforcement, _) => stat(Stat::Reinforcement),
+            (Property::BlackDice, _) => defense(Colour::Black),
+            (Property::WhiteDice, _) => defense(Colour::White),
             (Property::FigureCost, _) => thing.figure().map_or(0, |id| self.figure_cost(id)),
             (Property::Groups, _) => thing.figure().is_some().into(),
             (Property::ActivationTokens, _) => thing.figure().map_or(0, |figure| self.activation_tokens(figure).into()),

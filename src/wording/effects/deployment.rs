@@ -46,6 +46,7 @@ impl Wording<'_> {
             place,
             name,
             leader,
+            from_hand,
         } = deployment;
         self.note_recruits(recruits);
 
@@ -77,7 +78,8 @@ impl Wording<'_> {
                 place
             );
         }
-        phrase!("deploy {}{}{}", who, alias, self.destination(place.as_ref()))
+        let source = from_hand.then(|| phrase!(" from the Imperial hand"));
+        phrase!("deploy {}{}{}{}", who, alias, source, self.destination(place.as_ref()))
     }
 
     pub(super) fn reinforcement(&self, recruits: &Recruits, place: Option<&Things>) -> Phrase {

@@ -114,6 +114,8 @@ impl Wording<'_> {
                 let title = self.mission.card(*card).title();
                 phrase!("the Imperial player adds {} to the open groups", title)
             }
+            EffectKind::ReadyCard(crate::model::CardToReady::This) => phrase!("ready this card"),
+            EffectKind::ReadyCard(crate::model::CardToReady::ImperialClass) => phrase!("ready 1 Imperial Class card"),
             EffectKind::ShowHand => phrase!("the Imperial player shows the Rebels all open and reserved groups"),
         };
         vec![Item::clause(clause)]

@@ -26,7 +26,11 @@ fn some_dice(dice: SomeDice) -> Phrase {
         so_many(dice.amount),
         kind,
         die(dice.amount == Amount::Exactly(1)),
-        dice.single_icon.then_some(" with a single attack icon showing")
+        phrase!(
+            "{}{}",
+            dice.rerolled.then_some(" just rerolled"),
+            dice.single_icon.then_some(" with a single attack icon showing")
+        )
     )
 }
 

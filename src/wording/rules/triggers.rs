@@ -100,6 +100,8 @@ impl Wording<'_> {
             Timing::Uses => phrase!("{} uses {}", actor, detail),
             Timing::DrawsSupply => phrase!("{} draws a Supply card", actor),
             Timing::Suffers => phrase!("{} suffers {}", target, Icon::Damage),
+            Timing::SuffersStrain => phrase!("{} suffers {}", target, Icon::Strain),
+            Timing::BecomesHarmed => phrase!("{} gains a harmful condition", target),
             Timing::WouldBeDefeated => phrase!("{} would be defeated", target),
             Timing::Defeated => phrase!("{} is defeated", target),
             Timing::WouldTest => phrase!("{} would take a test", actor),

@@ -63,6 +63,7 @@ fn state_word(state: State) -> &'static str {
         State::Attached => "in a group with an attachment",
         State::Unaware => "out of sight of the active figure when its activation began",
         State::Incapacitated => state.word(),
+        State::Undeployed => "among the open or reserved groups",
         State::Harmed => "under a harmful condition",
         State::Healthy | State::Wounded | State::Withdrawn | State::Defeated | State::Escaped => state.word(),
         State::Deployed | State::Elite | State::Regular | State::Open | State::Closed | State::Locked => state.word(),
@@ -371,6 +372,7 @@ impl Wording<'_> {
             Relation::Carrying => phrase!("carrying {}", self.any(other)),
             Relation::CarriedBy => phrase!("carried by {}", self.any(other)),
             Relation::Except => phrase!("other than {}", self.generally(other).phrase),
+            Relation::SharesTrait => phrase!("of a trait shared with {}", self.any(other)),
             Relation::GroupedWith => phrase!("in the same group as {}", self.any(other)),
             Relation::Among => self.any(other),
         }

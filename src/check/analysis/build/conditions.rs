@@ -214,7 +214,7 @@ impl Builder<'_> {
             Value::Gauge(Gauge::HeroCount) => Term::Fixed(Range::new(1, *HERO_COUNTS.end())),
             Value::Gauge(Gauge::RolledDamage | Gauge::RolledSurges | Gauge::RolledBlocks | Gauge::RolledSuccesses)
             | Value::Gauge(Gauge::DamageDealt | Gauge::Distance | Gauge::Blanks | Gauge::CardTokens)
-            | Value::Gauge(Gauge::CommandPoints | Gauge::DefenseBlocks | Gauge::DamageSuffered)
+            | Value::Gauge(Gauge::CommandPoints | Gauge::DefenseBlocks | Gauge::DamageSuffered | Gauge::SideMission)
             | Value::Ledger(..)
             | Value::Tokens(..)
             | Value::AttackDice(_) => Term::Fixed(Range::NATURAL),

@@ -74,7 +74,11 @@ impl Builder<'_> {
         let span = effect.span;
         match &effect.kind {
             EffectKind::Reward(Reward::Gain(recipient, Prize::Card(card))) => self.gain_card(recipient, *card, scope),
-            EffectKind::Say(_) | EffectKind::Reward(_) | EffectKind::ShowHand | EffectKind::TriggerAbility(_) => {}
+            EffectKind::Say(_)
+            | EffectKind::Reward(_)
+            | EffectKind::ShowHand
+            | EffectKind::ReadyCard(_)
+            | EffectKind::TriggerAbility(_) => {}
             // Cancelling only takes away, and threat is taken to be plentiful.
             EffectKind::Cancel | EffectKind::Change(Dial::Threat | Dial::Round | Dial::CardTokens, ..) => {}
             // An army's cards are taken to be able to do all of this anyway.

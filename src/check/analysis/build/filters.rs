@@ -121,7 +121,15 @@ impl Builder<'_> {
             (State::Healthy, true)
             | (State::Wounded | State::Withdrawn | State::Defeated | State::Escaped | State::Concealed, false)
             | (State::Discarded | State::Destroyed | State::Carried | State::Claimed | State::Obscured, false)
-            | (State::Deployed | State::Ready | State::Exhausted | State::Friendly | State::Hostile, _)
+            | (
+                State::Deployed
+                | State::Ready
+                | State::Exhausted
+                | State::Friendly
+                | State::Hostile
+                | State::Undeployed,
+                _,
+            )
             | (State::Other | State::Struck | State::Empty | State::Attached | State::Harmed | State::Unaware, _) => {
                 self.graph.always
             }

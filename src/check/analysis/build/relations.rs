@@ -29,7 +29,7 @@ impl Builder<'_> {
                 let passes = members.iter().map(carried).collect();
                 self.may_always_fail(passes)
             }
-            Relation::GroupedWith => self.undecided(members),
+            Relation::GroupedWith | Relation::SharesTrait => self.undecided(members),
             Relation::In | Relation::Adjacent | Relation::OnOrAdjacent | Relation::Within(_) | Relation::InSightOf => {
                 self.spatial(members, relation, other, scope, extent)
             }

@@ -192,6 +192,8 @@ impl Builder<'_> {
             | Timing::ThreatIncreases
             | Timing::WouldDrawSupply
             | Timing::GainsToken
+            | Timing::SuffersStrain
+            | Timing::BecomesHarmed
             | Timing::DiscardsToken
             | Timing::SpendsToken
             | Timing::Deploys
