@@ -54,7 +54,7 @@ pub(crate) fn fit(missions: &[(RuleIndex, Lineup)], side: Side, mut weights: Wei
     weights
 }
 
-/// The seed settles which way each weight goes.
+/// Moves every weight up or down by `by` of its steps. The seed settles which way each weight goes.
 fn nudged(mut weights: Weights, seed: u64, by: f32) -> Weights {
     for knob in weights.knobs() {
         let sign = if chance((seed, knob.name)) < 0.5 { 1.0 } else { -1.0 };
@@ -63,13 +63,13 @@ fn nudged(mut weights: Weights, seed: u64, by: f32) -> Weights {
     weights
 }
 
-/// From 0 to 1, and always the same for the same key.
+/// A number from 0 to 1 that is always the same for the same key.
 fn chance(key: impl std::hash::Hash) -> f32 {
     (FixedState::default().hash_one(key) >> 48) as f32 / 65536.0
 }
 
 impl Arena<'_> {
-    /// 1 or 0.
+    /// Plays one game, and returns 1 if the learner wins it or 0 if not.
     fn wins(&mut self, weights: Weights, seed: u64) -> f32 {
         let mut game = Game::new(self.rule_index, self.lineup, seed, false);
         self.learner.weights = Some(weights);

@@ -8,15 +8,15 @@ use foldhash::quality::FixedState;
 use std::cell::{Ref, RefCell};
 use std::hash::{BuildHasher, Hash, Hasher};
 
-/// No die reaches further, with any usual bonus.
+/// In spaces: no attack reaches further than this, with any usual bonus.
 pub(super) const LONGEST_SHOT: u16 = 15;
 const MOST_CACHED: usize = 10_000;
-/// A target with more left is judged as if it had this much.
+/// A target with more Health left is judged as if it had this much.
 const MOST_HEALTH: usize = 32;
 /// Larger pools take long to work out, and are worth attacking with anyway.
 const MOST_DICE: usize = 5;
 
-/// Of the attacker and of the target.
+/// The fingerprints of the attacker and of the target: hashes of their dice and bonuses.
 type Prints = (u64, u64);
 type ByDistance = [f32; LONGEST_SHOT as usize + 1];
 
@@ -28,7 +28,7 @@ pub(super) struct Forecast {
     pub defeat: ByDistance,
 }
 
-/// An attacker and its weapon. The print is the same for any other with the same dice and bonuses.
+/// An attacker and its weapon. `print` is a fingerprint, shared by every attacker with the same dice and bonuses.
 #[derive(Clone, Copy)]
 pub(super) struct Offense {
     attacker: FigureId,
@@ -52,7 +52,7 @@ impl Offense {
     }
 }
 
-/// The same for a target.
+/// A target. `print` is a fingerprint, shared by every target with the same defense dice and bonuses.
 #[derive(Clone, Copy)]
 pub(super) struct Defender {
     pub thing: Thing,
@@ -102,7 +102,7 @@ fn attack_dice<'t>(game: &Game<'t>, attacker: FigureId, aim: Aim) -> &'t [Colour
 
 #[derive(Default)]
 pub(super) struct Forecasts {
-    /// By the two prints, then by the Health that is left, from 1. The last serves for any more.
+    /// Forecasts by the two fingerprints, then by the Health left, from 1. The last serves for any greater Health.
     known: RefCell<HashMap<Prints, Vec<Forecast>>>,
 }
 
@@ -134,7 +134,7 @@ impl Forecasts {
         known.insert((offense.print, defender.print), work_out(game, offense, defender.thing));
     }
 
-    /// From the next space, with the figure's best weapon.
+    /// The damage to expect from an adjacent space, with the attacker's best weapon.
     pub(super) fn best_damage(&self, game: &Game, attacker: FigureId, target: Thing) -> f32 {
         let aims = game
             .weapons(attacker)

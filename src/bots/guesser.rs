@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 #[derive(Clone, Default)]
 pub(super) struct Guesser {
     seed: u64,
-    /// How many guesses have been given up, which settles the next.
+    /// How many guesses have been given up. This number seeds the next guess.
     attempt: u64,
     /// The guess in hand, and the view's count of the secrets made when it was drawn.
     current: Option<(u64, Guess)>,
@@ -52,7 +52,7 @@ impl Guesser {
         (view, true)
     }
 
-    /// The rules have refused something that the guess allowed.
+    /// Rules out the current guess, because the rules have refused a choice that the guess allowed.
     pub(super) fn give_up_guess(&mut self) {
         if let Some((_, guess)) = self.current.take() {
             self.rule_out(guess);

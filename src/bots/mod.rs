@@ -40,7 +40,7 @@ pub(crate) enum Strategy {
     Expert,
 }
 
-/// After so many choices that the rules refuse, a player takes any that they allow.
+/// After this many refused choices, a player falls back on any choice that the rules allow.
 const MOST_REFUSALS: usize = 4;
 
 /// A way of playing. It is shown a prompt and not the game, so its choice can hang only on what its side knows, on its
@@ -48,7 +48,7 @@ const MOST_REFUSALS: usize = 4;
 trait Policy {
     fn decide(&mut self, prompt: &Prompt) -> Option<Choice>;
 
-    /// The rules have refused its last choice.
+    /// Tells the player that the rules have refused its last choice.
     fn think_again(&mut self, _refused: Choice) {}
 
     fn start_game(&mut self, seed: u64) {
@@ -140,18 +140,18 @@ impl Player {
         })
     }
 
-    /// One that does nothing unless it must.
+    /// A player that does nothing unless it must.
     #[cfg(test)]
     pub(crate) fn passive(side: Side, seed: u64) -> Self {
         Self(Box::new(Passive(Random::new(side, seed))))
     }
 
-    /// Plays the next game just as a new player would, only faster.
+    /// Readies the player for a new game. It then plays as a new player would, but keeps its cached tables.
     pub(crate) fn reseed(&mut self, seed: u64) {
         self.0.start_game(seed);
     }
 
-    /// Keeps only what it has found out about the secrets, and takes up a new stream of chance.
+    /// Forgets all but what the player has found out about the secrets, and starts a new stream of chance.
     pub(crate) fn forget_plans(&mut self, seed: u64) {
         self.0.forget_plans(seed);
     }

@@ -6,7 +6,7 @@ use super::route::Causes;
 use crate::model::Mission;
 use std::cell::OnceCell;
 
-/// It only saves time: a player chooses the same with new tables as with full ones.
+/// Caches that only save time: a player chooses the same with new tables as with full ones.
 #[derive(Default)]
 pub(super) struct Tables {
     pub atlases: Atlases,

@@ -46,7 +46,7 @@ impl Weights {
 weights! {
     /// A movement point towards a task, with all the time in the world.
     calm_pull = [0.65, 0.53] by 0.10,
-    /// What is added to that when the time left is just enough.
+    /// What is added to `calm_pull` when the time left is just enough.
     hurried_pull = [2.20, 2.03] by 0.70,
     /// How much more pull a figure feels for each enemy near it, over the usual number.
     swarmed_pull = [0.16, 0.0] by 0.07,
@@ -56,7 +56,7 @@ weights! {
     lateness = [0.56, 0.55] by 0.20,
     /// The share of the pull that is felt by a figure whose task another is nearer to.
     helper_pull = [0.33, 0.61] by 0.20,
-    /// The same towards a hunted figure that has a task of its own, and how near to it is near enough.
+    /// The share of the pull that an escort feels towards a hunted figure with a task, and how near is near enough.
     escort_pull = [0.60, 0.5] by 0.25,
     escort_gap = [2.0, 2.0] by 1.00,
     /// The share of the pull that is felt towards a figure that must be defeated.
@@ -79,16 +79,17 @@ weights! {
     resolve = [0.72, 1.08] by 0.30,
     /// In actions: how much further off a task seems for being defence, and not the way to a win.
     defending = [1.90, 2.21] by 0.70,
-    /// The same for a hero whose defeat ends the game, over the actions that that would take.
+    /// In actions: how much further off a task seems to a hero whose defeat ends the game, times the stake in that
+    /// hero.
     hunted_runner = [6.0, 0.0] by 5.00,
     /// Opening a crate.
     loot = [1.11, 1.0] by 1.00,
 
     /// Defeating a figure, besides the damage.
     kill = [1.24, 1.65] by 0.50,
-    /// What is added to that for each point that the figure costs.
+    /// What is added to `kill` for each point that the figure costs.
     kill_per_cost = [0.29, 0.25] by 0.10,
-    /// And for its having yet to act this round.
+    /// What is added to `kill` if the figure has yet to act this round.
     kill_before_acting = [1.08, 0.94] by 0.40,
     /// How much more damage is worth for each round that is left, over the usual number.
     early_blood = [0.21, 0.0] by 0.08,
@@ -104,21 +105,21 @@ weights! {
     damage_to_wounded = [0.46, 0.50] by 0.20,
     /// A point of damage to a figure whose defeat ends the game, over the actions that that takes.
     stake = [5.94, 4.71] by 2.00,
-    /// The same for a figure on whom the enemy's route hangs.
+    /// A point of damage to a figure on whom the enemy's route hangs, times the stake in stopping it.
     runner = [4.24, 6.41] by 2.00,
     /// What is added for a figure that stands where a task must be done.
     in_the_way = [0.52, 0.61] by 0.20,
-    /// The same for one that is within so many spaces of what must be kept whole.
+    /// What is added for a figure that is within `ward_range` spaces of what must be kept whole.
     near_a_ward = [0.6, 0.61] by 0.35,
     ward_range = [4.0, 3.0] by 1.50,
 
-    /// How much of the fire that a healthy hero draws it minds.
+    /// How much a healthy hero minds the fire that it draws.
     fear = [0.25, 0.31] by 0.08,
     /// Below so much Health a hero minds the fire more.
     frailty = [6.31, 6.0] by 2.00,
     /// How much more a hero minds the fire for each space that it strays from the others.
     straying = [0.09, 0.0] by 0.15,
-    /// What is added to that for a figure whose defeat ends the game, over the actions that that would take.
+    /// What is added to `straying` for a figure whose defeat ends the game, times the stake in that figure.
     straying_if_hunted = [1.0, 0.0] by 1.00,
     /// With no clock, both sides could wait for ever, so caution is gone by this round.
     patience = [12.50, 9.0] by 3.00,
@@ -128,14 +129,14 @@ weights! {
     spent_menace = [0.64, 0.56] by 0.20,
     /// A point of strain.
     strain = [0.72, 0.66] by 0.20,
-    /// The share of that which is paid for a movement point, and which is gained by resting.
+    /// The multiples of `strain` that are paid for a movement point, and gained by resting.
     striding = [1.64, 1.0] by 0.40,
     resting = [1.40, 0.6] by 0.30,
     /// What a point of strain for an ability costs a hero in a race, for each point of pull.
     strain_in_a_race = [0.66, 0.7] by 0.30,
     /// A point of damage healed, for a hero in no danger.
     healing = [0.59, 0.62] by 0.20,
-    /// How much more that is worth for each point of fear.
+    /// What is added to `healing` for each point of fear.
     healing_in_fear = [1.70, 1.22] by 0.40,
 
     /// The share of the time left that the route may take, for a side still to leave doors shut with enemies about.
@@ -145,9 +146,9 @@ weights! {
     /// For the order of activation: having taken a point of damage, and being a space nearer to the enemy.
     first_if_hurt = [0.31, 0.36] by 0.10,
     first_if_near = [0.88, 1.10] by 0.30,
-    /// And leading on a task.
+    /// For the order of activation: being the best-placed figure for a task.
     first_if_leading = [4.00, 0.0] by 2.00,
-    /// And being the figure that the enemy is after.
+    /// For the order of activation: being the figure that the enemy is after.
     first_if_hunted = [0.0, 0.0] by 3.00,
     /// In spaces from the enemy: how much a deployment point's distance from the enemy's goal counts.
     deploying_in_the_way = [0.58, 0.69] by 0.20,

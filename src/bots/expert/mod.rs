@@ -26,7 +26,7 @@ const MOST_OPTIONS: usize = 12;
 pub(super) struct Expert {
     side: Side,
     tables: Rc<Tables>,
-    /// It carries out the plan that was picked.
+    /// The bot that carries out the plan that was picked.
     bot: Bot,
     rng: Pcg64Mcg,
     options: Vec<Choice>,

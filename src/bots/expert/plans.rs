@@ -12,7 +12,7 @@ const WITHIN_REACH: u16 = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::bots) struct Plan {
-    /// To the question in hand. With none, the orders settle it.
+    /// The answer to the pending question. With `None`, the bot answers by following the orders.
     pub answer: Option<Choice>,
     pub orders: Orders,
 }
@@ -113,7 +113,7 @@ pub(in crate::bots) fn orders_for(game: &Game, id: FigureId, outlook: &Outlook) 
     ]
 }
 
-/// Whatever the figure could do that it has not, whether or not any route asks for it.
+/// An order for each task of `anything` that the figure could do now, whether or not a win needs it.
 pub(in crate::bots) fn deeds_for(id: FigureId, anything: &Route) -> Vec<Order> {
     let tasks = anything
         .tasks

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 /// The decisions that may be played out for one choice.
 const BUDGET: usize = 2500;
-/// With so few figures there are few choices in a game, so each can have more.
+/// A game with no more figures than this has few choices, so each choice gets the larger budget.
 const FEW_FIGURES: usize = 7;
 const SMALL_GAME_BUDGET: usize = 10_000;
 /// A search is made only if the budget would play the rest of the game out this often. Fewer games, or games cut short
@@ -21,19 +21,19 @@ const SMALL_GAME_BUDGET: usize = 10_000;
 const FEWEST_GAMES: usize = 10;
 /// The decisions that one figure's activation is taken to need.
 const DECISIONS_A_TURN: usize = 6;
-/// With no clock, a plan is played out for so many rounds.
+/// The number of rounds that a plan is played out for when the game has no clock.
 const HORIZON: i32 = 4;
-/// One action fewer between a side and its win, in points of damage.
+/// The worth of being one action nearer to a win, in points of damage.
 const ACTION: f32 = 3.0;
 /// What setting a game up and judging it costs, in decisions.
 const OVERHEAD: usize = 12;
-/// A plan that wins so many games in a row needs no rival.
+/// A plan that wins this many games in a row is kept without trying any other.
 const ASSURANCE: usize = 5;
-/// A win, in points of damage.
+/// The worth of a win, in points of damage.
 const WIN: f32 = 60.0;
 /// How much better than the plan in hand another must seem in one game. It shrinks as more are played.
 const LOYALTY: f32 = 40.0;
-/// With room for so many games, a plan for one figure is built on with plans for the next.
+/// If the budget has room for this many games, the best plan is extended with orders for more figures.
 const ROOM_TO_BUILD: usize = 50;
 
 pub(super) struct Search<'s, 'g, 't> {
@@ -51,7 +51,7 @@ pub(super) struct Search<'s, 'g, 't> {
     spent: usize,
 }
 
-/// A plan, and how it has done in the first so many worlds.
+/// A plan, and its score in each world that it has been played in.
 struct Entry {
     plan: Plan,
     scores: Vec<f32>,
@@ -113,7 +113,7 @@ impl<'s, 'g, 't> Search<'s, 'g, 't> {
         }
     }
 
-    /// The first plan is the bot's own.
+    /// Returns the answer of the plan that does best. The first plan must be the bot's own.
     pub(super) fn best_answer(mut self, plans: Vec<Plan>) -> Option<Choice> {
         if !self.is_in_reach {
             return plans.first()?.answer;
@@ -125,7 +125,7 @@ impl<'s, 'g, 't> Search<'s, 'g, 't> {
         self.halve(entries.collect(), BUDGET / 2)?.plan.answer
     }
 
-    /// `options` are the figures that may be activated.
+    /// Returns the orders that do best. `options` are the figures that may be activated.
     pub(super) fn best_orders(mut self, options: &[Choice]) -> Orders {
         let in_hand = self.bot.orders.clone();
         let ready: Vec<FigureId> = options
@@ -187,7 +187,7 @@ impl<'s, 'g, 't> Search<'s, 'g, 't> {
         best.plan.orders
     }
 
-    /// Up to so many other plans. Where there are more, the likelier kinds have the better chance.
+    /// Up to `most` other plans. If there are more, the likelier kinds have the better chance of being drawn.
     fn rivals(&mut self, in_hand: &Orders, ready: &[FigureId], most: usize) -> Vec<Entry> {
         let game = &self.worlds[0].0;
         let mut ranked: Vec<(usize, Orders)> = Vec::new();
@@ -298,7 +298,7 @@ impl<'s, 'g, 't> Search<'s, 'g, 't> {
         entries.into_iter().max_by(|a, b| a.merit().total_cmp(&b.merit()))
     }
 
-    /// Plays the plan out until it has been through so many worlds.
+    /// Plays the plan out until it has a score in `games` worlds.
     fn sample(&mut self, entry: &mut Entry, games: usize) {
         for world in entry.scores.len()..games {
             if world == self.worlds.len() {

@@ -24,7 +24,7 @@ type Tolls = SmallVec<[(ObjectId, u16); 8]>;
 #[derive(Clone, Copy)]
 pub(in crate::bots) struct Passage<'a> {
     pub side: Side,
-    /// With none, any small figure of the side.
+    /// The figure that walks. `None` stands for any small figure of the side.
     pub walker: Option<FigureId>,
     /// Whether the side means to get through this door or wall, which it cannot simply open.
     pub forces: &'a dyn Fn(ObjectId) -> bool,
@@ -56,7 +56,7 @@ type ByLayout = HashMap<(usize, Tolls), (Arc<Layout>, Rc<Atlas>)>;
 #[derive(Default)]
 pub(in crate::bots) struct Atlases {
     atlases: RefCell<HashMap<Key, Rc<Atlas>>>,
-    /// For the usual walker, whose map is the one on the table. It is found by the address of the layout.
+    /// The atlases of the usual walker, whose map is the one on the table, keyed by the address of the layout.
     usual: RefCell<ByLayout>,
     ranges: RefCell<HashMap<usize, Rc<Ranges>>>,
     bytes: Rc<Cell<usize>>,

@@ -20,9 +20,9 @@ const FIRST_REACH: u16 = 64;
 
 /// The steps of one map, for one way of getting about.
 pub(super) struct Walkways {
-    /// With everything open that can be passed.
+    /// The layout with every door and wall that can be passed taken away.
     pub open: Arc<Layout>,
-    /// As it stands.
+    /// The layout as it stands.
     pub actual: Arc<Layout>,
     pub gait: Gait,
     /// By space: the gates that it lies along, each with its toll.
@@ -90,7 +90,7 @@ impl Field {
         }
     }
 
-    /// From the nearest of these.
+    /// The cost from the nearest of these spaces.
     #[inline]
     pub(in crate::bots) fn from(&self, spaces: &[SpaceId]) -> u16 {
         spaces.iter().fold(FAR, |least, &space| least.min(self.at(space)))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 /// The range from a space that has no shot.
 pub(in crate::bots) const NO_SHOT: u8 = LONGEST_SHOT as u8 + 1;
-/// Near enough, but sight has yet to be traced.
+/// Marks a space that is in range, but whose line of sight has yet to be traced.
 const UNTRACED: u8 = NO_SHOT + 1;
 /// An enemy further off than this cannot move and still hit.
 pub(in crate::bots) const MENACE_RANGE: u16 = 9;
@@ -16,9 +16,9 @@ pub(in crate::bots) const FULL_MENACE: u16 = 20;
 
 pub(in crate::bots) struct Ranges {
     layout: Arc<Layout>,
-    /// By the target's space, then by the shooter's.
+    /// The range of a shot, by the target's space and then by the shooter's.
     shots: Vec<OnceCell<Box<[Cell<u8>]>>>,
-    /// By the enemy's space, then by ours.
+    /// The menace of an enemy, by its space and then by the space that it threatens.
     menaces: Vec<OnceCell<Box<[u8]>>>,
 }
 
@@ -54,7 +54,7 @@ impl Ranges {
         }
     }
 
-    /// How much an enemy there is to be feared in each space: less with distance, and half as much out of its sight.
+    /// How much an enemy at `enemy` is to be feared in each space: less with distance, and half as much out of sight.
     pub(in crate::bots) fn menace_of(&self, enemy: SpaceId) -> &[u8] {
         let menace = |space: SpaceId| match self.layout.distances(enemy)[space.index()] {
             distance @ ..=MENACE_RANGE => {
@@ -67,7 +67,7 @@ impl Ranges {
 }
 
 impl FieldOfFire<'_> {
-    /// At most [`NO_SHOT`].
+    /// The range from `eye` to the target, or [`NO_SHOT`] if there is no shot.
     #[inline(always)]
     pub(in crate::bots) fn range_from(&self, eye: SpaceId) -> u8 {
         match self.ranges[eye.index()].get() {

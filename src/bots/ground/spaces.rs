@@ -34,7 +34,7 @@ impl Spaces {
         set
     }
 
-    /// Where a figure is on or adjacent to the thing. Only the spaces along a door are adjacent to it (R42).
+    /// The spaces on or adjacent to the thing. Only the spaces along a door are adjacent to it (R42).
     pub(in crate::bots) fn next_to(game: &Game, thing: Thing) -> Self {
         if matches!(game.sort_of(thing), Sort::Door | Sort::Barrier) {
             return Self::of(game, game.covers(thing));
@@ -69,7 +69,7 @@ impl Spaces {
         set
     }
 
-    /// Where the thing is in sight, if no figure is in the way.
+    /// The spaces that are in sight of the thing, if no figure is in the way.
     pub(in crate::bots) fn in_sight_of(game: &Game, thing: Thing) -> Self {
         let layout = game.layout();
         let covered = game.covers(thing);

@@ -11,9 +11,9 @@ use crate::bots::route::{Job, Task, bears_on_a_route, expected_successes};
 use crate::engine::{Choice, FigureId, Question, Scope};
 use crate::model::{Colour, Effect};
 
-/// With more options than this, they are judged from their effects and not tried out.
+/// With more options than this, each is judged from its effects and not tried out.
 const MOST_TRIED: usize = 6;
-/// Enough to put a figure's activation before any other.
+/// A worth that is large enough to put a figure's activation before any other.
 const URGENT: f32 = 50.0;
 
 impl<'t> Judge<'_, 't> {
@@ -44,7 +44,7 @@ impl<'t> Judge<'_, 't> {
             }
             Question::Pick { local, body, scope } => {
                 let chosen = best(options, |choice| self.worth_of_answer(question, choice))?;
-                // Asking is dear, so only the favourite is asked whether it would use a move.
+                // The check is slow, so only the best pick is checked for a move that it would not use.
                 if matches!(chosen, Choice::Thing(thing) if self.would_go_nowhere(body, &scope.with(local, thing))) {
                     let others: Vec<Choice> = options.iter().copied().filter(|&other| other != chosen).collect();
                     return self.answer(question, &others);
@@ -55,7 +55,7 @@ impl<'t> Judge<'_, 't> {
         }
     }
 
-    /// What one of the mission's own choices does for either route is best seen by making it.
+    /// Whether to try each option out. That is the best way to see what a mission's own choice does for either route.
     fn is_worth_trying<'e>(
         &self,
         options: &[Choice],
@@ -95,7 +95,7 @@ impl<'t> Judge<'_, 't> {
         worths.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
     }
 
-    /// Beside declining, which is worth 0.
+    /// The worth of an answer, compared with declining, which is worth 0.
     fn worth_of_answer(&self, question: Question, choice: Choice) -> f32 {
         let game = self.game;
         match (question, choice) {
@@ -171,7 +171,7 @@ impl<'t> Judge<'_, 't> {
         }
     }
 
-    /// One who can finish a task that is its alone goes first, and then those in the thick of it, before they can be stopped.
+    /// A figure that can finish a task of its own goes first. Those nearest the enemy follow, before they are stopped.
     fn worth_of_activating(&self, id: FigureId) -> f32 {
         let (game, figure) = (self.game, self.game.figure(id));
         let Some(at) = figure.position else { return 0.0 };
@@ -184,7 +184,7 @@ impl<'t> Judge<'_, 't> {
                 && !(task.job == Job::Stand && points() == 0.0)
                 && points() <= 2.0 * self.speed(id) + if figure.is_hero { 2.0 } else { 0.0 }
         });
-        // One who is waiting for another's task goes last.
+        // A figure that is waiting for another's task goes last.
         let is_waiting = self.last_jobs.iter().all(|it| it.0 != id)
             && self
                 .outlook
@@ -218,7 +218,7 @@ impl<'t> Judge<'_, 't> {
     }
 }
 
-/// Declining is worth 0, and wins a tie.
+/// The option with the greatest worth. Declining is worth 0, and wins a tie.
 pub(super) fn best(options: &[Choice], mut worth: impl FnMut(Choice) -> f32) -> Option<Choice> {
     let mut best: Option<(f32, Choice)> = None;
     for &choice in options.iter().rev() {

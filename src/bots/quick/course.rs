@@ -12,34 +12,34 @@ use crate::engine::{FigureId, Game, Thing};
 use crate::model::{ObjectId, Side, Sort};
 use std::rc::Rc;
 
-/// How near to its goal a figure goes that is only there to help, so that it leaves room for the one that is not.
+/// How near to the goal a helper goes, so that it leaves room for the figure that does the task.
 const ELBOW_ROOM: u16 = 2;
 /// A figure that has attacked goes no further than this to stand in the enemy's way.
 const NEAREST_POST: u16 = 5;
-/// Enemies this near to a figure are upon it.
+/// Enemies within this many spaces of a figure count as swarming it.
 const SWARM_RANGE: u16 = 5;
 /// The movement points that going round a hazard may take, for each point of its stake.
 const DETOUR_PER_STAKE: f32 = 80.0;
 
 pub(super) struct Course<'a> {
-    /// What it will do at the goal.
+    /// What the figure will do at the goal.
     pub job: Option<Job>,
     /// Movement points that the job itself costs.
     pub toll: u16,
     field: Option<Rc<Field>>,
-    /// It gains nothing by coming nearer than this.
+    /// The figure gains nothing by coming nearer than this.
     near_enough: u16,
     /// What a movement point towards the goal is worth.
     pub pull: f32,
     pub urgency: f32,
     /// The next shut door on the way.
     pub gate: Option<ObjectId>,
-    /// Spaces that it will not set foot on.
+    /// Spaces that the figure will not enter.
     pub avoids: Option<&'a Spaces>,
 }
 
 impl<'a> Course<'a> {
-    /// Up to the site, but not onto it.
+    /// A course that leads up to the site, but not onto it.
     pub(super) fn beside(field: Rc<Field>, site: &'a Spaces) -> Self {
         Self {
             avoids: Some(site),
@@ -68,7 +68,7 @@ impl<'a> Course<'a> {
         }
     }
 
-    /// The movement points that are left from there.
+    /// The movement points from `at` to the goal.
     #[inline(always)]
     pub(super) fn remoteness(&self, game: &Game, at: Position, size: Size) -> u16 {
         let Some(field) = &self.field else { return 0 };
@@ -164,7 +164,7 @@ impl<'a> Judge<'a, '_> {
         let is_shared = task.takes_several_hands();
         let is_lead = can_do_it && (rank == 0 || is_shared && rank < 4);
 
-        // Troops that are not needed have an enemy to see to, and the unarmed are no help.
+        // Troops that the task does not need are left to fight, and unarmed figures are no help.
         let is_wanted = self.game.figure(id).is_hero && errand.purpose == super::outlook::Purpose::Win;
         if !is_lead && !is_wanted && (rank > 1 || !is_armed(self.game, id) && task.doers.len() > 1) {
             return None;
@@ -231,7 +231,7 @@ impl<'a> Judge<'a, '_> {
         is_outclassed || would_fill_it
     }
 
-    /// One who cannot do a task stays with the figure that must, if the enemy is after that figure.
+    /// A figure that cannot do a task stays with the figure that must, if the enemy is after that figure.
     fn escort(&self, atlas: &Atlas, id: FigureId, task: &Task, urgency: f32) -> Option<Course<'a>> {
         let [(doer, _)] = task.doers[..] else { return None };
         let is_hunted = doer != id && self.enemies().next().is_some() && self.wards().any(|ward| ward == doer.into());
@@ -247,7 +247,7 @@ impl<'a> Judge<'a, '_> {
         })
     }
 
-    /// How the enemies near a figure change its pull.
+    /// The factor by which the enemies near a figure change its pull.
     fn urge_to_run(&self, id: FigureId) -> f32 {
         let game = self.game;
         let Some(here) = game.figure(id).position.filter(|_| self.weights.swarmed_pull != 0.0) else {
@@ -322,7 +322,7 @@ impl<'a> Judge<'a, '_> {
         best.map(|best| Rc::clone(best.1))
     }
 
-    /// The one that the enemy is nearest to, counting half of the figure's own way there.
+    /// The way to the ward that an enemy is nearest to, counting half of the figure's own way there.
     fn ward_in_most_need(&self, atlas: &Atlas, id: FigureId) -> Option<Rc<Field>> {
         let need = |ward: Thing| {
             let field = atlas.to_site(&Spaces::next_to(self.game, ward));

@@ -13,13 +13,13 @@ const NOT_YET: f32 = 12.0;
 /// In actions: the margin that a figure leaves itself for getting to where it must be at the end.
 const MARGIN: f32 = 1.0;
 
-/// A figure's task.
+/// The task that has been dealt to a figure.
 #[derive(Clone, Copy)]
 pub(super) struct Assignment<'a> {
     pub errand: &'a Errand,
-    /// How many others have it and are better placed.
+    /// How many better-placed figures have the same task.
     pub rank: usize,
-    /// The share of its actions that the figure needs for it, and for what follows.
+    /// The share of its actions that the figure needs for the task, and for what follows.
     pub urgency: f32,
 }
 
@@ -27,9 +27,9 @@ pub(super) struct Assignment<'a> {
 struct Bid {
     figure: FigureId,
     errand: usize,
-    /// In actions, as it seems.
+    /// In actions: the cost by which bids are compared, handicaps included.
     cost: f32,
-    /// As it is, and with the way home.
+    /// The actions that the task really takes, including the walk to the figure's home afterwards.
     actions: f32,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Judge<'a, '_> {
         f32::from(self.game.stat(id, Stat::Speed)).max(0.5)
     }
 
-    /// Up to the end of the last round.
+    /// The actions that the figure has left, up to the end of the last round.
     fn actions_left(&self, id: FigureId) -> f32 {
         let (game, figure) = (self.game, self.game.figure(id));
         let this_round = match game.activation().filter(|turn| turn.figure == id) {
@@ -50,7 +50,7 @@ impl<'a> Judge<'a, '_> {
         this_round + each_round * (self.outlook.last_round - game.round()).max(0) as f32
     }
 
-    /// The place that this figure alone must be in when the rest is done.
+    /// The figure's home: the place that it alone must be in when the rest is done.
     fn home(&self, id: FigureId) -> Option<&'a Errand> {
         self.outlook
             .errands
@@ -79,7 +79,7 @@ impl<'a> Judge<'a, '_> {
         None
     }
 
-    /// A figure that would not get home in time after helping goes home instead.
+    /// Turns a bid into an assignment. A figure that would not get home in time after helping goes home instead.
     fn settle(&self, bid: Bid, rank: usize) -> Assignment<'a> {
         let (id, errand) = (bid.figure, &self.outlook.errands[bid.errand]);
         let left = self.actions_left(id).max(0.5);
@@ -161,7 +161,7 @@ impl<'a> Judge<'a, '_> {
                 let own_work = work.unwrap_or(0.0) * if task.takes_several_hands() { 0.4 } else { 1.0 };
                 let actions = walk + own_work + self.way_home(figure, errand);
 
-                // Staying put takes no turn, so it is best left to one who has none.
+                // Staying put takes no turn, so it is best left to a figure that has already acted.
                 let is_holding = task.job == Job::Stand && points == 0;
                 let readiness = if is_holding {
                     -0.3 * wait.min(1.0)
@@ -190,7 +190,7 @@ impl<'a> Judge<'a, '_> {
         bids
     }
 
-    /// In actions: a figure that has acted must wait for the next round.
+    /// In actions: the delay before the figure can act. A figure that has acted must wait for the next round.
     fn wait_for_turn(&self, id: FigureId) -> f32 {
         if self.game.is_yet_to_act(id) || self.game.activation().is_some_and(|turn| turn.figure == id) {
             0.0
@@ -201,7 +201,7 @@ impl<'a> Judge<'a, '_> {
         }
     }
 
-    /// In actions: a figure that the game hangs on is kept back.
+    /// In actions: a handicap that keeps back a figure whose defeat could lose the game.
     fn unfitness(&self, id: FigureId) -> f32 {
         let weight = match self.game.figure(id).is_hero {
             _ if self.game.skirmish().is_some() => return 0.0,
@@ -258,7 +258,7 @@ impl<'a> Judge<'a, '_> {
     }
 }
 
-/// A place that one figure must be in at the end, or a last deed that is that figure's alone.
+/// Whether the errand is a place that one particular figure must get to for the win.
 fn is_a_home(errand: &Errand) -> bool {
     let task = &errand.task;
     errand.purpose == Purpose::Win

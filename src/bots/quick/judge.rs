@@ -12,13 +12,13 @@ use crate::engine::{FigureId, Game, Thing};
 use crate::model::Side;
 use std::rc::Rc;
 
-/// A point of damage to an enemy figure that nothing hangs on.
+/// The worth of a point of damage to an enemy figure that no route depends on.
 const DAMAGE: f32 = 0.9;
-/// Damage to what must be kept whole, against damage to a figure.
+/// How much damage to a thing that must be kept whole counts, compared with damage to a figure.
 const WARD: f32 = 2.5;
 const MOST_PULL: f32 = 3.0;
 
-/// Every worth is in points of damage.
+/// The context in which one decision is weighed. Every worth is in points of damage.
 #[derive(Clone, Copy)]
 pub(super) struct Judge<'a, 't> {
     pub game: &'a Game<'t>,
@@ -27,17 +27,17 @@ pub(super) struct Judge<'a, 't> {
     pub weights: &'a Weights,
     pub outlook: &'a Outlook,
     pub style: Style,
-    /// The active figure's, if it has one.
+    /// The active figure's order, if it has one.
     pub order: Option<&'a Order>,
     /// The job that each figure last set out on.
     pub last_jobs: &'a [(FigureId, Job)],
     /// The jobs that would lose the game as things stand.
     pub shunned: &'a [Job],
-    /// A choice is being tried out, and so no other may be.
+    /// Whether a choice is being tried out. Trials do not nest.
     pub is_in_a_trial: bool,
-    /// A special action is under way whose move is for the sake of its attack.
+    /// Whether a special action is under way whose move is for the sake of its attack.
     pub is_charging: bool,
-    /// It breaks ties, so that no corner of a map and no place in the party is favoured.
+    /// The seed for breaking ties, so that no corner of a map and no place in the party is favoured.
     pub salt: u64,
 }
 
@@ -50,7 +50,7 @@ impl Judge<'_, '_> {
         (mixed >> 48) as f32 / 65536.0
     }
 
-    /// A figure goes by its space, since its number can hang on how many are in a hand that the side cannot see.
+    /// The noise for a thing, keyed by its space. A figure's id can depend on a hand that the side cannot see.
     pub(super) fn noise_for(&self, thing: Thing) -> f32 {
         self.noise(self.place_of(thing))
     }
@@ -147,7 +147,7 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// How much harm the enemy has time left to do, beside the usual.
+    /// How much harm the enemy has time left to do, as a multiple of the usual.
     fn staying_power(&self, enemy: FigureId) -> f32 {
         if self.is_last_round() && !self.game.is_yet_to_act(enemy) && !self.game.figure(enemy).is_hero {
             return 0.3;
@@ -156,7 +156,7 @@ impl Judge<'_, '_> {
         1.0 + self.weights.early_blood * (rounds_left - 2.5)
     }
 
-    /// From 1 at the site of the side's next task, to 0 a long walk from it.
+    /// How near the enemy is to the side's next task: from 1 at its site, to 0 a long walk from it.
     fn nearness_to_task(&self, enemy: Thing) -> f32 {
         self.outlook.landmarks.next_task.as_ref().map_or(0.0, |way| {
             let points = way.from(self.game.covers(enemy));
@@ -164,7 +164,7 @@ impl Judge<'_, '_> {
         })
     }
 
-    /// A point of damage is more of a step where even the best attacker seldom gets one through.
+    /// A factor from 1 to 4 that makes damage count for more where even the best attacker seldom gets any through.
     fn toughness(&self, target: Thing) -> f32 {
         let tasks = self
             .outlook
@@ -178,7 +178,7 @@ impl Judge<'_, '_> {
         (attacks / f32::from(self.game.health_left(target).unwrap_or(1).max(1))).clamp(1.0, 4.0)
     }
 
-    /// It stands on one of the few spaces where a task can be done, or in the path of a figure that is being led.
+    /// Whether the enemy stands on one of the few spaces of a task's site, or in the path of a figure being led.
     fn is_in_the_way(&self, enemy: Thing) -> bool {
         let (game, spaces) = (self.game, self.game.covers(enemy));
         let landmarks = &self.outlook.landmarks;
@@ -251,7 +251,7 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// What a point of damage to one of the side's own figures is to be avoided by.
+    /// What a point of damage to one of the side's own figures costs the side.
     pub(super) fn fear(&self, id: FigureId) -> f32 {
         let (game, figure) = (self.game, self.game.figure(id));
         let left = f32::from(game.health_left(id.into()).unwrap_or(0).max(1));

@@ -9,7 +9,7 @@ use crate::model::{Side, Sort};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
-/// A site with so many spaces or fewer can be filled up by those who have no business there.
+/// A site of no more spaces than this can be filled up by figures that have no task there.
 const CRAMPED: usize = 6;
 
 #[derive(Default)]

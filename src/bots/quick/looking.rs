@@ -1,4 +1,4 @@
-//! When the bot works its outlook out again. That is dear, so it does so only if something has changed that bears on it.
+//! When the bot works its outlook out again. That is slow, so it does so only after a change that bears on the outlook.
 
 use super::Bot;
 use super::outlook::{Clock, Outlook};
@@ -14,7 +14,7 @@ use std::rc::Rc;
 /// How many rounds ahead the bot looks for the game's end.
 const CLOCK_HORIZON: i32 = 12;
 
-/// While this stays the same, nothing has happened.
+/// A cheap mark of a game's progress. While it stays the same, nothing of note has happened.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Stamp {
     pub round: i32,
@@ -28,7 +28,7 @@ pub(super) fn stamp_of(game: &Game) -> Stamp {
     }
 }
 
-/// What has happened, in three grades. None of them shows the defeat of a figure that is not a hero.
+/// Three hashes of what has happened. None of them shows the defeat of a figure that is not a hero.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Digest {
     /// The map, the state of each object, the counters, and which rules have ever fired.
@@ -80,7 +80,7 @@ impl Digest {
 }
 
 impl Bot {
-    /// In the middle of an attack, or of the enemy's turn, the last outlook will do.
+    /// The outlook to answer a question with. In the middle of an attack, or of the enemy's turn, the last will do.
     pub(super) fn outlook_for(&mut self, game: &Game, question: Question) -> Rc<Outlook> {
         if let Some((_, outlook)) = &self.memory.outlook
             && !Self::needs_a_fresh_look(game, question, outlook)
@@ -192,7 +192,7 @@ impl Bot {
         }
     }
 
-    /// Once a round at most, and only if something has happened since that could move the clock.
+    /// Finds how the game would end if nobody acted: once a round at most, and only if that could have changed.
     fn read_the_clock(&mut self, game: &Game) {
         let (now, clock) = (self.memory.digest, self.memory.experience.clock);
         let is_past = clock.is_some_and(|clock| clock.round < game.round());

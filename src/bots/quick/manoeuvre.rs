@@ -11,7 +11,7 @@ use crate::bots::route::Job;
 use crate::engine::{Choice, FigureId, Pace};
 use crate::model::{Keyword, Stat};
 
-/// The share of the best attack that it could hope for, with which a trooper is content.
+/// A trooper is content with an attack that is worth this share of the best that it could hope for.
 const GOOD_ENOUGH: f32 = 0.8;
 /// What each step is taken to cost, so that a figure stays put when it has nothing to gain.
 const FIDGETING: f32 = 0.02;
@@ -22,7 +22,7 @@ struct Legs {
     points: u16,
     actions: u16,
     speed: u16,
-    /// The strain that it could take for movement points.
+    /// The strain that the figure could take for movement points.
     strain: u16,
 }
 
@@ -31,7 +31,7 @@ impl Legs {
         self.points + self.speed * self.actions + self.strain
     }
 
-    /// The move actions that so many more points take.
+    /// The move actions that it takes to gain `points` more movement points.
     fn moves_for(self, points: u16) -> u16 {
         if points <= 2 * self.speed {
             points.min(1) + u16::from(points > self.speed)
@@ -47,7 +47,7 @@ struct Stop {
     at: Position,
     cost: u16,
     strain: u16,
-    /// With whatever is done there, but for attacks.
+    /// The worth of moving there, with whatever is done there except attacks.
     worth: f32,
     attacks: f32,
 }
@@ -59,20 +59,20 @@ struct Survey<'s, 'a, 't> {
     course: &'s Course<'a>,
     legs: Legs,
     peril: Peril<'a>,
-    /// What the space that it stands on is worth.
+    /// The worth of the space that the figure stands on.
     worth_here: f32,
     remoteness_here: u16,
-    /// The spaces from which it can open the next door.
+    /// The spaces from which the figure can open the next door.
     gateway: &'t [SpaceId],
     actions_at_the_gate: u16,
     taken: Option<Spaces>,
     best_attack: f32,
     most_attacks: f32,
-    /// One that is paid for with strain.
+    /// The cost of a step that is paid for with strain.
     price_of_a_step: f32,
 
     best: Option<Stop>,
-    /// The best that a move could add after one action where it stands.
+    /// The most that a move could add after one action where the figure stands.
     best_afterwards: f32,
     /// Places from which an attack might be better still.
     stances: Vec<Stop>,
@@ -80,7 +80,7 @@ struct Survey<'s, 'a, 't> {
 
 impl<'a, 't> Judge<'a, 't> {
     /// Weighs every place in reach, with what could be done there, against acting first and moving after.
-    /// `sideline` is the best use of an action that is not an attack. Nothing if the turn is best ended.
+    /// `sideline` is the best use of an action that is not an attack. Returns `None` if the turn is best ended.
     pub(super) fn manoeuvre(
         &self,
         id: FigureId,
@@ -174,13 +174,14 @@ impl<'a, 't> Judge<'a, 't> {
         })
     }
 
-    /// For standing on one of the few spaces where another has to. It outweighs the last step of a figure that is only waiting.
+    /// The cost of standing on one of the few spaces that another figure needs. It outweighs the last step of a figure
+    /// that is only waiting.
     pub(super) fn price_of_crowding(&self, course: &Course) -> f32 {
         let is_waiting = course.job.is_none_or(Job::is_a_place);
         self.weights.underfoot + if is_waiting { course.pull } else { 0.0 }
     }
 
-    /// There is no later round to save strain for in the last.
+    /// The cost of a point of strain. It is almost free in the last round, with no later round to save it for.
     pub(super) fn price_of_strain(&self) -> f32 {
         if self.is_last_round() {
             0.05
@@ -351,7 +352,7 @@ impl<'s, 'a, 't> Survey<'s, 'a, 't> {
         }
     }
 
-    /// Weighs getting there without strain, and with it where that saves an action or goes further.
+    /// Weighs getting to `at` without strain, and with strain where that saves an action or goes further.
     #[inline(always)]
     fn weigh(&mut self, at: Position, cost: u16, remoteness: u16, worth: f32, least: f32) {
         let legs = self.legs;
@@ -397,7 +398,7 @@ impl<'s, 'a, 't> Survey<'s, 'a, 't> {
         }
     }
 
-    /// What the spare actions are worth there, attacks apart.
+    /// What the spare actions are worth at `at`, leaving attacks out.
     #[inline(always)]
     fn deeds_at(&self, at: Position, remoteness: u16, spare: u16, points_left: u16) -> f32 {
         let (course, speed) = (self.course, self.legs.speed);

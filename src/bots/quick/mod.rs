@@ -56,10 +56,10 @@ pub(super) struct Bot {
     tables: Rc<Tables>,
     rng: Pcg64Mcg,
     guesser: Guesser,
-    /// It is playing out a game that a searching player has imagined, so there is nothing to keep from it.
+    /// Whether the bot is playing out a game that a searching player has imagined, in which nothing is secret.
     pub is_imagining: bool,
     pub orders: Orders,
-    /// In place of its side's, while they are being fitted.
+    /// Weights to use in place of the side's usual ones, such as those that are being fitted.
     pub weights: Option<Weights>,
     memory: Memory,
     options: Vec<Choice>,
@@ -69,11 +69,11 @@ pub(super) struct Bot {
 #[derive(Clone, Default)]
 struct Memory {
     outlook: Option<(Stamp, Rc<Outlook>)>,
-    /// Of the game for which the outlook was made.
+    /// The digest of the game for which the outlook was made.
     digest: Digest,
     /// Something may have changed that the digest would show, though the stamp does not.
     is_in_doubt: bool,
-    /// Something has changed that neither shows.
+    /// Something has changed that neither the stamp nor the digest shows.
     is_stale: bool,
     experience: Experience,
     /// The round in which the clock was read, and the digest of the game then.
@@ -90,7 +90,7 @@ struct Memory {
     has_set_out: bool,
     is_charging: bool,
     has_prepared_a_shot: bool,
-    /// It breaks ties the same way throughout, so that one decision does not undo the last.
+    /// The seed for breaking ties. It lasts the whole activation, so that one decision does not undo the last.
     salt: Option<u64>,
     turn_length: u32,
 }
@@ -162,12 +162,12 @@ impl Bot {
         self.memory.salt = None;
     }
 
-    /// For a game with other secrets than the one that it last looked at.
+    /// Drops the outlook, for a game with other secrets than the game that the bot last looked at.
     pub(super) fn forget_outlook(&mut self) {
         self.memory.outlook = None;
     }
 
-    /// Saves reading it again.
+    /// Copies the other bot's reading of the clock, which saves working it out again.
     pub(super) fn take_clock_from(&mut self, other: &Self) {
         self.memory.experience.clock = other.memory.experience.clock;
         self.memory.clock_read = other.memory.clock_read;
@@ -191,7 +191,7 @@ impl Bot {
             .unwrap_or(self.orders.style)
     }
 
-    /// The answer, if it needs no look at the table. Otherwise `options` holds those on offer.
+    /// Returns the answer if it needs no look at the table. Otherwise `self.options` is left holding the options.
     fn answer_at_once(&mut self, prompt: &Prompt) -> Option<Choice> {
         prompt.options(&mut self.options);
         self.memory.is_charging &= !matches!(prompt.question, Question::Target(_));
@@ -208,7 +208,8 @@ impl Bot {
         }
     }
 
-    /// The same for a figure's turn. Otherwise `options` holds the interactions and special actions.
+    /// Returns the next choice of a figure's turn if it needs no look at the table. Otherwise `self.options` is left
+    /// holding the interactions and special actions.
     fn carry_on(&mut self, prompt: &Prompt, id: FigureId) -> Option<Choice> {
         let (turn, figure) = prompt.active()?;
         self.memory.turn_length += 1;
@@ -248,7 +249,7 @@ impl Bot {
             return Some(Choice::Done);
         }
 
-        // What it came for needs no second thoughts, unless something else is on offer.
+        // The attack that the figure walked here for needs no second thoughts, unless something else is on offer.
         let planned =
             intent.filter(|it| self.options.is_empty() && !it.is_a_leg && figure.position == Some(it.goal))?;
         let is_over = turn.actions == 0 && !self.memory.last_jobs.contains(&(id, Job::Enter));
@@ -262,7 +263,7 @@ impl Bot {
         self.memory.last_jobs.iter().any(|it| it.0 == id)
     }
 
-    /// Gathers the points that the way needs, then goes.
+    /// Gathers the movement points that the walk needs, and then walks.
     fn pursue(&mut self, turn: &Activation, stamp: Stamp, mut intent: Intent) -> Choice {
         let choice = match intent.strain {
             _ if turn.movement >= intent.cost => Choice::Go(intent.goal),

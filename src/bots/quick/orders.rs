@@ -8,29 +8,29 @@ use crate::engine::{Choice, FigureId, Thing};
 pub(in crate::bots) enum Style {
     #[default]
     Usual,
-    /// The tasks before all else.
+    /// Puts the tasks before all else.
     Rush,
-    /// The enemy before the tasks.
+    /// Puts fighting before the tasks.
     Fight,
-    /// Out of the enemy's fire.
+    /// Keeps out of the enemy's fire.
     Hide,
-    /// Into the narrowest part of the enemy's way.
+    /// Stands in the narrowest part of the enemy's way.
     Block,
-    /// All fire on one target.
+    /// Turns all fire on one target.
     Hunt(Thing),
-    /// As usual, but with the doors left shut.
+    /// Plays as usual, but leaves the doors shut.
     Wait,
-    /// Nothing at all.
+    /// Does nothing at all.
     Pass,
 }
 
-/// For one activation.
+/// What one figure is told to do in one activation.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::bots) struct Order {
     pub figure: FigureId,
-    /// In place of the side's.
+    /// A style to use in place of the side's.
     pub style: Option<Style>,
-    /// In place of the task that it would have been dealt.
+    /// A job and its site, in place of the task that the figure would have been dealt.
     pub errand: Option<(Job, Spaces)>,
     /// What to do first, if the rules allow it.
     pub opener: Option<Choice>,

@@ -17,9 +17,9 @@ use std::rc::Rc;
 const LONGEST_DETOUR: f32 = 6.0;
 /// A blunder with at least this stake loses the game, or nearly.
 const FATAL: f32 = 0.2;
-/// With no more than so many attacks left before they lose the game, none is made.
+/// An attack is not made if this many of them, or fewer, would lose the game.
 const FEW_ATTACKS: f32 = 2.0;
-/// After so many deeds in vain, a side starts trying whatever else there is.
+/// After this many deeds in vain, a side starts trying whatever else there is.
 const ATTEMPTS_BEFORE_DOUBT: usize = 8;
 
 /// How the game would end if nobody did anything.
@@ -33,7 +33,7 @@ pub(in crate::bots) struct Clock {
 pub(in crate::bots) enum Purpose {
     Win,
     Defend,
-    /// It is worth a little, to a figure with nothing better to do.
+    /// The task is worth a little, to a figure with nothing better to do.
     Profit,
 }
 
@@ -41,7 +41,7 @@ pub(in crate::bots) enum Purpose {
 pub(in crate::bots) struct Errand {
     pub task: Task,
     pub purpose: Purpose,
-    /// In actions: how much further off than it is it seems.
+    /// In actions: how much is added to the task's real cost when tasks are dealt out.
     pub handicap: f32,
     /// The way to the site for the usual walker, once it has been asked for.
     way: OnceCell<Rc<Field>>,
@@ -78,7 +78,7 @@ pub(in crate::bots) struct Outlook {
     /// The share of the actions left that the route takes.
     pub urgency: f32,
     pub(super) hazard: Option<Hazard>,
-    /// What it would lose the game to attack.
+    /// The things that the side would lose the game by attacking.
     taboo: ThingList,
     pub(super) landmarks: Landmarks,
     pub(super) appraisals: Appraisals,
@@ -146,7 +146,7 @@ impl Outlook {
         outlook
     }
 
-    /// Whether the figures that have fallen since it was made were no part of either route.
+    /// Whether the figures that have fallen since the outlook was made were no part of either route.
     pub(super) fn outlasts_the_fallen(&self, game: &Game) -> bool {
         let routes = [&self.route, &self.rival.route, &self.rival.defence];
         let is_unaffected = |task: &Task| match task.job {
@@ -353,11 +353,11 @@ impl Outlook {
             });
             hazard.spaces.add(&task.site);
             hazard.figures.extend(task.doers.iter().map(|doer| doer.0));
-            // The walk there is no protection: it is the last step that counts.
+            // The walk to the hazard is left out of the stake, since only the last step counts.
             hazard.stake = hazard.stake.max(1.0 / (1.0 / task.stake - 1.3 * task.span).max(2.0));
         }
 
-        // A figure that stands in one must be able to walk out.
+        // A figure that stands in a hazard must be able to walk out.
         let mut hazard = found?;
         for &id in &hazard.figures {
             hazard.spaces = hazard

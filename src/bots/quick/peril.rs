@@ -7,10 +7,10 @@ use crate::engine::FigureId;
 use crate::model::Side;
 use smallvec::SmallVec;
 
-/// A hero within so many spaces of another has not strayed, and one beyond so many can stray no further.
+/// A hero within `COMPANY` spaces of another has not strayed. Beyond `ALONE` spaces, straying counts for no more.
 const COMPANY: u16 = 3;
 const ALONE: u16 = 9;
-/// An enemy's dice are counted in so many parts, so that those of one who has acted can count for less.
+/// Each of an enemy's dice is counted as this many parts, so that an enemy that has acted can count for less.
 const PARTS: f32 = 4.0;
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Peril<'_> {
 }
 
 impl<'a> Judge<'a, '_> {
-    /// It holds for the spaces within `range` of the figure.
+    /// The figure's peril in each space. It is valid only within `range` of the figure.
     pub(super) fn peril(&self, id: FigureId, range: u16) -> Peril<'a> {
         let game = self.game;
         let caution = if self.outlook.has_clock && game.skirmish().is_none() {
@@ -79,7 +79,7 @@ impl<'a> Judge<'a, '_> {
         }
     }
 
-    /// One who has acted will fire again only next round, when the figure may have moved on.
+    /// The dice to fear from an enemy. One that has acted fires again only next round, so its dice count for less.
     fn dice_to_come(&self, enemy: FigureId) -> f32 {
         let (game, figure) = (self.game, self.game.figure(enemy));
         let own_dice = game

@@ -13,7 +13,7 @@ use crate::model::{Binding, EffectKind, Side};
 const PAID_FOR: f32 = 100.0;
 
 impl<'a> Judge<'a, '_> {
-    /// Of the spaces on offer, one under the best place for the figure to land.
+    /// Picks a space on offer that lies under the best place for the figure to land.
     pub(super) fn choose_landing(&self, id: FigureId, spaces: &[Choice]) -> Option<Choice> {
         let game = self.game;
         let Choice::Go(at) = self.choose_place(id.into(), &landings(game, id, spaces))? else {
@@ -88,7 +88,7 @@ impl<'a> Judge<'a, '_> {
         let is_active = game.activation().is_some_and(|turn| turn.figure == id);
         let will_attack = self.is_charging || !is_active || game.can_attack(id).is_ok();
 
-        // One who is bringing something along goes where that is going.
+        // A figure that is bringing a load along goes where the load is going.
         let load = self.last_jobs.iter().find_map(|&(figure, job)| match job {
             Job::Interact(load, _) if figure == id && is_active => delivery_of(&self.outlook.route, load),
             _ => None,

@@ -36,7 +36,7 @@ fn strength(game: &Game, card: CardId) -> f32 {
 }
 
 impl Judge<'_, '_> {
-    /// Groups that are strong for their cost, and that the threat can pay for in time.
+    /// The worth of having a card in hand. It favours groups that are strong for their cost, and affordable in time.
     pub(super) fn worth_in_hand(&self, card: CardId) -> f32 {
         let (game, profile) = (self.game, self.game.rule_index().profile(card));
         let value = f32::from(profile.figures) * strength(game, card) / f32::from(profile.cost.max(1));
@@ -44,7 +44,7 @@ impl Judge<'_, '_> {
         10.0 + 10.0 * value + 0.3 * f32::from(profile.cost.min(7)) - 0.6 * dearness + 1.5 * self.noise(card.index())
     }
 
-    /// Below 0 if the threat is better saved.
+    /// The worth of a deployment or reinforcement. It is below 0 if the threat is better saved.
     pub(super) fn worth_of_purchase(&self, purchase: Choice) -> f32 {
         let game = self.game;
         let price = game.price_of(purchase).unwrap_or(0);
@@ -89,7 +89,7 @@ impl Judge<'_, '_> {
         figures as f32 * strength(game, game.group(group).card) / game.price_of(purchase).unwrap_or(1).max(1) as f32
     }
 
-    /// What the route will need, less what is sure to come in before then.
+    /// The threat that the route will need, less what is sure to come in before then.
     fn threat_to_keep(&self) -> i32 {
         let route = &self.outlook.route;
         let rounds = route

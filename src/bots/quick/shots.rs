@@ -16,7 +16,7 @@ use std::cell::RefCell;
 pub(super) const FUTILE: f32 = 0.1;
 /// A shot from further off than this is seldom worth walking to.
 const USEFUL_RANGE: u16 = 7;
-/// A point of damage to a locked door that is in the figure's own way.
+/// The worth of a point of damage to a locked door that is in the figure's own way.
 const BARRED: f32 = 2.0;
 
 type ByRange = [f32; NO_SHOT as usize + 1];
@@ -28,11 +28,11 @@ pub(super) struct Target<'r> {
     /// Whether a rule lets the attacker see this target through figures.
     past_figures: bool,
     field: FieldOfFire<'r>,
-    /// Nothing beyond the weapon's reach.
+    /// The worth of the attack at each range. It is 0 beyond the weapon's reach.
     worths: ByRange,
     /// The most that an attack from where the figure stands could be worth.
     hope: f32,
-    /// The worth from the next space, or as near as the target needs.
+    /// The worth of the attack from an adjacent space, which is taken to be its best.
     pub ceiling: f32,
 }
 
@@ -53,17 +53,17 @@ impl Weapon {
     }
 }
 
-/// What it is worth to hit a thing, whoever does.
+/// What hitting a thing is worth, whoever the attacker is.
 #[derive(Clone, Copy)]
 pub(super) struct Appraisal {
     defender: Defender,
     enmity: f32,
-    /// For each point of enmity.
+    /// The worth of a point of damage, for each point of enmity.
     per_damage: f32,
     per_defeat: f32,
 }
 
-/// By figure, with the figure as it was then. One holds until that changes, or the outlook does.
+/// Cached appraisals by figure, each with the figure's state then. One holds until that state or the outlook changes.
 pub(super) type Appraisals = RefCell<Vec<Option<(Figure, Appraisal)>>>;
 
 impl<'a> Judge<'a, '_> {
@@ -284,7 +284,7 @@ impl Target<'_> {
         self.worths[usize::from(self.range_from(eyes))]
     }
 
-    /// Sight past figures is the dear part, so it is asked for last.
+    /// Whether the target can be seen from `eyes`. Tracing sight past figures is slow, so it is done last.
     pub(super) fn is_in_sight(&self, game: &Game, id: FigureId, eyes: &[SpaceId]) -> bool {
         self.range_from(eyes) <= 1
             || game
@@ -298,7 +298,7 @@ pub(super) fn ceiling(targets: &[Target]) -> f32 {
     targets.iter().fold(0.0, |best, target| higher(best, target.ceiling))
 }
 
-/// `f32::max` spends time on values that no worth has.
+/// The greater of two worths. It is faster than `f32::max`, which has to allow for NaN.
 #[inline(always)]
 pub(super) fn higher(a: f32, b: f32) -> f32 {
     if b > a { b } else { a }

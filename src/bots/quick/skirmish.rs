@@ -10,11 +10,11 @@ use crate::model::{
 
 const POINT: f32 = 1.0;
 const CARD: f32 = 0.7;
-/// Keeping a card that would add nothing to an attack.
+/// The worth of keeping a card that would add nothing to an attack.
 const SAVING: f32 = 0.1;
-/// An addition to an attack that is not worked out.
+/// The worth assumed for an addition to an attack that is not worked out.
 const EDGE: f32 = 0.3;
-/// A rule that a card puts in force. What it would come to is not worked out.
+/// The worth assumed for a rule that a card puts in force.
 const LASTING_RULE: f32 = 1.0;
 /// With no enemy nearer than this, there is no fight to spend a card on, and a turn is better passed.
 pub(super) const FRAY: u16 = 6;
@@ -90,7 +90,7 @@ impl Judge<'_, '_> {
                     .any(|id| game.can_activate(id).is_ok() && game.suits(id, card)))
     }
 
-    /// Whether the rule's figure is near an enemy, or any of ours if it has none.
+    /// Whether the rule's bearer is near an enemy. If the rule has no bearer, any of the side's figures counts.
     fn is_in_the_fray(&self, scope: &Scope) -> bool {
         let game = self.game;
         let concerned = self
@@ -101,7 +101,7 @@ impl Judge<'_, '_> {
             .any(|at| self.gap_to_enemy(at.anchor) <= FRAY)
     }
 
-    /// For the effects that are worth more, or less, on a card that can be played only once.
+    /// The worth of an effect that counts differently on a Command card, which is played only once. Otherwise `None`.
     pub(super) fn worth_on_a_command(&self, effect: &Effect, scope: &Scope) -> Option<f32> {
         let game = self.game;
         game.command_played_by(scope.source?)?;
@@ -153,7 +153,7 @@ impl Judge<'_, '_> {
         };
         match &extra.kind {
             EffectKind::RollEffect(RollEffect::Apply(bonuses)) => bonuses.iter().map(of_bonus).sum(),
-            // It trades the damage for something else, which is taken to be a condition.
+            // The card trades the damage for something else, which is taken to be a condition.
             EffectKind::Enact(rules) if rules.iter().any(cancels) => HARMFUL - plain,
             _ => target
                 .and_then(|target| self.worth_of_splash(extra, scope, target))
@@ -161,7 +161,7 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// Nothing unless the effect falls on those round the target.
+    /// The worth of an effect on the figures round the target. Returns `None` for any other effect.
     fn worth_of_splash(&self, extra: &Effect, scope: &Scope, target: Thing) -> Option<f32> {
         let game = self.game;
         let is_round_it = |filter: &Filter| {
@@ -183,7 +183,7 @@ impl Judge<'_, '_> {
         worth
     }
 
-    /// Nothing for a choice that a campaign's mission has too.
+    /// The worth of a choice that only a skirmish has. Returns `None` for any other choice.
     pub(super) fn worth_of_skirmish_choice(&self, question: Question, choice: Choice) -> Option<f32> {
         let game = self.game;
         let points = |card| {

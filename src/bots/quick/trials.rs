@@ -10,23 +10,23 @@ use crate::bots::tables::Tables;
 use crate::engine::{Choice, FigureId, Game, Question, Scope, Source};
 use crate::model::{Arms, Binding, Colour, Effect, EffectKind, Face, FigureEffect, Role, Side, Symbol, Timing};
 
-/// Winning or losing the game, in points of damage.
+/// The worth of winning the game, or the cost of losing it, in points of damage.
 pub(super) const DECISIVE: f32 = 1000.0;
-/// One action fewer between a side and its win.
+/// The worth of being one action nearer to a win.
 const ACTION: f32 = 2.5;
 /// In actions: what is added to an ending that only waiting leads to, and what one counts as that nothing leads to.
 const ONLY_WAITING: f32 = 30.0;
 const NO_ROUTE: f32 = 80.0;
-/// A trial stops after so many decisions.
+/// A trial stops after this many decisions.
 const LONGEST_TRIAL: usize = 40;
 
 /// What doing a task now would come to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Risk {
     None,
-    /// It was to move something, and would not.
+    /// The deed is meant to move something, and would not.
     Futile,
-    /// It leaves the side with no route, or the enemy one turn from a win.
+    /// The deed leaves the side with no route, or the enemy one turn from a win.
     DeadEnd,
     Loss,
 }
@@ -67,7 +67,7 @@ impl<'t> Judge<'_, 't> {
         Some(trial)
     }
 
-    /// The route ignores that one step may undo another. This is where that comes to light.
+    /// Tries the deed out. The route ignores that one step may undo another, and this is where that comes to light.
     pub(super) fn risk_of(&self, deed: Choice) -> Risk {
         let Some(after) = self.play_out(deed, true) else {
             return Risk::None;
@@ -155,7 +155,7 @@ impl<'t> Judge<'_, 't> {
         let Some(after) = self.play_out(deed, true).filter(|_| !self.is_in_a_trial) else {
             return 0.0;
         };
-        // Less a little, so that a free deed that does nothing is not done for ever.
+        // A little is taken off, so that a free deed that does nothing is not done for ever.
         standing(&after, self.side, self.tables) - standing(self.game, self.side, self.tables) - FUTILE
     }
 
@@ -268,7 +268,7 @@ impl<'t> Judge<'_, 't> {
     }
 }
 
-/// A deed is judged by what it does when its test is passed.
+/// Loads the dice with their most surges, so that a deed is judged by what it does when its test is passed.
 fn load_for_tests(game: &mut Game) {
     for colour in Colour::ATTACK {
         let faces = game.mission().catalog.dice.faces(colour);
@@ -303,7 +303,7 @@ pub(in crate::bots) fn actions_to_go(game: &Game, side: Side, tables: &Tables) -
     }
 }
 
-/// Health, figures, conditions and threat, in points of damage.
+/// The side's lead in Health, figures, conditions and threat, in points of damage.
 pub(in crate::bots) fn material(game: &Game, side: Side) -> f32 {
     let sign = |of: Side| if of == side { 1.0 } else { -1.0 };
     let mut total = sign(Side::Imperial) * super::worth::THREAT * game.threat() as f32;
@@ -341,7 +341,7 @@ pub(in crate::bots) fn only_moves(block: &[Effect]) -> bool {
     })
 }
 
-/// A move and one attack, with nothing added to it.
+/// Whether the rule is a move and one attack, with nothing added to the attack.
 fn is_a_plain_charge(game: &Game, source: Source) -> bool {
     let mut others = game.rule_index().effects(source.rule).iter().filter(|effect| {
         !matches!(
@@ -356,7 +356,7 @@ fn is_a_plain_charge(game: &Game, source: Source) -> bool {
     )
 }
 
-/// Whether all that it does is put standing rules in force until an attack, so that the odds show what it is worth.
+/// Whether the rule only puts standing rules in force until an attack, so that the odds show what it is worth.
 fn only_steadies_the_next_attack(game: &Game, source: Source) -> bool {
     let [
         Effect {

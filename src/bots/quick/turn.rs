@@ -17,9 +17,9 @@ pub(super) const VITAL: f32 = 0.15;
 
 pub(super) enum Move {
     Now(Choice),
-    /// One of the side's tasks.
+    /// A choice that does one of the side's tasks.
     Task(Choice, Job),
-    /// It does nothing but improve the attack that is to follow.
+    /// A choice that only improves the attack that is to follow.
     Prepare(Choice),
     Walk(Intent),
 }
@@ -29,17 +29,18 @@ pub(super) enum Move {
 pub(super) struct Intent {
     pub figure: FigureId,
     pub goal: Position,
-    /// The movement points to gather before it sets out, and how many of them come from strain.
+    /// The movement points to gather before setting out. `strain` says how many of them come from strain.
     pub cost: u16,
     pub strain: u8,
-    /// What it means to do when it gets there.
+    /// The attack that the figure means to make when it gets there.
     pub attack: Option<Choice>,
     /// The goal is only a step on the way.
     pub is_a_leg: bool,
 }
 
 impl<'a> Judge<'a, '_> {
-    /// `deeds` are the interactions and special actions on offer. Nothing if the turn is best ended.
+    /// The figure's next move, or `None` if its turn is best ended. `deeds` are the interactions and special actions on
+    /// offer.
     pub(super) fn take_turn(&self, id: FigureId, course: &Course<'a>, deeds: &mut Vec<Choice>) -> Option<Move> {
         let game = self.game;
         let can_attack = game.can_attack(id).is_ok();
@@ -79,7 +80,7 @@ impl<'a> Judge<'a, '_> {
         }
     }
 
-    /// Its own task if it is there, or the door in its way, or any other task that it happens to be able to do.
+    /// A task to do on the spot: the figure's own, or else the door in its way, or else any other that it can do.
     fn task_at_hand(&self, id: FigureId, course: &Course, deeds: &[Choice]) -> Option<Move> {
         let game = self.game;
         let is_there = course.remoteness(game, game.figure(id).position?, game.figure(id).size) == 0;
@@ -257,7 +258,7 @@ impl<'a> Judge<'a, '_> {
     }
 }
 
-/// Whether the choice is the doing of the job.
+/// Whether the choice does the job.
 fn does(deed: Choice, job: Job) -> bool {
     let is = |source: Source, rule: RuleId| source.rule == RuleKey::of_mission(rule);
     match (deed, job) {

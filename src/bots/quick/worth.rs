@@ -12,17 +12,17 @@ use crate::model::{
     Verb,
 };
 
-/// A gain that comes later, and is not worked out.
+/// The worth assumed for a gain that comes later, and is not worked out.
 const LASTING: f32 = 2.5;
-/// A rule that one of the side's own cards puts in force, when nothing more is known of it.
+/// The worth assumed for a rule that one of the side's own cards puts in force, when no more is known of it.
 const STANDING_RULE: f32 = 0.6;
 pub(super) const THREAT: f32 = 0.9;
 pub(super) const ATTACK: f32 = 2.4;
-/// A harmful condition.
+/// The worth of giving an enemy a harmful condition.
 pub(super) const HARMFUL: f32 = 1.3;
-/// A movement point for a figure with nowhere much to go.
+/// The worth of a movement point to a figure with nowhere much to go.
 const MOVEMENT: f32 = 0.2;
-/// An effect that is on a side's route.
+/// The worth of an effect that is on the side's route.
 pub(super) const HELPFUL: f32 = 20.0;
 /// What a wave or a group that cannot be looked up is taken to cost.
 const USUAL_GROUP: f32 = 6.0;
@@ -238,7 +238,7 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// The best for whoever chooses, or the mean if chance does.
+    /// The worth of the option that is best for the chooser, or the mean if chance chooses.
     pub(super) fn as_chosen_by(&self, chooser: Option<Side>, worths: &mut dyn Iterator<Item = f32>) -> f32 {
         let chosen = match chooser {
             Some(side) if side.player() == self.side => worths.reduce(f32::max),
@@ -373,7 +373,7 @@ impl Judge<'_, '_> {
         upgrade.is_some_and(|upgrade| upgrade.agenda.is_some() && upgrade.side == self.side)
     }
 
-    /// What it does for the figure's own side.
+    /// What the effect is worth to the figure's own side.
     fn benefit_of_acting(&self, thing: Thing, effect: &FigureEffect, scope: &Scope) -> f32 {
         let game = self.game;
         let Some(id) = thing.figure() else { return 0.0 };
@@ -548,7 +548,7 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// To whoever deals it.
+    /// What this much damage to the victim is worth to the side that deals it.
     pub(super) fn worth_of_damage(&self, victim: Thing, amount: i16) -> f32 {
         let left = self.game.health_left(victim).unwrap_or(0);
         let defeat = if (1..=amount).contains(&left) {
@@ -570,7 +570,7 @@ fn worth_of_bonus(bonus: &Bonus) -> f32 {
     }
 }
 
-/// Damage, surges and blocks, to the nearest whole number.
+/// The mean damage, surges and blocks of the dice, each to the nearest whole number.
 fn mean_roll(game: &Game, dice: &[Colour]) -> [i16; 4] {
     let mean = |symbol| {
         let faces = dice
@@ -581,7 +581,7 @@ fn mean_roll(game: &Game, dice: &[Colour]) -> [i16; 4] {
     [mean(Symbol::Damage), mean(Symbol::Surge), mean(Symbol::Block), 0]
 }
 
-/// To the figure that has the condition.
+/// What losing a condition is worth to the figure that has it.
 pub(super) fn worth_of_losing(game: &Game, condition: usize) -> f32 {
     if game.mission().catalog.conditions[condition].harmful {
         HARMFUL

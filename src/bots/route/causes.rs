@@ -34,7 +34,7 @@ pub(super) enum Change {
     Lay(Marker),
     Lift(Marker),
     Swap,
-    /// A step at a time.
+    /// Movement a step at a time, as opposed to `Place`.
     Move,
     Place,
     Deploy,
@@ -43,7 +43,7 @@ pub(super) enum Change {
     DrawSupply,
     Trigger(RuleId),
     Enact(RuleId),
-    /// It keeps a defeat, an attack or an interaction from taking effect.
+    /// The effect keeps a defeat, an attack or an interaction from taking effect.
     Prevent,
     Score,
 }
@@ -63,7 +63,7 @@ pub(super) struct Cause {
 pub(super) type Enclosure<'m> = (&'m Effect, usize);
 
 impl Cause {
-    /// The effect, and those that it stands inside.
+    /// Returns the effect, and the effects that enclose it.
     pub(super) fn find<'m>(&self, mission: &'m Mission) -> (&'m Effect, SmallVec<[Enclosure<'m>; 4]>) {
         let mut block = mission.rule(self.rule).body.as_slice();
         let mut enclosures = SmallVec::new();

@@ -10,16 +10,16 @@ use crate::model::{Claim, Cond, CondKind, Extent, Noun, Quantifier, RuleId, Slot
 
 /// The actions that are taken to be needed for what only the run of play can bring about.
 pub(super) const LUCK: f32 = 2.0;
-/// The same for what will have to be done to a thing that cannot be seen yet.
+/// The actions that are taken to be needed for a thing that cannot be seen yet.
 pub(super) const UNSEEN: f32 = 3.0;
 
-/// What is true needs nothing, and what is not cannot be helped.
+/// Returns a way with nothing to do if `holds`, and otherwise no way.
 pub(super) fn if_so(holds: bool) -> Found {
     holds.then_some(Way::DONE)
 }
 
 impl<'t> Planner<'_, 't> {
-    /// A condition that a rule asks for. It is recorded, so that the other side can work against it.
+    /// Finds a way to meet a rule's condition, and records the condition so that the other side can work against it.
     pub(super) fn require(&mut self, cond: Option<&'t Cond>, scope: &Scope, truth: bool) -> Found {
         let Some(cond) = cond else { return if_so(truth) };
         let way = self.make(cond, scope, truth)?;
@@ -27,7 +27,8 @@ impl<'t> Planner<'_, 't> {
         Some(self.both(way, record))
     }
 
-    /// What holds already may still give tasks: a figure that is in the right place must stay there.
+    /// Finds a way to make the condition `truth`. One that holds already may still give tasks, such as to stay in
+    /// place.
     pub(super) fn make(&mut self, cond: &'t Cond, scope: &Scope, truth: bool) -> Found {
         let found = match &cond.kind {
             CondKind::Claim(claim) => self.make_claim(claim, scope, truth),
@@ -148,7 +149,7 @@ impl<'t> Planner<'_, 't> {
         }
     }
 
-    /// Some member of the claim's set is to meet its test, or to fail it.
+    /// Finds a way for some member of the claim's set to meet its test, or to fail it.
     fn find_witness(&mut self, claim: &'t Claim, scope: &Scope, meets: bool) -> Found {
         let candidates = self.game.candidates(&claim.things, scope);
         if candidates.is_empty() {
@@ -188,7 +189,7 @@ impl<'t> Planner<'_, 't> {
         Some(self.then(member, tested))
     }
 
-    /// Every member of the claim's set is to meet its test, or to fail it, or else to leave the set.
+    /// Finds a way for every member of the claim's set to meet its test, or to fail it, or else to leave the set.
     pub(super) fn make_all(&mut self, claim: &'t Claim, scope: &Scope, meets: bool) -> Found {
         let members = self.game.select_within(&claim.things, scope, claim.extent());
         let all = self.all_of(members, |planner, thing| {

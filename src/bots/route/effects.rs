@@ -11,7 +11,7 @@ use crate::model::{
     Verb,
 };
 
-/// With so many ways found to one change, more would only take time.
+/// The search for one change stops once it has found this many ways.
 const MOST_CAUSES: usize = 24;
 /// How many members of a set are tried for a pick that nothing else settles.
 const MOST_PICKS: usize = 12;
@@ -21,14 +21,14 @@ const UNWILLING: f32 = 8.0;
 /// A set that an effect names, the thing that must be in it, and how far the effect looks.
 pub(super) type Subject<'t> = (&'t Things, Thing, Extent);
 
-/// What else an effect needs, once everything that its rule has in hand is known.
+/// Finds what else an effect needs, once its rule's actor, target and picks are known.
 pub(super) type Core<'c, 'a, 't> = &'c dyn Fn(&mut Planner<'a, 't>, &'t Effect, &Scope) -> Found;
 
-/// The same for a block.
+/// Finds what else a block needs, once its rule's actor, target and picks are known.
 pub(super) type Inner<'c, 'a, 't> = &'c dyn Fn(&mut Planner<'a, 't>, &Scope) -> Found;
 
 impl<'a, 't> Planner<'a, 't> {
-    /// Has some rule make this change to the thing.
+    /// Finds a way to have some rule make this change to the thing.
     pub(super) fn change(&mut self, change: Change, thing: Thing) -> Found {
         if_so(!self.causes.of(change).is_empty())?;
         let mission = self.game.mission();
@@ -66,7 +66,7 @@ impl<'a, 't> Planner<'a, 't> {
         best
     }
 
-    /// Has the effect run, with each subject among the things that it is done to.
+    /// Finds a way to have the effect run, with each subject among the things that it is done to.
     pub(super) fn run(&mut self, cause: &Cause, subjects: &[Subject<'t>], core: Core<'_, 'a, 't>) -> Found {
         self.run_with(cause, &Scope::default(), subjects, core)
     }
@@ -103,7 +103,7 @@ impl<'a, 't> Planner<'a, 't> {
         })
     }
 
-    /// Works out what the rule must have in hand for the set to hold the thing. Nothing if it never could.
+    /// Binds the actor, target or pick that the set needs to hold the thing. Returns `None` if the set never could.
     fn bind(&self, things: &Things, thing: Thing, enclosures: &[Enclosure], bindings: &mut Scope) -> Option<()> {
         if !things.sorts.has(self.game.sort_of(thing)) {
             return None;
@@ -195,7 +195,7 @@ impl<'a, 't> Planner<'a, 't> {
         }
     }
 
-    /// With no chooser, the block runs for each member.
+    /// Finds a way through a pick. With no chooser it is a `for each`, whose block runs for each member.
     fn pick(
         &mut self,
         chooser: Option<&Chooser>,
@@ -260,7 +260,7 @@ fn picks(effect: &Effect) -> Option<(&Things, LocalId)> {
     }
 }
 
-/// From one test. An elite figure always has one, and a regular one never any (R87).
+/// The successes to expect from one test. An elite figure always has one, and a regular figure never any (R87).
 pub(in crate::bots) fn expected_successes(
     game: &crate::engine::Game,
     id: FigureId,

@@ -61,7 +61,7 @@ impl<'t> Planner<'_, 't> {
         })
     }
 
-    /// A healthy hero must be defeated twice.
+    /// Makes a hero withdraw. A healthy hero must be defeated twice.
     pub(super) fn withdraw(&mut self, hero: Thing) -> Found {
         let defeated = self.defeat(hero)?;
         if hero.figure().is_some_and(|id| self.game.figure(id).wounded) {
@@ -137,7 +137,7 @@ impl<'t> Planner<'_, 't> {
         self.either(by_rules, rested)
     }
 
-    /// Attacks for so much damage, by this figure or by any of the side's.
+    /// Deals `damage` by attacks, from this attacker or from any of the side's figures.
     pub(super) fn attack(&mut self, target: Thing, attacker: Option<FigureId>, damage: i16) -> Found {
         let game = self.game;
         let is_enemy = target
@@ -425,7 +425,7 @@ impl<'t> Planner<'_, 't> {
         self.any_of([by_guard, by_set, by_source, lapsed], |_, found| found)
     }
 
-    /// Falsifies what the rules hang on that would cancel this, where that can be done.
+    /// Makes false, where it can, the conditions of the rules that would cancel what is done to the target.
     pub(super) fn get_round_rules(&mut self, target: Thing, timings: &[Timing]) -> Way {
         let causes = self.causes;
         let mut all = Way::DONE;

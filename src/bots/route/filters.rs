@@ -99,7 +99,7 @@ impl<'t> Planner<'_, 't> {
         by_changing.or(Some(Way::guess(2.0 * LUCK)))
     }
 
-    /// The thing is in the state that is wanted.
+    /// Keeps a thing in the wanted state, which it is in already.
     fn keep_state(&mut self, thing: Thing, state: State, truth: bool) -> Found {
         let must_last = match state {
             State::Healthy | State::Deployed => truth,
@@ -241,7 +241,7 @@ impl<'t> Planner<'_, 't> {
         })
     }
 
-    /// Either end may go to the other. One of the side's figures does if it can, since walking is the simplest way.
+    /// Brings the thing and one of `others` together. The side's own figure moves if it can, as walking is simplest.
     fn bring_together(
         &mut self,
         thing: Thing,
@@ -401,7 +401,7 @@ impl<'t> Planner<'_, 't> {
     }
 }
 
-/// A large set, such as the spaces of a hidden room, appears all at once.
+/// How many members of a set are tried. A large set, such as the spaces of a hidden room, appears all at once.
 const MOST_ANCHORS: usize = 16;
 
 /// Where a thing stands in this relation to one of the anchors.

@@ -33,13 +33,13 @@ pub(super) struct Listing<'t> {
     pub reliances: Vec<Relied<'t>>,
 }
 
-/// How a node was come to.
+/// What the path from the root says of a node: its stage, and how far it is from the best way.
 #[derive(Clone, Copy)]
 struct Standing {
     stage: Stage,
-    /// It is not on the best way.
+    /// The node is not on the best way.
     is_extra: bool,
-    /// It is not on the best way, and the win has no use for it as well.
+    /// The node is not on the best way, and the win does not need it in addition.
     is_spare: bool,
     detour: f32,
     times: f32,
@@ -86,14 +86,14 @@ impl Standing {
         1.0 / (self.effort + self.detour + lateness).max(LEAST_EFFORT)
     }
 
-    /// The lower, the more pressing.
+    /// A rank by stage, and then by being on the best way. The lower it is, the more pressing the node.
     fn grade(self) -> u8 {
         2 * self.stage as u8 + u8::from(self.is_extra)
     }
 }
 
 impl<'t> Listing<'t> {
-    /// From the ways to each of a side's endings.
+    /// Lists the tasks of the ways to each of a side's endings.
     pub(super) fn of(planner: &Planner<'_, 't>, ways: &[Way]) -> Self {
         let mut ways = ways.to_vec();
         ways.sort_by(|a, b| a.rank().total_cmp(&b.rank()));
@@ -130,7 +130,7 @@ impl<'t> Listing<'t> {
         listing
     }
 
-    /// From ways of hindering the other side, each with the stake of what it hinders.
+    /// Lists the tasks of ways of hindering the other side. Each way comes with the stake of what it hinders.
     pub(super) fn of_counters(planner: &Planner<'_, 't>, counters: &[(Way, f32)]) -> Route {
         let mut walk = Walk::new(planner);
         for &(way, stake) in counters {
@@ -252,7 +252,7 @@ impl<'p, 't> Walk<'p, 't> {
     }
 }
 
-/// With so many tasks there is one for every figure, and more would only take time.
+/// With this many tasks there is one for every figure, and more would only take time.
 const MOST_TASKS: usize = 48;
 
 /// A spare way of doing a job that is listed already only adds its figure to those who can do it.

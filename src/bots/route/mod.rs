@@ -48,7 +48,7 @@ pub(crate) enum Job {
     Enter,
     /// Come next to a tile that has yet to be revealed.
     Explore,
-    /// With no rule, in the built-in way.
+    /// Interact with the thing, by this rule or else in the built-in way.
     Interact(Thing, Option<RuleId>),
     /// Take one of the mission's special actions.
     Use(RuleId),
@@ -71,24 +71,24 @@ impl Job {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
     Now,
-    /// It waits for another task.
+    /// The task waits for another task.
     Later,
-    /// It could be done now, but that would waste it.
+    /// The task could be done now, but would be wasted.
     TooSoon,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Task {
     pub job: Job,
-    /// Where to do it. An attack on a figure has none if it is to follow the target.
+    /// Where the job is done. The site is empty for an attack that follows its target.
     pub site: Spaces,
-    /// Who can do it, each with the actions that the job would take once there.
+    /// The figures that can do the job, each with the actions that it would take once there.
     pub doers: SmallVec<[(FigureId, f32); 4]>,
     pub stage: Stage,
     /// How many more actions the win takes by way of this task than by the best way. Only a spare task has any.
     pub detour: f32,
     pub is_spare: bool,
-    /// How often it must be done.
+    /// How often the job must be done.
     pub times: f32,
     /// The actions from where its best doer stood to the end of the job.
     pub span: f32,
@@ -99,7 +99,7 @@ pub(super) struct Task {
 }
 
 impl Task {
-    /// One that no route asks for.
+    /// A task that no route asks for.
     pub(super) fn new(job: Job, site: Spaces, doers: SmallVec<[(FigureId, f32); 4]>) -> Self {
         Self {
             job,
@@ -119,7 +119,7 @@ impl Task {
         self.doers.iter().find(|doer| doer.0 == id).map(|doer| doer.1)
     }
 
-    /// Whether it is long enough for a second figure to speed it up.
+    /// Whether the task is long enough for a second figure to speed it up.
     pub(super) fn takes_several_hands(&self) -> bool {
         let is_long = self.times > 1.0 || self.doers.first().is_some_and(|&(_, work)| work > 1.5);
         matches!(self.job, Job::Attack(_)) || is_long && !self.job.is_a_place()
@@ -133,7 +133,7 @@ impl Task {
 /// What is left to do before an ending, in actions.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Effort {
-    /// Of all the figures together.
+    /// The actions of all the figures together.
     pub total: f32,
     /// The longest chain of steps that follow each other, waiting included.
     pub span: f32,
@@ -143,7 +143,7 @@ pub(super) struct Effort {
 pub(super) struct Route {
     /// Whether any ending of the side's can be reached, if only by waiting.
     pub exists: bool,
-    /// For the nearest ending that takes more than waiting.
+    /// The effort to reach the nearest ending that takes more than waiting.
     pub effort: Option<Effort>,
     /// In actions: how long the quickest way takes, waiting included.
     pub soonest: f32,

@@ -179,7 +179,7 @@ impl<'t> Planner<'_, 't> {
         self.either(by_rules, bought)
     }
 
-    /// For a set of figures that has none yet, since the group is made only when a rule deploys it.
+    /// Brings on figures for a set that has none yet, since a group is made only when a rule deploys it.
     pub(super) fn bring_on(&mut self, things: &'t Things) -> Found {
         let game = self.game;
         let names = |effect: &EffectKind| match (effect, &things.noun) {
@@ -281,7 +281,7 @@ impl<'t> Planner<'_, 't> {
         self.either(by_rules, looted)
     }
 
-    /// With no carrier named, any of the side's figures.
+    /// Has `carrier` pick the load up, or any of the side's figures if it is `None`.
     pub(super) fn carry(&mut self, load: ObjectId, carrier: Option<FigureId>) -> Found {
         let now = self.game.carrier(load);
         if now.is_some() && carrier.is_none_or(|wanted| now == Some(wanted)) {

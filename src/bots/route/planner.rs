@@ -14,14 +14,14 @@ use std::rc::Rc;
 
 /// How many facts may wait on each other. A longer chain is taken on trust until its end comes nearer.
 pub(super) const DEEPEST: usize = 32;
-/// How many rules one search may try, besides so many for each rule of the mission. It keeps the cost linear.
+/// One search may try `FUEL` rules, plus `FUEL_PER_RULE` for each rule of the mission. This keeps the cost linear.
 const FUEL: usize = 2000;
 const FUEL_PER_RULE: usize = 8;
 /// The actions that a job is taken to cost for each time that it has been done in vain.
 const FUTILITY: f32 = 1.5;
-/// So many are put down to the dice, for each that the job is expected to take.
+/// This many failed attempts are put down to the dice, for each action that the job is expected to take.
 const FREE_ATTEMPTS: f32 = 2.0;
-/// The same for a job that a trial has shown to lose the game.
+/// The actions that are added to a job that a trial has shown to lose the game.
 const SHUNNED: f32 = 50.0;
 
 /// Something to bring about whose way is the same wherever it is asked for, and so is worked out once.
@@ -37,7 +37,7 @@ pub(super) enum Fact {
     Carried(ObjectId, Option<FigureId>),
     Moved(Thing, Spaces),
     Transported(Thing, Spaces),
-    /// A counter is to move by so much, and whether it must be exact.
+    /// A counter, its owner, how far it is to move, and whether that must be exact.
     Counter(VariableId, Option<Thing>, i32, bool),
     Threat(i32),
     Fired(RuleId),
@@ -46,12 +46,12 @@ pub(super) enum Fact {
     LetThrough(RuleId, Thing),
     Explored,
     SwappedIn(TileId, Option<Thing>),
-    /// Figures for the set that is written here.
+    /// Figures arrive for the set that is written at this span.
     Arrival(Span),
 }
 
 enum Known {
-    /// Its search is under way. It says whether that has come back round to it.
+    /// The search for the fact is under way. The flag says whether the search has come back round to the same fact.
     Sought(bool),
     Found(Found),
 }
@@ -63,7 +63,7 @@ pub(super) struct Planner<'a, 't> {
     pub causes: &'a Causes,
     /// The side's figures that can take a turn.
     pub ours: SmallVec<[FigureId; 16]>,
-    /// For the usual walker, with every locked door taken to be passable.
+    /// The atlas of the usual walker, with every locked door taken to be passable.
     pub atlas: Rc<Atlas>,
     /// The rules that the search may read. A side knows all that leads to its own win.
     pub knows: fn(&Rule) -> bool,
@@ -168,7 +168,7 @@ impl<'a, 't> Planner<'a, 't> {
         found
     }
 
-    /// Nothing once the search has gone on long enough.
+    /// Spends one unit of fuel. Returns `None` once the search has used it all.
     pub(super) fn use_fuel(&mut self) -> Option<()> {
         self.fuel = self.fuel.checked_sub(1)?;
         Some(())

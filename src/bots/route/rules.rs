@@ -14,7 +14,8 @@ use crate::model::{Cost, Currency, Extent, Harm, Role, Rule, RuleId, Stat, Thing
 const FREE_DEED: f32 = 0.1;
 
 impl<'a, 't> Planner<'a, 't> {
-    /// `bindings` holds what the rule must have in hand, and `inner` says what else is needed once all that is known.
+    /// Finds a way to have the rule fire. `bindings` holds the actor, target and picks that it must have, and `inner`
+    /// says what else is needed once all of them are known.
     pub(super) fn fire(&mut self, id: RuleId, bindings: &Scope, inner: Inner<'_, 'a, 't>) -> Found {
         let game = self.game;
         let (key, rule) = (RuleKey::of_mission(id), game.mission().rule(id));
@@ -71,7 +72,7 @@ impl<'a, 't> Planner<'a, 't> {
         })
     }
 
-    /// By a `trigger` effect, which hands on the actor and the target, and minds neither `if` nor costs.
+    /// Fires the rule by a `trigger` effect, which hands on the actor and the target, and ignores `if` and costs.
     fn have_triggered(&mut self, id: RuleId, scope: &Scope, inner: Inner<'_, 'a, 't>) -> Found {
         let causes = self.causes.of(Change::Trigger(id));
         if_so(!causes.is_empty() && !self.callees.contains(&id) && self.callees.len() < super::planner::DEEPEST)?;
@@ -98,7 +99,7 @@ impl<'a, 't> Planner<'a, 't> {
         found
     }
 
-    /// The rule's limit, `if` and costs.
+    /// Finds a way to satisfy the rule's limit, `if` and costs.
     fn allow(&mut self, id: RuleId, scope: &Scope) -> Found {
         let rule = self.game.mission().rule(id);
         let within_limit = self.wait_for_a_use(id, scope)?;
@@ -152,7 +153,7 @@ impl<'a, 't> Planner<'a, 't> {
         })
     }
 
-    /// What a rule may have in hand: the thing that it must have, or else any that the set could hold.
+    /// The candidates for an actor or target: the thing that is bound already, or else any that the set could hold.
     pub(super) fn things_for(&self, bound: Option<Thing>, things: &Things, scope: &Scope) -> ThingList {
         match bound {
             Some(thing) => smallvec::smallvec![thing],
@@ -189,7 +190,7 @@ impl<'a, 't> Planner<'a, 't> {
         }
     }
 
-    /// An interaction, if it is `with` something, or else a special action.
+    /// Has the actor take an interaction, if it is `with` something, or else a special action.
     #[expect(clippy::too_many_arguments, reason = "they are the parts of one rule's role")]
     fn take_deed(
         &mut self,

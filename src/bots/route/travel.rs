@@ -15,7 +15,7 @@ use std::rc::Rc;
 /// The movement points that a way is taken to be, if it cannot be measured until something else has changed.
 const UNMEASURED: u16 = 12;
 
-/// In movement points from the far side of a door, with the opening of it.
+/// A door is opened for a token once the token is within this many movement points of its far side, toll included.
 const NEARLY_THERE: u16 = 7;
 
 /// In actions: the most that the lesser of two gates in a row adds to the greater.
@@ -230,7 +230,7 @@ impl<'t> Planner<'_, 't> {
                     clearing = self.one_gate_further(clearing, opened);
                     points = points.saturating_sub(crate::bots::ground::FORCING);
                 } else {
-                    // Nothing need wait for it.
+                    // Nothing need wait for this door to be opened.
                     clearing = self.both(clearing, Way { span: 0.0, ..opened });
                 }
             }
@@ -364,7 +364,7 @@ impl<'t> Planner<'_, 't> {
         self.be_at(holder, site.clone())
     }
 
-    /// For what does not walk at the side's bidding: a token, a neutral figure or an enemy.
+    /// Gets to the site a thing that does not walk at the side's bidding: a token, a neutral figure or an enemy.
     pub(super) fn deliver(&mut self, thing: Thing, site: Spaces) -> Found {
         if_so(matches!(thing, Thing::Figure(_) | Thing::Object(_)) && !site.is_empty())?;
 

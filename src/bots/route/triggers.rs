@@ -68,7 +68,7 @@ impl<'a, 't> Planner<'a, 't> {
         if found.is_none() {
             self.unmet.get_or_insert(trigger.span);
         }
-        // What a trigger is met by chance or time cannot be tried again at will.
+        // A trigger that is met by chance or time cannot be retried at will, so each try counts as another firing.
         found.map(|way| Way {
             times: way.times * way.tries,
             tries: 1.0,
@@ -103,7 +103,8 @@ impl<'a, 't> Planner<'a, 't> {
         }
 
         let met = self.any_of(candidates, |planner, thing| {
-            // One that is there already must leave and come back, which only a figure can be relied on to do.
+            // A thing that is there already must leave and come back, which only the side's figures can be relied on to
+            // do.
             if_so(!arrived.contains(&thing) || claim.is_spatial() && planner.is_ours(thing))?;
             let scope = Scope {
                 target: Some(thing),
@@ -177,7 +178,7 @@ impl<'a, 't> Planner<'a, 't> {
         Some(self.both(before, waited))
     }
 
-    /// Until so far into a round. Nothing if it is past, or the game will be lost before it.
+    /// Waits until `part` of the way through a round. Returns `None` if that round is past, or beyond the deadline.
     pub(super) fn wait_for_round(&self, round: i32, part: f32) -> Found {
         let is_too_late = self.outset.deadline.is_some_and(|deadline| round > deadline);
         if_so(round >= self.game.round() && !is_too_late)?;
@@ -217,7 +218,7 @@ impl<'a, 't> Planner<'a, 't> {
         found.or_else(|| self.wait_for_more(moment.target.as_ref()?))
     }
 
-    /// One that is nothing, if the moment names no such party.
+    /// The candidates for a moment's actor or target. If the moment names no such party, the only candidate is `None`.
     fn parties(&self, bound: Option<Thing>, things: Option<&Things>, scope: &Scope) -> Vec<Option<Thing>> {
         match things {
             Some(things) => self.things_for(bound, things, scope).into_iter().map(Some).collect(),
@@ -225,7 +226,7 @@ impl<'a, 't> Planner<'a, 't> {
         }
     }
 
-    /// `spot` is where the actor must stand when it happens.
+    /// Finds a way to make the moment happen. `spot` is where the actor must stand when it does.
     fn bring_about(
         &mut self,
         moment: &'t Moment,
@@ -305,7 +306,7 @@ impl<'a, 't> Planner<'a, 't> {
                 self.be_at(actor?, elsewhere)
             }
             Timing::PlaysCommand | Timing::ThreatIncreases => Some(Way::guess(LUCK)),
-            // These have been seen to.
+            // These timings are handled above, or in `meet_moment`.
             Timing::MissionStarts
             | Timing::MissionEnds
             | Timing::RoundStarts
@@ -400,7 +401,7 @@ impl<'a, 't> Planner<'a, 't> {
         })
     }
 
-    /// A special action of the mission's, of this name if one is given. One on a card is left to the run of play.
+    /// Uses a special action of the mission's, by name if one is given. One on a card is left to the run of play.
     fn use_something(&mut self, detail: &Detail, actor: Option<Thing>) -> Found {
         let (mission, causes) = (self.game.mission(), self.causes);
         let bindings = Scope {
@@ -423,7 +424,7 @@ impl<'a, 't> Planner<'a, 't> {
     }
 }
 
-/// Whether only the actor's own player can make it happen.
+/// Whether only the actor's own player can bring this timing about.
 fn is_a_deed(timing: Timing) -> bool {
     matches!(
         timing,

@@ -19,9 +19,9 @@ const PROBE: i32 = 12;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Push {
     pub up: bool,
-    /// With 0 or less it is far enough already, by that margin.
+    /// How far the number must move. With 0 or less it is far enough already, by that margin.
     pub by: i32,
-    /// It must not go too far.
+    /// Whether the number must not go past its goal.
     pub exact: bool,
 }
 
@@ -122,7 +122,7 @@ impl<'t> Planner<'_, 't> {
         }
     }
 
-    /// The holder is to gain a token of one of these kinds, or else to be rid of one.
+    /// Has the holder gain a token of one of these kinds, or else get rid of one.
     pub(super) fn change_tokens(&mut self, holder: Thing, kinds: Bits<TokenId>, gains: bool) -> Found {
         let change = if gains { Change::GainToken } else { Change::DiscardToken };
         let by_rules = self.any_of(TokenId::each(kinds), |planner, kind| {
@@ -179,7 +179,7 @@ impl<'t> Planner<'_, 't> {
                 let saving = planner.note(Item::Threat(game.threat().saturating_add(push.by)));
                 Some(planner.both(saving, Way::waiting((push.by as f32 / income as f32).ceil())))
             } else {
-                // The Imperial player lowers it by spending.
+                // The Imperial player lowers the threat by spending it.
                 (!push.up && planner.side == Side::Imperial).then(|| Way::waiting(1.0))
             };
             planner.either(by_rules, by_waiting)
@@ -197,7 +197,7 @@ impl<'t> Planner<'_, 't> {
                 let by_effort = match thing.figure() {
                     Some(id) if self.is_ours(thing) => self.anywhere(id, Job::Strain, f32::from(amount) / 2.0),
                     Some(_) => None,
-                    // On a token it is the successes that tests have left there.
+                    // Strain on a token stands for the successes that tests have left there.
                     None => self.interact_with(thing, None),
                 };
                 self.either(by_rules, by_effort)
@@ -226,7 +226,7 @@ impl<'t> Planner<'_, 't> {
         }
     }
 
-    /// So many things are to be in the set, or out of it. Those that are so already cost nothing.
+    /// Gets enough things into the set, or out of it. Those that are so already cost nothing.
     fn push_count(&mut self, things: &'t Things, scope: &Scope, push: Push) -> Found {
         if push.is_met() && !things.is_spatial() {
             return Some(Way::DONE);

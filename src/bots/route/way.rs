@@ -12,22 +12,22 @@ pub(in crate::bots) const ROUND: f32 = 2.0;
 /// How much the total of the actions counts beside the longest chain of them, when two ways are compared.
 const WEIGHT_OF_TOTAL: f32 = 0.3;
 
-/// Nothing if the side cannot bring it about.
+/// The result of a search. It is `None` if the side cannot bring the goal about.
 pub(super) type Found = Option<Way>;
 
-/// Every figure is in actions. Like any relaxed plan, it ignores that one step may undo another.
+/// A way to a goal, measured in actions. Like any relaxed plan, it ignores that one step may undo another.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Way {
-    /// Of all the figures together.
+    /// The actions of all the figures together.
     pub cost: f32,
     /// The longest chain of steps that follow each other, waiting included.
     pub span: f32,
-    /// What doing it once more would take, with the walking left out.
+    /// The actions that one repetition would take, with the walking left out.
     pub work: f32,
     pub wait: f32,
-    /// How often the rule that it is part of must fire.
+    /// How often the rule that this way is part of must fire.
     pub times: f32,
-    /// How often the deed that it is part of must be tried, for a test to be passed.
+    /// How often the deed that this way is part of must be tried, for a test to be passed.
     pub tries: f32,
     pub node: usize,
     /// Where the figure whose deed is being planned must stand, as an index into the planner's spots.
@@ -35,7 +35,7 @@ pub(super) struct Way {
 }
 
 impl Way {
-    /// It is true already.
+    /// The way to a goal that is met already.
     pub(super) const DONE: Self = Self {
         cost: 0.0,
         span: 0.0,
@@ -64,7 +64,7 @@ impl Way {
         }
     }
 
-    /// The rule that it is part of must fire this often.
+    /// A way that only says how often its rule must fire.
     pub(super) fn needed(times: f32) -> Self {
         Self {
             times: times.max(1.0),
@@ -96,12 +96,12 @@ pub(super) struct Draft {
 /// What a way hangs on, which the other side would like to be otherwise.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Reliance<'t> {
-    /// With the actions that bringing it about takes.
+    /// A condition, the truth that it must have, and the actions that bringing that about takes.
     Condition(&'t Cond, bool, f32),
     Claim(&'t Claim),
     /// The figure is to be where the set would take it in.
     Member(&'t Things, Thing),
-    /// This is to grow.
+    /// The value is to grow.
     Amount(&'t Value),
     /// The thing is to be damaged.
     Damage(Thing),
@@ -116,11 +116,11 @@ pub(super) enum Item<'t> {
     Delivery(Thing, Spaces),
     /// The effect must run, on this thing if there is one.
     Effect(Span, Option<Thing>),
-    /// It must not be defeated or destroyed.
+    /// The thing must not be defeated or destroyed.
     Keep(Thing),
     /// The way leads through this locked door or wall.
     Breach(ObjectId),
-    /// So much threat must be saved up.
+    /// This much threat must be saved up.
     Threat(i32),
     Relies(Reliance<'t>, Scope),
 }
@@ -134,9 +134,9 @@ pub(super) enum Node<'t> {
     Then(usize, usize),
     /// The second could be done sooner, but would be wasted.
     OnlyAfter(usize, usize),
-    /// The best, another that would serve, and how much more that takes.
+    /// The best way, another that would serve, and how many more actions the other takes.
     Either(Way, Way, f32),
-    /// Several, another that could stand in for one of them, and how much more that takes.
+    /// The chosen ways, a spare that could stand in for one of them, and how many more actions the spare takes.
     Spare(usize, usize, f32),
     Repeated(usize, f32),
 }
@@ -163,7 +163,7 @@ impl<'t> Planner<'_, 't> {
         }
     }
 
-    /// In any order, or at the same time.
+    /// Joins two ways that can be taken in any order, or at the same time.
     #[inline(always)]
     pub(super) fn both(&mut self, a: Way, b: Way) -> Way {
         let node = match (a.node, b.node) {
@@ -264,7 +264,7 @@ impl<'t> Planner<'_, 't> {
         }
     }
 
-    /// Counts in the firings after the first.
+    /// Adds the cost of every firing after the first.
     pub(super) fn repeated(&mut self, way: Way) -> Way {
         if way.times <= 1.0 {
             return way;

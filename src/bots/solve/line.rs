@@ -9,7 +9,7 @@ use crate::engine::{Choice, Game, Lineup, Question, RuleIndex};
 use crate::model::{Colour, Face, Side, Symbol, Symbols};
 use std::rc::Rc;
 
-/// More of one colour than one decision usually rolls.
+/// How many dice of each colour are loaded: more than one decision usually rolls.
 const LOADED: usize = 4;
 /// A search cannot afford to play each of its many lines for longer.
 const MOST_ROUNDS: i32 = 30;
@@ -28,7 +28,7 @@ pub(super) struct Line<'t> {
     pub budget: Budget,
     pub last_round: i32,
     manner: Manner,
-    /// Only for [`Manner::AgainstBot`].
+    /// The other side's bot, which only [`Manner::AgainstBot`] has.
     enemy_bot: Option<Box<Bot>>,
     seed: u64,
     dice: Dice,
@@ -99,7 +99,7 @@ impl<'t> Line<'t> {
             .map(|prompt| prompt.question)
     }
 
-    /// Says whether the game goes on.
+    /// Plays up to the side's next activation. Returns whether the game goes on.
     pub(super) fn play_to_next_activation(&mut self) -> bool {
         while !matches!(self.own_question(), Some(Question::Activate)) {
             if !self.play_a_decision() {
@@ -168,7 +168,7 @@ impl<'t> Line<'t> {
         is_applied
     }
 
-    /// Good attack dice and poor defense dice in the side's own turn, and the other way about in the enemy's attacks.
+    /// The faces to load when the side's own figure rolls: good attack dice and poor defense dice. Others roll fairly.
     fn kind_dice(&self) -> Vec<Face> {
         let game = &self.game;
         let roller = game

@@ -22,13 +22,13 @@ use std::rc::Rc;
 
 /// How many games the bot is given before the search starts, and before its play is doubted.
 pub(crate) const BOT_GAMES: u64 = 6;
-/// With so many, one search ends in a few seconds on the largest missions.
+/// With this many steps, one search ends in a few seconds on the largest missions.
 const STEPS_FOR_WIDENING: u32 = 400_000;
 
 /// One decision, of either side.
 #[derive(Clone, Debug)]
 pub(crate) struct SolvedStep {
-    /// The dice to load just before it. It uses them all up.
+    /// The dice to load just before the choice, which uses them all up.
     pub dice: Vec<Face>,
     pub choice: Choice,
 }
@@ -73,7 +73,7 @@ pub(crate) enum Manner {
     Rushing,
     /// As `Rushing`, with no thought for what the other side could do. It is the cheapest to play.
     Heedless,
-    /// It moves where it would have attacked.
+    /// The bot moves where it would have attacked.
     Peaceful,
     /// The side plays at random, and so shares none of the bot's blind spots.
     Aimless,
@@ -81,7 +81,7 @@ pub(crate) enum Manner {
     AgainstRandom,
 }
 
-/// It knows the mission's secrets, as its author does.
+/// Searches for a Rebel win. The search knows the mission's secrets, as its author does.
 pub(crate) fn solve<'t>(rule_index: &'t RuleIndex<'t>, lineup: &'t Lineup) -> Result<Solution, Box<Obstacle<'t>>> {
     let solver = Solver::new(rule_index);
     solver
@@ -89,7 +89,7 @@ pub(crate) fn solve<'t>(rule_index: &'t RuleIndex<'t>, lineup: &'t Lineup) -> Re
         .or_else(|failed| solver.widen(lineup, &|| Budget::new(STEPS_FOR_WIDENING)).ok_or(failed))
 }
 
-/// Something, if the bot cannot win for this side even with the other side passing and the dice kind. A win rate is then
+/// Returns an obstacle if the bot cannot win even with the other side passing and the dice kind. A win rate is then
 /// about the bot or a mistake in the mission, and not about its balance.
 pub(crate) fn doubt<'t>(rule_index: &'t RuleIndex<'t>, lineup: &'t Lineup, side: Side) -> Option<Box<Obstacle<'t>>> {
     let mission = rule_index.mission;
@@ -202,7 +202,7 @@ impl<'t> Solver<'t> {
     }
 }
 
-/// A failure comes with the fewest actions that the side ever had to go.
+/// Plays the line to its end. A failure comes with the fewest actions that the side ever had to go.
 fn play_to_the_end<'t>(mut line: Line<'t>, tables: &Tables) -> Result<Solution, (f32, Box<Obstacle<'t>>)> {
     let side = line.side;
     line.play_to_next_activation();

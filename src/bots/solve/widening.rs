@@ -17,7 +17,7 @@ use std::hash::BuildHasher;
 const STEPS_TO_LOOK: u32 = 20;
 /// How many activations a figure is given to see one errand through.
 const LONGEST_ERRAND: usize = 4;
-/// Pairs are counted among so many of a position's facts.
+/// Pairs are counted among no more than this many of a position's facts.
 const MOST_PAIRED: usize = 40;
 
 pub(super) fn search<'t>(mut start: Line<'t>, tables: &Tables) -> Option<Line<'t>> {
@@ -49,7 +49,7 @@ pub(super) fn search<'t>(mut start: Line<'t>, tables: &Tables) -> Option<Line<'t
     None
 }
 
-/// Up to the side's next activation, or a choice that the mission gives it.
+/// Plays up to the side's next activation, or a choice that the mission gives it.
 fn play_to_a_branch(line: &mut Line) {
     loop {
         let is_a_branch = match line.own_question() {
@@ -94,7 +94,7 @@ fn successors<'t>(line: &Line<'t>, tables: &Tables) -> Vec<Line<'t>> {
     next
 }
 
-/// The others pass for as long as the figure is still on its way.
+/// Has the figure carry the order out. The side's other figures pass for as long as it is still on its way.
 fn carry_out<'t>(mut line: Line<'t>, id: FigureId, order: &Order) -> Line<'t> {
     let developments = line.game.developments();
     let rounds = if order.stops_after { LONGEST_ERRAND } else { 1 };

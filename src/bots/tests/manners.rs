@@ -57,7 +57,7 @@ fn stories(source: &str, games: u64) -> Vec<String> {
     stories
 }
 
-/// What follows each `sign`, up to the end of its activation. There is at least one.
+/// The text after each `sign`, up to the end of its activation. Panics if no story has the sign.
 fn sequels<'s>(stories: &'s [String], sign: &str) -> Vec<&'s str> {
     let after = stories.iter().flat_map(|story| story.split(sign).skip(1));
     let sequels: Vec<_> = after.filter_map(|rest| rest.split(" activates.").next()).collect();

@@ -21,7 +21,7 @@ map {
 "#;
 const CLOCK: &str = "ending \"Late\" when round 6 ends { imperial wins }\n";
 
-/// Of ten games with the Empire passing.
+/// How many of ten games the Rebels win, with the Empire passing.
 fn wins(rules: &str) -> usize {
     let mut wins = 0;
     with_table(&format!("{YARD}{rules}\n{CLOCK}"), |rule_index| {
