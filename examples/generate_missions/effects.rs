@@ -11,7 +11,7 @@ pub struct Record {
 impl Draft {
     /// Progress that is made at one go.
     pub fn record(&mut self) -> Record {
-        let (effects, condition) = match self.random.below(9) {
+        let (effects, condition) = match self.random.below(11) {
             0..=2 => {
                 let flag = self.flag();
                 self.setbacks.push(format!("clear {flag}"));
@@ -41,6 +41,20 @@ impl Draft {
                 (
                     format!("place 1 {name} at {room}"),
                     format!("count({name} in {room}) >= 1"),
+                )
+            }
+            7 => {
+                let pad = self.spot(self.board.any_room(&self.random));
+                let marker = self.random.pick(&["rubble", "energy-shield"]);
+                self.setbacks.push(format!("discard {marker} in {pad}"));
+                (format!("place {marker} at {pad}"), format!("any {marker} in {pad}"))
+            }
+            8 => {
+                let holder = self.objects(self.board.any_room(&self.random), 1);
+                self.setbacks.push(format!("{holder} discards all device tokens"));
+                (
+                    format!("{holder} gains 1 device token"),
+                    format!("device-tokens of {holder} >= 1"),
                 )
             }
             _ => {
@@ -164,6 +178,10 @@ impl Draft {
             "heroes recover 2 damage",
             "heroes become focused",
             "increase threat by 1",
+            "heroes gain 1 power token",
+            "heroes lose 1 movement",
+            "heal heroes with the most damage",
+            "deploy \"J4X-7\" with heroes",
         ];
         self.random.pick(&effects).to_owned()
     }

@@ -17,6 +17,22 @@ impl Draft {
         for _ in 0..self.random.pick(&[0, 0, 1, 1, 2]) {
             self.add_decoy();
         }
+        if self.random.percent(35) {
+            self.add_standing_rule();
+        }
+    }
+
+    /// Adds a rule that makes the way harder or the turns different, and that shuts no way.
+    fn add_standing_rule(&mut self) {
+        let room = self.board.name(self.board.far_room(&self.random));
+        let modifier = self.random.pick(&[
+            format!("{room} costs 1 extra movement for heroes"),
+            "grant imperials +threat-level health".to_owned(),
+            "grant heroes with the most strain -1 speed".to_owned(),
+            "imperial goes first".to_owned(),
+            "rebels may pass".to_owned(),
+        ]);
+        self.add("rule", &modifier);
     }
 
     fn add_decoy(&mut self) {
@@ -27,11 +43,13 @@ impl Draft {
             self.nuisance()
         };
         let title = self.title();
-        let heading = match self.random.below(6) {
+        let heading = match self.random.below(8) {
             0 | 1 => format!("interaction {title} by hero with {}", self.objects(room, 1)),
             2 => format!("action {title} by hero {}", self.position(room)),
             3 => format!("event {title} when any hero in {} rests", self.board.name(room)),
             4 => format!("rule when any hero in {} ends activation", self.spot(room)),
+            5 => format!("rule when any hero exits {}", self.spot(room)),
+            6 => format!("rule when any hero ends move in {}", self.spot(room)),
             _ => format!("rule when any hero enters {}", self.spot(room)),
         };
         self.add(&heading, &effect);

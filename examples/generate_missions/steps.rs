@@ -6,7 +6,7 @@ use crate::draft::{Draft, Stage, block};
 
 impl Draft {
     pub fn step(&mut self, stage: &Stage) -> String {
-        match self.random.below(26) {
+        match self.random.below(28) {
             0..=7 => self.deed_step(stage),
             8 | 9 => self.several_objects_step(stage),
             10 => self.search_step(stage),
@@ -19,8 +19,31 @@ impl Draft {
             21 => self.push_step(stage),
             22 => self.escort_step(stage),
             23 => self.escape_step(stage),
+            24 | 25 => self.moving_step(stage),
             _ => self.closet_step(stage),
         }
+    }
+
+    /// A moment of a hero's move, such as going through a passage.
+    fn moving_step(&mut self, stage: &Stage) -> String {
+        let moment = match self.random.below(3) {
+            0 => format!("voluntarily exits {}", self.spot(stage.room)),
+            1 => format!("ends move in {}", self.spot(stage.room)),
+            _ => {
+                let name = self.name("vent");
+                let ends = [self.board.start, stage.room].map(|room| self.board.take_space(room));
+                let passage = format!("passage {name} between {} and {}", ends[0], ends[1]);
+                self.board.lines.push(passage);
+                format!("crosses {name}")
+            }
+        };
+
+        let record = self.record();
+        self.add(
+            &format!("rule when any hero {moment}{}", stage.guard()),
+            &record.effects,
+        );
+        record.condition
     }
 
     /// A condition that may turn false again, which is either remembered or must still hold later.

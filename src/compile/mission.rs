@@ -1,7 +1,7 @@
 //! Compiles a whole file: first all that it declares, then all that uses those names.
 
 use super::cards::useless;
-use super::effects::futile;
+use super::effects::{destroyed_doors, futile};
 use super::labels::{self, holders::Holders};
 use super::names::Meaning;
 use super::references::Recorder;
@@ -176,6 +176,7 @@ impl Compiler<'_> {
         if all_rules_compiled {
             self.findings.extend(useless::findings(mission, &holders));
             self.findings.extend(futile::without_health(mission));
+            self.findings.extend(destroyed_doors::closed_in_vain(mission));
         }
     }
 

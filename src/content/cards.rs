@@ -190,6 +190,11 @@ impl CatalogBuilder {
         let imperial = matches!(deck, Deck::ImperialClass | Deck::Agenda | Deck::Form) || gear == Gear::Attachment;
         let usual_side = if imperial { Side::Imperial } else { Side::Rebel };
 
+        if let Some(trade) = &entry.trade {
+            self.link(Named::Supply, &trade.with);
+            self.link(Named::Prize, &trade.reward);
+        }
+
         Upgrade {
             gear,
             side: entry.side.unwrap_or(usual_side),
@@ -204,6 +209,10 @@ impl CatalogBuilder {
             never_attaches_to: self.traits(&entry.never_attaches_to, faults),
             party_size: entry.party_size,
             perks: entry.perks.clone(),
+            trade: entry.trade.as_ref().map(|trade| crate::model::Trade {
+                with: trade.with.get_ref().clone(),
+                reward: trade.reward.get_ref().clone(),
+            }),
             agenda: entry.agenda.clone().filter(|_| deck == Deck::Agenda),
         }
     }

@@ -3,7 +3,7 @@
 use super::faults::Faults;
 use super::schema::CardEntry;
 use crate::finding::Kind;
-use crate::model::{Deck, Gear};
+use crate::model::{Deck, Gear, Perk};
 
 /// Reports each key that belongs to another deck, which would otherwise be ignored in silence.
 pub(super) fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, faults: &mut Faults) {
@@ -15,6 +15,7 @@ pub(super) fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, faults: &mut Fa
     let for_army = deck == Deck::SkirmishUpgrade;
     let weapon = entry.kind == Some(Gear::Weapon) || faults.is_unread("kind");
     let upgrade = !(figure || hero || condition || command || for_army);
+    let is_kept = entry.perks.contains(&Perk::Kept);
 
     let keys = [
         ("health", entry.health.is_some(), figure),
@@ -48,6 +49,8 @@ pub(super) fn refuse_foreign_keys(deck: Deck, entry: &CardEntry, faults: &mut Fa
         ("attaches_to", !entry.attaches_to.is_empty(), upgrade || for_army),
         ("never_attaches_to", !entry.never_attaches_to.is_empty(), upgrade),
         ("perks", !entry.perks.is_empty(), upgrade),
+        ("kept", is_kept, deck == Deck::Supply),
+        ("trade", entry.trade.is_some(), is_kept),
         ("party_size", entry.party_size.is_some(), upgrade),
         ("agenda", entry.agenda.is_some(), deck == Deck::Agenda),
         ("keyword", entry.keyword.is_some(), condition),
@@ -88,6 +91,7 @@ fn in_place_of(key: &str, deck: Deck, entry: &CardEntry) -> String {
             "it goes under `[heroes.KEY.healthy]` and `[heroes.KEY.wounded]`".to_owned()
         }
         ("attack_pool", ..) => "it stands in place of `attack`, on a card with `kind = \"weapon\"`".to_owned(),
+        ("trade", Deck::Supply, _) => "add `perks = [\"kept\"]`".to_owned(),
         ("attack", Deck::Hero, _) => "a hero attacks with weapons; write one under `[class_cards]`".to_owned(),
         ("attack", Deck::Item | Deck::Class | Deck::Reward | Deck::Supply, _) => "add `kind = \"weapon\"`".to_owned(),
         ("side", Deck::Deployment | Deck::Skirmish | Deck::SkirmishUpgrade, _) => "write `affiliation`".to_owned(),

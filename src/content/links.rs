@@ -12,6 +12,8 @@ pub(super) enum Named {
     Hero,
     Figure,
     Setting,
+    Supply,
+    Prize,
 }
 
 /// A name that some entry, perhaps of a later file, should have.
@@ -35,7 +37,7 @@ impl CatalogBuilder {
     /// Reports each link to a name that no entry has. They are warnings, since the name may be in a pack that this
     /// project does not use.
     pub(super) fn report_broken_links(&mut self) {
-        let names = [Named::Hero, Named::Figure, Named::Setting].map(|named| {
+        let names = [Named::Hero, Named::Figure, Named::Setting, Named::Supply, Named::Prize].map(|named| {
             let mut names: Vec<&str> = names_of(&self.catalog, named).collect();
             names.dedup();
             names
@@ -51,6 +53,8 @@ impl CatalogBuilder {
                 Named::Hero => format!("no hero is called \"{name}\", so nobody can have this card"),
                 Named::Figure => format!("no pack has a figure called \"{name}\" to play this card"),
                 Named::Setting => format!("no tile has the setting \"{name}\", so this is never an open group"),
+                Named::Supply => format!("no Supply card is called \"{name}\", so this trade is never made"),
+                Named::Prize => format!("no reward, item or ally is called \"{name}\", so this trade gives nothing"),
             };
             let help = match words::nearest(name, known()) {
                 Some(meant) => format!("did you mean \"{meant}\"?"),
@@ -66,6 +70,8 @@ fn names_of(catalog: &Catalog, named: Named) -> impl Iterator<Item = &str> {
     let cards = catalog.cards.iter().filter(move |card| match named {
         Named::Hero => card.deck == Deck::Hero,
         Named::Figure => card.figure.is_some(),
+        Named::Supply => card.deck == Deck::Supply,
+        Named::Prize => matches!(card.deck, Deck::Reward | Deck::Item | Deck::Deployment),
         Named::Setting => false,
     });
     let tiles = catalog.tiles.iter().filter(move |_| matches!(named, Named::Setting));

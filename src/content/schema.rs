@@ -130,6 +130,7 @@ pub(super) struct CardEntry {
     pub never_attaches_to: Vec<String>,
     pub party_size: Option<u8>,
     pub perks: Vec<crate::model::Perk>,
+    pub trade: Option<TradeEntry>,
     pub agenda: Option<Agenda>,
 
     pub keyword: Option<String>,
@@ -149,6 +150,13 @@ pub(super) struct SideEntry {
     pub strength: Option<Spanned<Vec<Colour>>>,
     pub insight: Option<Spanned<Vec<Colour>>>,
     pub tech: Option<Spanned<Vec<Colour>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TradeEntry {
+    pub with: Spanned<String>,
+    pub reward: Spanned<String>,
 }
 
 /// The figures that can play a Command card.

@@ -69,6 +69,15 @@ pub(crate) enum Perk {
     Bound,
     /// The card leaves the campaign once it has been discarded in a mission.
     SingleUse,
+    /// The heroes keep the Supply card for the campaign, so that it stays out of the deck (R170).
+    Kept,
+}
+
+/// What a kept Supply card is traded for, once the heroes also have another.
+#[derive(Clone, Debug)]
+pub(crate) struct Trade {
+    pub with: String,
+    pub reward: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

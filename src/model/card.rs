@@ -1,6 +1,6 @@
 //! Cards, as the content packs give them.
 
-use super::{Agenda, AgendaKind, Bonus, Colour, Keyword, Perk, Rule, Side, SkirmishCard, worded};
+use super::{Agenda, AgendaKind, Bonus, Colour, Keyword, Perk, Rule, Side, SkirmishCard, Trade, worded};
 use crate::board::Size;
 use crate::finding::Span;
 use crate::ids::{Bit, Bits, id};
@@ -141,6 +141,7 @@ pub(crate) struct Upgrade {
     /// Every hero of a party of this size holds the card (R83).
     pub party_size: Option<u8>,
     pub perks: Vec<Perk>,
+    pub trade: Option<Trade>,
     pub agenda: Option<Agenda>,
 }
 

@@ -15,6 +15,7 @@ map {
     ..
     ..
     """
+  grid at K5 as attic concealed ".."
   door hatch east of H1, H2
   wall fence south of B3
   entrance at A1
@@ -70,7 +71,7 @@ const KINDS: [(&str, &str); 15] = [
 
 /// The steps that prepare for an effect, the effect, and a condition that it turns true. `$` is the thing as the effect
 /// names it, and `@` is its name alone.
-const EFFECTS: [(&str, &str, &str); 35] = [
+const EFFECTS: [(&str, &str, &str); 47] = [
     ("", "open $", "@ is open"),
     ("open $", "close $", "@ is closed"),
     ("", "lock $", "@ is locked"),
@@ -130,6 +131,30 @@ const EFFECTS: [(&str, &str, &str); 35] = [
         "$ performs attack on mark",
         "damage of mark > 0",
     ),
+    ("", "$ gains 1 block token", "block-tokens of $ == 1"),
+    ("", "$ gains 1 device token", "device-tokens of $ == 1"),
+    (
+        "$ gains 1 device token",
+        "$ discards 1 device token",
+        "device-tokens of $ == 0",
+    ),
+    (
+        "next pick $",
+        "rebels distribute 1 device token among $",
+        "device-tokens of $ == 1",
+    ),
+    ("", "deploy \"J4X-7\" with $", "any \"J4X-7\""),
+    ("", "$ gains \"Scout\"", "$ has \"Scout\""),
+    ("", "rebels push $ 9 spaces to C4", "any $ in C4"),
+    (
+        "$ suffers 1 strain",
+        "$ performs rest",
+        "damage of $ + strain of $ == 0",
+    ),
+    ("", "place rubble at $", "any rubble"),
+    ("", "place energy-shield at $", "any energy-shield"),
+    ("destroy $", "rebuild $", "not @ is destroyed"),
+    ("", "swap $ for attic", "attic is revealed"),
 ];
 
 /// One playtest, and the lines of it that hold the effect.
@@ -245,4 +270,49 @@ fn damage_to_an_object_that_never_has_health_is_reported() {
     let remedy = "rule when round 1 starts { make terminals attackable with health 3 }\n";
     holotable.write("a.mission", format!("{MISSION}{rules}{remedy}"));
     holotable.run("check a.mission").never_says("nothing gives this Health");
+}
+
+#[test]
+fn closing_a_door_that_is_sure_to_be_destroyed_is_reported() {
+    let cases = [
+        ("rule when round 2 starts {\ndestroy hatch\nclose hatch\n}", true),
+        ("rule when hatch is destroyed { close hatch }", true),
+        (
+            "rule when hatch is destroyed { next time each round ends { close hatch } }",
+            true,
+        ),
+        (
+            "rule when each round ends if seen and hatch is destroyed { close hatch }",
+            true,
+        ),
+        (
+            "rule when each round ends { if hatch is destroyed { close hatch } }",
+            true,
+        ),
+        (
+            "rule when each round ends { if hatch is destroyed { set seen } else { close hatch } }",
+            false,
+        ),
+        (
+            "rule when each round ends if hatch is not destroyed { close hatch }",
+            false,
+        ),
+        ("rule when hatch is destroyed or round 2 starts { close hatch }", false),
+        (
+            "rule when round 2 starts {\nif seen { destroy hatch }\nclose hatch\n}",
+            false,
+        ),
+        (
+            "rule when hatch is destroyed {\nrebuild hatch\nopen hatch\nclose hatch\n}",
+            false,
+        ),
+    ];
+
+    for (rule, is_vain) in cases {
+        let run = Holotable::new()
+            .file("a.mission", format!("{MISSION}{rule}\n"))
+            .run("check a.mission");
+        run.never_says("syntax");
+        assert_eq!(run.to_string().contains("and so stays open"), is_vain, "{rule}\n{run}");
+    }
 }

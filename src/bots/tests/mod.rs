@@ -1,5 +1,7 @@
 //! Whole games: what must hold however they are played, and the order of play, which playtests do not enforce.
 
+mod class_cards;
+mod lineups;
 mod manners;
 mod objectives;
 mod routes;
@@ -8,10 +10,9 @@ mod skirmishes;
 use super::quick::{includes_attack, only_moves};
 use super::{Player, Strategy};
 use crate::compile::{Library, compile};
-use crate::engine::{CardIndex, Choice, Game, Lineup, Member, Outcome, Question, RuleIndex, Zone, random_below};
-use crate::model::{CardId, Deck, Mission, Side, Sort};
-use rand_core::SeedableRng;
-use rand_pcg::Pcg64Mcg;
+use crate::engine::{CardIndex, Choice, Game, Lineup, Outcome, Question, RuleIndex, Zone};
+use crate::model::{Mission, Side, Sort};
+use lineups::{USUAL_GAMES, random_lineup};
 use rayon::prelude::*;
 
 const SHIPPED: [&str; 3] = [
@@ -71,59 +72,6 @@ fn a_thousand_random_games_of_each_shipped_mission_end() {
     }
 }
 
-/// Any heroes with any cards, against any class cards and any open groups, villains among them.
-fn random_lineup(mission: &Mission, seed: u64) -> Lineup {
-    let rng = &mut Pcg64Mcg::seed_from_u64(seed);
-    let deck = |wanted: &dyn Fn(&crate::model::Card) -> bool| -> Vec<CardId> {
-        mission.catalog.ids().filter(|&id| wanted(mission.card(id))).collect()
-    };
-    let deal = |rng: &mut Pcg64Mcg, mut cards: Vec<CardId>, least: usize, most: usize| -> Vec<CardId> {
-        let count = (least + random_below(rng, most - least + 1)).min(cards.len());
-        (0..count)
-            .map(|_| cards.swap_remove(random_below(rng, cards.len())))
-            .collect()
-    };
-    let upgrades = |side| {
-        deck(&|card| {
-            card.deck != Deck::Class
-                && card
-                    .upgrade
-                    .as_ref()
-                    .is_some_and(|u| u.side == side && u.party_size.is_none())
-        })
-    };
-    let groups = |side| {
-        deck(&|card| {
-            card.deck == Deck::Deployment && card.figure.as_ref().is_some_and(|profile| profile.side() == side)
-        })
-    };
-    let heroes = deal(
-        rng,
-        deck(&|card| card.deck == Deck::Hero && !card.is_wounded_side()),
-        2,
-        4,
-    )
-    .into_iter()
-    .map(|hero| {
-        let bought = |u: &crate::model::Upgrade| u.xp > Some(0) && u.owner.as_ref() == Some(&mission.card(hero).name);
-        let skills = deal(rng, deck(&|card| card.upgrade.as_ref().is_some_and(bought)), 0, 8);
-        Member {
-            hero,
-            cards: [skills, deal(rng, upgrades(Side::Rebel), 0, 8)].concat(),
-        }
-    });
-    Lineup {
-        heroes: heroes.collect(),
-        ally: deal(rng, groups(Side::Rebel), 0, 1).pop(),
-        side_cards: deal(rng, upgrades(Side::Imperial), 0, 10),
-        recruits: groups(Side::Imperial),
-        threat_level: 2 + random_below(rng, 5) as i32,
-        influence: random_below(rng, 3) as i32,
-        credits: 100 * random_below(rng, 3) as i32,
-        ..Lineup::default()
-    }
-}
-
 fn assert_invariants(game: &Game, seed: u64) {
     assert!(
         (0..=20).contains(&game.threat()),
@@ -171,7 +119,7 @@ fn assert_invariants(game: &Game, seed: u64) {
 /// `HOLOTABLE_GAMES` asks for a longer run.
 #[test]
 fn random_parties_upgrades_and_open_groups_keep_the_invariants() {
-    let games = std::env::var("HOLOTABLE_GAMES").map_or(200, |games| games.parse().unwrap());
+    let games = std::env::var("HOLOTABLE_GAMES").map_or(USUAL_GAMES, |games| games.parse().unwrap());
     for source in SHIPPED {
         with_table(source, |rule_index| {
             (0..games).into_par_iter().for_each(|seed| {

@@ -79,6 +79,7 @@ impl<C, M, D, N> Translation<'_, C, M, D, N> {
                 credits: rebels.credits,
                 cards: cards("rebels.cards", &rebels.cards, HERO_CARDS)?,
                 allies: cards("rebels.allies", &rebels.allies, &[Deck::Deployment])?,
+                supplies: cards("rebels.supplies", &rebels.supplies, &[Deck::Supply])?,
                 on_sale: cards("rebels.on_sale", &rebels.on_sale, &[Deck::Item])?,
                 sold: cards("rebels.sold", &rebels.sold, &[Deck::Item, Deck::Class])?,
             },

@@ -93,7 +93,7 @@ impl Status {
             heroes: state.heroes.iter().map(|hero| hero_status(run, hero)).collect(),
             rebels: Rebels {
                 credits: rebels.credits,
-                cards: names(&rebels.cards),
+                cards: names(&[rebels.cards.clone(), run.supplies_held()].concat()),
                 allies: names(&rebels.allies),
             },
             imperial: Imperial {

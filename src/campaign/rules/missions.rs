@@ -227,6 +227,7 @@ impl Run<'_> {
         if campaign.boxes.is_none() {
             lineup.supplies = None;
         }
+        self.leave_out_kept_supplies(mission, &mut lineup);
         for &villain in imperial.villains.iter().filter(|&&card| is_allowed_in(mission, card)) {
             if !lineup.recruits.contains(&villain) {
                 lineup.recruits.push(villain);

@@ -11,6 +11,7 @@ pub(super) mod result;
 pub(super) mod rewards;
 pub(super) mod setup;
 pub(super) mod state;
+mod supplies;
 pub(super) mod threats;
 
 use crate::campaign::definition::outline::Stage;

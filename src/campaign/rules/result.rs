@@ -4,7 +4,7 @@ use crate::campaign::definition::outline::Lead;
 use crate::campaign::definition::possible_results::named_by;
 use crate::campaign::definition::story::Change;
 use crate::campaign::{Beneficiary, Campaign, Gain, MissionId, Winner};
-use crate::engine::{Award, Awardee, Game, Outcome};
+use crate::engine::{Award, Awardee, Game, Holder, Outcome};
 use crate::model::{
     Adjustment, Card, CardId, Deck, Dial, EffectKind, Mission, Perk, Prize, Recipient, Resource, Reward, Role, Rule,
     Side, Value, any_effect,
@@ -79,6 +79,15 @@ impl MissionResult {
             if (card.is_secret() || card.has_perk(Perk::SingleUse)) && game.has_played(id) {
                 let card = result.look_up(campaign, mission.card(id));
                 result.played.extend(card);
+            }
+        }
+
+        for held in game.held() {
+            let card = mission.card(held.card);
+            let is_with_rebels = matches!(held.holder, Holder::Figure(id) if game.figure(id).side == Side::Rebel);
+            if is_with_rebels && card.has_perk(Perk::Kept) {
+                let kept = result.look_up(campaign, card);
+                result.gains.extend(kept.map(|id| Gain::Card(Beneficiary::Heroes, id)));
             }
         }
 

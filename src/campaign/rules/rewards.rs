@@ -193,6 +193,9 @@ impl Run<'_> {
         if card.deck == Deck::Deployment {
             return self.recruit(id);
         }
+        if card.has_perk(Perk::Kept) && !self.copies_in_deck([id].into_iter()).is_empty() {
+            return self.keep_supply(id);
+        }
 
         let owner = campaign.owner(id);
         let owner_index = owner.and_then(|name| {

@@ -156,6 +156,9 @@ pub(crate) struct Rebels<C = CardId> {
     /// Reward cards that the whole party holds.
     pub cards: Vec<C>,
     pub allies: Vec<C>,
+    /// The Supply cards that never go back into the deck. Those that have been traded stay listed.
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    pub supplies: Vec<C>,
     pub on_sale: Vec<C>,
     pub sold: Vec<C>,
 }
@@ -244,6 +247,7 @@ impl State {
                 credits: 0,
                 cards: none(),
                 allies: none(),
+                supplies: none(),
                 on_sale: none(),
                 sold: none(),
             },
@@ -273,6 +277,7 @@ impl State {
         let piles = [
             &rebels.cards,
             &rebels.allies,
+            &rebels.supplies,
             &rebels.on_sale,
             &rebels.sold,
             &imperial.cards,

@@ -1,6 +1,7 @@
 //! The campaign rules, each on the shipped core campaign unless it needs another. `docs/campaigns.md` maps them.
 
 mod agendas;
+mod expansions;
 mod missions;
 mod setup;
 mod upgrades;
@@ -10,7 +11,7 @@ use super::rules::state::Hero;
 use super::{Beneficiary, Campaign, Choice, Gain, MissionId, MissionResult, Run, Task, Winner, read};
 use crate::bots::Strategy;
 use crate::compile::{Library, compile};
-use crate::model::{CardId, Deck, Mission, Resource};
+use crate::model::{CardId, Catalog, Deck, Mission, Resource};
 
 const CORE: &str = include_str!("../../../missions/campaigns/core.campaign");
 const BESPIN: &str = include_str!("../../../missions/campaigns/bespin.campaign");
@@ -23,7 +24,14 @@ fn leak<T>(value: T) -> &'static T {
 
 /// Reads a campaign, and treats every mission as one for the table.
 fn campaign(source: &str, boxes: Option<&'static [String]>) -> &'static Campaign<'static> {
-    let catalog = &leak(Library::stock()).catalog;
+    campaign_of(&leak(Library::stock()).catalog, source, boxes)
+}
+
+fn campaign_of(
+    catalog: &'static Catalog,
+    source: &str,
+    boxes: Option<&'static [String]>,
+) -> &'static Campaign<'static> {
     let (outline, findings) = read(source, catalog);
     assert!(findings.is_empty(), "{findings:?}");
     leak(Campaign {
@@ -45,7 +53,11 @@ fn mission(items: &str) -> &'static Mission {
 
 /// A run that has finished its set-up with this party.
 fn begun(source: &str, party: &[&str]) -> Run<'static> {
-    let mut run = Run::new(campaign(source, None), 1);
+    set_up(campaign(source, None), party)
+}
+
+fn set_up(campaign: &'static Campaign<'static>, party: &[&str]) -> Run<'static> {
+    let mut run = Run::new(campaign, 1);
     let heroes: Vec<CardId> = party.iter().map(|name| run.card(name)).collect();
     run.form_party(&heroes).unwrap();
     while !run.task().unwrap().opens_stage() {

@@ -39,6 +39,16 @@ fn no_order_of_rules_contradicts_a_proof() {
 }
 
 #[test]
+fn no_form_of_the_expansions_contradicts_a_proof() {
+    let games = [Games::Usual, Games::Usual, Games::WithAlly, Games::All];
+    hold_to_play(
+        generator::expanded_mission,
+        200,
+        &games.map(|it| (it, Strategy::Random)),
+    );
+}
+
+#[test]
 fn no_army_contradicts_a_proof() {
     let matchups = [Strategy::Bot, Strategy::Random, Strategy::Random, Strategy::Random].map(|it| (Games::Usual, it));
     hold_to_play(generator::skirmish, 150, &matchups);

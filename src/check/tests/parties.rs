@@ -77,7 +77,7 @@ impl Dealer<'_> {
 
         let is_imperial = |card: &Card| card.upgrade.as_ref().is_some_and(|it| it.side == Side::Imperial);
         lineup.side_cards = self.deal(10, |card| {
-            is_imperial(card) && !SELF_HARMING.contains(&card.name.as_str())
+            is_imperial(card) && card.deck != Deck::Form && !SELF_HARMING.contains(&card.name.as_str())
         });
     }
 }

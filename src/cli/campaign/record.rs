@@ -303,7 +303,10 @@ impl Arguments {
             ("--hero-reward", &self.hero_reward, Beneficiary::OneHero),
         ] {
             for name in names {
-                let card = campaign.find(name, PRIZES).map_err(bad_value_of(flag))?;
+                let supply = campaign.find(name, &[Deck::Supply]).ok();
+                let kept = supply.filter(|&card| campaign.has_perk(card, Perk::Kept));
+                let found = campaign.find(name, PRIZES).or_else(|unknown| kept.ok_or(unknown));
+                let card = found.map_err(bad_value_of(flag))?;
                 if !result
                     .gains
                     .iter()

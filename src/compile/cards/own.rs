@@ -393,6 +393,7 @@ fn make_upgrade(line: &Node, has_model: bool, card: &mut Card) -> Result<()> {
         tier: None,
         credits: None,
         sells_for: None,
+        trade: None,
         slots: 0,
         fits: None,
         attaches_to: Bits::EMPTY,

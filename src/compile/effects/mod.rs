@@ -1,5 +1,6 @@
 //! Blocks of effects, and those effects that begin with a keyword.
 
+pub(super) mod destroyed_doors;
 pub(super) mod futile;
 mod ground;
 mod orders;

@@ -114,7 +114,7 @@ impl<'m> RuleIndex<'m> {
     }
 
     /// The keys of the rules that are written on a card, nested ones included.
-    pub(in crate::engine) fn keys_on(&self, card: CardId) -> impl Iterator<Item = RuleKey> + use<> {
+    pub(crate) fn keys_on(&self, card: CardId) -> impl Iterator<Item = RuleKey> + use<> {
         (0..self.info(card).entries.len()).map(move |index| RuleKey::new(Some(card), RuleId::new(index)))
     }
 

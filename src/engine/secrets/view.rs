@@ -207,6 +207,8 @@ impl<'t> Game<'t> {
         figure.position = start;
         figure.damage = 0;
         figure.conditions = Bits::EMPTY;
+        figure.actions_due = 0;
+        figure.movement_debt = 0;
         self.tokens.clear(id.into());
         self.add_to_crowd(id);
     }
@@ -264,6 +266,7 @@ impl<'t> Game<'t> {
     fn turn_face_down(&mut self, id: GroupId) {
         let group = &mut self.pieces[id];
         group.card = FACE_DOWN;
+        group.leader = None;
         if !matches!(group.zone, Zone::Wave(_)) {
             group.zone = Zone::Hand;
         }
@@ -273,6 +276,7 @@ impl<'t> Game<'t> {
             figure.card = FACE_DOWN;
             figure.side = Side::Neutral;
             figure.size = Size::SMALL;
+            figure.shares_space = false;
             figure.summary = Default::default();
         }
         self.pieces.forget_names_of(id);

@@ -84,13 +84,11 @@ impl<'g, 't> Writer<'g, 't> {
         snapshot.next_side = Some(game.turn.next);
         snapshot.group_in_turn = game.turn.group.map(|id| self.groups.name(id));
         snapshot.group_after = game.turn.then.map(|id| self.groups.name(id));
-        snapshot.forced_groups = game
-            .turn
-            .forced
-            .iter()
-            .flatten()
-            .map(|&id| self.groups.name(id))
-            .collect();
+        for side in Side::PLAYERS {
+            // A group that has since changed sides binds neither player.
+            let forced = game.turn.forced[side as usize].filter(|&id| game.group(id).side.player() == side);
+            snapshot.forced_groups.extend(forced.map(|id| self.groups.name(id)));
+        }
         snapshot.extra_activation = game.turn.extra.map(|id| self.figures.name(id));
         snapshot.activation = game.activation.as_ref().map(|turn| self.activation(turn));
 

@@ -1,6 +1,7 @@
 //! Tests of whole sessions, and the helpers that they share.
 
 mod memory;
+mod odds;
 mod saves;
 mod secrets;
 
@@ -12,6 +13,8 @@ use crate::project::{LoadedMission, Project};
 use crate::stored::Who;
 use rand_pcg::Pcg64Mcg;
 use std::sync::Arc;
+
+const EVERY_STATE: &str = include_str!("../../../tests/fixtures/every-state.mission");
 
 fn load(source: &str, library: Arc<Library>) -> LoadedMission {
     let file = SourceFile {

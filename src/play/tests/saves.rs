@@ -1,6 +1,6 @@
 //! A save goes on from where it stood, whatever has changed since.
 
-use super::{load, open_session, usual_lineup};
+use super::{EVERY_STATE, load, open_session, usual_lineup};
 use crate::bots::{Player, Strategy};
 use crate::compile::Library;
 use crate::content;
@@ -21,6 +21,17 @@ const ALONE: [Who; 2] = [Who::Human, Who::Bot];
 
 /// Plays a game, and beside it a twin that is made anew from the JSON of each snapshot. Returns how many there were.
 fn play_beside_restored_twins(loaded: &LoadedMission, lineup: &Lineup, seed: u64, strategy: Strategy) -> usize {
+    play_and_compare(loaded, lineup, seed, strategy, |_, _, _| {})
+}
+
+/// As [`play_beside_restored_twins`], and shows `inspect` each snapshot's JSON, with the game and its new twin.
+fn play_and_compare(
+    loaded: &LoadedMission,
+    lineup: &Lineup,
+    seed: u64,
+    strategy: Strategy,
+    mut inspect: impl FnMut(&str, &Game, &Game),
+) -> usize {
     let card_index = CardIndex::new(&loaded.project.library);
     let rule_index = RuleIndex::new(&loaded.mission, &card_index);
     let mut names = Names::new(&rule_index, &[]);
@@ -48,8 +59,10 @@ fn play_beside_restored_twins(loaded: &LoadedMission, lineup: &Lineup, seed: u64
         );
 
         if let Some(snapshot) = game.snapshot(&names) {
-            let read: Snapshot = serde_json::from_str(&serde_json::to_string(&snapshot).unwrap()).unwrap();
+            let json = serde_json::to_string(&snapshot).unwrap();
+            let read: Snapshot = serde_json::from_str(&json).unwrap();
             twin = Game::restore(&rule_index, lineup, seed, &names, &read).unwrap();
+            inspect(&json, &game, &twin);
             snapshots += 1;
         }
         assert_eq!(notation::offers(&twin), notation::offers(&game));
@@ -84,6 +97,7 @@ fn a_restored_game_of_a_generated_mission_plays_on_as_the_original() {
     for seed in 0..60 {
         for source in [
             crate::check::tests::generator::mission(seed),
+            crate::check::tests::generator::expanded_mission(seed),
             super::secrets::generated(seed),
         ] {
             let loaded = load(&source, Library::stock());
@@ -91,6 +105,52 @@ fn a_restored_game_of_a_generated_mission_plays_on_as_the_original() {
         }
     }
     assert!(snapshots > 5000, "{snapshots}");
+}
+
+#[test]
+fn a_restored_game_has_all_the_state_of_the_expansions() {
+    let mut unmet = vec![
+        r#""value":"#,
+        r#""block":"#,
+        r#""device":"#,
+        r#""style":"#,
+        r#""leader":"#,
+        r#""card":"Senator"#,
+        r#""rubble":"#,
+        r#""energy_shields":"#,
+        r#""shield_damage":"#,
+        r#""hidden_tiles":["lift""#,
+        r#""incapacitated":true"#,
+        r#""face_down":true"#,
+        r#""actions_due":-"#,
+        r#""actions_due":1"#,
+        r#""movement_debt":"#,
+        r#""forced_groups":"#,
+        r#""group_after":"#,
+        r#""rounds_skipped":"#,
+        r#""heat":8"#,
+    ];
+
+    let loaded = load(EVERY_STATE, Library::stock());
+    let mut lineup = usual_lineup(&loaded);
+    let (heat, _) = loaded.mission.campaign_variables().next().unwrap();
+    lineup.remembered.push((heat, 7));
+    for seed in 0..3 {
+        play_and_compare(&loaded, &lineup, seed, Strategy::Random, |json, game, twin| {
+            unmet.retain(|mark| !json.contains(mark));
+            // These also hold what is worked out afresh, such as each figure's bonuses and whether it shares spaces.
+            for (restored, original) in twin.figures().iter().zip(game.figures()) {
+                assert_eq!(restored, original, "seed {seed}");
+            }
+            assert_eq!(
+                (twin.groups(), twin.held()),
+                (game.groups(), game.held()),
+                "seed {seed}"
+            );
+            assert_eq!(twin.arrangement(), game.arrangement(), "seed {seed}");
+        });
+    }
+    assert!(unmet.is_empty(), "no snapshot held {unmet:?}");
 }
 
 /// The stock content with each of these texts replaced.

@@ -1,6 +1,6 @@
 //! Two states that differ only in what a side cannot see are the same to that side.
 
-use super::{any_of, load, open_session, usual_lineup};
+use super::{EVERY_STATE, any_of, load, open_session, usual_lineup};
 use crate::bots::{Player, Strategy};
 use crate::compile::Library;
 use crate::engine::{Choice, Game, Question, Thing, random_below};
@@ -325,4 +325,27 @@ fn a_resampled_game_can_be_played_to_its_end_by_either_side() {
         }
         assert!(game.outcome().is_some(), "{source}");
     }
+}
+
+#[test]
+fn the_state_of_the_expansions_looks_the_same_in_a_resampled_game() {
+    let mut rng = Pcg64Mcg::seed_from_u64(4);
+    let loaded = load(EVERY_STATE, Library::stock());
+    let session = open_session(&loaded, usual_lineup(&loaded), 1, [Who::Human; 2]);
+    let told = |game: &Game| {
+        let view = game.view(Side::Rebel);
+        narration::game_map(&view, &[]) + &narration::game_status(&view)
+    };
+
+    let (mut game, mut options) = (session.game().clone(), Vec::new());
+    while let Some(decision) = game.decision() {
+        if matches!(decision.question, Question::Activate) {
+            let seen = told(&game);
+            assert!(!seen.contains("Nexu") && !seen.contains("88-Z"), "{seen}");
+            assert_same(&told(&game.resampled(Side::Rebel, &mut rng)), &seen, "");
+        }
+        game.options(&mut options);
+        game.apply(any_of(&options, &mut rng)).unwrap();
+    }
+    assert!(game.round() >= 4);
 }

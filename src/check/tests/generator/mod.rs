@@ -1,6 +1,7 @@
 //! Small random missions from the whole language.
 
 mod crowded;
+mod expanded;
 mod forms;
 mod ordered;
 mod tangled;
@@ -27,6 +28,12 @@ pub(super) fn crowded_mission(seed: u64) -> String {
 /// As [`mission`], for one that is about the order of its rules.
 pub(super) fn ordered_mission(seed: u64) -> String {
     generate(ordered::MISSION, ordered::FORMS, seed)
+}
+
+/// As [`mission`], with the expansions' forms among the others.
+pub(crate) fn expanded_mission(seed: u64) -> String {
+    let template = tangled::MISSION.replace("  area hall", &format!("{}  area hall", expanded::MORE_MAP));
+    generate(&template, expanded::FORMS, seed)
 }
 
 fn generate(template: &str, own: Forms, seed: u64) -> String {

@@ -37,6 +37,11 @@ impl<'t> Game<'t> {
         reader.read_set_effects(&mut game)?;
         game.rebuild_caches();
         reader.read_rules_in_force(&mut game)?;
+
+        // Any card or lasting rule may let a figure share spaces, so that is known only once they are all back.
+        for id in game.figure_ids() {
+            game.update_sharing(id);
+        }
         reader.ask_again(&mut game)?;
         Ok(game)
     }
