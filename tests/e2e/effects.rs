@@ -15,7 +15,7 @@ map {
     ..
     ..
     """
-  grid at K5 as attic concealed ".."
+  grid at A5 as attic concealed ".."
   door hatch east of H1, H2
   wall fence south of B3
   entrance at A1
