@@ -1,6 +1,6 @@
 //! Every effect against every kind of thing: it works, or it is refused with a reason.
 
-use crate::common::{Holotable, items};
+use crate::common::{Holotable, SMALL_MISSION, items};
 use std::collections::BTreeMap;
 
 const MISSION: &str = r#"mission "Everything"
@@ -167,7 +167,7 @@ fn playtest(row: usize, kind: usize) -> (String, std::ops::Range<usize>) {
         .replace('@', thing.trim_start_matches("concealed "));
 
     let first = before.split('\n').count() + 2;
-    let title = effect.replace('\n', ", ");
+    let title = effect.replace('\n', ", ").replace('"', "'");
     let text = format!("playtest \"{title}: {kind}\" {{\n{steps}\n}}\n");
     (text, first..first + effect.lines().count())
 }
@@ -315,4 +315,15 @@ fn closing_a_door_that_is_sure_to_be_destroyed_is_reported() {
         run.never_says("syntax");
         assert_eq!(run.to_string().contains("and so stays open"), is_vain, "{rule}\n{run}");
     }
+}
+
+#[test]
+fn a_companion_needs_no_deployment_point_and_a_measured_set_may_share_spaces() {
+    let rules = r#"rule { grant (heroes with the most damage) shares-space }
+rule when mission starts { deploy "J4X-7" with heroes }
+playtest "starts" { expect any "J4X-7" }
+"#;
+    let holotable = Holotable::new().file("a.mission", format!("{SMALL_MISSION}{rules}"));
+    holotable.run("check a.mission --deny warnings").exits(0);
+    holotable.run("test a.mission").exits(0);
 }

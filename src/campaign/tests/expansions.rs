@@ -240,3 +240,11 @@ fn r170_kept_supply_cards_stay_out_of_the_deck_and_are_traded_once() {
     }
     assert!(!run.lineup(&mission).supplies.unwrap().contains(&key));
 }
+
+#[test]
+fn the_locked_chest_and_the_missing_key_bring_hondos_treasure() {
+    let mut run = with_rules("");
+    let found = ["Missing Key", "Locked Chest"].map(|name| run.campaign.find(name, &[Deck::Supply]).unwrap());
+    run.play(Winner::Rebels, &found.map(|card| Gain::Card(Beneficiary::Heroes, card)));
+    assert!(run.state.cards_out().any(|card| card == run.card("Hondo's Treasure")));
+}

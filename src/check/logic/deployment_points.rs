@@ -70,7 +70,10 @@ fn needs_a_point(analysis: &Analysis, effect: &EffectKind) -> bool {
     match effect {
         // A reserved group that never comes has a finding of its own.
         EffectKind::Deploy(Deployment {
-            recruits, place: None, ..
+            recruits,
+            place: None,
+            leader: None,
+            ..
         }) => !is_unused_reserve(analysis, recruits),
         EffectKind::Reinforce(_, None) | EffectKind::OptionalDeployment(None) => true,
         _ => false,

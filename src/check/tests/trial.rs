@@ -79,6 +79,10 @@ impl Claims {
 
     fn contradiction(&self, game: &Game, source: &str) -> Option<String> {
         let (mission, games) = (game.mission(), self.games);
+        // Where rounds can be skipped, `check` reports none of these claims. Its findings are still held to the game.
+        if mission.advances_rounds() {
+            return None;
+        }
         if let Some(&rule) = self.dead.iter().find(|rule| game.fired()[rule.index()] > 0) {
             let head = source[mission.rule(rule).span.range()].lines().next()?;
             return Some(format!("({games:?}) fired {head}"));

@@ -30,7 +30,13 @@ impl Compiler<'_> {
                 }
                 refuse_absent(things)
             }
+            EffectKind::Direct(things, FigureEffect::PerformRest) if has_no_hero(things) => futile(
+                span,
+                "only a hero can rest",
+                "write `recovers N damage` for any other figure",
+            ),
             EffectKind::Direct(things, _) => refuse_absent(things),
+            EffectKind::Deploy(deployment) => deployment.leader.as_ref().map_or(Ok(()), refuse_absent),
             EffectKind::RollEffect(roll_effect) => self.refuse_futile_roll_effect(roll_effect, span),
             EffectKind::Redirect(_)
                 if !self.scope.moments.is_empty() && !self.scope.moments.has(Timing::DeclaresAttack) =>
@@ -85,6 +91,7 @@ fn refuse_futile_change(things: &Things, set_effect: &SetEffect, span: Span) -> 
         | SetEffect::Join(_)
         | SetEffect::Take(_)
         | SetEffect::Drop(_)
+        | SetEffect::Tokens(_)
         | SetEffect::GainActions(_) => refuse_absent(things),
         _ => Ok(()),
     }
@@ -107,8 +114,7 @@ pub(in crate::compile) fn refuse_futile_grant(things: &Things, bonuses: &[Bonus]
         );
     }
 
-    let has_no_hero = matches!(things.noun, Noun::Group(_) | Noun::Figures(FigureClass::Ally));
-    if has_no_hero
+    if has_no_hero(things)
         && bonuses
             .iter()
             .any(|bonus| matches!(bonus.unit(), Bonus::Stat(Stat::Endurance, _)))
@@ -120,6 +126,10 @@ pub(in crate::compile) fn refuse_futile_grant(things: &Things, bonuses: &[Bonus]
         );
     }
     Ok(())
+}
+
+fn has_no_hero(things: &Things) -> bool {
+    matches!(things.noun, Noun::Group(_) | Noun::Figures(FigureClass::Ally))
 }
 
 fn refuse_negative(amount: &Value, span: Span, help: &str) -> Result<()> {

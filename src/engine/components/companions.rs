@@ -55,7 +55,9 @@ impl Game<'_> {
     /// Notes whether the figure shares spaces, after its keywords may have changed.
     #[inline]
     pub(in crate::engine) fn update_sharing(&mut self, id: FigureId) {
-        let keywords = if self.has_rules_about(Topic::Sharing, None) {
+        // A rule may ask about all the heroes, so none is read while they are still being added.
+        let has_party = self.figures().len() >= self.lineup.heroes.len();
+        let keywords = if has_party && self.has_rules_about(Topic::Sharing, None) {
             self.keywords(id)
         } else {
             self.figure(id).summary.keywords

@@ -119,7 +119,7 @@ fn a_restored_game_has_all_the_state_of_the_expansions() {
         r#""rubble":"#,
         r#""energy_shields":"#,
         r#""shield_damage":"#,
-        r#""hidden_tiles":["lift""#,
+        r#""hidden_tiles":["tile lift""#,
         r#""incapacitated":true"#,
         r#""face_down":true"#,
         r#""actions_due":-"#,

@@ -132,9 +132,9 @@ impl Wording<'_> {
                     HeldCards::Named(card) => phrase!("the {} card", self.card_name(&[card])),
                 };
                 let face = if *face_down {
-                    "facedown (a facedown card has no effect)"
+                    "face down (a card that is face down has no effect)"
                 } else {
-                    "faceup"
+                    "face up"
                 };
                 phrase!("{} {} {}", each().does("turn"), cards, face)
             }

@@ -182,7 +182,11 @@ impl Wording<'_> {
                     Ban::AffectedBy(id) => phrase!("be affected by {} cards", self.trait_name(*id)),
                     Ban::Become(None) => phrase!("gain harmful conditions"),
                 };
-                phrase!("{} cannot {}", who().phrase, what)
+                if self.is_several(&modifier.subject) {
+                    phrase!("{} can {}", self.subject(&modifier.subject, Article::No).phrase, what)
+                } else {
+                    phrase!("{} cannot {}", who().phrase, what)
+                }
             }
             ModifierKind::Terrain(terrain, to) => {
                 let to = to.as_ref().map(|to| phrase!(" for {}", self.generally(to).phrase));

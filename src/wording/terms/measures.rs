@@ -24,7 +24,7 @@ impl Wording<'_> {
                 let mut inner = self.clone();
                 inner.locals.resize(local.index(), Phrase::default());
                 inner.locals.push(phrase!("that one"));
-                phrase!("for which {} is {}", inner.value(value), standard)
+                phrase!("whose score ({}) is {}", inner.value(value), standard)
             }
         }
     }

@@ -116,6 +116,11 @@ impl Wording<'_> {
         matches!(self.head(things).number, Plurality::Single(_))
     }
 
+    /// Whether the set is worded as `all the guards`, which reads badly before `cannot`.
+    pub(in crate::wording) fn is_several(&self, things: &Things) -> bool {
+        matches!(self.head(things).number, Plurality::Several) && !matches!(things.noun, Noun::Union(_))
+    }
+
     /// A number of a set's things, as in `2 crates`.
     pub(in crate::wording) fn counted(&self, number: usize, things: &Things) -> Phrase {
         let article = if number == 1 {
