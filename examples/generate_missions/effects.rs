@@ -47,7 +47,10 @@ impl Draft {
                 let pad = self.spot(self.board.any_room(&self.random));
                 let marker = self.random.pick(&["rubble", "energy-shield"]);
                 self.setbacks.push(format!("discard {marker} in {pad}"));
-                (format!("place {marker} at {pad}"), format!("any {marker} in {pad}"))
+                (
+                    format!("place {marker} at {pad}"),
+                    format!("count({marker} in {pad}) >= 1"),
+                )
             }
             8 => {
                 let holder = self.objects(self.board.any_room(&self.random), 1);
