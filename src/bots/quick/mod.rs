@@ -4,6 +4,7 @@
 //! fight when it has time, and run when it has none.
 
 mod answers;
+mod benefits;
 mod course;
 mod errands;
 mod judge;
