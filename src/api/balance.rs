@@ -28,7 +28,7 @@ impl Mission {
     ///
     /// It fails if the mission has errors, the set-up does not fit it, or the seeds would run out.
     pub fn simulate(&self, setup: &Setup, games: u64) -> Result<Balance, Error> {
-        let lineup = self.lineup(setup, true)?;
+        let lineup = self.lineup(setup)?;
         let Some(end) = setup.seed.checked_add(games) else {
             return Err(Error(format!("seeds end at {}", u64::MAX - 1)));
         };

@@ -57,7 +57,7 @@ impl Mission {
     }
 
     /// Makes the lineup for a game. It fails if the mission has errors, or the set-up does not fit it.
-    fn lineup(&self, setup: &Setup, is_for_a_bot: bool) -> Result<Lineup, Error> {
+    fn lineup(&self, setup: &Setup) -> Result<Lineup, Error> {
         let reports = self.0.project.faults.iter().chain([&self.0.report]);
         let mut findings = reports.flat_map(Finding::all_in);
         if let Some(first) = findings.find(|finding| finding.severity == Severity::Error) {
@@ -78,7 +78,7 @@ impl Mission {
 
         let party = Party {
             heroes: setup.heroes.clone(),
-            is_for_a_bot,
+            is_for_a_bot: true,
             threat_level,
             ..Party::default()
         };

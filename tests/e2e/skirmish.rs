@@ -148,7 +148,7 @@ fn upgrades_raise_the_limits() {
 
     let too_costly = VANGUARD.replace("Rally", "Shadow Ops");
     simulate_with_army(&too_costly).exits(1).says("the Command deck costs");
-    simulate_with_army(too_costly.replace("Rebel High Command", "Balance of the Force")).exits(0);
+    simulate_with_army(too_costly.replace("Gideon Argus", "Balance of the Force")).exits(0);
 }
 
 #[test]

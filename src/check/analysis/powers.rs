@@ -4,7 +4,7 @@
 //! and a word that is found is taken at its strongest.
 
 use crate::ids::{Bits, enum_bit};
-use crate::model::{Bonus, Card, CardId, Keyword, Mission, Play, Snippet, Symbol};
+use crate::model::{Bonus, Card, CardId, Keyword, Mission, Play, Side, Snippet, Symbol};
 
 /// Something that a card can do. In the comments below, "it" is the card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,9 +53,7 @@ pub(crate) fn of_card(mission: &Mission, id: CardId) -> Powers {
     if card.keywords.has(Keyword::Massive) {
         powers |= Bits::of(&[Power::Flies, Power::Massive]);
     }
-    for snippet in snippets(card) {
-        powers |= of_text(&snippet.text);
-    }
+    powers |= of_rules(card);
 
     // The effects of a mission's own card are followed. Its costs and its Blast are not.
     if let Some(index) = id.index().checked_sub(mission.catalog.cards.len()) {
@@ -96,7 +94,18 @@ fn snippets(card: &Card) -> impl Iterator<Item = &Snippet> {
     abilities.chain(&card.innate).chain(&card.surges)
 }
 
-fn of_text(text: &str) -> Powers {
+fn of_rules(card: &Card) -> Powers {
+    let is_imperial = card
+        .upgrade
+        .as_ref()
+        .is_some_and(|upgrade| upgrade.side == Side::Imperial);
+    snippets(card).fold(Powers::EMPTY, |powers, snippet| {
+        powers | of_text(&snippet.text, is_imperial)
+    })
+}
+
+/// `is_imperial` says that the card is one that the Imperial player buys. Its powers count for all that side's figures.
+fn of_text(text: &str, is_imperial: bool) -> Powers {
     let text = text.to_lowercase();
     let words = words_of(&text);
     let says = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
@@ -113,15 +122,18 @@ fn of_text(text: &str) -> Powers {
     let is_nearby = says(&["within", "adjacent"]);
     let redeploys = places && says(&["point", "points"]);
     let flies = says(&["mobile", "massive", "ignore", "ignores"]);
-    let shifts = places || says(&["move", "moves"]);
+    let shifts = places || says_pair(&["move", "moves"], |next| !is_an_amount(next));
     // A companion goes nowhere that its leader could not, and a hero could claim whatever crate a card handles.
     let handles_only_crates = says(&["crate", "crates"]) && !says(&["object", "objects", "terminal", "terminals"]);
+    // A group that a card names could have come as an open group, a villain or an ally.
+    let deploys_by_name = text.contains("deploy \"");
     let is_unforeseen = says(CHANGES_THE_MISSION)
-        || says(&["deploy"]) && !says(&["with"])
+        || changes_doors(&words)
+        || says(&["deploy"]) && !says(&["with"]) && !deploys_by_name
         || says(&["claim", "claims", "take", "takes"]) && !handles_only_crates
         || says(&["crate", "crates"]) && (shifts || says_pair(&["discard"], |next| next.starts_with("crate")))
         || places && !is_nearby && !redeploys
-        || flies && says_pair(&["grant"], |next| next != "self")
+        || flies && !is_imperial && says_pair(&["grant"], |next| next != "self")
         || shifts && (says(&["object", "objects", "terminal", "terminals"]) || names_map_tokens(&words));
 
     let found = [
@@ -133,10 +145,30 @@ fn of_text(text: &str) -> Powers {
         (Power::Pushes, says(&["move", "moves", "movement", "push", "pushes"])),
         (Power::Hurts, says(HARMS)),
         (Power::UsesTerminals, says(&["terminal", "terminals"])),
-        (Power::AddsToHand, says(&["add"]) && says(&["hand"])),
+        (
+            Power::AddsToHand,
+            says(&["add"]) && says(&["hand"]) || deploys_by_name && is_imperial,
+        ),
         (Power::Unforeseen, is_unforeseen),
     ];
     found.into_iter().filter(|it| it.1).map(|it| it.0).collect()
+}
+
+/// Whether the word after `moves` is a distance, so that the figure moves itself and nothing else.
+fn is_an_amount(word: &str) -> bool {
+    word.parse::<u32>().is_ok()
+}
+
+/// Whether the words do more to a door than a hero beside it could, which is to open it if it is not locked, or to attack it.
+fn changes_doors(words: &[&str]) -> bool {
+    let says = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
+    let spares_locked_doors = words.windows(2).any(|pair| pair == ["except", "locked"]);
+    let is_beside = says(&["adjacent"]);
+
+    says(&["door", "doors"])
+        && (!is_beside
+            || says(&["lock", "unlock", "close", "rebuild", "discard"])
+            || says(&["open"]) && !spares_locked_doors)
 }
 
 /// Whether the words speak of tokens on the map. Those that a figure holds follow a word such as `gains`.
@@ -163,8 +195,6 @@ const MARKERS: &[&str] = &[
 const HARMS: &[&str] = &["suffer", "suffers", "defeat", "blast", "strain", "bleeding"];
 
 const CHANGES_THE_MISSION: &[&str] = &[
-    "door",
-    "doors",
     "tile",
     "tiles",
     "destroy",
@@ -198,7 +228,7 @@ mod tests {
     #[test]
     fn no_stock_card_of_a_campaign_is_unforeseen() {
         let library = Library::stock();
-        let is_unforeseen = |card: &&Card| snippets(card).any(|it| of_text(&it.text).has(Power::Unforeseen));
+        let is_unforeseen = |card: &&Card| of_rules(card).has(Power::Unforeseen);
         let cards = library.catalog.cards.iter().filter(|card| card.suits(false));
         let names: Vec<&str> = cards.filter(is_unforeseen).map(|card| card.name.as_str()).collect();
         assert_eq!(names, Vec::<&str>::new());
@@ -207,7 +237,17 @@ mod tests {
     #[test]
     fn labels_and_comments_are_not_rules() {
         let text = "action \"Take the door\" { self recovers 1 damage } // place self";
-        assert_eq!(of_text(text), Powers::EMPTY);
-        assert!(of_text("action { open doors adjacent to self }").has(Power::Unforeseen));
+        assert_eq!(of_text(text, false), Powers::EMPTY);
+    }
+
+    #[test]
+    fn a_card_is_unforeseen_if_it_does_more_to_a_door_than_a_hero_could() {
+        let is_unforeseen = |text| of_text(text, false).has(Power::Unforeseen);
+        assert!(is_unforeseen("action { open doors adjacent to self }"));
+        assert!(is_unforeseen("action { unlock doors adjacent to self }"));
+        assert!(is_unforeseen("action { doors suffer 2 damage }"));
+        assert!(!is_unforeseen(
+            "action { open doors adjacent to self except locked doors }"
+        ));
     }
 }

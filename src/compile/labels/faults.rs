@@ -60,11 +60,12 @@ impl MentionChecker<'_> {
         }
 
         let figures = self.figures(mention)?;
-        let can_have_it = |&figure: &CardId| cards.iter().any(|&card| self.holders.can_hold(figure, card));
+        let likely = self.holders.without_chance_attachments(&cards);
+        let can_have_it = |&figure: &CardId| likely.iter().any(|&card| self.holders.can_hold(figure, card));
         if figures.iter().any(can_have_it) {
             return None;
         }
-        Some(self.not_theirs(mention, &figures, &cards))
+        Some(self.not_theirs(mention, &figures, &likely))
     }
 
     fn name(&self, label: Label) -> &str {

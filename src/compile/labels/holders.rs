@@ -2,8 +2,8 @@
 
 use crate::compile::cards::library::compile_card;
 use crate::model::{
-    Binding, Card, CardId, Catalog, CompiledCard, Deck, Effect, EffectKind, FigureClass, Filter, GroupName, Label,
-    Mission, Noun, Prize, Recruits, Reward, Role, Rule, State, Things, walk_effects,
+    Binding, Card, CardId, Catalog, CompiledCard, Deck, Effect, EffectKind, FigureClass, Filter, Gear, GroupName,
+    Label, Mission, Noun, Prize, Recruits, Reward, Role, Rule, State, Things, walk_effects,
 };
 use crate::words;
 use std::cell::OnceCell;
@@ -172,6 +172,21 @@ impl<'m> Holders<'m> {
             _ => true,
         };
         belongs || self.compiled(card).rules.iter().any(is_for_others)
+    }
+
+    /// The cards that an author can mean by a name which they share. If a figure's own card has the name, an attachment
+    /// that happens to have it too counts only where the mission hands it out.
+    pub(in crate::compile) fn without_chance_attachments(&self, cards: &[CardId]) -> Vec<CardId> {
+        let is_on_a_figure = cards.iter().any(|&card| self.card(card).figure.is_some());
+        let is_by_chance = |&card: &CardId| {
+            let printed = self.card(card);
+            printed.deck == Deck::ImperialClass && printed.gear() == Some(Gear::Attachment) && !self.is_given(card)
+        };
+        cards
+            .iter()
+            .copied()
+            .filter(|card| !is_on_a_figure || !is_by_chance(card))
+            .collect()
     }
 
     /// Whether a rule may hand the card to any figure. With no mission to look at, that is assumed.

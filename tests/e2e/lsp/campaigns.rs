@@ -100,7 +100,7 @@ fn completion_and_formatting_are_those_of_a_campaign() {
     );
     assert_eq!(
         strings(&editor.ask("completion", up_to("level 2\n  ")), "label"),
-        ["finale", "introduction", "side", "story"]
+        ["finale", "introduction", "optional", "side", "story"]
     );
     assert_eq!(
         editor.ask("formatting", "")[0]["newText"],
