@@ -45,14 +45,15 @@ pub(crate) fn attempt(entry: Rule, text: &str) -> Option<Attempt> {
 }
 
 /// The words in the grammar's classes, such as `colour` and `state`, that have no keyword rule of their own.
-const CLASS_WORDS: &str = "actor are attached black bleeding blue brawler choose claim claimed close closed conceal \
-    creature credit deactivate declare defeat defend deployed destroy destroyed discarded draw \
-    droid drop east empty enter escape escaped exhausted exterior figure focused force-user \
-    friendly gain green group guardian harmed have healthy heavy-weapon hidden hostile hunter \
-    ignore insight interior join large leader locked lose mercenary neutral north object \
-    opponent other perform ready rebel red reveal revealed scout small smuggler south space \
-    spy strength struck stunned success take target tech test trooper unique use vehicle \
-    weakened west white wookiee wounded yellow";
+const CLASS_WORDS: &str = "accuracy actor are attached black blast bleeding blue brawler choose city claim claimed \
+    cleave close closed conceal creature credit deactivate declare defeat defend deployed \
+    desert destroy destroyed discarded dodge draw droid drop east empty enter escape escaped \
+    evade exhausted exterior figure focused force-user forest friendly gain green group \
+    guardian harmed have heal healthy heavy-weapon hidden hostile hunter ignore incapacitate \
+    insight interior item join large leader locked lose mercenary neutral north object \
+    opponent other perform pierce reach ready rebel rebuild red reveal revealed scout small \
+    smuggler snow south space spy strength struck stunned success take target tech test \
+    trooper undeployed unique use vehicle weakened west white wookiee wounded yellow";
 
 /// Every word that the grammar spells out.
 pub(crate) fn vocabulary() -> &'static BTreeSet<&'static str> {

@@ -48,6 +48,8 @@ fn six_of_the_sets_make_an_agenda_deck_of_eighteen() {
     let mut run = Run::new(campaign(CORE, None), 1);
     run.skip_to(Task::ChooseAgendaSets);
     assert_eq!(run.options().len(), 42);
+
+    let mut run = Run::new(campaign(CORE, Some(&[])), 1);
     run.play(Winner::Rebels, &[]);
     assert_eq!((run.state.imperial.agenda_sets.len(), run.agenda_deck().len()), (6, 18));
 }
@@ -114,9 +116,9 @@ fn a_packs_cards_join_only_with_their_boxes() {
         (campaign.sets(Deck::Agenda).len(), gray)
     };
     assert_eq!(with(&[]), (7, false));
-    assert_eq!(with(&["stormtroopers", "the-bespin-gambit"]), (8, false));
+    assert_eq!(with(&["stormtroopers", "the-bespin-gambit"]), (10, false));
     assert_eq!(with(&["isb-infiltrators"]), (8, false));
-    assert_eq!(with(&["isb-infiltrators", "the-bespin-gambit"]), (8, true));
+    assert_eq!(with(&["isb-infiltrators", "the-bespin-gambit"]), (10, true));
 }
 
 #[test]
@@ -133,7 +135,7 @@ fn a_small_party_is_legendary_or_heroic() {
 
 #[test]
 fn bespin_starts_with_xp_credits_and_a_tier_one_sale() {
-    let mut run = begun(BESPIN, &PARTY[..3]);
+    let mut run = set_up(campaign(BESPIN, Some(&[])), &PARTY[..3]);
     assert_eq!(
         (run.state.rebels.credits, run.hero(0).xp, run.state.imperial.xp),
         (1200, 3, 3)

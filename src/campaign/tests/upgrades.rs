@@ -66,9 +66,16 @@ fn xp_is_spent_before_the_cards_are_drawn() {
     assert!(run.state.imperial.drawn.is_empty());
 }
 
+/// The core campaign just after its introduction, with no expansion's items in the decks.
+fn with_only_the_core_box() -> Run<'static> {
+    let mut run = set_up(campaign(CORE, Some(&[])), &PARTY);
+    run.play(Winner::Rebels, &[]);
+    run
+}
+
 #[test]
 fn six_items_are_drawn_from_each_listed_tier_and_the_unsold_go_back() {
-    let mut run = after_introduction();
+    let mut run = with_only_the_core_box();
     run.skip_to(Task::Shop);
     assert_eq!(run.tiers_on_sale(), [1; 6]);
     run.take(Choice::Done);
@@ -86,7 +93,7 @@ fn six_items_are_drawn_from_each_listed_tier_and_the_unsold_go_back() {
 
 #[test]
 fn smugglers_luck_draws_one_more_item() {
-    let mut run = after_introduction();
+    let mut run = with_only_the_core_box();
     run.hero(0).xp = 1;
     run.skip_to(Task::SpendHeroXp);
     run.take(Choice::OfHero(0, run.card("Smuggler's Luck")));

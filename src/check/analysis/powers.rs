@@ -26,6 +26,8 @@ pub(crate) enum Power {
     /// It reaches figures that stand by a terminal, however far away.
     UsesTerminals,
     AddsToHand,
+    /// It discards a crate, wherever that is.
+    DiscardsCrates,
     /// It changes the map or the sides, which no stock card of a campaign does.
     Unforeseen,
 }
@@ -124,14 +126,15 @@ fn of_text(text: &str, is_imperial: bool) -> Powers {
     let flies = says(&["mobile", "massive", "ignore", "ignores"]);
     let shifts = places || says_pair(&["move", "moves"], |next| !is_an_amount(next));
     // A companion goes nowhere that its leader could not, and a hero could claim whatever crate a card handles.
-    let handles_only_crates = says(&["crate", "crates"]) && !says(&["object", "objects", "terminal", "terminals"]);
+    let names_crates = says(&["crate", "crates"]);
+    let handles_only_crates = names_crates && !says(&["object", "objects", "terminal", "terminals"]);
     // A group that a card names could have come as an open group, a villain or an ally.
     let deploys_by_name = text.contains("deploy \"");
     let is_unforeseen = says(CHANGES_THE_MISSION)
         || changes_doors(&words)
         || says(&["deploy"]) && !says(&["with"]) && !deploys_by_name
         || says(&["claim", "claims", "take", "takes"]) && !handles_only_crates
-        || says(&["crate", "crates"]) && (shifts || says_pair(&["discard"], |next| next.starts_with("crate")))
+        || names_crates && shifts
         || places && !is_nearby && !redeploys
         || flies && !is_imperial && says_pair(&["grant"], |next| next != "self")
         || shifts && (says(&["object", "objects", "terminal", "terminals"]) || names_map_tokens(&words));
@@ -149,6 +152,7 @@ fn of_text(text: &str, is_imperial: bool) -> Powers {
             Power::AddsToHand,
             says(&["add"]) && says(&["hand"]) || deploys_by_name && is_imperial,
         ),
+        (Power::DiscardsCrates, names_crates && says(&["discard"])),
         (Power::Unforeseen, is_unforeseen),
     ];
     found.into_iter().filter(|it| it.1).map(|it| it.0).collect()

@@ -7,7 +7,7 @@ use crate::check::analysis::powers::{self, Power, Powers};
 use crate::check::analysis::prescan::{ALLY, HEROES};
 use crate::check::analysis::{Closeness, Fact, FigureGroupId, Mover, Need, Origin, Thing};
 use crate::ids::Bits;
-use crate::model::{CardId, Extent, Recipient, Side, Sort};
+use crate::model::{CardId, Extent, Recipient, Side, Sort, State};
 
 impl Builder<'_> {
     /// Gives what a group's own card does, once the group is in play.
@@ -128,6 +128,12 @@ impl Builder<'_> {
         }
         if powers.has(Power::UsesTerminals) {
             self.strike_through_terminals(holder, when);
+        }
+        if powers.has(Power::DiscardsCrates) {
+            for id in self.mission.map.objects_of(Sort::Crate) {
+                self.graph
+                    .give(Fact::Becomes(Thing::Object(id), State::Discarded), when);
+            }
         }
         if powers.has(Power::Unforeseen) && self.prescan.games == Games::All {
             self.observations.manuals.push(when);
