@@ -78,7 +78,6 @@ impl Mission {
 
         let party = Party {
             heroes: setup.heroes.clone(),
-            is_for_a_bot: true,
             threat_level,
             ..Party::default()
         };

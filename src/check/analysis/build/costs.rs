@@ -6,7 +6,8 @@ use crate::check::analysis::prescan::HEROES;
 use crate::check::analysis::{About, Fact, Gate, Need, Thing};
 use crate::finding::Span;
 use crate::limits;
-use crate::model::{Card, Comparison, Cost, Currency, Mission, Play, Profile, Side};
+use crate::model::{Comparison, Cost, Currency, Deck, Mission, Profile, Side, Snippet};
+use std::collections::HashMap;
 
 /// Movement points that a hero may have beyond two moves: two for strain, and what a starting card or a supply gives.
 const EXTRA_MOVEMENT: i32 = 10;
@@ -67,27 +68,31 @@ fn heroes(mission: &Mission) -> impl Iterator<Item = &Profile> {
     profiles.filter(|profile| profile.hero.is_some())
 }
 
-/// The Endurance of the hardiest hero who holds every card that adds to it.
+/// The Endurance of the hardiest hero who holds every card that adds to it. What is innate to a class card counts only
+/// for the hero whose class it is.
 fn most_endurance(mission: &Mission) -> Option<i32> {
-    let printed = heroes(mission)
-        .filter_map(|hero| Some(hero.hero.as_ref()?.endurance))
-        .max()?;
-    let cards = games::held_by(mission, Side::Rebel).map(|id| mission.card(id));
-    let added: i32 = cards
-        .map(|card| endurance_added_by(card) * i32::from(card.copies.max(1)))
-        .sum();
-    Some(i32::from(printed) + added)
+    let mut for_anyone = 0;
+    let mut by_class: HashMap<&str, i32> = HashMap::new();
+    for card in games::held_by(mission, Side::Rebel).map(|id| mission.card(id)) {
+        let copies = i32::from(card.copies.max(1));
+        let innate = copies * endurance_added_by(card.innate.iter());
+        let owner = card.upgrade.as_ref().and_then(|upgrade| upgrade.owner.as_deref());
+
+        for_anyone += copies * endurance_added_by(card.rule_texts());
+        match owner.filter(|_| card.deck == Deck::Class) {
+            Some(owner) => *by_class.entry(owner).or_default() += innate,
+            None => for_anyone += innate,
+        }
+    }
+
+    let printed = heroes(mission).filter_map(|hero| Some(hero.hero.as_ref()?.endurance));
+    Some(i32::from(printed.max()?) + by_class.into_values().max().unwrap_or(0) + for_anyone)
 }
 
 /// A card's text is searched for `+N endurance`, since `check` does not compile it.
-fn endurance_added_by(card: &Card) -> i32 {
-    let abilities = card.abilities.iter().filter_map(|ability| match &ability.play {
-        Play::Rules(rules) => Some(rules),
-        Play::BetweenMissions | Play::Unplayed(_) => None,
-    });
-
+fn endurance_added_by<'c>(snippets: impl Iterator<Item = &'c Snippet>) -> i32 {
     let mut added = 0;
-    for snippet in abilities.chain(&card.innate) {
+    for snippet in snippets {
         let text = snippet.text.to_lowercase();
         for (at, _) in text.match_indices("endurance") {
             let bonus = text[..at]
