@@ -51,7 +51,11 @@ pub(super) fn run(source: &str, matchups: &[Matchup]) -> Result<usize, String> {
             .find_map(|it| it.contradiction(&game, source));
         let false_finding = || findings.iter().find(|it| is_false(it, &game, &sightings));
         if let Some(what) = broken_claim.or_else(|| Some(format!("belies `{}`", false_finding()?.message))) {
-            return Err(format!("game {number} {what}"));
+            let mut replay = Game::new(&rule_index, &lineup, seed, true);
+            play(&mut replay, strategy, seed);
+            let reports = replay.take_reports();
+            let story = crate::narration::narrate(&replay.full_view(), &reports);
+            return Err(format!("game {number} {what}\n{story}"));
         }
     }
     Ok(claims[Games::All as usize].dead.len())
