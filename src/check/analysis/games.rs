@@ -2,7 +2,7 @@
 
 use super::powers::{self, Power};
 use crate::check::each_effect;
-use crate::model::{Card, CardId, Deck, EffectKind, Mission, Prize, Reward, Side, Step};
+use crate::model::{Card, CardId, Deck, EffectKind, Mission, Perk, Prize, Reward, Side, Step};
 
 /// A set of games that an analysis speaks for. Each set includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +56,11 @@ pub(super) fn named_cards(mission: &Mission) -> Vec<CardId> {
     cards
 }
 
+fn is_villain(card: &Card) -> bool {
+    let profile = card.figure.as_ref().filter(|_| card.deck == Deck::Deployment);
+    profile.is_some_and(|profile| profile.unique && profile.side() == Side::Imperial)
+}
+
 /// The groups that can come into the Imperial hand of a mission that has no open groups.
 pub(super) fn added_to_hand(mission: &Mission, games: Games) -> Vec<CardId> {
     let mut holdings = named_cards(mission);
@@ -67,9 +72,14 @@ pub(super) fn added_to_hand(mission: &Mission, games: Games) -> Vec<CardId> {
     if games == Games::All {
         holdings.extend(held_by(mission, Side::Imperial));
     }
-    holdings.retain(|&card| powers::of_card(mission, card).has(Power::AddsToHand));
 
     let mut cards = Vec::new();
+    let brings_a_villain = |&card: &CardId| mission.card(card).has_perk(Perk::OpenVillain);
+    if holdings.iter().any(brings_a_villain) {
+        cards.extend(allowed_cards(mission).filter(|&id| is_villain(mission.card(id))));
+    }
+
+    holdings.retain(|&card| powers::of_card(mission, card).has(Power::AddsToHand));
     for holding in holdings {
         let is_added = |&id: &CardId| powers::names(mission.card(holding), mission.card(id));
         cards.extend(allowed_cards(mission).filter(is_added));

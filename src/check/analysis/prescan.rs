@@ -259,7 +259,7 @@ impl Prescan {
         let area = |id: FigureGroupId| {
             let group = self.group(id);
             let is_massive = |card| may_be_anyone || powers::of_card(mission, card).has(Power::Massive);
-            let is_any_card = group.origin == Origin::Army || id == HAND && self.only_in_hand.is_none();
+            let is_any_card = group.origin == Origin::Army || id == HAND && self.may_hold(is_massive);
             match (group.card, group.profile(mission)) {
                 (Some(card), Some(profile)) if is_massive(card) => profile.size.area(),
                 _ if is_any_card && self.games == Games::All => LARGEST_BASE,
@@ -267,6 +267,13 @@ impl Prescan {
             }
         };
         self.group_ids().map(area).max().unwrap_or(0)
+    }
+
+    /// Whether the Imperial hand may hold a card that passes the test.
+    fn may_hold(&self, test: impl Fn(CardId) -> bool) -> bool {
+        self.only_in_hand
+            .as_ref()
+            .is_none_or(|cards| cards.iter().copied().any(test))
     }
 
     fn add_starting_groups(&mut self, mission: &Mission) {

@@ -7,7 +7,24 @@ use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 /// The Imperial player can turn these on Imperial figures, which `docs/checks.md` lists as not foreseen.
-const SELF_HARMING: [&str; 2] = ["Tactical Explosives", "Hidden Detonators"];
+const SELF_HARMING: &[&str] = &[
+    "Abandon Contract",
+    "Acceptable Margins",
+    "Arc Blasters",
+    "Bestial Fury",
+    "By Any Means Necessary",
+    "Embrace Anger",
+    "Embrace Fear",
+    "Embrace Hate",
+    "Experimental Arms",
+    "Explosive Munitions",
+    "Explosives Clearance",
+    "Gas Canisters",
+    "Hidden Detonators",
+    "Mortar",
+    "Tactical Explosives",
+    "TIE Landers",
+];
 
 /// A lineup for one of these games.
 pub(super) fn lineup(mission: &Mission, games: Games, seed: u64) -> Lineup {

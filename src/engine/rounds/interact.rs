@@ -123,6 +123,9 @@ impl Game<'_> {
             return Err(Refusal::Companion);
         }
         self.can_act(id, self.actions_for(rule))?;
+        if let Some(hero) = self.stood_in_for(id) {
+            self.may(hero, Deed::Interact)?;
+        }
         self.may(id, Deed::Interact)
     }
 
@@ -192,6 +195,15 @@ impl Game<'_> {
     /// Whether the figure is a companion that interacts as a hero for now.
     pub(in crate::engine) fn is_stand_in(&self, id: FigureId) -> bool {
         self.figure(id).is_companion() && self.keywords(id).has(Keyword::StandIn)
+    }
+
+    /// The hero in whose place a companion interacts. A rule that bars the hero from interacting bars it too.
+    fn stood_in_for(&self, id: FigureId) -> Option<FigureId> {
+        let leader = self
+            .group(self.figure(id).group)
+            .leader
+            .filter(|_| self.is_stand_in(id))?;
+        self.group(leader).figures.first().copied()
     }
 
     /// Whether the figure may use this interaction, which is meant for heroes. A slicer needs it to have a tech test.
