@@ -1,4 +1,4 @@
-//! `holotable simulate` as a whole process, start-up included: `cargo bench --bench games`.
+//! `holotable simulate` and `balance` as whole processes, start-up included: `cargo bench --bench games`.
 
 mod common;
 
@@ -24,6 +24,17 @@ fn main() -> Result<(), Box<dyn Error>> {
                 two / one
             );
         }
+    }
+
+    for flags in [&[][..], &["--target", "45..55"]] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_holotable"));
+        command.args(["balance", "bunker-buster", "--threads", "2"]).args(flags);
+        let time = median(1, || command.stdout(Stdio::null()).stderr(Stdio::null()).status());
+        let seconds = time.as_secs_f64();
+        println!(
+            "balance bunker-buster {}: {seconds:.1} s on two threads",
+            flags.join(" ")
+        );
     }
     Ok(())
 }

@@ -78,6 +78,7 @@ mod syntax;
 mod terminal;
 #[cfg(feature = "cli")]
 mod threads;
+mod tuning;
 mod upgrades;
 mod wording;
 mod words;

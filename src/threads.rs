@@ -1,7 +1,7 @@
 //! Spreading work over the cores. The core's own functions do all their work on the thread that calls them.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 /// How many seeds a thread claims at once: few enough that the threads finish together, and enough that they seldom
 /// meet at the counter.
@@ -32,6 +32,18 @@ pub(crate) fn share_seeds<T: Send>(
             progress: &progress,
         })
     })
+}
+
+/// Calls `work` once on each of the pool's threads. They claim the numbers below `count` one at a time, which suits a
+/// few jobs or slow ones.
+pub(crate) fn share_numbers<T: Send>(
+    pool: &rayon::ThreadPool,
+    count: usize,
+    work: impl Fn(&mut dyn Iterator<Item = usize>) -> T + Sync,
+) -> Vec<T> {
+    let unclaimed = AtomicUsize::new(0);
+    let claim = || Some(unclaimed.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < count);
+    pool.broadcast(|_| work(&mut std::iter::from_fn(claim)))
 }
 
 /// One thread's seeds. It claims another batch whenever it runs out, so a faster thread gets more.

@@ -162,12 +162,7 @@ pub(crate) fn equip(mission: &Mission, lineup: &mut Lineup, owned: Option<&[Stri
 
     let cards = upgrade_cards(mission);
     let is_allowed = |card: &UpgradeCard| !mission.setup.banned.contains(&card.id);
-    let is_owned = |card: &UpgradeCard| {
-        card.printed.set.as_ref().is_none_or(|key| {
-            owned.is_some_and(|owned| owned.contains(key))
-                || mission.catalog.sets.iter().any(|set| set.required && set.key == *key)
-        })
-    };
+    let is_owned = |card: &UpgradeCard| is_owned(mission, card.printed, owned);
     let deck = |deck| cards.iter().copied().filter(move |card| card.printed.deck == deck);
 
     let class_cards = |member: &Member| {
@@ -190,6 +185,14 @@ pub(crate) fn equip(mission: &Mission, lineup: &mut Lineup, owned: Option<&[Stri
     let mut cards: Vec<UpgradeCard> = class.iter().copied().filter(UpgradeCard::is_free).collect();
     cards.extend(spend_xp(class, earnings.xp));
     lineup.side_cards.extend(cards.iter().map(|card| card.id));
+}
+
+/// Whether the card is in one of the `owned` boxes, or in one that every player has.
+pub(crate) fn is_owned(mission: &Mission, card: &Card, owned: Option<&[String]>) -> bool {
+    card.set.as_ref().is_none_or(|key| {
+        owned.is_some_and(|owned| owned.contains(key))
+            || mission.catalog.sets.iter().any(|set| set.required && set.key == *key)
+    })
 }
 
 /// Every card in the packs that is an upgrade, in the packs' order.

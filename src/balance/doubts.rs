@@ -3,6 +3,7 @@
 use super::Summary;
 use crate::bots::{self, Strategy};
 use crate::diagnostics::Lines;
+use crate::engine::{Lineup, RuleIndex};
 use crate::model::Side;
 use crate::narration::blocker::{Blocker, BlockerKind};
 use crate::simulate::{Simulation, Tally};
@@ -18,24 +19,36 @@ pub(crate) struct Doubt {
 pub(super) fn find(simulation: &Simulation, tally: &Tally, lines: &Lines) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     for (side, wins) in [(Side::Rebel, tally.rebel_wins), (Side::Imperial, tally.imperial_wins)] {
-        if simulation.strategies[side as usize] == Strategy::Random {
-            continue;
-        }
-        let Some(obstacle) = bots::doubt(simulation.rule_index, simulation.lineup, side) else {
-            continue;
-        };
-
-        // A side that stalls against a passing enemy, but mostly wins the real games, is not held back by it.
-        let blocker = Blocker::new(&obstacle, side, lines);
-        if blocker.kind == BlockerKind::NoRoute || wins < tally.games.div_ceil(2) {
-            doubts.push(Doubt { side, blocker });
+        if simulation.strategies[side as usize] != Strategy::Random {
+            let mostly_wins = wins >= tally.games.div_ceil(2);
+            doubts.extend(Doubt::find(
+                simulation.rule_index,
+                simulation.lineup,
+                side,
+                mostly_wins,
+                lines,
+            ));
         }
     }
     doubts
 }
 
 impl Doubt {
-    pub(super) fn json(&self) -> Value {
+    /// `mostly_wins` says whether the side won at least half of the real games.
+    pub(crate) fn find(
+        rule_index: &RuleIndex,
+        lineup: &Lineup,
+        side: Side,
+        mostly_wins: bool,
+        lines: &Lines,
+    ) -> Option<Self> {
+        let obstacle = bots::doubt(rule_index, lineup, side)?;
+        let blocker = Blocker::new(&obstacle, side, lines);
+        // A side that stalls against a passing enemy, but mostly wins the real games, is not held back by it.
+        (blocker.kind == BlockerKind::NoRoute || !mostly_wins).then_some(Self { side, blocker })
+    }
+
+    pub(crate) fn json(&self) -> Value {
         let mut json = json!(self.blocker);
         json["side"] = self.side.to_string().into();
         json
@@ -58,22 +71,29 @@ impl Doubt {
 
 /// A paragraph for each doubt. A doubt that several threat levels share is told once.
 pub(crate) fn warnings(summaries: &[Summary]) -> Vec<String> {
+    let doubts = summaries.iter().flat_map(|summary| {
+        let level = summary.lineup.threat_level;
+        summary.doubts.iter().map(move |doubt| (level, doubt))
+    });
+    warnings_by_level(doubts, summaries.len() > 1)
+}
+
+/// The same, for doubts that each come with their threat level.
+pub(crate) fn warnings_by_level<'d>(doubts: impl Iterator<Item = (i32, &'d Doubt)>, names_levels: bool) -> Vec<String> {
     let mut distinct: Vec<(&Doubt, Vec<i32>)> = Vec::new();
-    for summary in summaries {
-        for doubt in &summary.doubts {
-            let is_same = |other: &Doubt| other.side == doubt.side && other.blocker.step == doubt.blocker.step;
-            match distinct.iter_mut().find(|(other, _)| is_same(other)) {
-                Some((_, levels)) => levels.push(summary.lineup.threat_level),
-                None => distinct.push((doubt, vec![summary.lineup.threat_level])),
-            }
+    for (level, doubt) in doubts {
+        let is_same = |other: &Doubt| other.side == doubt.side && other.blocker.step == doubt.blocker.step;
+        match distinct.iter_mut().find(|(other, _)| is_same(other)) {
+            Some((_, levels)) => levels.push(level),
+            None => distinct.push((doubt, vec![level])),
         }
     }
 
     let warning = |(doubt, levels): (&Doubt, Vec<i32>)| {
-        if summaries.len() == 1 {
-            doubt.warning("")
-        } else {
+        if names_levels {
             doubt.warning(&format!(" at threat level {}", crate::words::list(levels, "or")))
+        } else {
+            doubt.warning("")
         }
     };
     distinct.into_iter().map(warning).collect()

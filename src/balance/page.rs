@@ -110,7 +110,7 @@ fn list(items: &[String], if_empty: &str) -> Markup {
     }
 }
 
-fn table(table: &Table) -> Markup {
+pub(crate) fn table(table: &Table) -> Markup {
     html! {
         div.scroll {
             table {

@@ -6,7 +6,7 @@ use crate::model::Side;
 use crate::narration::names;
 use crate::words;
 
-pub(super) const CAVEAT: &str = "Bots are not people. Use these figures to compare versions of a mission and to find \
+pub(crate) const CAVEAT: &str = "Bots are not people. Use these figures to compare versions of a mission and to find \
                                  content that never comes up, not to predict who wins at your table.";
 
 /// Writes a share as a percentage that is never 0% or 100% unless that is exact.

@@ -20,7 +20,7 @@ pub(crate) struct WinRate {
 }
 
 impl WinRate {
-    fn new(wins: u64, games: u64) -> Self {
+    pub(crate) fn new(wins: u64, games: u64) -> Self {
         // 95% of a normal distribution lies within this many standard deviations of its mean.
         const Z: f64 = 1.959_964;
         let wins = wins as f64;

@@ -7,13 +7,13 @@ use crate::narration::names;
 use crate::simulate::{ByRound, Count, SubjectKind};
 
 /// The first column holds names, and the others figures.
-pub(super) struct Table {
+pub(crate) struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
 impl Table {
-    pub(super) fn new(header: &[&str]) -> Self {
+    pub(crate) fn new(header: &[&str]) -> Self {
         Self {
             header: header.iter().map(|&cell| cell.to_owned()).collect(),
             rows: Vec::new(),

@@ -45,11 +45,11 @@ fn introduction(summary: &Summary) -> String {
     text + &heading(&phrases::verdict(summary))
 }
 
-fn heading(text: &str) -> String {
+pub(crate) fn heading(text: &str) -> String {
     format!("{BOLD}{}{BOLD:#}\n", one_line(text))
 }
 
-fn paragraph(text: &str) -> String {
+pub(crate) fn paragraph(text: &str) -> String {
     textwrap::fill(&one_line(text), WIDTH) + "\n"
 }
 
@@ -58,7 +58,7 @@ fn list(title: &str, items: &[String]) -> String {
     heading(title) + if items.is_empty() { "  nothing\n" } else { &lines }
 }
 
-fn aligned(table: &Table) -> String {
+pub(crate) fn aligned(table: &Table) -> String {
     let mut widths = vec![0; table.header.len()];
     for row in table.rows.iter().chain([&table.header]) {
         for (width, cell) in widths.iter_mut().zip(row) {

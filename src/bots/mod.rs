@@ -9,6 +9,7 @@ mod guesser;
 mod quick;
 mod route;
 mod solve;
+mod survey;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ mod weights;
 pub(crate) use fit::fit;
 pub(crate) use route::Job;
 pub(crate) use solve::{BOT_GAMES, Budget, Hindrance, Manner, Obstacle, Solution, Solver, doubt, solve};
+pub(crate) use survey::Surveyor;
 #[cfg(feature = "internals")]
 pub(crate) use weights::Weights;
 
@@ -132,7 +134,10 @@ pub(crate) struct Player(Box<dyn Policy>);
 
 impl Player {
     pub(crate) fn new(strategy: Strategy, side: Side, seed: u64) -> Self {
-        let tables = Rc::new(Tables::default());
+        Self::with_tables(strategy, side, seed, Rc::default())
+    }
+
+    fn with_tables(strategy: Strategy, side: Side, seed: u64, tables: Rc<Tables>) -> Self {
         Self(match strategy {
             Strategy::Random => Box::new(Random::new(side, seed)),
             Strategy::Bot => Box::new(Bot::new(side, seed, tables)),

@@ -1,5 +1,6 @@
 //! The command line: the commands, the terminal and the exit codes.
 
+mod balance;
 mod build;
 mod campaign;
 mod cards;
@@ -59,6 +60,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Have bots play a mission many times, and report on its balance
     Simulate(simulate::Arguments),
+    /// Say for whom a mission is fair, why a side loses, and what to change
+    Balance(balance::Arguments),
     /// Keep the log of a campaign, play its stages, or have bots play it
     #[command(subcommand)]
     Campaign(campaign::Command),
@@ -94,6 +97,7 @@ impl Command {
             Self::Play(arguments) => play::run(arguments, console),
             Self::Solve(arguments) => solve::run(arguments, console),
             Self::Simulate(arguments) => simulate::run(arguments, console),
+            Self::Balance(arguments) => balance::run(arguments, console),
             Self::Campaign(command) => campaign::run(command, console),
             Self::Map(arguments) => map::run(arguments, console),
             Self::Graph(arguments) => graph::run(arguments, console),

@@ -29,7 +29,7 @@ pub(crate) struct PartyArguments {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Upgrades {
+pub(super) enum Upgrades {
     /// Only the heroes' starting cards
     None,
     /// What a campaign would have bought by this threat level: nothing at level 2

@@ -30,6 +30,13 @@ impl Progress {
         }
     }
 
+    /// Lengthens the bar if so many more games would run past its end.
+    pub(super) fn make_room_for(&self, games: u64) {
+        if let Some(bar) = &self.bar {
+            bar.set_length(bar.length().unwrap_or(0).max(bar.position() + games));
+        }
+    }
+
     /// Puts the speed in the place of the bar.
     pub(super) fn finish(self) {
         let Some(bar) = self.bar else { return };

@@ -80,9 +80,9 @@ impl PlayerKind {
 
 /// A range from the command line. Both ends are included.
 #[derive(Clone, Copy)]
-struct Bounds<T> {
-    low: T,
-    high: T,
+pub(super) struct Bounds<T> {
+    pub low: T,
+    pub high: T,
     /// It was written `A..B`, even if the two are equal.
     is_range: bool,
 }
@@ -110,11 +110,11 @@ fn bounds<T: FromStr + PartialOrd + Display + Default + Copy>(text: &str, most: 
     })
 }
 
-fn threat_levels(text: &str) -> Result<Bounds<i32>, String> {
+pub(super) fn threat_levels(text: &str) -> Result<Bounds<i32>, String> {
     bounds(text, limits::THREAT)
 }
 
-fn percentages(text: &str) -> Result<Bounds<f64>, String> {
+pub(super) fn percentages(text: &str) -> Result<Bounds<f64>, String> {
     let bounds = bounds(&text.replace('%', ""), 100.0)?;
     if !bounds.is_range {
         return Err("write a range in percent, such as 40..60".to_owned());
@@ -123,7 +123,7 @@ fn percentages(text: &str) -> Result<Bounds<f64>, String> {
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
-    let seeds = arguments.seeds()?;
+    let seeds = seeds(arguments.seed, arguments.games)?;
     let input = Input::one(&arguments.file)?;
     let loaded = Loader::default().load(&input)?.without_errors()?;
     let inputs = [input.files(&loaded.project), arguments.party.armies.files()].concat();
@@ -163,15 +163,15 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     present(arguments, &summaries, page.as_ref(), console)
 }
 
-impl Arguments {
-    fn seeds(&self) -> Fallible<Range<u64>> {
-        let Some(end) = self.seed.checked_add(self.games) else {
-            let message = format!("the seeds would go past {}", u64::MAX - 1);
-            return Err(Failure::usage(message, "lower --seed or --games"));
-        };
-        Ok(self.seed..end)
-    }
+pub(super) fn seeds(first: u64, games: u64) -> Fallible<Range<u64>> {
+    let Some(end) = first.checked_add(games) else {
+        let message = format!("the seeds would go past {}", u64::MAX - 1);
+        return Err(Failure::usage(message, "lower --seed or --games"));
+    };
+    Ok(first..end)
+}
 
+impl Arguments {
     /// A lineup for each threat level that was asked for.
     fn lineups(&self, loaded: &LoadedMission) -> Fallible<Vec<Lineup>> {
         let Some(Bounds { low, high, .. }) = self.threat_level else {

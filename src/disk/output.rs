@@ -31,6 +31,8 @@ pub(crate) enum Product {
     Report,
     Playtest,
     Import,
+    /// An edited copy of a mission.
+    Mission,
 }
 
 impl Product {
@@ -41,6 +43,7 @@ impl Product {
             Self::Report => "report",
             Self::Playtest => "playtest",
             Self::Import => "import",
+            Self::Mission => "copy",
         }
     }
 
@@ -54,8 +57,8 @@ impl Product {
             Self::Report if is_unmarked => UNMARKED_REPORT_PARTS.iter().all(|part| text.contains(part)),
             Self::Report => has_mark(text, html::REPORT_MARK),
             Self::Playtest => proof::is_proof(text),
-            // An import is made to be edited, so none is safe to replace.
-            Self::Import => false,
+            // An import or a copy is made to be edited, so none is safe to replace.
+            Self::Import | Self::Mission => false,
         }
     }
 
@@ -65,6 +68,7 @@ impl Product {
             Self::Bundle => &["mission"],
             Self::Sheet | Self::Report | Self::Playtest => &["mission", bundle::EXTENSION],
             Self::Import => &[],
+            Self::Mission => &[bundle::EXTENSION],
         }
     }
 }
@@ -143,7 +147,7 @@ impl Output {
 
         let (noun, name) = (self.product.noun(), self.path.display());
         let message = match self.product {
-            Product::Import => format!("{name} is there already"),
+            Product::Import | Product::Mission => format!("{name} is there already"),
             _ => format!("{name} is there already, and is not a {noun} that Holotable wrote"),
         };
         Err(Failure::usage(

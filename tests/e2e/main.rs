@@ -4,6 +4,7 @@
 
 mod architecture;
 mod authoring;
+mod balance;
 mod campaign;
 mod cards;
 mod ci;
