@@ -144,7 +144,7 @@ pub fn fit_weights(sources: &[String], for_rebels: bool, pairs: u64) -> Vec<(&'s
     let mut tables = Vec::new();
     for mission in &missions {
         let mut lineup = Lineup::new(mission, &Lineup::legal_party(mission), None);
-        crate::upgrades::equip(mission, &mut lineup, None);
+        crate::upgrades::equip(mission, &library, &mut lineup, None, crate::upgrades::USUAL_SEED);
         tables.push((RuleIndex::new(mission, &card_index), lineup));
     }
 

@@ -28,7 +28,7 @@ impl Mission {
     ///
     /// It fails if the mission has errors, the set-up does not fit it, or the seeds would run out.
     pub fn simulate(&self, setup: &Setup, games: u64) -> Result<Balance, Error> {
-        let lineup = self.lineup(setup)?;
+        let lineups = self.lineups(setup)?;
         let Some(end) = setup.seed.checked_add(games) else {
             return Err(Error(format!("seeds end at {}", u64::MAX - 1)));
         };
@@ -38,7 +38,7 @@ impl Mission {
         let simulation = Simulation {
             rule_index: &RuleIndex::new(&self.0.mission, &card_index),
             subjects: &Subjects::new(&self.0.mission),
-            lineup: &lineup,
+            lineups: &lineups,
             strategies: [Strategy::Bot; 2],
             traced: false,
         };

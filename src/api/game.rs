@@ -61,7 +61,7 @@ impl Mission {
     ///
     /// It fails if the mission has errors, the set-up does not fit it, or there is no option with that index.
     pub fn play(&self, setup: &Setup, mut choose: impl FnMut(&Decision) -> usize) -> Result<Played, Error> {
-        let lineup = self.lineup(setup)?;
+        let lineup = self.lineups(setup)?.for_seed(&self.0.mission, setup.seed);
         let card_index = CardIndex::new(&self.0.project.library);
         let rule_index = RuleIndex::new(&self.0.mission, &card_index);
         let mut game = Game::new(&rule_index, &lineup, setup.seed, true);

@@ -8,13 +8,13 @@ pub use balance::Balance;
 pub use finding::{Finding, Severity};
 pub use game::{Decision, Played, Side};
 
-use crate::engine::Lineup;
 use crate::failure::Failure;
 use crate::limits;
 use crate::model::SourceFile;
 use crate::project::levels::Levels;
 use crate::project::party::Party;
 use crate::project::{LoadedMission, Project, text};
+use crate::upgrades::Lineups;
 use std::fmt;
 use std::sync::Arc;
 
@@ -56,8 +56,8 @@ impl Mission {
         reports.flat_map(Finding::all_in).collect()
     }
 
-    /// Makes the lineup for a game. It fails if the mission has errors, or the set-up does not fit it.
-    fn lineup(&self, setup: &Setup) -> Result<Lineup, Error> {
+    /// Makes the lineup of each seed. It fails if the mission has errors, or the set-up does not fit it.
+    fn lineups(&self, setup: &Setup) -> Result<Lineups, Error> {
         let reports = self.0.project.faults.iter().chain([&self.0.report]);
         let mut findings = reports.flat_map(Finding::all_in);
         if let Some(first) = findings.find(|finding| finding.severity == Severity::Error) {
@@ -81,7 +81,7 @@ impl Mission {
             threat_level,
             ..Party::default()
         };
-        party.lineup(&self.0).map_err(Error::of)
+        party.lineups(&self.0).map_err(Error::of)
     }
 }
 

@@ -21,7 +21,7 @@ fn armies<'s>(summary: &'s Summary) -> impl Iterator<Item = ArmyResults<'s>> {
     let sides = Side::PLAYERS.into_iter().take(summary.lineup.armies.len());
     sides.map(|side| ArmyResults {
         side,
-        name: names::army(summary.lineup, side),
+        name: names::army(&summary.lineup, side),
         wins: match side {
             Side::Rebel => summary.tally.rebel_wins,
             _ => summary.tally.imperial_wins,
@@ -95,7 +95,7 @@ pub(super) fn cards_played(summary: &Summary) -> impl Iterator<Item = Table> {
 }
 
 pub(super) fn rounds(summary: &Summary) -> Table {
-    let [first, second] = Side::PLAYERS.map(|side| format!("VPs of {}", names::army(summary.lineup, side)));
+    let [first, second] = Side::PLAYERS.map(|side| format!("VPs of {}", names::army(&summary.lineup, side)));
     let mut table = Table::new(&["After round", "Games", &first, &second]);
     for (index, totals) in summary.tally.rounds.iter().enumerate() {
         let mut row = vec![(index + 1).to_string(), share(totals.games, summary.tally.games)];

@@ -16,18 +16,12 @@ pub(crate) struct Doubt {
 }
 
 /// Finds at most one doubt for each side that is not played at random.
-pub(super) fn find(simulation: &Simulation, tally: &Tally, lines: &Lines) -> Vec<Doubt> {
+pub(super) fn find(simulation: &Simulation, lineup: &Lineup, tally: &Tally, lines: &Lines) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     for (side, wins) in [(Side::Rebel, tally.rebel_wins), (Side::Imperial, tally.imperial_wins)] {
         if simulation.strategies[side as usize] != Strategy::Random {
             let mostly_wins = wins >= tally.games.div_ceil(2);
-            doubts.extend(Doubt::find(
-                simulation.rule_index,
-                simulation.lineup,
-                side,
-                mostly_wins,
-                lines,
-            ));
+            doubts.extend(Doubt::find(simulation.rule_index, lineup, side, mostly_wins, lines));
         }
     }
     doubts

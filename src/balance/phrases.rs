@@ -21,7 +21,7 @@ pub(super) fn share(part: u64, whole: u64) -> String {
 
 /// Which games were played, and by whom.
 pub(super) fn conditions(summary: &Summary) -> String {
-    let lineup = summary.lineup;
+    let lineup = &summary.lineup;
     let seeds = format!("Seeds {} to {}", summary.seeds.start, summary.seeds.end - 1);
     let [rebels, imperial] = summary.strategies.map(|strategy| match strategy {
         Strategy::Bot => "the bot",
@@ -41,15 +41,24 @@ pub(super) fn conditions(summary: &Summary) -> String {
 
 /// A sentence for each hero or side that has upgrades.
 pub(super) fn upgrades(summary: &Summary) -> Vec<String> {
-    let holders = crate::upgrades::by_holder(summary.mission, summary.lineup);
-    let sentences = holders.iter().map(|(holder, cards)| format!("{holder} has {cards}."));
-    sentences.collect()
+    let holders = crate::upgrades::by_holder(summary.mission, &summary.lineup);
+    let mut sentences: Vec<String> = holders
+        .iter()
+        .map(|(holder, cards)| format!("{holder} has {cards}."))
+        .collect();
+    if !sentences.is_empty() && summary.tally.games > 1 {
+        sentences.insert(
+            0,
+            "The upgrades vary with the seed. These are the first game's.".to_owned(),
+        );
+    }
+    sentences
 }
 
 /// `The Rebels win`, or the same of a skirmish's first army.
 pub(crate) fn first_side_wins(summary: &Summary) -> String {
     if summary.mission.has_armies {
-        format!("{} wins", names::army(summary.lineup, Side::Rebel))
+        format!("{} wins", names::army(&summary.lineup, Side::Rebel))
     } else {
         "The Rebels win".to_owned()
     }

@@ -68,7 +68,8 @@ pub(super) struct UnplayedAbility<'m> {
 /// The games at one threat level.
 pub(crate) struct Summary<'t> {
     pub mission: &'t Mission,
-    pub lineup: &'t Lineup,
+    /// The lineup of the first game. The others differ only in their upgrades.
+    pub lineup: Lineup,
     pub strategies: [Strategy; 2],
     pub seeds: Range<u64>,
     pub doubts: Vec<Doubt>,
@@ -98,12 +99,14 @@ impl<'t> Summary<'t> {
             .iter()
             .map(|option| passage(option.label.clone(), option.head));
 
+        let lineup = simulation.lineups.for_seed(mission, seeds.start);
+        let doubts = doubts::find(simulation, &lineup, &tally, lines);
         Self {
             mission,
-            lineup: simulation.lineup,
+            lineup,
             strategies: simulation.strategies,
             seeds,
-            doubts: doubts::find(simulation, &tally, lines),
+            doubts,
             tally,
             manual_rules: manual_rules.collect(),
             chance_options: chance_options.collect(),

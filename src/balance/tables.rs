@@ -100,7 +100,7 @@ fn endings(summary: &Summary) -> Table {
         };
         table.rows.push(vec![
             row.name.to_owned(),
-            winner.map_or("nobody".to_owned(), |side| names::side(summary.lineup, side)),
+            winner.map_or("nobody".to_owned(), |side| names::side(&summary.lineup, side)),
             share(row.count.games, summary.tally.games),
             span_of_rounds(row.rounds),
             first_seed(row.count),

@@ -2,11 +2,11 @@
 
 use crate::diagnostics::FileFindings;
 use crate::disk;
-use crate::engine::Lineup;
 use crate::failure::{Failure, Fallible};
 use crate::model::Army;
 use crate::project::party::Party;
 use crate::project::{LoadedMission, armies};
+use crate::upgrades::Lineups;
 use crate::words;
 use std::path::PathBuf;
 
@@ -38,18 +38,18 @@ pub(super) enum Upgrades {
 }
 
 impl PartyArguments {
-    /// The lineup that the flags ask for. Without a `threat_level`, the mission's own is used.
-    pub(crate) fn lineup(&self, loaded: &LoadedMission, threat_level: Option<i32>) -> Fallible<Lineup> {
-        self.party(loaded, threat_level)?.lineup(loaded)
+    /// The lineups that the flags ask for. Without a `threat_level`, the mission's own is used.
+    pub(crate) fn lineups(&self, loaded: &LoadedMission, threat_level: Option<i32>) -> Fallible<Lineups> {
+        self.party(loaded, threat_level)?.lineups(loaded)
     }
 
-    /// Like [`Self::lineup`], but the order in which the heroes were named counts only if the mission depends on it.
-    pub(crate) fn lineup_for_a_bot(&self, loaded: &LoadedMission, threat_level: Option<i32>) -> Fallible<Lineup> {
+    /// Like [`Self::lineups`], but the order in which the heroes were named counts only if the mission depends on it.
+    pub(crate) fn lineups_for_a_bot(&self, loaded: &LoadedMission, threat_level: Option<i32>) -> Fallible<Lineups> {
         let party = Party {
             is_for_a_bot: true,
             ..self.party(loaded, threat_level)?
         };
-        party.lineup(loaded)
+        party.lineups(loaded)
     }
 
     fn party(&self, loaded: &LoadedMission, threat_level: Option<i32>) -> Fallible<Party> {

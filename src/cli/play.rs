@@ -174,6 +174,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
         .as_ref()
         .filter(|file| files::has_extension(file, save::EXTENSION));
     let loaded_from = arguments.load.as_ref().or(named_save);
+    let new_seed = arguments.seed.unwrap_or_else(fresh_seed);
     let Opening {
         loaded,
         lineup,
@@ -181,12 +182,12 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
         record,
     } = match (loaded_from, &arguments.file) {
         (Some(save), _) => saved_game(arguments, save)?,
-        (None, file) => new_game(arguments, file.as_deref().unwrap_or(Path::new("")))?,
+        (None, file) => new_game(arguments, file.as_deref().unwrap_or(Path::new("")), new_seed)?,
     };
 
     let seed = match &record {
         Some(record) => record.seed,
-        None => arguments.seed.unwrap_or_else(fresh_seed),
+        None => new_seed,
     };
     let who = players(arguments, record.as_ref());
     let has_person = who.contains(&Who::Human);
@@ -257,13 +258,14 @@ fn close(arguments: &Arguments, session: &mut Session) -> Fallible {
     }
 }
 
-fn new_game(arguments: &Arguments, file: &Path) -> Fallible<Opening> {
+fn new_game(arguments: &Arguments, file: &Path, seed: u64) -> Fallible<Opening> {
     let input = Input::one(file)?;
     let loaded = Loader::default().load(&input)?.without_errors()?;
-    let lineup = match arguments.rebels {
-        None | Some(Who::Human) => arguments.party.lineup(&loaded, arguments.threat_level)?,
-        Some(_) => arguments.party.lineup_for_a_bot(&loaded, arguments.threat_level)?,
+    let lineups = match arguments.rebels {
+        None | Some(Who::Human) => arguments.party.lineups(&loaded, arguments.threat_level)?,
+        Some(_) => arguments.party.lineups_for_a_bot(&loaded, arguments.threat_level)?,
     };
+    let lineup = lineups.for_seed(&loaded.mission, seed);
     let saves = DiskStore::new(&loaded, PathBuf::from(format!("{}.{}", input.stem(), save::EXTENSION)));
     Ok(Opening {
         loaded,

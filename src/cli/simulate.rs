@@ -7,11 +7,12 @@ use crate::balance;
 use crate::balance::Summary;
 use crate::bots::Strategy;
 use crate::disk::{Input, Loader, Output, Product};
-use crate::engine::{CardIndex, Lineup, RuleIndex};
+use crate::engine::{CardIndex, RuleIndex};
 use crate::escape;
 use crate::failure::{Failure, Fallible};
 use crate::project::LoadedMission;
 use crate::simulate::{Simulation, Subjects};
+use crate::upgrades::Lineups;
 use crate::{limits, threads, words};
 use std::fmt::Display;
 use std::ops::Range;
@@ -132,20 +133,20 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
         None => None,
     };
 
-    let lineups = arguments.lineups(&loaded)?;
+    let levels = arguments.lineups(&loaded)?;
     let card_index = CardIndex::new(&loaded.project.library);
     let rule_index = RuleIndex::new(&loaded.mission, &card_index);
     let subjects = Subjects::new(&loaded.mission);
     let lines = loaded.report.lines();
     let pool = threads(arguments.threads)?;
 
-    let progress = Progress::start(arguments.games.saturating_mul(lineups.len() as u64));
+    let progress = Progress::start(arguments.games.saturating_mul(levels.len() as u64));
     let mut summaries = Vec::new();
-    for lineup in &lineups {
+    for lineups in &levels {
         let simulation = Simulation {
             rule_index: &rule_index,
             subjects: &subjects,
-            lineup,
+            lineups,
             strategies: arguments.players.strategies(),
             traced: page.is_some(),
         };
@@ -172,13 +173,13 @@ pub(super) fn seeds(first: u64, games: u64) -> Fallible<Range<u64>> {
 }
 
 impl Arguments {
-    /// A lineup for each threat level that was asked for.
-    fn lineups(&self, loaded: &LoadedMission) -> Fallible<Vec<Lineup>> {
+    /// The lineups of each threat level that was asked for.
+    fn lineups(&self, loaded: &LoadedMission) -> Fallible<Vec<Lineups>> {
         let Some(Bounds { low, high, .. }) = self.threat_level else {
-            return Ok(vec![self.party.lineup_for_a_bot(loaded, None)?]);
+            return Ok(vec![self.party.lineups_for_a_bot(loaded, None)?]);
         };
         (low..=high)
-            .map(|level| self.party.lineup_for_a_bot(loaded, Some(level)))
+            .map(|level| self.party.lineups_for_a_bot(loaded, Some(level)))
             .collect()
     }
 }

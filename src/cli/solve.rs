@@ -12,6 +12,7 @@ use crate::model::Side;
 use crate::narration::blocker::{Blocker, conclusion};
 use crate::narration::walkthrough::{Deed, Walkthrough};
 use crate::play::proof::Prover;
+use crate::upgrades::USUAL_SEED;
 use crate::{limits, words};
 use anstyle::Style;
 use serde_json::{Value, json};
@@ -56,7 +57,8 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
         None => None,
     };
 
-    let lineup = arguments.party.lineup(&loaded, arguments.threat_level)?;
+    let lineups = arguments.party.lineups(&loaded, arguments.threat_level)?;
+    let lineup = lineups.for_seed(&loaded.mission, USUAL_SEED);
     let card_index = CardIndex::new(&loaded.project.library);
     let rule_index = RuleIndex::new(&loaded.mission, &card_index);
     let solution = match bots::solve(&rule_index, &lineup) {

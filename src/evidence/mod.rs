@@ -63,7 +63,7 @@ pub(crate) fn gather(
     boxes: Option<&[String]>,
     report: &mut FileFindings,
 ) -> Option<Evidence> {
-    let parties = Parties::new(mission, &report.file.text, boxes);
+    let parties = Parties::new(mission, library, &report.file.text, boxes);
     if parties.sizes().is_empty() {
         return None;
     }

@@ -1,6 +1,7 @@
 //! The parties to try. Each is one that `requires` and `bans` allow.
 
 use super::cards;
+use crate::compile::Library;
 use crate::engine::{Lineup, Member};
 use crate::model::{Card, CardId, Deck, Mission, Playtest, Side};
 use crate::upgrades;
@@ -11,6 +12,7 @@ const SMALLEST: usize = 2;
 /// Makes the lineups that the search tries for one mission.
 pub(super) struct Parties<'m> {
     mission: &'m Mission,
+    library: &'m Library,
     /// The mission's text. The cards that it names are only tried first, so a name in a comment does no harm.
     source: &'m str,
     boxes: Option<&'m [String]>,
@@ -20,9 +22,15 @@ pub(super) struct Parties<'m> {
 }
 
 impl<'m> Parties<'m> {
-    pub(super) fn new(mission: &'m Mission, source: &'m str, boxes: Option<&'m [String]>) -> Self {
+    pub(super) fn new(
+        mission: &'m Mission,
+        library: &'m Library,
+        source: &'m str,
+        boxes: Option<&'m [String]>,
+    ) -> Self {
         Self {
             mission,
+            library,
             source,
             boxes,
             usual_heroes: Lineup::legal_party(mission),
@@ -76,7 +84,13 @@ impl<'m> Parties<'m> {
         }
 
         let mut equipped = self.usual(size);
-        upgrades::equip(self.mission, &mut equipped, self.boxes);
+        upgrades::equip(
+            self.mission,
+            self.library,
+            &mut equipped,
+            self.boxes,
+            upgrades::USUAL_SEED,
+        );
         lineups.extend([with_villains, equipped]);
         without_repeats(lineups)
     }

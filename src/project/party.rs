@@ -7,7 +7,9 @@ use crate::engine::Lineup;
 use crate::failure::{Failure, Fallible};
 use crate::finding::Span;
 use crate::model::{Card, CardId, Deck, Mission, Side, Sort};
-use crate::{upgrades, words};
+use crate::upgrades::Lineups;
+use crate::words;
+use std::sync::Arc;
 
 /// What the players ask to bring. A card may be named by any part of its name.
 #[derive(Default)]
@@ -27,10 +29,10 @@ pub(crate) struct Party {
 }
 
 impl Party {
-    pub(crate) fn lineup(self, loaded: &LoadedMission) -> Fallible<Lineup> {
+    pub(crate) fn lineups(self, loaded: &LoadedMission) -> Fallible<Lineups> {
         let mission = &loaded.mission;
         if mission.has_armies {
-            return self.skirmish_lineup(mission);
+            return self.skirmish_lineup(mission).map(Lineups::fixed);
         }
 
         let boxes = loaded.project.boxes.as_deref();
@@ -56,10 +58,15 @@ impl Party {
                 .recruits
                 .push(group_named(mission, name, "a villain", Side::Imperial)?);
         }
-        if !self.starting_cards_only {
-            upgrades::equip(mission, &mut lineup, boxes);
+        if self.starting_cards_only {
+            return Ok(Lineups::fixed(lineup));
         }
-        Ok(lineup)
+        let project = &loaded.project;
+        Ok(Lineups::typical(
+            lineup,
+            Arc::clone(&project.library),
+            project.boxes.clone(),
+        ))
     }
 
     fn skirmish_lineup(self, mission: &Mission) -> Fallible<Lineup> {

@@ -12,14 +12,15 @@ pub(crate) use tally::{ByRound, Count, Stoppage, Tally};
 pub(crate) use traces::Traces;
 
 use crate::bots::Strategy;
-use crate::engine::{Lineup, RuleIndex};
+use crate::engine::RuleIndex;
+use crate::upgrades::Lineups;
 use worker::Worker;
 
 /// Who plays what. Each seed then makes one game.
 pub(crate) struct Simulation<'t> {
     pub rule_index: &'t RuleIndex<'t>,
     pub subjects: &'t Subjects<'t>,
-    pub lineup: &'t Lineup,
+    pub lineups: &'t Lineups,
     /// How each side plays.
     pub strategies: [Strategy; 2],
     /// Also record where and when things happened, which is slower.
@@ -65,7 +66,7 @@ mod tests {
             let simulation = Simulation {
                 rule_index: &RuleIndex::new(&loaded.mission, &card_index),
                 subjects: &Subjects::new(&loaded.mission),
-                lineup: &Party::default().lineup(&loaded).unwrap(),
+                lineups: &Party::default().lineups(&loaded).unwrap(),
                 strategies: [Strategy::Random; 2],
                 traced: true,
             };

@@ -29,12 +29,9 @@ impl<'t> Worker<'t> {
     }
 
     pub(super) fn play(&mut self, seed: u64) {
-        let mut game = Game::new(
-            self.simulation.rule_index,
-            self.simulation.lineup,
-            seed,
-            self.simulation.traced,
-        );
+        let simulation = self.simulation;
+        let lineup = simulation.lineups.for_seed(simulation.rule_index.mission, seed);
+        let mut game = Game::new(simulation.rule_index, &lineup, seed, simulation.traced);
         for player in &mut self.players {
             player.reseed(seed);
         }

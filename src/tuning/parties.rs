@@ -5,7 +5,7 @@ use crate::failure::{Failure, Fallible};
 use crate::model::{CardId, Deck, Mission, MissionKind};
 use crate::project::LoadedMission;
 use crate::project::party::Party;
-use crate::upgrades;
+use crate::upgrades::{self, Lineups};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use std::ops::{Range, RangeInclusive};
@@ -75,13 +75,12 @@ impl Plan {
 /// Makes the lineup of each game of one mission.
 #[derive(Clone)]
 pub(super) struct Parties {
-    /// The largest usual party, or the one that was asked for, with its starting cards.
-    usual: Lineup,
+    /// The largest usual party, or the one that was asked for.
+    usual: Lineups,
     is_fixed: bool,
     required: Vec<CardId>,
     /// The other heroes who may be drawn.
     others: Vec<CardId>,
-    has_upgrades: bool,
 }
 
 impl Parties {
@@ -97,13 +96,13 @@ impl Parties {
         let party = Party {
             heroes: plan.heroes.clone(),
             is_for_a_bot: true,
-            starting_cards_only: true,
+            starting_cards_only: plan.starting_cards_only,
             ..Party::default()
         };
-        let usual = party.lineup(loaded)?;
+        let usual = party.lineups(loaded)?;
 
         let is_required = |hero: &CardId| mission.setup.required.iter().any(|(required, _)| required == hero);
-        let is_usual = |hero: CardId| usual.heroes.iter().any(|member| member.hero == hero);
+        let is_usual = |hero: CardId| usual.bare.heroes.iter().any(|member| member.hero == hero);
         let boxes = loaded.project.boxes.as_deref();
         let can_play = |&id: &CardId| {
             let card = mission.card(id);
@@ -117,38 +116,34 @@ impl Parties {
             is_fixed: !plan.heroes.is_empty(),
             required,
             others,
-            has_upgrades: !plan.starting_cards_only,
         })
     }
 
     pub(super) fn lineup(&self, loaded: &LoadedMission, deal: Deal) -> Lineup {
-        let mut lineup = self.usual.clone();
+        let mut lineups = self.usual.clone();
         if !self.is_fixed {
             let member = |hero| Member {
                 hero,
                 cards: Vec::new(),
             };
-            lineup.heroes = self.draw(&loaded.mission, deal).into_iter().map(member).collect();
+            lineups.bare.heroes = self.draw(&loaded.mission, deal).into_iter().map(member).collect();
         }
-        self.equipped(lineup, loaded, deal)
+        Self::equipped(lineups, loaded, deal)
     }
 
     /// The lineup that `simulate` would play.
     pub(super) fn usual_lineup(&self, loaded: &LoadedMission, deal: Deal) -> Lineup {
-        self.equipped(self.usual.clone(), loaded, deal)
+        Self::equipped(self.usual.clone(), loaded, deal)
     }
 
-    fn equipped(&self, mut lineup: Lineup, loaded: &LoadedMission, deal: Deal) -> Lineup {
-        lineup.threat_level = deal.level;
-        if self.has_upgrades {
-            upgrades::equip(&loaded.mission, &mut lineup, loaded.project.boxes.as_deref());
-        }
-        lineup
+    fn equipped(mut lineups: Lineups, loaded: &LoadedMission, deal: Deal) -> Lineup {
+        lineups.bare.threat_level = deal.level;
+        lineups.for_seed(&loaded.mission, deal.seed)
     }
 
     /// The sizes take turns, and the heroes are drawn by lot. They are in the order that `play` gives them for a bot.
     fn draw(&self, mission: &Mission, deal: Deal) -> Vec<CardId> {
-        let largest = self.usual.heroes.len();
+        let largest = self.usual.bare.heroes.len();
         let smallest = self.required.len().max(SMALLEST_PARTY).min(largest);
         let level = u64::from(deal.level.unsigned_abs());
         let size = smallest + (deal.seed.wrapping_add(level) % (largest - smallest + 1) as u64) as usize;

@@ -146,7 +146,7 @@ fn a_range_of_levels_gives_a_list_with_upgrades_from_level_3() {
     assert_ne!(levels[1]["imperial_upgrades"], json!([]));
     let card = &levels[1]["heroes"][0]["upgrades"][0];
     small_mission_with("")
-        .run("play a.mission --threat-level 3")
+        .run("play a.mission --threat-level 3 --seed 1")
         .says(card.as_str().unwrap());
     Holotable::new()
         .run("play tutorial --threat-level 6")

@@ -3,6 +3,7 @@
 use super::{party, play_out, with_table};
 use crate::army;
 use crate::bots::Strategy;
+use crate::compile::Library;
 use crate::engine::{Game, Lineup};
 use rayon::prelude::*;
 
@@ -36,7 +37,7 @@ fn stories(source: &str, games: u64) -> Vec<String> {
         let mut lineup = party(mission, 4);
         match mission.has_armies {
             true => lineup = Lineup::of_armies(army::defaults(&mission.catalog)),
-            false => crate::upgrades::equip(mission, &mut lineup, None),
+            false => crate::upgrades::equip(mission, &Library::stock(), &mut lineup, None, 1),
         }
         let story = |seed| {
             let (mut game, mut story) = (Game::new(rule_index, &lineup, seed, true), String::new());

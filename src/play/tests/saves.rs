@@ -82,7 +82,7 @@ fn a_restored_game_of_each_shipped_mission_plays_on_as_the_original() {
         let mut lineup = usual_lineup(&loaded);
         if loaded.mission.has_threat() {
             lineup.threat_level = 6;
-            crate::upgrades::equip(&loaded.mission, &mut lineup, None);
+            crate::upgrades::equip(&loaded.mission, &loaded.project.library, &mut lineup, None, 1);
         }
 
         for (seed, strategy) in [(1, Strategy::Bot), (2, Strategy::Random)] {

@@ -1,12 +1,25 @@
 //! `--upgrades typical`: the cards that a campaign would have bought by a threat level.
 //!
-//! The rule reads only what every pack says of its cards, so that it serves any hero and any box. It leaves nothing to
-//! chance: between equals, the card that comes first in the packs is bought. `docs/simulation.md` states it in full.
+//! The rule reads only what every pack says of its cards, so that it serves any hero and any box. The game's seed
+//! settles what was on sale and what was picked. `docs/simulation.md` states it in full.
 
+mod lineups;
+mod luck;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use lineups::Lineups;
+
+use crate::compile::Library;
 use crate::engine::{Lineup, Member};
-use crate::model::{Card, CardId, Deck, Gear, Mission, Range, Side, Upgrade};
+use crate::model::{AttackFact, Card, CardId, Cond, CondKind, Deck, Gear, Mission, Perk, Range, Side, Upgrade};
 use crate::words;
+use luck::Luck;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// The seed whose upgrades are used where there is no one game, as in a search for a win. A simulation starts with it.
+pub(crate) const USUAL_SEED: u64 = 1;
 
 /// What each player has earned.
 #[derive(Clone, Copy)]
@@ -93,6 +106,7 @@ impl UpgradeCard<'_> {
 
 /// One hero's cards, in the order in which the engine is given them.
 struct HeroCards<'m> {
+    hero: CardId,
     starting: Vec<UpgradeCard<'m>>,
     bought: Vec<UpgradeCard<'m>>,
     credits: u16,
@@ -101,18 +115,21 @@ struct HeroCards<'m> {
 impl<'m> HeroCards<'m> {
     /// The starting cards, and what the hero's XP buys of those that are allowed.
     fn from_class_deck(
+        hero: CardId,
         mut class: Vec<UpgradeCard<'m>>,
         is_allowed: impl Fn(&UpgradeCard) -> bool,
         earnings: Earnings,
+        luck: Luck,
     ) -> Self {
         let mut hero = Self {
+            hero,
             starting: class.iter().copied().filter(UpgradeCard::is_free).collect(),
             bought: Vec::new(),
             credits: earnings.credits,
         };
 
         class.retain(is_allowed);
-        for card in spend_xp(class, earnings.xp) {
+        for card in spend_xp(class, earnings.xp, luck) {
             if hero.has_room_for(&card) {
                 hero.bought.push(card);
             }
@@ -123,7 +140,12 @@ impl<'m> HeroCards<'m> {
     fn has_room_for(&self, card: &UpgradeCard) -> bool {
         let held = || self.starting.iter().chain(&self.bought);
         let gear = card.upgrade.gear;
-        held().all(|other| other.id != card.id)
+        let is_only_one = |card: &UpgradeCard| card.upgrade.perks.contains(&Perk::OnlyOne);
+        let clashes = |other: &UpgradeCard| {
+            (is_only_one(card) || is_only_one(other)) && other.printed.traits.overlaps(card.printed.traits)
+        };
+
+        held().all(|other| other.id != card.id && !clashes(other))
             && held().filter(|other| other.upgrade.gear == gear).count() < most_carried(gear)
             && (gear != Gear::Modification || self.can_fit(card))
     }
@@ -151,15 +173,38 @@ impl<'m> HeroCards<'m> {
         let mut ranges = self.starting.iter().filter_map(UpgradeCard::range).peekable();
         card.upgrade.gear != Gear::Weapon || ranges.peek().is_none() || ranges.any(|own| Some(own) == card.range())
     }
+
+    /// Whether any of the card's rules or bonuses works with the weapons that the hero has.
+    fn can_use(&self, card: &UpgradeCard, library: &Library) -> bool {
+        let held = self.starting.iter().chain(&self.bought).chain([card]);
+        let ranges: Vec<Range> = held.filter_map(UpgradeCard::range).collect();
+        let compiled = library.compiled_cards.get(card.id);
+        let mut rules = compiled.rules.iter().filter(|rule| !rule.nested);
+
+        compiled.rules.is_empty()
+            || !compiled.bonuses.is_empty()
+            || rules.any(|rule| rule.guard.as_ref().is_none_or(|guard| can_hold(guard, &ranges)))
+    }
+}
+
+/// Whether a condition can hold for a hero whose weapons have these ranges.
+fn can_hold(cond: &Cond, ranges: &[Range]) -> bool {
+    match &cond.kind {
+        CondKind::Attack(AttackFact::WeaponRange(range)) => ranges.contains(range),
+        CondKind::And(parts) => parts.iter().all(|part| can_hold(part, ranges)),
+        CondKind::Or(parts) => parts.iter().any(|part| can_hold(part, ranges)),
+        _ => true,
+    }
 }
 
 /// Gives both sides their cards for the lineup's threat level. `owned` holds the keys of the players' boxes. Without
 /// it, items and the Imperial class come from the boxes that every player has.
-pub(crate) fn equip(mission: &Mission, lineup: &mut Lineup, owned: Option<&[String]>) {
+pub(crate) fn equip(mission: &Mission, library: &Library, lineup: &mut Lineup, owned: Option<&[String]>, seed: u64) {
     let Some(earnings) = Earnings::by(lineup.threat_level).filter(|_| mission.has_threat()) else {
         return;
     };
 
+    let luck = Luck(seed);
     let cards = upgrade_cards(mission);
     let is_allowed = |card: &UpgradeCard| !mission.setup.banned.contains(&card.id);
     let is_owned = |card: &UpgradeCard| is_owned(mission, card.printed, owned);
@@ -170,20 +215,25 @@ pub(crate) fn equip(mission: &Mission, lineup: &mut Lineup, owned: Option<&[Stri
         let class: Vec<UpgradeCard> = deck(Deck::Class)
             .filter(|card| card.upgrade.owner.as_ref() == Some(hero))
             .collect();
-        HeroCards::from_class_deck(class, is_allowed, earnings)
+        HeroCards::from_class_deck(member.hero, class, is_allowed, earnings, luck)
     };
     let mut heroes: Vec<HeroCards> = lineup.heroes.iter().map(class_cards).collect();
 
-    let on_sale = |card: &UpgradeCard| card.is_played() && card.upgrade.tier.is_some_and(|tier| tier <= earnings.tier);
+    let on_sale = |card: &UpgradeCard| {
+        card.is_played() && card.upgrade.tier.is_some_and(|tier| tier <= earnings.tier) && luck.was_on_sale(card.id)
+    };
     let items = deck(Deck::Item).filter(is_allowed).filter(is_owned).filter(on_sale);
-    buy_items(&mut heroes, items.collect());
+    buy_items(&mut heroes, items.collect(), library, luck);
     for (member, hero) in lineup.heroes.iter_mut().zip(heroes) {
         member.cards.extend(hero.bought.iter().map(|card| card.id));
     }
 
-    let class = best_played_class(deck(Deck::ImperialClass).filter(is_allowed).filter(is_owned).collect());
+    let class = imperial_class(
+        deck(Deck::ImperialClass).filter(is_allowed).filter(is_owned).collect(),
+        luck,
+    );
     let mut cards: Vec<UpgradeCard> = class.iter().copied().filter(UpgradeCard::is_free).collect();
-    cards.extend(spend_xp(class, earnings.xp));
+    cards.extend(spend_xp(class, earnings.xp, luck));
     lineup.side_cards.extend(cards.iter().map(|card| card.id));
 }
 
@@ -208,10 +258,10 @@ fn upgrade_cards(mission: &Mission) -> Vec<UpgradeCard<'_>> {
 }
 
 /// Buys one card at each price from the lowest up, and then the dearest that the rest of the XP will pay for.
-fn spend_xp(mut deck: Vec<UpgradeCard>, mut xp: u8) -> Vec<UpgradeCard> {
+fn spend_xp(mut deck: Vec<UpgradeCard>, mut xp: u8, luck: Luck) -> Vec<UpgradeCard> {
     let price = |card: &UpgradeCard| card.upgrade.xp.unwrap_or(0);
     deck.retain(|card| price(card) > 0 && card.is_played());
-    deck.sort_by_key(price);
+    deck.sort_by_key(|card| (price(card), luck.lot(card.id)));
 
     let mut bought: Vec<UpgradeCard> = Vec::new();
     let mut passed_over = Vec::new();
@@ -235,19 +285,26 @@ fn spend_xp(mut deck: Vec<UpgradeCard>, mut xp: u8) -> Vec<UpgradeCard> {
     bought
 }
 
-/// Each purchase is the dearest card of its kind that the hero can pay for and use.
-fn buy_items<'m>(heroes: &mut [HeroCards<'m>], cards: Vec<UpgradeCard<'m>>) {
+/// Each purchase is the most appealing card of its kind that the hero can pay for and use.
+fn buy_items<'m>(heroes: &mut [HeroCards<'m>], cards: Vec<UpgradeCard<'m>>, library: &Library, luck: Luck) {
     let price = |card: &UpgradeCard| card.upgrade.credits.unwrap_or(u16::MAX);
     let mut stock: Vec<UpgradeCard> = cards
         .into_iter()
         .flat_map(|card| std::iter::repeat_n(card, card.printed.copies.into()))
         .collect();
 
-    stock.sort_by_key(|card| Reverse(price(card)));
+    stock.sort_by_cached_key(|card| Reverse(luck.appeal(card.id, price(card))));
+    let mut queue: Vec<&mut HeroCards<'m>> = heroes.iter_mut().collect();
+    queue.sort_by_key(|hero| luck.lot(hero.hero));
+
     for gear in SHOPPING_LIST {
-        for hero in heroes.iter_mut() {
+        for hero in &mut queue {
             let wanted = |card: &UpgradeCard| {
-                card.upgrade.gear == gear && price(card) <= hero.credits && hero.suits(card) && hero.has_room_for(card)
+                card.upgrade.gear == gear
+                    && price(card) <= hero.credits
+                    && hero.suits(card)
+                    && hero.has_room_for(card)
+                    && hero.can_use(card, library)
             };
             if let Some(card) = stock.iter().position(wanted).map(|index| stock.remove(index)) {
                 hero.credits -= price(&card);
@@ -257,21 +314,18 @@ fn buy_items<'m>(heroes: &mut [HeroCards<'m>], cards: Vec<UpgradeCard<'m>>) {
     }
 }
 
-/// The class deck with the most cards that the engine plays in full.
-fn best_played_class(mut cards: Vec<UpgradeCard>) -> Vec<UpgradeCard> {
-    let played = |owner| {
-        cards
-            .iter()
-            .filter(|card| &card.upgrade.owner == owner && card.is_played())
-            .count()
-    };
+/// One of the class decks, by lot. Those that the engine plays less than half of are taken only if there is no other.
+fn imperial_class(cards: Vec<UpgradeCard>, luck: Luck) -> Vec<UpgradeCard> {
+    let mut decks: BTreeMap<&Option<String>, Vec<UpgradeCard>> = BTreeMap::new();
+    for card in cards {
+        decks.entry(&card.upgrade.owner).or_default().push(card);
+    }
 
-    let best = cards
-        .iter()
-        .map(|card| &card.upgrade.owner)
-        .min_by_key(|&owner| Reverse(played(owner)));
-    cards.retain(|card| Some(&card.upgrade.owner) == best);
-    cards
+    let picked = decks.into_iter().min_by_key(|(_, deck)| {
+        let is_mostly_unplayed = 2 * deck.iter().filter(|card| card.is_played()).count() < deck.len();
+        (is_mostly_unplayed, deck.first().map(|card| luck.lot(card.id)))
+    });
+    picked.map(|(_, deck)| deck).unwrap_or_default()
 }
 
 /// Each player who has any upgrades, and a list of them in words.
