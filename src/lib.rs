@@ -42,6 +42,7 @@ mod campaign;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
+mod columns;
 mod compile;
 mod content;
 mod diagnostics;

@@ -3,6 +3,7 @@
 use super::Summary;
 use super::phrases::{self, CAVEAT};
 use super::tables::{self, Table};
+use crate::columns;
 use crate::escape::one_line;
 use anstyle::Style;
 
@@ -63,7 +64,7 @@ pub(crate) fn aligned(table: &Table) -> String {
     for row in table.rows.iter().chain([&table.header]) {
         for (width, cell) in widths.iter_mut().zip(row) {
             // One very long name is left to stick out.
-            *width = cell.chars().count().clamp(*width, WIDTH);
+            *width = columns::width(&one_line(cell)).clamp(*width, WIDTH);
         }
     }
 
@@ -81,9 +82,9 @@ fn aligned_row(cells: &[String], widths: &[usize]) -> String {
     for (column, (cell, &width)) in cells.iter().zip(widths).enumerate() {
         let cell = one_line(cell);
         if column == 0 {
-            row += &format!("{cell:<width$}");
+            row += &columns::flush_left(&cell, width);
         } else {
-            row += &format!("  {cell:>width$}");
+            row += &format!("  {}", columns::flush_right(&cell, width));
         }
     }
     row

@@ -1,9 +1,14 @@
 //! Fitting a tile against an opening.
 
 use super::{Compass, Coord, Edge, Shape};
+use crate::words;
+use std::fmt;
+
+/// The spaces along one jigsaw connector. A wider opening is a row of them.
+const CONNECTOR_WIDTH: usize = 2;
 
 /// One unbroken gap in a wall: the spaces along it, in reading order, and the side of them that is open.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Opening {
     pub side: Compass,
     pub spaces: Vec<Coord>,
@@ -33,28 +38,68 @@ impl Opening {
         openings
     }
 
+    pub(crate) fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.spaces.iter().map(|&at| Edge::of(at, self.side))
+    }
+
+    /// This opening of a shape at A1, once the shape is at `origin`.
+    pub(crate) fn moved_to(&self, origin: Coord) -> Self {
+        Self {
+            side: self.side,
+            spaces: self.spaces.iter().map(|at| origin.offset(at.x, at.y)).collect(),
+        }
+    }
+
     /// Each origin at which the turned `shape` meets this opening with an opening of its own, the narrower wholly
     /// within the wider. Each origin comes with the difference between the two widths.
     pub(crate) fn fits(&self, shape: &Shape, quarter_turns: u8) -> Vec<(Coord, usize)> {
         let mut fits = Vec::new();
         for own in shape.placed(quarter_turns, Coord::new(0, 0)).gaps() {
-            if own.side != self.side.opposite() {
-                continue;
-            }
-
             let slack = own.spaces.len().abs_diff(self.spaces.len());
-            for shift in 0..=slack {
-                let (here, there) = if own.spaces.len() > self.spaces.len() {
-                    (0, shift)
-                } else {
-                    (shift, 0)
-                };
-                let beyond = self.spaces[here].towards(self.side);
-                let inside = own.spaces[there];
-                fits.push((beyond.offset(-inside.x, -inside.y), slack));
-            }
+            fits.extend(self.origins_to_meet(&own).map(|origin| (origin, slack)));
         }
         fits
+    }
+
+    /// Each origin at which `own`, an opening of a shape at A1, faces this one, the narrower wholly within the wider.
+    pub(super) fn origins_to_meet(&self, own: &Self) -> impl Iterator<Item = Coord> {
+        let slack = own.spaces.len().abs_diff(self.spaces.len());
+        let ways = if own.side == self.side.opposite() { slack + 1 } else { 0 };
+
+        (0..ways).map(move |shift| {
+            let (here, there) = if own.spaces.len() > self.spaces.len() {
+                (0, shift)
+            } else {
+                (shift, 0)
+            };
+            let inside = own.spaces[there];
+            self.spaces[here].towards(self.side).offset(-inside.x, -inside.y)
+        })
+    }
+
+    /// Whether the connectors of two openings line up. The openings must face each other, and have an edge in common.
+    pub(crate) fn interlocks(&self, other: &Self) -> bool {
+        let [a, b] = [self, other].map(|opening| {
+            let along = |at: Coord| match opening.side {
+                Compass::North | Compass::South => at.x,
+                Compass::East | Compass::West => at.y,
+            };
+            let first = along(opening.spaces[0]);
+            first..first + opening.spaces.len() as i32
+        });
+
+        if a.len() % CONNECTOR_WIDTH == 0 && b.len() % CONNECTOR_WIDTH == 0 {
+            return (a.start.abs_diff(b.start) as usize).is_multiple_of(CONNECTOR_WIDTH);
+        }
+        // A pack's tile may have openings of any width. Then the narrower has to lie within the wider.
+        a.start <= b.start && b.end <= a.end || b.start <= a.start && a.end <= b.end
+    }
+}
+
+/// As the language names edges: `east of E2, E3`.
+impl fmt::Display for Opening {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {}", self.side.word(), words::joined(&self.spaces, ", "))
     }
 }
 

@@ -10,6 +10,7 @@ mod paths;
 mod plan;
 mod shape;
 mod sight;
+mod snapping;
 #[cfg(test)]
 mod tests;
 
@@ -21,3 +22,4 @@ pub(crate) use layout::{Barrier, Gait, Layout, Terrain};
 pub(crate) use paths::{Mover, Path, Routes};
 pub(crate) use plan::{Arrangement, Board, Crossing, Partition, PartitionId, Patch, TileId};
 pub(crate) use shape::Shape;
+pub(crate) use snapping::{Placement, snap_placements};

@@ -20,6 +20,7 @@ mod setup;
 pub(crate) mod tests;
 
 pub(crate) use allow::silence;
+pub(crate) use map::{FreeOpening, free_openings};
 pub(crate) use outline::{Outline, OutlineNode, OutlineNodeKind};
 
 use crate::compile::Compiled;
@@ -28,19 +29,22 @@ use crate::model::{Effect, Mission, walk_effects};
 use analysis::{Analyses, Analysis, Games};
 
 /// Everything the compiler and the checks find, sorted by place, less what `// allow:` silences.
-pub(crate) fn findings(source: &str, compiled: &Compiled) -> Vec<Finding> {
+/// `boxes` has the keys of the boxes that tiles may be suggested from. With `None`, that is every box.
+pub(crate) fn findings(source: &str, compiled: &Compiled, boxes: Option<&[String]>) -> Vec<Finding> {
     let mut findings = compiled.findings.clone();
-    if !findings.iter().any(Finding::is_error) {
-        findings.extend(of_model(&Analyses::new(&compiled.mission)));
+    if findings.iter().any(Finding::is_error) {
+        map::note_gaps(&mut findings, &compiled.mission, boxes);
+    } else {
+        findings.extend(of_model(&Analyses::new(&compiled.mission), boxes));
     }
     allow::silence(&mut findings, source, &compiled.comments, compiled.mission.head);
     findings.sort_by_key(|finding| (finding.span, finding.kind));
     findings
 }
 
-fn of_model(analyses: &Analyses) -> Vec<Finding> {
+fn of_model(analyses: &Analyses, boxes: Option<&[String]>) -> Vec<Finding> {
     let mission = analyses.mission;
-    let mut findings = map::check(mission, &analyses.open_map);
+    let mut findings = map::check(mission, &analyses.open_map, boxes);
     let map_is_faulty = findings.iter().any(|it| it.is_error() && map::is_fault(it.kind));
 
     findings.extend(setup::check(mission));

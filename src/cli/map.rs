@@ -2,6 +2,7 @@
 
 use super::Console;
 use crate::board::{Coord, SpaceId};
+use crate::compile;
 use crate::disk;
 use crate::drawing::{self, SetupMap};
 use crate::failure::{Failure, Fallible};
@@ -50,8 +51,14 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
         ));
     }
 
-    let loaded = disk::open_mission(&arguments.file)?;
+    let mut loaded = disk::open_mission(&arguments.file)?;
     let errors = loaded.print_errors();
+    if loaded.mission.map.tiles.is_empty() {
+        let title = std::mem::take(&mut loaded.mission.title);
+        loaded.mission = compile::salvage_map(&loaded.report.file.text, &loaded.mission.catalog);
+        loaded.mission.title = title;
+    }
+
     let map = SetupMap::new(&loaded.mission);
     let grid = &map.layout.grid;
     if grid.len() == 0 {

@@ -2,6 +2,7 @@
 
 use super::excerpt::{Excerpt, shortened};
 use super::lines::Lines;
+use crate::columns;
 use crate::escape::{harmless, one_line};
 use crate::finding::Finding;
 use anstyle::{AnsiColor, Style};
@@ -45,7 +46,7 @@ fn heading(message: &str, tag: &str) -> String {
         return message;
     }
 
-    let room = WIDTH.saturating_sub(message.chars().count() + 6);
+    let room = WIDTH.saturating_sub(columns::width(&message) + 6);
     let dim = Style::new().dimmed();
     format!("{message}  {dim}{tag:>room$}{dim:#}")
 }

@@ -2,7 +2,7 @@
 
 use crate::board::{Barrier, Compass, Coord, Edge, Layout, SpaceId, Terrain};
 use crate::model::{Map, Object};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// What is drawn along an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +14,10 @@ pub(super) enum EdgeKind {
     /// An edge that only has a name.
     Named,
     OneWay(Compass),
+    /// Where two tiles meet with nothing between them.
+    Seam,
+    /// An opening of a tile that leads nowhere.
+    FreeOpening,
 }
 
 impl EdgeKind {
@@ -28,6 +32,8 @@ impl EdgeKind {
             Self::OneWay(Compass::East) => "one way, going east",
             Self::OneWay(Compass::South) => "one way, going south",
             Self::OneWay(Compass::West) => "one way, going west",
+            Self::Seam => "where tiles meet",
+            Self::FreeOpening => "free opening",
         }
     }
 }
@@ -37,6 +43,8 @@ pub(super) struct FloorPlan<'a> {
     pub layout: &'a Layout,
     doors: HashSet<Edge>,
     openings: &'a [Edge],
+    tile_borders: BTreeSet<Edge>,
+    free_openings: BTreeSet<Edge>,
     /// The top left of the crop.
     pub first: Coord,
     /// The bottom right of the crop.
@@ -52,6 +60,8 @@ impl<'a> FloorPlan<'a> {
             layout,
             doors: doors.iter().copied().collect(),
             openings: &[],
+            tile_borders: BTreeSet::new(),
+            free_openings: BTreeSet::new(),
             first,
             last,
         })
@@ -60,6 +70,15 @@ impl<'a> FloorPlan<'a> {
     /// Leaves out these parts of the wall round the map.
     pub(super) fn with_openings(self, openings: &'a [Edge]) -> Self {
         Self { openings, ..self }
+    }
+
+    /// Shows how the tiles lie, where no other line is drawn, and their free openings in place of a wall.
+    pub(super) fn with_tiles(self, tile_borders: BTreeSet<Edge>, free_openings: BTreeSet<Edge>) -> Self {
+        Self {
+            tile_borders,
+            free_openings,
+            ..self
+        }
     }
 
     pub(super) fn space(&self, at: Coord) -> Option<(SpaceId, Terrain)> {
@@ -71,13 +90,15 @@ impl<'a> FloorPlan<'a> {
         match edge.flanks().map(|at| self.space(at)) {
             [None, None] => None,
             _ if self.doors.contains(&edge) => Some(EdgeKind::Door),
+            _ if self.free_openings.contains(&edge) => Some(EdgeKind::FreeOpening),
             [Some(_), Some((space, _))] => {
                 let side = if edge.vertical { Compass::West } else { Compass::North };
                 match self.layout.barrier(space, side) {
                     Barrier::None | Barrier::Impassable if self.layout.one_way(edge).is_some() => {
                         self.layout.one_way(edge).map(EdgeKind::OneWay)
                     }
-                    Barrier::None => self.layout.is_marked(edge).then_some(EdgeKind::Named),
+                    Barrier::None if self.layout.is_marked(edge) => Some(EdgeKind::Named),
+                    Barrier::None => self.tile_borders.contains(&edge).then_some(EdgeKind::Seam),
                     Barrier::Impassable => Some(EdgeKind::Impassable),
                     Barrier::Blocking => Some(EdgeKind::Blocking),
                     Barrier::Wall => Some(EdgeKind::Wall),

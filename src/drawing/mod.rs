@@ -4,6 +4,7 @@ mod floor_plan;
 mod flow;
 mod svg;
 mod text;
+mod tiling;
 
 pub(crate) use flow::FlowChart;
 pub(crate) use svg::{KnownMap, LegendRow, MapPicture, Tint, svg_map};

@@ -31,7 +31,7 @@ pub fn mission(source: &str, pack: Option<&str>) -> bool {
     }
 
     let compiled = compile::compile(source, &library.catalog);
-    draw(file(source), check::findings(source, &compiled));
+    draw(file(source), check::findings(source, &compiled, None));
     if compiled.findings.iter().any(Finding::is_error) {
         return false;
     }

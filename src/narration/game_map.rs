@@ -2,6 +2,7 @@
 
 use super::names;
 use crate::board::{Edge, SpaceId};
+use crate::columns;
 use crate::drawing::{Mark, terrain_key, text_map};
 use crate::engine::{Game, View};
 use crate::escape::one_line;
@@ -22,13 +23,13 @@ pub(crate) fn pieces<'g>(game: &'g View) -> impl Iterator<Item = (ObjectId, Spac
     let in_play = map.object_ids().filter(|&id| game.in_play(id.into()));
     let marked = in_play.filter_map(move |id| {
         let object = map.object(id);
-        let initial = || object.name.as_ref().and_then(|name| name.chars().next()).unwrap_or('?');
+        let name = object.name.as_deref().unwrap_or("?");
         let mark = match object.sort {
             Sort::Terminal => "[T]".to_owned(),
             Sort::Crate => "[C]".to_owned(),
-            Sort::Token => format!("({})", initial()),
+            Sort::Token => initial_between('(', name, ')'),
             Sort::Entrance => "<E>".to_owned(),
-            Sort::Point if game.has_secrets() => format!("<{}>", initial()),
+            Sort::Point if game.has_secrets() => initial_between('<', name, '>'),
             _ => return None,
         };
         (game.position(id.into()).is_some() || object.is_large()).then_some((id, mark))
@@ -38,6 +39,12 @@ pub(crate) fn pieces<'g>(game: &'g View) -> impl Iterator<Item = (ObjectId, Spac
             .iter()
             .map(move |&space| (id, space, mark.clone()))
     })
+}
+
+/// A mark of three columns. A wide initial leaves room for only one bracket.
+fn initial_between(open: char, name: &str, close: char) -> String {
+    let mark = format!("{open}{}{close}", columns::initial(name));
+    columns::clipped(&mark, 3).to_owned()
 }
 
 pub(crate) fn closed_doors(game: &Game) -> Vec<Edge> {
@@ -54,7 +61,7 @@ pub(crate) fn closed_doors(game: &Game) -> Vec<Edge> {
 /// The deployment zones with their marks. There are none once the armies have deployed.
 pub(crate) fn open_zones<'t>(game: &Game<'t>) -> impl Iterator<Item = (&'t DeploymentZone, String)> {
     let zones = game.mission().map.zones.iter().filter(|_| game.is_setting_up());
-    zones.map(|zone| (zone, format!("{:.1}", zone.name)))
+    zones.map(|zone| (zone, columns::initial(&zone.name).to_owned()))
 }
 
 /// The map with its key and its legend. `reachable` spaces are starred.

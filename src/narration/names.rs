@@ -4,7 +4,7 @@ use crate::board::{Position, Size};
 use crate::engine::{Figure, FigureId, Game, GroupId, Lineup, Outcome, Refusal, Source, Stall, Thing, View};
 use crate::model::{Face, ObjectId, Side, Sort, Symbol, Symbols, Text, TextPart, Worded};
 use crate::stored::names::{are_numbered_together, number_as_dealt};
-use crate::{limits, words};
+use crate::{columns, limits, words};
 
 pub(crate) fn player(side: Side) -> &'static str {
     match side {
@@ -93,11 +93,11 @@ pub(crate) fn figure(game: &Game, id: FigureId) -> String {
 pub(crate) fn tag(game: &Game, id: FigureId) -> String {
     let name = &game.mission().card(game.figure(id).card).name;
     if game.figure(id).is_hero {
-        return name.chars().take(3).collect();
+        return columns::clipped(name, 3).to_owned();
     }
     format!(
-        "{:.1}{}{}",
-        name,
+        "{}{}{}",
+        columns::initial(name),
         group_number(game, game.figure(id).group) % 10,
         member_letter(game, id)
     )

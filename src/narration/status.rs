@@ -1,6 +1,7 @@
 //! How a game stands: its figures, objects, counters and scores.
 
 use super::{names, pieces, skirmish};
+use crate::columns::{flush_left, width};
 use crate::engine::{FigureId, Game, Held, Holder, Thing, View, Zone};
 use crate::escape::harmless;
 use crate::model::{ConditionId, Deck, Sort, Stat, VariableId};
@@ -14,10 +15,13 @@ pub(crate) fn game_status(game: &View) -> String {
     }
     text.push('\n');
 
-    for id in game.figure_ids().filter(|&id| game.figure(id).on_map()) {
+    let on_map = || game.figure_ids().filter(|&id| game.figure(id).on_map());
+    let tag_width = 1 + on_map().map(|id| width(&names::tag(game, id))).fold(3, usize::max);
+    for id in on_map() {
         let name = capitalised(&names::located(game, id.into()));
         let facts = figure_facts(game, id).join(", ");
-        text += &format!("  {:<4}{name:<32} {facts}\n", names::tag(game, id));
+        let tag = names::tag(game, id);
+        text += &format!("  {}{} {facts}\n", flush_left(&tag, tag_width), flush_left(&name, 32));
     }
 
     let lists = [

@@ -28,7 +28,7 @@ impl LoadedMission {
         let compiled = compile::compile(&file.text, &project.library.catalog);
         let compiles = !compiled.findings.iter().any(Finding::stops_play);
 
-        let mut findings = check::findings(&file.text, &compiled);
+        let mut findings = check::findings(&file.text, &compiled, project.boxes.as_deref());
         if let Some(boxes) = &project.boxes {
             findings.extend(unowned::findings(&compiled.mission, boxes));
             findings.sort_by_key(|finding| finding.span);

@@ -10,6 +10,9 @@ use maud::{Markup, html};
 
 /// A map of more columns than this takes the width of the page, with its legend below.
 const WIDEST_BESIDE: i32 = 20;
+/// The key to floors and lines runs on like text, which takes less height than a row for each.
+const KEY_STYLE: &str = "display:flex;flex-wrap:wrap;gap:.4mm 2.5mm;margin-bottom:1mm";
+const KEY_ENTRY_STYLE: &str = "display:grid;grid-template-columns:3.6mm auto;gap:1mm;align-items:center";
 
 fn legend_row(row: &LegendRow) -> Markup {
     html! {
@@ -33,8 +36,14 @@ impl Sheet<'_> {
             div.chart.wide[picture.columns() > WIDEST_BESIDE] {
                 figure { (picture.setup()) }
                 aside {
-                    ul { @for row in picture.legend() { (legend_row(&row)) } }
+                    ul { @for row in picture.marker_rows() { (legend_row(&row)) } }
+                    p style=(KEY_STYLE) {
+                        @for row in picture.key_rows() {
+                            span style=(KEY_ENTRY_STYLE) { (row.icon()) span { (inline(&row.caption)) } }
+                        }
+                    }
                     (field("Map Tiles", &self.tiles_by_box()))
+                    @if let Some(counts) = self.known_map().counts() { (field("Pieces", &phrase!("{}", counts))) }
                     (self.hidden_tile_field("Obscured", Visibility::Obscured))
                     (self.hidden_tile_field("Concealed until revealed", Visibility::Concealed))
                     @for area in self.wording.areas() { p { (inline(&area.finished())) } }

@@ -1,5 +1,7 @@
 //! Stand-ins for the game's characters, for terminals and fonts that have only ASCII.
 
+use crate::columns;
+
 /// Gives exactly one character for each, so that columns stay in line.
 pub(super) fn ascii_char(c: char) -> char {
     match c {
@@ -23,6 +25,15 @@ pub(super) fn ascii_char(c: char) -> char {
     }
 }
 
+/// A wide character gets two stand-ins and an accent none, so that columns stay in line.
 pub(crate) fn to_ascii(text: &str) -> String {
-    text.chars().map(ascii_char).collect()
+    let mut ascii = String::with_capacity(text.len());
+    for letter in columns::letters(text) {
+        if letter.is_ascii() {
+            ascii += letter;
+        } else if let Some(first) = letter.chars().next() {
+            ascii.extend(std::iter::repeat_n(ascii_char(first), columns::width(letter)));
+        }
+    }
+    ascii
 }

@@ -1,9 +1,12 @@
 //! Whether the map is in one piece: `disconnected-map`. A part that is cut off is fine if something puts figures there,
 //! or moves tokens there.
 
+use super::free_openings;
+use super::gaps::{self, Gap};
 use super::keywords::Grants;
 use super::open_map::{OpenMap, a_rule_ignores_terrain, fixed_spaces, spaces_of_sort};
-use crate::board::{Gait, SpaceId};
+use super::spare_tiles::SpareTiles;
+use crate::board::{Gait, Opening, SpaceId};
 use crate::check::each_effect;
 use crate::check::setup::cards_of;
 use crate::finding::{Finding, Kind};
@@ -14,7 +17,7 @@ use crate::words;
 use petgraph::unionfind::UnionFind;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(super) fn check(mission: &Mission, open_map: &OpenMap, grants: &Grants) -> Vec<Finding> {
+pub(super) fn check(mission: &Mission, open_map: &OpenMap, grants: &Grants, boxes: Option<&[String]>) -> Vec<Finding> {
     let parts = Parts::new(open_map);
     if parts.spaces.len() < 2 {
         return Vec::new();
@@ -36,17 +39,60 @@ pub(super) fn check(mission: &Mission, open_map: &OpenMap, grants: &Grants) -> V
         .filter(|&part| Some(part) != largest && parts.spaces.contains_key(&part) && !arrivals.can_move_rebels);
     let excuses_largest = shut_in.is_some() || starting.is_empty();
 
-    let mut findings = Vec::new();
-    for (&part, spaces) in &parts.spaces {
-        let holds_heroes = shut_in == Some(part);
+    let mut faulty = BTreeSet::new();
+    for &part in parts.spaces.keys() {
         let is_fine = visited.contains(&part)
             || parts.is_pocket(&mission.map, open_map, part)
             || Some(part) == largest && excuses_largest;
-        if holds_heroes || !is_fine {
-            findings.push(cut_off(mission, open_map, spaces, holds_heroes));
+        if shut_in == Some(part) || !is_fine {
+            faulty.insert(part);
         }
     }
+    if faulty.is_empty() {
+        return Vec::new();
+    }
+
+    let gaps = gaps_between_parts(mission, open_map, &parts, boxes);
+    let mut findings = Vec::new();
+    for &part in &faulty {
+        // A gap that leads to a sound part mends this one by itself.
+        let beside = gaps.iter().filter(|(_, joined)| joined.contains(&part));
+        let best = beside.min_by_key(|(gap, joined)| (joined.is_subset(&faulty), gap.adds_opening));
+        let gap = best.map(|(gap, _)| gap);
+        findings.push(cut_off(
+            mission,
+            open_map,
+            &parts.spaces[&part],
+            shut_in == Some(part),
+            gap,
+        ));
+    }
     findings
+}
+
+/// The gaps in which one tile would join different parts, each with those parts.
+fn gaps_between_parts(
+    mission: &Mission,
+    open_map: &OpenMap,
+    parts: &Parts,
+    boxes: Option<&[String]>,
+) -> Vec<(Gap, BTreeSet<PartId>)> {
+    let parts_behind = |openings: &[Opening]| {
+        let coords = openings.iter().flat_map(|opening| &opening.spaces);
+        let spaces: Vec<SpaceId> = coords.filter_map(|&at| open_map.layout.grid.at(at)).collect();
+        let mut behind = parts.under(&spaces);
+        behind.retain(|part| parts.spaces.contains_key(part));
+        behind
+    };
+
+    let free = free_openings::of_map(&mission.map, open_map);
+    let mut spare = SpareTiles::new(mission, boxes);
+    let mut between = Vec::new();
+    for gap in gaps::find(mission, &free, &mut spare, |openings| parts_behind(openings).len() > 1) {
+        let joined = parts_behind(&gap.openings);
+        between.push((gap, joined));
+    }
+    between
 }
 
 fn starting_spaces(mission: &Mission) -> Vec<SpaceId> {
@@ -186,7 +232,13 @@ fn possible_spaces(map: &Map, place: &Things) -> Vec<SpaceId> {
     spaces.unwrap_or_default()
 }
 
-fn cut_off(mission: &Mission, open_map: &OpenMap, spaces: &[SpaceId], holds_heroes: bool) -> Finding {
+fn cut_off(
+    mission: &Mission,
+    open_map: &OpenMap,
+    spaces: &[SpaceId],
+    holds_heroes: bool,
+    gap: Option<&Gap>,
+) -> Finding {
     let grid = &open_map.layout.grid;
     let tile = mission.map.tile(open_map.tiles[spaces[0].index()][0]);
     let (first, last) = (grid.coord(spaces[0]), grid.coord(spaces[spaces.len() - 1]));
@@ -201,7 +253,7 @@ fn cut_off(mission: &Mission, open_map: &OpenMap, spaces: &[SpaceId], holds_hero
         "nothing puts a figure here"
     };
 
-    Kind::DisconnectedMap
+    let finding = Kind::DisconnectedMap
         .at(
             tile.span,
             format!(
@@ -210,6 +262,10 @@ fn cut_off(mission: &Mission, open_map: &OpenMap, spaces: &[SpaceId], holds_hero
             ),
         )
         .about(tile.label())
-        .label(label)
-        .help("add or move a tile so that two openings meet, or remove this part; `holotable map` shows the gap")
+        .label(label);
+    match gap {
+        Some(gap) => gap.with_fixes(finding, tile).help(gap.advice()),
+        None => finding
+            .help("add or move a tile so that two openings meet, or remove this part; `holotable map` shows the gap"),
+    }
 }

@@ -1,6 +1,7 @@
 //! Finds the end cap that closes an opening, for `open-connector` to suggest.
 
-use crate::board::{Coord, Opening};
+use super::spare_tiles::{Fit, SpareTiles};
+use crate::board::{Opening, Placement};
 use crate::model::{Mission, Tile, TileFace, Visibility};
 
 /// The box that every player has.
@@ -10,20 +11,11 @@ pub(super) struct EndCaps<'m> {
     mission: &'m Mission,
     /// The faces with a single opening, smallest first.
     faces: Vec<&'m TileFace>,
-    /// The faces that the map uses, and those that have been suggested.
-    taken: Vec<&'m TileFace>,
-}
-
-/// One way to lay a cap.
-struct Fit<'m> {
-    face: &'m TileFace,
-    /// Quarter turns.
-    turns: u8,
-    origin: Coord,
+    spare: SpareTiles<'m>,
 }
 
 impl<'m> EndCaps<'m> {
-    pub(super) fn new(mission: &'m Mission) -> Self {
+    pub(super) fn new(mission: &'m Mission, spare: SpareTiles<'m>) -> Self {
         let catalog = &mission.catalog;
         let mut faces: Vec<_> = catalog
             .tiles
@@ -31,14 +23,7 @@ impl<'m> EndCaps<'m> {
             .filter(|face| face.shape.gaps().len() == 1)
             .collect();
         faces.sort_by_key(|face| face.shape.spaces.len());
-
-        let taken = mission
-            .map
-            .tiles
-            .iter()
-            .filter_map(|tile| catalog.tile(tile.face.as_deref()?))
-            .collect();
-        Self { mission, faces, taken }
+        Self { mission, faces, spare }
     }
 
     /// The line of source that lays the smallest cap that is left and fits, of the tile's own look if there is a choice.
@@ -57,25 +42,14 @@ impl<'m> EndCaps<'m> {
             .copied()
             .filter(|face| self.is_available(face, beside));
         let fits = available.filter_map(|face| self.fit(face, opening));
-        let Fit { face, turns, origin } = fits.min_by_key(|fit| rank(fit.face))?;
-        self.taken.push(face);
-
-        let rotation = if turns == 0 {
-            String::new()
-        } else {
-            format!(" rotate {}", 90 * u32::from(turns))
-        };
-        let visibility = match tile.visibility {
-            Visibility::Shown => "",
-            Visibility::Obscured | Visibility::Concealed => " obscured",
-        };
-        Some(format!("tile {} at {origin}{rotation}{visibility}", face.name))
+        let fit = fits.min_by_key(|fit| rank(fit.face))?;
+        self.spare.take(&fit);
+        Some(fit.line(tile.visibility != Visibility::Shown))
     }
 
     /// Whether a copy is left in the core box, or in the box of the tile that the cap would lie beside.
     fn is_available(&self, face: &TileFace, beside: &TileFace) -> bool {
-        let copies_taken = || self.taken.iter().filter(|taken| taken.tile() == face.tile()).count();
-        [beside.set(), CORE].contains(&face.set()) && copies_taken() < face.copies.into()
+        [beside.set(), CORE].contains(&face.set()) && self.spare.has(face)
     }
 
     /// The first way to lay a face that closes the opening exactly and covers nothing.
@@ -83,15 +57,11 @@ impl<'m> EndCaps<'m> {
         let grid = &self.mission.map.board.grid;
         for turns in 0..4 {
             for (origin, slack) in opening.fits(&face.shape, turns) {
-                let is_clear = || {
-                    face.shape
-                        .placed(turns, origin)
-                        .spaces
-                        .keys()
-                        .all(|&at| grid.at(at).is_none())
-                };
+                let placement = Placement { origin, turns };
+                let fit = Fit { face, placement };
+                let is_clear = || fit.spaces().all(|at| grid.at(at).is_none()) && self.spare.has_room_for(&fit);
                 if slack == 0 && origin.x.min(origin.y) >= 0 && is_clear() {
-                    return Some(Fit { face, turns, origin });
+                    return Some(fit);
                 }
             }
         }

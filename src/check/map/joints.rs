@@ -1,13 +1,9 @@
 //! Whether the jigsaw edges of neighbouring tiles interlock: `misaligned-tiles`.
 
-use crate::board::{Compass, Coord, Edge, Opening, TileId};
+use crate::board::{Compass, Edge, Opening, TileId};
 use crate::finding::{Finding, Kind};
 use crate::model::{Map, Tile, spaces_in};
-use crate::words;
 use std::collections::{BTreeMap, BTreeSet};
-
-/// The spaces along one jigsaw connector. A wider opening is a row of them.
-const CONNECTOR_WIDTH: usize = 2;
 
 pub(super) fn misaligned(map: &Map) -> Vec<Finding> {
     let openings: Vec<(TileId, Opening)> = map
@@ -25,7 +21,7 @@ pub(super) fn misaligned(map: &Map) -> Vec<Finding> {
             for (other_id, other) in sharing.iter().map(|&earlier| &openings[earlier]) {
                 let (tile, other_tile) = (map.tile(*id), map.tile(*other_id));
                 let is_neighbour = other.side != opening.side && tile.spaces.is_disjoint(&other_tile.spaces);
-                if is_neighbour && !interlock(opening, other) && reported.insert(*id) {
+                if is_neighbour && !opening.interlocks(other) && reported.insert(*id) {
                     findings.push(finding(tile, opening, other_tile, other));
                 }
             }
@@ -43,26 +39,7 @@ fn openings_of(map: &Map, tile: &Tile) -> Vec<Opening> {
     Opening::gather(sides.filter(|&(at, side)| tile.openings.contains(&Edge::of(at, side))))
 }
 
-/// Whether the connectors of two openings line up. The openings must face each other, and have an edge in common.
-fn interlock(a: &Opening, b: &Opening) -> bool {
-    let [a, b] = [a, b].map(|opening| {
-        let along = |at: Coord| match opening.side {
-            Compass::North | Compass::South => at.x,
-            Compass::East | Compass::West => at.y,
-        };
-        let first = along(opening.spaces[0]);
-        first..first + opening.spaces.len() as i32
-    });
-
-    if a.len() % CONNECTOR_WIDTH == 0 && b.len() % CONNECTOR_WIDTH == 0 {
-        return (a.start.abs_diff(b.start) as usize).is_multiple_of(CONNECTOR_WIDTH);
-    }
-    // A pack's tile may have openings of any width. Then the narrower has to lie within the wider.
-    a.start <= b.start && b.end <= a.end || b.start <= a.start && a.end <= b.end
-}
-
 fn finding(tile: &Tile, opening: &Opening, other_tile: &Tile, other: &Opening) -> Finding {
-    let place = |it: &Opening| format!("{} of {}", it.side.word(), words::joined(&it.spaces, ", "));
     let shift = match opening.side {
         Compass::North | Compass::South => "left or right",
         Compass::East | Compass::West => "up or down",
@@ -76,8 +53,8 @@ fn finding(tile: &Tile, opening: &Opening, other_tile: &Tile, other: &Opening) -
     Kind::MisalignedTiles
         .at(tile.span, message)
         .about(tile.label())
-        .label(format!("this one opens {}", place(opening)))
-        .because(other_tile.span, format!("this one opens {}", place(other)))
+        .label(format!("this one opens {opening}"))
+        .because(other_tile.span, format!("this one opens {other}"))
         .help(format!(
             "move one of them a space {shift}, or join it with `{} of {}` in the place of `at`",
             other.side.word(),

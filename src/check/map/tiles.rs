@@ -1,12 +1,14 @@
 //! How the tiles meet: `tile-overlap` and `open-connector`.
 
 use super::end_caps::EndCaps;
+use super::gaps::{self, Gap};
 use super::open_map::OpenMap;
-use crate::board::{Barrier, Compass, Coord, Edge, Opening, SpaceId, TileId};
-use crate::finding::{Finding, Kind, Span};
+use super::spare_tiles::SpareTiles;
+use super::{free_openings, lines_above};
+use crate::board::{Opening, SpaceId, TileId};
+use crate::finding::{Finding, Kind};
 use crate::model::{Map, Mission, Tile, Visibility, spaces_in};
 use crate::words;
-use std::collections::HashSet;
 
 /// Reports tiles that cover the same space. Concealed tiles may share spaces, as alternatives.
 pub(super) fn overlaps(map: &Map, open_map: &OpenMap) -> Vec<Finding> {
@@ -47,68 +49,67 @@ fn overlap(map: &Map, tile: &Tile, earlier: &Tile) -> Finding {
         .help(help)
 }
 
-pub(super) fn open_connectors(mission: &Mission, open_map: &OpenMap) -> Vec<Finding> {
-    let partitions = mission.map.board.partitions.iter();
-    let closing = partitions.filter(|partition| partition.barrier >= Barrier::Blocking);
-    let closed: HashSet<Edge> = closing.flat_map(|partition| partition.edges.iter().copied()).collect();
+pub(super) fn open_connectors(mission: &Mission, open_map: &OpenMap, boxes: Option<&[String]>) -> Vec<Finding> {
+    let free = free_openings::of_map(&mission.map, open_map);
+    // Looking for tiles reads the whole catalog, so it waits until one is wanted.
+    if free.is_empty() {
+        return Vec::new();
+    }
+
+    let mut spare = SpareTiles::new(mission, boxes);
+    let gaps = gaps::find(mission, &free, &mut spare, |_| true);
+    let mut caps = EndCaps::new(mission, spare);
 
     let mut findings = Vec::new();
-    // Listing the caps reads the whole catalog, so it waits until one is wanted.
-    let mut caps = None;
-    for tile in &mission.map.tiles {
-        let open_edges = tile.openings.iter().filter(|edge| !closed.contains(edge));
-        let openings = Opening::gather(open_edges.filter_map(|&edge| dead_end(open_map, tile, edge)));
-        if !openings.is_empty() {
-            let caps = caps.get_or_insert_with(|| EndCaps::new(mission));
-            findings.push(open_connector(tile, &openings, caps));
-        }
+    for of_one_tile in free.chunk_by(|a, b| a.tile == b.tile) {
+        let tile = mission.map.tile(of_one_tile[0].tile);
+        let openings: Vec<&Opening> = of_one_tile.iter().map(|free| &free.opening).collect();
+        findings.push(open_connector(tile, &openings, &gaps, &mut caps));
     }
     findings
 }
 
-/// If an edge of a tile's opening leads nowhere: the tile's space at that edge, and the side that the edge is on.
-fn dead_end(open_map: &OpenMap, tile: &Tile, edge: Edge) -> Option<(Coord, Compass)> {
-    let layout = &open_map.layout;
-    let [before, after] = edge.flanks().map(|flank| layout.grid.at(flank));
-    let [forward, back] = if edge.vertical {
-        [Compass::East, Compass::West]
-    } else {
-        [Compass::South, Compass::North]
+fn open_connector(tile: &Tile, openings: &[&Opening], gaps: &[Gap], caps: &mut EndCaps) -> Finding {
+    let message = match openings {
+        [opening] => format!("the opening {opening} leads nowhere"),
+        several => format!("the openings {} lead nowhere", words::joined(several, "; ")),
     };
-    let (inside, side, beyond) = match before {
-        Some(inside) if tile.spaces.contains(inside.index()) => (inside, forward, after),
-        _ => (after?, back, before),
-    };
+    let mut finding = Kind::OpenConnector.at(tile.span, message).about(tile.label());
 
-    let leads_on = beyond.is_some() && layout.barrier(inside, side) != Barrier::Wall;
-    (!leads_on).then(|| (layout.grid.coord(inside), side))
-}
+    let mut advice = Vec::new();
+    let mut others = openings.to_vec();
+    for gap in gaps {
+        if !openings.iter().any(|opening| gap.openings.contains(opening)) {
+            continue;
+        }
 
-fn open_connector(tile: &Tile, openings: &[Opening], caps: &mut EndCaps) -> Finding {
-    let mut places = Vec::new();
-    let mut lines = Vec::new();
-    for opening in openings {
-        let place = format!("{} of {}", opening.side.word(), words::joined(&opening.spaces, ", "));
-        lines.push(caps.line_for(tile, opening).unwrap_or_else(|| format!("wall {place}")));
-        places.push(place);
+        // A tile that brings a free opening of its own is no better than end caps, so it is only mentioned.
+        if gap.adds_opening {
+            finding.notes.push(format!("you could {}", gap.advice()));
+        } else {
+            advice.push(gap.advice());
+            others.retain(|opening| !gap.openings.contains(opening));
+            finding = gap.with_fixes(finding, tile);
+        }
     }
 
-    let (message, them) = match places.as_slice() {
-        [place] => (format!("the opening {place} leads nowhere"), "it"),
-        several => (format!("the openings {} lead nowhere", several.join("; ")), "them"),
-    };
-    let quoted = words::list(lines.iter().map(|line| format!("`{line}`")), "and");
-    let above = Span {
-        end: tile.span.start,
-        ..tile.span
-    };
-    Kind::OpenConnector
-        .at(tile.span, message)
-        .about(tile.label())
-        .help(format!("lay another tile there, or close {them} with {quoted}"))
-        .fix(
-            format!("Close {them} with {quoted}"),
-            above,
-            lines.join("\n  ") + "\n  ",
-        )
+    if !others.is_empty() {
+        let line_for = |opening: &&Opening| {
+            caps.line_for(tile, opening)
+                .unwrap_or_else(|| format!("wall {opening}"))
+        };
+        let lines: Vec<String> = others.iter().map(line_for).collect();
+        let quoted = words::list(lines.iter().map(|line| format!("`{line}`")), "and");
+        let them = if others.len() == 1 { "it" } else { "them" };
+        let (there, named) = if advice.is_empty() {
+            ("there".to_owned(), them.to_owned())
+        } else {
+            let places = words::joined(&others, " and ");
+            (places.clone(), format!("the map {places}"))
+        };
+
+        advice.push(format!("lay another tile {there}, or close {them} with {quoted}"));
+        finding = lines_above(finding, format!("Close {named} with {quoted}"), tile, &lines);
+    }
+    finding.help(advice.join("\n"))
 }

@@ -26,7 +26,7 @@ pub(super) fn run(source: &str, matchups: &[Matchup]) -> Result<usize, String> {
 
     let mission = &compiled.mission;
     let analyses = Analyses::new(mission);
-    let mut findings = crate::check::of_model(&analyses);
+    let mut findings = crate::check::of_model(&analyses, None);
     findings.extend(compiled.findings.iter().cloned());
     if let Some(finding) = findings.iter().find(|finding| finding.help.is_empty()) {
         return Err(format!("{} has no help", finding.kind));

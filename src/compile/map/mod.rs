@@ -5,6 +5,9 @@ mod grid;
 mod joints;
 mod objects;
 mod partitions;
+mod salvage;
+
+pub(crate) use salvage::salvage_map;
 
 use super::names::Meaning;
 use super::{Compiler, Declared, Error, Namespace, Result, integer, too_many, worded};

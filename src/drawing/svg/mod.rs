@@ -2,10 +2,12 @@
 //!
 //! It is made for print: line weight, shape and pattern carry its meaning, and colour only repeats it.
 
+mod counts;
 mod known;
 mod legend;
 mod markers;
 mod picture;
+mod settings;
 mod shapes;
 mod standalone;
 mod tile_labels;

@@ -1,15 +1,17 @@
 //! The map itself, layer on layer: coordinates, floor, tints, lines, the tiles' numbers and the markers.
 
 use super::markers::{Marker, markers};
+use super::settings::{self, PAPER};
 use super::shapes::{self, Floor};
-use super::tile_labels::tile_labels;
+use super::tile_labels::TileLabels;
 use super::{CELL, KnownMap, corner};
 use crate::board::{Compass, Coord, Edge, Layout, SpaceId, Terrain};
 use crate::drawing::floor_plan::{EdgeKind, FloorPlan};
-use crate::model::{Tile, Visibility, spaces_in};
+use crate::drawing::tiling::borders;
+use crate::model::{Visibility, spaces_in};
 use crate::wording::Wording;
 use maud::{Markup, html};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// The room above and to the left of the spaces, for their letters and numbers.
@@ -32,6 +34,8 @@ const EDGE_KINDS: [EdgeKind; 9] = [
 ];
 /// How far from the middle of a space the markers that share it are drawn.
 const SHARED_SPACE_OFFSETS: [(i32, i32); 4] = [(-9, -9), (9, 9), (9, -9), (-9, 9)];
+/// How far from the middle of a space a marker is drawn to make room for a tile's number.
+const UNDER_LABEL_OFFSET: (i32, i32) = (0, 7);
 
 /// A wash of colour over one space.
 pub(crate) struct Tint {
@@ -57,8 +61,8 @@ pub(crate) struct MapPicture<'m> {
     pub(super) markers: Vec<Marker>,
     /// The path data of each kind of edge that the map has.
     pub(super) edges: Vec<(EdgeKind, String)>,
-    /// The spaces of the tiles that are on the table from the start.
-    pub(super) shown: HashSet<SpaceId>,
+    /// The floor of each space that the reader knows of.
+    pub(super) floors: HashMap<SpaceId, Floor>,
     /// The spaces at the top left and the bottom right.
     first: Coord,
     last: Coord,
@@ -72,6 +76,10 @@ impl<'m> MapPicture<'m> {
         let plan = FloorPlan::new(&layout, &map.doors())?.with_openings(&openings);
 
         let mut edges = Vec::new();
+        let seams = seams(map, &plan);
+        if !seams.is_empty() {
+            edges.push((EdgeKind::Seam, seams));
+        }
         for kind in EDGE_KINDS {
             let of_kind = || plan.edges().filter(|&(_, it)| it == kind).map(|(edge, _)| edge);
             let mut path = path_along(of_kind());
@@ -83,12 +91,11 @@ impl<'m> MapPicture<'m> {
             }
         }
 
-        let shown_tiles = map.tiles().filter(|tile| tile.visibility == Visibility::Shown);
         Some(Self {
             map,
             markers: markers(map, wording),
             edges,
-            shown: shown_tiles.flat_map(|tile| spaces_in(&tile.spaces)).collect(),
+            floors: floors(map),
             first: plan.first,
             last: plan.last,
             layout: Arc::clone(&layout),
@@ -115,25 +122,20 @@ impl<'m> MapPicture<'m> {
             (self.floor(|_| Floor::Grey))
             (self.tints(tints))
             (self.lines())
-            (tile_labels(self))
+            (TileLabels::new(self).draw())
         })
     }
 
     pub(super) fn setup_layers(&self, tints: &[Tint]) -> Markup {
-        let floor_of = |space| {
-            if self.shown.contains(&space) {
-                Floor::Shown
-            } else {
-                Floor::Hidden
-            }
-        };
+        let floor_of = |space| self.floors.get(&space).copied().unwrap_or(Floor::Shown(PAPER));
+        let labels = TileLabels::new(self);
         html! {
             (self.coordinates())
             (self.floor(floor_of))
             (self.tints(tints))
             (self.lines())
-            (tile_labels(self))
-            (self.pieces())
+            (self.pieces(&labels))
+            (labels.draw())
         }
     }
 
@@ -204,30 +206,11 @@ impl<'m> MapPicture<'m> {
     }
 
     fn lines(&self) -> Markup {
-        let seams = path_along(self.map.tiles().flat_map(|tile| self.border(tile)));
-        html! {
-            (shapes::seams(&seams))
-            @for (kind, path) in &self.edges { (shapes::edges(*kind, path)) }
-        }
+        html! { @for (kind, path) in &self.edges { (shapes::edges(*kind, path)) } }
     }
 
-    fn border(&self, tile: &Tile) -> Vec<Edge> {
-        let grid = &self.layout.grid;
-        let is_outside = |at: Coord| grid.at(at).is_none_or(|space| !tile.spaces.contains(space.index()));
-
-        let mut border = Vec::new();
-        for at in spaces_in(&tile.spaces).map(|space| grid.coord(space)) {
-            for side in Compass::ALL {
-                if is_outside(at.towards(side)) {
-                    border.push(Edge::of(at, side));
-                }
-            }
-        }
-        border
-    }
-
-    /// Draws every marker's pieces. Those that share a space are drawn smaller, in its corners.
-    fn pieces(&self) -> Markup {
+    /// Draws every marker's pieces. Those that share a space, with each other or a label, are drawn smaller and aside.
+    fn pieces(&self, labels: &TileLabels) -> Markup {
         let mut occupants: HashMap<SpaceId, usize> = HashMap::new();
         for marker in self.markers.iter().filter(|marker| marker.kind.is_solid()) {
             for &space in marker.pieces.iter().flatten() {
@@ -242,11 +225,14 @@ impl<'m> MapPicture<'m> {
                 let mut offset = None;
                 if let &[space] = piece.as_slice()
                     && !marker.kind.is_zone()
-                    && occupants.get(&space).is_some_and(|&count| count > 1)
                 {
-                    let used = corners_used.entry(space).or_default();
-                    offset = Some(SHARED_SPACE_OFFSETS[*used % 4]);
-                    *used += 1;
+                    if occupants.get(&space).is_some_and(|&count| count > 1) {
+                        let used = corners_used.entry(space).or_default();
+                        offset = Some(SHARED_SPACE_OFFSETS[*used % 4]);
+                        *used += 1;
+                    } else if marker.kind.is_solid() && labels.is_in(space) {
+                        offset = Some(UNDER_LABEL_OFFSET);
+                    }
                 }
                 drawn.extend(self.piece(marker, piece, offset));
             }
@@ -269,8 +255,36 @@ impl<'m> MapPicture<'m> {
     }
 }
 
+/// Where tiles share a space, one that is on the table from the start decides its floor.
+fn floors(map: KnownMap) -> HashMap<SpaceId, Floor> {
+    let mut floors = HashMap::new();
+    for tile in map.tiles() {
+        let tint = settings::tint(settings::setting(tile));
+        for space in spaces_in(&tile.spaces) {
+            if tile.visibility == Visibility::Shown {
+                floors.insert(space, Floor::Shown(tint));
+            } else {
+                floors.entry(space).or_insert(Floor::Hidden(tint));
+            }
+        }
+    }
+    floors
+}
+
+/// The SVG path data for the borders between tiles, other than those that a wall marks.
+fn seams(map: KnownMap, plan: &FloorPlan) -> String {
+    let mut path = String::new();
+    for edge in borders(&plan.layout.grid, map.tiles()) {
+        let is_inner = edge.flanks().into_iter().all(|at| plan.space(at).is_some());
+        if is_inner && plan.kind_of(edge) != Some(EdgeKind::Wall) {
+            path += &shapes::seam(corner(edge.start), edge.vertical);
+        }
+    }
+    path
+}
+
 /// The SVG path data that traces these edges.
-fn path_along(edges: impl Iterator<Item = Edge>) -> String {
+pub(super) fn path_along(edges: impl Iterator<Item = Edge>) -> String {
     let stroke = |edge: Edge| {
         let (x, y) = corner(edge.start);
         let direction = if edge.vertical { 'v' } else { 'h' };
@@ -279,14 +293,18 @@ fn path_along(edges: impl Iterator<Item = Edge>) -> String {
     edges.map(stroke).collect()
 }
 
-/// The SVG path data for an arrowhead on the middle of an edge.
-fn arrow_across(edge: Edge, direction: Compass) -> String {
+pub(super) fn middle(edge: Edge) -> (i32, i32) {
     let (x, y) = corner(edge.start);
-    let (x, y) = if edge.vertical {
+    if edge.vertical {
         (x, y + CELL / 2)
     } else {
         (x + CELL / 2, y)
-    };
+    }
+}
+
+/// The SVG path data for an arrowhead on the middle of an edge.
+fn arrow_across(edge: Edge, direction: Compass) -> String {
+    let (x, y) = middle(edge);
     let (dx, dy) = direction.offset();
     let (dx, dy) = (8 * dx, 8 * dy);
     format!("M{} {}L{} {} {} {}", x - dy, y - dx, x + dx, y + dy, x + dy, y + dx)

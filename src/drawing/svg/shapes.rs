@@ -7,19 +7,23 @@ use crate::drawing::floor_plan::EdgeKind;
 use crate::model::{Colour, Side};
 use maud::{Markup, html};
 
-/// The colour of open floor.
-pub(super) const PAPER: &str = "#f6f2e6";
-const WHITE: &str = "#fff";
+pub(super) const WHITE: &str = "#fff";
 const BLACK: &str = "#16181d";
 const RED: &str = "#b3261e";
 const TEAL: &str = "#0b7285";
+/// The colour of what the author has yet to mend.
+const MAGENTA: &str = "#c2188b";
+
+/// Path data for slanting lines over a space, from its top left corner.
+const HATCHING: &str = "m0 10l10-10m-10 20l20-20m-20 30l30-30m-30 40l40-40m-30 40l30-30m-20 30l20-20m-10 20l10-10";
 
 /// How a space is coloured. Its terrain's pattern is always drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Floor {
-    Shown,
-    /// On a tile that the Rebels do not see at the start.
-    Hidden,
+    /// In the tint of its tile.
+    Shown(&'static str),
+    /// The same under hatching, on a tile that the Rebels do not see at the start.
+    Hidden(&'static str),
     /// In greys, for a map on which any colour would pass for heat.
     Grey,
 }
@@ -29,8 +33,7 @@ pub(super) fn space(terrain: Terrain, floor: Floor, (x, y): (i32, i32)) -> Marku
     let fill = match (terrain, floor) {
         (Terrain::Blocking, Floor::Grey) => "#b4b4b8",
         (_, Floor::Grey) => WHITE,
-        (Terrain::Open, Floor::Hidden) => "#d9dade",
-        (Terrain::Open, Floor::Shown) => PAPER,
+        (Terrain::Open, Floor::Shown(tint) | Floor::Hidden(tint)) => tint,
         (Terrain::Difficult, _) => "#d5e6f5",
         (Terrain::Impassable, _) => "#f8e3df",
         (Terrain::Blocking, _) => "#9b8582",
@@ -44,7 +47,10 @@ pub(super) fn space(terrain: Terrain, floor: Floor, (x, y): (i32, i32)) -> Marku
     let dashes = (terrain == Terrain::Impassable).then_some("4 4");
 
     html! {
-        rect x=(x) y=(y) width=(CELL) height=(CELL) fill=(fill) stroke="#c4c0b6" {}
+        rect x=(x) y=(y) width=(CELL) height=(CELL) fill=(fill) stroke="#bdbab2" {}
+        @if let Floor::Hidden(_) = floor {
+            path d={ "M" (x) " " (y) (HATCHING) } fill="none" stroke="#9b9da4" stroke-width=".8" {}
+        }
         @if let Some((strokes, colour)) = pattern {
             @let colour = if floor == Floor::Grey { "#77777c" } else { colour };
             path d={ "M" (x) " " (y) (strokes) } fill="none" stroke=(colour) stroke-width="2"
@@ -69,12 +75,46 @@ pub(super) fn edges(kind: EdgeKind, path: &str) -> Markup {
             path d=(path) fill="none" stroke=(TEAL) stroke-width="3" stroke-dasharray="2 4" {}
         },
         EdgeKind::OneWay(_) => line(TEAL, "3"),
+        EdgeKind::Seam => line("#3c4049", "2.2"),
+        EdgeKind::FreeOpening => html! {
+            (line(WHITE, "7"))
+            path d=(path) fill="none" stroke=(MAGENTA) stroke-width="5" stroke-dasharray="3 3" {}
+        },
     }
 }
 
-/// Draws the lines where tiles meet.
-pub(super) fn seams(path: &str) -> Markup {
-    html! { path d=(path) fill="none" stroke="#555b68" stroke-width="2.6" {} }
+/// Path data for the side of a space where two tiles meet. Its jigsaw tab tells it from every other line, and shows
+/// from under a door.
+pub(super) fn seam((x, y): (i32, i32), vertical: bool) -> String {
+    let strokes = if vertical {
+        "v17a5 5 0 1 1 0 6v17"
+    } else {
+        "h17a5 5 0 1 0 6 0h17"
+    };
+    format!("M{x} {y}{strokes}")
+}
+
+/// Draws a sign at `(x, y)` that calls the author's eye to a misfit.
+pub(super) fn alert(sign: &str, (x, y): (i32, i32)) -> Markup {
+    html! {
+        circle cx=(x) cy=(y) r="8" fill=(MAGENTA) {}
+        text x=(x) y=(y + 5) font-size="13" font-weight="bold" fill=(WHITE) { (sign) }
+    }
+}
+
+/// Marks a space that two tiles cover, whose top left corner is at `(x, y)`.
+pub(super) fn overlap((x, y): (i32, i32)) -> Markup {
+    html! {
+        rect x=(x + 2) y=(y + 2) width=(CELL - 4) height=(CELL - 4) fill=(MAGENTA) fill-opacity=".25"
+            stroke=(MAGENTA) stroke-width="2" {}
+        (alert("!", (x + CELL - 10, y + CELL - 10)))
+    }
+}
+
+/// Draws an arrow with its middle at `(x, y)`. It points up, and then turns as a tile does.
+pub(super) fn arrow(quarter_turns: u8, (x, y): (i32, i32)) -> Markup {
+    let transform = format!("translate({x} {y}) rotate({})", 90 * u32::from(quarter_turns));
+    html! { path d="M0-6l5 7h-3.6v5h-2.8v-5h-3.6z" transform=(transform) fill=(BLACK) stroke="none" {} }
 }
 
 /// Draws a marker round the origin. Only a figure's `size` is ever larger than a space.

@@ -1,8 +1,13 @@
 //! The picture as an SVG file of its own: the mission's title, the map, and the legend below it.
 
-use super::{KnownMap, LegendRow, MapPicture, Tint};
-use crate::board::SpaceId;
+use super::legend::{SAMPLE_CORNER, SAMPLE_LINE};
+use super::picture::{middle, path_along};
+use super::{KnownMap, LegendRow, MapPicture, Tint, corner, shapes};
+use crate::board::{Grid, SpaceId};
+use crate::columns;
 use crate::drawing::SetupMap;
+use crate::drawing::floor_plan::EdgeKind;
+use crate::drawing::tiling::{Misfits, tile_line};
 use crate::html::file_text;
 use crate::wording::Wording;
 use maud::{Markup, html};
@@ -25,15 +30,13 @@ pub(crate) fn svg_map(map: &SetupMap, viewer: Option<SpaceId>) -> String {
     };
     let tints = viewer.map(|viewer| sight(map, viewer)).unwrap_or_default();
 
-    let mut rows = picture.legend();
-    for remark in map.remarks() {
-        rows.push(LegendRow::new(html! {}, &remark));
-    }
+    let misfits = Misfits::new(mission);
+    let rows = legend(map, &picture, &misfits);
 
     let frame = picture.view_box();
     let legend_top = TITLE_HEIGHT + frame.height + MARGIN;
     let height = legend_top + ROW_HEIGHT * rows.len() as i32 + MARGIN;
-    let title_width = TITLE_CHARACTER * mission.title.chars().count() as i32;
+    let title_width = TITLE_CHARACTER * columns::width(&mission.title) as i32;
     let width = frame.width.max(title_width).max(legend_width(&rows)) + 2 * MARGIN;
 
     file_text(&html! {
@@ -44,12 +47,46 @@ pub(crate) fn svg_map(map: &SetupMap, viewer: Option<SpaceId>) -> String {
             text x=(MARGIN) y="28" font-size="20" font-weight="bold" { (mission.title) }
             g transform=(translate(MARGIN - frame.left, TITLE_HEIGHT - frame.top)) text-anchor="middle" {
                 (picture.setup_layers(&tints))
+                (misfit_layer(&misfits, &map.layout.grid))
             }
             @for (index, row) in (0..).zip(&rows) {
                 (legend_row(row, legend_top + ROW_HEIGHT * index + ROW_HEIGHT / 2))
             }
         }
     })
+}
+
+/// The sheet's legend between what only the author needs: first what is left to mend, and last where each thing lies.
+fn legend(map: &SetupMap, picture: &MapPicture, misfits: &Misfits) -> Vec<LegendRow> {
+    let mut rows = Vec::new();
+    for remark in misfits.overlap_remarks() {
+        rows.push(LegendRow::new(shapes::overlap(SAMPLE_CORNER), &remark));
+    }
+    for remark in misfits.opening_remarks() {
+        let sample = html! { (shapes::edges(EdgeKind::FreeOpening, SAMPLE_LINE)) (shapes::alert("?", (0, 0))) };
+        rows.push(LegendRow::new(sample, &remark));
+    }
+    rows.extend(picture.legend());
+
+    let tiles = map.mission.map.tiles.iter();
+    let tile_lines = tiles.filter_map(|tile| tile_line(map.mission, tile));
+    for remark in map.remarks().into_iter().chain(tile_lines) {
+        rows.push(LegendRow::new(html! {}, &remark));
+    }
+    rows
+}
+
+fn misfit_layer(misfits: &Misfits, grid: &Grid) -> Markup {
+    html! {
+        @for space in misfits.overlapped_spaces() { (shapes::overlap(corner(grid.coord(space)))) }
+        @for free in &misfits.openings {
+            @let middles: Vec<(i32, i32)> = free.opening.edges().map(middle).collect();
+            (shapes::edges(EdgeKind::FreeOpening, &path_along(free.opening.edges())))
+            @if let Some((first, last)) = middles.first().zip(middles.last()) {
+                (shapes::alert("?", ((first.0 + last.0) / 2, (first.1 + last.1) / 2)))
+            }
+        }
+    }
 }
 
 fn sight(map: &SetupMap, viewer: SpaceId) -> Vec<Tint> {
@@ -69,7 +106,7 @@ fn translate(x: i32, y: i32) -> String {
 }
 
 fn legend_width(rows: &[LegendRow]) -> i32 {
-    let longest = rows.iter().map(|row| row.text().chars().count()).max();
+    let longest = rows.iter().map(|row| columns::width(&row.text())).max();
     CAPTION_LEFT + CAPTION_CHARACTER * longest.unwrap_or(0) as i32
 }
 

@@ -1,46 +1,69 @@
-//! Each tile's number and name, written in the clear space nearest to its middle.
+//! Each tile's number, which way it is turned, and its name, written in the clear space nearest to its middle.
 
 use super::markers::MarkerKind;
-use super::shapes::PAPER;
+use super::shapes::{self, WHITE};
 use super::{CELL, MapPicture, corner};
-use crate::board::{Grid, SpaceId, Terrain};
-use crate::model::{Mission, Tile, spaces_in};
+use crate::board::{SpaceId, Terrain};
+use crate::columns;
+use crate::drawing::tiling::middle_first;
+use crate::model::{Mission, Tile};
 use crate::wording::{spoken, tile_label};
 use maud::{Markup, html};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-const LINE_HEIGHT: i32 = 14;
+const LINE_HEIGHT: i32 = 13;
+const INK: &str = "#2b2e35";
+/// SVG cannot measure text, so this is a guess at the width of a character of a tile's number.
+const NUMBER_CHARACTER: i32 = 8;
+const ARROW_WIDTH: i32 = 12;
 
-pub(super) fn tile_labels(picture: &MapPicture) -> Markup {
-    let grid = &picture.layout.grid;
-    let mut clutter = Clutter::new(picture);
+pub(super) struct TileLabels {
+    labels: Vec<Markup>,
+    spaces: HashSet<SpaceId>,
+}
 
-    let mut labels = Vec::new();
-    for tile in picture.map.tiles() {
-        if tile.face.is_none() && tile.name.is_none() {
-            continue;
+impl TileLabels {
+    pub(super) fn new(picture: &MapPicture) -> Self {
+        let grid = &picture.layout.grid;
+        let mut clutter = Clutter::new(picture);
+
+        let mut labels = Vec::new();
+        let mut spaces = HashSet::new();
+        for tile in picture.map.tiles() {
+            let lines = lines_of(picture.map.mission, tile);
+            let best = middle_first(grid, tile).into_iter().min_by_key(|&it| clutter.at(it));
+            let Some(space) = best.filter(|_| !lines.is_empty()) else {
+                continue;
+            };
+
+            let things = clutter.things.entry(space).or_default();
+            let is_under_label = !spaces.insert(space);
+            let place = match *things {
+                0 => Place::Middle,
+                _ if is_under_label => Place::Bottom,
+                _ => Place::Top,
+            };
+            *things += 1;
+            labels.push(label(&lines, corner(grid.coord(space)), place));
         }
-        let Some(space) = clutter.best_space(grid, tile) else {
-            continue;
-        };
-        let is_clear = clutter.covered.insert(space);
-        let lines = lines_of(picture.map.mission, tile);
-        labels.push(label(&lines, corner(grid.coord(space)), is_clear));
+        Self { labels, spaces }
     }
 
-    // The pale stroke keeps a label readable over a pattern.
-    html! {
-        g font-weight="bold" fill="#3c4049" stroke=(PAPER) stroke-width="3" stroke-linejoin="round"
-            paint-order="stroke" {
-            @for label in labels { (label) }
+    pub(super) fn is_in(&self, space: SpaceId) -> bool {
+        self.spaces.contains(&space)
+    }
+
+    pub(super) fn draw(&self) -> Markup {
+        html! {
+            g font-weight="bold" fill=(INK) { @for label in &self.labels { (label) } }
         }
     }
 }
 
-/// The spaces in which a label would be hard to read.
+/// What would make a label hard to read.
 struct Clutter {
-    /// The spaces under a marker or another label.
-    covered: HashSet<SpaceId>,
+    /// How many markers and labels each space has.
+    things: HashMap<SpaceId, usize>,
     /// The spaces with a pattern of terrain, or beside the marker of a door.
     busy: HashSet<SpaceId>,
 }
@@ -49,59 +72,100 @@ impl Clutter {
     fn new(picture: &MapPicture) -> Self {
         let patterned = picture.spaces().filter(|&(_, terrain)| terrain != Terrain::Open);
         let mut clutter = Self {
-            covered: HashSet::new(),
+            things: HashMap::new(),
             busy: patterned.map(|(space, _)| space).collect(),
         };
         for marker in &picture.markers {
-            let spaces = marker.pieces.iter().flatten();
-            match marker.kind {
-                MarkerKind::Zone(_) => {}
-                MarkerKind::Edge => clutter.busy.extend(spaces),
-                _ => clutter.covered.extend(spaces),
+            for &space in marker.pieces.iter().flatten() {
+                match marker.kind {
+                    MarkerKind::Zone(_) => {}
+                    MarkerKind::Edge => _ = clutter.busy.insert(space),
+                    _ => *clutter.things.entry(space).or_default() += 1,
+                }
             }
         }
         clutter
     }
 
-    fn best_space(&self, grid: &Grid, tile: &Tile) -> Option<SpaceId> {
-        let coords = || spaces_in(&tile.spaces).map(|space| grid.coord(space));
-        let count = coords().count() as i32;
-        let sum_x: i32 = coords().map(|at| at.x).sum();
-        let sum_y: i32 = coords().map(|at| at.y).sum();
-
-        spaces_in(&tile.spaces).min_by_key(|space| {
-            let at = grid.coord(*space);
-            // Scaled by the count, which keeps it a whole number.
-            let from_middle = (at.x * count - sum_x).abs() + (at.y * count - sum_y).abs();
-            (self.covered.contains(space), self.busy.contains(space), from_middle)
-        })
+    fn at(&self, space: SpaceId) -> (usize, bool) {
+        (
+            self.things.get(&space).copied().unwrap_or(0),
+            self.busy.contains(&space),
+        )
     }
 }
 
-/// The tile's box, its number and the author's name for it, as far as it has them.
-fn lines_of(mission: &Mission, tile: &Tile) -> Vec<String> {
+enum Line {
+    Words(String),
+    /// A tile's number, and its quarter turns.
+    Number(String, u8),
+}
+
+/// Where in its space a label goes.
+#[derive(Clone, Copy)]
+enum Place {
+    Middle,
+    /// Above a marker.
+    Top,
+    /// Below another label.
+    Bottom,
+}
+
+/// The author's name for the tile, its box and its number, as far as it has them.
+fn lines_of(mission: &Mission, tile: &Tile) -> Vec<Line> {
+    let name = tile.name.as_deref().map(spoken);
+    if tile.face.is_none() {
+        let parts = match name.as_deref().and_then(|name| name.rsplit_once(' ')) {
+            Some((start, last_word)) => vec![start.to_owned(), last_word.to_owned()],
+            None => Vec::from_iter(name),
+        };
+        return parts.into_iter().map(Line::Words).collect();
+    }
+
     let label = tile_label(mission, tile);
-    let mut lines = match label.rsplit_once(' ') {
-        Some((start, last_word)) => vec![start.to_owned(), last_word.to_owned()],
-        None => vec![label],
-    };
-    if let (Some(_), Some(name)) = (&tile.face, &tile.name) {
-        lines.push(spoken(name));
+    let mut lines = Vec::from_iter(name.map(Line::Words));
+    match label.rsplit_once(' ') {
+        Some((box_name, number)) => {
+            lines.push(Line::Words(box_name.to_owned()));
+            lines.push(Line::Number(number.to_owned(), tile.turns));
+        }
+        None => lines.push(Line::Number(label, tile.turns)),
     }
     lines
 }
 
-/// Draws a label in the middle of a clear space, or at the top of any other.
-fn label(lines: &[String], (left, top): (i32, i32), is_clear: bool) -> Markup {
-    let first_line = if is_clear {
-        top + 32 - LINE_HEIGHT * lines.len() as i32 / 2
-    } else {
-        top + 8
+fn label(lines: &[Line], (left, top): (i32, i32), place: Place) -> Markup {
+    let above_last = LINE_HEIGHT * (lines.len() as i32 - 1);
+    let first_middle = match place {
+        Place::Middle => top + (CELL - above_last) / 2,
+        Place::Top => top + 8 - above_last,
+        Place::Bottom => top + CELL - 6,
     };
+
+    let x = left + CELL / 2;
     html! {
         @for (row, line) in (0..).zip(lines) {
-            @let size = if line.starts_with(char::is_numeric) { 14 } else { 12 };
-            text x=(left + CELL / 2) y=(first_line + LINE_HEIGHT * row) font-size=(size) { (line) }
+            @let y = first_middle + LINE_HEIGHT * row;
+            @match line {
+                // The pale stroke keeps words readable over a pattern.
+                Line::Words(words) => {
+                    text x=(x) y=(y + 3) font-size="12" stroke=(WHITE) stroke-width="2.5" stroke-linejoin="round"
+                        paint-order="stroke" { (words) }
+                }
+                Line::Number(number, turns) => (plate(number, *turns, (x, y))),
+            }
         }
+    }
+}
+
+/// Draws a tile's number with its middle at `(x, y)`, beside an arrow that points to the tile's top.
+fn plate(number: &str, turns: u8, (x, y): (i32, i32)) -> Markup {
+    let text_width = NUMBER_CHARACTER * columns::width(number) as i32;
+    let width = text_width + ARROW_WIDTH + 2;
+    let left = x - width / 2;
+    html! {
+        rect x=(left) y=(y - 7) width=(width) height="14" rx="3" fill=(WHITE) fill-opacity=".85" {}
+        text x=(left + 1 + text_width / 2) y=(y + 5) font-size="13" { (number) }
+        (shapes::arrow(turns, (left + 1 + text_width + ARROW_WIDTH / 2, y)))
     }
 }

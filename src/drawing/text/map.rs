@@ -1,10 +1,11 @@
 //! A layout drawn in characters, four across and two down for each space.
 
 use crate::board::{Coord, Edge, Layout, Marker, SpaceId, Terrain};
+use crate::columns;
 use crate::drawing::floor_plan::{EdgeKind, FloorPlan};
 use crate::escape::one_line;
 use anstyle::{AnsiColor, Style};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 /// The characters for where walls meet. The index has a bit for each arm: 1 north, 2 east, 4 south and 8 west.
 const JOINTS: [char; 16] = [
@@ -12,11 +13,12 @@ const JOINTS: [char; 16] = [
 ];
 
 const FEATURE: Style = AnsiColor::Cyan.on_default();
+pub(super) const MISFIT: Style = AnsiColor::Magenta.on_default().bold();
 const RUBBLE: &str = "%";
 const SHIELD: &str = "{ }";
 const PASSAGE: &str = "<>";
 
-/// What stands in a space. Three characters are shown at most.
+/// What stands in a space. Three columns are shown at most.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mark {
     text: String,
@@ -30,21 +32,33 @@ impl Mark {
             style,
         }
     }
+
+    fn cell(&self) -> String {
+        styled(&columns::centred(&one_line(&self.text), 3), self.style)
+    }
 }
+
+/// Marks that are written on level edges, in place of what is there.
+pub(super) type EdgeMarks = HashMap<Edge, Mark>;
 
 /// Draws a layout. A space for which `mark` returns `None` shows its terrain.
 pub(crate) fn text_map(layout: &Layout, closed_doors: &[Edge], mark: impl Fn(SpaceId) -> Option<Mark>) -> String {
     match FloorPlan::new(layout, closed_doors) {
-        Some(plan) => draw(&plan, mark),
+        Some(plan) => draw(&plan, mark, &EdgeMarks::new()),
         None => String::new(),
     }
 }
 
 /// One line that explains the edges and terrain that this map has.
 pub(crate) fn terrain_key(layout: &Layout, closed_doors: &[Edge]) -> String {
-    let Some(plan) = FloorPlan::new(layout, closed_doors) else {
-        return String::new();
-    };
+    FloorPlan::new(layout, closed_doors)
+        .as_ref()
+        .map(key)
+        .unwrap_or_default()
+}
+
+pub(super) fn key(plan: &FloorPlan) -> String {
+    let layout = plan.layout;
     let kinds: BTreeSet<EdgeKind> = plan.edges().map(|(_, kind)| kind).collect();
     let mut terrains: BTreeSet<Terrain> = layout.grid.spaces().filter_map(|space| layout.terrain(space)).collect();
     terrains.remove(&Terrain::Open);
@@ -69,7 +83,7 @@ pub(crate) fn terrain_key(layout: &Layout, closed_doors: &[Edge]) -> String {
 }
 
 /// The plan, with the columns' letters above and below it and the rows' numbers on both sides.
-pub(super) fn draw(plan: &FloorPlan, mark: impl Fn(SpaceId) -> Option<Mark>) -> String {
+pub(super) fn draw(plan: &FloorPlan, mark: impl Fn(SpaceId) -> Option<Mark>, edge_marks: &EdgeMarks) -> String {
     let margin = (plan.last.y + 1).to_string().len();
     let letters: String = (plan.first.x..=plan.last.x)
         .map(|x| format!(" {:^3}", Coord::column_name(x)))
@@ -79,19 +93,27 @@ pub(super) fn draw(plan: &FloorPlan, mark: impl Fn(SpaceId) -> Option<Mark>) -> 
     let mut rows = vec![letters.clone()];
     for y in plan.first.y..=plan.last.y {
         let number = y + 1;
-        rows.push(format!("{:margin$} {}", "", row_of_edges(plan, y)));
+        rows.push(format!("{:margin$} {}", "", row_of_edges(plan, y, edge_marks)));
         rows.push(format!("{number:margin$} {} {number}", row_of_spaces(plan, y, &mark)));
     }
-    rows.push(format!("{:margin$} {}", "", row_of_edges(plan, plan.last.y + 1)));
+    let bottom = row_of_edges(plan, plan.last.y + 1, edge_marks);
+    rows.push(format!("{:margin$} {bottom}", ""));
     rows.push(letters);
 
     rows.iter().map(|row| format!("{}\n", row.trim_end())).collect()
 }
 
 /// The edges above the spaces of row `y`.
-fn row_of_edges(plan: &FloorPlan, y: i32) -> String {
-    let corners = (plan.first.x..=plan.last.x + 1).map(|x| Coord::new(x, y));
-    corners.map(|at| corner(plan, at) + &edge(plan, at, false)).collect()
+fn row_of_edges(plan: &FloorPlan, y: i32, marks: &EdgeMarks) -> String {
+    let mut row = String::new();
+    for start in (plan.first.x..=plan.last.x + 1).map(|x| Coord::new(x, y)) {
+        row += &corner(plan, start);
+        row += &match marks.get(&Edge { start, vertical: false }) {
+            Some(mark) => mark.cell(),
+            None => edge(plan, start, false),
+        };
+    }
+    row
 }
 
 fn row_of_spaces(plan: &FloorPlan, y: i32, mark: impl Fn(SpaceId) -> Option<Mark>) -> String {
@@ -103,7 +125,7 @@ fn row_of_spaces(plan: &FloorPlan, y: i32, mark: impl Fn(SpaceId) -> Option<Mark
                 Some(sign) => Mark::new(sign, FEATURE),
                 None => terrain_mark(terrain),
             });
-            row += &styled(&format!("{:^3.3}", one_line(&mark.text)), mark.style);
+            row += &mark.cell();
         } else {
             row += "   ";
         }
@@ -132,11 +154,13 @@ fn corner(plan: &FloorPlan, at: Coord) -> String {
         .filter(|&index| arms[index] == Some(EdgeKind::Wall))
         .map(|index| 1 << index)
         .sum();
+    let seams = arms.iter().filter(|&&arm| arm == Some(EdgeKind::Seam)).count();
 
     match arms {
         _ if walls != 0 => JOINTS[walls].to_string(),
         [Some(kind), None, Some(_), None] => stroke(kind, true, 1),
         [None, Some(kind), None, Some(_)] => stroke(kind, false, 1),
+        _ if seams > 1 => styled("+", Style::new().dimmed()),
         _ => " ".to_owned(),
     }
 }
@@ -149,6 +173,8 @@ fn stroke(kind: EdgeKind, vertical: bool, width: usize) -> String {
         EdgeKind::Impassable => ("╌", "╎", AnsiColor::Red.on_default()),
         EdgeKind::Blocking => ("━", "┃", AnsiColor::Red.on_default()),
         EdgeKind::Named => ("┄", "┆", FEATURE),
+        EdgeKind::Seam => (".", ":", Style::new().dimmed()),
+        EdgeKind::FreeOpening => ("?", "?", MISFIT),
         EdgeKind::OneWay(direction) => {
             let arrow = ["▲", "►", "▼", "◄"][direction as usize];
             (arrow, arrow, FEATURE)

@@ -4,6 +4,7 @@ mod map;
 mod odds;
 mod setup;
 mod tile;
+mod tile_numbers;
 
 pub(crate) use map::{Mark, feature_sign, terrain_key, text_map};
 pub(crate) use odds::odds_table;

@@ -1,8 +1,11 @@
 //! A mission's map as it is set up, in characters: what stands where, and the legend that says so.
 
-use super::map::{Mark, terrain_key, text_map};
+use super::map::{MISFIT, Mark, draw, key, terrain_key, text_map};
+use super::tile_numbers::{number, write_numbers};
 use crate::board::{Coord, Edge, Layout, SpaceId, Terrain};
-use crate::drawing::floor_plan::{bounds, edges_of};
+use crate::drawing::KnownMap;
+use crate::drawing::floor_plan::{FloorPlan, bounds, edges_of};
+use crate::drawing::tiling::{Misfits, borders, tile_line};
 use crate::escape::one_line;
 use crate::model::{Colour, DeploymentZone, Map, Mission, Object, Side, Sort, Tile, Visibility, Worded, spaces_in};
 use crate::words;
@@ -18,6 +21,8 @@ const OBJECT_MARKS: [(Sort, &str, AnsiColor); 5] = [
     (Sort::Terminal, "T", AnsiColor::Yellow),
     (Sort::Token, "M", AnsiColor::Yellow),
 ];
+
+const OVERLAP: &str = "!!!";
 
 /// One line of the legend: a zone, a group, or the objects that share a name.
 struct LegendLine {
@@ -79,22 +84,62 @@ impl<'m> SetupMap<'m> {
         spaces.filter(move |&space| space != viewer && self.layout.sees(viewer, space))
     }
 
-    /// The map with its pieces, and the legend.
+    /// The map with its tiles and its pieces, and the legend.
     pub(crate) fn text(&self) -> String {
+        let misfits = Misfits::new(self.mission);
+        let title = one_line(&self.mission.title);
+        format!("{title}\n\n{}{}", self.tiled_map(&misfits), self.legend_text(&misfits))
+    }
+
+    fn tiled_map(&self, misfits: &Misfits) -> String {
+        let Some(plan) = FloorPlan::new(&self.layout, &self.doors) else {
+            return String::new();
+        };
+        let tiles = &self.mission.map.tiles;
+        let free_edges = misfits.openings.iter().flat_map(|free| free.opening.edges());
+        let plan = plan.with_tiles(borders(&self.layout.grid, tiles.iter()), free_edges.collect());
+
         let mut marks = HashMap::new();
         for line in &self.legend {
             for &space in line.pieces.iter().flatten() {
                 marks.insert(space, Mark::new(&line.mark, line.style()));
             }
         }
+        for space in misfits.overlapped_spaces() {
+            marks.insert(space, Mark::new(OVERLAP, MISFIT));
+        }
+        let edge_marks = write_numbers(&plan, tiles, &mut marks);
 
-        let mut text = self.titled_map(|space| marks.get(&space).cloned());
+        let picture = draw(&plan, |space| marks.get(&space).cloned(), &edge_marks);
+        format!("{picture}\n{}\n", key(&plan))
+    }
+
+    fn legend_text(&self, misfits: &Misfits) -> String {
+        let mission = self.mission;
+        let mut text = String::new();
+        let mut add = |mark: &str, style: Style, meaning: &str| {
+            text += &format!("{style}{mark:<3}{style:#} {}\n", one_line(meaning));
+        };
+
         for line in &self.legend {
-            let style = line.style();
-            text += &format!("{style}{:<3}{style:#} {}\n", line.mark, self.describe(line));
+            add(&line.mark, line.style(), &self.describe(line));
         }
         for remark in self.remarks() {
-            text += &format!("    {remark}\n");
+            add("", Style::new(), &remark);
+        }
+        if let Some(counts) = (KnownMap { mission, view: None }).counts() {
+            add("", Style::new(), &format!("in all: {counts}"));
+        }
+        for tile in &mission.map.tiles {
+            if let Some((number, line)) = number(tile).zip(tile_line(mission, tile)) {
+                add(number, Style::new(), &line);
+            }
+        }
+        for remark in misfits.opening_remarks() {
+            add("???", MISFIT, &remark);
+        }
+        for remark in misfits.overlap_remarks() {
+            add(OVERLAP, MISFIT, &remark);
         }
         text
     }
@@ -140,7 +185,7 @@ impl<'m> SetupMap<'m> {
             [only] => Some(coord(only).to_string()),
             [first, .., last] => Some(format!("{}..{}", coord(first), coord(last))),
         });
-        one_line(&format!("{} at {}", line.name, words::joined(places, ", ")))
+        format!("{} at {}", line.name, words::joined(places, ", "))
     }
 
     /// A line for each door, named edge and passage, and for each tile that the Rebels do not see at first.

@@ -1,7 +1,8 @@
 //! A tile's face: one line in a list, or drawn in each rotation.
 
-use super::map::{draw, terrain_key};
+use super::map::{EdgeMarks, draw, terrain_key};
 use crate::board::{Board, Compass, Coord, Edge, Grid, Layout, Patch, Shape};
+use crate::columns;
 use crate::drawing::floor_plan::FloorPlan;
 use crate::escape::one_line;
 use crate::model::TileFace;
@@ -24,9 +25,9 @@ pub(crate) fn tile_row(face: &TileFace) -> String {
         .collect();
 
     let row = format!(
-        "{:<11} {size:<5} {spaces:<10} {side}  {:<10} opens {openings:<6} {copies}",
+        "{:<11} {size:<5} {spaces:<10} {side}  {} opens {openings:<6} {copies}",
         face.name,
-        face.types.join("/")
+        columns::flush_left(&face.types.join("/"), 10)
     );
     one_line(&row) + "\n"
 }
@@ -48,9 +49,9 @@ pub(crate) fn tile_text(face: &TileFace) -> String {
     format!("{text}\n{key}\nA gap in the wall is an opening. A1 is the space that `at` names.\n")
 }
 
-/// A line's width in characters, without the codes of its colours.
+/// A line's width in columns, without the codes of its colours.
 fn visible_width(line: &str) -> usize {
-    anstream::adapter::strip_str(line).to_string().chars().count()
+    columns::width(&anstream::adapter::strip_str(line).to_string())
 }
 
 fn side_by_side(panels: &[Vec<String>], column: usize) -> String {
@@ -79,7 +80,7 @@ fn panel(face: &TileFace, turns: u8) -> Vec<String> {
 
     let layout = layout(&shape);
     if let Some(plan) = FloorPlan::new(&layout, &[]) {
-        let picture = draw(&plan.with_openings(&shape.openings), |_| None);
+        let picture = draw(&plan.with_openings(&shape.openings), |_| None, &EdgeMarks::new());
         lines.extend(picture.lines().map(str::to_owned));
     }
 

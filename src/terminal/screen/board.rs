@@ -3,6 +3,7 @@
 use super::text::{self, ACCENT, FAINT, NOTICE};
 use super::{ClickTarget, Screen};
 use crate::board::{Coord, Layout, SpaceId, Terrain};
+use crate::columns::centred;
 use crate::drawing;
 use crate::engine::{FigureId, Thing};
 use crate::escape;
@@ -140,7 +141,7 @@ impl Screen<'_> {
                 }
 
                 let (x, y) = viewport.screen_position(column, row);
-                buffer.set_stringn(x, y, format!("{:^3}", escape::one_line(&mark)), 3, style);
+                buffer.set_stringn(x, y, centred(&escape::one_line(&mark), 3), 3, style);
                 self.click_targets
                     .push((Rect::new(x, y, ACROSS as u16, DOWN as u16), ClickTarget::Space(at)));
             }

@@ -2,6 +2,7 @@
 
 use super::text::{ACCENT, FAINT, STRONG, put, section, side_style, wrapped};
 use super::{ClickTarget, Screen};
+use crate::columns;
 use crate::engine::{Choice, Game, Question};
 use crate::escape;
 use crate::model::Stat;
@@ -55,7 +56,7 @@ impl Screen<'_> {
 
         let left = format!("{}, {} movement", count(turn.actions, "action"), turn.movement);
         let name = capitalised(&names::figure(game, id));
-        let fits = name.len() + left.len() + 2 <= width.into();
+        let fits = columns::width(&name) + left.len() + 2 <= width.into();
         format!("{}: {left}", if fits { name } else { names::tag(game, id) })
     }
 

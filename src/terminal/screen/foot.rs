@@ -2,6 +2,7 @@
 
 use super::text::ACCENT;
 use super::{ClickTarget, Screen};
+use crate::columns;
 use crate::engine::Question;
 use crate::escape;
 use ratatui::buffer::Buffer;
@@ -49,11 +50,8 @@ impl Screen<'_> {
     /// Draws the keys, or the command that is being typed. In that case it returns the column of the caret.
     pub(super) fn draw_foot(&mut self, buffer: &mut Buffer, area: Rect) -> Option<u16> {
         if let Some(typed) = &self.typed {
-            let hidden = typed.chars().count().saturating_sub(usize::from(area.width) - 2);
-            let line = Line::raw(escape::one_line(&format!(
-                ":{}",
-                typed.chars().skip(hidden).collect::<String>()
-            )));
+            let typed = escape::one_line(typed);
+            let line = Line::raw(format!(":{}", columns::tail(&typed, usize::from(area.width) - 2)));
             return Some(buffer.set_line(area.x, area.y, &line, area.width - 1).0);
         }
 

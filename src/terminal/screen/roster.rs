@@ -2,6 +2,7 @@
 
 use super::text::{FAINT, bar, side_style, wrapped};
 use super::{ClickTarget, Screen};
+use crate::columns::{clipped, flush_left};
 use crate::engine::{FigureId, Game, GroupId};
 use crate::escape;
 use crate::model::Stat;
@@ -80,7 +81,7 @@ fn group_mark(game: &Game, id: GroupId) -> Option<Span<'static>> {
         (' ', style.not_bold().dim())
     };
     Some(Span::styled(
-        escape::one_line(&format!("{sign}{tag:.2}x{:<2}", figures.len())),
+        escape::one_line(&format!("{sign}{}x{:<2}", clipped(&tag, 2), figures.len())),
         style,
     ))
 }
@@ -127,8 +128,9 @@ fn figure_row(game: &Game, id: FigureId, bar_width: usize) -> Line<'static> {
         .skip(1 + usize::from(figure.is_hero));
     let facts = words::joined(facts.filter(|fact| fact != "exhausted"), ", ");
 
+    let tag = flush_left(&names::tag(game, id), 4);
     Line::from(vec![
-        Span::styled(escape::one_line(&format!("{sign}{:<4}", names::tag(game, id))), style),
+        Span::styled(escape::one_line(&format!("{sign}{tag}")), style),
         Span::styled(full, Style::new().fg(bar_colour)),
         Span::styled(empty, FAINT),
         Span::raw(numbers + " "),
