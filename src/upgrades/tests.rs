@@ -3,8 +3,8 @@ use crate::compile;
 use crate::project::shipped;
 use std::collections::BTreeSet;
 
-/// The names of each hero's upgrades, and then of the Imperial player's, for each of 60 seeds at level 5.
-fn draws(is_reversed: bool) -> Vec<Vec<(String, Vec<String>)>> {
+/// The names of each hero's upgrades, and then of the Imperial player's, for each of 60 seeds.
+fn draws(threat_level: i32, is_reversed: bool) -> Vec<Vec<(String, Vec<String>)>> {
     let library = Library::stock();
     let (_, source) = shipped::named(shipped::SHIPPED, "dry-season").unwrap();
     let mission = compile::compile(source, &library.catalog).mission;
@@ -16,7 +16,7 @@ fn draws(is_reversed: bool) -> Vec<Vec<(String, Vec<String>)>> {
     let name = |&id: &CardId| mission.card(id).name.clone();
     let draw = |seed| {
         let mut lineup = Lineup::new(&mission, &heroes, None);
-        lineup.threat_level = 5;
+        lineup.threat_level = threat_level;
         equip(&mission, &library, &mut lineup, None, seed);
 
         let cards = lineup.heroes.iter().flat_map(|member| &member.cards);
@@ -35,8 +35,8 @@ fn draws(is_reversed: bool) -> Vec<Vec<(String, Vec<String>)>> {
 
 #[test]
 fn the_seed_picks_the_cards_whatever_the_order_of_the_heroes() {
-    let all = draws(false);
-    assert_eq!(all, draws(true));
+    let all = draws(5, false);
+    assert_eq!(all, draws(5, true));
     assert!(all.iter().collect::<BTreeSet<_>>().len() > 50);
 
     let starting_cards: BTreeSet<&String> = all.iter().map(|holders| &holders[4].1[0]).collect();
@@ -45,7 +45,7 @@ fn the_seed_picks_the_cards_whatever_the_order_of_the_heroes() {
 
 #[test]
 fn only_a_hero_with_a_ranged_weapon_buys_ammunition() {
-    let holders = draws(false).into_iter().flatten();
+    let holders = (4..=6).flat_map(|level| draws(level, false)).flatten();
     let buyers = holders.filter(|(_, cards)| cards.iter().any(|card| card == "Extra Ammunition"));
     let buyers: BTreeSet<String> = buyers.map(|(hero, _)| hero).collect();
     assert_eq!(Vec::from_iter(buyers), ["Fenn Signis", "Jyn Odan"]);

@@ -1,6 +1,6 @@
 //! Games as a player sees them. Every choice is fixed or random, so nothing here depends on how the bots play.
 
-use crate::common::{Holotable, SMALL_MISSION, fixture, strings};
+use crate::common::{Holotable, SMALL_MISSION, fixture, project_file, strings};
 use holotable::{Decision, Mission, Played, Setup};
 
 /// Plays the choices of both sides in `tests/fixtures/games`: a line for each activation, with bars between them.
@@ -29,9 +29,34 @@ fn replay(mission: &str) -> Played {
     played
 }
 
+const STORED_GAMES: [&str; 3] = ["tutorial", "bunker-buster", "into-the-unknown"];
+
+#[test]
+#[ignore = "it rewrites the stored games, for when a change to the rules or the cards has outdated them"]
+fn record_the_stored_games() {
+    for mission in STORED_GAMES {
+        let mut stored = String::new();
+        let choose = |decision: &Decision| {
+            let choice = &decision.options[decision.advice];
+            if !stored.is_empty() {
+                stored += if choice.starts_with("activate ") { "\n" } else { " | " };
+            }
+            stored += choice;
+            decision.advice
+        };
+        let played = Mission::load(mission).unwrap().play(&Setup::default().seed(1), choose);
+        assert!(played.unwrap().ending.is_some());
+        std::fs::write(
+            project_file(&format!("tests/fixtures/games/{mission}.choices")),
+            stored + "\n",
+        )
+        .unwrap();
+    }
+}
+
 #[test]
 fn a_stored_game_of_each_rulebook_mission_is_told_in_full() {
-    for mission in ["tutorial", "bunker-buster", "into-the-unknown"] {
+    for mission in STORED_GAMES {
         let played = replay(mission);
         assert!(played.ending.is_some(), "{}", played.story);
         insta::assert_snapshot!(mission, played.story);

@@ -34,12 +34,12 @@ fn stories(source: &str, games: u64) -> Vec<String> {
     let mut stories = Vec::new();
     with_table(source, |rule_index| {
         let mission = rule_index.mission;
-        let mut lineup = party(mission, 4);
-        match mission.has_armies {
-            true => lineup = Lineup::of_armies(army::defaults(&mission.catalog)),
-            false => crate::upgrades::equip(mission, &Library::stock(), &mut lineup, None, 1),
-        }
         let story = |seed| {
+            let mut lineup = party(mission, 4);
+            match mission.has_armies {
+                true => lineup = Lineup::of_armies(army::defaults(&mission.catalog)),
+                false => crate::upgrades::equip(mission, &Library::stock(), &mut lineup, None, seed),
+            }
             let (mut game, mut story) = (Game::new(rule_index, &lineup, seed, true), String::new());
             for choice in play_out(
                 &mut Game::new(rule_index, &lineup, seed, false),
