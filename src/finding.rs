@@ -96,7 +96,7 @@ kinds! {
         UselessCard "useless-card", ShadowedCard "shadowed-card",
         UnplayedAbility "unplayed-ability", DanglingReference "dangling-reference", DeadButton "dead-button",
         DoorNeverOpens "door-never-opens", NeverShown "never-shown", ActionsAfterEnd "actions-after-end",
-        ConstantCondition "constant-condition",
+        ConstantCondition "constant-condition", BadPicture "bad-picture",
         NoOpAction "no-op-action", BadGlyph "bad-glyph", PossibleDeadEnd "possible-dead-end";
 }
 

@@ -10,7 +10,7 @@ const PAGE_HEAD: &str = r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 "#;
 
 /// A line in a page's head, by which the command that wrote it knows that it may replace it. These never change.
@@ -34,8 +34,8 @@ const LINE_ENDS: [&str; 12] = [
     "</path>",
 ];
 
-/// A whole page. `mark` is [`SHEET_MARK`] or [`REPORT_MARK`].
-pub(crate) fn page(mark: &'static str, title: &str, style: &'static str, body: &Markup) -> String {
+/// A whole page. `mark` is [`SHEET_MARK`] or [`REPORT_MARK`]. `style` must hold none of an author's text.
+pub(crate) fn page(mark: &'static str, title: &str, style: &str, body: &Markup) -> String {
     let title = file_text(&html! { title { (title) } });
     let body = file_text(body);
     format!("{PAGE_HEAD}{mark}\n{title}<style>\n{style}</style>\n{body}</html>\n")

@@ -6,6 +6,11 @@ pub(crate) const JSON_BYTES: usize = 32 << 20;
 pub(crate) const WORDS: usize = 1_000_000;
 /// Keys and values in one TOML file, for the same reason as [`WORDS`].
 pub(crate) const TOML_VALUES: usize = 200_000;
+pub(crate) const PICTURE_BYTES: usize = 4 << 20;
+/// All the pictures of a sheet or a bundle. As text they are a third larger, and must still fit in [`JSON_BYTES`].
+pub(crate) const ALBUM_BYTES: usize = 16 << 20;
+/// A small file can unpack to a picture that no browser has the memory for.
+pub(crate) const PICTURE_PIXELS: usize = 40_000_000;
 pub(crate) const NESTING: usize = 64;
 pub(crate) const COLUMNS_OR_ROWS: i32 = 256;
 pub(crate) const SPACES: usize = 4096;

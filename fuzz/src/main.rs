@@ -30,6 +30,16 @@ const READERS: &[(&str, Reader)] = &[
             &["check {}", "play {} --plain --seed 1 --rebels random --imperial random"],
         )
     }),
+    ("campaign-bundle", |data| {
+        let _ = std::fs::remove_file("new.hololog");
+        let new = "campaign new {} new.hololog --seed 1 --rebels random --imperial random";
+        commands("a.holo", data, &["sheet {} --force", "sheet {} --rebels --force", new]);
+    }),
+    ("picture", |data| {
+        let mission = format!("{TUTORIAL}\npicture \"a.png\"\n");
+        std::fs::write("a.mission", mission).expect("the scratch folder can be written to");
+        commands("a.png", data, &["build a.mission --force"]);
+    }),
     ("save", |data| {
         commands(
             "a.holosave",
@@ -46,6 +56,7 @@ const READERS: &[(&str, Reader)] = &[
             &[
                 "check {}",
                 "fmt {}",
+                "sheet {} --force",
                 new,
                 "campaign next new.hololog --keep-going --plain",
             ],

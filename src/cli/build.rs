@@ -1,18 +1,20 @@
-//! `holotable build`: a mission and its packs in one file.
+//! `holotable build`: a mission or a campaign in one file, with its packs and pictures.
 
-use super::{Console, faults};
-use crate::disk::{Input, Loader, Output, Product, files};
+use super::Console;
+use super::printable::Printable;
+use crate::disk::{Input, Output, Product};
 use crate::escape;
 use crate::failure::{Failure, Fallible};
 use crate::limits;
 use crate::project::bundle::{self, Bundle};
-use std::path::{Path, PathBuf};
+use crate::project::campaign_bundle::CampaignBundle;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A mission, or a shipped mission by name
+    /// A mission or a campaign, or a shipped one by name
     file: PathBuf,
-    /// Where to write the bundle [default: the mission's name with .holo, beside it]
+    /// Where to write the bundle [default: its name with .holo, beside it]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// Replace that file even if it is not a bundle
@@ -21,15 +23,29 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
-    let input = Input::one(&arguments.file)?;
-    let loaded = Loader::default().load(&input)?.without_errors()?;
-    let inputs = input.files(&loaded.project);
-    let path = arguments.output.clone().unwrap_or_else(|| default_path(&input));
-    let output = Output::new(&path, Product::Bundle, arguments.force, &inputs)?;
-    faults::note_guesses(&inputs);
+    let loaded = match Input::campaign_and_missions(std::slice::from_ref(&arguments.file))? {
+        (Some(campaign), _) => Printable::load(Some(campaign), &[])?,
+        (None, _) => Printable::load(None, &[Input::one(&arguments.file)?])?,
+    };
+    let path = arguments
+        .output
+        .clone()
+        .unwrap_or_else(|| loaded.beside(&format!(".{}", bundle::EXTENSION)));
+    let output = Output::new(&path, Product::Bundle, arguments.force, &loaded.inputs())?;
+    loaded.note_guesses(&[]);
 
-    let bundle = Bundle::of(&loaded);
-    let json = serde_json::to_string_pretty(&bundle).map_err(std::io::Error::from)? + "\n";
+    let (title, json) = match (&loaded.campaign, loaded.missions.first()) {
+        (Some(it), _) => (&it.outline.title, json(&CampaignBundle::of(it, &loaded.album))?),
+        (None, Some(it)) => (&it.mission.title, json(&Bundle::of(it, &loaded.album))?),
+        (None, None) => return Ok(()),
+    };
+    output.write(&json)?;
+    let done = format!("Built \"{title}\" as {}", path.display());
+    console.print(&(escape::one_line(&done) + "\n"))
+}
+
+fn json(bundle: &impl serde::Serialize) -> Fallible<String> {
+    let json = serde_json::to_string_pretty(bundle).map_err(std::io::Error::from)? + "\n";
     if json.len() > limits::JSON_BYTES {
         let message = format!(
             "the bundle would be larger than the limit of {} MiB",
@@ -37,16 +53,5 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
         );
         return Err(Failure::usage(message, "name fewer packs in holotable.toml"));
     }
-
-    output.write(&json)?;
-    let done = format!("Built \"{}\" as {}", loaded.mission.title, path.display());
-    console.print(&(escape::one_line(&done) + "\n"))
-}
-
-fn default_path(input: &Input) -> PathBuf {
-    let source = match input {
-        Input::File(path) => path.as_path(),
-        Input::Shipped { stem, .. } => Path::new(stem),
-    };
-    files::as_named(source).with_extension(bundle::EXTENSION)
+    Ok(json)
 }

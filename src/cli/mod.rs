@@ -19,6 +19,7 @@ mod odds;
 mod party;
 mod play;
 mod play_save;
+mod printable;
 mod progress;
 mod sheet;
 mod simulate;
@@ -69,7 +70,7 @@ enum Command {
     Map(map::Arguments),
     /// Show what leads to what in a mission
     Graph(graph::Arguments),
-    /// Make a page to print, like one of a campaign guide
+    /// Make a sheet or a booklet to print, as a page or a PDF
     Sheet(sheet::Arguments),
     /// Work out the exact odds of an attack
     Odds(odds::Arguments),

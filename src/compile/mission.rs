@@ -8,7 +8,7 @@ use super::references::Recorder;
 use super::rules::is_rule;
 use super::{Compiler, Declared, References, Result, integer, playtests, worded};
 use crate::finding::{Finding, Kind, Span};
-use crate::model::{Catalog, GroupName, Mission, MissionKind, Variable, VariableId};
+use crate::model::{Catalog, GroupName, Mission, MissionKind, PictureName, Variable, VariableId};
 use crate::syntax::{self, Node, Rule, Tree};
 use crate::words;
 use std::sync::Arc;
@@ -97,6 +97,8 @@ struct Sections<'t, 's> {
     title: Option<&'t Node<'s>>,
     kind: Option<&'t Node<'s>>,
     author: Option<&'t Node<'s>>,
+    version: Option<&'t Node<'s>>,
+    picture: Option<&'t Node<'s>>,
     threat_level: Option<&'t Node<'s>>,
     briefing: Option<&'t Node<'s>>,
     map: Option<&'t Node<'s>>,
@@ -137,6 +139,8 @@ impl Compiler<'_> {
         let rewards = self.section(sections.rewards, |this, block| Ok(this.block(block)));
         let briefing = self.section(sections.briefing, Self::text);
         let author = self.section(sections.author, |_, string| Ok(syntax::plain(string)));
+        let version = self.section(sections.version, |_, string| Ok(syntax::plain(string)));
+        let picture = self.section(sections.picture, |this, string| Ok(this.picture(string)));
         let threat_level = self.section(sections.threat_level, |_, number| playtests::threat_level(number));
         let rules = self.finish_rules();
         self.report_unused_names();
@@ -147,6 +151,8 @@ impl Compiler<'_> {
             kind,
             has_armies,
             author,
+            version,
+            picture,
             threat_level: threat_level.unwrap_or(DEFAULT_THREAT_LEVEL),
             briefing: briefing.unwrap_or_default(),
             map: self.map.take().unwrap_or_default(),
@@ -164,6 +170,12 @@ impl Compiler<'_> {
         };
         self.check_labels_and_given_cards(&mission, tree);
         mission
+    }
+
+    pub(super) fn picture(&mut self, string: &Node) -> PictureName {
+        let picture = PictureName::quoted(string.text, string.span);
+        self.findings.extend(picture.fault());
+        picture
     }
 
     /// Checks the quoted names and the cards that are given out, which needs every rule to be known.
@@ -185,6 +197,8 @@ impl Compiler<'_> {
             title: self.only_item(tree, Rule::title),
             kind: self.only_item(tree, Rule::kind),
             author: self.only_item(tree, Rule::author),
+            version: self.only_item(tree, Rule::version),
+            picture: self.only_item(tree, Rule::picture),
             threat_level: self.only_item(tree, Rule::threat_level),
             briefing: self.only_item(tree, Rule::briefing),
             map: self.only_item(tree, Rule::map),

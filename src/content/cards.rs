@@ -9,7 +9,8 @@ use super::{CatalogBuilder, Precedence};
 use crate::finding::{Finding, Kind, Span};
 use crate::ids::Bits;
 use crate::model::{
-    Attack, Card, CardId, Colour, Condition, ConditionId, Deck, Gear, Keyword, Range, Side, TraitId, Upgrade,
+    Attack, Card, CardId, Colour, Condition, ConditionId, Deck, Gear, Keyword, PictureName, Range, Side, TraitId,
+    Upgrade,
 };
 use crate::{limits, words};
 use toml::Spanned;
@@ -32,6 +33,11 @@ impl CatalogBuilder {
             copies: entry.copies.unwrap_or(1),
             is_stock: self.file < self.stock_files,
             doubt: entry.doubtful.take(),
+            flavour: entry.flavour.take(),
+            picture: entry
+                .picture
+                .take()
+                .map(|it| PictureName::new(it.get_ref(), it.span().into(), Some(self.file))),
             traits: self.traits(&entry.traits, faults),
             keywords: entry.keywords.iter().copied().collect(),
             attack: None,

@@ -87,6 +87,9 @@ pub(super) struct CardEntry {
     pub set: Option<Spanned<String>>,
     pub copies: Option<u8>,
     pub doubtful: Option<String>,
+    #[serde(alias = "flavor")]
+    pub flavour: Option<String>,
+    pub picture: Option<Spanned<String>>,
     pub traits: Vec<String>,
     pub keywords: Vec<Keyword>,
     pub range: Option<Range>,

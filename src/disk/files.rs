@@ -42,11 +42,14 @@ pub(crate) fn read_source(path: &Path, limit: usize) -> Fallible<FileFindings> {
     })
 }
 
-/// Reads at most one byte more than the limit, so that the caller can tell a file that is too large.
 fn read_bytes(path: &Path, limit: usize) -> Fallible<Vec<u8>> {
+    read_at_most(path, limit).map_err(|error| Failure::file("read", path, &error))
+}
+
+/// Reads at most one byte more than the limit, so that the caller can tell a file that is too large.
+pub(super) fn read_at_most(path: &Path, limit: usize) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(|error| Failure::file("read", path, &error))?;
+    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -5,7 +5,7 @@ use super::wildcards;
 use crate::diagnostics::FileFindings;
 use crate::failure::{Failure, Fallible};
 use crate::project::shipped::{self, CAMPAIGNS, Embedded, SHIPPED};
-use crate::project::{Project, armies, campaign, text};
+use crate::project::{Project, armies, bundle, campaign, campaign_bundle, text};
 use crate::{ic2, limits, words};
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -55,7 +55,7 @@ impl Input {
     }
 
     /// The files of a campaign's own missions.
-    fn missions_beside(&self) -> Vec<Self> {
+    pub(crate) fn missions_beside(&self) -> Vec<Self> {
         let Ok(source) = self.read() else { return Vec::new() };
         let names = campaign::mission_files(&source.file.text);
         names.iter().filter_map(|name| self.beside(name)).collect()
@@ -97,13 +97,31 @@ impl Input {
             [only] if only.is_campaign() => Ok(only.clone()),
             [] | [_] => Err(Failure::usage(
                 format!("there is no campaign {}", path.display()),
-                format!("name a `.campaign` file, or a shipped campaign: {stems}"),
+                format!("name a `.campaign` file, its `.holo` bundle, or a shipped campaign: {stems}"),
             )),
             all => Err(Failure::usage(
                 format!("{} holds {} campaigns", path.display(), all.len()),
                 "name one of them",
             )),
         }
+    }
+
+    /// The one campaign that the paths stand for, if any, and the missions that are no part of it.
+    pub(crate) fn campaign_and_missions(paths: &[PathBuf]) -> Fallible<(Option<Self>, Vec<Self>)> {
+        let (mut campaigns, missions): (Vec<_>, Vec<_>) =
+            Self::sources(paths)?.into_iter().partition(Self::is_campaign);
+        if campaigns.len() > 1 {
+            let names = words::list(campaigns.iter().map(Self::stem), "and");
+            let message = format!("there are {} campaigns here: {names}", campaigns.len());
+            return Err(Failure::usage(message, "name one of them"));
+        }
+
+        let mut all: Vec<Self> = campaigns.iter().flat_map(Self::missions_beside).collect();
+        drop_repeats(&mut all);
+        let own = all.len();
+        all.extend(missions);
+        drop_repeats(&mut all);
+        Ok((campaigns.pop(), all.split_off(own)))
     }
 
     /// The one mission that a path stands for.
@@ -176,7 +194,7 @@ impl Input {
 
     pub(crate) fn is_campaign(&self) -> bool {
         match self {
-            Self::File(path) => files::has_extension(path, campaign::EXTENSION),
+            Self::File(path) => files::has_extension(path, campaign::EXTENSION) || is_campaign_bundle(path),
             Self::Shipped { stem, .. } => shipped::named(CAMPAIGNS, stem).is_some(),
         }
     }
@@ -276,6 +294,12 @@ fn refuse_other_formats(path: &Path) -> Fallible {
     } else {
         Ok(())
     }
+}
+
+fn is_campaign_bundle(path: &Path) -> bool {
+    files::has_extension(path, bundle::EXTENSION)
+        && path.is_file()
+        && matches!(files::read_text(path, limits::JSON_BYTES), Ok(Ok(text)) if campaign_bundle::is_one(&text))
 }
 
 fn is_ic2_mission(path: &Path) -> bool {

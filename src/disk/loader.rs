@@ -1,6 +1,6 @@
 //! From an input to a mission, a campaign or findings, each in the project that its folder belongs to.
 
-use super::{Input, files, find_settings, read_project};
+use super::{Input, files, find_settings, pictures, read_project};
 use crate::diagnostics::FileFindings;
 use crate::evidence::Evidence;
 use crate::failure::Fallible;
@@ -8,6 +8,7 @@ use crate::finding::Finding;
 use crate::model::SourceFile;
 use crate::project::bundle::{self, Bundle};
 use crate::project::campaign::ReadBeside;
+use crate::project::campaign_bundle::CampaignBundle;
 use crate::project::{LoadedCampaign, LoadedMission, Project, armies, text};
 use crate::{content, ic2, limits};
 use std::collections::HashMap;
@@ -89,6 +90,12 @@ impl Loader {
 
     /// Loads a campaign without checking its story. A shipped campaign uses the packs of the folder `home`.
     pub(crate) fn campaign(&self, input: &Input, home: Option<&Path>) -> Fallible<LoadedCampaign> {
+        if let Input::File(path) = input
+            && files::has_extension(path, bundle::EXTENSION)
+        {
+            return self.bundled_campaign(path);
+        }
+
         let project = self.project(input.folder().or(home))?;
         let read_beside = |name: &str| input.beside(name).map(|mission| mission.read()).transpose();
         let read_beside: Option<ReadBeside> = if input.folder().is_some() {
@@ -99,10 +106,20 @@ impl Loader {
         LoadedCampaign::new(input.read()?, project, read_beside)
     }
 
+    fn bundled_campaign(&self, path: &Path) -> Fallible<LoadedCampaign> {
+        let name = path.display().to_string();
+        match files::read_text(path, limits::JSON_BYTES)?.and_then(|text| CampaignBundle::parse(&text)) {
+            Ok(bundle) => Ok(bundle.open(&name)),
+            Err(why) => LoadedCampaign::new(text::unreadable(name, why), self.project(None)?, None),
+        }
+    }
+
     /// Checks any kind of input: a mission, a campaign, an army list or a mission of Imperial Commander 2.
     pub(crate) fn check(&self, input: &Input) -> Fallible<CheckedFile> {
         if input.is_campaign() {
-            let loaded = self.campaign(input, None)?.checked();
+            let mut loaded = self.campaign(input, None)?.checked();
+            let faults = pictures::faults(&loaded.project, Vec::from_iter(loaded.cover()), &[]);
+            loaded.report.findings.extend(faults);
             return Ok(CheckedFile::unsearched(loaded.project, loaded.report));
         }
 
@@ -123,7 +140,9 @@ impl Loader {
         }
 
         let loaded = self.load(input)?;
-        let (report, evidence) = loaded.searched();
+        let (mut report, evidence) = loaded.searched();
+        let faults = pictures::faults(&loaded.project, loaded.wanted_pictures(), &loaded.report.findings);
+        report.findings.extend(faults);
         Ok(CheckedFile {
             project: loaded.project,
             report,

@@ -6,6 +6,8 @@ pub(crate) mod files;
 mod input;
 mod loader;
 mod output;
+mod pdf;
+pub(crate) mod pictures;
 mod portable;
 mod settings;
 mod wildcards;

@@ -1,12 +1,14 @@
 //! The file that a command makes from a mission, and which files it may take the place of.
 
 use super::files;
+use super::pdf::{self, Browser};
 use super::write::{self, Target};
 use crate::failure::{Failure, Fallible};
 use crate::html;
 use crate::limits;
 use crate::play::proof;
 use crate::project::bundle::{self, Bundle};
+use crate::project::campaign_bundle::CampaignBundle;
 use std::path::{Path, PathBuf};
 
 // Version 0.1 put no mark in its pages, so they are known by these parts, whatever today's pages look like.
@@ -22,6 +24,9 @@ const UNMARKED_REPORT_PARTS: [&str; 2] = [
     ": balance report</title>\n<style>\n",
     "<h2>In detail</h2>\n<p>To watch a game: <code>holotable play ",
 ];
+
+/// A browser may store pictures less tightly than their files did.
+const LARGEST_PDF: usize = 256 << 20;
 
 /// What a command writes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +56,7 @@ impl Product {
     fn matches(self, text: &str) -> bool {
         let is_unmarked = text.starts_with(UNMARKED_START);
         match self {
-            Self::Bundle => Bundle::parse(text).is_ok(),
+            Self::Bundle => Bundle::parse(text).is_ok() || CampaignBundle::parse(text).is_ok(),
             Self::Sheet if is_unmarked => text.trim_end().ends_with(UNMARKED_SHEET_END),
             Self::Sheet => has_mark(text, html::SHEET_MARK),
             Self::Report if is_unmarked => UNMARKED_REPORT_PARTS.iter().all(|part| text.contains(part)),
@@ -59,6 +64,15 @@ impl Product {
             Self::Playtest => proof::is_proof(text),
             // An import or a copy is made to be edited, so none is safe to replace.
             Self::Import | Self::Mission => false,
+        }
+    }
+
+    /// The generator mark, if the product is a page.
+    fn mark(self) -> Option<&'static str> {
+        match self {
+            Self::Sheet => Some(html::SHEET_MARK),
+            Self::Report => Some(html::REPORT_MARK),
+            Self::Bundle | Self::Playtest | Self::Import | Self::Mission => None,
         }
     }
 
@@ -87,23 +101,33 @@ pub(crate) struct Output {
     path: PathBuf,
     product: Product,
     force: bool,
+    /// What prints the page, if the path is that of a PDF.
+    browser: Option<Browser>,
 }
 
 impl Output {
     /// Checks that the path may be written, so call it before the work is done. `inputs` are the files that the command
     /// reads.
     pub(crate) fn new(path: &Path, product: Product, force: bool, inputs: &[PathBuf]) -> Fallible<Self> {
-        let output = Self {
+        let mut output = Self {
             path: path.to_owned(),
             product,
             force,
+            browser: None,
         };
         if let Target::File(_) = write::must_be_writable(path)? {
             output.refuse_to_replace_input(inputs)?;
             output.refuse_to_replace_other_work()?;
             output.refuse_misleading_name()?;
         }
+        if product.mark().is_some() && files::has_extension(path, pdf::EXTENSION) {
+            output.browser = Some(Browser::find()?);
+        }
         Ok(output)
+    }
+
+    pub(crate) fn is_pdf(&self) -> bool {
+        self.browser.is_some()
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -111,9 +135,13 @@ impl Output {
     }
 
     pub(crate) fn write(&self, text: &str) -> Fallible {
+        let pdf = match (&self.browser, self.product.mark()) {
+            (Some(browser), Some(mark)) => Some(browser.print(text, mark)?),
+            _ => None,
+        };
         // Something may have been saved there while the work went on.
         self.refuse_to_replace_other_work()?;
-        write::replace(&self.path, text)
+        write::replace(&self.path, pdf.as_deref().unwrap_or(text.as_bytes()))
     }
 
     fn refuse_to_replace_input(&self, inputs: &[PathBuf]) -> Fallible {
@@ -157,7 +185,9 @@ impl Output {
     }
 
     fn holds_own_product(&self) -> bool {
+        let is_own_pdf = |mark| files::read_at_most(&self.path, LARGEST_PDF).is_ok_and(|it| pdf::has_mark(&it, mark));
         matches!(files::read_text(&self.path, limits::JSON_BYTES), Ok(Ok(text)) if self.product.matches(&text))
+            || self.product.mark().is_some_and(is_own_pdf)
     }
 
     fn refuse_misleading_name(&self) -> Fallible {

@@ -4,6 +4,7 @@ use super::files;
 use crate::failure::Fallible;
 use crate::limits;
 use crate::project::Project;
+use crate::project::pictures::Album;
 use crate::project::settings::{FILE_NAME, PackFolder, Settings};
 use std::path::{Path, PathBuf};
 
@@ -63,11 +64,15 @@ pub(crate) fn read_project(settings_file: Option<&Path>) -> Fallible<Project> {
         files.extend(found);
     }
 
-    Ok(Project {
+    let mut project = Project {
         pack_paths,
         files,
         ..settings.into_project(folders)
-    })
+    };
+    let mut album = Album::default();
+    super::pictures::add(&mut album, &project, project.wanted_pictures());
+    project.faults.extend(album.faults);
+    Ok(project)
 }
 
 /// The TOML files of a pack. A pack may share its folder with a settings file, which is left out.

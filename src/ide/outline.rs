@@ -33,10 +33,12 @@ pub(crate) enum OutlineKind {
 
 pub(crate) fn outline(document: &Document) -> Vec<OutlineItem> {
     let tree = syntax::parse(&document.source);
-    let items = tree
-        .items
-        .iter()
-        .filter(|item| !matches!(item.rule, Rule::kind | Rule::author | Rule::threat_level));
+    let items = tree.items.iter().filter(|item| {
+        !matches!(
+            item.rule,
+            Rule::kind | Rule::author | Rule::version | Rule::picture | Rule::threat_level
+        )
+    });
     let mut declarations = document.references().all().iter().filter_map(declaration).peekable();
 
     let mut outline = Vec::new();

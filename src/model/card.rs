@@ -68,6 +68,9 @@ pub(crate) struct Card {
     pub is_stock: bool,
     /// Why the card may differ from the printed one, if its source is in doubt.
     pub doubt: Option<String>,
+    /// A line of story, in the author's words.
+    pub flavour: Option<String>,
+    pub picture: Option<super::PictureName>,
     pub traits: Bits<TraitId>,
     pub keywords: Bits<Keyword>,
     pub attack: Option<Attack>,

@@ -34,6 +34,12 @@ impl Catalog {
         (0..self.cards.len()).map(CardId::new)
     }
 
+    /// The name of the box whose tiles' names begin with this prefix, or else the prefix.
+    pub(crate) fn box_of_tiles<'a>(&'a self, prefix: &'a str) -> &'a str {
+        let set = self.sets.iter().find(|set| set.tiles.as_deref() == Some(prefix));
+        set.map_or(prefix, |set| &set.name)
+    }
+
     pub(crate) fn tile(&self, name: &str) -> Option<&TileFace> {
         self.tiles.iter().find(|face| face.name.eq_ignore_ascii_case(name))
     }

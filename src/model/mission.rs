@@ -32,6 +32,9 @@ pub(crate) struct Mission {
     /// campaign.
     pub has_armies: bool,
     pub author: Option<String>,
+    /// The author's name for this draft.
+    pub version: Option<String>,
+    pub picture: Option<super::PictureName>,
     pub threat_level: i32,
     pub briefing: Text,
     pub map: Map,

@@ -2,9 +2,9 @@
 
 use crate::board::{Position, Size};
 use crate::engine::{Figure, FigureId, Game, GroupId, Lineup, Outcome, Refusal, Source, Stall, Thing, View};
-use crate::model::{Face, ObjectId, Side, Sort, Symbol, Symbols, Text, TextPart, Worded};
+use crate::model::{Face, ObjectId, Side, Symbol, Symbols, Text, TextPart, Worded};
 use crate::stored::names::{are_numbered_together, number_as_dealt};
-use crate::{columns, limits, words};
+use crate::{columns, limits, wording, words};
 
 pub(crate) fn player(side: Side) -> &'static str {
     match side {
@@ -55,22 +55,32 @@ fn group_number(game: &Game, id: GroupId) -> usize {
     1 + earlier.filter(|&other| are_numbered_together(game, id, other)).count()
 }
 
-/// A group's name, such as `Stormtrooper 2`. A unique group has no number, unless both armies of a skirmish hold it.
+/// A group's name, such as `Stormtrooper 2`. A proper name has no number, unless two groups answer to it.
 pub(crate) fn group(game: &Game, id: GroupId) -> String {
     let card = game.group(id).card;
-    let title = game.mission().card(card).title();
+    let title = wording::card_title(game.mission(), card);
     let has_twin = || {
         let brought = game.groups().iter().filter(|it| it.origin.is_none());
         brought
-            .filter(|it| game.mission().card(it.card).title() == title)
+            .filter(|it| game.mission().card(it.card).title() == game.mission().card(card).title())
             .count()
             > 1
     };
 
     if game.rule_index().profile(card).unique && !(game.skirmish().is_some() && has_twin()) {
+        return title;
+    }
+
+    let number = group_number(game, id);
+    let is_its_twin = |other: GroupId| {
+        let group = game.group(other);
+        let is_in_sight = |&member: &FigureId| game.figure(member).on_map() && !game.is_unseen(member.into());
+        other != id && group.card == card && group.figures.iter().any(is_in_sight)
+    };
+    if number == 1 && wording::is_a_character(game.mission(), card) && !game.group_ids().any(is_its_twin) {
         title
     } else {
-        format!("{title} {}", group_number(game, id))
+        format!("{title} {number}")
     }
 }
 
@@ -120,12 +130,7 @@ pub(crate) fn size(game: &Game, thing: Thing) -> Size {
 
 /// An object's name, with no place to tell it from others of that name.
 pub(super) fn object(game: &Game, id: ObjectId) -> String {
-    let object = game.mission().map.object(id);
-    match (&object.name, object.sort) {
-        (Some(name), Sort::Door | Sort::Point) => format!("the {name} {}", object.sort),
-        (Some(name), _) => format!("the {name}"),
-        (None, sort) => format!("the {sort}"),
-    }
+    wording::object_title(game.mission(), game.mission().map.object(id))
 }
 
 pub(crate) fn thing(game: &Game, thing: Thing) -> String {
@@ -139,7 +144,7 @@ pub(crate) fn thing(game: &Game, thing: Thing) -> String {
         Thing::Tile(id) => {
             let tile = game.mission().map.tile(id);
             match &tile.name {
-                Some(name) => format!("the {name}"),
+                Some(name) => format!("the {}", wording::spoken(name)),
                 None => format!("tile {}", tile.label()),
             }
         }

@@ -148,7 +148,7 @@ fn ability(game: &View, source: Source) -> String {
 
 /// One of the answers to the question.
 pub(crate) fn option(game: &View, question: Question, choice: Choice) -> String {
-    let card = |id| game.mission().card(id).title();
+    let card = |id| crate::wording::card_title(game.mission(), id);
     let threat = || match game.price_of(choice) {
         Some(price) if matches!(question, Question::Deploy) => format!(" ({price} threat)"),
         _ => String::new(),

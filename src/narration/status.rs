@@ -99,7 +99,9 @@ fn imperial_hand(game: &View) -> Vec<String> {
         return Vec::new();
     }
     let in_hand = game.groups().iter().filter(|group| group.zone == Zone::Hand);
-    in_hand.map(|group| game.mission().card(group.card).title()).collect()
+    in_hand
+        .map(|group| crate::wording::card_title(game.mission(), group.card))
+        .collect()
 }
 
 /// A figure's health, a hero's strain, and then its states, conditions and cards, and what it carries.

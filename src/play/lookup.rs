@@ -4,6 +4,7 @@ use crate::board::{Coord, SpaceId};
 use crate::engine::{Game, Thing};
 use crate::model::Sort;
 use crate::narration::names;
+use crate::wording::spoken;
 use crate::words;
 
 /// The space at an address such as `e5`. Returns `None` if the text is not an address. The error is a sentence for the
@@ -24,7 +25,11 @@ pub(super) fn answers_to(game: &Game, thing: Thing, text: &str) -> bool {
     let is_mark = thing
         .figure()
         .is_some_and(|id| names::tag(game, id).eq_ignore_ascii_case(text));
-    is_mark || words::fold(&names::thing(game, thing)).contains(text)
+    let name = names::thing(game, thing);
+    match thing {
+        Thing::Figure(_) => is_mark || words::fold(&name).contains(text),
+        _ => has_every_word(&name, text),
+    }
 }
 
 /// The figures and objects in play that answer to the text.
@@ -39,7 +44,8 @@ pub(super) fn things(game: &Game, text: &str) -> Vec<Thing> {
         .collect()
 }
 
+/// A name may be typed as the mission writes it, with `-` or `_` for a space.
 pub(super) fn has_every_word(label: &str, text: &str) -> bool {
     let label = words::fold(label);
-    text.split_whitespace().all(|word| label.contains(word))
+    spoken(text).split_whitespace().all(|word| label.contains(word))
 }

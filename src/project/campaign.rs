@@ -115,7 +115,7 @@ pub(crate) fn mission_files(source: &str) -> Vec<String> {
 }
 
 /// Returns `None` for a mission that is only played at the table.
-fn file_name(venue: &Venue) -> Option<String> {
+pub(super) fn file_name(venue: &Venue) -> Option<String> {
     match venue {
         Venue::Table => None,
         Venue::File(path) => Some(path.clone()),

@@ -3,7 +3,7 @@
 use super::bundle::Bundle;
 use super::{Project, unowned};
 use crate::check;
-use crate::compile::{self, Library};
+use crate::compile;
 use crate::diagnostics::FileFindings;
 use crate::evidence::{self, Evidence};
 use crate::finding::{Finding, Span};
@@ -68,22 +68,13 @@ impl LoadedMission {
         (report, evidence)
     }
 
-    /// A bundle is a project of its own: its packs are laid over `stock`.
+    /// The bundle's packs are laid over `stock`.
     pub(crate) fn unbundled(name: &str, bundle: Bundle, stock: Vec<SourceFile>) -> Self {
-        let packs = bundle.packs.into_iter().map(|pack| SourceFile {
-            name: format!("{name}/{}", pack.name),
-            text: pack.text.into(),
-        });
-        let mut project = Project::of(Arc::new(Library::with_stock(stock, packs.collect())));
-        if let Some(boxes) = &bundle.boxes {
-            // A box that this version does not know holds nothing that it could use.
-            project.set_boxes(boxes.iter().map(String::as_str));
-        }
-
+        let project = Project::unbundled(name, bundle.packs, bundle.boxes.as_deref(), bundle.pictures, stock);
         let file = SourceFile {
             name: name.to_owned(),
             text: bundle.source.into(),
         };
-        Self::new(file, Arc::new(project))
+        Self::new(file, project)
     }
 }

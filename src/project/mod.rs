@@ -7,9 +7,11 @@
 pub(crate) mod armies;
 pub(crate) mod bundle;
 pub(crate) mod campaign;
+pub(crate) mod campaign_bundle;
 pub(crate) mod levels;
 mod mission;
 pub(crate) mod party;
+pub(crate) mod pictures;
 pub(crate) mod save;
 pub(crate) mod settings;
 pub(crate) mod shipped;
@@ -25,6 +27,8 @@ use crate::finding::Finding;
 use crate::model::SourceFile;
 use crate::words;
 use levels::Levels;
+use pictures::PictureKey;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -41,6 +45,8 @@ pub(crate) struct Project {
     pub pack_paths: Vec<PathBuf>,
     /// The settings file and each file of the packs, if they came from a disk.
     pub files: Vec<PathBuf>,
+    /// The pictures in Base64, if the project came from a bundle.
+    pub bundled_pictures: Option<BTreeMap<PictureKey, String>>,
 }
 
 impl Project {
@@ -66,6 +72,7 @@ impl Project {
             levels: Levels::default(),
             pack_paths: Vec::new(),
             files: Vec::new(),
+            bundled_pictures: None,
         }
     }
 

@@ -67,7 +67,7 @@ impl Components {
             text: file.text.to_string(),
         };
         Self {
-            mission: Bundle::of(loaded),
+            mission: Bundle::of(loaded, &super::pictures::Album::default()),
             stock: loaded.project.library.stock_files().iter().map(pack).collect(),
         }
     }

@@ -4,8 +4,8 @@ use super::Sheet;
 use super::elements::{list, section, story};
 use crate::drawing::KnownMap;
 use crate::engine::StartView;
-use crate::model::{Effect, EffectKind, Object, Role, SetEffect, Sort, Variable, Visibility, Worded};
-use crate::wording::{Item, object_noun, phrase, pluralised, spoken};
+use crate::model::{Object, Role, Sort, Variable, Visibility, Worded};
+use crate::wording::{Item, definite, is_lasting, object_noun, phrase, pluralised, spoken};
 use crate::words;
 use maud::{Markup, html};
 use std::collections::HashSet;
@@ -21,20 +21,8 @@ enum Secrecy {
     Secret,
 }
 
-/// Whether a set-up effect lasts, so that the Rebels must know of it to play.
-pub(super) fn is_lasting_rule(effect: &Effect) -> bool {
-    use SetEffect::{Attackable, Grant, Lock, Retrievable, Unlock};
-
-    let EffectKind::Alter(_, set_effect) = &effect.kind else {
-        return false;
-    };
-    matches!(
-        set_effect,
-        Lock(_) | Unlock(_) | Attackable { .. } | Retrievable { .. } | Grant(_)
-    )
-}
-
-/// The line that introduces a counter or a flag. A mark that things can get needs none, since nothing starts with it.
+/// The line that introduces a counter, or what a campaign remembers. Any other flag is worded as what has happened, and
+/// needs none.
 fn variable(variable: &Variable) -> Option<Item> {
     let name = spoken(&variable.name);
     let start = variable.initial;
@@ -48,17 +36,16 @@ fn variable(variable: &Variable) -> Option<Item> {
         }
         (None, true) if variable.in_campaign => {
             phrase!(
-                "carry the “{}” flag over in the campaign log; outside a campaign it is not set at first",
+                "the campaign log has a box for “{}”; outside a campaign it starts empty",
                 name
             )
         }
         (None, false) => phrase!("keep track of the {} counter, which starts at {}", name, start),
-        (None, true) => phrase!("keep track of the “{}” flag, which is not set at first", name),
         (Some(sorts), false) => {
             let owner = words::list(Sort::all().filter(|&sort| sorts.has(sort)), "or");
             phrase!("each {} has its own {} counter, which starts at {}", owner, name, start)
         }
-        (Some(_), true) => return None,
+        (_, true) => return None,
     };
     Some(Item::clause(words))
 }
@@ -76,7 +63,8 @@ impl Sheet<'_> {
 
         // On the Imperial player's copy, the author's caption for the set-up stands for all of it.
         if !(self.shows_secrets() && self.wording.is_captioned(&mission.setup.special)) {
-            let rules = mission.setup.special.iter().filter(|effect| is_lasting_rule(effect));
+            let rules = mission.setup.special.iter().filter(|effect| is_lasting(effect));
+            let rules = rules.filter(|effect| !self.later.has_effect(effect));
             items.extend(self.wording.without_hints().effects(rules));
         }
 
@@ -103,6 +91,18 @@ impl Sheet<'_> {
         section("long", "Secret Rules", &list(&self.standing_rules(Secrecy::Secret)))
     }
 
+    /// The rules about things that are hidden at first, where no one event brings those things.
+    pub(super) fn rules_for_later(&self) -> Markup {
+        if !self.shows_secrets() {
+            return html! {};
+        }
+        let items = self.later.started_by(None, &self.wording);
+        let body = html! {
+            @if !items.is_empty() { p.when { "Tell the Rebels each of these once it matters:" } (list(&items)) }
+        };
+        section("long", "Rules for Later", &body)
+    }
+
     /// The counters, rules, interactions and actions: either the secret ones or the others.
     fn standing_rules(&self, secrecy: Secrecy) -> Vec<Item> {
         let secret = secrecy == Secrecy::Secret;
@@ -110,7 +110,9 @@ impl Sheet<'_> {
         let mut items: Vec<Item> = variables.filter_map(variable).collect();
 
         for id in self.rules(|rule| rule.secret == secret && !matches!(rule.role, Role::Event | Role::Ending(_))) {
-            items.extend(self.wording.listed_rule(id));
+            if !self.later.has_rule(id) {
+                items.extend(self.wording.listed_rule(id));
+            }
         }
         items
     }
@@ -149,7 +151,7 @@ impl Sheet<'_> {
 
         let noun = object_noun(object);
         Item::clause(match namesakes.len() {
-            1 => phrase!("the {}{} represents the {}", noun, place, name),
+            1 => phrase!("the {}{} represents {}", noun, place, definite(self.mission, name)),
             _ => phrase!("the {}s{} represent the {}", noun, place, pluralised(name)),
         })
     }

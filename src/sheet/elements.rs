@@ -1,24 +1,45 @@
 //! The parts that a sheet is built from: worded phrases and lists as HTML, sections and fields.
 
 use super::icons;
-use crate::wording::{Fragment, Item, Phrase, Voice};
+use crate::model::Icon;
+use crate::wording::{Emphasis, Fragment, Item, Phrase, Voice};
 use maud::{Markup, html};
 
 pub(super) fn inline(phrase: &Phrase) -> Markup {
+    let mut parts = Vec::new();
+    let mut fragments = phrase.0.iter().peekable();
+    while let Some(fragment) = fragments.next() {
+        parts.push(match fragment {
+            Fragment::Words(words) => paragraphs(words),
+            Fragment::Icon(icon) => match fragments.next_if(|next| matches!(next, Fragment::Words(_))) {
+                Some(Fragment::Words(words)) => icon_and_words(*icon, words),
+                _ => icons::inline(*icon),
+            },
+            Fragment::Elite(name) => html! { b.elite { (name) } },
+            Fragment::Label(label) => html! { b { (label) } },
+            Fragment::Emphasised(Emphasis::Italic, inner) => html! { em { (inline(inner)) } },
+            Fragment::Emphasised(Emphasis::Bold, inner) => html! { strong { (inline(inner)) } },
+        });
+    }
+    html! { @for part in parts { (part) } }
+}
+
+fn paragraphs(words: &str) -> Markup {
     html! {
-        @for fragment in &phrase.0 {
-            @match fragment {
-                Fragment::Words(words) => {
-                    @for (index, paragraph) in words.split("\n\n").enumerate() {
-                        @if index > 0 { span.gap {} }
-                        (paragraph)
-                    }
-                },
-                Fragment::Icon(icon) => { (icons::inline(*icon)) },
-                Fragment::Elite(name) => { b.elite { (name) } },
-                Fragment::Label(label) => { b { (label) } },
-            }
+        @for (index, paragraph) in words.split("\n\n").enumerate() {
+            @if index > 0 { span.gap {} }
+            (paragraph)
         }
+    }
+}
+
+/// A browser would break a line between an icon and the mark that follows it.
+fn icon_and_words(icon: Icon, words: &str) -> Markup {
+    let rest = words.trim_start_matches(['.', ',', ';', ':', ')']);
+    let marks = &words[..words.len() - rest.len()];
+    html! {
+        @if marks.is_empty() { (icons::inline(icon)) } @else { span.whole { (icons::inline(icon)) (marks) } }
+        (paragraphs(rest))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Sheet;
 use super::elements::{inline, list, section};
 use crate::model::{Detail, Role, Rule, RuleId, Timing, Trigger};
-use crate::wording::{Phrase, phrase};
+use crate::wording::{Item, Phrase, phrase};
 use maud::{Markup, html};
 
 /// A point on the mission's clock. The start of the mission is the start of round 0.
@@ -86,9 +86,14 @@ impl Sheet<'_> {
     }
 
     fn cause_and_effects(&self, id: RuleId) -> Markup {
+        let mut items = self.wording.consequences(id);
+        let started = self.later.started_by(Some(id), &self.wording);
+        if !started.is_empty() {
+            items.push(Item::period(phrase!("from now on"), started));
+        }
         html! {
             p.when { (inline(&self.wording.occasion(id).capitalised())) ":" }
-            (list(&self.wording.consequences(id)))
+            (list(&items))
         }
     }
 }

@@ -62,7 +62,7 @@ impl Sheet<'_> {
         let mut parts = Vec::new();
         for of_one_box in faces.chunk_by(|(a, _), (b, _)| a == b) {
             let (prefix, _) = of_one_box[0];
-            let name = self.box_name(prefix);
+            let name = self.mission.catalog.box_of_tiles(prefix);
             let numbers = Phrase::tallied(of_one_box.iter().map(|(_, number)| phrase!("{}", number)));
             parts.push(Phrase::joined([phrase!("{}", name), numbers], " "));
         }
@@ -72,12 +72,6 @@ impl Sheet<'_> {
             parts.push(phrase!("{}", words::count(home_made, "home-made area")));
         }
         Phrase::joined(parts, "; ")
-    }
-
-    fn box_name<'a>(&'a self, prefix: &'a str) -> &'a str {
-        let sets = &self.mission.catalog.sets;
-        let set = sets.iter().find(|set| set.tiles.as_deref() == Some(prefix));
-        set.map_or(prefix, |set| &set.name)
     }
 
     fn hidden_tile_field(&self, name: &str, visibility: Visibility) -> Markup {

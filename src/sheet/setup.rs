@@ -1,9 +1,9 @@
 //! The Deployment and Setup box.
 
 use super::elements::{field, list, section};
-use super::{Sheet, briefing, skirmish};
+use super::{Sheet, skirmish};
 use crate::model::{CardId, Effect, EffectKind, Profile, Side, Sort};
-use crate::wording::{Item, Phrase, Voice, object_name, phrase};
+use crate::wording::{Item, Phrase, Voice, is_lasting, object_name, phrase};
 use crate::words;
 use maud::{Markup, html};
 
@@ -90,8 +90,11 @@ impl Sheet<'_> {
         }
     }
 
+    /// A regular and an elite card of one name are named once.
     fn card_list(&self, cards: impl Iterator<Item = CardId>) -> Phrase {
-        Phrase::list(cards.map(|id| self.wording.card_name(&[id])), "and")
+        let cards: Vec<CardId> = cards.collect();
+        let namesakes = cards.chunk_by(|&a, &b| self.mission.card(a).name == self.mission.card(b).name);
+        Phrase::list(namesakes.map(|ids| self.wording.card_name(ids)), "and")
     }
 
     /// The banned cards that the reader is told of. To tell the Rebels that the Empire may not bring a villain is to
@@ -146,7 +149,6 @@ impl Sheet<'_> {
         }
 
         // The lasting rules are in the briefing.
-        self.wording
-            .effects(special.iter().filter(|it| !briefing::is_lasting_rule(it)))
+        self.wording.effects(special.iter().filter(|it| !is_lasting(it)))
     }
 }

@@ -1,12 +1,13 @@
 //! Two missions that differ only in their secrets read the same to the Rebels.
 
-use super::{Reader, sheet};
-use crate::compile::{Library, compile};
+use super::{Edition, Reader};
 use crate::engine::random_below;
-use crate::model::Mission;
+use crate::project::pictures::Album;
+use crate::project::{LoadedMission, Project, text};
 use crate::wording::{public_rules, worded_trigger};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
+use std::sync::Arc;
 
 /// Texts to add to `FRAME`, each with the name of the `<slot>` that it goes in. `@` is a number that the seed picks.
 type MissionPart = &'static [(&'static str, &'static str)];
@@ -59,7 +60,6 @@ const OPEN: &[MissionPart] = &[
     &[("open", "rule when any hero enters porch { actor suffers @ strain }")],
     &[("open", "rule when any hero enters nook { actor becomes focused }")],
     &[("open", "rule when \"Warden\" is defeated { increase progress by @ }")],
-    &[("open", "rule { grant \"Nexu\" +@ speed }")],
     &[("open", "rule { grant guards +@ accuracy }")],
     &[("open", "rule { grant terminals +@ health }")],
     &[("open", "ending \"Routed\" when guards are defeated { rebels win }")],
@@ -184,10 +184,11 @@ const SECRET: &[MissionPart] = &[
         ("secret", "secret flag armed"),
         ("effects", "if armed { heroes suffer @ damage }"),
     ],
+    &[("secret", "rule { grant \"Nexu\" +@ speed }")],
     &[("secret", "rewards { each hero gains @ xp }")],
 ];
 
-fn mission(parts: &[(MissionPart, usize)]) -> (String, Mission) {
+fn mission(parts: &[(MissionPart, usize)]) -> (String, LoadedMission) {
     let mut source = FRAME.to_owned();
     for (part, number) in parts {
         for (slot, text) in *part {
@@ -203,19 +204,29 @@ fn mission(parts: &[(MissionPart, usize)]) -> (String, Mission) {
     }
 
     let source = source.replace("lock (gate)", "lock gate");
-    let compiled = compile(&source, &Library::stock().catalog);
-    let errors: Vec<_> = compiled.findings.iter().filter(|finding| finding.is_error()).collect();
-    assert!(errors.is_empty(), "{errors:?} in\n{source}");
-    (source, compiled.mission)
+    let file = text::readable("twins.mission".to_owned(), source.clone()).file;
+    let loaded = LoadedMission::new(file, Arc::new(Project::with_packs(Vec::new())));
+    assert!(loaded.compiles, "{:?} in\n{source}", loaded.report.findings);
+    (source, loaded)
+}
+
+fn sheet(loaded: &LoadedMission, reader: Reader) -> String {
+    let edition = Edition {
+        reader,
+        paper: None,
+        album: &Album::default(),
+    };
+    super::sheet(loaded, edition, &[], false)
 }
 
 /// The Rebels' sheet, and what `play` tells them of the rules and the endings.
-fn told_to_rebels(mission: &Mission) -> String {
+fn told_to_rebels(loaded: &LoadedMission) -> String {
+    let mission = &loaded.mission;
     let endings = mission.rule_ids().filter(|&id| mission.rule(id).is_ending());
     let goals: Vec<String> = endings.filter_map(|id| worded_trigger(mission, id, false)).collect();
     format!(
         "{}{}{}",
-        sheet(mission, Reader::Rebels, &[]),
+        sheet(loaded, Reader::Rebels),
         public_rules(mission),
         goals.join("\n")
     )
@@ -225,10 +236,7 @@ fn told_to_rebels(mission: &Mission) -> String {
 fn leak(open: &[(MissionPart, usize)], secret: &[(MissionPart, usize)]) -> Option<String> {
     let (_, plain) = mission(open);
     let (_, secretive) = mission(&[secret, open].concat());
-    assert_ne!(
-        sheet(&plain, Reader::Imperial, &[]),
-        sheet(&secretive, Reader::Imperial, &[])
-    );
+    assert_ne!(sheet(&plain, Reader::Imperial), sheet(&secretive, Reader::Imperial));
 
     let without = told_to_rebels(&plain) + "\nend";
     let with = told_to_rebels(&secretive) + "\nend";

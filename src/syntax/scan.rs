@@ -4,10 +4,12 @@ use crate::finding::{Finding, Kind, Span};
 use crate::limits;
 
 /// The words that an item begins with.
-pub(super) const ITEM_WORDS: [&str; 19] = [
+pub(super) const ITEM_WORDS: [&str; 21] = [
     "mission",
     "kind",
     "author",
+    "version",
+    "picture",
     "threat",
     "map",
     "setup",

@@ -7,6 +7,7 @@ use super::rates::percent;
 use crate::bots::Job;
 use crate::engine::{Game, Status, Thing, Whereabouts};
 use crate::model::{CardId, Mission, ObjectId, Role, Rule, RuleId, Side, Sort, Timing};
+use crate::wording;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The uses of one interaction that are told apart.
@@ -89,7 +90,7 @@ impl Mark {
         match self {
             Self::Object(id) => object_name(mission, id),
             Self::Fired(id, _) => format!("\"{}\"", mission.rule(id).title),
-            Self::Defeated(card) => mission.card(card).title(),
+            Self::Defeated(card) => wording::card_title(mission, card),
         }
     }
 
@@ -109,11 +110,7 @@ impl Mark {
 fn object_name(mission: &Mission, id: ObjectId) -> String {
     let map = &mission.map;
     let object = map.object(id);
-    let name = match (&object.name, object.sort) {
-        (Some(name), Sort::Door) if !name.ends_with("door") => format!("the {name} door"),
-        (Some(name), _) => format!("the {name}"),
-        (None, sort) => format!("the {sort}"),
-    };
+    let name = wording::object_title(mission, object);
 
     let is_namesake =
         |other: ObjectId| other != id && map.object(other).sort == object.sort && map.object(other).name == object.name;

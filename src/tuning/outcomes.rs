@@ -169,7 +169,7 @@ fn damage_sources(mission: &Mission, records: &[Record], lines: &Lines) -> Vec<D
 
 fn hazard_name(mission: &Mission, hazard: Hazard, lines: &Lines) -> String {
     match hazard {
-        Hazard::Card(id) => mission.card(id).title(),
+        Hazard::Card(id) => crate::wording::card_title(mission, id),
         Hazard::Rule(id) => match mission.rule(id) {
             rule if rule.title.is_empty() => format!("the rule on line {}", lines.place(rule.head.start).line),
             rule => format!("\"{}\"", rule.title),

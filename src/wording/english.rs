@@ -63,3 +63,15 @@ pub(super) fn indefinite_article(text: &str) -> &'static str {
     };
     if has_vowel_sound { "an" } else { "a" }
 }
+
+/// Whether a name is one word that can follow `is`, such as `armed` or `open`.
+pub(super) fn describes_a_state(name: &str) -> bool {
+    const STATES: &str = "active alive asleep awake broken busy cut dead done down empty found free frozen full gone \
+        held hidden hit hurt known lit lost off offline on online open ready safe seen sent shut spent stolen stuck \
+        taken up";
+    const NOUNS: &str = "bed red shed sled seed feed speed";
+
+    let word = name.to_lowercase();
+    let is_among = |list: &str| list.split(' ').any(|known| known == word);
+    word.chars().all(char::is_alphabetic) && (is_among(STATES) || word.ends_with("ed") && !is_among(NOUNS))
+}

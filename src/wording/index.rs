@@ -1,9 +1,11 @@
 //! What the words for one rule need to know about the others, gathered once.
 
+use super::links::{self, Link};
 use crate::engine::StartView;
 use crate::finding::Span;
 use crate::model::{
     CardId, Chooser, Deployment, Effect, EffectKind, GroupName, Label, Mission, Recruits, Rule, RuleId, Text,
+    VariableId,
 };
 use std::collections::{HashMap, HashSet};
 
@@ -32,8 +34,10 @@ pub(super) struct CrossReferences<'m> {
     pub parents: HashMap<RuleId, RuleId>,
     /// The card of each group under a name, or `None` where it is not known, as for a wave.
     pub groups: HashMap<GroupName, Vec<Option<CardId>>>,
-    /// The cards that some effect deploys by name.
-    pub deployed: HashSet<CardId>,
+    /// How many effects deploy each card by name.
+    pub deployed: HashMap<CardId, usize>,
+    /// The flags that stand for one thing having happened.
+    pub links: HashMap<VariableId, Link<'m>>,
     /// The author's captions, by the offset of the effect or rule that each stands for.
     captions: HashMap<u32, &'m Text>,
     /// The labels of the actions and abilities that the reader does not know of.
@@ -63,7 +67,10 @@ fn secret_labels(mission: &Mission, view: &StartView) -> HashSet<Label> {
 impl<'m> CrossReferences<'m> {
     /// With a `view`, only the rules in it are read, so that no other can leave a mark on the words.
     pub(super) fn new(mission: &'m Mission, view: Option<&StartView>) -> Self {
-        let mut index = Self::default();
+        let mut index = Self {
+            links: links::find(mission, view),
+            ..Self::default()
+        };
         for (anchor, text) in &mission.captions {
             index.captions.insert(anchor.start, text);
         }
@@ -133,7 +140,9 @@ impl<'m> CrossReferences<'m> {
             Recruits::Cards(cards) => cards.as_slice(),
             Recruits::Group(_) | Recruits::Wave => &[],
         };
-        self.deployed.extend(cards);
+        for &card in cards {
+            *self.deployed.entry(card).or_default() += 1;
+        }
         if let Some(name) = deployment.name {
             self.groups.entry(name).or_default().push(cards.first().copied());
         }

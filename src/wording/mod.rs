@@ -4,8 +4,12 @@
 
 mod card_text;
 mod effects;
+mod emphasis;
 mod english;
 mod index;
+mod later;
+mod links;
+mod names;
 mod prose;
 mod rules;
 mod secrecy;
@@ -15,13 +19,16 @@ mod terms;
 mod tests;
 
 pub(crate) use card_text::{ability_status, box_of, card_text, traits_of};
+pub(crate) use emphasis::Emphasis;
 pub(crate) use english::{pluralised, spoken};
+pub(crate) use later::{LaterRules, is_lasting};
+pub(crate) use names::{card_title, definite, is_a_character, object_title};
 pub(crate) use prose::{Fragment, Item, Phrase, Voice, phrase};
 pub(crate) use setup::{object_name, tile_label};
 pub(crate) use terms::{dice, object_noun};
 
 use crate::engine::StartView;
-use crate::model::{Mission, Rule, RuleId};
+use crate::model::{Card, Mission, Rule, RuleId};
 use index::CrossReferences;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -45,11 +52,13 @@ pub(crate) fn worded_trigger(mission: &Mission, id: RuleId, knows_secrets: bool)
 pub(crate) fn public_rules(mission: &Mission) -> String {
     let view = StartView::new(mission);
     let wording = Wording::new(mission, Some(&view));
+    let later = LaterRules::of(mission);
     let is_listed = |rule: &Rule| !rule.nested && !rule.is_ending();
 
     let mut text = String::new();
     for id in mission.rule_ids() {
         if view.shows_rule(id)
+            && !later.has_rule(id)
             && is_listed(mission.rule(id))
             && let Some(item) = wording.listed_rule(id)
         {
@@ -74,6 +83,12 @@ pub(crate) struct Wording<'m> {
     target: Option<Phrase>,
     locals: Vec<Phrase>,
     in_card: bool,
+    /// What a card calls the figure that has it.
+    bearer: &'static str,
+    /// What `player` is called here.
+    player: &'static str,
+    /// The event that the words are printed with, and that has therefore happened.
+    after_event: Option<RuleId>,
     in_rule: bool,
     /// Whether even to hint at something hidden is to give a secret away.
     forbids_hints: bool,
@@ -110,6 +125,9 @@ impl<'m> Wording<'m> {
             target: None,
             locals: Vec::new(),
             in_card: false,
+            bearer: "this figure",
+            player: "that player",
+            after_event: None,
             in_rule: false,
             forbids_hints: false,
             in_interaction: false,
@@ -117,8 +135,14 @@ impl<'m> Wording<'m> {
         }
     }
 
-    pub(crate) fn for_card(&self, rules: &'m [Rule]) -> Self {
+    pub(crate) fn for_card(&self, card: &Card, rules: &'m [Rule]) -> Self {
         Self {
+            bearer: if card.figure.is_some() {
+                "this figure"
+            } else {
+                "the bearer"
+            },
+            player: "this card’s player",
             rules,
             in_card: true,
             ..self.clone()

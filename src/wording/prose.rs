@@ -1,10 +1,14 @@
 //! Worded text before it is HTML or plain: phrases with icons, in nested lists.
 
+use super::Emphasis;
 use super::english::indefinite_article;
 use crate::escape::{harmless, one_line};
 use crate::model::Icon;
 use crate::words;
 use std::fmt;
+
+/// The lead-in of standing rules that have no condition.
+pub(super) const AT_ALL_TIMES: &str = "at all times";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fragment {
@@ -14,6 +18,7 @@ pub(crate) enum Fragment {
     Elite(String),
     /// A title or label that the author gave.
     Label(String),
+    Emphasised(Emphasis, Phrase),
 }
 
 /// A run of words, icons and names.
@@ -66,7 +71,7 @@ impl PhrasePart for Fragment {
     fn add_to(&self, phrase: &mut Phrase) {
         match self {
             Self::Words(words) => phrase.push_words(words),
-            Self::Icon(_) | Self::Elite(_) | Self::Label(_) => phrase.0.push(self.clone()),
+            Self::Icon(_) | Self::Elite(_) | Self::Label(_) | Self::Emphasised(..) => phrase.0.push(self.clone()),
         }
     }
 }
@@ -105,7 +110,7 @@ impl Phrase {
         }
     }
 
-    pub(super) fn push(&mut self, part: impl PhrasePart) {
+    pub(crate) fn push(&mut self, part: impl PhrasePart) {
         part.add_to(self);
     }
 
@@ -174,8 +179,19 @@ impl Phrase {
         self
     }
 
+    /// What follows the words with which the phrase begins, if it does.
+    pub(super) fn after(&self, start: &str) -> Option<Self> {
+        let (Fragment::Words(words), others) = self.0.split_first()? else {
+            return None;
+        };
+        Some(phrase!("{}{}", words.strip_prefix(start)?, Self(others.to_vec())))
+    }
+
     /// The phrase with `a` or `an` before it.
     pub(super) fn indefinite(&self) -> Self {
+        if let Some(rest) = self.after("other ") {
+            return phrase!("another {}", rest);
+        }
         phrase!("{} {}", indefinite_article(&self.to_string()), self)
     }
 }
@@ -186,6 +202,7 @@ impl fmt::Display for Phrase {
             Fragment::Words(words) | Fragment::Elite(words) => f.write_str(&harmless(words)),
             Fragment::Icon(icon) => write!(f, "{icon}"),
             Fragment::Label(label) => write!(f, "“{}”", one_line(label)),
+            Fragment::Emphasised(emphasis, inner) => write!(f, "{0}{inner}{0}", emphasis.mark()),
         })
     }
 }
@@ -213,7 +230,7 @@ pub(crate) struct Item {
 }
 
 impl Item {
-    pub(super) fn new(voice: Voice, phrase: Phrase) -> Self {
+    pub(crate) fn new(voice: Voice, phrase: Phrase) -> Self {
         Self {
             voice,
             phrase,
@@ -226,7 +243,7 @@ impl Item {
     }
 
     /// Puts `body` after a lead-in. A lone clause runs on (`If it passes, open the door`), and more make a list.
-    pub(super) fn led(lead: Phrase, mut body: Vec<Self>) -> Self {
+    pub(crate) fn led(lead: Phrase, mut body: Vec<Self>) -> Self {
         if body.is_empty() {
             return Self::new(Voice::Sentence, phrase!("{}, nothing happens", lead));
         }
@@ -235,6 +252,19 @@ impl Item {
             return Self::new(Voice::Sentence, phrase!("{}, {}", lead, only.phrase)).with_children(only.children);
         }
         Self::new(Voice::Sentence, lead).with_children(body)
+    }
+
+    /// Puts rules after a lead-in that says how long they hold, where `at all times` would add nothing.
+    pub(crate) fn period(lead: Phrase, rules: Vec<Self>) -> Self {
+        let mut body = Vec::new();
+        for rule in rules {
+            if rule.phrase == Phrase::fill(AT_ALL_TIMES, &[]) {
+                body.extend(rule.children);
+            } else {
+                body.push(rule);
+            }
+        }
+        Self::led(lead, body)
     }
 
     /// Puts `body` after `head`. A lone item runs on after `mark` (`Roll 1 red die. Each hero suffers…`), and more make
@@ -246,6 +276,12 @@ impl Item {
             return Self::clause(whole).with_children(only.children);
         }
         Self::clause(head).with_children(body)
+    }
+
+    /// The item under a name, as in `Cower: While defending, …`.
+    pub(crate) fn named(self, name: &str) -> Self {
+        let phrase = phrase!("{}: {}", Phrase::label(name), self.phrase.capitalised());
+        Self { phrase, ..self }
     }
 
     pub(super) fn with_children(self, children: Vec<Self>) -> Self {

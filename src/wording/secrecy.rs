@@ -45,6 +45,15 @@ impl Wording<'_> {
         worded
     }
 
+    /// What `ask` gives, with no trace of any words that it made.
+    pub(super) fn aside<T>(&self, ask: impl FnOnce() -> T) -> T {
+        let (areas, had_leaked) = (self.shared.areas.borrow().len(), self.shared.has_leaked.get());
+        let answer = ask();
+        self.shared.areas.borrow_mut().truncate(areas);
+        self.shared.has_leaked.set(had_leaked);
+        answer
+    }
+
     /// Whether the reader knows of this rule.
     pub(crate) fn is_told(&self, id: RuleId) -> bool {
         let Some(view) = self.view else { return true };
@@ -87,11 +96,8 @@ impl Wording<'_> {
             return Cow::Borrowed(things);
         };
 
-        // Trying a part does not count as naming its areas.
-        let areas = self.shared.areas.borrow().len();
         let is_known = |part: &&Things| self.unless_secret(|| self.without_hints().head(part)).is_some();
-        let mut known: Vec<Things> = parts.iter().filter(is_known).cloned().collect();
-        self.shared.areas.borrow_mut().truncate(areas);
+        let mut known: Vec<Things> = self.aside(|| parts.iter().filter(is_known).cloned().collect());
 
         if known.is_empty() || known.len() == parts.len() {
             return Cow::Borrowed(things);

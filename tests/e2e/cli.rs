@@ -186,7 +186,7 @@ fn a_bundle_is_checked_like_source() {
 
     holotable.write(
         "newer.holo",
-        r#"{"format": "holotable-mission", "version": 2, "body": []}"#,
+        r#"{"format": "holotable-mission", "version": 3, "body": []}"#,
     );
 
     holotable

@@ -5,6 +5,7 @@
 mod architecture;
 mod authoring;
 mod balance;
+mod booklet;
 mod campaign;
 mod cards;
 mod ci;
@@ -24,6 +25,7 @@ mod inputs;
 mod library;
 mod lsp;
 mod manual;
+mod map_building;
 mod pack_faults;
 mod play;
 mod play_saves;

@@ -2,16 +2,19 @@
 
 use crate::common::{Holotable, SMALL_MISSION, project_files};
 
-/// What a reader sees: the page from its header on, without the map or any tags, a line to each paragraph.
-fn readable(page: &str) -> String {
-    let body = page.split_once("<header>").map_or(page, |parts| parts.1);
-    let (before, rest) = body.split_once("<figure>").unwrap_or_default();
-    let body = format!("{before}{}", rest.split_once("</figure>").unwrap_or_default().1);
-    let body = body
-        .replace("<br>", "\n")
-        .replace("</h1>", "\n")
-        .replace("</text>", " ")
-        .replace("<h2>", "## ");
+/// What a reader sees: the page after its styles, without the maps or any tags, a line to each paragraph.
+pub fn text_of(page: &str) -> String {
+    let mut body = page.split_once("</style>").map_or(page, |parts| parts.1).to_owned();
+    while let Some((start, end)) = body.find("<figure>").zip(body.find("</figure>")) {
+        body.replace_range(start..end + "</figure>".len(), "");
+    }
+    for end in ["<br>", "</h1>", "</div>"] {
+        body = body.replace(end, "\n");
+    }
+    for end in ["</text>", "</td>", "</th>"] {
+        body = body.replace(end, " ");
+    }
+    let body = body.replace("<h2>", "## ");
 
     let text: String = body
         .split('<')
@@ -42,8 +45,8 @@ fn a_shipped_sheet_has_every_box_and_rule() {
     let page = holotable.read("bunker-buster.html");
     assert!(page.contains("<b class=\"elite\">Elite Stormtrooper</b>"));
     assert!(page.contains("02B, 07B, 10B, 13B, 14B (2), 18B, 20B, 27B, 31B, 32B (2), 39B (2)"));
-    insta::assert_snapshot!("imperial", readable(&page));
-    insta::assert_snapshot!("rebels", readable(&holotable.read("bunker-buster-rebels.html")));
+    insta::assert_snapshot!("imperial", text_of(&page));
+    insta::assert_snapshot!("rebels", text_of(&holotable.read("bunker-buster-rebels.html")));
 }
 
 #[test]
@@ -157,10 +160,10 @@ fn the_rebels_copy_holds_no_secret() {
         assert!(
             !rebel_copy.contains(secret),
             "`{secret}` is in\n{}",
-            readable(&rebel_copy)
+            text_of(&rebel_copy)
         );
     }
-    insta::assert_snapshot!(readable(&sheet_of(SECRETIVE, "--rebels")));
+    insta::assert_snapshot!(text_of(&sheet_of(SECRETIVE, "--rebels")));
 }
 
 #[test]
@@ -188,7 +191,7 @@ fn a_missions_own_card_is_printed() {
       text "Everyone gets a medal."
       each hero gains 1 xp
     }"#;
-    insta::assert_snapshot!(readable(&sheet_of(&format!("{SMALL_MISSION}{card}\n"), "")));
+    insta::assert_snapshot!(text_of(&sheet_of(&format!("{SMALL_MISSION}{card}\n"), "")));
 }
 
 #[test]

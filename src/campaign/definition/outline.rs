@@ -5,7 +5,7 @@ use crate::campaign::definition::story::{Fork, Memory};
 use crate::content::Precedence;
 use crate::finding::Span;
 use crate::ids::id;
-use crate::model::{CardColour, CardId, Catalog, MissionCard, MissionKind};
+use crate::model::{CardColour, CardId, Catalog, MissionCard, MissionKind, PictureName};
 use crate::words;
 
 id!(
@@ -19,6 +19,11 @@ pub(crate) struct Outline {
     /// Where the title is written.
     pub head: Span,
     pub author: Option<String>,
+    pub version: Option<String>,
+    /// The picture on the booklet's cover.
+    pub picture: Option<PictureName>,
+    /// Whom the author thanks.
+    pub credits: Option<String>,
     pub briefing: Option<String>,
     /// What the players are given before the first mission.
     pub start: Vec<Gain>,

@@ -11,6 +11,7 @@ const MOST_VARIANTS: usize = 64;
 pub(crate) struct PossibleResult {
     /// Such as `a Rebel win`.
     pub label: String,
+    pub winner: Option<Side>,
     pub leads: Vec<Lead>,
     /// The leads do not depend on a condition inside the mission or on the past, which might never hold.
     pub is_sure: bool,
@@ -49,6 +50,7 @@ pub(crate) fn possible_results(campaign: &Campaign, id: MissionId) -> Vec<Possib
             let is_sure = all.len() == 1;
             all.into_iter().map(move |leads| PossibleResult {
                 label: Winner::of(winner).result().to_owned(),
+                winner,
                 leads,
                 is_sure,
             })
@@ -68,6 +70,7 @@ pub(crate) fn possible_results(campaign: &Campaign, id: MissionId) -> Vec<Possib
         let own = combined(&own, &leads_after(entry, winner, Some(&rule.title)));
         possible_results.extend(own.iter().map(|leads| PossibleResult {
             label: format!("ending \"{}\"", rule.title),
+            winner,
             leads: leads.clone(),
             is_sure: own.len() == 1,
         }));

@@ -8,7 +8,7 @@ use crate::campaign::parser::tree::{Node, Rule, parse};
 use crate::campaign::{Beneficiary, Gain, Outline, Venue};
 use crate::compile::{Grade, find_cards};
 use crate::finding::{Finding, Kind, Span};
-use crate::model::{Card, CardColour, Catalog, Deck, MissionKind, Resource};
+use crate::model::{Card, CardColour, Catalog, Deck, MissionKind, PictureName, Resource};
 use crate::syntax::{self, Piece};
 use crate::{limits, words};
 use std::ops::RangeInclusive;
@@ -103,6 +103,12 @@ impl Reader<'_> {
         }
 
         self.outline.author = self.only(items, Rule::author).map(|item| item.quoted().0);
+        self.outline.version = self.only(items, Rule::version).map(|item| item.quoted().0);
+        self.outline.picture = self.only(items, Rule::picture).map(|item| {
+            let string = item.string();
+            PictureName::quoted(string.text, string.span)
+        });
+        self.outline.credits = self.only(items, Rule::thanks).and_then(|item| self.paragraphs(item));
         self.outline.briefing = self.only(items, Rule::briefing).and_then(|item| self.paragraphs(item));
         if let Some(start) = self.only(items, Rule::start) {
             self.outline.start = start.all(Rule::gain).map(|line| self.gain(line)).collect();

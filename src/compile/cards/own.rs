@@ -58,6 +58,8 @@ impl Compiler<'_> {
             set: None,
             copies: u8::MAX,
             is_stock: false,
+            flavour: None,
+            picture: None,
             deck: if own.card.upgrade.is_some() {
                 Deck::Reward
             } else {
@@ -127,6 +129,8 @@ impl Compiler<'_> {
         let value = line.last()?;
         match line.rule {
             Rule::card_kind | Rule::card_without | Rule::card_ability => {}
+            Rule::card_flavour => own.card.flavour = Some(syntax::plain(value)),
+            Rule::picture => own.card.picture = Some(self.picture(value)),
             Rule::card_shared => self.share(line, own)?,
             Rule::card_surge => own.compiled_card.bonuses.push(self.quoted_surge(value)?),
             Rule::card_traits => own.card.traits |= self.traits(line)?,
@@ -441,6 +445,8 @@ fn blank_card() -> Card {
         copies: 0,
         is_stock: false,
         doubt: None,
+        flavour: None,
+        picture: None,
         traits: Bits::EMPTY,
         keywords: Bits::EMPTY,
         attack: None,

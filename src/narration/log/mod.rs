@@ -176,7 +176,7 @@ impl<'g, 't> Narrator<'g, 't> {
     }
 
     fn card(&self, id: CardId) -> String {
-        self.game.mission().card(id).title()
+        crate::wording::card_title(self.game.mission(), id)
     }
 
     fn player(&self, side: Side) -> String {

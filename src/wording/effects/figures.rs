@@ -5,7 +5,7 @@ use crate::model::{
     Arms, AttackOrder, Chooser, ConditionId, FigureEffect, Harm, HeldCards, Icon, Noun, Seat, SetEffect, Side, Sort,
     Test, Things, TokenEffect, TokenVerb, TurnPlace, Value, Verb, WeaponClass, Worded,
 };
-use crate::wording::terms::{Article, attributes, defense, dice, player, seat, side_adjective};
+use crate::wording::terms::{Article, attributes, defense, dice, player, side_adjective};
 use crate::wording::{Item, Phrase, Wording, phrase};
 
 fn harm(harm: Harm) -> Phrase {
@@ -57,7 +57,7 @@ impl Wording<'_> {
             SetEffect::Join(Seat::Neutral) => phrase!("{} neutral", each().does("become")),
             SetEffect::Join(whose) => match whose.fixed() {
                 Some(side) => phrase!("{} the {} side", each().does("join"), side_adjective(side)),
-                None => phrase!("{} to {}", each().does("now belong"), seat(*whose).phrase),
+                None => phrase!("{} to {}", each().does("now belong"), self.owner(*whose)),
             },
             SetEffect::Grant(bonuses) => {
                 phrase!(
@@ -253,10 +253,14 @@ impl Wording<'_> {
                 phrase!("{} up to {}", each.does("move"), self.so_many(far, "space", "spaces"))
             }
             FigureEffect::Shift(Some(chooser), far) => {
-                let verb = if things.sorts.has(Sort::Figure) { "push" } else { "move" };
                 let push = phrase!("{} up to {}", each.phrase, self.so_many(far, "space", "spaces"));
-                let bounds = "never through walls, closed doors, impassable terrain or blocking terrain";
-                phrase!("{}, {}", self.choosing(Some(chooser), verb, push), bounds)
+                // The rules say where a figure can be pushed, but not a token.
+                if things.sorts.has(Sort::Figure) {
+                    self.choosing(Some(chooser), "push", push)
+                } else {
+                    let bounds = "not through walls, closed doors, or impassable or blocking terrain";
+                    phrase!("{} ({})", self.choosing(Some(chooser), "move", push), bounds)
+                }
             }
             FigureEffect::Test(test) => return self.test(each.does("test"), test),
             FigureEffect::LoseOne(ids) => {
@@ -276,9 +280,7 @@ impl Wording<'_> {
         let needed = match &test.successes {
             None | Some(Value::Number(1)) => None,
             Some(needed) => {
-                let kept = self
-                    .in_interaction
-                    .then_some(" (successes that fall short are kept for the next try)");
+                let kept = self.in_interaction.then_some(" over any number of tries");
                 Some(phrase!(
                     ", needing {}{}",
                     self.so_many(needed, "success", "successes"),

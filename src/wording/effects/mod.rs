@@ -9,10 +9,10 @@ mod rolls;
 
 use super::rules::victory;
 use super::terms::{Article, Selection, dice};
-use super::{Item, Phrase, Voice, Wording, phrase};
+use super::{Item, Phrase, Voice, Wording, card_title, phrase};
 use crate::model::{
-    Adjustment, Chooser, Colour, Cond, Dial, Effect, EffectKind, FigureEffect, Icon, Role, RuleId, SetEffect, Text,
-    Things, Value, Verb,
+    Adjustment, Binding, Chooser, Colour, Cond, Dial, Effect, EffectKind, FigureEffect, Icon, Noun, Role, RuleId,
+    SetEffect, Text, Things, Value, Verb, any_effect,
 };
 
 impl Wording<'_> {
@@ -48,6 +48,11 @@ impl Wording<'_> {
         let mut here = self.clone();
         let mut items = Vec::new();
         for effect in block {
+            if let EffectKind::Change(Dial::Variable(slot), ..) = &effect.kind
+                && self.goes_without_saying(slot.variable)
+            {
+                continue;
+            }
             match here.unless_secret_or_none(|| Some(here.effect(effect)).filter(|worded| !worded.is_empty())) {
                 Some(worded) => items.extend(worded),
                 None => self.shared.omissions.update(|count| count + 1),
@@ -95,12 +100,8 @@ impl Wording<'_> {
             EffectKind::May(chooser, option) => return vec![self.offer(chooser, option)],
             EffectKind::Pick(chooser, things, _, body) => return vec![self.pick(chooser, things, body)],
             EffectKind::If(branches, otherwise) => return self.branches(branches, otherwise),
-            EffectKind::ForEach(chooser, things, _, body) => {
-                return Vec::from_iter(self.repetition(chooser.as_ref(), things, body));
-            }
-            EffectKind::EachPlayer(body) => {
-                return Vec::from_iter(self.block_under(phrase!("for each player, in the order of initiative"), body));
-            }
+            EffectKind::ForEach(chooser, things, _, body) => return self.repetition(chooser.as_ref(), things, body),
+            EffectKind::EachPlayer(body) => return Vec::from_iter(self.for_each_player(body)),
             EffectKind::PlayerEffect(whose, player_effect) => self.player_effect(*whose, player_effect),
             EffectKind::Trigger(id) => self.trigger_effect(*id),
             EffectKind::TriggerAbility(label) => phrase!("use {} at no cost", self.ability(*label)),
@@ -111,7 +112,7 @@ impl Wording<'_> {
             EffectKind::RollEffect(roll_effect) => return Vec::from_iter(self.roll_effect(roll_effect)),
             EffectKind::AddToHand(card) => {
                 self.note_secret(true);
-                let title = self.mission.card(*card).title();
+                let title = card_title(self.mission, *card);
                 phrase!("the Imperial player adds {} to the open groups", title)
             }
             EffectKind::ReadyCard(crate::model::CardToReady::This) => phrase!("ready this card"),
@@ -147,13 +148,49 @@ impl Wording<'_> {
     }
 
     /// Words a loop: `for each hero, …`.
-    fn repetition(&self, chooser: Option<&Chooser>, things: &Things, block: &[Effect]) -> Option<Item> {
+    fn repetition(&self, chooser: Option<&Chooser>, things: &Things, block: &[Effect]) -> Vec<Item> {
+        // `for each target as gate` only gives one thing a second name, which a reader does not need. A rule inside the
+        // block would have a target of its own.
+        let is_one = matches!(things.noun, Noun::Bound(Binding::Actor | Binding::Target)) && things.filters.is_empty();
+        if is_one && !any_effect(block, |kind| matches!(kind, EffectKind::Enact(_))) {
+            let mut inner = self.clone();
+            inner.locals.push(self.one_by_one(things));
+            return inner.block(block);
+        }
+
         let (inner, name) = self.naming(things, Selection::Each);
         let order = chooser.map(|chooser| match self.chooser(chooser) {
             Some(who) => phrase!(", in the order that {}", who.does("choose")),
             None => phrase!(", in a random order"),
         });
-        inner.block_under(phrase!("for {}{}{}", self.one_by_one(things), name, order), block)
+
+        let mut body = inner.block(block);
+        if let ([only], None, None) = (body.as_mut_slice(), &name, &order)
+            && only.voice == Voice::Clause
+            && let Some(deed) = only.phrase.after(&format!("{} ", self.that(things)))
+        {
+            only.phrase = phrase!("{} {}", self.one_by_one(things), deed);
+        } else if !body.is_empty() {
+            return vec![Item::led(
+                phrase!("for {}{}{}", self.one_by_one(things), name, order),
+                body,
+            )];
+        }
+        body
+    }
+
+    fn for_each_player(&self, block: &[Effect]) -> Option<Item> {
+        let mut inner = self.clone();
+        inner.player = "that player";
+        let mut body = inner.block(block);
+        if let [only] = body.as_mut_slice()
+            && let Some(deed) = only.phrase.after("that player ")
+            && only.voice == Voice::Clause
+        {
+            only.phrase = phrase!("in the order of initiative, each player {}", deed);
+            return body.pop();
+        }
+        (!body.is_empty()).then(|| Item::led(phrase!("for each player, in the order of initiative"), body))
     }
 
     /// A change to the threat, a counter or a flag.
@@ -163,13 +200,7 @@ impl Wording<'_> {
             Dial::Round => return phrase!("advance the round dial by {}", self.value(value)),
             Dial::CardTokens => phrase!("the number of tokens on this card"),
             Dial::Variable(slot) if self.mission.variable(slot.variable).is_flag => {
-                let name = self.variable(slot.variable);
-                let is_set = !matches!(value, Value::Number(0));
-                return match slot.owner.as_ref().map(|owner| self.each(owner)) {
-                    None => phrase!("{} the “{}” flag", if is_set { "set" } else { "clear" }, name),
-                    Some(owner) if is_set => phrase!("mark {} as “{}”", owner, name),
-                    Some(owner) => phrase!("remove the “{}” mark from {}", name, owner),
-                };
+                return self.flag_change(slot, !matches!(value, Value::Number(0)));
             }
             Dial::Variable(slot) => self.counter(slot, Article::Each),
         };
@@ -236,6 +267,6 @@ impl Wording<'_> {
                 .filter_map(|&id| self.listed_rule(id))
                 .collect(),
         };
-        (!body.is_empty()).then(|| Item::led(lead, body))
+        (!body.is_empty()).then(|| Item::period(lead, body))
     }
 }

@@ -1,12 +1,11 @@
 //! What is done to or by a player of a skirmish.
 
 use crate::model::{PlayerEffect, Seat, Worded};
-use crate::wording::terms::seat;
 use crate::wording::{Phrase, Wording, phrase};
 
 impl Wording<'_> {
     pub(super) fn player_effect(&self, whose: Seat, player_effect: &PlayerEffect) -> Phrase {
-        let who = seat(whose);
+        let who = self.seat(whose);
         let cards = |count| self.so_many(count, "Command card", "Command cards");
         match player_effect {
             PlayerEffect::Score(points) => phrase!("{} {}", who.does("score"), self.so_many(points, "VP", "VPs")),

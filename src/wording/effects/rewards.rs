@@ -54,11 +54,12 @@ impl Wording<'_> {
             Deck::Skirmish | Deck::SkirmishUpgrade => printed("Deployment"),
             Deck::Deployment | Deck::Hero => {
                 self.note_secret(self.hides_cards(&[id]) && !(is_rebel && card.set.is_some()));
-                phrase!(
-                    "{} as {}",
-                    self.card_name(&[id]),
-                    if is_rebel { "an ally" } else { "a villain" }
-                )
+                let role = if is_rebel { "an ally" } else { "a villain" };
+                if self.is_unique(id) {
+                    phrase!("{} as {}", self.card_name(&[id]), role)
+                } else {
+                    phrase!("the {} group as {}", self.card_name(&[id]), role)
+                }
             }
             Deck::Class | Deck::ImperialClass => printed("Class"),
             Deck::Agenda => printed("Agenda"),

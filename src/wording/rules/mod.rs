@@ -4,10 +4,11 @@ mod bindings;
 mod occasions;
 mod triggers;
 
+use super::prose::AT_ALL_TIMES;
 use super::terms::{Selection, player};
 use super::{Item, Phrase, Voice, Wording, phrase};
 use crate::engine::is_part_of_set_up;
-use crate::model::{Icon, Label, Modifier, Role, Rule, RuleId, Side, Things, Value};
+use crate::model::{Binding, Icon, Label, Modifier, Role, Rule, RuleId, Side, Things, Value};
 
 pub(super) fn victory(winner: Option<Side>) -> Phrase {
     winner.map_or(phrase!("nobody wins"), |side| player(side).does("win"))
@@ -15,7 +16,7 @@ pub(super) fn victory(winner: Option<Side>) -> Phrase {
 
 impl Wording<'_> {
     /// The name of an action or an ability, which may be that of a secret one.
-    pub(super) fn ability(&self, label: Label) -> Phrase {
+    pub(crate) fn ability(&self, label: Label) -> Phrase {
         self.note_secret(self.shared.index.secret_labels.contains(&label));
         Phrase::label(self.mission.label_name(label))
     }
@@ -88,7 +89,7 @@ impl Wording<'_> {
                 } else {
                     vec![action_cost(*actions)]
                 };
-                Some(inner.action(rule, permission, notes))
+                Some(inner.action(rule, Some(permission), notes))
             }
             Role::Action { by, actions, .. } => {
                 let mut notes = vec![action_cost(*actions)];
@@ -96,8 +97,18 @@ impl Wording<'_> {
                 if *actions > 0 && !has_limit_of_one {
                     notes.push(phrase!("once per activation"));
                 }
-                let permission = phrase!("{} can take this special action", self.any(by));
+                let deed = if *actions == 0 {
+                    "do this"
+                } else {
+                    "take this special action"
+                };
+                let is_own = by.is(Binding::Bearer) && by.filters.is_empty() && rule.guard.is_none();
+                let permission = (!is_own).then(|| phrase!("{} can {}", self.any(by), deed));
                 Some(inner.action(rule, permission, notes))
+            }
+            Role::Ability if self.in_card => {
+                let body = Some(inner.block(&rule.body)).filter(|body| !body.is_empty())?;
+                Some(Item::followed(phrase!("use {}", self.occasion(id)), ".", body))
             }
             Role::Ability => inner.block_under(
                 phrase!("{}, this ability may be used. If it is", self.occasion(id)),
@@ -113,10 +124,13 @@ impl Wording<'_> {
     fn standing(&self, rule: &Rule, each: Option<&Things>, modifiers: &[Modifier]) -> Option<Item> {
         let (inner, name) = each.map_or((self.clone(), None), |things| self.naming(things, Selection::Each));
         let each = each.map(|things| phrase!("for {}{}", self.one_by_one(things), name));
-        let guard = rule.guard.as_ref().map(|guard| phrase!("while {}", inner.guard(guard)));
+        let guard = self
+            .open_guard(rule)
+            .map(|guard| phrase!("while {}", inner.guard(&guard)));
 
         let modifiers = modifiers
             .iter()
+            .filter(|modifier| !inner.is_hidden(&modifier.subject))
             .filter_map(|modifier| inner.unless_secret(|| inner.modifier(modifier)));
         let mut body: Vec<Item> = modifiers.map(Item::clause).chain(inner.block(&rule.body)).collect();
 
@@ -124,25 +138,26 @@ impl Wording<'_> {
         match body.len() {
             0 => None,
             1 if lead.is_empty() => body.pop(),
-            _ if lead.is_empty() => Some(Item::led(phrase!("at all times"), body)),
+            _ if lead.is_empty() => Some(Item::led(phrase!(AT_ALL_TIMES), body)),
             _ => Some(Item::led(lead, body)),
         }
     }
 
-    /// An interaction or an action. `permission` says who can do it, and `notes` go in brackets after its label.
-    fn action(&self, rule: &Rule, permission: Phrase, notes: Vec<Phrase>) -> Item {
+    /// An interaction or an action. `permission` says who can do it, unless that is plain from the card that it is on.
+    /// `notes` go in brackets after its label.
+    fn action(&self, rule: &Rule, permission: Option<Phrase>, notes: Vec<Phrase>) -> Item {
         let notes = Phrase::aside(notes.into_iter().chain(self.known_costs(rule)).chain(self.limit(rule)));
-        let guard = rule.guard.as_ref().map(|guard| phrase!(" if {}", self.guard(guard)));
-        let head = phrase!(
-            "{}{}: {}{}",
-            Phrase::label(&rule.title),
-            notes,
-            permission.capitalised(),
-            guard
-        );
+        let label = phrase!("{}{}", Phrase::label(&rule.title), notes);
+        let guard = self.open_guard(rule).map(|guard| phrase!(" if {}", self.guard(&guard)));
+
+        let body = self.block(&rule.body);
+        let item = match permission {
+            Some(permission) => Item::followed(phrase!("{}: {}{}", label, permission.capitalised(), guard), ".", body),
+            None => Item::followed(label, ":", body),
+        };
         Item {
             voice: Voice::Sentence,
-            ..Item::followed(head, ".", self.block(&rule.body))
+            ..item
         }
     }
 }

@@ -31,7 +31,7 @@ impl Wording<'_> {
     pub(crate) fn occasion(&self, id: RuleId) -> Phrase {
         let rule = &self.rules[id.index()];
         let inner = self.inside(id);
-        let guard = rule.guard.as_ref().map(|guard| inner.guard(guard));
+        let guard = self.open_guard(rule).map(|guard| inner.guard(&guard));
         let mut limit = inner.limit(rule);
 
         let start = match &rule.role {

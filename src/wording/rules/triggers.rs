@@ -1,7 +1,7 @@
 //! A rule's triggers, as clauses: `a door opens`, `at the end of Round 6`.
 
 use crate::model::{Attribute, Detail, Icon, Moment, Rule, Timing, Trigger, TriggerKind, Worded};
-use crate::wording::terms::{SECRET_CONDITION, attributes, seat};
+use crate::wording::terms::{SECRET_CONDITION, attributes};
 use crate::wording::{Phrase, Wording, phrase};
 
 /// Words a trigger on the clock, as in `at the end of Round 6`. Returns `None` for any other trigger.
@@ -119,7 +119,7 @@ impl Wording<'_> {
             Detail::None => phrase!("a round"),
             Detail::Round(number) => phrase!("Round {}", number),
             Detail::Place(place) => self.place(place),
-            Detail::Player(whose) => seat(*whose).does("play"),
+            Detail::Player(whose) => self.seat(*whose).does("play"),
             Detail::Tokens(kinds) => phrase!("{}", self.mission.catalog.token_noun(*kinds)).indefinite(),
             Detail::Label(label) => self.ability(*label),
             Detail::Attack if actor.is_none() => phrase!("{} is defending", target),

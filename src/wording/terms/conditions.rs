@@ -100,11 +100,7 @@ impl Wording<'_> {
 
     fn flag(&self, slot: &Slot, negated: bool) -> Phrase {
         let Some(owner) = &slot.owner else {
-            return phrase!(
-                "the “{}” flag is {}set",
-                self.variable(slot.variable),
-                negated.then_some("not ")
-            );
+            return self.flag_test(slot.variable, negated);
         };
         let claim = Claim {
             quantifier: Quantifier::All,

@@ -2,6 +2,7 @@
 
 mod bonuses;
 mod conditions;
+mod flags;
 mod measures;
 mod nouns;
 mod players;
@@ -12,7 +13,7 @@ pub(super) use bonuses::symbol;
 pub(super) use conditions::SECRET_CONDITION;
 pub(crate) use nouns::object_noun;
 pub(super) use nouns::{side_adjective, sorts_noun};
-pub(super) use players::{player, seat};
+pub(super) use players::player;
 pub(super) use things::{Article, Selection};
 pub(crate) use values::dice;
 pub(super) use values::{attributes, defense, die};

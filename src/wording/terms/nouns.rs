@@ -3,10 +3,12 @@
 use crate::board::{Coord, Marker};
 use crate::ids::Bits;
 use crate::model::{
-    Binding, CardId, FigureClass, GroupName, Noun, Object, ObjectId, Profile, Side, Sort, Things, Worded, spaces_in,
+    Binding, CardId, FigureClass, GroupName, Noun, Object, ObjectId, Profile, Side, Sort, Things, Tile, Worded,
+    spaces_in,
 };
 use crate::wording::english::{door_name, plural, singular, spoken};
-use crate::wording::{Fragment, Phrase, Wording, phrase};
+use crate::wording::names::point_name;
+use crate::wording::{Fragment, Phrase, Wording, card_title, definite, is_a_character, phrase, tile_label};
 use crate::words;
 use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
@@ -16,6 +18,8 @@ pub(in crate::wording) struct HeadNoun {
     pub one: Phrase,
     pub many: Phrase,
     pub number: Plurality,
+    /// Whether the noun only stands in for something that the reader may not know of.
+    pub is_hidden: bool,
 }
 
 /// How many things a noun can stand for.
@@ -34,6 +38,7 @@ impl HeadNoun {
             one: phrase!("{}", noun),
             many: phrase!("{}", plural(noun)),
             number: Plurality::Kind,
+            is_hidden: false,
         }
     }
 
@@ -41,19 +46,6 @@ impl HeadNoun {
         Self {
             number: Plurality::Single(name),
             ..self
-        }
-    }
-
-    /// The noun for a name of the author's, which may be singular or plural.
-    fn named(name: &str, is_single: bool) -> Self {
-        let head = Self {
-            number: Plurality::Several,
-            ..Self::kind(&singular(name))
-        };
-        if is_single {
-            head.single(phrase!("the {}", name))
-        } else {
-            head
         }
     }
 }
@@ -123,10 +115,26 @@ impl Wording<'_> {
         }
     }
 
+    /// The noun for a name of the author's, which may be singular or plural.
+    fn named_head(&self, name: &str, is_single: bool) -> HeadNoun {
+        let head = HeadNoun {
+            number: Plurality::Several,
+            ..HeadNoun::kind(&singular(name))
+        };
+        if is_single {
+            head.single(phrase!("{}", definite(self.mission, name)))
+        } else {
+            head
+        }
+    }
+
     /// A vague noun that stands in for a thing that the reader may not know of.
     fn hidden(&self, noun: &str) -> HeadNoun {
         self.note_secret(self.forbids_hints);
-        HeadNoun::kind(&format!("hidden {noun}")).single(phrase!("a certain hidden {}", noun))
+        HeadNoun {
+            is_hidden: true,
+            ..HeadNoun::kind(&format!("hidden {noun}")).single(phrase!("a certain hidden {}", noun))
+        }
     }
 
     /// What `actor`, `target` or a name that a block gives is called here.
@@ -145,7 +153,7 @@ impl Wording<'_> {
             Binding::Actor => phrase!("the figure that set this off"),
             Binding::Target if sorts.positions().count() != 1 || sorts.has(Sort::Figure) => phrase!("the target"),
             Binding::Target | Binding::Local(_) => phrase!("that {}", sorts_noun(sorts)),
-            Binding::Bearer => phrase!("this figure"),
+            Binding::Bearer => phrase!(self.bearer),
             Binding::TargetSpace => phrase!("the target space"),
         }
     }
@@ -174,7 +182,9 @@ impl Wording<'_> {
         let has_elite = || all.iter().any(|other| other.is_elite() && other.name == card.name);
 
         match cards.iter().filter(|&&id| self.mission.card(id).is_elite()).count() {
-            elites if elites == cards.len() => phrase!("{}", Fragment::Elite(inflect(&card.title()))),
+            elites if elites == cards.len() => {
+                phrase!("{}", Fragment::Elite(inflect(&card_title(self.mission, cards[0]))))
+            }
             0 if card.figure.is_some() && !self.is_unique(cards[0]) && has_elite() => {
                 phrase!("regular {}", inflect(&card.name))
             }
@@ -186,9 +196,19 @@ impl Wording<'_> {
         self.mission.card(card).figure.as_ref()
     }
 
+    /// Whether there is only one of the card, and its name is a proper name.
     pub(in crate::wording) fn is_unique(&self, card: CardId) -> bool {
-        self.profile(card)
-            .is_some_and(|profile| profile.unique || profile.hero.is_some())
+        let is_marked = self.profile(card).is_some_and(|it| it.unique || it.hero.is_some());
+        is_marked
+            || is_a_character(self.mission, card) && self.times_set_up(card) <= 1 && self.times_deployed(card) <= 1
+    }
+
+    fn times_set_up(&self, card: CardId) -> usize {
+        self.known_groups().iter().filter(|it| it.group.card == card).count()
+    }
+
+    fn times_deployed(&self, card: CardId) -> usize {
+        self.shared.index.deployed.get(&card).copied().unwrap_or(0)
     }
 
     fn is_one_figure(&self, card: CardId) -> bool {
@@ -197,11 +217,10 @@ impl Wording<'_> {
 
     /// Whether this is a figure of the mission's own making, of which there is never more than one.
     fn is_only_one_of_its_kind(&self, card: CardId) -> bool {
-        let times_set_up = || self.known_groups().iter().filter(|it| it.group.card == card).count();
         self.mission.card(card).set.is_none()
             && self.is_one_figure(card)
-            && times_set_up() == 1
-            && !self.shared.index.deployed.contains(&card)
+            && self.times_set_up(card) == 1
+            && self.times_deployed(card) == 0
     }
 
     fn cards_head(&self, cards: &[CardId]) -> HeadNoun {
@@ -224,7 +243,12 @@ impl Wording<'_> {
             [card] if self.is_only_one_of_its_kind(card) => Plurality::Single(phrase!("the {}", one)),
             _ => Plurality::Kind,
         };
-        HeadNoun { one, many, number }
+        HeadNoun {
+            one,
+            many,
+            number,
+            is_hidden: false,
+        }
     }
 
     pub(in crate::wording) fn group_cards(&self, name: GroupName) -> &[Option<CardId>] {
@@ -236,7 +260,7 @@ impl Wording<'_> {
         let written = spoken(&self.mission.group_names[name.index()]);
         match self.group_cards(name) {
             [Some(card)] if self.is_unique(*card) && self.is_one_figure(*card) => None,
-            _ => Some(phrase!(" (the {})", written)),
+            _ => Some(phrase!(" ({})", definite(self.mission, &written))),
         }
     }
 
@@ -248,9 +272,9 @@ impl Wording<'_> {
             [Some(card)] if !is_hidden && self.is_unique(*card) && self.is_one_figure(*card) => {
                 self.cards_head(&[*card])
             }
-            [Some(card)] if self.is_one_figure(*card) => HeadNoun::named(&written, true),
-            _ if singular(&written) != written => HeadNoun::named(&written, false),
-            _ => HeadNoun::named(&format!("{written} figure"), false),
+            [Some(card)] if self.is_one_figure(*card) => self.named_head(&written, true),
+            _ if singular(&written) != written => self.named_head(&written, false),
+            _ => self.named_head(&format!("{written} figure"), false),
         }
     }
 
@@ -271,15 +295,16 @@ impl Wording<'_> {
         // A plural must not say that there are more than can be seen.
         let is_single = in_view == 1 || ids.len() == 1;
         let name = spoken(object.name.as_deref().unwrap_or(sort_noun(object.sort)));
-        let ends = |word: &str| singular(&name).to_lowercase().ends_with(word);
         let name = match object.sort {
             Sort::Door => door_name(&name),
-            Sort::Point if !ends("point") => format!("{name} point"),
+            Sort::Point => point_name(&name),
             // One token called `plans` still takes a verb in the singular.
-            sort if is_single && singular(&name) != name => format!("{name} {sort}"),
+            sort if is_single && singular(&name) != name && definite(self.mission, &name).starts_with("the ") => {
+                format!("{name} {sort}")
+            }
             _ => name,
         };
-        HeadNoun::named(&name, is_single)
+        self.named_head(&name, is_single)
     }
 
     fn spaces_head(&self, spaces: &FixedBitSet, area: Option<&str>) -> HeadNoun {
@@ -292,8 +317,26 @@ impl Wording<'_> {
         let Some(name) = area.map(spoken) else {
             return HeadNoun::kind("space").single(phrase!("{}", listed));
         };
-        self.note_area(&name, listed);
+        self.note_area(&name, self.as_tiles(&spaces).unwrap_or(listed));
         HeadNoun::kind("space").single(phrase!("the {}", name))
+    }
+
+    /// Lists the tiles that make up a ragged area, if it is whole tiles and their numbers tell them from the others.
+    fn as_tiles(&self, spaces: &FixedBitSet) -> Option<String> {
+        let map = &self.mission.map;
+        let known = map
+            .tile_ids()
+            .filter(|&id| self.view.is_none_or(|view| view.shows_tile(id)));
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            known.map(|id| map.tile(id)).partition(|it| it.spaces.is_subset(spaces));
+
+        let covered: usize = inside.iter().map(|tile| tile.spaces.count_ones(..)).sum();
+        let is_told_apart = |tile: &&Tile| tile.face.is_some() && outside.iter().all(|other| other.face != tile.face);
+        if covered != spaces.count_ones(..) || inside.len() < 2 || !inside.iter().all(is_told_apart) {
+            return None;
+        }
+        let labels: BTreeSet<String> = inside.iter().map(|tile| tile_label(self.mission, tile)).collect();
+        Some(format!("the tiles {}", words::list(labels, "and")))
     }
 
     /// Lists the spaces as a few rectangles: `C3–E5 and G1`.

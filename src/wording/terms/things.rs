@@ -1,7 +1,6 @@
 //! Sets of things, with their articles, adjectives and qualifiers.
 
 use super::nouns::{HeadNoun, Plurality, side_adjective, sorts_noun};
-use super::players::{own_zone, seat};
 use crate::ids::Bits;
 use crate::model::{ConditionId, FigureClass, Filter, Measure, Noun, Relation, Sort, State, Things, TraitId, Worded};
 use crate::wording::{Phrase, Wording, phrase, spoken};
@@ -75,21 +74,18 @@ fn state_word(state: State) -> &'static str {
     }
 }
 
-/// Whether a filter's words stand before the noun, as an adjective does.
-fn goes_before(filter: &Filter) -> bool {
-    match filter {
-        Filter::State(state) => !state_word(*state).contains(' '),
-        Filter::Condition(_) | Filter::Trait(_) | Filter::Side(_) | Filter::Under(_) => true,
-        Filter::OwnedBy(_)
-        | Filter::Relation(..)
-        | Filter::ControlledBy(_)
-        | Filter::Holding(_)
-        | Filter::Measured(_)
-        | Filter::Marked(..) => false,
-    }
-}
-
 impl Wording<'_> {
+    /// Whether a filter's words stand before the noun, as an adjective does.
+    fn goes_before(&self, filter: &Filter) -> bool {
+        match filter {
+            Filter::State(state) => !state_word(*state).contains(' '),
+            Filter::Marked(mark, is_set) => *is_set && self.is_an_adjective(*mark),
+            Filter::Condition(_) | Filter::Trait(_) | Filter::Side(_) | Filter::Under(_) => true,
+            Filter::OwnedBy(_) | Filter::ControlledBy(_) => false,
+            Filter::Relation(..) | Filter::Holding(_) | Filter::Measured(_) => false,
+        }
+    }
+
     fn is_one_space(&self, things: &Things) -> bool {
         matches!(&things.noun, Noun::Spaces(spaces) if self.known_spaces(spaces).count_ones(..) == 1)
     }
@@ -133,7 +129,7 @@ impl Wording<'_> {
 
     /// Words a set with the given article.
     pub(in crate::wording) fn subject(&self, things: &Things, article: Article) -> NounPhrase {
-        if let Some(zone) = own_zone(things) {
+        if let Some(zone) = self.own_zone(things) {
             return NounPhrase::new(zone, false);
         }
         if let Noun::Union(parts) = &things.noun {
@@ -195,7 +191,7 @@ impl Wording<'_> {
 
     /// The noun with its adjectives before it and its qualifiers after it: `healthy heroes in the hall`.
     fn described(&self, things: &Things, head: &HeadNoun, within: Option<&Phrase>, is_plural: bool) -> Phrase {
-        let (mut before, after): (Vec<_>, Vec<_>) = things.filters.iter().partition(|filter| goes_before(filter));
+        let (mut before, after): (Vec<_>, Vec<_>) = things.filters.iter().partition(|filter| self.goes_before(filter));
         // A marker is the noun itself.
         before.retain(|filter| !matches!(filter, Filter::Under(_)));
         let is_trait = |filter: &Filter| matches!(filter, Filter::Trait(_));
@@ -217,7 +213,8 @@ impl Wording<'_> {
         whole.push(within);
         if !after.is_empty() {
             let qualifiers = Phrase::list(after.into_iter().map(|filter| self.predicate(filter)), "and");
-            whole.push(phrase!(" {}", qualifiers));
+            let verb = if is_plural { "that are " } else { "that is " };
+            whole.push(phrase!(" {}{}", qualifiers.after("not ").map(|_| verb), qualifiers));
         }
         whole
     }
@@ -311,14 +308,14 @@ impl Wording<'_> {
             Filter::Trait(id) => self.trait_name(*id),
             Filter::Side(side) => phrase!(side_adjective(*side)),
             Filter::Relation(relation, other) => self.relation(*relation, other),
-            Filter::ControlledBy(whose) => phrase!("controlled by {}", seat(*whose).phrase),
+            Filter::ControlledBy(whose) => phrase!("controlled by {}", self.owner(*whose)),
             Filter::Holding(kinds) => phrase!(
                 "holding {}",
                 phrase!("{}", self.mission.catalog.token_noun(*kinds)).indefinite()
             ),
             Filter::Measured(measured) => self.measured(measured),
-            Filter::OwnedBy(whose) => phrase!("owned by {}", seat(*whose).phrase),
-            Filter::Marked(flag, is_set) => phrase!("{}marked “{}”", (!is_set).then_some("not "), self.variable(*flag)),
+            Filter::OwnedBy(whose) => phrase!("owned by {}", self.owner(*whose)),
+            Filter::Marked(flag, is_set) => self.marked(*flag, *is_set),
         }
     }
 
@@ -366,7 +363,9 @@ impl Wording<'_> {
     fn relation(&self, relation: Relation, other: &Things) -> Phrase {
         match relation {
             Relation::In if other.sorts == Bits::of(&[Sort::Point]) => phrase!("on {}", self.place(other)),
-            Relation::In if matches!(other.noun, Noun::Every(_)) && other.sorts == Bits::of(&[Sort::Tile]) => {
+            Relation::In
+                if matches!(other.noun, Noun::Every(_) | Noun::Bound(_)) && other.sorts == Bits::of(&[Sort::Tile]) =>
+            {
                 phrase!("on {}", self.place(other))
             }
             Relation::In => phrase!("in {}", self.place(other)),
@@ -376,10 +375,20 @@ impl Wording<'_> {
             Relation::InSightOf => phrase!("in line of sight of {}", self.landmark(other)),
             Relation::Carrying => phrase!("carrying {}", self.any(other)),
             Relation::CarriedBy => phrase!("carried by {}", self.any(other)),
-            Relation::Except => phrase!("other than {}", self.generally(other).phrase),
+            Relation::Except => self.exception(other),
             Relation::SharesTrait => phrase!("of a trait shared with {}", self.any(other)),
             Relation::GroupedWith => phrase!("in the same group as {}", self.any(other)),
             Relation::Among => self.any(other),
+        }
+    }
+
+    fn exception(&self, other: &Things) -> Phrase {
+        match (&other.noun, other.filters.as_slice()) {
+            (Noun::Every(_), [only @ Filter::Relation(..)]) if other.sorts == Bits::of(&[Sort::Space]) => {
+                phrase!("not {}", self.predicate(only))
+            }
+            _ if self.is_several(other) => phrase!("other than the {}", self.subject(other, Article::Plural).phrase),
+            _ => phrase!("other than {}", self.generally(other).phrase),
         }
     }
 
@@ -426,7 +435,12 @@ impl Wording<'_> {
 
         let letter = char::from(b'A' + (self.locals.len() % 26) as u8);
         let name = phrase!("{} {}", self.member(things), letter.to_string());
-        let note = phrase!(" (call {} {})", if is_chosen { "the choice" } else { "each one" }, name);
+        let what = match things.noun {
+            _ if is_chosen => "the choice",
+            Noun::Bound(_) => "it",
+            _ => "each one",
+        };
+        let note = phrase!(" (call {} {})", what, name);
         inner.locals.push(name);
         (inner, Some(note))
     }

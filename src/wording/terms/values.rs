@@ -72,6 +72,19 @@ fn is_sum(rest: &[(Operator, Value)]) -> bool {
         .any(|(operator, _)| matches!(operator, Operator::Add | Operator::Subtract))
 }
 
+/// Reads a value as so many for each of a set, if it is a count or a multiple of one.
+fn per_thing(value: &Value) -> Option<(i32, &Things)> {
+    match value {
+        Value::Count(things) => Some((1, things)),
+        Value::Chain(first, rest) => match (&**first, rest.as_slice()) {
+            (Value::Number(each), [(Operator::Multiply, Value::Count(things))])
+            | (Value::Count(things), [(Operator::Multiply, Value::Number(each))]) => Some((*each, things)),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
 impl Wording<'_> {
     pub(in crate::wording) fn variable(&self, id: VariableId) -> String {
         self.note_secret(self.mission.variable(id).secret);
@@ -102,7 +115,7 @@ impl Wording<'_> {
                 self.mission.catalog.token_noun(*kinds),
                 self.subject(holders, Article::All).phrase
             ),
-            Value::Ledger(ledger, whose) => super::players::ledger(*ledger, *whose),
+            Value::Ledger(ledger, whose) => self.ledger(*ledger, *whose),
             Value::OfAttack(symbol) => phrase!("the attack’s {}", super::bonuses::symbol(*symbol)),
             Value::AttackDice(colour) => phrase!("the number of {} dice in the attack", colour.word()),
             Value::Chain(first, rest) => self.chain(first, rest),
@@ -184,6 +197,9 @@ impl Wording<'_> {
         match value {
             Value::Number(number) => phrase!("{} {}", number, unit),
             Value::Gauge(Gauge::RolledDamage) if unit == phrase!("{}", Icon::Damage) => self.value(value),
+            _ if let Some((each, things)) = per_thing(value) => {
+                phrase!("{} {} for {}", each, unit, self.one_by_one(things))
+            }
             _ => phrase!("{} equal to {}", unit, self.value(value)),
         }
     }
@@ -192,6 +208,14 @@ impl Wording<'_> {
     pub(in crate::wording) fn so_many(&self, value: &Value, one: &str, many: &str) -> Phrase {
         match value {
             Value::Number(number) => phrase!("{} {}", number, if *number == 1 { one } else { many }),
+            _ if let Some((each, things)) = per_thing(value) => {
+                phrase!(
+                    "{} {} for {}",
+                    each,
+                    if each == 1 { one } else { many },
+                    self.one_by_one(things)
+                )
+            }
             _ => phrase!("a number of {} equal to {}", many, self.value(value)),
         }
     }
@@ -245,6 +269,6 @@ impl Wording<'_> {
                 }
             }
         }
-        phrase
+        phrase.with_emphasis()
     }
 }

@@ -184,7 +184,7 @@ fn the_source_in_a_bundle_is_read_like_a_file() {
 #[test]
 fn the_bundle_in_a_save_is_checked_like_any_other() {
     let cases = [
-        ("version", json!(2), "a newer Holotable made this bundle"),
+        ("version", json!(3), "a newer Holotable made this bundle"),
         ("format", json!("other"), "its format is not"),
         (
             "packs",
