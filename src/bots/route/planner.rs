@@ -14,6 +14,8 @@ use std::rc::Rc;
 
 /// How many facts may wait on each other. A longer chain is taken on trust until its end comes nearer.
 pub(super) const DEEPEST: usize = 32;
+/// The same for rules. Each takes some kilobytes of the stack, and one fact can wait on a chain of them.
+const DEEPEST_RULES: usize = 96;
 /// One search may try `FUEL` rules, plus `FUEL_PER_RULE` for each rule of the mission. This keeps the cost linear.
 const FUEL: usize = 2000;
 const FUEL_PER_RULE: usize = 8;
@@ -40,6 +42,7 @@ pub(super) enum Fact {
     /// A counter, its owner, how far it is to move, and whether that must be exact.
     Counter(VariableId, Option<Thing>, i32, bool),
     Threat(i32),
+    Scored,
     Fired(RuleId),
     Enacted(RuleId),
     /// The standing rule lets the thing pass what is in its way.
@@ -85,6 +88,7 @@ pub(super) struct Planner<'a, 't> {
     /// The facts that have been found to have no way, in order.
     failures: Vec<Fact>,
     depth: usize,
+    rule_depth: usize,
     fuel: usize,
 }
 
@@ -117,6 +121,7 @@ impl<'a, 't> Planner<'a, 't> {
             known: HashMap::with_capacity_and_hasher(24, Default::default()),
             failures: Vec::new(),
             depth: 0,
+            rule_depth: 0,
             fuel: FUEL + FUEL_PER_RULE * causes.rules.len(),
         }
     }
@@ -165,6 +170,19 @@ impl<'a, 't> Planner<'a, 't> {
         let found = search(self);
         self.actor = outer_actor;
         self.is_entering = was_entering;
+        found
+    }
+
+    /// Runs the search for a way to fire one rule.
+    pub(super) fn in_rule(&mut self, search: impl FnOnce(&mut Self) -> Found) -> Found {
+        self.use_fuel()?;
+        if self.rule_depth >= DEEPEST_RULES {
+            return Some(Way::guess(DEEPEST as f32));
+        }
+
+        self.rule_depth += 1;
+        let found = search(self);
+        self.rule_depth -= 1;
         found
     }
 

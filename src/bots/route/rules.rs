@@ -17,9 +17,12 @@ impl<'a, 't> Planner<'a, 't> {
     /// Finds a way to have the rule fire. `bindings` holds the actor, target and picks that it must have, and `inner`
     /// says what else is needed once all of them are known.
     pub(super) fn fire(&mut self, id: RuleId, bindings: &Scope, inner: Inner<'_, 'a, 't>) -> Found {
+        self.in_rule(|planner| planner.best_way_to_fire(id, bindings, inner))
+    }
+
+    fn best_way_to_fire(&mut self, id: RuleId, bindings: &Scope, inner: Inner<'_, 'a, 't>) -> Found {
         let game = self.game;
         let (key, rule) = (RuleKey::of_mission(id), game.mission().rule(id));
-        self.use_fuel()?;
         if_so((self.knows)(rule) && !game.is_spent(key))?;
 
         let enacted = self.enact(id)?;

@@ -113,7 +113,7 @@ impl<'t> Planner<'_, 't> {
                 Some(self.both(one, Way::needed(push.by as f32)))
             }
             Value::Ledger(Ledger::Score, seat) if push.up && self.game.seated(*seat, scope) == Some(self.side) => {
-                self.score()
+                self.once(Fact::Scored, Self::score)
             }
             Value::Ledger(Ledger::Score, _) => None,
             Value::Ledger(Ledger::Hand | Ledger::Deck | Ledger::Initiative, _)

@@ -125,3 +125,17 @@ fn random_armies_lose_no_card_and_replay() {
         });
     }
 }
+
+#[test]
+fn a_score_that_waits_on_the_score_is_no_endless_search() {
+    let rules = "rule when each round ends {
+        if vp of rebels >= 30 { rebels score 1 vp }
+        if vp of imperial >= 30 { imperial scores 1 vp }
+    }";
+    with_table(&format!("{}{rules}\n", SHIPPED[3]), |rule_index| {
+        let lineup = Lineup::of_armies(army::defaults(&rule_index.mission.catalog));
+        let mut game = Game::new(rule_index, &lineup, 1, false);
+        play_out(&mut game, Strategy::Bot, 1, |_| {});
+        assert!(matches!(game.outcome(), Some(Outcome::Victory(..))));
+    });
+}
