@@ -3,7 +3,7 @@
 use super::{FigureGroupId, Need, TermId, Thing};
 use crate::finding::Span;
 use crate::model::{ObjectId, RuleId, VariableId};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub(crate) struct Observations {
     /// For each `manual` effect, the need that it runs.
     pub manuals: Vec<Need>,
     pub visits: Vec<Visit>,
+    /// What a rule lets a neutral figure use from a distance. The sight of such figures is not followed.
+    pub watched_by_neutrals: HashSet<Thing>,
     pub arrivals: Vec<NamedArrival>,
     /// For the span of a simple condition (no `and`, `or` or `not`) and a truth: the needs that the condition has that
     /// truth.

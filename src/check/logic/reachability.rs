@@ -227,10 +227,13 @@ fn unused_reserve<'m>(analysis: &Analysis<'m>, id: FigureGroupId) -> Option<Unus
     is_unused.then_some(UnusedReserve { setup_group, in_play })
 }
 
-/// The objects that nobody can get to. One that can be shot at has its use, so it is left out.
+/// The objects that nobody can get to. One that can be shot at or watched has its use, so it is left out.
 fn impossible_visits(analysis: &Analysis) -> Vec<Visit> {
     let is_impossible = |visit: &Visit| {
-        !analysis.is_met_in_time(visit.need) && !analysis.can(Fact::Damaged(Thing::Object(visit.object)))
+        let thing = Thing::Object(visit.object);
+        !analysis.is_met_in_time(visit.need)
+            && !analysis.can(Fact::Damaged(thing))
+            && !analysis.observations.watched_by_neutrals.contains(&thing)
     };
     analysis
         .observations

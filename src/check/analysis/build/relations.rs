@@ -165,7 +165,10 @@ impl Builder<'_> {
             return match distance {
                 0 => self.near(mover, other, Closeness::On),
                 1 => self.near(mover, other, Closeness::Beside),
-                _ if mover.side() == Side::Neutral => self.graph.always,
+                _ if mover.side() == Side::Neutral => {
+                    self.observations.watched_by_neutrals.insert(other);
+                    self.graph.always
+                }
                 _ => self.near(Mover::Sight(mover.side()), other, Closeness::Beside),
             };
         }
