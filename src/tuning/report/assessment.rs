@@ -99,7 +99,7 @@ fn tough_target(target: &ToughTarget) -> String {
     )
 }
 
-/// The weightiest cause, and the next if it weighs at least half as much.
+/// The weightiest cause, and the next of another kind if it weighs at least half as much.
 fn causes(causes: &[Cause], follows_another: bool) -> Option<String> {
     let effect = |cause: &Cause| {
         let points = cause.difference.points;
@@ -119,7 +119,7 @@ fn causes(causes: &[Cause], follows_another: bool) -> Option<String> {
         "The likeliest cause is that"
     };
     let mut paragraph = format!("{lead} {}", effect(first));
-    if let Some(second) = causes.get(1)
+    if let Some(second) = causes.iter().find(|cause| cause.fault != first.fault)
         && 2.0 * second.difference.points.abs() >= first.difference.points.abs()
     {
         paragraph += &format!(" Or else {}", effect(second));
