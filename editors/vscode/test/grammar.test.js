@@ -87,7 +87,8 @@ test("texts, comments and names that hold keywords", async () => {
 });
 
 test("every keyword of the language is known", async () => {
-  const keywords = [...read("grammar/mission.pest").matchAll(/^k_(\w+)/gm)].map((match) => match[1]);
+  const rules = [...read("grammar/mission.pest").matchAll(/^k_(\w+)/gm)];
+  const keywords = rules.map((match) => match[1].replaceAll("_", "-"));
   assert(keywords.length > 100);
   const tokens = await tokenise(keywords.join("\n"));
   assert.deepEqual(tokens.filter((token) => token.scope === "variable.other"), []);
