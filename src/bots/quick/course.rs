@@ -221,13 +221,13 @@ impl<'a> Judge<'a, '_> {
 
         // A door can be shot only through an empty space along it (R43).
         let stands_along_it = |other: FigureId| other != id && game.overlaps(other.into(), target);
+        // Those who fight in melee stand elsewhere, and so have a task of their own for the same job.
+        let tasks = self.outlook.route.tasks.iter().filter(|other| other.job == task.job);
+        let mut doers = tasks.flat_map(|other| &other.doers);
         let would_fill_it = game.sort_of(target) == Sort::Door
             && fights_only_in_melee(game, id)
             && self.ours().any(stands_along_it)
-            && task
-                .doers
-                .iter()
-                .any(|doer| !fights_only_in_melee(game, doer.0) && doer.1 <= 2.0 * least);
+            && doers.any(|doer| !fights_only_in_melee(game, doer.0) && doer.1 <= 2.0 * least);
         is_outclassed || would_fill_it
     }
 

@@ -146,3 +146,37 @@ fn a_concealed_token_that_is_placed_is_said_to_be_revealed() {
         },
     );
 }
+
+#[test]
+fn a_space_along_a_door_is_left_empty_for_the_gun_that_can_break_it() {
+    let source = r#"mission "Breach"
+map {
+  grid """
+    ..........
+    ..........
+    """
+  door gate east of G1, G2
+  entrance at D1
+}
+card "Sapper" {
+  side rebel
+  health 5
+  attack ranged red, yellow
+  bonus pierce 2
+}
+setup {
+  initial "Sapper" at A1
+  special {
+    lock gate
+    make gate attackable by rebels with health 4, defense 5 block
+  }
+}
+ending "Through" when gate is destroyed { rebels win }
+ending "Late" when round 12 ends { imperial wins }
+"#;
+    watch_bots(source, |game, _| {
+        let door = game.mission().map.objects_of(Sort::Door).next().unwrap();
+        let along_it = game.heroes().filter(|&id| game.overlaps(id.into(), door.into()));
+        assert!(game.activation().is_some() || along_it.count() < 2);
+    });
+}
