@@ -1,8 +1,8 @@
 //! Rules: events, endings, interactions, actions, abilities and standing modifiers.
 
 use super::{
-    Attribute, Bonus, Claim, Cond, ConditionId, Effect, Label, LocalId, Seat, Side, Text, Things, TokenId, TraitId,
-    Value, VariableId, WeaponClass, worded,
+    Attribute, Bonus, Claim, Cond, ConditionId, Effect, EffectKind, FigureEffect, Label, LocalId, Seat, Side, Text,
+    Things, TokenId, TraitId, Value, VariableId, WeaponClass, any_effect, worded,
 };
 use crate::board::Terrain;
 use crate::finding::Span;
@@ -86,6 +86,13 @@ impl Rule {
             body: Vec::new(),
             wording: None,
         }
+    }
+
+    pub(crate) fn tests_tech(&self) -> bool {
+        any_effect(&self.body, |kind| match kind {
+            EffectKind::Direct(_, FigureEffect::Test(test)) => test.attributes.contains(&Attribute::Tech),
+            _ => false,
+        })
     }
 
     pub(crate) fn is_ending(&self) -> bool {

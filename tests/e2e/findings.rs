@@ -128,3 +128,33 @@ fn a_long_chain_of_events_is_one_finding() {
         .run("check chain.mission --format json");
     assert_eq!(run.findings(), ["unreachable-event"]);
 }
+
+#[test]
+fn a_slicer_behind_a_locked_door_can_take_the_heroes_tech_test() {
+    let source = r#"mission "Inside Job"
+map {
+  grid """
+    ......
+    ......
+    """
+  door gate east of C1, C2
+  entrance at A1
+  terminal console at F1
+}
+setup {
+  initial "R2-D2" at E2
+  special { lock gate }
+}
+interaction "Slice" by hero with console { actor tests tech { pass { discard target } } }
+ending "Sliced" when console is discarded { rebels win }
+ending "Late" when round 4 ends { imperial wins }
+"#;
+    let holotable = Holotable::new()
+        .file("droid.mission", source)
+        .file("droid-and-insight.mission", source.replace("tech", "insight"));
+    holotable.run("check droid.mission").exits(0).never_says("can never");
+    holotable
+        .run("check droid-and-insight.mission")
+        .exits(1)
+        .says("unreachable-interaction");
+}

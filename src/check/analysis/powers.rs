@@ -26,6 +26,8 @@ pub(crate) enum Power {
     /// It reaches figures that stand by a terminal, however far away.
     UsesTerminals,
     AddsToHand,
+    /// Its figure may use the heroes' interactions that test tech.
+    Slices,
     /// It discards a crate, wherever that is.
     DiscardsCrates,
     /// It changes the map or the sides, which no stock card of a campaign does.
@@ -55,6 +57,9 @@ pub(crate) fn of_card(mission: &Mission, id: CardId) -> Powers {
     if card.keywords.has(Keyword::Massive) {
         powers |= Bits::of(&[Power::Flies, Power::Massive]);
     }
+    if card.keywords.has(Keyword::Slicer) {
+        powers.insert(Power::Slices);
+    }
     powers |= of_rules(card);
 
     // The effects of a mission's own card are followed. Its costs and its Blast are not.
@@ -62,6 +67,14 @@ pub(crate) fn of_card(mission: &Mission, id: CardId) -> Powers {
         let own = &mission.own_cards[index];
         if !own.compiled_card.rules.is_empty() || own.compiled_card.bonuses.iter().any(may_blast) {
             powers.insert(Power::Hurts);
+        }
+        if own
+            .compiled_card
+            .bonuses
+            .iter()
+            .any(|bonus| matches!(bonus, Bonus::Keyword(Keyword::Slicer)))
+        {
+            powers.insert(Power::Slices);
         }
     }
     powers
@@ -142,6 +155,7 @@ fn of_text(text: &str, is_imperial: bool) -> Powers {
     let found = [
         (Power::Flies, flies),
         (Power::Massive, says(&["massive"])),
+        (Power::Slices, says(&["slicer"])),
         (Power::Leaps, places),
         (Power::PlacesOthers, places_others),
         (Power::Redeploys, redeploys),

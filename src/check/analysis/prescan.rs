@@ -130,6 +130,7 @@ pub(crate) struct Prescan {
     pub verbs: Bits<Verb>,
     /// The spaces under the largest Massive figure, or 0 if there can be none.
     pub largest_massive: usize,
+    pub grants_slicer: bool,
     /// The spaces that a standing rule may make impassable or blocking.
     pub maybe_impassable: FixedBitSet,
     /// The spaces of the tiles that an effect may conceal.
@@ -187,6 +188,7 @@ impl Prescan {
         prescan.read_effects(mission);
         prescan.add_groups_that_cards_bring(mission);
         prescan.note_impassable_terrain(mission);
+        prescan.grants_slicer = Grants::new(mission).gives_slicer;
         prescan.largest_massive = prescan.find_largest_massive(mission);
         prescan
     }

@@ -1,4 +1,4 @@
-//! Which figures may come to be Mobile or Massive, by their cards or by the mission's rules.
+//! Which figures may come to be Mobile, Massive or slicers, by their cards or by the mission's rules.
 
 use crate::board::Gait;
 use crate::check::analysis::{Power, powers_of_card};
@@ -12,6 +12,7 @@ use crate::model::{
 pub(crate) struct Grants<'m> {
     mission: &'m Mission,
     grants: Vec<Grant<'m>>,
+    pub gives_slicer: bool,
 }
 
 struct Grant<'m> {
@@ -25,6 +26,7 @@ impl<'m> Grants<'m> {
         let mut grants = Self {
             mission,
             grants: Vec::new(),
+            gives_slicer: false,
         };
         each_effect(mission, |effect| grants.add_effect(&effect.kind));
         for (step, _) in mission.playtests.iter().flat_map(|test| &test.steps) {
@@ -69,6 +71,7 @@ impl<'m> Grants<'m> {
 
     fn add_bonuses(&mut self, things: &'m Things, bonuses: &[Bonus]) {
         for bonus in bonuses {
+            self.gives_slicer |= matches!(bonus, Bonus::Keyword(Keyword::Slicer));
             if let Bonus::Keyword(keyword @ (Keyword::Mobile | Keyword::Massive)) = bonus {
                 self.grants.push(Grant {
                     to: Some(things),

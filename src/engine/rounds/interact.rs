@@ -4,10 +4,7 @@ use crate::engine::frame::{Answer, Frame};
 use crate::engine::{
     Choice, FigureId, Game, Question, Refusal, Report, Retrievable, Scope, Source, Thing, Undertaking, Whereabouts,
 };
-use crate::model::{
-    Attribute, Deed, Effect, EffectKind, Extent, FigureClass, FigureEffect, Keyword, Noun, ObjectId, Role, Side, Sort,
-    Stat, Things, Timing, Verb,
-};
+use crate::model::{Deed, Extent, FigureClass, Keyword, Noun, ObjectId, Role, Side, Sort, Stat, Things, Timing, Verb};
 
 /// What interacting does when no rule says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -206,14 +203,15 @@ impl Game<'_> {
         self.group(leader).figures.first().copied()
     }
 
-    /// Whether the figure may use this interaction, which is meant for heroes. A slicer needs it to have a tech test.
+    /// Whether the figure may use this interaction, which is meant for heroes. A slicer needs it to have a tech test,
+    /// and is barred by whatever bars all the heroes.
     pub(in crate::engine) fn can_stand_in(&self, id: FigureId, by: &Things, source: Source) -> bool {
-        let tests_tech = |effect: &&Effect| matches!(&effect.kind, EffectKind::Direct(_, FigureEffect::Test(test)) if test.attributes.contains(&Attribute::Tech));
+        let is_free = |hero: FigureId| self.may(hero, Deed::Activate).is_ok() && self.may(hero, Deed::Interact).is_ok();
         let is_stand_in = self.is_stand_in(id);
         (is_stand_in || self.figure(id).summary.keywords.has(Keyword::Slicer))
             && matches!(by.noun, Noun::Figures(FigureClass::Hero))
             && matches!(self.rule_index.rule(source.rule).role, Role::Interaction { .. })
-            && (is_stand_in || self.rule_index.effects(source.rule).iter().any(tests_tech))
+            && (is_stand_in || self.rule_index.rule(source.rule).tests_tech() && self.heroes().any(is_free))
             && by
                 .filters
                 .iter()

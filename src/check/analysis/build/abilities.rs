@@ -1,6 +1,6 @@
 //! What the cards in play let their figures do, as far as their [`Power`]s say.
 
-use super::{Builder, Scope};
+use super::{Builder, Member, Scope};
 use crate::board::Gait;
 use crate::check::analysis::games::{self, Games};
 use crate::check::analysis::powers::{self, Power, Powers};
@@ -19,6 +19,27 @@ impl Builder<'_> {
 
         let caught = self.graph.all_facts([Fact::Splash(group.side), Fact::InPlay(thing)]);
         self.graph.give(Fact::Damaged(thing), caught);
+    }
+
+    /// The mission's own groups that may take the heroes' tech tests. An ally who can gets no further than the heroes.
+    pub(super) fn slicers(&mut self) -> Vec<Member> {
+        let mut members = Vec::new();
+        if self.is_exhausted() {
+            return members;
+        }
+        for id in self.prescan.group_ids() {
+            self.effort_spent += 1;
+            let is_of_the_mission = matches!(self.prescan.group(id).origin, Origin::SetupGroup(_) | Origin::Box);
+            if is_of_the_mission && (self.prescan.grants_slicer || self.powers_of(id).has(Power::Slices)) {
+                let thing = Thing::Group(id);
+                members.push(Member {
+                    thing,
+                    inside: self.graph.fact(Fact::InPlay(thing)),
+                    outside: self.graph.always,
+                });
+            }
+        }
+        members
     }
 
     fn powers_of(&self, id: FigureGroupId) -> Powers {

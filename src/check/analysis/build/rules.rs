@@ -7,8 +7,8 @@ use crate::check::analysis::terms::{Term, TermId};
 use crate::check::analysis::time::Delay;
 use crate::check::analysis::{About, Closeness, Fact, Gate, Mover, Need, Thing, TriggerCount};
 use crate::model::{
-    Binding, CardId, Cond, CondKind, Deed, Extent, Filter, LocalId, Modifier, ModifierKind, OwnCard, Quantifier, Role,
-    Rule, RuleId, Side, Sightline, Things, Trigger,
+    Binding, CardId, Cond, CondKind, Deed, Extent, FigureClass, Filter, LocalId, Modifier, ModifierKind, Noun, OwnCard,
+    Quantifier, Role, Rule, RuleId, Side, Sightline, Things, Trigger,
 };
 
 impl Builder<'_> {
@@ -138,6 +138,9 @@ impl Builder<'_> {
         let fires = self.graph.fact(Fact::Fires(id));
 
         let mut actors = self.members(by, scope, Extent::InPlay);
+        if with.is_some() && matches!(by.noun, Noun::Figures(FigureClass::Hero)) && rule.tests_tech() {
+            actors.extend(self.slicers());
+        }
         let deeds: &[Deed] = if with.is_some() {
             &[Deed::Activate, Deed::Interact]
         } else {
