@@ -34,7 +34,7 @@ fn bot_games_finish_and_both_bots_score_from_the_objectives() {
                 );
                 Side::PLAYERS.map(|side| game.player_state(side).unwrap().earned[VpSource::Mission as usize] > 0)
             };
-            let scored: Vec<[bool; 2]> = (0..4 * games()).into_par_iter().map(scored).collect();
+            let scored: Vec<[bool; 2]> = (0..12 * games()).into_par_iter().map(scored).collect();
             let title = &rule_index.mission.title;
             for side in Side::PLAYERS {
                 let count = scored.iter().filter(|game| game[side as usize]).count();
