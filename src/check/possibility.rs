@@ -69,7 +69,7 @@ fn allow_for_unusual_games(findings: &mut [Finding], proven: &[Finding]) {
     for finding in findings {
         let is_proven = proven
             .iter()
-            .any(|other| other.is_error() && other.span == finding.span);
+            .any(|other| other.is_error() && other.span == finding.span && !is_about_one_game(other.kind));
         if finding.is_error() && !is_proven && !is_about_one_game(finding.kind) {
             finding.severity = Severity::Warning;
             finding.notes.push(NOTE.to_owned());

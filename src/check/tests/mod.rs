@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use trial::Matchup;
 
 /// The seeds of missions from a long run on which a proof was false.
-const ONCE_WRONG: [u64; 13] = [
-    4926, 13523, 14998, 22114, 28722, 29751, 35420, 40625, 52240, 70485, 75270, 103613, 106749,
+const ONCE_WRONG: [u64; 14] = [
+    4926, 13523, 14998, 22114, 28722, 29751, 35420, 40625, 52240, 70485, 75270, 103613, 106749, 117341,
 ];
 
 #[test]
