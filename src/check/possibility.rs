@@ -73,6 +73,19 @@ fn allow_for_unusual_games(findings: &mut [Finding], proven: &[Finding]) {
         if finding.is_error() && !is_proven && !is_about_one_game(finding.kind) {
             finding.severity = Severity::Warning;
             finding.notes.push(NOTE.to_owned());
+        } else if finding.is_error() && !is_about_one_game(finding.kind) {
+            qualify_consequences(finding, proven);
+        }
+    }
+}
+
+/// What follows from an error in the usual games need not follow in all of them.
+fn qualify_consequences(finding: &mut Finding, proven: &[Finding]) {
+    for note in &mut finding.notes {
+        if let Some(consequence) = note.strip_prefix("so ")
+            && !proven.iter().any(|other| other.notes.contains(note))
+        {
+            *note = format!("so in a usual game, {consequence}");
         }
     }
 }

@@ -158,3 +158,34 @@ ending "Late" when round 4 ends { imperial wins }
         .exits(1)
         .says("unreachable-interaction");
 }
+
+#[test]
+fn a_consequence_that_an_earned_card_could_avoid_is_said_only_of_a_usual_game() {
+    let source = r#"mission "Chasm"
+map {
+  grid """
+    ...ooo...
+    ...ooo...
+    """
+  entrance at A1
+  terminal winch at I1
+}
+event "Lift" when round 9 ends { place heroes at H1 }
+interaction "Wind" by hero with winch { discard target }
+ending "Held" when round 3 ends { rebels win }
+"#;
+    let holotable = Holotable::new().file("chasm.mission", source).file(
+        "wall.mission",
+        source
+            .replace("  entrance", "  wall east of F1, F2\n  entrance")
+            .replace("ooo", "..."),
+    );
+    holotable
+        .run("check chasm.mission")
+        .exits(1)
+        .says("so in a usual game, \"Wind\" can never be used");
+    holotable
+        .run("check wall.mission")
+        .exits(1)
+        .says("so \"Wind\" can never be used");
+}
