@@ -34,6 +34,7 @@
 )]
 
 mod api;
+mod archive;
 mod army;
 mod balance;
 mod board;
@@ -49,6 +50,7 @@ mod diagnostics;
 #[cfg(feature = "cli")]
 mod disk;
 mod drawing;
+mod editing;
 mod engine;
 mod escape;
 mod evidence;
@@ -74,6 +76,8 @@ mod project;
 mod sheet;
 mod simulate;
 mod stored;
+#[doc(hidden)]
+pub mod studio;
 mod syntax;
 #[cfg(feature = "cli")]
 mod terminal;

@@ -11,6 +11,11 @@ pub(crate) const PICTURE_BYTES: usize = 4 << 20;
 pub(crate) const ALBUM_BYTES: usize = 16 << 20;
 /// A small file can unpack to a picture that no browser has the memory for.
 pub(crate) const PICTURE_PIXELS: usize = 40_000_000;
+/// A zip, packed and unpacked. It is also the most that the studio opens at once.
+pub(crate) const ZIP_BYTES: usize = 64 << 20;
+pub(crate) const ZIP_FILES: usize = 2000;
+/// The characters of a link from the studio. Browsers take about twice as many.
+pub(crate) const LINK_BYTES: usize = 1 << 20;
 pub(crate) const NESTING: usize = 64;
 pub(crate) const COLUMNS_OR_ROWS: i32 = 256;
 pub(crate) const SPACES: usize = 4096;

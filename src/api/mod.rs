@@ -140,7 +140,7 @@ impl Setup {
 pub struct Error(String);
 
 impl Error {
-    fn of(failure: Failure) -> Self {
+    pub(crate) fn of(failure: Failure) -> Self {
         Self(match failure {
             Failure::Usage { message, help } if help.is_empty() => message,
             Failure::Usage { message, help } => format!("{message}; {help}"),

@@ -4,7 +4,7 @@ use super::phrases::share;
 use super::summary::{Row, Summary};
 use crate::drawing::{MapPicture, Tint};
 use crate::model::Side;
-use crate::simulate::{SubjectKind, Traces};
+use crate::simulate::{Heat, SubjectKind};
 use maud::{Markup, html};
 
 /// The height of each threat level's bar, with the gap below it.
@@ -130,50 +130,59 @@ fn timeline_cell(kind: SubjectKind, games: u64, all: u64) -> Markup {
     html! { td style=(style) { (share(games, all)) } }
 }
 
-/// One of the things that a traced run counts, for each side and each space.
-type Layer = fn(&Traces) -> &[Vec<u64>; 2];
-
-pub(super) fn heat_maps(picture: &MapPicture, summaries: &[Summary]) -> Markup {
-    let maps: [(&str, Side, Layer); 4] = [
-        ("Rebel movement", Side::Rebel, |traces| &traces.steps),
-        ("Imperial movement", Side::Imperial, |traces| &traces.steps),
-        ("Rebel wounds and defeats", Side::Rebel, |traces| &traces.defeats),
-        ("Imperial defeats", Side::Imperial, |traces| &traces.defeats),
-    ];
-    html! {
-        div.maps {
-            @for (title, side, layer) in maps { (heat_map(picture, summaries, title, side, layer)) }
-        }
-    }
+/// One of the things that [`Heat`] counts, as a wash over the map.
+pub(crate) struct HeatLayer {
+    pub title: &'static str,
+    /// What the darkest tint stands for.
+    pub scale: String,
+    pub tints: Vec<Tint>,
 }
 
-fn heat_map(picture: &MapPicture, summaries: &[Summary], title: &str, side: Side, layer: Layer) -> Markup {
-    let traces = || summaries.iter().filter_map(|summary| summary.tally.traces.as_ref());
-    let mut amounts = Vec::new();
-    for (space, _) in picture.spaces() {
-        let amount: u64 = traces().map(|it| layer(it)[side as usize][space.index()]).sum();
-        if amount > 0 {
-            amounts.push((space, amount));
-        }
-    }
+pub(crate) fn heat_layers(heat: &Heat, games: u64) -> [HeatLayer; 4] {
+    let layers = [
+        ("Rebel movement", Side::Rebel, &heat.steps),
+        ("Imperial movement", Side::Imperial, &heat.steps),
+        ("Rebel wounds and defeats", Side::Rebel, &heat.defeats),
+        ("Imperial defeats", Side::Imperial, &heat.defeats),
+    ];
+    layers.map(|(title, side, counts)| heat_layer(title, side, &counts[side as usize], games))
+}
 
-    let games = all_games(summaries);
-    let most = amounts.iter().map(|&(_, amount)| amount).max().unwrap_or(0);
-    let tints = amounts.into_iter().map(|(space, amount)| Tint {
-        space,
+fn heat_layer(title: &'static str, side: Side, amounts: &[u64], games: u64) -> HeatLayer {
+    let most = amounts.iter().copied().max().unwrap_or(0);
+    let visited = amounts.iter().enumerate().filter(|&(_, &amount)| amount > 0);
+    let tints = visited.map(|(space, &amount)| Tint {
+        space: crate::board::SpaceId::new(space),
         colour: colour(Some(side)),
         // The root keeps a seldom used way in view beside a busy one.
         opacity: (amount as f64 / most as f64).sqrt().max(0.04),
         note: per_game(amount, games),
     });
 
+    HeatLayer {
+        title,
+        scale: match most {
+            0 => "none".to_owned(),
+            _ => format!("darkest: {}", per_game(most, games)),
+        },
+        tints: tints.collect(),
+    }
+}
+
+pub(super) fn heat_maps(picture: &MapPicture, summaries: &[Summary]) -> Markup {
+    let mut heat = Heat::new(picture.spaces().count());
+    for traces in summaries.iter().filter_map(|summary| summary.tally.traces.as_ref()) {
+        heat.merge(&traces.heat);
+    }
+
     html! {
-        figure {
-            figcaption {
-                b { (title) } " "
-                small { @if most == 0 { "none" } @else { "darkest: " (per_game(most, games)) } }
+        div.maps {
+            @for layer in heat_layers(&heat, all_games(summaries)) {
+                figure {
+                    figcaption { b { (layer.title) } " " small { (layer.scale) } }
+                    (picture.heat(&layer.tints))
+                }
             }
-            (picture.heat(&tints.collect::<Vec<_>>()))
         }
     }
 }

@@ -76,6 +76,19 @@ pub(super) fn verdict(summary: &Summary) -> String {
     )
 }
 
+/// The few sentences that matter most: any doubt, who wins, and what never came up.
+pub(crate) fn headlines(summary: &Summary) -> Vec<String> {
+    let summaries = std::slice::from_ref(summary);
+    let mut sentences = super::warnings(summaries);
+    sentences.extend([verdict(summary), conditions(summary)]);
+
+    let missed = never(summaries);
+    if !missed.is_empty() {
+        sentences.push(format!("Never happened: {}.", words::list(missed, "and")));
+    }
+    sentences
+}
+
 /// What came up at none of the threat levels.
 pub(super) fn never(summaries: &[Summary]) -> Vec<String> {
     let Some(first) = summaries.first() else {

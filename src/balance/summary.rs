@@ -13,6 +13,7 @@ use std::ops::Range;
 
 /// The Rebels' share of the games, and its 95% Wilson interval, in percent.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "studio", derive(tsify::Tsify))]
 pub(crate) struct WinRate {
     pub percent: f64,
     pub low: f64,

@@ -3,7 +3,8 @@
 use std::fmt;
 
 /// A column and a row, from 0. It also names the top left corner of that space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(feature = "studio", derive(tsify::Tsify))]
 pub(crate) struct Coord {
     // The row comes first so that coordinates sort in reading order.
     pub y: i32,
@@ -52,7 +53,9 @@ impl fmt::Display for Coord {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(feature = "studio", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Compass {
     North,
     East,

@@ -42,6 +42,11 @@ impl Opening {
         self.spaces.iter().map(|&at| Edge::of(at, self.side))
     }
 
+    /// The spaces along each of its jigsaw connectors.
+    pub(crate) fn connectors(&self) -> impl Iterator<Item = &[Coord]> {
+        self.spaces.chunks(CONNECTOR_WIDTH)
+    }
+
     /// This opening of a shape at A1, once the shape is at `origin`.
     pub(crate) fn moved_to(&self, origin: Coord) -> Self {
         Self {

@@ -3,7 +3,7 @@
 use super::flood::StepSets;
 use super::paths::LargeSteps;
 use super::sight::{Sight, VisibleSpaces};
-use super::{Compass, Crossing, Edge, Feature, Features, Grid, Partition, Position, Size, SpaceId};
+use super::{Compass, Coord, Crossing, Edge, Feature, Features, Grid, Partition, Position, Size, SpaceId};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -243,6 +243,20 @@ impl Layout {
     #[inline]
     pub(crate) fn admits(&self, space: SpaceId, gait: Gait) -> bool {
         self.terrain(space).is_some_and(|terrain| gait.enters(terrain))
+    }
+
+    /// The top left and bottom right of the spaces that are present.
+    pub(crate) fn bounds(&self) -> (Coord, Coord) {
+        let present = self.grid.spaces().filter(|&space| self.contains(space));
+        let mut coords = present.map(|space| self.grid.coord(space));
+
+        let mut first = coords.next().unwrap_or(Coord::new(0, 0));
+        let mut last = first;
+        for at in coords {
+            first = Coord::new(first.x.min(at.x), first.y.min(at.y));
+            last = Coord::new(last.x.max(at.x), last.y.max(at.y));
+        }
+        (first, last)
     }
 
     pub(crate) fn barrier(&self, space: SpaceId, side: Compass) -> Barrier {

@@ -22,4 +22,4 @@ pub(crate) use layout::{Barrier, Gait, Layout, Terrain};
 pub(crate) use paths::{Mover, Path, Routes};
 pub(crate) use plan::{Arrangement, Board, Crossing, Partition, PartitionId, Patch, TileId};
 pub(crate) use shape::Shape;
-pub(crate) use snapping::{Placement, snap_placements};
+pub(crate) use snapping::{Placement, interlocking_placements, snap_placements};

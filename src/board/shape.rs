@@ -46,19 +46,21 @@ impl Shape {
             .filter(|edge| !self.openings.contains(edge))
     }
 
+    /// Where one of its spaces is in the shape that [`Self::placed`] gives.
+    pub(crate) fn placed_space(&self, at: Coord, quarter_turns: u8, origin: Coord) -> Coord {
+        let (x, y) = match quarter_turns % 4 {
+            0 => (at.x, at.y),
+            1 => (self.height - 1 - at.y, at.x),
+            2 => (self.width - 1 - at.x, self.height - 1 - at.y),
+            _ => (at.y, self.width - 1 - at.x),
+        };
+        origin.offset(x, y)
+    }
+
     /// The shape turned clockwise, with the top left of its bounding box at `origin`.
     pub(crate) fn placed(&self, quarter_turns: u8, origin: Coord) -> Self {
         let (width, height) = (self.width, self.height);
-        let space = |c: Coord| {
-            let (x, y) = match quarter_turns % 4 {
-                0 => (c.x, c.y),
-                1 => (height - 1 - c.y, c.x),
-                2 => (width - 1 - c.x, height - 1 - c.y),
-                _ => (c.y, width - 1 - c.x),
-            };
-            origin.offset(x, y)
-        };
-
+        let space = |at: Coord| self.placed_space(at, quarter_turns, origin);
         let edge = |edge: Edge| {
             let [a, b] = edge.flanks().map(space);
             Edge {

@@ -5,7 +5,8 @@ use crate::limits;
 use std::fmt;
 
 /// Where a tile lies, and which way round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(feature = "studio", derive(tsify::Tsify))]
 pub(crate) struct Placement {
     /// The top left of the rectangle round the turned tile.
     pub origin: Coord,
@@ -24,18 +25,28 @@ impl fmt::Display for Placement {
     }
 }
 
-/// The placements, in reading order, at which an opening of the turned `shape` interlocks with one of a map's `free`
-/// openings, while the shape covers no space of the map's `grid` and stays within the limits of a map.
+/// Those of the [`interlocking_placements`] that stay within the columns and rows of a map.
 pub(crate) fn snap_placements(grid: &Grid, free: &[Opening], shape: &Shape, turns: u8) -> Vec<Placement> {
+    let turned = shape.placed(turns, Coord::new(0, 0));
+    let mut placements = interlocking_placements(grid, free, shape, turns);
+    placements.retain(|Placement { origin, .. }| {
+        let far_side = (origin.x + turned.width).max(origin.y + turned.height);
+        origin.x.min(origin.y) >= 0 && far_side <= limits::COLUMNS_OR_ROWS
+    });
+    placements
+}
+
+/// The placements, in reading order, at which an opening of the turned `shape` interlocks with one of a map's `free`
+/// openings, while the shape covers no space of the map's `grid`. Some may lie left of column A or above row 1.
+pub(crate) fn interlocking_placements(grid: &Grid, free: &[Opening], shape: &Shape, turns: u8) -> Vec<Placement> {
     if grid.len() + shape.spaces.len() > limits::SPACES {
         return Vec::new();
     }
 
     let turned = shape.placed(turns, Coord::new(0, 0));
     let has_room = |origin: Coord| {
-        let far_side = (origin.x + turned.width).max(origin.y + turned.height);
         let is_vacant = |at: &Coord| grid.at(origin.offset(at.x, at.y)).is_none();
-        origin.x.min(origin.y) >= 0 && far_side <= limits::COLUMNS_OR_ROWS && turned.spaces.keys().all(is_vacant)
+        turned.spaces.keys().all(is_vacant)
     };
 
     let mut placements = Vec::new();

@@ -7,8 +7,9 @@ use super::{Console, Format, console};
 use crate::disk::{Input, Loader, Output, Product};
 use crate::failure::{Failure, Fallible};
 use crate::model::Mission;
-use crate::tuning::{self, Batch, Draft, Plan, Record, Report, Runner, Target};
+use crate::tuning::{self, Batch, Draft, PendingRecords, Plan, Report, Runner, Target};
 use crate::{escape, threads};
+use pollster::block_on;
 use std::path::PathBuf;
 
 /// A record is kept of every game, so their number has a limit.
@@ -62,12 +63,12 @@ struct PoolRunner {
 }
 
 impl Runner for PoolRunner {
-    fn play(&self, batch: &Batch) -> Vec<Record> {
+    fn play<'b>(&'b self, batch: &'b Batch) -> PendingRecords<'b> {
         self.progress.make_room_for(batch.games() as u64);
         let shares = threads::share_numbers(&self.pool, batch.games(), |numbers| {
             batch.play(numbers.inspect(|_| self.progress.advance(1)))
         });
-        shares.into_iter().flatten().collect()
+        Box::pin(std::future::ready(shares.into_iter().flatten().collect()))
     }
 }
 
@@ -108,12 +109,12 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
 
     let mut advice = None;
     let report = if let Some(older) = &older {
-        Report::of_comparison(&draft, &plan, &tuning::compare(&draft, older, &plan, &runner))
+        Report::of_comparison(&draft, &plan, &block_on(tuning::compare(&draft, older, &plan, &runner)))
     } else if let Some(Bounds { low, high, .. }) = arguments.target {
-        let found = advice.insert(tuning::search(&draft, &plan, Target { low, high }, &runner));
+        let found = advice.insert(block_on(tuning::search(&draft, &plan, Target { low, high }, &runner)));
         Report::of_advice(&draft, &plan, found)
     } else {
-        Report::of_assessment(&draft, &plan, &tuning::assess(&draft, &plan, &runner))
+        Report::of_assessment(&draft, &plan, &block_on(tuning::assess(&draft, &plan, &runner)))
     };
     runner.progress.finish();
 
@@ -147,7 +148,7 @@ impl Arguments {
             Some(Bounds { low, high, .. }) => low..=high,
             None => tuning::usual_levels(mission),
         };
-        let usual_games = Plan::USUAL_GAMES.div_ceil(levels.clone().count() as u64);
+        let usual_games = Plan::usual_games(&levels);
         Ok(Plan {
             seeds: simulate::seeds(self.seed, self.games.unwrap_or(usual_games))?,
             levels,

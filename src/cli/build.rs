@@ -4,8 +4,7 @@ use super::Console;
 use super::printable::Printable;
 use crate::disk::{Input, Output, Product};
 use crate::escape;
-use crate::failure::{Failure, Fallible};
-use crate::limits;
+use crate::failure::Fallible;
 use crate::project::bundle::{self, Bundle};
 use crate::project::campaign_bundle::CampaignBundle;
 use std::path::PathBuf;
@@ -35,23 +34,14 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     loaded.note_guesses(&[]);
 
     let (title, json) = match (&loaded.campaign, loaded.missions.first()) {
-        (Some(it), _) => (&it.outline.title, json(&CampaignBundle::of(it, &loaded.album))?),
-        (None, Some(it)) => (&it.mission.title, json(&Bundle::of(it, &loaded.album))?),
+        (Some(it), _) => (
+            &it.outline.title,
+            bundle::text_of(&CampaignBundle::of(it, &loaded.album))?,
+        ),
+        (None, Some(it)) => (&it.mission.title, bundle::text_of(&Bundle::of(it, &loaded.album))?),
         (None, None) => return Ok(()),
     };
     output.write(&json)?;
     let done = format!("Built \"{title}\" as {}", path.display());
     console.print(&(escape::one_line(&done) + "\n"))
-}
-
-fn json(bundle: &impl serde::Serialize) -> Fallible<String> {
-    let json = serde_json::to_string_pretty(bundle).map_err(std::io::Error::from)? + "\n";
-    if json.len() > limits::JSON_BYTES {
-        let message = format!(
-            "the bundle would be larger than the limit of {} MiB",
-            limits::JSON_BYTES >> 20
-        );
-        return Err(Failure::usage(message, "name fewer packs in holotable.toml"));
-    }
-    Ok(json)
 }

@@ -75,7 +75,7 @@ impl LoadedCampaign {
 /// Names each file whose encoding had to be guessed. A few letters, or one stray byte in UTF-8, can mislead the guess.
 pub(super) fn note_guesses(paths: &[PathBuf]) {
     for path in paths {
-        if let Some(disk::Guess { encoding, line }) = files::guess_for(path) {
+        if let Some(crate::project::encoding::Guess { encoding, line }) = files::guess_for(path) {
             let name = escape::one_line(&path.display().to_string());
             console::print_to_stderr(&format!(
                 "note: line {line} of {name} is not UTF-8, so the whole file is read as {encoding}. \

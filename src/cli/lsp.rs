@@ -4,11 +4,10 @@ use crate::diagnostics::FileFindings;
 use crate::disk::files;
 use crate::failure::{Failure, Fallible};
 use crate::finding::{Kind, Span};
-use crate::ide::{AnyDocument, CampaignDocument, Document};
+use crate::ide::AnyDocument;
 use crate::limits;
 use crate::lsp::{self, Checked, Language, Projects, Search};
 use crate::model::SourceFile;
-use crate::project::levels::Levels;
 use crate::project::{LoadedCampaign, LoadedMission, Project, campaign, text};
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -136,35 +135,13 @@ fn mission_document(text: &str, project: Arc<Project>) -> (AnyDocument, Search) 
         Search::Over
     };
 
-    let mut findings = loaded.report.findings;
-    Levels::default().apply(&loaded.project.levels, &mut findings);
-    let document = Document::new(text.to_owned(), loaded.mission, loaded.compiles, findings);
-    (AnyDocument::Mission(Box::new(document)), search)
+    (loaded.into_document(), search)
 }
 
 /// Prepares the search for a win. It compiles the text again, since the document keeps its own mission for the editor's
 /// requests.
 fn search_of(file: SourceFile, project: Arc<Project>) -> Search {
-    Search::Due(Box::new(move || {
-        let loaded = LoadedMission::new(file, project);
-        let (mut report, _) = loaded.searched();
-        Levels::default().apply(&loaded.project.levels, &mut report.findings);
-        report.findings
-    }))
-}
-
-fn campaign_document(loaded: LoadedCampaign) -> CampaignDocument {
-    let FileFindings { file, mut findings } = loaded.report;
-    Levels::default().apply(&loaded.project.levels, &mut findings);
-
-    let catalog = Arc::clone(&loaded.project.library.catalog);
-    let mut document = CampaignDocument::new(file.text.into_owned(), findings, catalog);
-    for (entry, own) in loaded.outline.missions.iter().zip(&loaded.missions) {
-        if let Some(own) = own {
-            document.add_mission(&entry.title, &own.report.file.name, &own.mission);
-        }
-    }
-    document
+    Search::Due(Box::new(move || LoadedMission::new(file, project).searched_findings()))
 }
 
 impl Projects for Folders {
@@ -174,10 +151,7 @@ impl Projects for Folders {
 
         let (document, search) = match language {
             Language::Mission => mission_document(text, project),
-            Language::Campaign => (
-                AnyDocument::Campaign(campaign_document(self.campaign(folder, text, project))),
-                Search::Over,
-            ),
+            Language::Campaign => (self.campaign(folder, text, project).into_document(), Search::Over),
         };
         Checked {
             document,

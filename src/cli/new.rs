@@ -4,21 +4,8 @@ use super::{Console, console};
 use crate::disk::{files, write};
 use crate::escape::one_line;
 use crate::failure::{Failure, Fallible};
-use crate::project::Project;
-use crate::syntax::escaped;
+use crate::project::{Project, starters};
 use std::path::{Path, PathBuf};
-
-const STARTER: &str = include_str!("starter.mission");
-const STARTER_CAMPAIGN: &str = include_str!("starter.campaign");
-const STARTER_PACK: &str = include_str!("starter-pack.toml");
-/// What the second mission of a new campaign has besides the starter.
-const HEAD_START: &str = "
-// The campaign sets this. When the mission is played alone, it is not set.
-campaign flag head-start
-
-rule when mission starts if head-start { heroes become focused }
-";
-const STARTER_TITLE: &str = "\"Starter\"";
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -51,7 +38,7 @@ fn path_and_title(name: &Path, kind: &str) -> Fallible<(PathBuf, String)> {
     } else {
         name.with_added_extension(kind)
     };
-    let title = title(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let title = starters::title_of(&path.file_stem().unwrap_or_default().to_string_lossy());
     if title.is_empty() {
         return Err(Failure::usage(
             format!("a {kind} needs a name"),
@@ -59,11 +46,6 @@ fn path_and_title(name: &Path, kind: &str) -> Fallible<(PathBuf, String)> {
         ));
     }
     Ok((path, title))
-}
-
-fn titled(starter: &str, title: &str) -> String {
-    let quoted = format!("\"{}\"", title.replace('\\', "\\\\").replace('"', "\\\""));
-    starter.replacen(STARTER_TITLE, &quoted, 1)
 }
 
 /// Says what was written, and names a command that plays it.
@@ -78,25 +60,16 @@ fn written(path: &Path, title: &str, play: &str) -> String {
 
 fn new_mission(name: &Path) -> Fallible<String> {
     let (path, title) = path_and_title(name, "mission")?;
-    write::create(&path, &titled(STARTER, &title))?;
+    write::create(&path, &starters::titled(starters::MISSION, &title))?;
     Ok(written(&path, &title, "play"))
 }
 
 fn new_campaign(name: &Path) -> Fallible<String> {
     let (path, title) = path_and_title(name, "campaign")?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let campaign = STARTER_CAMPAIGN.replace("\"starter-", &format!("\"{}-", escaped(&stem)));
-    let files = [
-        (path.clone(), titled(&campaign, &title)),
-        (
-            path.with_file_name(format!("{stem}-opening.mission")),
-            titled(STARTER, "Opening"),
-        ),
-        (
-            path.with_file_name(format!("{stem}-finale.mission")),
-            titled(STARTER, "Finale") + HEAD_START,
-        ),
-    ];
+    let (campaign, missions) = starters::campaign(&stem, &title);
+    let mut files = vec![(path.clone(), campaign)];
+    files.extend(missions.map(|(name, text)| (path.with_file_name(name), text)));
 
     // Nothing is written unless all three can be.
     files.iter().try_for_each(|(path, _)| write::must_be_new(path))?;
@@ -109,7 +82,7 @@ fn new_pack(folder: &Path) -> Fallible<String> {
     let has_settings = Project::here().map_or(true, |project| !project.files.is_empty());
     let path = folder.join("cards.toml");
     write::create_folder(folder)?;
-    write::create(&path, STARTER_PACK)?;
+    write::create(&path, starters::PACK)?;
 
     let listed = toml::Value::from(folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
     let file = one_line(&path.display().to_string());
@@ -122,13 +95,4 @@ fn new_pack(folder: &Path) -> Fallible<String> {
     Ok(format!(
         "Wrote {file}, and a holotable.toml that names it. Open it in a text editor, or try:\n  holotable cards enforcer\n"
     ))
-}
-
-fn title(stem: &str) -> String {
-    let words = stem.split(|c: char| matches!(c, '-' | '_') || c.is_whitespace() || c.is_control());
-    let capitalised = |word: &str| {
-        let mut letters = word.chars();
-        Some(letters.next()?.to_uppercase().chain(letters).collect::<String>())
-    };
-    words.filter_map(capitalised).collect::<Vec<_>>().join(" ")
 }

@@ -159,6 +159,7 @@ impl Compiler<'_> {
             setup,
             variables: std::mem::take(&mut self.variables),
             group_names: std::mem::take(&mut self.group_names),
+            area_names: self.area_names(),
             rules,
             rewards: rewards.unwrap_or_default(),
             captions: std::mem::take(&mut self.captions),

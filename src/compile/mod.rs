@@ -21,7 +21,7 @@ mod skirmish;
 
 pub(crate) use cards::library::{CompiledCards, Library};
 pub(crate) use cards::{Grade, find_cards, find_for_mode};
-pub(crate) use map::salvage_map;
+pub(crate) use map::{ACTIVE_POINT, salvage_map};
 pub(crate) use mission::{Compiled, compile, compile_with_references};
 pub(crate) use names::reserved_as;
 pub(crate) use references::{Declared, Namespace, Reference, References};

@@ -1,10 +1,11 @@
 //! Finding files, and reading text as people save it.
 
-use super::encoding::{self, Guess};
 use super::write;
 use crate::diagnostics::FileFindings;
 use crate::failure::{Failure, Fallible};
 use crate::finding::Finding;
+use crate::project::encoding::{self, Guess};
+pub(crate) use crate::project::file_names::{as_named, has_extension};
 use crate::project::text;
 use crate::{limits, syntax, words};
 use std::ffi::OsStr;
@@ -76,17 +77,6 @@ pub(crate) fn rewrite(path: &Path, text: &str) -> Fallible {
     write::replace(path, bytes)
 }
 
-/// The name that its author gave a file. Notepad adds `.txt` to it, and Windows then hides that.
-pub(crate) fn as_named(path: &Path) -> PathBuf {
-    let shorter = path.with_extension("");
-    let was_added = path.extension().is_some_and(|last| last.eq_ignore_ascii_case("txt"));
-    if was_added && shorter.extension().is_some() {
-        shorter
-    } else {
-        path.to_owned()
-    }
-}
-
 /// The file that a name stands for, which may be one with Notepad's `.txt` added.
 pub(crate) fn as_saved(path: &Path) -> PathBuf {
     let longer = path.with_added_extension("txt");
@@ -122,13 +112,6 @@ pub(super) fn relative(file: &Path, folder: &Path) -> Option<PathBuf> {
         way_up.push("..");
     }
     None
-}
-
-/// Whether a path has this extension, in any letter case, and with or without Notepad's `.txt`.
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    as_named(path)
-        .extension()
-        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// The files with this extension at any depth, in the order of their names. Hidden files and folders are left out, and

@@ -1,7 +1,6 @@
 //! An author's files: finding them, reading them for `project`, and writing them safely.
 
 pub(crate) mod armies;
-mod encoding;
 pub(crate) mod files;
 mod input;
 mod loader;
@@ -13,7 +12,6 @@ mod settings;
 mod wildcards;
 pub(crate) mod write;
 
-pub(crate) use encoding::Guess;
 pub(crate) use input::Input;
 pub(crate) use loader::{Loader, open_mission};
 pub(crate) use output::{Output, Product};

@@ -14,16 +14,7 @@ pub(crate) fn add(album: &mut Album, project: &Project, wanted: Vec<Wanted>) {
 
 /// What is wrong with these pictures, which are all named in one file. `known` is what has been found there already.
 pub(super) fn faults(project: &Project, wanted: Vec<Wanted>, known: &[Finding]) -> Vec<Finding> {
-    let mut album = Album::default();
-    add(&mut album, project, wanted);
-
-    let is_new = |fault: &Finding| !known.iter().any(|it| (it.kind, it.span) == (fault.kind, fault.span));
-    album
-        .faults
-        .into_iter()
-        .flat_map(|it| it.findings)
-        .filter(is_new)
-        .collect()
+    crate::project::pictures::faults(project, wanted, known, &read)
 }
 
 /// The files of these pictures, which a command that reads them must not replace.
@@ -41,7 +32,7 @@ fn find(wanted: Wanted) -> Option<PathBuf> {
 
 fn read(wanted: Wanted) -> Result<Vec<u8>, Finding> {
     let name = wanted.name;
-    let path = find(wanted).ok_or_else(|| name.refusal("is not there", "its name starts from this file's folder"))?;
+    let path = find(wanted).ok_or_else(|| name.not_there())?;
 
     let unreadable = |error: std::io::Error| name.refusal(&format!("cannot be read: {error}"), "");
     let folder = folder_of(wanted).canonicalize().map_err(unreadable)?;

@@ -1,6 +1,6 @@
 //! What any drawing of a map starts from: which spaces are there, and what lies along each edge.
 
-use crate::board::{Barrier, Compass, Coord, Edge, Layout, SpaceId, Terrain};
+use crate::board::{Barrier, Board, Compass, Coord, Edge, Grid, Layout, Patch, Shape, SpaceId, Terrain};
 use crate::model::{Map, Object};
 use std::collections::{BTreeSet, HashSet};
 
@@ -135,4 +135,21 @@ pub(super) fn edges_of<'m>(map: &'m Map, object: &Object) -> &'m [Edge] {
         Some(partition) => &map.board.partitions[partition.index()].edges,
         None => &[],
     }
+}
+
+/// A board of this one shape.
+pub(super) fn layout_of(shape: &Shape) -> Layout {
+    let grid = Grid::new(shape.spaces.keys().copied());
+    let spaces = shape
+        .spaces
+        .iter()
+        .filter_map(|(&at, &terrain)| Some((grid.at(at)?, terrain)))
+        .collect();
+    let patch = Patch {
+        spaces,
+        barriers: shape.barriers.clone(),
+    };
+
+    let board = Board::new(grid.into(), vec![patch], Vec::new());
+    board.fresh_layout(&board.whole())
 }

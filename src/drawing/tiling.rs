@@ -1,7 +1,7 @@
 //! How a map is put together from its tiles: where they meet, and where they do not fit yet.
 
 use super::floor_plan::bounds;
-use crate::board::{Compass, Coord, Edge, Grid, Placement, SpaceId, TileId};
+use crate::board::{Compass, Coord, Edge, Grid, SpaceId, TileId};
 use crate::check::{FreeOpening, free_openings};
 use crate::model::{Mission, Tile, Visibility, spaces_in};
 use crate::words;
@@ -44,14 +44,7 @@ pub(super) fn middle_first(grid: &Grid, tile: &Tile) -> Vec<SpaceId> {
 /// The line that would lay a tile from the catalogue where it is, even if the mission joins it to another.
 pub(super) fn tile_line(mission: &Mission, tile: &Tile) -> Option<String> {
     let face = mission.catalog.tile(tile.face.as_deref()?)?;
-    let turned = face.shape.placed(tile.turns, Coord::new(0, 0));
-    let on_face = turned.spaces.keys().next()?;
-    let on_map = mission.map.board.grid.coord(spaces_in(&tile.spaces).next()?);
-    let placement = Placement {
-        origin: on_map.offset(-on_face.x, -on_face.y),
-        turns: tile.turns,
-    };
-
+    let placement = mission.map.placement(tile, &face.shape)?;
     let alias = tile.name.as_ref().map(|name| format!(" as {name}")).unwrap_or_default();
     Some(format!("tile {} {placement}{alias}", face.name))
 }

@@ -96,7 +96,7 @@ impl CampaignDocument {
         let span = titles.iter().find(|title| title.span.touches(offset))?.span;
         let declared = titles.iter().find(|title| title.is_declaration)?;
 
-        let line = super::line_at(&self.source, declared.span.start as usize);
+        let line = syntax::line_at(&self.source, declared.span.start as usize);
         let mut text = line.split('{').next().unwrap_or_default().trim().to_owned();
         for ending in self.file_of(&declared.text).iter().flat_map(|file| &file.endings) {
             text += &format!("\n  ending \"{}\"", syntax::escaped(ending));

@@ -64,8 +64,8 @@ fn allow_comment(document: &AnyDocument, finding: &Finding) -> Edit {
         .rfind(|token| token.kind == TokenKind::LineBreak && token.span.end <= finding.span.start);
     let start = above.map_or(0, |line_break| line_break.span.end as usize);
 
-    let line = super::line_at(document.source(), start);
-    let indent = &line[..line.len() - line.trim_start().len()];
+    let indent = syntax::indent_at(document.source(), start);
+
     Edit {
         span: Span::new(start, start),
         text: format!("{indent}// allow: {}\n", finding.kind),

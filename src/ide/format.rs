@@ -13,16 +13,37 @@ pub(crate) fn format(document: &AnyDocument) -> Option<Vec<Edit>> {
         AnyDocument::Mission(_) => syntax::format(old).ok()?,
         AnyDocument::Campaign(_) => campaign::format(old).ok()?,
     };
-    if old == new {
-        return Some(Vec::new());
-    }
+    Some(Vec::from_iter(changed_lines(old, &new)))
+}
 
-    let head = shared_length(lines(old), lines(&new));
+/// One edit for all the lines from the first that differs to the last. Returns `None` if the texts are the same.
+fn changed_lines(old: &str, new: &str) -> Option<Edit> {
+    let head = shared_length(lines(old), lines(new));
     let tail = shared_length(lines(&old[head..]).rev(), lines(&new[head..]).rev());
-    Some(vec![Edit {
+    (old != new).then(|| Edit {
         span: Span::new(head, old.len() - tail),
         text: new[head..new.len() - tail].to_owned(),
-    }])
+    })
+}
+
+/// The edits that turn one text into the other. Where no line comes or goes, they touch only the lines that differ.
+pub(crate) fn differences(old: &str, new: &str) -> Vec<Edit> {
+    if lines(old).count() != lines(new).count() {
+        return Vec::from_iter(changed_lines(old, new));
+    }
+
+    let mut edits = Vec::new();
+    let mut start = 0;
+    for (before, after) in lines(old).zip(lines(new)) {
+        if before != after {
+            edits.push(Edit {
+                span: Span::new(start, start + before.len()),
+                text: after.to_owned(),
+            });
+        }
+        start += before.len();
+    }
+    edits
 }
 
 fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {

@@ -102,7 +102,7 @@ fn rule_wording(document: &Document, id: RuleId) -> Option<String> {
 /// The line of a declaration, with the comments straight above it.
 fn declaring_line(document: &Document, declaration: &Reference) -> String {
     let start = declaration.span.start as usize;
-    let above = document.source[..super::line_start(&document.source, start)]
+    let above = document.source[..crate::syntax::line_start(&document.source, start)]
         .lines()
         .rev()
         .map(str::trim);
@@ -110,7 +110,7 @@ fn declaring_line(document: &Document, declaration: &Reference) -> String {
     lines.reverse();
 
     lines.push(
-        super::line_at(&document.source, start)
+        crate::syntax::line_at(&document.source, start)
             .trim()
             .trim_end_matches('{')
             .trim_end(),

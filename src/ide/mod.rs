@@ -3,6 +3,7 @@
 //! Nothing here knows of a protocol or of files. `lsp` puts these answers on the wire.
 
 mod campaign;
+mod colours;
 mod completion;
 mod fixes;
 mod format;
@@ -11,12 +12,13 @@ mod outline;
 mod rename;
 
 pub(crate) use campaign::CampaignDocument;
+pub(crate) use colours::{Highlight, colours};
 pub(crate) use completion::{Completion, CompletionKind};
 pub(crate) use fixes::{QuickFix, quick_fixes};
-pub(crate) use format::format;
+pub(crate) use format::{differences, format};
 pub(crate) use hover::Hover;
 pub(crate) use outline::{OutlineItem, OutlineKind};
-pub(crate) use rename::{RenameError, rename, rename_target};
+pub(crate) use rename::{RenameError, rename, rename_target, valid_name};
 
 use crate::compile::{self, References};
 use crate::finding::{Finding, Span};
@@ -47,7 +49,15 @@ impl Document {
         }
     }
 
-    fn references(&self) -> &References {
+    pub(crate) fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub(crate) fn mission(&self) -> &Mission {
+        &self.mission
+    }
+
+    pub(crate) fn references(&self) -> &References {
         self.references
             .get_or_init(|| compile::compile_with_references(&self.source, &self.mission.catalog).1)
     }
@@ -60,7 +70,7 @@ pub(crate) enum AnyDocument {
 }
 
 impl AnyDocument {
-    fn source(&self) -> &str {
+    pub(crate) fn source(&self) -> &str {
         match self {
             Self::Mission(document) => &document.source,
             Self::Campaign(document) => &document.source,
@@ -125,20 +135,8 @@ pub(crate) struct Occurrence {
     pub is_declaration: bool,
 }
 
-fn line_start(source: &str, offset: usize) -> usize {
-    source[..offset].rfind('\n').map_or(0, |line_break| line_break + 1)
-}
-
-/// The whole line that holds an offset, less its line break.
-fn line_at(source: &str, offset: usize) -> &str {
-    source[line_start(source, offset)..]
-        .split('\n')
-        .next()
-        .unwrap_or_default()
-}
-
 /// The source after some edits, which are in order and do not overlap.
-fn edited(source: &str, edits: &[Edit]) -> String {
+pub(crate) fn edited(source: &str, edits: &[Edit]) -> String {
     let mut result = String::new();
     let mut copied = 0;
     for edit in edits {

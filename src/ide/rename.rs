@@ -69,7 +69,7 @@ pub(crate) fn rename(document: &Document, offset: usize, new: &str) -> Result<Ve
     respell(&name, &|place| in_number_of(place, target, &name)).or_else(|_| respell(&name, &|_| name.clone()))
 }
 
-fn valid_name(name: &str) -> Result<String, RenameError> {
+pub(crate) fn valid_name(name: &str) -> Result<String, RenameError> {
     let name = name.to_owned();
     let declaration = format!("flag {name}");
     let tree = syntax::parse(&declaration);

@@ -6,7 +6,10 @@ use crate::finding::Span;
 use crate::ids::id;
 use fixedbitset::FixedBitSet;
 
-id!(ObjectId);
+id!(
+    #[derive(serde::Deserialize, serde::Serialize)]
+    ObjectId
+);
 
 #[derive(Debug)]
 pub(crate) struct Map {
@@ -137,6 +140,17 @@ impl Map {
             (right, bottom) = (bottom, right);
         }
         self.bounds_of(new).0.offset(x, y)
+    }
+
+    /// Where a tile lies, given the `shape` of its face.
+    pub(crate) fn placement(&self, tile: &Tile, shape: &crate::board::Shape) -> Option<crate::board::Placement> {
+        let turned = shape.placed(tile.turns, Coord::new(0, 0));
+        let on_face = turned.spaces.keys().next()?;
+        let on_map = self.board.grid.coord(spaces_in(&tile.spaces).next()?);
+        Some(crate::board::Placement {
+            origin: on_map.offset(-on_face.x, -on_face.y),
+            turns: tile.turns,
+        })
     }
 
     /// The top left and the bottom right of the rectangle round a tile.

@@ -41,6 +41,8 @@ pub(crate) struct Mission {
     pub setup: Setup,
     pub variables: Vec<Variable>,
     pub group_names: Vec<String>,
+    /// The names of the areas. A rule that names one holds only its spaces.
+    pub area_names: Vec<String>,
     /// Every rule in file order, nested ones included.
     pub rules: Vec<Rule>,
     pub rewards: Vec<Effect>,

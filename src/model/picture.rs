@@ -2,8 +2,6 @@
 
 use crate::finding::{Finding, Kind, Span};
 
-const EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "gif", "webp"];
-
 #[derive(Clone, Debug)]
 pub(crate) struct PictureName {
     /// A path from the folder of the file that names it, with `/` between its parts.
@@ -14,6 +12,8 @@ pub(crate) struct PictureName {
 }
 
 impl PictureName {
+    pub(crate) const EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "gif", "webp"];
+
     pub(crate) fn new(written: &str, span: Span, pack_file: Option<usize>) -> Self {
         Self {
             path: written.trim().replace('\\', "/"),
@@ -36,8 +36,14 @@ impl PictureName {
         }
 
         let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let is_known = EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
+        let is_known = Self::EXTENSIONS
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(extension));
         (!is_known).then(|| self.not_a_picture())
+    }
+
+    pub(crate) fn not_there(&self) -> Finding {
+        self.refusal("is not there", "its name starts from this file's folder")
     }
 
     pub(crate) fn not_a_picture(&self) -> Finding {

@@ -10,6 +10,7 @@ use crate::ids::{Bits, enum_bit, id};
 
 id!(
     /// An index into the rules of one mission or card, which are in file order.
+    #[derive(serde::Deserialize, serde::Serialize)]
     RuleId
 );
 

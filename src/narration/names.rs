@@ -198,7 +198,7 @@ pub(crate) fn label<'t>(view: &View<'t>, source: Source) -> Option<&'t str> {
 pub(crate) const UNKNOWN_ACTION: &str = "an unknown action";
 
 /// Lists the symbols of a tally, as in `3 accuracy, 1 damage`.
-pub(super) fn symbols(tally: Symbols) -> String {
+pub(crate) fn symbols(tally: Symbols) -> String {
     let others = Symbol::all().filter(|&symbol| !matches!(symbol, Symbol::Accuracy | Symbol::Reach));
     let present = [Symbol::Accuracy]
         .into_iter()

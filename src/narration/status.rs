@@ -68,7 +68,7 @@ fn objects(game: &View) -> Vec<String> {
 }
 
 /// The counters and flags that the reader may know, but not those that each thing has for itself.
-fn counters(game: &View) -> Vec<String> {
+pub(crate) fn counters(game: &View) -> Vec<String> {
     let mut entries = Vec::new();
     for (index, variable) in game.mission().variables.iter().enumerate() {
         if variable.per.is_some() || variable.secret && !game.has_secrets() {

@@ -5,6 +5,7 @@
 
 mod answer;
 pub(crate) mod commands;
+pub(crate) mod dice;
 pub(crate) mod forecast;
 mod hint;
 mod lookup;
@@ -12,6 +13,7 @@ pub(crate) mod menu;
 mod owned_game;
 pub(crate) mod pages;
 pub(crate) mod proof;
+pub(crate) mod reach;
 mod replay;
 mod secrecy;
 mod session;

@@ -80,11 +80,12 @@ impl OwnedGame {
     }
 
     /// Adds to both logs what has happened since the last call.
-    pub(super) fn narrate_into(&mut self, log: &mut LogLines) {
+    pub(super) fn narrate_into(&mut self, log: &mut LogLines, dice: &mut super::dice::DiceTray) {
         self.0.with_dependent_mut(|_, held| {
             let game = held.game_mut();
             let all_reports = game.take_reports();
             let public_reports = game.take_public_reports();
+            dice.follow(&public_reports);
 
             let secret = narration::narrate(&game.full_view(), &all_reports);
             let public = narration::narrate(&game.view(game.public_side()), &public_reports);

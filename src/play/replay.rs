@@ -87,6 +87,7 @@ impl Session {
             *line = escape::one_line(line);
         }
         self.history = history;
+        self.dice.0.clear();
         self.reset_bots();
         self.record_progress();
 

@@ -49,6 +49,7 @@ pub(crate) struct Session {
 
     pub(super) store: Box<dyn SaveStore>,
     is_unsaved: bool,
+    pub(crate) dice: super::dice::DiceTray,
     /// What the player has yet to be told, outside the story.
     pub(super) notices: Vec<String>,
 }
@@ -74,6 +75,7 @@ impl Session {
             may_author: setup.author || setup.who != [Who::Human; 2],
             store,
             is_unsaved: false,
+            dice: super::dice::DiceTray::default(),
             notices: Vec::new(),
         };
         session.reset_bots();
@@ -225,7 +227,7 @@ impl Session {
 
     /// Writes up what has just happened, and notes the position if the game is between actions.
     pub(super) fn record_progress(&mut self) {
-        self.owned.narrate_into(&mut self.history.log);
+        self.owned.narrate_into(&mut self.history.log, &mut self.dice);
 
         // Nobody undoes to the middle of a bot's activation.
         let is_bots_turn = self.game().activation().is_some() && !self.is_asking_a_person();

@@ -204,22 +204,28 @@ pub(crate) fn playtest_block(game: &Game, seed: u64, steps: &[RecordedStep], cha
 }
 
 impl Session {
-    /// Writes the block, and returns what to tell the player. If it does not pass, a comment above it says why.
+    /// Writes the block, and returns what to tell the player.
     pub(crate) fn write_playtest(&mut self, name: Option<&str>) -> Result<String, String> {
-        let mut block = self.block_with_fixed_chance();
-
-        let mut advice = "Paste it at the end of the mission.";
-        if let Err(why) = self.run_block(&block, playtest::run) {
-            // The reason may list the other side's options, so it is only in the file.
-            block = format!(
-                "// This playtest does not pass: {}.\n{block}",
-                crate::escape::one_line(&why)
-            );
-            advice = "It does not pass; its first line says why.";
-        }
-
+        let (block, passes) = self.playtest();
         let name = self.store.write_playtest(&block, name)?;
-        Ok(format!("Wrote {name}. {advice}"))
+        Ok(if passes {
+            format!("Wrote {name}. Paste it at the end of the mission.")
+        } else {
+            format!("Wrote {name}. It does not pass; its first line says why.")
+        })
+    }
+
+    /// The block, and whether it passes. If it does not, a comment above it says why.
+    pub(crate) fn playtest(&self) -> (String, bool) {
+        let block = self.block_with_fixed_chance();
+        match self.run_block(&block, playtest::run) {
+            Ok(_) => (block, true),
+            // The reason may list the other side's options, so it is only in the file.
+            Err(why) => {
+                let why = crate::escape::one_line(&why);
+                (format!("// This playtest does not pass: {why}.\n{block}"), false)
+            }
+        }
     }
 
     /// The history holds no dice, so a first draft is run to learn what chance gave.

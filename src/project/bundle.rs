@@ -3,6 +3,7 @@
 use super::pictures::Album;
 use super::{LoadedMission, Project, campaign_bundle, text};
 use crate::compile::Library;
+use crate::failure::{Failure, Fallible};
 use crate::finding::{Finding, Kind, Span};
 use crate::limits;
 use crate::model::SourceFile;
@@ -44,9 +45,9 @@ pub(crate) struct Bundle {
 #[serde(deny_unknown_fields)]
 pub(crate) struct StoredPicture {
     /// The stored file that names the picture. It is empty for the bundle's own source.
-    file: String,
-    path: String,
-    base64: String,
+    pub(super) file: String,
+    pub(super) path: String,
+    pub(super) base64: String,
 }
 
 /// One TOML file of a content pack, or one mission of a campaign.
@@ -212,4 +213,17 @@ pub(super) fn files<'de, D: Deserializer<'de>>(field: D) -> Result<Vec<StoredFil
         )));
     }
     Ok(packs)
+}
+
+/// The text of a file that holds either kind of bundle.
+pub(crate) fn text_of(bundle: &impl serde::Serialize) -> Fallible<String> {
+    let json = serde_json::to_string_pretty(bundle).map_err(|error| Failure::usage(error.to_string(), ""))? + "\n";
+    if json.len() > limits::JSON_BYTES {
+        let message = format!(
+            "the bundle would be larger than the limit of {} MiB",
+            limits::JSON_BYTES >> 20
+        );
+        return Err(Failure::usage(message, "name fewer packs in holotable.toml"));
+    }
+    Ok(json)
 }

@@ -20,14 +20,14 @@ pub(crate) struct CampaignBundle {
     format: String,
     version: u64,
     #[serde(deserialize_with = "bundle::source")]
-    source: String,
+    pub(super) source: String,
     /// Each has the name by which the campaign looks for it.
     #[serde(deserialize_with = "bundle::files")]
-    missions: Vec<StoredFile>,
+    pub(super) missions: Vec<StoredFile>,
     #[serde(deserialize_with = "bundle::files")]
-    packs: Vec<StoredFile>,
-    boxes: Option<Vec<String>>,
-    pictures: Vec<StoredPicture>,
+    pub(super) packs: Vec<StoredFile>,
+    pub(super) boxes: Option<Vec<String>>,
+    pub(super) pictures: Vec<StoredPicture>,
 }
 
 /// Whether the text is a campaign's bundle, even a damaged one. Inside a stored text, the quotes would be escaped.

@@ -192,3 +192,17 @@ impl LoadedCampaign {
         self.cover().into_iter().chain(of_missions).collect()
     }
 }
+
+/// What is wrong with these pictures, which are all named in one file. `known` is what has been found there already.
+pub(crate) fn faults(project: &Project, wanted: Vec<Wanted>, known: &[Finding], read: ReadPicture) -> Vec<Finding> {
+    let mut album = Album::default();
+    album.add(project, wanted, read);
+
+    let is_new = |fault: &Finding| !known.iter().any(|it| (it.kind, it.span) == (fault.kind, fault.span));
+    album
+        .faults
+        .into_iter()
+        .flat_map(|it| it.findings)
+        .filter(is_new)
+        .collect()
+}

@@ -153,3 +153,39 @@ mod tests {
         );
     }
 }
+
+/// A settings file's text with these as its `boxes`. Returns `None` if the text cannot be read.
+pub(crate) fn with_boxes(text: &str, keys: Vec<String>) -> Option<String> {
+    #[derive(serde::Deserialize)]
+    struct Boxes {
+        boxes: Option<Spanned<Vec<String>>>,
+    }
+
+    let list = toml::Value::from(keys).to_string();
+    let mut text = text.to_owned();
+    match toml::from_str::<Boxes>(&text).ok()?.boxes {
+        Some(old) => text.replace_range(old.span(), &list),
+        // A key must come before the first table.
+        None => text.insert_str(0, &format!("boxes = {list}\n")),
+    }
+    Some(text)
+}
+
+/// As [`with_boxes`], with one more folder among its `packs`.
+pub(crate) fn with_pack(text: &str, folder: &str) -> Option<String> {
+    #[derive(serde::Deserialize)]
+    struct Packs {
+        packs: Option<Spanned<Vec<Spanned<String>>>>,
+    }
+
+    let folder = toml::Value::from(folder);
+    let mut text = text.to_owned();
+    match toml::from_str::<Packs>(&text).ok()?.packs {
+        Some(list) => match list.get_ref().last() {
+            Some(last) => text.insert_str(last.span().end, &format!(", {folder}")),
+            None => text.insert_str(list.span().start + 1, &folder.to_string()),
+        },
+        None => text.insert_str(0, &format!("packs = [{folder}]\n")),
+    }
+    Some(text)
+}

@@ -1,15 +1,17 @@
 //! Many games between bots, and what came of them. `docs/simulation.md` says how to read it.
 
 mod armies;
+mod heat;
 mod subjects;
 mod tally;
 mod traces;
 mod worker;
 
 pub(crate) use armies::ArmyTally;
+pub(crate) use heat::Heat;
 pub(crate) use subjects::{SubjectKind, Subjects};
 pub(crate) use tally::{ByRound, Count, Stoppage, Tally};
-pub(crate) use traces::Traces;
+use traces::Traces;
 
 use crate::bots::Strategy;
 use crate::engine::RuleIndex;

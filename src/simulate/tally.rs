@@ -159,7 +159,7 @@ impl Tally {
     }
 
     /// Adds other games of the same simulation.
-    pub(super) fn merge(&mut self, other: &Self) {
+    pub(crate) fn merge(&mut self, other: &Self) {
         self.games += other.games;
         self.rebel_wins += other.rebel_wins;
         self.imperial_wins += other.imperial_wins;

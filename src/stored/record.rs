@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 /// Who plays a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "studio", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Who {
     Human,

@@ -2,6 +2,7 @@
 
 mod expected;
 mod format;
+mod lines;
 mod next;
 mod parse;
 mod scan;
@@ -13,6 +14,7 @@ mod typography;
 
 pub(crate) use expected::rephrase;
 pub(crate) use format::{format, format_with};
+pub(crate) use lines::{indent_at, line_at, line_start, whole_line};
 pub(crate) use next::{Attempt, attempt, vocabulary};
 pub(crate) use parse::{Rule, parse, parse_fragment, too_large};
 pub(crate) use scan::{scan, starts_item};

@@ -38,9 +38,11 @@ pub(crate) struct Assessment {
     pub(super) causes: Vec<Cause>,
 }
 
-pub(crate) fn assess(draft: &Draft, plan: &Plan, runner: &dyn Runner) -> Assessment {
+pub(crate) async fn assess(draft: &Draft, plan: &Plan, runner: &dyn Runner) -> Assessment {
     let mission = draft.mission();
-    let records = draft.play(&plan.deals(0..plan.games()), Variation::Watched, runner);
+    let records = draft
+        .play(&plan.deals(0..plan.games()), Variation::Watched, runner)
+        .await;
     let fairness = Fairness::new(mission, &records);
 
     let loser = match fairness.rate.percent {
@@ -48,28 +50,31 @@ pub(crate) fn assess(draft: &Draft, plan: &Plan, runner: &dyn Runner) -> Assessm
         percent if percent < *FAIR.start() => Some(Side::Rebel),
         _ => Some(Side::Imperial),
     };
-    let causes = loser.map(|loser| causes::find(draft, plan, &records, loser, runner));
+    let causes = match loser {
+        Some(loser) => causes::find(draft, plan, &records, loser, runner).await,
+        None => Vec::new(),
+    };
 
     Assessment {
         doubts: draft.doubts(plan, &records),
         fairness,
         outcomes: Outcomes::new(mission, &records, &draft.loaded.report.lines()),
         milestones: milestones::find(mission, &records),
-        choices: choices::weigh(draft, plan, &records, runner),
-        skill: skill(draft, plan, &records, runner),
+        choices: choices::weigh(draft, plan, &records, runner).await,
+        skill: skill(draft, plan, &records, runner).await,
         loser,
         tough_target: causes::tough_target(mission, &records).filter(|_| loser == Some(Side::Rebel)),
-        causes: causes.unwrap_or_default(),
+        causes,
     }
 }
 
-fn skill(draft: &Draft, plan: &Plan, records: &[Record], runner: &dyn Runner) -> Option<Skill> {
+async fn skill(draft: &Draft, plan: &Plan, records: &[Record], runner: &dyn Runner) -> Option<Skill> {
     let games = plan.games().div_ceil(EXPERT_PART);
     if games < FEWEST_EXPERT_GAMES {
         return None;
     }
 
-    let by_expert = draft.play(&plan.deals(0..games), Variation::ExpertRebels, runner);
+    let by_expert = draft.play(&plan.deals(0..games), Variation::ExpertRebels, runner).await;
     Some(Skill {
         games,
         bot_wins: Score::of(&records[..games]).wins,

@@ -37,6 +37,9 @@ pub(super) struct Cause {
     pub fault: String,
     pub change: Change,
     pub difference: Difference,
+    /// The mission's text with the change.
+    #[serde(skip)]
+    pub source: String,
 }
 
 pub(super) fn tough_target(mission: &Mission, records: &[Record]) -> Option<ToughTarget> {
@@ -70,7 +73,13 @@ struct Probe<'l> {
 }
 
 /// The causes of `loser`'s losses, the weightiest first. `records` are the games of the plan.
-pub(super) fn find(draft: &Draft, plan: &Plan, records: &[Record], loser: Side, runner: &dyn Runner) -> Vec<Cause> {
+pub(super) async fn find(
+    draft: &Draft,
+    plan: &Plan,
+    records: &[Record],
+    loser: Side,
+    runner: &dyn Runner,
+) -> Vec<Cause> {
     let ladders = dials::ladders(draft, plan);
     let sign: f64 = if loser == Side::Rebel { 1.0 } else { -1.0 };
 
@@ -80,20 +89,24 @@ pub(super) fn find(draft: &Draft, plan: &Plan, records: &[Record], loser: Side, 
 
     let mut screened = Vec::new();
     for probe in probes(draft, plan, &ladders, loser) {
-        let score = Score::of(&probe.draft.play(&plan.deals(0..first), Variation::Plain, runner));
+        let score = Score::of(&probe.draft.play(&plan.deals(0..first), Variation::Plain, runner).await);
         screened.push((sign * score.percent(), probe));
     }
     screened.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let mut causes = Vec::new();
     for (_, probe) in screened.into_iter().take(MOST_FINALISTS) {
-        let edited = probe.draft.play(&plan.deals(second.clone()), Variation::Plain, runner);
+        let edited = probe
+            .draft
+            .play(&plan.deals(second.clone()), Variation::Plain, runner)
+            .await;
         let difference = Difference::between(&records[second.clone()], &edited);
         if difference.is_clear() && sign * difference.points >= SMALLEST_GAIN {
             causes.push(Cause {
                 fault: probe.ladder.fault.clone(),
                 change: probe.setting.change(draft),
                 difference,
+                source: probe.draft.source().to_owned(),
             });
         }
     }

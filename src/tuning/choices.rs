@@ -50,7 +50,7 @@ struct Offer<'m> {
 }
 
 /// `records` are the watched games of the plan. The forced games come to at most half as many.
-pub(super) fn weigh(draft: &Draft, plan: &Plan, records: &[Record], runner: &dyn Runner) -> Vec<ImperialChoice> {
+pub(super) async fn weigh(draft: &Draft, plan: &Plan, records: &[Record], runner: &dyn Runner) -> Vec<ImperialChoice> {
     let mut offers = offers(draft.mission(), records);
     offers.sort_by_key(|offer| Reverse(offer.games.len()));
     offers.truncate(MOST_CHOICES);
@@ -59,11 +59,12 @@ pub(super) fn weigh(draft: &Draft, plan: &Plan, records: &[Record], runner: &dyn
     // A game in which the bot took the option anyway is not played again, which saves about one option's worth.
     let runs: usize = offers.iter().map(|offer| offer.options.len() - 1).sum();
     let games_each = plan.part(2 * runs.max(1));
-    let weigh = |mut offer: Offer| {
+    let mut choices = Vec::new();
+    for mut offer in offers {
         offer.games.truncate(games_each);
-        weigh_offer(draft, &offer, runner)
-    };
-    offers.into_iter().map(weigh).collect()
+        choices.push(weigh_offer(draft, &offer, runner).await);
+    }
+    choices
 }
 
 fn offers<'m>(mission: &'m Mission, records: &'m [Record]) -> Vec<Offer<'m>> {
@@ -88,12 +89,12 @@ fn picks(record: &Record, options: &[Alternative]) -> impl Iterator<Item = usize
     taken.filter_map(|&head| options.iter().position(|option| option.head == head))
 }
 
-fn weigh_offer(draft: &Draft, offer: &Offer, runner: &dyn Runner) -> ImperialChoice {
+async fn weigh_offer(draft: &Draft, offer: &Offer<'_>, runner: &dyn Runner) -> ImperialChoice {
     let indexes = 0..offer.options.len();
-    let wins: Vec<Vec<bool>> = indexes
-        .clone()
-        .map(|it| forced_wins(draft, offer, it, runner))
-        .collect();
+    let mut wins = Vec::new();
+    for option in indexes.clone() {
+        wins.push(forced_wins(draft, offer, option, runner).await);
+    }
     let count = |index: usize| wins[index].iter().filter(|&&is_won| is_won).count();
     let best = indexes.clone().min_by_key(|&index| count(index)).unwrap_or(0);
 
@@ -127,11 +128,13 @@ fn weigh_offer(draft: &Draft, offer: &Offer, runner: &dyn Runner) -> ImperialCho
 }
 
 /// Whether the Rebels win each of the offer's games with this option forced.
-fn forced_wins(draft: &Draft, offer: &Offer, option: usize, runner: &dyn Runner) -> Vec<bool> {
+async fn forced_wins(draft: &Draft, offer: &Offer<'_>, option: usize, runner: &dyn Runner) -> Vec<bool> {
     let differs = |&game: &usize| picks(offer.games[game], offer.options).any(|pick| pick != option);
     let replayed: Vec<usize> = (0..offer.games.len()).filter(differs).collect();
     let deals: Vec<Deal> = replayed.iter().map(|&game| offer.games[game].deal).collect();
-    let records = draft.play(&deals, Variation::Forced(offer.options[option].head), runner);
+    let records = draft
+        .play(&deals, Variation::Forced(offer.options[option].head), runner)
+        .await;
 
     let mut wins: Vec<bool> = offer.games.iter().map(|record| record.is_won()).collect();
     for (game, record) in replayed.into_iter().zip(records) {

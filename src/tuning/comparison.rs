@@ -21,9 +21,10 @@ pub(crate) struct Comparison {
     pub(super) is_identical: bool,
 }
 
-pub(crate) fn compare(new: &Draft, old: &Draft, plan: &Plan, runner: &dyn Runner) -> Comparison {
+pub(crate) async fn compare(new: &Draft, old: &Draft, plan: &Plan, runner: &dyn Runner) -> Comparison {
     let deals = plan.deals(0..plan.games());
-    let [after, before] = [new, old].map(|draft| draft.play(&deals, Variation::Plain, runner));
+    let after = new.play(&deals, Variation::Plain, runner).await;
+    let before = old.play(&deals, Variation::Plain, runner).await;
 
     let course = |record: &Record| (record.winner, record.round, record.decisions);
     let is_identical = before.iter().map(course).eq(after.iter().map(course));

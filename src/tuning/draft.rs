@@ -12,7 +12,7 @@ use crate::project::LoadedMission;
 use std::sync::Arc;
 
 pub(crate) struct Draft {
-    pub(super) loaded: LoadedMission,
+    pub(crate) loaded: LoadedMission,
     pub(super) parties: Parties,
     /// The edited drafts share this with their original, so that no card is indexed twice.
     card_index: Arc<CardIndex>,
@@ -35,16 +35,16 @@ impl Draft {
         })
     }
 
-    pub(super) fn mission(&self) -> &Mission {
+    pub(crate) fn mission(&self) -> &Mission {
         &self.loaded.mission
     }
 
-    pub(super) fn source(&self) -> &str {
+    pub(crate) fn source(&self) -> &str {
         &self.loaded.report.file.text
     }
 
     /// The draft with another text, or `None` if `check` finds an error in that.
-    pub(super) fn rewritten(&self, text: String, plan: &Plan) -> Option<Self> {
+    pub(crate) fn rewritten(&self, text: String, plan: &Plan) -> Option<Self> {
         let file = SourceFile {
             name: self.loaded.report.file.name.clone(),
             text: text.into(),
@@ -61,21 +61,26 @@ impl Draft {
         })
     }
 
-    fn rule_index(&self) -> RuleIndex<'_> {
+    pub(super) fn rule_index(&self) -> RuleIndex<'_> {
         RuleIndex::new(self.mission(), &self.card_index)
     }
 
     /// Plays the games, and returns their records in the same order.
-    pub(super) fn play(&self, deals: &[Deal], variation: Variation, runner: &dyn Runner) -> Vec<Record> {
+    pub(super) async fn play(&self, deals: &[Deal], variation: Variation, runner: &dyn Runner) -> Vec<Record> {
         let batch = Batch {
             draft: self,
             rule_index: &self.rule_index(),
             deals,
             variation,
         };
-        let mut records = runner.play(&batch);
+        let mut records = runner.play(&batch).await;
         records.sort_by_key(|record| record.number);
         records
+    }
+
+    /// Who plays in this one of the plan's games.
+    pub(crate) fn lineup(&self, deal: Deal) -> crate::engine::Lineup {
+        self.parties.lineup(&self.loaded, deal)
     }
 
     /// The doubts that `simulate` would have at each level. `records` are the games of the plan.

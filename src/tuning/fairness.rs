@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// The Rebels' win rates, in percent, that count as fair.
-pub(super) const FAIR: RangeInclusive<f64> = 40.0..=60.0;
+pub(crate) const FAIR: RangeInclusive<f64> = 40.0..=60.0;
 
 /// The games of one size of party, or at one threat level.
 pub(super) struct Slice {

@@ -7,15 +7,20 @@ use crate::bots::{Player, Strategy, Surveyor};
 use crate::engine::{Choice, Game, Question, Refusal, RuleIndex};
 use crate::finding::Span;
 use crate::model::{CardId, Side};
+use crate::simulate::Heat;
+use std::pin::Pin;
 
-/// Whatever gets the games of a batch played: one thread, or many.
+/// The records of games that may not have been played yet.
+pub(crate) type PendingRecords<'b> = Pin<Box<dyn Future<Output = Vec<Record>> + 'b>>;
+
+/// Whatever gets the games of a batch played: threads, or the workers of a page, which cannot be waited for.
 pub(crate) trait Runner {
     /// Calls [`Batch::play`] with each number below [`Batch::games`] once, and returns the records in any order.
-    fn play(&self, batch: &Batch) -> Vec<Record>;
+    fn play<'b>(&'b self, batch: &'b Batch) -> PendingRecords<'b>;
 }
 
 /// How the games of a batch differ from plain games between bots.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub(super) enum Variation {
     Plain,
     /// The games are the same, and each record has its story.
@@ -33,6 +38,7 @@ pub(crate) struct Batch<'t> {
 }
 
 /// What came of one game.
+#[derive(Clone, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Record {
     /// The game's place in its batch.
     pub(super) number: usize,
@@ -59,6 +65,11 @@ impl Batch<'_> {
     /// Plays these games on this thread. The bots keep their caches from game to game, so one long call is faster
     /// than many short ones.
     pub(crate) fn play(&self, numbers: impl Iterator<Item = usize>) -> Vec<Record> {
+        self.play_with_heat(numbers).0
+    }
+
+    /// The heat is all zero unless the games are watched.
+    pub(super) fn play_with_heat(&self, numbers: impl Iterator<Item = usize>) -> (Vec<Record>, Heat) {
         let strategy = match self.variation {
             Variation::ExpertRebels => Strategy::Expert,
             _ => Strategy::Bot,
@@ -68,14 +79,14 @@ impl Batch<'_> {
             surveyor.player(strategy, Side::Rebel),
             Player::new(Strategy::Bot, Side::Imperial, 0),
         ];
-        numbers
-            .map(|number| self.play_one(number, &mut players, &surveyor))
-            .collect()
+        let mut heat = Heat::new(self.draft.mission().map.board.grid.len());
+        let records = numbers.map(|number| self.play_one(number, &mut players, &surveyor, &mut heat));
+        (records.collect(), heat)
     }
 
-    fn play_one(&self, number: usize, players: &mut [Player; 2], surveyor: &Surveyor) -> Record {
+    fn play_one(&self, number: usize, players: &mut [Player; 2], surveyor: &Surveyor, heat: &mut Heat) -> Record {
         let deal = self.deals[number];
-        let lineup = self.draft.parties.lineup(&self.draft.loaded, deal);
+        let lineup = self.draft.lineup(deal);
         let mut watcher = (self.variation == Variation::Watched).then(|| Watcher::new(surveyor));
         let mut game = Game::new(self.rule_index, &lineup, deal.seed, watcher.is_some());
         for player in players.iter_mut() {
@@ -84,7 +95,7 @@ impl Batch<'_> {
 
         loop {
             if let Some(watcher) = &mut watcher {
-                watcher.look(&mut game);
+                watcher.look(&mut game, heat);
             }
             let Some(&decision) = game.decision() else { break };
 

@@ -17,7 +17,7 @@ const FEWEST_WINS: usize = 10;
 const MOST_MILESTONES: usize = 12;
 
 /// Something that a game has got done.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, serde::Serialize)]
 pub(super) enum Mark {
     /// A door is open, or a token is taken or gone.
     Object(ObjectId),

@@ -28,7 +28,7 @@ pub(crate) fn usual_levels(mission: &Mission) -> RangeInclusive<i32> {
 }
 
 /// The games that a mission is judged by. Every other run is a fixed share or multiple of these.
-#[derive(Clone)]
+#[derive(Clone, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Plan {
     /// Each of these seeds is played at each level.
     pub seeds: Range<u64>,
@@ -39,15 +39,17 @@ pub(crate) struct Plan {
 }
 
 /// One game of a plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Deal {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+pub(crate) struct Deal {
     pub seed: u64,
     pub level: i32,
 }
 
 impl Plan {
-    /// The number of games over all the levels, unless the author asks for another.
-    pub(crate) const USUAL_GAMES: u64 = 1200;
+    /// The games at each level, unless the author asks for another number. They come to 1,200 over all the levels.
+    pub(crate) fn usual_games(levels: &RangeInclusive<i32>) -> u64 {
+        1200_u64.div_ceil(levels.clone().count() as u64)
+    }
 
     pub(crate) fn games(&self) -> usize {
         (self.seeds.end - self.seeds.start) as usize * self.levels.clone().count()

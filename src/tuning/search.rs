@@ -66,7 +66,7 @@ pub(super) struct Proposal {
     #[serde(skip)]
     pub fairness: Fairness,
     #[serde(skip)]
-    source: String,
+    pub source: String,
     #[serde(skip)]
     size: f64,
 }
@@ -124,8 +124,8 @@ struct Search<'s> {
     runner: &'s dyn Runner,
 }
 
-pub(crate) fn search(draft: &Draft, plan: &Plan, target: Target, runner: &dyn Runner) -> Advice {
-    let records = draft.play(&plan.deals(0..plan.games()), Variation::Plain, runner);
+pub(crate) async fn search(draft: &Draft, plan: &Plan, target: Target, runner: &dyn Runner) -> Advice {
+    let records = draft.play(&plan.deals(0..plan.games()), Variation::Plain, runner).await;
     let ladders = dials::ladders(draft, plan);
     let mut advice = Advice {
         target,
@@ -147,9 +147,10 @@ pub(crate) fn search(draft: &Draft, plan: &Plan, target: Target, runner: &dyn Ru
         ladders: &ladders,
         runner,
     };
-    let finalists = search.finalists(advice.fairness.rate.percent);
+    let finalists = search.finalists(advice.fairness.rate.percent).await;
     let (mut hits, misses): (Vec<_>, Vec<_>) = search
         .confirm(finalists)
+        .await
         .into_iter()
         .partition(|proposal| target.contains(proposal.rebel_win_rate.percent));
 
@@ -165,16 +166,16 @@ pub(crate) fn search(draft: &Draft, plan: &Plan, target: Target, runner: &dyn Ru
 
 impl<'s> Search<'s> {
     /// The edits that are worth confirming, the best first. `percent` is the rate with no edit.
-    fn finalists(&self, percent: f64) -> Vec<Trial<'s>> {
+    async fn finalists(&self, percent: f64) -> Vec<Trial<'s>> {
         let mut finalists: Vec<Trial> = Vec::new();
         let mut starts = vec![(Vec::new(), percent)];
 
         for changes in 1..=MOST_CHANGES {
             let mut trials = Vec::new();
             for (start, percent) in &starts {
-                trials.extend(self.extensions(start, *percent, MOST_EDITS / starts.len()));
+                trials.extend(self.extensions(start, *percent, MOST_EDITS / starts.len()).await);
             }
-            let survivors = self.halve(trials);
+            let survivors = self.halve(trials).await;
 
             // An edit that is well in range needs no second change.
             let misses = survivors.iter().filter(|trial| self.miss(trial) > 0.0);
@@ -196,7 +197,7 @@ impl<'s> Search<'s> {
     }
 
     /// At most `most` edits that add one change to `start`, whose own rate is `percent`.
-    fn extensions(&self, start: &[&'s Setting], percent: f64, most: usize) -> Vec<Trial<'s>> {
+    async fn extensions(&self, start: &[&'s Setting], percent: f64, most: usize) -> Vec<Trial<'s>> {
         let (side, sign) = if percent < self.target.middle() {
             (Side::Rebel, 1.0)
         } else {
@@ -210,7 +211,7 @@ impl<'s> Search<'s> {
             let mut settings = ladder.settings.iter().enumerate().rev();
             if let Some((index, mut furthest)) = settings.find_map(|(index, it)| Some((index, self.trial(start, it)?)))
             {
-                self.play_up_to(&mut furthest, self.plan.part(FIRST_PART));
+                self.play_up_to(&mut furthest, self.plan.part(FIRST_PART)).await;
                 screened.push((&ladder.settings[..index], furthest));
             }
         }
@@ -255,17 +256,17 @@ impl<'s> Search<'s> {
         })
     }
 
-    fn play_up_to(&self, trial: &mut Trial, games: usize) {
+    async fn play_up_to(&self, trial: &mut Trial<'_>, games: usize) {
         let deals = self.plan.deals(trial.score.games..games);
-        for record in trial.draft.play(&deals, Variation::Plain, self.runner) {
+        for record in trial.draft.play(&deals, Variation::Plain, self.runner).await {
             trial.score.add(&record);
         }
     }
 
-    fn halve(&self, mut trials: Vec<Trial<'s>>) -> Vec<Trial<'s>> {
+    async fn halve(&self, mut trials: Vec<Trial<'s>>) -> Vec<Trial<'s>> {
         for doublings in 0..=DOUBLINGS {
             for trial in &mut trials {
-                self.play_up_to(trial, self.plan.part(FIRST_PART) << doublings);
+                self.play_up_to(trial, self.plan.part(FIRST_PART) << doublings).await;
             }
             self.rank(&mut trials);
             trials.truncate(trials.len().div_ceil(2).max(FEWEST_EDITS));
@@ -295,7 +296,7 @@ impl<'s> Search<'s> {
     }
 
     /// Measures the best few on fresh seeds, and one more for each that then proves to be out of range.
-    fn confirm(&self, mut finalists: Vec<Trial>) -> Vec<Proposal> {
+    async fn confirm(&self, mut finalists: Vec<Trial<'_>>) -> Vec<Proposal> {
         finalists.sort_by_key(|trial| !self.is_in_range(trial));
         let searched = self.plan.games().max(self.plan.part(FIRST_PART) << DOUBLINGS);
         let deals = self
@@ -311,7 +312,7 @@ impl<'s> Search<'s> {
                 continue;
             }
 
-            let records = trial.draft.play(&deals, Variation::Plain, self.runner);
+            let records = trial.draft.play(&deals, Variation::Plain, self.runner).await;
             let rate = Score::of(&records).rate();
             let mut failing_playtests = trial.draft.failing_playtests();
             failing_playtests.retain(|title| !failing_now.contains(title));

@@ -5,10 +5,11 @@ use crate::bots::{Job, Surveyor};
 use crate::engine::{Choice, Game, Outcome, Question, Report, Thing};
 use crate::finding::Span;
 use crate::model::{CardId, Harm, RuleId, Side};
+use crate::simulate::Heat;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What has hurt a hero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, serde::Serialize)]
 pub(super) enum Hazard {
     /// An attack or an ability of a card.
     Card(CardId),
@@ -18,7 +19,7 @@ pub(super) enum Hazard {
 }
 
 /// Something that the Rebels' route still had them attack when the game ended.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Deserialize, serde::Serialize)]
 pub(super) struct Survivor {
     pub mark: Mark,
     pub health: i16,
@@ -27,7 +28,7 @@ pub(super) struct Survivor {
     pub rounds_under_fire: i32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, serde::Deserialize, serde::Serialize)]
 pub(super) struct Story {
     pub ending: Option<RuleId>,
     /// Whether the game ended after the activations of a round, or before them.
@@ -72,8 +73,9 @@ impl<'s> Watcher<'s> {
     }
 
     /// Takes in all that has happened since the last call.
-    pub(super) fn look(&mut self, game: &mut Game) {
+    pub(super) fn look(&mut self, game: &mut Game, heat: &mut Heat) {
         for report in game.take_reports() {
+            heat.note(&report, game);
             self.read(&report, game);
         }
 

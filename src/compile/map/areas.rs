@@ -31,6 +31,12 @@ impl Compiler<'_> {
         }
     }
 
+    pub(in crate::compile) fn area_names(&self) -> Vec<String> {
+        let entries = self.names.entries.iter();
+        let areas = entries.filter(|entry| matches!(entry.meaning, Meaning::Area(_)));
+        areas.map(|entry| entry.name.clone()).collect()
+    }
+
     /// A graph with an edge from each area to each area that it names. The nodes are indexes of `Names::entries`.
     fn uses_among(&self, definitions: &BTreeMap<usize, &Node>) -> DiGraphMap<usize, ()> {
         let mut uses = DiGraphMap::new();

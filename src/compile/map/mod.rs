@@ -7,6 +7,7 @@ mod objects;
 mod partitions;
 mod salvage;
 
+pub(crate) use objects::ACTIVE_POINT;
 pub(crate) use salvage::salvage_map;
 
 use super::names::Meaning;

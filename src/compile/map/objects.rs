@@ -10,7 +10,7 @@ use crate::model::{Map, Object, ObjectId, Side, Sort};
 use crate::syntax::{Node, Rule};
 
 /// The one deployment point that is active from the start (R102).
-const ACTIVE_POINT: &str = "green";
+pub(crate) const ACTIVE_POINT: &str = "green";
 
 impl Compiler<'_> {
     pub(in crate::compile) fn place_objects(&mut self, lines: &[&Node]) {

@@ -38,7 +38,7 @@ impl MarkerKind {
     }
 
     /// Returns `None` for a wall or closed door with no name, which needs only its line on the map.
-    fn of(object: &Object, map: &Map) -> Option<Self> {
+    pub(super) fn of(object: &Object, map: &Map) -> Option<Self> {
         Some(match object.sort {
             Sort::Barrier if edges_of(map, object).is_empty() => Self::Passage,
             Sort::Entrance => Self::Entrance,

@@ -2,6 +2,7 @@
 //!
 //! It is made for print: line weight, shape and pattern carry its meaning, and colour only repeats it.
 
+pub(crate) mod canvas;
 mod counts;
 mod known;
 mod legend;

@@ -80,16 +80,7 @@ impl<'m> MapPicture<'m> {
         if !seams.is_empty() {
             edges.push((EdgeKind::Seam, seams));
         }
-        for kind in EDGE_KINDS {
-            let of_kind = || plan.edges().filter(|&(_, it)| it == kind).map(|(edge, _)| edge);
-            let mut path = path_along(of_kind());
-            if let EdgeKind::OneWay(direction) = kind {
-                path.extend(of_kind().map(|edge| arrow_across(edge, direction)));
-            }
-            if !path.is_empty() {
-                edges.push((kind, path));
-            }
-        }
+        edges.extend(edge_paths(&plan));
 
         Some(Self {
             map,
@@ -127,10 +118,14 @@ impl<'m> MapPicture<'m> {
     }
 
     pub(super) fn setup_layers(&self, tints: &[Tint]) -> Markup {
+        html! { (self.coordinates()) (self.bare_layers(tints)) }
+    }
+
+    /// The map as it is set up, without its letters and numbers.
+    pub(super) fn bare_layers(&self, tints: &[Tint]) -> Markup {
         let floor_of = |space| self.floors.get(&space).copied().unwrap_or(Floor::Shown(PAPER));
         let labels = TileLabels::new(self);
         html! {
-            (self.coordinates())
             (self.floor(floor_of))
             (self.tints(tints))
             (self.lines())
@@ -253,6 +248,22 @@ impl<'m> MapPicture<'m> {
         };
         Some(html! { g transform=(transform) { (shapes::marker(marker, (right - left, bottom - top))) } })
     }
+}
+
+/// The path data of each kind of edge that the plan has.
+pub(super) fn edge_paths(plan: &FloorPlan) -> Vec<(EdgeKind, String)> {
+    let mut paths = Vec::new();
+    for kind in EDGE_KINDS {
+        let of_kind = || plan.edges().filter(|&(_, it)| it == kind).map(|(edge, _)| edge);
+        let mut path = path_along(of_kind());
+        if let EdgeKind::OneWay(direction) = kind {
+            path.extend(of_kind().map(|edge| arrow_across(edge, direction)));
+        }
+        if !path.is_empty() {
+            paths.push((kind, path));
+        }
+    }
+    paths
 }
 
 /// Where tiles share a space, one that is on the table from the start decides its floor.

@@ -26,7 +26,11 @@ const SPARE_TINTS: [&str; 5] = ["#f7dcea", "#d2efdd", "#dcdcfa", "#ffe0d6", "#e4
 
 /// A tile's setting, or for a home-made area the first ground that it is given.
 pub(super) fn setting(tile: &Tile) -> Option<&str> {
-    tile.types.iter().map(String::as_str).find(|&word| word != NO_SETTING)
+    first_setting(&tile.types)
+}
+
+pub(super) fn first_setting(types: &[String]) -> Option<&str> {
+    types.iter().map(String::as_str).find(|&word| word != NO_SETTING)
 }
 
 /// It follows from the name alone, so that it is the same on every copy of every sheet.

@@ -76,7 +76,7 @@ fn legend(map: &SetupMap, picture: &MapPicture, misfits: &Misfits) -> Vec<Legend
     rows
 }
 
-fn misfit_layer(misfits: &Misfits, grid: &Grid) -> Markup {
+pub(super) fn misfit_layer(misfits: &Misfits, grid: &Grid) -> Markup {
     html! {
         @for space in misfits.overlapped_spaces() { (shapes::overlap(corner(grid.coord(space)))) }
         @for free in &misfits.openings {

@@ -1,9 +1,9 @@
 //! A tile's face: one line in a list, or drawn in each rotation.
 
 use super::map::{EdgeMarks, draw, terrain_key};
-use crate::board::{Board, Compass, Coord, Edge, Grid, Layout, Patch, Shape};
+use crate::board::{Compass, Coord, Edge};
 use crate::columns;
-use crate::drawing::floor_plan::FloorPlan;
+use crate::drawing::floor_plan::{FloorPlan, layout_of};
 use crate::escape::one_line;
 use crate::model::TileFace;
 use crate::words::{self, joined};
@@ -45,7 +45,7 @@ pub(crate) fn tile_text(face: &TileFace) -> String {
         text += &side_by_side(band, column);
     }
 
-    let key = terrain_key(&layout(&face.shape), &[]);
+    let key = terrain_key(&layout_of(&face.shape), &[]);
     format!("{text}\n{key}\nA gap in the wall is an opening. A1 is the space that `at` names.\n")
 }
 
@@ -78,7 +78,7 @@ fn panel(face: &TileFace, turns: u8) -> Vec<String> {
         _ => format!("rotate {}", 90 * u32::from(turns)),
     }];
 
-    let layout = layout(&shape);
+    let layout = layout_of(&shape);
     if let Some(plan) = FloorPlan::new(&layout, &[]) {
         let picture = draw(&plan.with_openings(&shape.openings), |_| None, &EdgeMarks::new());
         lines.extend(picture.lines().map(str::to_owned));
@@ -92,21 +92,4 @@ fn panel(face: &TileFace, turns: u8) -> Vec<String> {
         }
     }
     lines
-}
-
-/// A board of this one shape.
-fn layout(shape: &Shape) -> Layout {
-    let grid = Grid::new(shape.spaces.keys().copied());
-    let spaces = shape
-        .spaces
-        .iter()
-        .filter_map(|(&at, &terrain)| Some((grid.at(at)?, terrain)))
-        .collect();
-    let patch = Patch {
-        spaces,
-        barriers: shape.barriers.clone(),
-    };
-
-    let board = Board::new(grid.into(), vec![patch], Vec::new());
-    board.fresh_layout(&board.whole())
 }

@@ -7,6 +7,16 @@ use crate::ids::Bits;
 use crate::model::{Ban, Extent, Keyword, ModifierKind, Sightline};
 
 impl Game<'_> {
+    /// The figure on a space, or else the space. Sight is traced to the figure, which would otherwise hide its own
+    /// space.
+    pub(crate) fn occupant(&self, space: SpaceId) -> Thing {
+        let stands = |&thing: &Thing| self.in_play(thing) && self.covers(thing).contains(&space);
+        self.figure_ids()
+            .map(Thing::Figure)
+            .find(stands)
+            .unwrap_or(Thing::Space(space))
+    }
+
     pub(crate) fn sees(&self, viewer: Thing, seen: Thing) -> bool {
         let past_figures = self.sightline(viewer, seen) >= Some(Sightline::ThroughFigures);
         self.sighted_space(viewer, self.covers(viewer), seen, past_figures)

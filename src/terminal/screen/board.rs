@@ -28,20 +28,6 @@ const ON_OFFER: Style = Style::new().bg(Color::Indexed(236)).underlined();
 /// What is drawn in a space.
 type Mark = (String, Style);
 
-/// The top left and bottom right of the spaces that are present.
-pub(super) fn bounds(layout: &Layout) -> (Coord, Coord) {
-    let present = layout.grid.spaces().filter(|&space| layout.contains(space));
-    let mut coords = present.map(|space| layout.grid.coord(space));
-
-    let mut first = coords.next().unwrap_or(Coord::new(0, 0));
-    let mut last = first;
-    for at in coords {
-        first = Coord::new(first.x.min(at.x), first.y.min(at.y));
-        last = Coord::new(last.x.max(at.x), last.y.max(at.y));
-    }
-    (first, last)
-}
-
 /// The part of the screen that shows the map, and how many spaces fit in it.
 #[derive(Clone, Copy)]
 struct Viewport {
@@ -62,7 +48,7 @@ impl Viewport {
 
 /// The lines that the whole map needs.
 pub(super) fn height(layout: &Layout) -> u16 {
-    let (first, last) = bounds(layout);
+    let (first, last) = layout.bounds();
     ((last.y - first.y + 1) * DOWN + 2) as u16
 }
 
@@ -86,7 +72,7 @@ fn edge_style(glyph: char) -> Style {
 
 impl Screen<'_> {
     pub(super) fn draw_board(&mut self, buffer: &mut Buffer, area: Rect) {
-        let (first, last) = bounds(self.game().layout());
+        let (first, last) = self.game().layout().bounds();
         let columns = (i32::from(area.width - MARGIN - 2) / ACROSS).min(last.x - first.x + 1);
         let rows = (i32::from(area.height - 2) / DOWN).min(last.y - first.y + 1);
         self.corner = Coord::new(
@@ -235,7 +221,7 @@ impl Screen<'_> {
     fn cell(&self, space: SpaceId, marks: &[Option<Mark>], viewer: Option<Thing>) -> Mark {
         let game = self.game();
         let shade = match viewer {
-            Some(viewer) => game.sees(viewer, self.occupant(space)).then_some((":", SEEN)),
+            Some(viewer) => game.sees(viewer, game.occupant(space)).then_some((":", SEEN)),
             None => self.reach[space.index()].map(|reach| if reach.is_far { ("+", FAR) } else { ("*", NEAR) }),
         };
         let (ground, ink) = match game.layout().terrain(space) {
@@ -258,16 +244,5 @@ impl Screen<'_> {
             (None, Some((sign, shade))) => (format!("{ground:.1}{sign}{ground:.1}"), shade),
             (None, None) => (ground.to_owned(), ink),
         }
-    }
-
-    /// The figure on a space, or else the space. Sight is traced to the figure, which would otherwise hide its own
-    /// space.
-    fn occupant(&self, space: SpaceId) -> Thing {
-        let game = self.game();
-        let stands = |&thing: &Thing| game.in_play(thing) && game.covers(thing).contains(&space);
-        game.figure_ids()
-            .map(Thing::Figure)
-            .find(stands)
-            .unwrap_or(Thing::Space(space))
     }
 }

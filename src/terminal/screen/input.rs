@@ -1,6 +1,6 @@
 //! What each key does.
 
-use super::{Screen, board};
+use super::Screen;
 use crate::board::{Coord, Position, SpaceId};
 use crate::engine::{Choice, Question, Thing};
 use crate::play::commands::Reply;
@@ -138,7 +138,7 @@ impl Screen<'_> {
 
     fn show_log(&mut self) {
         let log = self.session.log(self.session.shows_secrets());
-        self.open("Log", &super::text::unfolded(log).join("\n"));
+        self.open("Log", &crate::narration::unfolded(log).join("\n"));
         self.scroll_page(isize::MAX);
     }
 
@@ -205,7 +205,7 @@ impl Screen<'_> {
 
     /// Moves the cursor, and marks the option about what is there.
     pub(super) fn point(&mut self, at: Coord) {
-        let (first, last) = board::bounds(self.game().layout());
+        let (first, last) = self.game().layout().bounds();
         self.cursor = Coord::new(at.x.clamp(first.x, last.x), at.y.clamp(first.y, last.y));
         let Some(menu) = &self.menu else { return };
 

@@ -1,13 +1,13 @@
 //! The panel that describes the cursor's space, or gives the odds of the attack that is marked.
 
 use super::Screen;
-use super::reach::WalkCost;
 use super::text::{ACCENT, FAINT, STRONG, bar, wrapped};
 use crate::board::{Marker, SpaceId, Terrain};
 use crate::engine::Thing;
 use crate::model::{ObjectId, Sort};
 use crate::narration::{self, names};
 use crate::play::forecast::{CAVEAT, Forecast, percent};
+use crate::play::reach::WalkCost;
 use crate::words::{self, capitalised, count};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};

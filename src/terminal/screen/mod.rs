@@ -8,7 +8,6 @@ mod input;
 mod inspection;
 mod mouse;
 mod panels;
-mod reach;
 mod roster;
 #[cfg(test)]
 mod tests;
@@ -23,9 +22,9 @@ use crate::play::Session;
 use crate::play::commands::{self, Reply};
 use crate::play::forecast::{Forecast, forecast};
 use crate::play::menu::{Menu, about};
+use crate::play::reach::Reach;
 use crate::stored::record::{RecordedStep, standing};
 use ratatui::layout::Rect;
-use reach::Reach;
 
 /// What the terminal may be sent: colours or none, and any character or only ASCII.
 #[derive(Clone, Copy)]
@@ -208,7 +207,7 @@ impl<'s> Screen<'s> {
         }
         self.tell_story();
 
-        self.reach = reach::of(self.game(), self.menu.as_ref());
+        self.reach = crate::play::reach::of(self.game(), self.menu.as_ref());
         self.arrows_move_cursor = false;
         self.focus_on_question();
     }
@@ -249,7 +248,7 @@ impl<'s> Screen<'s> {
         let ending = news
             .iter()
             .position(|line| line.starts_with("*** ") || line.starts_with("Unfinished"));
-        let is_story = |line: &String| text::is_story(line) || line.contains("Not played by Holotable");
+        let is_story = |line: &String| crate::narration::is_story(line) || line.contains("Not played by Holotable");
         let story: Vec<String> = match ending {
             Some(start) => news[start..].to_vec(),
             None if news.iter().any(is_story) => news
@@ -260,7 +259,7 @@ impl<'s> Screen<'s> {
             None => return,
         };
 
-        let lines = text::unfolded(&story);
+        let lines = crate::narration::unfolded(&story);
         let text = crate::words::joined(lines.iter().map(|line| line.trim_start_matches([' ', '|'])), "\n");
         let title = if ending.is_some() {
             "The mission is over"

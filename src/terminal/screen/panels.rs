@@ -1,7 +1,7 @@
 //! The panels that only tell how things stand: the objectives, the counters and the log.
 
 use super::Screen;
-use super::text::{self, STRONG, put, section, side_style, wrapped};
+use super::text::{STRONG, put, section, side_style, wrapped};
 use crate::engine::Zone;
 use crate::model::VariableId;
 use crate::narration;
@@ -75,7 +75,7 @@ impl Screen<'_> {
 
         // Blank lines are dropped and story is joined up, so more lines are read than will be shown.
         let log = self.session.log(self.session.shows_secrets());
-        let recent = text::unfolded(&log[log.len().saturating_sub(3 * height)..]);
+        let recent = crate::narration::unfolded(&log[log.len().saturating_sub(3 * height)..]);
         let filled = recent.iter().filter(|line| !line.trim_matches([' ', '|']).is_empty());
         let lines: Vec<Line> = filled.flat_map(|line| wrapped_log_line(line, area.width)).collect();
 
@@ -84,7 +84,7 @@ impl Screen<'_> {
 }
 
 fn wrapped_log_line(line: &str, width: u16) -> Vec<Line<'static>> {
-    if text::is_story(line) {
+    if crate::narration::is_story(line) {
         wrapped(line.trim_start_matches([' ', '|']), width, 0, Style::new().italic())
     } else if line.starts_with("  ") {
         wrapped(&format!(" {}", line.trim_start()), width, 2, Style::new())

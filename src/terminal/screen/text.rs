@@ -6,8 +6,6 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 use ratatui::text::Line;
 
-const STORY: &str = "  |";
-
 pub(super) const FAINT: Style = Style::new().dim();
 pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const ACCENT: Style = Style::new().fg(Color::Cyan).bold();
@@ -19,29 +17,6 @@ pub(super) fn side_style(side: Option<Side>) -> Style {
         Some(Side::Imperial) => STRONG.fg(Color::LightRed),
         _ => Style::new().fg(Color::Yellow),
     }
-}
-
-pub(super) fn is_story(line: &str) -> bool {
-    line.starts_with(STORY)
-}
-
-/// The log with each paragraph of story on one line, to be wrapped to another width.
-pub(super) fn unfolded(log: &[String]) -> Vec<String> {
-    let words = |line: &str| {
-        line.strip_prefix(STORY)
-            .map(str::trim)
-            .filter(|rest| !rest.is_empty())
-            .map(str::to_owned)
-    };
-
-    let mut lines: Vec<String> = Vec::new();
-    for line in log {
-        match (lines.last_mut(), words(line)) {
-            (Some(last), Some(more)) if words(last).is_some() => *last += &format!(" {more}"),
-            _ => lines.push(line.clone()),
-        }
-    }
-    lines
 }
 
 /// Wraps text to a width. Later lines begin `hang` columns further in than the first.

@@ -30,7 +30,7 @@ pub(super) fn ladders(items: &[Node], draft: &Draft) -> Vec<Ladder> {
         ladders.extend(regrading(line, card, profile.elite, mission));
         if line.rule == Rule::initial && group.name.is_none() {
             let fault = format!("the initial {} group is one too many", card.title());
-            let span = whole_line(line.span, draft.source());
+            let span = crate::syntax::whole_line(line.span, draft.source());
             ladders.push(ladder(span, String::new(), SIZE_OF_A_REMOVAL, Side::Rebel, fault));
         }
     }
@@ -67,17 +67,5 @@ fn ladder(span: Span, text: String, size: f64, helps: Side, fault: String) -> La
         helps: Some(helps),
         is_clock: false,
         fault,
-    }
-}
-
-/// The span with its indent and line break, if nothing else is on its line. A comment there is kept.
-fn whole_line(span: Span, source: &str) -> Span {
-    let before = source[..span.start as usize].trim_end_matches([' ', '\t']);
-    let after = source[span.end as usize..].trim_start_matches([' ', '\t']);
-
-    if before.ends_with('\n') && after.starts_with('\n') {
-        Span::new(before.len(), source.len() - after.len() + 1)
-    } else {
-        span
     }
 }

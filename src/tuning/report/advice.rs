@@ -21,6 +21,14 @@ impl Report {
             report.add_sections([sections::parties("Who wins with edit 1", &best.fairness)]);
         }
 
+        for proposal in advice.proposals.iter().chain(&advice.nearest) {
+            report.suggestions.push(super::Suggestion {
+                effect: format!("The Rebels then win {}.", sentences::rate(proposal.rebel_win_rate)),
+                diff: super::diff(&proposal.changes),
+                source: proposal.source.clone(),
+            });
+        }
+
         report.json["target"] = json!({
             "low": advice.target.low,
             "high": advice.target.high,
@@ -74,12 +82,7 @@ fn effect(proposal: &Proposal) -> String {
 
 fn edit(title: &str, proposal: &Proposal, advice: &Advice) -> Section {
     let mut section = Section::new(title, &[]);
-    for change in &proposal.changes {
-        section.diff.push(format!("- {:>4} | {}", change.line, change.before));
-        if !change.after.is_empty() {
-            section.diff.push(format!("+ {:>4} | {}", change.line, change.after));
-        }
-    }
+    section.diff = super::diff(&proposal.changes);
 
     section.notes.push(format!(
         "In {} on fresh seeds, the Rebels win {}.",

@@ -33,6 +33,8 @@ impl Report {
         report.add_sections(found.choices.iter().map(sections::choice));
         report.add_sections([sections::heroes(fairness)]);
 
+        report.suggestions = found.causes.iter().map(suggestion).collect();
+
         let json = &mut report.json;
         json["verdict"] = json!(verdict(found).map(|(word, _)| word));
         json["by_hero"] = json!(fairness.heroes);
@@ -99,17 +101,30 @@ fn tough_target(target: &ToughTarget) -> String {
     )
 }
 
+/// Such as `about 12 points more`.
+fn gain(cause: &Cause) -> String {
+    let points = cause.difference.points;
+    let way = if points > 0.0 { "more" } else { "less" };
+    format!("about {:.0} points {way}", points.abs())
+}
+
+fn suggestion(cause: &Cause) -> super::Suggestion {
+    super::Suggestion {
+        effect: format!(
+            "{}. With this, the Rebels win {}.",
+            capitalised(&cause.fault),
+            gain(cause)
+        ),
+        diff: super::diff([&cause.change]),
+        source: cause.source.clone(),
+    }
+}
+
 /// The weightiest cause, and the next of another kind if it weighs at least half as much.
 fn causes(causes: &[Cause], follows_another: bool) -> Option<String> {
     let effect = |cause: &Cause| {
-        let points = cause.difference.points;
-        let way = if points > 0.0 { "more" } else { "less" };
         let change = sentences::with_change(&cause.change);
-        format!(
-            "{}: {change}, the Rebels win about {:.0} points {way}.",
-            cause.fault,
-            points.abs()
-        )
+        format!("{}: {change}, the Rebels win {}.", cause.fault, gain(cause))
     };
 
     let first = causes.first()?;

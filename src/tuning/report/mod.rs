@@ -3,10 +3,13 @@
 mod advice;
 mod assessment;
 mod comparison;
+mod estimate;
 mod page;
 mod sections;
 mod sentences;
 mod text;
+
+pub(crate) use estimate::examples;
 
 use super::draft::{Doubts, Draft};
 use super::fairness::{Fairness, Slice};
@@ -19,11 +22,23 @@ use serde_json::{Value, json};
 pub(crate) struct Report {
     title: String,
     /// The answer, in paragraphs of a sentence or two.
-    opening: Vec<String>,
+    pub opening: Vec<String>,
+    pub rate: WinRate,
+    /// The changes that the report names, the best first.
+    pub suggestions: Vec<Suggestion>,
     sections: Vec<Section>,
     /// Which games were played.
     conditions: String,
     json: Value,
+}
+
+/// An edit that was tried, and what came of it.
+pub(crate) struct Suggestion {
+    pub effect: String,
+    /// Lines of the mission, each with `-` or `+` before it.
+    pub diff: Vec<String>,
+    /// The mission's text with the edit.
+    pub source: String,
 }
 
 struct Section {
@@ -37,7 +52,9 @@ struct Section {
 }
 
 /// A share from 0 to 100, to be drawn.
-struct Bar {
+#[derive(Clone, serde::Serialize)]
+#[cfg_attr(feature = "studio", derive(tsify::Tsify))]
+pub(crate) struct Bar {
     label: String,
     percent: f64,
     /// The 95% interval, if the share is the Rebels' win rate.
@@ -94,6 +111,8 @@ impl Report {
         Self {
             title: draft.mission().title.clone(),
             opening: doubts.warnings.clone(),
+            rate: fairness.rate,
+            suggestions: Vec::new(),
             sections: Vec::new(),
             conditions: sentences::conditions(plan, fairness),
             json,
@@ -102,6 +121,12 @@ impl Report {
 
     fn add_sections(&mut self, sections: impl IntoIterator<Item = Section>) {
         self.sections.extend(sections.into_iter().filter(|it| !it.is_empty()));
+    }
+
+    /// The bars of the first section that has the win rate by size of party and by threat level.
+    pub(crate) fn who_wins(&self) -> &[Bar] {
+        let section = self.sections.iter().find(|it| it.diff.is_empty());
+        section.map_or(&[], |it| &it.bars)
     }
 
     /// The JSON holds no timings, so that equal runs compare equal.
@@ -115,4 +140,16 @@ impl Report {
 fn slices_json(slices: &[Slice], key: &str) -> Value {
     let slice = |it: &Slice| json!({ key: it.key, "games": it.score.games, "rebel_win_rate": it.score.rate() });
     slices.iter().map(slice).collect()
+}
+
+/// The lines that some changes take out and put in.
+fn diff<'c>(changes: impl IntoIterator<Item = &'c super::dials::Change>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for change in changes {
+        lines.push(format!("- {:>4} | {}", change.line, change.before));
+        if !change.after.is_empty() {
+            lines.push(format!("+ {:>4} | {}", change.line, change.after));
+        }
+    }
+    lines
 }

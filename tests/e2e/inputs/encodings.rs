@@ -3,7 +3,7 @@
 use crate::common::{Holotable, SMALL_MISSION};
 use encoding_rs::{Encoding, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
-const STARTER: &str = include_str!("../../../src/cli/starter.mission");
+const STARTER: &str = include_str!("../../../src/project/starters/starter.mission");
 const STARTER_BRIEFING: &str =
     "The archive in the vault holds a list of our informers. Find a way in, clear the room, and wipe it.";
 

@@ -37,7 +37,7 @@ fn detect(bytes: &[u8]) -> Detected<'_> {
 }
 
 /// The text, with `\n` between its lines.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, Finding> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, Finding> {
     let refuse = |message: &str, help: &str| Err(Kind::Syntax.at(Span::default(), message).help(help));
 
     let Detected {
@@ -79,7 +79,7 @@ pub(crate) struct Guess {
 }
 
 /// Returns `None` if the encoding is certain, or if the bytes cannot be read as text.
-pub(super) fn guess(bytes: &[u8]) -> Option<Guess> {
+pub(crate) fn guess(bytes: &[u8]) -> Option<Guess> {
     let valid = str::from_utf8(bytes).err()?.valid_up_to();
     let encoding = detect(bytes).encoding;
     if [UTF_8, UTF_16LE, UTF_16BE].contains(&encoding) || decode(bytes).is_err() {
@@ -93,12 +93,12 @@ pub(super) fn guess(bytes: &[u8]) -> Option<Guess> {
 }
 
 /// The error for a text that would not be read back the same from this encoding.
-pub(super) struct WouldLoseCharacters {
+pub(crate) struct WouldLoseCharacters {
     pub encoding: &'static str,
 }
 
 /// The text with the encoding, byte order mark and line endings of `old`.
-pub(super) fn encode_like(old: &[u8], text: &str) -> Result<Vec<u8>, WouldLoseCharacters> {
+pub(crate) fn encode_like(old: &[u8], text: &str) -> Result<Vec<u8>, WouldLoseCharacters> {
     let Detected {
         text: old_text,
         encoding,

@@ -6,14 +6,14 @@ use crate::narration::names;
 use crate::play::menu::Menu;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) struct WalkCost {
+pub(crate) struct WalkCost {
     pub points: u16,
     /// The move actions that have still to be taken for those points.
     pub actions: u16,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Reach {
+pub(crate) struct Reach {
     /// The cost of walking there. It is `None` for a piece that is being placed.
     pub cost: Option<WalkCost>,
     /// Whether this space takes one action more than the nearer spaces do.
@@ -21,7 +21,7 @@ pub(super) struct Reach {
 }
 
 /// The reach of each space, by its index. It is `None` for a space that is out of reach.
-pub(super) fn of(game: &Game, menu: Option<&Menu>) -> Vec<Option<Reach>> {
+pub(crate) fn of(game: &Game, menu: Option<&Menu>) -> Vec<Option<Reach>> {
     let grid = &game.layout().grid;
     let mut reach = vec![None; grid.len()];
     let Some(menu) = menu else { return reach };
