@@ -1,6 +1,7 @@
 //! What the benchmarks time and the fuzzer runs. It is no part of the public face, and may change at any time.
 
 pub mod fuzz;
+pub mod fuzz_studio;
 
 use crate::bots::{Player, Strategy, Weights};
 use crate::compile::{self, Library};

@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a release, with a binary for each system.
+# A tag such as v0.1.0 makes a release, with the studio and a binary for each system.
 name: Release
 on:
   push:
@@ -52,8 +52,18 @@ jobs:
           name: ${{ matrix.name }}
           path: ${{ env.FOLDER }}.*
 
+  studio:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup update stable && npm --prefix studio run build
+      - uses: actions/upload-artifact@v7
+        with:
+          name: studio
+          path: studio/dist/holotable.html
+
   publish:
-    needs: build
+    needs: [build, studio]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -61,7 +71,7 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: sha256sum holotable-* > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes holotable-* SHA256SUMS
+      - run: sha256sum holotable* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes holotable* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}

@@ -4,7 +4,7 @@
 
 mod mutate;
 
-use holotable::internals::fuzz;
+use holotable::internals::{fuzz, fuzz_studio};
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
@@ -83,6 +83,9 @@ const READERS: &[(&str, Reader)] = &[
         commands("a.json", data, &["check {}"]);
         commands("a.json", data, &["import {} --force"]);
     }),
+    ("zip", |data| _ = fuzz_studio::zip(data)),
+    ("link", |data| _ = fuzz_studio::link(&String::from_utf8_lossy(data))),
+    ("panes", |data| _ = fuzz_studio::panes(&String::from_utf8_lossy(data))),
     ("prompt", |data| fuzz::prompt(TUTORIAL, data)),
 ];
 

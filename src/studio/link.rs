@@ -13,7 +13,7 @@ use std::io::Read;
 const VERSION: &str = "1";
 const MOST_UNPACKED: usize = 2 * limits::SOURCE_BYTES;
 
-pub(super) fn fragment(bundle: &str) -> Fallible<String> {
+pub(crate) fn fragment(bundle: &str) -> Fallible<String> {
     let mut packed = Vec::new();
     let deflated = DeflateEncoder::new(bundle.as_bytes(), Compression::best()).read_to_end(&mut packed);
     deflated.map_err(|why| refusal(why.to_string()))?;

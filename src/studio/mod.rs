@@ -7,7 +7,7 @@ mod balancing;
 mod board;
 mod files;
 mod findings;
-mod link;
+pub(crate) mod link;
 mod map;
 mod opening;
 mod palette;

@@ -125,7 +125,9 @@ struct Search<'s> {
 }
 
 pub(crate) async fn search(draft: &Draft, plan: &Plan, target: Target, runner: &dyn Runner) -> Advice {
-    let records = draft.play(&plan.deals(0..plan.games()), Variation::Plain, runner).await;
+    let records = draft
+        .play(&plan.deals(0..plan.games()), Variation::Watched, runner)
+        .await;
     let ladders = dials::ladders(draft, plan);
     let mut advice = Advice {
         target,

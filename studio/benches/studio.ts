@@ -20,7 +20,9 @@ async function withStudio<T>(measure: (studio: Studio) => Promise<T>): Promise<T
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     // The first is for the helper that tsx puts into functions. The second gives the balance one worker.
-    await page.addInitScript("window.__name = (it) => it; Object.defineProperty(navigator, 'hardwareConcurrency', { value: 1 })");
+    await page.addInitScript(
+      "window.__name = (it) => it; Object.defineProperty(navigator, 'hardwareConcurrency', { value: 1 })",
+    );
     const studio = new Studio(page);
     await studio.load();
     return await measure(studio);
@@ -38,11 +40,14 @@ async function ready({ page }: Studio): Promise<number> {
 /** From a key until the frame after the findings have changed. The key breaks a name, and the next mends it. */
 async function keyToFindings(page: Page, key: string): Promise<number> {
   const timing = await page.evaluateHandle(() => {
-    const start = new Promise<number>((resolve) => addEventListener("keydown", (event) => resolve(event.timeStamp), { once: true, capture: true }));
+    const start = new Promise<number>((resolve) =>
+      addEventListener("keydown", (event) => resolve(event.timeStamp), { once: true, capture: true }),
+    );
     const isWell = (): boolean => document.querySelector(".all-well") !== null;
     const wasWell = isWell();
     const end = new Promise<number>((resolve) => {
-      const look = (): unknown => (isWell() === wasWell ? requestAnimationFrame(look) : setTimeout(() => resolve(performance.now())));
+      const look = (): unknown =>
+        isWell() === wasWell ? requestAnimationFrame(look) : setTimeout(() => resolve(performance.now()));
       look();
     });
     return { start, end };
@@ -81,7 +86,7 @@ async function dragging(studio: Studio): Promise<string> {
     }
     return times;
   });
-  for (const end = Date.now() + 3000; Date.now() < end; ) {
+  for (const end = Date.now() + 3000; Date.now() < end;) {
     await page.mouse.move(x + 200 * Math.cos(Date.now() / 300), y + 200 * Math.sin(Date.now() / 300));
   }
 

@@ -52,6 +52,9 @@ test("a mission goes from an empty table to the printer", async ({ studio, page 
   const unfair = await studio.text();
   await studio.press("Find changes that make it fair");
   await expect(page.getByText(/^The Rebels then win/).first()).toBeVisible({ timeout: 120_000 });
+  await expect(studio.button("Find changes that make it fair")).toHaveCount(0);
+  await expect(page.locator(".heat .tint").first()).toBeVisible();
+  await expect(studio.button(/^No ending/)).toHaveCount(0);
   await studio.button("Apply").first().click();
   await expect(page.getByText("Before the last edit")).toBeVisible();
   await expect(page.getByText("100 of 100 games")).toBeVisible();

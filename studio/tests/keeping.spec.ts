@@ -7,7 +7,9 @@ import fc from "fast-check";
 import { read } from "../src/storage/format";
 import { Studio, test } from "./studio";
 
-const FIRST_VERSION = JSON.parse(readFileSync(path.join(import.meta.dirname, "fixtures", "project-1.json"), "utf8")) as {
+const FIRST_VERSION = JSON.parse(
+  readFileSync(path.join(import.meta.dirname, "fixtures", "project-1.json"), "utf8"),
+) as {
   files: { path: string; content: string }[];
 };
 
@@ -151,7 +153,10 @@ test("any record is either read whole or refused in words", () => {
   const keys = fc.constantFrom(...Object.keys(FIRST_VERSION));
   const file = fc.dictionary(fc.constantFrom("path", "kind", "content"), fc.oneof(fc.anything(), fc.constant("toml")));
   const changes = fc.dictionary(keys, fc.oneof(fc.anything(), fc.array(file)), { maxKeys: 2 });
-  const records = fc.oneof(fc.anything(), changes.map((change) => ({ ...FIRST_VERSION, ...change })));
+  const records = fc.oneof(
+    fc.anything(),
+    changes.map((change) => ({ ...FIRST_VERSION, ...change })),
+  );
 
   const isSound = (record: unknown): boolean => {
     const project = read(record);
@@ -159,7 +164,9 @@ test("any record is either read whole or refused in words", () => {
       return project.endsWith(".");
     }
     const isWhole = project.files.length === (record as typeof FIRST_VERSION).files.length;
-    return isWhole && project.files.every(({ path, content }) => typeof path === "string" && typeof content === "string");
+    return (
+      isWhole && project.files.every(({ path, content }) => typeof path === "string" && typeof content === "string")
+    );
   };
   fc.assert(fc.property(records, isSound), { seed: 1, numRuns: Number(process.env["HOLOTABLE_RUNS"] ?? 5000) });
 });

@@ -15,17 +15,23 @@ function commandLine(...words: string[]): unknown {
 }
 
 async function expectSameFindings(studio: Studio, file: string): Promise<number> {
-  const { findings } = commandLine("check", file) as { findings: { code: string; line: number; message: string }[] };
+  const { findings } = commandLine("check", file) as { findings: { name: string; line: number; message: string }[] };
   const plain = (text: string): string => text.replaceAll("`", "").toLowerCase().replace(/\.$/, "");
   const shown = (): Promise<string[][]> =>
-    studio.findings.getByRole("listitem").evaluateAll((items: HTMLElement[]) =>
-      items.map(({ dataset, firstChild }) => [dataset["finding"] ?? "", dataset["line"] ?? "", (firstChild as Element).querySelector("span")?.textContent ?? ""]),
-    );
+    studio.findings
+      .getByRole("listitem")
+      .evaluateAll((items: HTMLElement[]) =>
+        items.map(({ dataset, firstChild }) => [
+          dataset["finding"] ?? "",
+          dataset["line"] ?? "",
+          (firstChild as Element).querySelector("span")?.textContent ?? "",
+        ]),
+      );
 
   await expect(studio.findings).toHaveAttribute("aria-busy", "false");
   await expect
     .poll(async () => (await shown()).map((parts) => parts.map(plain)))
-    .toEqual(findings.map(({ code, line, message }) => [code, String(line), plain(message)]));
+    .toEqual(findings.map(({ name, line, message }) => [name, String(line), plain(message)]));
   return findings.length;
 }
 
@@ -54,7 +60,8 @@ for (const name of missions) {
     expect(await report(studio)).toEqual(commandLine("simulate", file, "--games", "20"));
 
     // A shipped mission has no finding, so it is given some.
-    const mistakes = 'flag idle\nevent "Never" when round 99 ends if idle { say "No." }\nevent "Waiting" { say "No." }\n';
+    const mistakes =
+      'flag idle\nevent "Never" when round 99 ends if idle { say "No." }\nevent "Waiting" { say "No." }\n';
     writeFileSync(info.outputPath("a.mission"), text + mistakes);
     await studio.append(mistakes);
     expect(await expectSameFindings(studio, info.outputPath("a.mission"))).toBeGreaterThan(0);

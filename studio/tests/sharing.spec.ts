@@ -67,7 +67,10 @@ ending "Late" when round 3 ends { imperial wins }
   expect(alerts).toEqual([]);
 });
 
-test("a campaign's bundle opens with its pack and pictures, and goes back to the command line", async ({ studio, page }, info) => {
+test("a campaign's bundle opens with its pack and pictures, and goes back to the command line", async ({
+  studio,
+  page,
+}, info) => {
   await studio.open(fixture("tests", "fixtures", "campaign-1.holo"));
   const files = page.getByLabel("File", { exact: true });
   await expect(studio.findings).toHaveText("All is well.");
@@ -95,7 +98,9 @@ test("an added file never replaces one of its name, and one past the limit is na
   const chooser = page.waitForEvent("filechooser");
   await studio.press("Files");
   await page.getByRole("menuitem", { name: "Add files" }).click();
-  await (await chooser).setFiles([
+  await (
+    await chooser
+  ).setFiles([
     { name: "SAME.mission", mimeType: "", buffer: Buffer.from('mission "Other"\n') },
     { name: "huge.mission", mimeType: "", buffer: Buffer.alloc(5 << 20, " ") },
   ]);
@@ -109,7 +114,9 @@ test("an added file never replaces one of its name, and one past the limit is na
 
 test("the deepest nesting that the limits allow does not crash the core", async ({ studio }) => {
   await studio.start("Heist", "Deep");
-  await studio.append(`rule when round 1 ends {\n${"if round > 0 {\n".repeat(62)}increase threat by 1\n${"}\n".repeat(63)}`);
+  await studio.append(
+    `rule when round 1 ends {\n${"if round > 0 {\n".repeat(62)}increase threat by 1\n${"}\n".repeat(63)}`,
+  );
   await studio.append(`rule when round 1 ends { increase threat by ${"(".repeat(62)}nothing${")".repeat(62)} }\n`);
   await expect(studio.findings).toContainText("Nothing is called nothing");
   await studio.append("(".repeat(100));

@@ -24,7 +24,12 @@ fn core_modules(lib: &str) -> Vec<&str> {
     let lines: Vec<&str> = lib.lines().collect();
     let ungated = lines.windows(2).filter(|pair| !pair[0].starts_with("#[cfg(feature"));
     ungated
-        .filter_map(|pair| pair[1].strip_prefix("mod ")?.strip_suffix(';'))
+        .filter_map(|pair| {
+            pair[1]
+                .trim_start_matches("pub ")
+                .strip_prefix("mod ")?
+                .strip_suffix(';')
+        })
         .collect()
 }
 

@@ -202,7 +202,7 @@ impl Inquiry {
         Self {
             question: Box::pin(answer(Rc::clone(&draft), question, runner)),
             post,
-            subject: Subject::of_balance(draft, plan, typed),
+            subject: Subject::of_balance(draft, plan, question, typed),
         }
     }
 }

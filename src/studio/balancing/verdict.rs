@@ -1,5 +1,6 @@
 //! What the page shows of an inquiry: an estimate that sharpens with each share of games, and then the answer.
 
+use super::BalanceQuestion;
 use crate::balance::{self, Summary, WinRate};
 use crate::board::Coord;
 use crate::failure::Fallible;
@@ -22,7 +23,7 @@ pub(in crate::studio) struct Verdict {
     bars: Vec<Bar>,
     heat: Vec<HeatMap>,
     examples: Vec<(String, SimulatedGame)>,
-    /// Whether the mission is unfair, so that a search for edits has something to find.
+    /// Whether the mission is unfair, and no search for edits has been made yet.
     can_search: bool,
     /// It is `None` while this is only an estimate.
     conclusion: Option<Conclusion>,
@@ -64,6 +65,7 @@ pub(super) enum Subject {
 pub(super) struct Balancing {
     draft: Rc<Draft>,
     plan: Plan,
+    question: BalanceQuestion,
     /// The editor's text, which the suggestions are edits to.
     typed: String,
     /// The plan's own games, which are the first to be played. Later ones are of other drafts or other players.
@@ -78,11 +80,12 @@ pub(super) struct Simulating {
 }
 
 impl Subject {
-    pub(super) fn of_balance(draft: Rc<Draft>, plan: Plan, typed: String) -> Self {
+    pub(super) fn of_balance(draft: Rc<Draft>, plan: Plan, question: BalanceQuestion, typed: String) -> Self {
         Self::Balance(Box::new(Balancing {
             heat: Heat::new(draft.mission().map.board.grid.len()),
             draft,
             plan,
+            question,
             typed,
             records: Vec::new(),
         }))
@@ -130,6 +133,7 @@ impl Balancing {
             };
             (example.caption, game)
         });
+        let is_unfair = self.records.len() == self.plan.games() && !tuning::FAIR.contains(&report.rate.percent);
         Verdict {
             rate: report.rate,
             games: (self.records.len(), self.plan.games()),
@@ -137,7 +141,7 @@ impl Balancing {
             bars: report.who_wins().to_vec(),
             heat: heat_maps(self.draft.mission(), &self.heat, self.records.len() as u64),
             examples: examples.collect(),
-            can_search: self.records.len() == self.plan.games() && !tuning::FAIR.contains(&report.rate.percent),
+            can_search: is_unfair && self.question != BalanceQuestion::Search,
             conclusion: None,
         }
     }
