@@ -1,7 +1,7 @@
 /** The first page: the author's projects, and the ways to begin one. */
 
 import { Download, FileUp, FolderOpen, Link, Trash2 } from "lucide-react";
-import { type ReactNode, useCallback, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "react-aria-components";
 import { useAnswer } from "../core/useAnswer";
 import { enter, openFiles, openLink, startProject } from "../project/opening";
@@ -54,10 +54,14 @@ async function reopen(project: Project): Promise<void> {
   enter(unsaved ?? (latest ? adopt(latest) : { ...project }));
 }
 
+function latestRecords(): Promise<unknown[]> {
+  return writeAll().then(allRecords);
+}
+
 function Projects(): ReactNode {
   const unsaved = useKeeping((keeping) => keeping.unsaved);
   const [deleted, setDeleted] = useState<string[]>([]);
-  const records = useAnswer(useCallback(() => writeAll().then(allRecords), [])).value ?? [];
+  const records = useAnswer(latestRecords).value ?? [];
   // What was unsaved on the way here stays listed once it has been written.
   const [arrivedWith] = useState(unsaved);
 

@@ -40,11 +40,11 @@ export function Menu({ label, icon: Icon, isBare, entries }: MenuProps): ReactNo
 }
 
 /** Shows the browser's own chooser of files, or of a folder. */
-export function pickFiles(use: (files: File[]) => void, isFolder = false): void {
+export function pickFiles(onPick: (files: File[]) => void, isFolder = false): void {
   const input = document.createElement("input");
   input.type = "file";
   input.multiple = true;
   input.webkitdirectory = isFolder;
-  input.onchange = () => use([...(input.files ?? [])]);
+  input.onchange = () => onPick([...(input.files ?? [])]);
   input.click();
 }
