@@ -55,6 +55,7 @@ mod engine;
 mod escape;
 mod evidence;
 mod explain;
+mod export;
 mod failure;
 mod finding;
 mod html;

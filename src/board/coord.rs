@@ -126,3 +126,24 @@ impl Edge {
         }
     }
 }
+
+/// A few rectangles that cover just these spaces, each as its top left and bottom right.
+pub(crate) fn rectangles(spaces: impl IntoIterator<Item = Coord>) -> Vec<(Coord, Coord)> {
+    // The pairs are row and column, so that the first is at the top left.
+    let mut remaining: std::collections::BTreeSet<(i32, i32)> = spaces.into_iter().map(|at| (at.y, at.x)).collect();
+
+    let mut all = Vec::new();
+    while let Some(&(top, left)) = remaining.first() {
+        let mut right = left;
+        while remaining.contains(&(top, right + 1)) {
+            right += 1;
+        }
+        let mut bottom = top;
+        while (left..=right).all(|column| remaining.contains(&(bottom + 1, column))) {
+            bottom += 1;
+        }
+        remaining.retain(|&(row, column)| row > bottom || !(left..=right).contains(&column));
+        all.push((Coord::new(left, top), Coord::new(right, bottom)));
+    }
+    all
+}

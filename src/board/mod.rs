@@ -14,7 +14,7 @@ mod snapping;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use coord::{Compass, Coord, Edge};
+pub(crate) use coord::{Compass, Coord, Edge, rectangles};
 pub(crate) use features::{Feature, Features, Marker};
 pub(crate) use grid::{Footprint, Grid, Position, Size, SpaceId};
 pub(crate) use joining::Opening;

@@ -16,9 +16,9 @@ mod tests;
 
 pub(crate) use checks::findings;
 pub(crate) use definition::Campaign;
-pub(crate) use definition::outline::{Lead, MissionEntry, MissionId, Outline, Rules, Venue};
+pub(crate) use definition::outline::{Lead, MissionEntry, MissionId, Outline, Rules, Stage, Venue};
 pub(crate) use definition::possible_results::possible_results;
-pub(crate) use definition::story::{Branch, BranchTest, Change, Deed, Recollection, Tally};
+pub(crate) use definition::story::{Branch, BranchTest, Change, Deed, Known, Recollection, Tally};
 pub(crate) use log::under_way::UnderWay;
 pub(crate) use log::{Header, Log};
 pub(crate) use menus::Menu;

@@ -2,7 +2,7 @@
 
 use super::Console;
 use super::printable::Printable;
-use crate::disk::{Input, Output, Product};
+use crate::disk::{Output, Product};
 use crate::escape;
 use crate::failure::Fallible;
 use crate::project::bundle::{self, Bundle};
@@ -22,10 +22,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
-    let loaded = match Input::campaign_and_missions(std::slice::from_ref(&arguments.file))? {
-        (Some(campaign), _) => Printable::load(Some(campaign), &[])?,
-        (None, _) => Printable::load(None, &[Input::one(&arguments.file)?])?,
-    };
+    let loaded = Printable::one(&arguments.file)?;
     let path = arguments
         .output
         .clone()

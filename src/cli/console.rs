@@ -84,3 +84,24 @@ pub(crate) fn findings_text(report: &FileFindings) -> String {
     }
     text
 }
+
+/// Notes as a list under each heading.
+pub(super) fn headed_lists(sections: &[(impl AsRef<str>, Vec<String>)]) -> String {
+    const WIDTH: usize = 100;
+
+    let layout = textwrap::Options::new(WIDTH)
+        .initial_indent("  - ")
+        .subsequent_indent("    ");
+    let mut text = String::new();
+    for (heading, notes) in sections {
+        let items = notes
+            .iter()
+            .map(|note| textwrap::fill(&escape::one_line(note), &layout));
+        text += &format!(
+            "\n{}\n{}\n",
+            escape::one_line(heading.as_ref()),
+            crate::words::joined(items, "\n")
+        );
+    }
+    text
+}

@@ -13,7 +13,6 @@ use crate::{limits, words};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-const WIDTH: usize = 100;
 /// Errors that `check` lowers to warnings while a `manual` rule might lift them.
 const BLOCKAGES: [Kind; 4] = [
     Kind::UnreachableEvent,
@@ -53,7 +52,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     output.write(&imported.text)?;
 
     let name = one_line(&path.display().to_string());
-    let notes = notes(&imported);
+    let notes = console::headed_lists(&imported.summary.sections());
     let file = SourceFile {
         name: name.clone(),
         text: imported.text.into(),
@@ -69,19 +68,6 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
 
 fn convert(json: &str, catalog: &Catalog) -> Result<Imported, Vec<Finding>> {
     ic2::import(&ic2::read(json)?, catalog).map_err(|finding| vec![finding])
-}
-
-/// What the import did, as a list under each heading.
-fn notes(imported: &Imported) -> String {
-    let layout = textwrap::Options::new(WIDTH)
-        .initial_indent("  - ")
-        .subsequent_indent("    ");
-    let mut text = String::new();
-    for (heading, notes) in imported.summary.sections() {
-        let items = notes.iter().map(|note| textwrap::fill(&one_line(note), &layout));
-        text += &format!("\n{heading}\n{}\n", words::joined(items, "\n"));
-    }
-    text
 }
 
 /// Whether the new mission can be played as it is.

@@ -8,6 +8,7 @@ mod check;
 mod completions;
 mod console;
 mod explain;
+mod export;
 mod faults;
 mod fmt;
 mod graph;
@@ -45,6 +46,8 @@ enum Command {
     New(new::Arguments),
     /// Turn an Imperial Commander 2 mission into one of ours
     Import(import::Arguments),
+    /// Write a mission or a campaign for the app Imperial Commander 2
+    Export(export::Arguments),
     /// Find the mistakes in missions and campaigns
     Check(check::Arguments),
     /// Say what a finding means, with a failing and a fixed example
@@ -89,6 +92,7 @@ impl Command {
         match self {
             Self::New(arguments) => new::run(arguments, console),
             Self::Import(arguments) => import::run(arguments, console),
+            Self::Export(arguments) => export::run(arguments, console),
             Self::Fmt(arguments) => fmt::run(arguments, console),
             Self::Completions(arguments) => completions::run(arguments, console),
             Self::Check(arguments) => check::run(arguments, console),

@@ -1,4 +1,4 @@
-//! What `sheet` and `build` both start from: a campaign or missions with no errors, and their pictures.
+//! What `sheet`, `build` and `export` start from: a campaign or missions with no errors, and their pictures.
 
 use super::faults;
 use crate::disk::{Input, Loader, files, pictures};
@@ -24,6 +24,14 @@ pub(super) struct Printable {
 }
 
 impl Printable {
+    /// One campaign, or one mission.
+    pub(super) fn one(path: &Path) -> Fallible<Self> {
+        match Input::campaign_and_missions(&[path.to_owned()])? {
+            (Some(campaign), _) => Self::load(Some(campaign), &[]),
+            (None, _) => Self::load(None, &[Input::one(path)?]),
+        }
+    }
+
     pub(super) fn load(campaign: Option<Input>, missions: &[Input]) -> Fallible<Self> {
         let Some(first) = campaign
             .as_ref()

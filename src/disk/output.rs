@@ -3,6 +3,7 @@
 use super::files;
 use super::pdf::{self, Browser};
 use super::write::{self, Target};
+use crate::export;
 use crate::failure::{Failure, Fallible};
 use crate::html;
 use crate::limits;
@@ -36,6 +37,7 @@ pub(crate) enum Product {
     Report,
     Playtest,
     Import,
+    Export,
     /// An edited copy of a mission.
     Mission,
 }
@@ -48,6 +50,7 @@ impl Product {
             Self::Report => "report",
             Self::Playtest => "playtest",
             Self::Import => "import",
+            Self::Export => "export",
             Self::Mission => "copy",
         }
     }
@@ -62,6 +65,7 @@ impl Product {
             Self::Report if is_unmarked => UNMARKED_REPORT_PARTS.iter().all(|part| text.contains(part)),
             Self::Report => has_mark(text, html::REPORT_MARK),
             Self::Playtest => proof::is_proof(text),
+            Self::Export => export::is_a_mission(text),
             // An import or a copy is made to be edited, so none is safe to replace.
             Self::Import | Self::Mission => false,
         }
@@ -72,7 +76,7 @@ impl Product {
         match self {
             Self::Sheet => Some(html::SHEET_MARK),
             Self::Report => Some(html::REPORT_MARK),
-            Self::Bundle | Self::Playtest | Self::Import | Self::Mission => None,
+            Self::Bundle | Self::Playtest | Self::Import | Self::Export | Self::Mission => None,
         }
     }
 
@@ -80,7 +84,7 @@ impl Product {
     fn misleading_extensions(self) -> &'static [&'static str] {
         match self {
             Self::Bundle => &["mission"],
-            Self::Sheet | Self::Report | Self::Playtest => &["mission", bundle::EXTENSION],
+            Self::Sheet | Self::Report | Self::Playtest | Self::Export => &["mission", bundle::EXTENSION],
             Self::Import => &[],
             Self::Mission => &[bundle::EXTENSION],
         }
@@ -139,9 +143,13 @@ impl Output {
             (Some(browser), Some(mark)) => Some(browser.print(text, mark)?),
             _ => None,
         };
+        self.write_bytes(pdf.as_deref().unwrap_or(text.as_bytes()))
+    }
+
+    pub(crate) fn write_bytes(&self, bytes: &[u8]) -> Fallible {
         // Something may have been saved there while the work went on.
         self.refuse_to_replace_other_work()?;
-        write::replace(&self.path, pdf.as_deref().unwrap_or(text.as_bytes()))
+        write::replace(&self.path, bytes)
     }
 
     fn refuse_to_replace_input(&self, inputs: &[PathBuf]) -> Fallible {
@@ -176,6 +184,7 @@ impl Output {
         let (noun, name) = (self.product.noun(), self.path.display());
         let message = match self.product {
             Product::Import | Product::Mission => format!("{name} is there already"),
+            Product::Export => format!("{name} is there already, and is not an export as Holotable wrote it"),
             _ => format!("{name} is there already, and is not a {noun} that Holotable wrote"),
         };
         Err(Failure::usage(
@@ -185,9 +194,12 @@ impl Output {
     }
 
     fn holds_own_product(&self) -> bool {
+        let is_own_package =
+            || files::read_at_most(&self.path, limits::ZIP_BYTES).is_ok_and(|it| export::is_a_package(&it));
         let is_own_pdf = |mark| files::read_at_most(&self.path, LARGEST_PDF).is_ok_and(|it| pdf::has_mark(&it, mark));
         matches!(files::read_text(&self.path, limits::JSON_BYTES), Ok(Ok(text)) if self.product.matches(&text))
             || self.product.mark().is_some_and(is_own_pdf)
+            || self.product == Product::Export && is_own_package()
     }
 
     fn refuse_misleading_name(&self) -> Fallible {
@@ -200,8 +212,9 @@ impl Output {
         }
 
         let message = format!(
-            "{} is a name for a mission, not for a {}",
+            "{} is a name for a mission, not for {} {}",
             self.path.display(),
+            if self.product == Product::Export { "an" } else { "a" },
             self.product.noun()
         );
         Err(Failure::usage(

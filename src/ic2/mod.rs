@@ -1,5 +1,6 @@
 //! Missions of the app Imperial Commander 2. `docs/imperial-commander.md` describes what is done with them.
 
+mod card_ids;
 mod check;
 mod geometry;
 mod guid;
@@ -8,6 +9,9 @@ mod json;
 mod model;
 mod read;
 
+pub(crate) use card_ids::CardIds;
+#[cfg(test)]
+pub(crate) use check::analysis::{queue, reach::Reachability};
 pub(crate) use check::findings;
 pub(crate) use geometry::{Geometry, Place, PlacedTile};
 pub(crate) use guid::{Guid, Ref};

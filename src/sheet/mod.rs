@@ -13,7 +13,8 @@ mod skirmish;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use booklet::Booklet;
+pub(crate) use booklet::{Booklet, campaign_rules, sequel};
+pub(crate) use cards::abilities_of;
 pub(crate) use document::{Edition, Paper, Reader};
 
 use crate::drawing::KnownMap;

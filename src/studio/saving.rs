@@ -1,9 +1,10 @@
-//! A project on its way out: as a zip, a bundle or a link.
+//! A project on its way out: as a zip, a bundle, an export or a link.
 
 use super::files::{self, FileKind};
 use super::workspace::Workspace;
 use super::{Studio, link, refusal};
 use crate::archive::{self, Entry};
+use crate::export::{self, Exported};
 use crate::failure::Fallible;
 use crate::project::bundle::{self, Bundle};
 use crate::project::campaign_bundle::CampaignBundle;
@@ -21,6 +22,10 @@ pub(super) enum DownloadRequest {
     Bundle {
         path: String,
     },
+    /// For Imperial Commander 2.
+    Export {
+        path: String,
+    },
 }
 
 #[derive(serde::Serialize)]
@@ -28,19 +33,38 @@ pub(super) enum DownloadRequest {
 pub(super) struct Download {
     name: String,
     base64: String,
+    /// What the author should know of the file, as headings with their lines.
+    notes: Vec<(String, Vec<String>)>,
 }
 
 pub(super) fn download(studio: &mut Studio, request: DownloadRequest) -> Fallible<Download> {
+    let mut notes = Vec::new();
     let (name, bytes) = match request {
         DownloadRequest::Zip { name } => (files::stem_for(&name) + ".zip", zip(&studio.workspace)?),
         DownloadRequest::Bundle { path } => {
             let name = format!("{}.{}", files::stem_of(&path), bundle::EXTENSION);
             (name, bundle(&studio.workspace, &path)?.into_bytes())
         }
+        DownloadRequest::Export { path } => {
+            let exported = exported(&studio.workspace, &path)?;
+            notes.push(("Next".to_owned(), vec![exported.where_it_goes()]));
+            notes.extend(exported.summary);
+            (
+                format!("{}.{}", files::stem_of(&path), exported.extension),
+                exported.bytes,
+            )
+        }
     };
 
     let base64 = BASE64_STANDARD.encode(bytes);
-    Ok(Download { name, base64 })
+    Ok(Download { name, base64, notes })
+}
+
+fn exported(workspace: &Workspace, path: &str) -> Fallible<Exported> {
+    match workspace.file(path)?.kind {
+        FileKind::Campaign => export::campaign(&workspace.sound_campaign(path)?),
+        _ => export::mission(&workspace.sound_mission(path)?),
+    }
 }
 
 fn zip(workspace: &Workspace) -> Fallible<Vec<u8>> {

@@ -10,6 +10,7 @@ mod index;
 mod later;
 mod links;
 mod names;
+mod prompts;
 mod prose;
 mod rules;
 mod secrecy;
@@ -25,7 +26,7 @@ pub(crate) use later::{LaterRules, is_lasting};
 pub(crate) use names::{card_title, definite, is_a_character, object_title};
 pub(crate) use prose::{Fragment, Item, Phrase, Voice, phrase};
 pub(crate) use setup::{object_name, tile_label};
-pub(crate) use terms::{dice, object_noun};
+pub(crate) use terms::{Selection, attributes, dice, object_noun};
 
 use crate::engine::StartView;
 use crate::model::{Card, Mission, Rule, RuleId};
@@ -106,6 +107,8 @@ struct SharedState<'m> {
     omissions: Cell<usize>,
     /// The areas named so far, each with its spaces.
     areas: RefCell<Vec<(String, String)>>,
+    /// It is `None` unless someone wants to know.
+    mentions: RefCell<Option<prompts::Mentions>>,
 }
 
 impl<'m> Wording<'m> {
@@ -115,6 +118,7 @@ impl<'m> Wording<'m> {
             has_leaked: Cell::new(false),
             omissions: Cell::new(0),
             areas: RefCell::default(),
+            mentions: RefCell::default(),
         };
         Self {
             mission,

@@ -4,7 +4,7 @@
 //! it is worth playing some games. What is reported has happened in one of them.
 
 use super::analysis::links::{LinkEffect, Origin, Via};
-use super::analysis::queue::{Playthrough, Stop};
+use super::analysis::queue::{Playthrough, Random, Stop, play_at_random};
 use super::analysis::reach::Reachability;
 use crate::finding::{Finding, Kind};
 use crate::ic2::{ActionKind, EventId, When};
@@ -90,8 +90,8 @@ fn endless(reach: &Reachability, first_in_first_out: bool) -> Option<Vec<EventId
     let player_conditions: Vec<&When> = conditions.filter(|when| !is_timed(when)).collect();
     let mut budget = BUDGET;
     for seed in 0..GAMES {
-        let mut game = Playthrough::new(reach, first_in_first_out, seed);
-        if let Err(Stop::Endless(trace)) = game.play(&player_conditions, budget) {
+        let mut game = Playthrough::new(reach, first_in_first_out, Random::new(seed));
+        if let Err(Stop::Endless(trace)) = play_at_random(&mut game, &player_conditions, budget) {
             return Some(trace);
         }
         budget = budget.checked_sub(game.work)?;

@@ -2,7 +2,7 @@
 //! `analysis` works out what they all rest on.
 
 mod actions;
-mod analysis;
+pub(super) mod analysis;
 mod buttons;
 mod events;
 mod glyphs;

@@ -12,9 +12,12 @@ use maud::{Markup, html};
 
 pub(super) fn part(loaded: &LoadedCampaign, document: &Document) -> Part {
     let (outline, catalog) = (&loaded.outline, &loaded.project.library.catalog);
-    let mut rules = start(outline, catalog);
-    rules.extend(own_rules(&outline.rules, catalog));
-    let rules: Vec<Item> = rules.into_iter().map(Item::clause).collect();
+    let first = phrase!("set up a campaign by the game’s rules, with this booklet’s log");
+    let rules: Vec<Item> = [first]
+        .into_iter()
+        .chain(campaign_rules(outline, catalog))
+        .map(Item::clause)
+        .collect();
 
     let body = html! {
         @if let Some(briefing) = &outline.briefing { div.spaced { (story(&Phrase::authored(briefing))) } }
@@ -28,11 +31,13 @@ pub(super) fn part(loaded: &LoadedCampaign, document: &Document) -> Part {
     Part::headed("The Campaign", &body)
 }
 
+/// How the campaign begins, and where its rules are not the game's.
+pub(crate) fn campaign_rules(outline: &Outline, catalog: &Catalog) -> Vec<Phrase> {
+    [start(outline, catalog), own_rules(&outline.rules, catalog)].concat()
+}
+
 fn start(outline: &Outline, catalog: &Catalog) -> Vec<Phrase> {
-    let mut clauses = vec![phrase!(
-        "set up a campaign by the game’s rules, with this booklet’s log"
-    )];
-    clauses.extend(outline.start.iter().map(|it| gain(it, catalog)));
+    let mut clauses: Vec<Phrase> = outline.start.iter().map(|it| gain(it, catalog)).collect();
     if !outline.start_tiers.is_empty() {
         let tiers = words::list(&outline.start_tiers, "and");
         clauses.push(phrase!(

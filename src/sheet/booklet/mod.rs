@@ -7,6 +7,9 @@ mod layers;
 mod log;
 mod sequels;
 
+pub(crate) use campaign::campaign_rules;
+pub(crate) use sequels::sequel;
+
 use super::cards::{Face, cut_outs};
 use super::document::{Document, NOTICE, with_footer};
 use super::elements::{field, inline, section, story};

@@ -1,6 +1,8 @@
 //! What a campaign's file says happens after a mission, in words.
 
-use crate::campaign::{Branch, BranchTest, Change, Deed, Lead, MissionEntry, MissionId, Outline, Recollection, Tally};
+use crate::campaign::{
+    Branch, BranchTest, Change, Deed, Known, Lead, MissionEntry, MissionId, Outline, Recollection, Tally,
+};
 use crate::model::{Adjustment, Comparison, Side, Worded};
 use crate::sheet::elements;
 use crate::wording::{Item, Phrase, Voice, phrase, spoken};
@@ -8,23 +10,52 @@ use crate::words;
 use maud::Markup;
 
 pub(super) fn list(outline: &Outline, entry: &MissionEntry) -> Markup {
-    let mut items = Vec::new();
+    let items = entry.forks.iter().flat_map(|fork| branches(outline, fork.iter()));
+    elements::list(&items.collect::<Vec<_>>())
+}
+
+/// What follows one result, and the leads that are sure to. A fork that turns on the past is told whole.
+pub(crate) fn sequel(
+    outline: &Outline,
+    entry: &MissionEntry,
+    winner: Option<Side>,
+    ending: Option<&str>,
+) -> (Vec<Item>, Vec<Lead>) {
+    let known = Known {
+        winner,
+        ending,
+        recall: &|_| None,
+    };
+    let (mut items, mut leads) = (Vec::new(), Vec::new());
     for fork in &entry.forks {
-        for (index, branch) in fork.iter().enumerate() {
-            let steps = steps(outline, branch);
-            match (index, &branch.test) {
-                (0, BranchTest::Always) => items.extend(steps),
-                (_, BranchTest::Always) if steps.is_empty() => {}
-                (_, BranchTest::Always) => items.push(Item::led(phrase!("otherwise"), steps)),
-                (0, test) => items.push(Item::led(phrase!("if {}", worded(outline, test, true)), steps)),
-                (_, test) => items.push(Item::led(
-                    phrase!("otherwise, if {}", worded(outline, test, true)),
-                    steps,
-                )),
+        let possible = fork.iter().filter(|branch| branch.test.holds(known) != Some(false));
+        match possible.clone().next() {
+            Some(first) if first.test.holds(known) == Some(true) => {
+                items.extend(steps(outline, first));
+                leads.extend(&first.leads);
             }
+            _ => items.extend(branches(outline, possible)),
         }
     }
-    elements::list(&items)
+    (items, leads)
+}
+
+fn branches<'b>(outline: &Outline, fork: impl Iterator<Item = &'b Branch>) -> Vec<Item> {
+    let mut items = Vec::new();
+    for (index, branch) in fork.enumerate() {
+        let steps = steps(outline, branch);
+        match (index, &branch.test) {
+            (0, BranchTest::Always) => items.extend(steps),
+            (_, BranchTest::Always) if steps.is_empty() => {}
+            (_, BranchTest::Always) => items.push(Item::led(phrase!("otherwise"), steps)),
+            (0, test) => items.push(Item::led(phrase!("if {}", worded(outline, test, true)), steps)),
+            (_, test) => items.push(Item::led(
+                phrase!("otherwise, if {}", worded(outline, test, true)),
+                steps,
+            )),
+        }
+    }
+    items
 }
 
 fn title(outline: &Outline, id: MissionId) -> Phrase {

@@ -6,8 +6,8 @@ use crate::model::{
     Attribute, Bonus, Card, CardId, Colour, CompiledCard, Deck, Keyword, OwnCard, Play, Range, Role, RuleId, Side,
     Stat, Value, Worded,
 };
-use crate::project::Project;
 use crate::project::pictures::Wanted;
+use crate::project::{LoadedMission, Project};
 use crate::sheet::Sheet;
 use crate::sheet::document::Document;
 use crate::wording::{Item, Phrase, Voice, Wording, box_of, dice, is_a_character, phrase};
@@ -214,6 +214,31 @@ fn attribute_name(attribute: Attribute) -> &'static str {
         Attribute::Insight => "Insight",
         Attribute::Tech => "Tech",
     }
+}
+
+/// The abilities of a card of the mission's, or of a pack's.
+pub(crate) fn abilities_of(loaded: &LoadedMission, id: CardId, wording: &Wording) -> Vec<Item> {
+    let mission = &loaded.mission;
+    if let Some(own) = id
+        .index()
+        .checked_sub(mission.catalog.cards.len())
+        .map(|own| &mission.own_cards[own])
+    {
+        let wording = wording.for_card(&own.card, &own.compiled_card.rules);
+        return [
+            borrowings(own, &wording),
+            abilities(&own.card, &own.compiled_card, &wording, Audience::SheetReader),
+        ]
+        .concat();
+    }
+
+    let (card, compiled) = (mission.card(id), loaded.project.library.compiled_cards.get(id));
+    abilities(
+        card,
+        compiled,
+        &wording.for_card(card, &compiled.rules),
+        Audience::SheetReader,
+    )
 }
 
 fn borrowings(own: &OwnCard, wording: &Wording) -> Vec<Item> {

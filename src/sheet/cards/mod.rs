@@ -9,6 +9,7 @@ mod mission_card;
 
 pub(super) use cut_out::cut_outs;
 pub(super) use face::Face;
+pub(crate) use face::abilities_of;
 
 use super::Sheet;
 use super::elements::{field, inline, list, section};

@@ -68,7 +68,7 @@ fn impending(rule: &Rule) -> Option<&'static str> {
 
 impl Wording<'_> {
     /// The wording for what stands inside a rule.
-    pub(super) fn inside(&self, id: RuleId) -> Self {
+    pub(crate) fn inside(&self, id: RuleId) -> Self {
         self.inside_at_depth(id, 0)
     }
 

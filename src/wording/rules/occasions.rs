@@ -125,7 +125,7 @@ impl Wording<'_> {
     }
 
     /// Words a rule's limit, as in `once per round per hero`.
-    pub(super) fn limit(&self, rule: &Rule) -> Option<Phrase> {
+    pub(crate) fn limit(&self, rule: &Rule) -> Option<Phrase> {
         let (times, per) = rule.quota()?;
         let noun = |name: &Option<Phrase>, otherwise: &str| {
             let name = name.as_ref().map(Phrase::to_string).unwrap_or_default();

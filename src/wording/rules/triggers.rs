@@ -47,7 +47,7 @@ impl Wording<'_> {
         Phrase::list(rule.triggers.iter().map(|trigger| self.happening(trigger)), "or")
     }
 
-    pub(super) fn happening(&self, trigger: &Trigger) -> Phrase {
+    pub(crate) fn happening(&self, trigger: &Trigger) -> Phrase {
         let worded = self.unless_secret(|| match &trigger.kind {
             TriggerKind::Moment(moment) => self.moment(moment),
             TriggerKind::Each(claim) => self.arrival(claim),

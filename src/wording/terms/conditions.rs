@@ -33,7 +33,7 @@ impl Wording<'_> {
             .unwrap_or(phrase!(SECRET_CONDITION))
     }
 
-    pub(in crate::wording) fn condition(&self, cond: &Cond) -> Phrase {
+    pub(crate) fn condition(&self, cond: &Cond) -> Phrase {
         self.condition_clause(cond, false, false)
     }
 
@@ -112,7 +112,7 @@ impl Wording<'_> {
     }
 
     /// Says that all, any or none of a set pass a test.
-    pub(in crate::wording) fn claim(&self, claim: &Claim, negated: bool) -> Phrase {
+    pub(crate) fn claim(&self, claim: &Claim, negated: bool) -> Phrase {
         let things = &claim.things;
         let quantifier = match (claim.quantifier, negated) {
             (Quantifier::Any, true) => Quantifier::No,

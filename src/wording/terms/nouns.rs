@@ -1,6 +1,6 @@
 //! What the noun of a set is called, in the singular and the plural.
 
-use crate::board::{Coord, Marker};
+use crate::board::{Marker, rectangles};
 use crate::ids::Bits;
 use crate::model::{
     Binding, CardId, FigureClass, GroupName, Noun, Object, ObjectId, Profile, Side, Sort, Things, Tile, Worded,
@@ -98,7 +98,11 @@ impl Wording<'_> {
             Noun::Group(name) => self.group_head(*name),
             Noun::Objects(ids) => self.objects_head(ids, things.sorts),
             Noun::Tile(id) if self.view.is_some_and(|view| !view.shows_tile(*id)) => self.hidden("tile"),
-            Noun::Tile(id) => HeadNoun::kind("tile").single(phrase!("the {}", spoken(map.tile(*id).label()))),
+            Noun::Tile(id) => {
+                let name = format!("the {}", spoken(map.tile(*id).label()));
+                self.mention_place(&name, &map.tile(*id).spaces);
+                HeadNoun::kind("tile").single(phrase!("{}", name))
+            }
             Noun::Every(sorts) => {
                 let head = HeadNoun::kind(things.marker().map_or(sorts_noun(*sorts), Marker::noun));
                 // The Rebels cannot be told that nothing more is hidden.
@@ -315,8 +319,10 @@ impl Wording<'_> {
 
         let listed = self.ranges(&spaces);
         let Some(name) = area.map(spoken) else {
+            self.mention_place(&listed, &spaces);
             return HeadNoun::kind("space").single(phrase!("{}", listed));
         };
+        self.mention_place(&format!("the {name}"), &spaces);
         self.note_area(&name, self.as_tiles(&spaces).unwrap_or(listed));
         HeadNoun::kind("space").single(phrase!("the {}", name))
     }
@@ -342,30 +348,14 @@ impl Wording<'_> {
     /// Lists the spaces as a few rectangles: `C3–E5 and G1`.
     fn ranges(&self, spaces: &FixedBitSet) -> String {
         let grid = &self.mission.map.board.grid;
-        // The pairs are row and column, so that the first is at the top left.
         let coords = spaces_in(spaces).map(|space| grid.coord(space));
-        let mut remaining: BTreeSet<(i32, i32)> = coords.map(|at| (at.y, at.x)).collect();
-
-        let mut ranges = Vec::new();
-        while let Some(&(top, left)) = remaining.first() {
-            let mut right = left;
-            while remaining.contains(&(top, right + 1)) {
-                right += 1;
-            }
-            let mut bottom = top;
-            while (left..=right).all(|column| remaining.contains(&(bottom + 1, column))) {
-                bottom += 1;
-            }
-            remaining.retain(|&(row, column)| row > bottom || !(left..=right).contains(&column));
-
-            let first = Coord::new(left, top);
-            let last = Coord::new(right, bottom);
-            ranges.push(if first == last {
+        let ranges = rectangles(coords).into_iter().map(|(first, last)| {
+            if first == last {
                 first.to_string()
             } else {
                 format!("{first}–{last}")
-            });
-        }
+            }
+        });
         words::list(ranges, "and")
     }
 }

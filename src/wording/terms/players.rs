@@ -60,7 +60,7 @@ impl Wording<'_> {
     }
 
     /// Says who does `verb` to `what`: `the Rebels move …`, `move … at random`, or with no chooser just `move …`.
-    pub(in crate::wording) fn choosing(&self, chooser: Option<&Chooser>, verb: &'static str, what: Phrase) -> Phrase {
+    pub(crate) fn choosing(&self, chooser: Option<&Chooser>, verb: &'static str, what: Phrase) -> Phrase {
         match chooser.map(|chooser| self.chooser(chooser)) {
             Some(Some(who)) => phrase!("{} {}", who.does(verb), what),
             Some(None) => phrase!("{} {} at random", verb, what),

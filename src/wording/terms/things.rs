@@ -23,7 +23,7 @@ pub(in crate::wording) enum Article {
 
 /// How a block comes by the thing that it names.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::wording) enum Selection {
+pub(crate) enum Selection {
     /// One member of the set is picked.
     Chosen,
     /// The block is run for each member in turn.
@@ -94,7 +94,7 @@ impl Wording<'_> {
         self.subject(things, Article::All).phrase
     }
 
-    pub(in crate::wording) fn any(&self, things: &Things) -> Phrase {
+    pub(crate) fn any(&self, things: &Things) -> Phrase {
         self.subject(things, Article::Any).phrase
     }
 
@@ -108,7 +108,7 @@ impl Wording<'_> {
         self.subject(things, if is_kind { Article::Plural } else { Article::All })
     }
 
-    pub(in crate::wording) fn is_single(&self, things: &Things) -> bool {
+    pub(crate) fn is_single(&self, things: &Things) -> bool {
         matches!(self.head(things).number, Plurality::Single(_))
     }
 
@@ -286,7 +286,7 @@ impl Wording<'_> {
     }
 
     /// Words a set to follow `for`: `each hero`.
-    pub(in crate::wording) fn one_by_one(&self, things: &Things) -> Phrase {
+    pub(crate) fn one_by_one(&self, things: &Things) -> Phrase {
         let each = self.subject(things, Article::Each);
         phrase!("{}{}", each.is_plural.then_some("each of "), each.phrase)
     }
@@ -410,7 +410,7 @@ impl Wording<'_> {
     }
 
     /// How later words refer back to one member of a set: `that hero`.
-    pub(in crate::wording) fn that(&self, things: &Things) -> Phrase {
+    pub(crate) fn that(&self, things: &Things) -> Phrase {
         match self.head(things).number {
             Plurality::Single(name) if !matches!(things.noun, Noun::Spaces(_)) => name,
             Plurality::Single(_) | Plurality::Kind | Plurality::Several => phrase!("that {}", self.member(things)),
@@ -419,7 +419,7 @@ impl Wording<'_> {
 
     /// The wording inside a block that names one of `things`. If the plain name is already in use, the thing gets a
     /// letter, and a note that says so is returned too.
-    pub(in crate::wording) fn naming(&self, things: &Things, selection: Selection) -> (Self, Option<Phrase>) {
+    pub(crate) fn naming(&self, things: &Things, selection: Selection) -> (Self, Option<Phrase>) {
         let is_chosen = selection == Selection::Chosen;
         let plain_name = if is_chosen {
             phrase!("the chosen {}", self.member(things))

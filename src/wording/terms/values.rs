@@ -43,7 +43,7 @@ pub(in crate::wording) fn die(is_one: bool) -> &'static str {
 }
 
 /// Lists attributes as icons, with `or` between them.
-pub(in crate::wording) fn attributes(attributes: impl Iterator<Item = Attribute>) -> Phrase {
+pub(crate) fn attributes(attributes: impl Iterator<Item = Attribute>) -> Phrase {
     let icon = |attribute| match attribute {
         Attribute::Strength => Icon::Strength,
         Attribute::Insight => Icon::Insight,
@@ -88,6 +88,7 @@ fn per_thing(value: &Value) -> Option<(i32, &Things)> {
 impl Wording<'_> {
     pub(in crate::wording) fn variable(&self, id: VariableId) -> String {
         self.note_secret(self.mission.variable(id).secret);
+        self.mention_variable(id);
         spoken(&self.mission.variable(id).name)
     }
 
@@ -100,7 +101,7 @@ impl Wording<'_> {
         }
     }
 
-    pub(in crate::wording) fn value(&self, value: &Value) -> Phrase {
+    pub(crate) fn value(&self, value: &Value) -> Phrase {
         match value {
             Value::Number(number) => phrase!("{}", number),
             Value::Gauge(which) => gauge(*which),
@@ -221,7 +222,7 @@ impl Wording<'_> {
     }
 
     /// Words each cost as a note for brackets: `costs 4 threat`.
-    pub(in crate::wording) fn costs(&self, costs: &[Cost]) -> Vec<Phrase> {
+    pub(crate) fn costs(&self, costs: &[Cost]) -> Vec<Phrase> {
         let cost = |cost: &Cost| match cost {
             Cost::Pay(value, currency) => {
                 let price = match currency {

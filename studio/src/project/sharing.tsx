@@ -1,10 +1,10 @@
-/** Ways out of a project: its files, a bundle, or a link. */
+/** Ways out of a project: its files, a bundle, an export, or a link. */
 
 import type { DownloadRequest } from "holotable";
 import { fromBase64 } from "../core/bytes";
 import { askOnce } from "../core/client";
 import { Action } from "../ui/controls";
-import { Frame } from "../ui/dialogs";
+import { Frame, showLists } from "../ui/dialogs";
 import { download } from "../ui/download";
 import { attempt, notify, showDialog } from "../ui/notices";
 import { filesOf, openFileOf, useStudio } from "./store";
@@ -18,8 +18,11 @@ export function downloadOpenFile(): void {
 }
 
 async function downloadFromCore(request: DownloadRequest): Promise<void> {
-  const { name, base64 } = await askOnce("download", request, filesOf(useStudio.getState()));
+  const { name, base64, notes } = await askOnce("download", request, filesOf(useStudio.getState()));
   download(name, fromBase64(base64));
+  if (notes.length > 0) {
+    showLists(name, notes.map(([heading, lines]) => ({ heading, lines })));
+  }
 }
 
 export function downloadProject(): void {
@@ -28,6 +31,10 @@ export function downloadProject(): void {
 
 export function downloadBundle(): void {
   attempt(downloadFromCore({ as: "bundle", path: useStudio.getState().path }));
+}
+
+export function downloadExport(): void {
+  attempt(downloadFromCore({ as: "export", path: useStudio.getState().path }));
 }
 
 export async function showLink(): Promise<void> {

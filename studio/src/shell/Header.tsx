@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "react-aria-components";
 import { redoEdit, undoEdit } from "../editor/editor";
 import { enter } from "../project/opening";
-import { downloadBundle, downloadOpenFile, downloadProject, showLink } from "../project/sharing";
+import { downloadBundle, downloadExport, downloadOpenFile, downloadProject, showLink } from "../project/sharing";
 import { changeProject, openFileOf, useStudio } from "../project/store";
 import { useKeeping } from "../storage/keeper";
 import { recall, remember } from "../storage/preferences";
@@ -66,6 +66,7 @@ function ProjectControls(): ReactNode {
           },
           { label: "Download the project", hint: "Every file, in a zip", run: downloadProject },
           isWhole && { label: "Download a bundle", hint: "One file, with its packs and pictures", run: downloadBundle },
+          isWhole && { label: "Export to Imperial Commander 2", hint: "For the app that plays the Empire", run: downloadExport },
           isWhole && { label: "Share a link", hint: "The link itself holds the text", run: () => attempt(showLink()) },
         ]}
       />

@@ -3,5 +3,5 @@
 pub(super) mod counters;
 pub(super) mod floor;
 pub(super) mod links;
-pub(super) mod queue;
-pub(super) mod reach;
+pub(crate) mod queue;
+pub(in crate::ic2) mod reach;

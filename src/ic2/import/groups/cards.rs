@@ -1,23 +1,13 @@
-//! The app's card ids, and the cards of ours that they stand for.
+//! The cards of ours that an import names.
 
-use crate::compile::{Grade, find_cards};
-use crate::finding::Span;
+use crate::ic2::card_ids::{self, Entry};
 use crate::ic2::import::text::{self, script};
-use crate::model::{Card, CardId, Catalog, Deck};
-use std::collections::HashMap;
-
-const IDS: &str = include_str!("../../../../content/ic2-cards.toml");
-
-#[derive(serde::Deserialize)]
-struct Entry {
-    name: String,
-    #[serde(default)]
-    elite: bool,
-}
+use crate::model::{Card, Catalog, Deck};
+use std::collections::BTreeMap;
 
 pub(crate) struct Cards<'c> {
     catalog: &'c Catalog,
-    ids: HashMap<String, Entry>,
+    ids: BTreeMap<String, Entry>,
 }
 
 #[derive(Clone)]
@@ -28,11 +18,10 @@ pub(crate) struct StockCard<'c> {
 }
 
 impl<'c> Cards<'c> {
-    /// Loads the table of ids. A unit test checks that the table can be read.
     pub(crate) fn new(catalog: &'c Catalog) -> Self {
         Self {
             catalog,
-            ids: toml::from_str(IDS).unwrap_or_default(),
+            ids: card_ids::table(),
         }
     }
 
@@ -54,18 +43,7 @@ impl<'c> Cards<'c> {
     }
 
     fn find(&self, name: &str, elite: bool) -> Option<StockCard<'c>> {
-        let cards = self
-            .catalog
-            .cards
-            .iter()
-            .enumerate()
-            .map(|(index, card)| (CardId::new(index), card));
-
-        let grade = if elite { Grade::Elite } else { Grade::Default };
-        let wanted = |card: &Card| matches!(card.deck, Deck::Deployment | Deck::Hero | Deck::Reward);
-        let id = *find_cards(cards, name, grade, ("a card", &wanted), Span::default())
-            .ok()?
-            .first()?;
+        let id = card_ids::find(self.catalog, name, elite)?;
         let written = format!("{}{}", if elite { "elite " } else { "" }, script::quoted(name));
         Some(StockCard {
             card: self.catalog.card(id),

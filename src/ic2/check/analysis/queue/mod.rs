@@ -1,18 +1,18 @@
-//! Plays a mission's events as the app's queue does, with random players.
+//! Plays a mission's events as the app's queue does.
+
+mod random;
+
+pub(crate) use random::{Random, play_at_random};
 
 use super::links::{LinkEffect, Origin};
 use super::reach::Reachability;
 use crate::ic2::check::buttons;
 use crate::ic2::{
-    ActionKind, Button, Change, EntityProperties, Event, EventGroupId, EventId, Group, InputRange, LimitChange, Ref,
-    Reply, TriggerId, When,
+    ActionKind, Button, Change, Entity, EntityProperties, Event, EventGroupId, EventId, Group, InputRange, LimitChange,
+    Mission, Ref, Reply, TriggerId, When,
 };
-use rand_core::{Rng, SeedableRng};
-use rand_pcg::Pcg64Mcg;
 use std::collections::VecDeque;
 
-/// The most moves that the players make in one game.
-const MOVES: usize = 80;
 /// A run of events counts as endless once it is this much longer than the mission's list of events.
 const ENDLESS: usize = 1000;
 
@@ -23,21 +23,34 @@ pub(crate) enum Stop {
     Endless(Vec<EventId>),
 }
 
-type Played = Result<(), Stop>;
+pub(crate) type Played = Result<(), Stop>;
+
+/// Whoever answers the app's prompts, and makes its draws.
+pub(crate) trait Players {
+    /// A number below the bound, or 0.
+    fn draw(&mut self, bound: usize) -> usize;
+
+    /// The index of a button. Any higher number cancels.
+    fn choose(&mut self, text: &str, buttons: &[Button], can_cancel: bool) -> usize;
+
+    /// The index of the range that the answer falls in. Any higher number is for none.
+    fn enter(&mut self, text: &str, ranges: &[InputRange]) -> usize;
+
+    /// An action is about to be taken. `counters` has the value of each of the mission's triggers.
+    fn watch(&mut self, _action: &ActionKind, _mission: &Mission, _counters: &[i32]) {}
+}
 
 /// A trigger to fire and an event to call. Either may be null.
 #[derive(Clone, Copy)]
-struct Hooks {
+pub(crate) struct Hooks {
     trigger: Ref,
     event: Ref,
 }
 
 impl Hooks {
-    fn of_defeat(group: &Group) -> Self {
-        Self {
-            trigger: group.defeated_trigger,
-            event: group.defeated_event,
-        }
+    fn of_defeat(group: &Group) -> (&str, Self) {
+        let (trigger, event) = (group.defeated_trigger, group.defeated_event);
+        (&group.card.name, Self { trigger, event })
     }
 }
 
@@ -47,10 +60,10 @@ struct Countdown {
 }
 
 /// One game, of which only the events and what they read are modelled.
-pub(crate) struct Playthrough<'r, 'm> {
+pub(crate) struct Playthrough<'r, 'm, P> {
     reach: &'r Reachability<'m>,
     first_in_first_out: bool,
-    rng: Pcg64Mcg,
+    pub players: P,
     /// How many events and entities have been looked at.
     pub work: usize,
     round: i32,
@@ -65,8 +78,8 @@ pub(crate) struct Playthrough<'r, 'm> {
     /// By section, whether it shows.
     sections: Vec<bool>,
     entities: Vec<&'m EntityProperties>,
-    /// What the defeat of each group in play sets off.
-    groups: Vec<Hooks>,
+    /// The name of each group in play, with what its defeat sets off.
+    pub groups: Vec<(&'m str, Hooks)>,
     countdowns: Vec<Countdown>,
     /// The conditions that stay true once they have happened, such as a hero's being wounded.
     lasting: Vec<&'m When>,
@@ -80,13 +93,13 @@ pub(crate) struct Playthrough<'r, 'm> {
     trace: Vec<EventId>,
 }
 
-impl<'r, 'm> Playthrough<'r, 'm> {
-    pub(crate) fn new(reach: &'r Reachability<'m>, first_in_first_out: bool, seed: u64) -> Self {
+impl<'r, 'm, P: Players> Playthrough<'r, 'm, P> {
+    pub(crate) fn new(reach: &'r Reachability<'m>, first_in_first_out: bool, players: P) -> Self {
         let mission = reach.mission;
         Self {
             reach,
             first_in_first_out,
-            rng: Pcg64Mcg::seed_from_u64(seed),
+            players,
             work: 0,
             round: 1,
             round_limit: mission.properties.round_limit,
@@ -106,72 +119,57 @@ impl<'r, 'm> Playthrough<'r, 'm> {
         }
     }
 
-    /// Plays the game until it stops, or until its `work` passes `budget`. `player_conditions` are the conditions that
-    /// the players can bring about.
-    pub(crate) fn play(&mut self, player_conditions: &[&'m When], budget: usize) -> Played {
+    pub(crate) fn start(&mut self) -> Played {
         self.call(self.reach.mission.properties.starting_event)?;
-        self.start_round()?;
-        for _ in 0..MOVES {
-            if self.work > budget {
-                break;
-            }
-
-            // Of 16 moves, 4 end the round, 2 defeat a group, 1 meets a condition, and the rest press a button.
-            match self.random_below(16) {
-                0..4 => self.end_round()?,
-                4..6 if !self.groups.is_empty() => {
-                    let group = self.random_below(self.groups.len());
-                    let Hooks { trigger, event } = self.groups.swap_remove(group);
-                    self.press(trigger, event)?;
-                }
-                6 if !player_conditions.is_empty() => {
-                    let when = player_conditions[self.random_below(player_conditions.len())];
-                    let is_momentary = matches!(
-                        when,
-                        When::Activation(_) | When::AllGroupsDefeated | When::AnyHeroWounded | When::AnyHeroDefeated
-                    );
-                    if !is_momentary {
-                        self.lasting.push(when);
-                    }
-                    self.scan(std::slice::from_ref(when))?;
-                }
-                _ => self.select()?,
-            }
-            self.finish()?;
-        }
-        Ok(())
+        self.start_round()
     }
 
-    fn random_below(&mut self, bound: usize) -> usize {
-        (self.rng.next_u64() % bound.max(1) as u64) as usize
-    }
-
-    /// Selects an entity that has a prompt, and presses one of its buttons.
-    fn select(&mut self) -> Played {
+    /// The entities that can be selected, each with its prompt.
+    pub(crate) fn prompts(&self) -> Vec<(&'m Entity, &'m EntityProperties)> {
         let mission = self.reach.mission;
-        self.work += self.entities.len();
-
         let mut prompts = Vec::new();
         for (entity, &properties) in mission.entities.iter().zip(&self.entities) {
             let has_prompt = !properties.buttons.is_empty() && buttons::prompt_obstacle(entity, properties).is_none();
-            if has_prompt
-                && mission
-                    .section(entity.section)
-                    .is_some_and(|section| self.sections[section.index()])
-            {
-                prompts.push(properties);
+            let section = mission.section(entity.section);
+            if has_prompt && section.is_some_and(|section| self.sections[section.index()]) {
+                prompts.push((entity, properties));
             }
         }
-
-        match prompts.get(self.random_below(prompts.len())) {
-            Some(properties) => self.choose(&properties.buttons, false),
-            None => Ok(()),
-        }
+        prompts
     }
 
-    fn choose(&mut self, buttons: &[Button], can_cancel: bool) -> Played {
-        let shown = &buttons[..buttons.len().min(Button::MOST)];
-        match shown.get(self.random_below(shown.len() + usize::from(can_cancel))) {
+    /// The players select an entity, and press a button or cancel.
+    pub(crate) fn select(&mut self, properties: &EntityProperties) -> Played {
+        self.choose(&properties.text, &properties.buttons, false)?;
+        self.finish()
+    }
+
+    /// The players report the defeat of one of the [`Self::groups`].
+    pub(crate) fn defeat(&mut self, group: usize) -> Played {
+        let Hooks { trigger, event } = self.groups.swap_remove(group).1;
+        self.press(trigger, event)?;
+        self.finish()
+    }
+
+    /// The players bring a condition about.
+    pub(crate) fn meet(&mut self, when: &'m When) -> Played {
+        let is_momentary = matches!(
+            when,
+            When::Activation(_) | When::AllGroupsDefeated | When::AnyHeroWounded | When::AnyHeroDefeated
+        );
+        if !is_momentary {
+            self.lasting.push(when);
+        }
+        self.scan(std::slice::from_ref(when))?;
+        self.finish()
+    }
+
+    fn choose(&mut self, text: &str, buttons: &[Button], can_cancel: bool) -> Played {
+        // With a button too many, the prompt does not open.
+        if buttons.len() > Button::MOST {
+            return Ok(());
+        }
+        match buttons.get(self.players.choose(text, buttons, can_cancel)) {
             Some(button) => self.press(button.trigger, button.event),
             None => Ok(()),
         }
@@ -182,7 +180,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
         self.finish()
     }
 
-    fn end_round(&mut self) -> Played {
+    pub(crate) fn end_round(&mut self) -> Played {
         let mission = self.reach.mission;
         let round = self.round;
         self.scan(&[When::EndOfEachRound, When::EndOfRound(round)])?;
@@ -307,11 +305,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
 
             self.next_action = Some(index + 1);
             self.act(&action.kind)?;
-            let is_instant = matches!(
-                action.kind,
-                ActionKind::Manage(_) | ActionKind::ModifyCounters(_) | ActionKind::Threat(_) | ActionKind::Draw { .. }
-            );
-            if !is_instant {
+            if waits(&action.kind) {
                 break;
             }
         }
@@ -369,7 +363,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
             self.pools[id.index()].clone_from(&group.members);
         }
 
-        let index = self.random_below(self.pools[id.index()].len());
+        let index = self.players.draw(self.pools[id.index()].len());
         let Some(&member) = self.pools[id.index()].get(index) else {
             return Ok(());
         };
@@ -381,6 +375,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
 
     fn act(&mut self, action: &'m ActionKind) -> Played {
         let mission = self.reach.mission;
+        self.players.watch(action, mission, &self.counters);
         match action {
             ActionKind::Manage(switches) if switches.end_mission => return Err(Stop::Ended),
             ActionKind::Manage(switches) if switches.next_round => {
@@ -399,14 +394,18 @@ impl<'r, 'm> Playthrough<'r, 'm> {
                 text,
                 buttons,
                 can_cancel,
-            } if !text.is_blank() => self.choose(buttons, *can_cancel)?,
-            ActionKind::NumberPrompt { ranges, otherwise, .. } => self.enter_number(ranges, otherwise)?,
+            } if !text.is_blank() => self.choose(text, buttons, *can_cancel)?,
+            ActionKind::NumberPrompt {
+                text,
+                ranges,
+                otherwise,
+            } => self.enter_number(text, ranges, otherwise)?,
             ActionKind::DeployEnemy(enemy) => self.groups.push(Hooks::of_defeat(&enemy.deployment.group)),
             ActionKind::DeployCustom(custom) => self.groups.push(Hooks::of_defeat(&custom.deployment.group)),
-            ActionKind::DeployAlly(ally) => self.groups.push(Hooks {
-                trigger: ally.defeated_trigger,
-                event: ally.defeated_event,
-            }),
+            ActionKind::DeployAlly(ally) => {
+                let (trigger, event) = (ally.defeated_trigger, ally.defeated_event);
+                self.groups.push((&ally.name, Hooks { trigger, event }));
+            }
             ActionKind::Map {
                 show_section,
                 hide_section,
@@ -427,7 +426,7 @@ impl<'r, 'm> Playthrough<'r, 'm> {
                     self.draw(group)?;
                 }
             }
-            ActionKind::Query { trigger, event, .. } if self.random_below(2) == 0 => {
+            ActionKind::Query { trigger, event, .. } if self.players.draw(2) == 0 => {
                 self.call(*event)?;
                 self.fire(*trigger)?;
             }
@@ -448,13 +447,10 @@ impl<'r, 'm> Playthrough<'r, 'm> {
         Ok(())
     }
 
-    fn enter_number(&mut self, ranges: &[InputRange], otherwise: &Reply) -> Played {
-        let replies = ranges.iter().map(|range| &range.reply).chain([otherwise]);
-        let possible: Vec<_> = replies
-            .zip(buttons::ranges_taken(ranges))
-            .filter(|&(_, is_taken)| is_taken)
-            .collect();
-        let (reply, _) = possible[self.random_below(possible.len())];
+    fn enter_number(&mut self, text: &str, ranges: &[InputRange], otherwise: &Reply) -> Played {
+        let reply = ranges
+            .get(self.players.enter(text, ranges))
+            .map_or(otherwise, |range| &range.reply);
         self.press(reply.trigger, reply.event)
     }
 
@@ -473,5 +469,18 @@ impl<'r, 'm> Playthrough<'r, 'm> {
         if event.is_set() {
             self.round_limit_event = event;
         }
+    }
+}
+
+/// Whether the app stops at an action until the players have seen it. It runs straight through the others.
+fn waits(action: &ActionKind) -> bool {
+    match action {
+        ActionKind::Say(text) | ActionKind::Question { text, .. } => !text.is_blank(),
+        ActionKind::Objective { .. } | ActionKind::NumberPrompt { .. } | ActionKind::Map { .. } => true,
+        ActionKind::DeployEnemy(_) | ActionKind::DeployAlly(_) | ActionKind::DeployCustom(_) => true,
+        ActionKind::OptionalDeployment { .. } | ActionKind::RandomDeployment { .. } => true,
+        // It tells of each token that it adds to the map.
+        ActionKind::ModifyEntities(changes) => changes.iter().any(|change| change.properties.is_active),
+        _ => false,
     }
 }
