@@ -7,6 +7,8 @@ export default typescript.config(
   js.configs.recommended,
   typescript.configs.strictTypeChecked,
   { ...hooks.configs.flat.recommended, files: ["src/**"] },
+  // This rule is for the React Compiler, which the build does not use.
+  { rules: { "react-hooks/preserve-manual-memoization": "off" } },
   {
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -4,7 +4,7 @@ import { launchOptions } from "./tests/browser";
 export default defineConfig({
   testDir: "tests",
   timeout: 180_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: 20_000 },
   // The page itself uses every core.
   workers: 1,
   reporter: "list",

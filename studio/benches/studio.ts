@@ -1,13 +1,14 @@
 /** Measures the built file in Chromium. `docs/performance.md` has the last results. */
 
 import { execFileSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { chromium, type Page } from "@playwright/test";
 import { HOLOTABLE, launchOptions, STUDIO_FILE } from "../tests/browser";
 import { Studio } from "../tests/studio";
 
 const MISSION = "Bunker Buster";
-const GAMES = 1000;
 
 function spread(times: number[]): string {
   const sorted = times.toSorted((a, b) => a - b);
@@ -95,20 +96,24 @@ async function dragging(studio: Studio): Promise<string> {
   return `${((1000 * gaps.length) / gaps.reduce((sum, gap) => sum + gap)).toFixed(1)} frames a second; a frame: ${spread(gaps)}`;
 }
 
-async function playing(studio: Studio): Promise<string> {
+/** The page's games also keep what its heat maps and report need, so the command line is asked for a report too. */
+async function playing(studio: Studio, question: "assess" | "simulate", command: string[]): Promise<string> {
   await studio.press(MISSION);
   await studio.tab("Balance");
-  await studio.page.getByLabel("Who plays").selectOption("simulate");
-  await studio.page.getByText(`of ${GAMES.toLocaleString("en")} games`).waitFor();
+  await studio.page.getByLabel("Who plays").selectOption(question);
+  await studio.page.getByText(/^[\d,]+ of [\d,]+ games/).waitFor();
   const start = performance.now();
   await studio.button("As JSON").waitFor({ timeout: 120_000 });
   const inWorker = performance.now() - start;
 
+  const folder = mkdtempSync(path.join(tmpdir(), "holotable-"));
   const nativeStart = performance.now();
-  execFileSync(HOLOTABLE, ["simulate", "bunker-buster", "--games", String(GAMES), "--threads", "1"]);
+  execFileSync(HOLOTABLE, [...command, "bunker-buster", "--threads", "1", "--report", path.join(folder, "a.html")]);
   const native = performance.now() - nativeStart;
-  const rate = (time: number): string => ((1000 * GAMES) / time).toFixed(0);
-  return `${rate(inWorker)} games a second against ${rate(native)}, which is ${(native / inWorker).toFixed(2)}`;
+  rmSync(folder, { recursive: true });
+
+  const seconds = (time: number): string => `${(time / 1000).toFixed(1)} s`;
+  return `${seconds(inWorker)} against ${seconds(native)}, which is ${(native / inWorker).toFixed(2)} of the speed`;
 }
 
 const starts = [];
@@ -119,4 +124,7 @@ console.log(`The file: ${(statSync(STUDIO_FILE).size / 1e6).toFixed(2)} MB`);
 console.log(`Ready: ${spread(starts)}`);
 console.log(`From a key to the findings: ${await withStudio(typing)}`);
 console.log(`Dragging a tile: ${await withStudio(dragging)}`);
-console.log(`One worker: ${await withStudio(playing)}`);
+console.log(`One worker, balance: ${await withStudio((studio) => playing(studio, "assess", ["balance"]))}`);
+console.log(
+  `One worker, simulate: ${await withStudio((studio) => playing(studio, "simulate", ["simulate", "--games", "1000"]))}`,
+);

@@ -8,7 +8,7 @@ const TARGET = "wasm32-unknown-unknown";
 /** The deepest nesting that a mission may have needs more than the usual 1 MiB. */
 const STACK_BYTES = 8 << 20;
 
-/** `dist` makes the core a quarter smaller than `release` does, but takes twice as long to build. */
+/** For a trial, `release` builds in half the time. */
 const profile = process.env["HOLOTABLE_PROFILE"] ?? "dist";
 
 const studio = path.resolve(import.meta.dirname, "..");

@@ -1,9 +1,9 @@
 /** Puts the application, its worker and the core into one HTML file, which may load nothing else. */
 
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 import { buildSync, type BuildOptions } from "esbuild";
 
 const studio = path.resolve(import.meta.dirname, "..");
@@ -22,11 +22,22 @@ function bundle(entry: string, options: BuildOptions = {}): string {
   return outputFiles.map((file) => file.text).join("");
 }
 
+/** Brotli makes the core a quarter smaller than gzip does. That takes a while, so the result is kept. */
+function packedCore(): Buffer {
+  const core = path.join(studio, "generated", "holotable_bg.wasm");
+  const packed = `${core}.br`;
+  if (!existsSync(packed) || statSync(packed).mtimeMs < statSync(core).mtimeMs) {
+    const params = { [constants.BROTLI_PARAM_QUALITY]: 10, [constants.BROTLI_PARAM_LGWIN]: 24 };
+    writeFileSync(packed, brotliCompressSync(readFileSync(core), { params }));
+  }
+  return readFileSync(packed);
+}
+
 const worker = bundle("src/core/worker.ts");
 const define = { WORKER_SOURCE: JSON.stringify(worker), "process.env.NODE_ENV": '"production"' };
 // esbuild escapes `</script`. An HTML comment's opening would also change how the script is read.
-const script = bundle("src/main.tsx", { define }).replaceAll("<!--", "\\x3C!--");
-const core = gzipSync(readFileSync(path.join(studio, "generated", "holotable_bg.wasm")), { level: 9 });
+const script = bundle("src/main.tsx", { define, loader: { ".wasm": "base64" } }).replaceAll("<!--", "\\x3C!--");
+const core = packedCore();
 
 // Only this one script may run, so a stranger's text could run none even if it did become markup.
 const policy = [

@@ -22,6 +22,7 @@ const TILES = [
 ] as const;
 
 async function drawMap(studio: Studio): Promise<void> {
+  await studio.press("Zoom out");
   for (const [face, space] of TILES) {
     await studio.lay(face, space);
   }
@@ -92,8 +93,8 @@ test("typing and drawing share one undo, and one selection", async ({ studio, pa
 
 test("a tile takes along what stands on it, and turns and flips", async ({ studio, page }) => {
   await studio.start("Heist", "Moves");
-  await studio.drawing(() => studio.drag("C5", "C11"));
-  expect(await studio.text()).toContain("tile core-01B at B7 as yard\n  tile core-18B at A3 rotate 90");
+  await studio.drag("C5", "C11");
+  await expect.poll(() => studio.text()).toContain("tile core-01B at B7 as yard\n  tile core-18B at A3 rotate 90");
   await expect(studio.findings).toContainText("line");
 
   await studio.drawing(() => page.keyboard.press("r"));

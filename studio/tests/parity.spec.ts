@@ -64,6 +64,7 @@ for (const name of missions) {
       'flag idle\nevent "Never" when round 99 ends if idle { say "No." }\nevent "Waiting" { say "No." }\n';
     writeFileSync(info.outputPath("a.mission"), text + mistakes);
     await studio.append(mistakes);
+    expect(await studio.text()).toBe(text + mistakes);
     expect(await expectSameFindings(studio, info.outputPath("a.mission"))).toBeGreaterThan(0);
   });
 }

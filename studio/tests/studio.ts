@@ -117,7 +117,7 @@ export class Studio {
 export const test = base.extend<{ studio: Studio }>({
   studio: async ({ page, context }, use) => {
     const faults: string[] = [];
-    context.on("weberror", (error) => faults.push(error.error().message));
+    context.on("weberror", (error) => faults.push(error.error().stack ?? error.error().message));
     context.on("request", (request) => {
       if (!/^(blob|data):|holotable\.html$/.test(request.url().split("#")[0] ?? "")) {
         faults.push(`asked for ${request.url()}`);

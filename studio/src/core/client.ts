@@ -1,5 +1,7 @@
 /** The page's end of a worker. The core never runs on the page itself, so it can neither freeze it nor take it down. */
 
+import startBrotli, { decompress } from "brotli-dec-wasm/web";
+import brotli from "brotli-dec-wasm/web/bg.wasm";
 import type { ProjectFile, Requests } from "holotable";
 import { fromBase64 } from "./bytes";
 import type { FromWorker, ToWorker } from "./messages";
@@ -22,9 +24,10 @@ let workerUrl: string | undefined;
 /** The core is compiled once, and every worker is given the result. */
 export function compiledCore(): Promise<WebAssembly.Module> {
   compiled ??= (async () => {
-    const packed = new Blob([fromBase64(document.getElementById("core")?.textContent ?? "")]);
-    const unpacked = packed.stream().pipeThrough(new DecompressionStream("gzip"));
-    return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+    // Not every browser unpacks Brotli by itself.
+    await startBrotli({ module_or_path: fromBase64(brotli as unknown as string) });
+    const core = decompress(fromBase64(document.getElementById("core")?.textContent ?? ""));
+    return WebAssembly.compile(core as Uint8Array<ArrayBuffer>);
   })();
   return compiled;
 }

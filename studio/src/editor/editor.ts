@@ -7,7 +7,7 @@ import { lintGutter, lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
-import type { ProjectFile, Range, TextEdit } from "holotable";
+import type { FileKind, ProjectFile, Range, TextEdit } from "holotable";
 import { openFileOf, putFiles, useStudio } from "../project/store";
 import { notify } from "../ui/notices";
 import { languageOf } from "./language";
@@ -34,7 +34,16 @@ function onUpdate({ docChanged, selectionSet, state }: ViewUpdate): void {
   }
 }
 
-function extensions(file: ProjectFile): Extension {
+/** Dictation can insert several lines at once. Read back from the page, they can cost a long file a line break. */
+function insertLines(event: InputEvent, view: EditorView): boolean {
+  const isLines = event.inputType === "insertText" && event.data?.includes("\n") === true;
+  if (isLines) {
+    view.dispatch(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
+  }
+  return isLines;
+}
+
+function extensions(kind: FileKind): Extension {
   return [
     lineNumbers(),
     lintGutter(),
@@ -54,7 +63,8 @@ function extensions(file: ProjectFile): Extension {
       ...historyKeymap,
       ...lintKeymap,
     ]),
-    languageOf(file.kind),
+    EditorView.domEventHandlers({ beforeinput: insertLines }),
+    languageOf(kind),
     marks,
     EditorView.updateListener.of(onUpdate),
   ];
@@ -68,7 +78,9 @@ function hold(file: ProjectFile | undefined): void {
 
   held = file;
   if (isOther) {
-    const fresh = (): EditorState => EditorState.create(file && { doc: file.content, extensions: extensions(file) });
+    // Even with no file, the extensions stay, since a completion that is on its way will look for them.
+    const fresh = (): EditorState =>
+      EditorState.create({ doc: file?.content, extensions: extensions(file?.kind ?? "mission") });
     editor.setState((file && setAside.get(file.path)) ?? fresh());
   }
   // It has been changed from elsewhere, such as another tab.
@@ -77,7 +89,15 @@ function hold(file: ProjectFile | undefined): void {
   }
 }
 
+/** The list of findings grows as mistakes are typed, and must not come to cover the line that is being typed. */
+function keepCursorInView(): void {
+  if (editor.hasFocus) {
+    editor.dispatch({ effects: EditorView.scrollIntoView(editor.state.selection.main.head) });
+  }
+}
+
 export function startEditor(): void {
+  new ResizeObserver(keepCursorInView).observe(editor.dom);
   useStudio.subscribe((studio, before) => {
     if (studio.visit !== before.visit) {
       hold(undefined);

@@ -42,7 +42,7 @@ function onKey({ key, shiftKey }: KeyboardEvent): boolean {
 }
 
 /** Follows a pointer that went down in the palette. If it comes up over the map, the tool is used there. */
-function followToMap(canvas: RefObject<CanvasHandle | null>, use: (point: Coord) => void): void {
+function followToMap(canvas: RefObject<CanvasHandle | null>, onDrop: (point: Coord) => void): void {
   const done = new AbortController();
   const options = { signal: done.signal };
   const finish = (event: PointerEvent): void => {
@@ -51,7 +51,7 @@ function followToMap(canvas: RefObject<CanvasHandle | null>, use: (point: Coord)
     if (event.type === "pointercancel") {
       takeTool(SELECT);
     } else if (point) {
-      use(point);
+      onDrop(point);
     }
     canvas.current?.focus();
   };
@@ -67,7 +67,7 @@ export function MapPane(): ReactNode {
   const corners = useMemo(() => cornersOf(scene?.items.filter(isGround).flatMap((item) => item.spaces) ?? []), [scene]);
   useEffect(() => () => takeTool(SELECT), []);
 
-  const use = useCallback((point: Coord) => {
+  const applyTool = useCallback((point: Coord) => {
     const now = useStudio.getState().analysis?.scene;
     canvas.current?.settle();
     if (now) {
@@ -79,12 +79,12 @@ export function MapPane(): ReactNode {
     (tool, pointer) => {
       takeTool(tool);
       if (pointer) {
-        followToMap(canvas, use);
+        followToMap(canvas, applyTool);
       }
       // The button takes the focus after this, and the keys are for the map.
       setTimeout(() => canvas.current?.focus());
     },
-    [use],
+    [applyTool],
   );
 
   if (!analysis || !scene) {
@@ -100,7 +100,7 @@ export function MapPane(): ReactNode {
           label="Map"
           corners={corners}
           shift={analysis.shift}
-          tap={use}
+          tap={applyTool}
           grab={(point) => {
             canvas.current?.settle();
             return grab(scene, point);
