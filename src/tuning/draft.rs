@@ -61,6 +61,11 @@ impl Draft {
         })
     }
 
+    pub(super) fn has_tight_clock(&self) -> bool {
+        let mut findings = self.loaded.report.findings.iter();
+        findings.any(|finding| finding.kind == crate::finding::Kind::TightClock)
+    }
+
     pub(super) fn rule_index(&self) -> RuleIndex<'_> {
         RuleIndex::new(self.mission(), &self.card_index)
     }

@@ -251,8 +251,13 @@ impl<'s> Search<'s> {
         settings.sort_by_key(|setting| setting.span);
 
         let source = dials::applied(self.draft.source(), &settings);
+        let draft = self.draft.rewritten(source, self.plan)?;
+        // Small parties have extra activations, so a clock that no four heroes can beat may still look fair on average.
+        if draft.has_tight_clock() && !self.draft.has_tight_clock() {
+            return None;
+        }
         Some(Trial {
-            draft: self.draft.rewritten(source, self.plan)?,
+            draft,
             settings,
             score: Score::default(),
         })

@@ -118,9 +118,10 @@ test("a mistake is found as it is typed, and its fix is one click", async ({ stu
   await studio.press("Tidy the text");
   await expect(studio.editor).toContainText("{ close vault-door }");
 
-  await studio.editor.getByText("vault-door").last().hover();
+  const name = studio.editor.locator(".cm-line", { hasText: "close" }).getByText("vault-door", { exact: true });
+  await name.hover();
   await expect(page.locator(".tip")).toContainText("door vault-door east of O3, O4");
-  await studio.editor.getByText("vault-door").last().click();
+  await name.click();
   await page.keyboard.press("F2");
   await page.getByLabel("New name").fill("hatch");
   await studio.press("Rename everywhere");

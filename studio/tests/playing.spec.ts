@@ -29,20 +29,9 @@ async function startDuel(studio: Studio, empire: string): Promise<void> {
   await studio.press("Start the game");
 }
 
-/** Takes the first option until a hero is to be activated. */
-async function setUp(studio: Studio): Promise<void> {
-  await expect(async () => {
-    if (!(await studio.button(/^Activate Jyn Odan/).isVisible())) {
-      await studio.page.locator(".option").first().click({ timeout: 1000 });
-    }
-    await expect(studio.button(/^Activate Jyn Odan/)).toBeVisible({ timeout: 500 });
-  }).toPass();
-}
-
 test("a game is played by clicking, taken back, kept, and read by the command line", async ({ studio, page }, info) => {
   await startDuel(studio, "bot");
-  await setUp(studio);
-  await studio.press(/^Activate Jyn Odan/);
+  await studio.press("Jyn Odan at A1");
   await expect(page.locator(".reach text").first()).toBeVisible();
 
   await studio.click("D1");
@@ -72,7 +61,7 @@ test("a game is played by clicking, taken back, kept, and read by the command li
 
 test("author mode shows the secrets and runs effects", async ({ studio, page }) => {
   await startDuel(studio, "bot");
-  await setUp(studio);
+  await expect(studio.button("Jyn Odan at A1")).toBeVisible();
   await expect(page.locator(".table")).not.toContainText("ambush");
 
   await page.getByLabel("Author mode").click();
@@ -86,8 +75,7 @@ test("author mode shows the secrets and runs effects", async ({ studio, page }) 
 
 test("two people hand the seat over", async ({ studio, page }) => {
   await startDuel(studio, "human");
-  await setUp(studio);
-  await studio.press(/^Activate Jyn Odan/);
+  await studio.press("Jyn Odan at A1");
   await studio.press(/^End/);
   await expect(page.locator(".option")).toHaveCount(0);
   await studio.press("Take the seat");
