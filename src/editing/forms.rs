@@ -100,6 +100,10 @@ fn choices(blank: &str, mission: &Mission, boxes: Option<&[String]>) -> Vec<(Str
         "cargo" => objects(mission, &[Sort::Token]),
         "point" => objects(mission, &[Sort::Point]),
         "place" => places(mission),
+        "tile" => {
+            let names = mission.map.tiles.iter().filter_map(|tile| tile.name.as_ref());
+            names.map(|name| (name.clone(), name.clone())).collect()
+        }
         "enemy" => groups(mission, true),
         "friend" => groups(mission, false),
         "card" => {

@@ -131,29 +131,6 @@ fn levels(table: &BTreeMap<Spanned<String>, Level>, findings: &mut Vec<Finding>)
     levels
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::project::text;
-
-    #[test]
-    fn a_project_is_made_from_texts_alone() {
-        let source = "packs = [\"mine\", \"lost\"]\nboxes = [\"my-box\"]\n";
-        let settings = Settings::parse(text::readable(FILE_NAME.to_owned(), source));
-        assert_eq!(settings.pack_names().collect::<Vec<_>>(), ["mine", "lost"]);
-
-        let pack = text::readable("mine/box.toml".to_owned(), "[boxes.my-box]\nname = \"My Box\"\n");
-        let project = settings.into_project(vec![PackFolder::Files(vec![pack]), PackFolder::Missing]);
-
-        assert!(project.boxes.unwrap().contains(&"my-box".to_owned()));
-        let findings = project.faults.iter().flat_map(|file| &file.findings);
-        assert_eq!(
-            findings.map(|finding| finding.subject.as_str()).collect::<Vec<_>>(),
-            ["lost"]
-        );
-    }
-}
-
 /// A settings file's text with these as its `boxes`. Returns `None` if the text cannot be read.
 pub(crate) fn with_boxes(text: &str, keys: Vec<String>) -> Option<String> {
     #[derive(serde::Deserialize)]
@@ -188,4 +165,27 @@ pub(crate) fn with_pack(text: &str, folder: &str) -> Option<String> {
         None => text.insert_str(0, &format!("packs = [{folder}]\n")),
     }
     Some(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::text;
+
+    #[test]
+    fn a_project_is_made_from_texts_alone() {
+        let source = "packs = [\"mine\", \"lost\"]\nboxes = [\"my-box\"]\n";
+        let settings = Settings::parse(text::readable(FILE_NAME.to_owned(), source));
+        assert_eq!(settings.pack_names().collect::<Vec<_>>(), ["mine", "lost"]);
+
+        let pack = text::readable("mine/box.toml".to_owned(), "[boxes.my-box]\nname = \"My Box\"\n");
+        let project = settings.into_project(vec![PackFolder::Files(vec![pack]), PackFolder::Missing]);
+
+        assert!(project.boxes.unwrap().contains(&"my-box".to_owned()));
+        let findings = project.faults.iter().flat_map(|file| &file.findings);
+        assert_eq!(
+            findings.map(|finding| finding.subject.as_str()).collect::<Vec<_>>(),
+            ["lost"]
+        );
+    }
 }

@@ -77,6 +77,8 @@ test("two people hand the seat over", async ({ studio, page }) => {
   await startDuel(studio, "human");
   await studio.press("Jyn Odan at A1");
   await studio.press(/^End/);
+  // Jyn is asked about Quick Draw before the Empire has anything to decide.
+  await studio.press("No");
   await expect(page.locator(".option")).toHaveCount(0);
   await studio.press("Take the seat");
   await expect(page.getByRole("region", { name: "Decision" })).toContainText("Royal Guard");

@@ -39,9 +39,9 @@ map {
   entrance at A1
 }
 card "${attack}" { health 3 }
-setup { initial "${attack}" at F1 as foe }
+setup { initial "${attack}" at F1 }
 briefing "${attack}"
-ending "${attack}" when foe is defeated { rebels win }
+ending "${attack}" when all imperials are defeated { rebels win }
 ending "Late" when round 3 ends { imperial wins }
 `;
   const alerts: string[] = [];
@@ -120,7 +120,7 @@ test("the deepest nesting that the limits allow does not crash the core", async 
   await studio.append(`rule when round 1 ends { increase threat by ${"(".repeat(62)}nothing${")".repeat(62)} }\n`);
   await expect(studio.findings).toContainText("Nothing is called nothing");
   await studio.append("(".repeat(100));
-  await expect(studio.findings).toContainText("limit of 64");
+  await expect(studio.findings).toContainText("nested more than 64 deep");
 });
 
 test("it works from a web host too, and its links then lead there", async ({ studio, page }) => {

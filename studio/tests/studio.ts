@@ -32,6 +32,8 @@ export class Studio {
 
   async open(...files: { name: string; text: string | Buffer }[]): Promise<void> {
     const chooser = this.page.waitForEvent("filechooser");
+    // The button moves down when the starters arrive.
+    await this.button(/^Empty table/).waitFor();
     await this.press("Open files…");
     await (await chooser).setFiles(files.map(({ name, text }) => ({ name, mimeType: "", buffer: Buffer.from(text) })));
   }
