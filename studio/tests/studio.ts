@@ -32,6 +32,8 @@ export class Studio {
 
   async open(...files: { name: string; text: string | Buffer }[]): Promise<void> {
     const chooser = this.page.waitForEvent("filechooser");
+    // The button moves down when the starters arrive.
+    await this.button(/^Empty table/).waitFor();
     await this.press("Open files…");
     await (await chooser).setFiles(files.map(({ name, text }) => ({ name, mimeType: "", buffer: Buffer.from(text) })));
   }
@@ -117,7 +119,7 @@ export class Studio {
 export const test = base.extend<{ studio: Studio }>({
   studio: async ({ page, context }, use) => {
     const faults: string[] = [];
-    context.on("weberror", (error) => faults.push(error.error().message));
+    context.on("weberror", (error) => faults.push(error.error().stack ?? error.error().message));
     context.on("request", (request) => {
       if (!/^(blob|data):|holotable\.html$/.test(request.url().split("#")[0] ?? "")) {
         faults.push(`asked for ${request.url()}`);
