@@ -78,11 +78,6 @@ impl Exporter<'_> {
         if !self.is_kept(things, set_effect) && !is_bound_group {
             return None;
         }
-        if let SetEffect::Verb(Verb::Reveal | Verb::Conceal) = set_effect
-            && let Some(tiles) = self.tiles_of_area(things)
-        {
-            return Some(tiles);
-        }
 
         let reaches_hidden = matches!(set_effect, SetEffect::Verb(Verb::Reveal | Verb::Rebuild))
             || set_effect.prepares() && (things.is_named() || scope.phase == Phase::SetUp);

@@ -267,11 +267,12 @@ impl Writer<'_> {
         if let Bounds {
             lowest: Some(lowest),
             highest: Some(highest),
+            ..
         } = self.program.counters[counter.0].bounds
             && i64::from(highest) - i64::from(lowest) < FEW_VALUES + cases.len() as i64 - 1
         {
             let others: Vec<i32> = (lowest..=highest)
-                .filter(|it| cases.iter().all(|case| case.0 != *it))
+                .filter(|&it| self.program.counters[counter.0].may_hold(it) && cases.iter().all(|case| case.0 != it))
                 .collect();
             cases.extend(self.for_each(others, otherwise));
             return vec![Step::Switch(counter, cases, Vec::new())];

@@ -92,7 +92,10 @@ pub(super) fn bounds_of_variables(mission: &Mission) -> Vec<Bounds> {
     let at_first = |it: &crate::model::Variable| match (it.is_flag, it.in_campaign) {
         (true, _) => Bounds::FLAG,
         (false, true) => Bounds::from(it.initial.min(0)),
-        (false, false) => Bounds::between(it.initial, it.initial),
+        (false, false) => Bounds {
+            stride: 0,
+            ..Bounds::between(it.initial, it.initial)
+        },
     };
     let mut all: Vec<Bounds> = mission.variables.iter().map(at_first).collect();
 
@@ -100,7 +103,18 @@ pub(super) fn bounds_of_variables(mission: &Mission) -> Vec<Bounds> {
         let EffectKind::Change(Dial::Variable(slot), adjustment, value) = &effect.kind else {
             return;
         };
-        let Bounds { lowest, highest } = &mut all[slot.variable.index()];
+        let Bounds {
+            lowest,
+            highest,
+            stride,
+        } = &mut all[slot.variable.index()];
+        let from = if *adjustment == Adjustment::Set {
+            mission.variable(slot.variable).initial
+        } else {
+            0
+        };
+        *stride = common_divisor(*stride, value.constant().map_or(1, |number| number.abs_diff(from)));
+
         match (adjustment, value.constant(), value.may_be_negative()) {
             (Adjustment::Set, Some(number), _) => {
                 (*lowest, *highest) = (lowest.map(|it| it.min(number)), highest.map(|it| it.max(number)));
@@ -115,6 +129,10 @@ pub(super) fn bounds_of_variables(mission: &Mission) -> Vec<Bounds> {
         walk_effects(block, &mut visit);
     }
     all
+}
+
+fn common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
 }
 
 impl<'m> Exporter<'m> {
@@ -271,7 +289,7 @@ impl<'m> Exporter<'m> {
     ) -> Test {
         let (factor, constant) = (i64::from(factor), i64::from(constant));
         let holds = |value: i64| comparison.holds((factor * value + constant).signum() as i32, 0);
-        let Bounds { lowest, highest } = self.program.counters[counter.0].bounds;
+        let Bounds { lowest, highest, .. } = self.program.counters[counter.0].bounds;
         let (lowest, highest) = (
             i64::from(lowest.unwrap_or(i32::MIN)),
             i64::from(highest.unwrap_or(i32::MAX)),
@@ -291,7 +309,10 @@ impl<'m> Exporter<'m> {
         }
 
         let values = (from.max(lowest)..=to.min(highest)).filter(|&value| holds(value) == listed);
-        let values: Vec<i32> = values.map(|value| value as i32).collect();
+        let values = values.map(|value| value as i32);
+        let values: Vec<i32> = values
+            .filter(|&value| self.program.counters[counter.0].may_hold(value))
+            .collect();
         let test = if values.is_empty() {
             Test::Fixed(false)
         } else {
@@ -311,7 +332,9 @@ impl<'m> Exporter<'m> {
             steps.push(match term {
                 Term::Test(test) => Step::when(test, add(self, 1)),
                 Term::Counter(id) => {
-                    let cases = self.values_of(id, span).map(|value| (value, add(self, value)));
+                    let mut values: Vec<i32> = self.values_of(id, span).collect();
+                    values.retain(|&value| self.program.counters[id.0].may_hold(value));
+                    let cases = values.into_iter().map(|value| (value, add(self, value)));
                     Step::Switch(id, cases.collect(), Vec::new())
                 }
             });

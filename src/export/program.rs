@@ -199,6 +199,8 @@ pub(super) enum Turn {
 pub(super) struct Bounds {
     pub lowest: Option<i32>,
     pub highest: Option<i32>,
+    /// Every value differs from the first by a multiple of this.
+    pub stride: u32,
 }
 
 impl Bounds {
@@ -208,6 +210,7 @@ impl Bounds {
         Self {
             lowest: Some(lowest),
             highest: Some(highest),
+            stride: 1,
         }
     }
 
@@ -215,6 +218,7 @@ impl Bounds {
         Self {
             lowest: Some(lowest),
             highest: None,
+            stride: 1,
         }
     }
 }
@@ -226,6 +230,13 @@ pub(super) struct Counter {
     pub bounds: Bounds,
     pub is_changed: bool,
     pub is_shown: bool,
+}
+
+impl Counter {
+    /// Whether the value is one that the counter's steps can come to, if it is within its bounds.
+    pub(super) fn may_hold(&self, value: i32) -> bool {
+        value.abs_diff(self.initial).is_multiple_of(self.bounds.stride)
+    }
 }
 
 pub(super) struct Routine {

@@ -6,7 +6,7 @@ use super::program::{ALWAYS, Test};
 use crate::board::SpaceId;
 use crate::finding::Span;
 use crate::model::{
-    Binding, Claim, Extent, FigureClass, Filter, LocalId, Noun, Quantifier, Relation, Side, Sort, Things, spaces_in,
+    Binding, Claim, Extent, FigureClass, Filter, LocalId, Noun, Quantifier, Relation, Side, Sort, Things,
 };
 
 /// A piece, and when it belongs to the set.
@@ -152,18 +152,6 @@ impl Exporter<'_> {
             }
         }
         Some(Test::any(tests))
-    }
-
-    /// The tiles under a set of spaces, which is how `reveal` and `conceal` take an area.
-    pub(super) fn tiles_of_area(&self, things: &Things) -> Option<Vec<Member>> {
-        let (Noun::Spaces(area), []) = (&things.noun, things.filters.as_slice()) else {
-            return None;
-        };
-        let spaces: Vec<SpaceId> = spaces_in(area).collect();
-        let is_inside = |id: &crate::board::TileId| self.mission.map.tile(*id).spaces.is_subset(area);
-        let (inside, partly): (Vec<_>, Vec<_>) = self.tiles_under(&spaces).into_iter().partition(is_inside);
-        let tiles = if inside.is_empty() { partly } else { inside };
-        Some(tiles.into_iter().map(|id| (Piece::Tile(id), ALWAYS)).collect())
     }
 
     /// Whether a figure of this side can be in the set.

@@ -224,7 +224,7 @@ impl<'m> Exporter<'m> {
         self.program.halves.insert(routine, Halves { notice, is_met, fire });
 
         self.program.watch(&holds, self.turn(wire), routine);
-        if at_first != Some(false) {
+        if at_first != Some(false) && !is_primed {
             self.program.listen(Hook::SetUp, self.turn(wire), routine);
         }
     }
