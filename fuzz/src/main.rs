@@ -15,7 +15,7 @@ const TUTORIAL: &str = include_str!("../../missions/tutorial.mission");
 const READERS: &[(&str, Reader)] = &[
     ("mission", |data| {
         if fuzz::mission(&String::from_utf8_lossy(data), None) {
-            let others = ["map {}", "graph {}", "sheet {}", "test {}"];
+            let others = ["map {}", "graph {}", "sheet {}", "test {}", "export {} --force"];
             commands("a.mission", data, &[others[data.len() % others.len()]]);
         }
     }),

@@ -92,6 +92,16 @@ test("a mission of Imperial Commander 2 is imported as the command line would", 
   expect(await studio.text()).toBe(readFileSync(imported, "utf8"));
 });
 
+test("an export for Imperial Commander 2 is the command line's, with its summary", async ({ studio, page }, info) => {
+  const exported = info.outputPath("a.json");
+  execFileSync(HOLOTABLE, ["export", "shell-game", "-o", exported]);
+
+  await studio.open(fixture("missions", "shell-game.mission"));
+  const downloaded = await studio.downloaded(() => studio.share("Export to Imperial Commander 2"));
+  expect(downloaded.toString()).toBe(readFileSync(exported, "utf8"));
+  await expect(page.getByRole("dialog")).toContainText("The players press a button when");
+});
+
 test("an added file never replaces one of its name, and one past the limit is named", async ({ studio, page }) => {
   await studio.start("Heist", "Same");
   const own = await studio.text();

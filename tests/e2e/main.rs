@@ -16,6 +16,7 @@ mod cli_reference;
 mod common;
 mod effects;
 mod evidence;
+mod export;
 mod findings;
 mod guesses;
 mod guide;

@@ -145,7 +145,7 @@ fn said_by_the_engine(loaded: &LoadedMission) -> Vec<String> {
 
     let said = |report: Report| {
         let Report::Say(text, values) = report else { return None };
-        let TextPart::Words(first) = &text.0[0] else {
+        let TextPart::Words(first) = text.0.first()? else {
             return None;
         };
         Some(format!("{}{}", &first[1..], crate::words::joined(values, " ")))

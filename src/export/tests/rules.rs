@@ -166,7 +166,7 @@ fn an_authors_words_stay_words() {
 
 #[test]
 fn what_the_app_cannot_express_is_refused_at_its_place() {
-    let text = "mission \"No\"\nmap {\n  grid \"........\"\n  entrance at A1\n}\ncard \"Swarm\" { figures 4 }\n\
+    let text = "mission \"No\"\nmap {\n  grid \"........\"\n  entrance at A1\n}\ncard \"Swarm\" { figures 4\nhealth 1 }\n\
         setup { initial \"Swarm\" at E1, F1, G1, H1 }\nending \"Late\" when round 6 ends { imperial wins }";
     let Err(Failure::Faults(reports)) = crate::export::mission(&load(text)) else {
         panic!("it was exported")
@@ -177,12 +177,12 @@ fn what_the_app_cannot_express_is_refused_at_its_place() {
         .iter()
         .map(|it| lines.place(it.span.start).line)
         .collect();
-    assert_eq!(places, [3, 7]);
+    assert_eq!(places, [3, 8]);
 }
 
 #[test]
 fn a_mission_that_would_grow_without_bound_is_refused() {
-    let nest = |inner: String, n: usize| format!("for each crate as c{n} {{\n{inner}\n}}");
+    let nest = |inner: String, n: usize| format!("for each crate as box-{n} {{\n{inner}\n}}");
     let loops = (0..8).fold("increase threat by 1".to_owned(), nest);
     let text = MAP.replace("entrance", "crate at B1..B4, D1..D6\n  entrance")
         + &format!("rule when round 1 ends {{ {loops} }}");
