@@ -97,7 +97,9 @@ kinds! {
         UnplayedAbility "unplayed-ability", DanglingReference "dangling-reference", DeadButton "dead-button",
         DoorNeverOpens "door-never-opens", NeverShown "never-shown", ActionsAfterEnd "actions-after-end",
         ConstantCondition "constant-condition", BadPicture "bad-picture",
-        NoOpAction "no-op-action", BadGlyph "bad-glyph", PossibleDeadEnd "possible-dead-end";
+        NoOpAction "no-op-action", BadGlyph "bad-glyph", PossibleDeadEnd "possible-dead-end",
+        DoorStaysShut "door-stays-shut", MissingTranslation "missing-translation",
+        StaleTranslation "stale-translation";
 }
 
 impl Kind {

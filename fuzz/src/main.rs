@@ -83,6 +83,18 @@ const READERS: &[(&str, Reader)] = &[
         commands("a.json", data, &["check {}"]);
         commands("a.json", data, &["import {} --force"]);
     }),
+    ("ic2-translation", |data| {
+        let mut parts = data.splitn(2, |&byte| byte == 0);
+        let (translation, mission) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        commands("a.json", mission, &[]);
+        commands("a_DE.json", translation, &["check {}"]);
+        commands("a_EN.json", translation, &["check {} --format json"]);
+    }),
+    ("ic2-package", |data| {
+        if let Some(zip) = fuzz::zipped(data) {
+            commands("a.zip", &zip, &["check {}"]);
+        }
+    }),
     ("zip", |data| _ = fuzz_studio::zip(data)),
     ("link", |data| _ = fuzz_studio::link(&String::from_utf8_lossy(data))),
     ("panes", |data| _ = fuzz_studio::panes(&String::from_utf8_lossy(data))),

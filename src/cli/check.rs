@@ -68,11 +68,16 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
 
 fn run_once(arguments: &Arguments, console: &mut Console) -> Fallible {
     let inputs = Input::checkable(&arguments.paths)?;
-    let (reports, searches) = gather(&inputs, &arguments.levels())?;
+    let Gathered {
+        reports,
+        searches,
+        translations,
+    } = gather(&inputs, &arguments.levels())?;
 
     let findings = || reports.iter().flat_map(|report| &report.findings);
     let errors = findings().filter(|finding| finding.is_error()).count();
-    let summary = reservations(&searches) + &summary(&inputs, errors, findings().count() - errors, &searches);
+    let checked = Input::counted(&inputs, translations);
+    let summary = reservations(&searches) + &summary(&checked, errors, findings().count() - errors, &searches);
 
     let printed = match arguments.format {
         Format::Human => {
@@ -112,30 +117,45 @@ impl Arguments {
 
 struct CheckedInput {
     project: Arc<Project>,
-    /// The findings, if there are any. The text of a clean file is dropped at once, since there may be thousands.
-    report: Option<FileFindings>,
+    /// The files that have findings. The text of a clean file is dropped at once, since there may be thousands.
+    reports: Vec<FileFindings>,
     search: Option<WinSearch>,
+    is_translation: bool,
 }
 
 fn check_input(loader: &Loader, input: &Input, levels: &Levels) -> Fallible<CheckedInput> {
     let checked = loader.check(input)?;
-    let (project, mut report) = (checked.project, checked.report);
-    let search = checked.evidence.map(|evidence| WinSearch {
-        file: report.file.name.clone(),
-        evidence,
-    });
+    let (project, mut reports) = (checked.project, checked.reports);
+    let search = checked
+        .evidence
+        .zip(reports.first())
+        .map(|(evidence, report)| WinSearch {
+            file: report.file.name.clone(),
+            evidence,
+        });
 
-    levels.apply(&project.levels, &mut report.findings);
-    let report = if report.findings.is_empty() { None } else { Some(report) };
+    for report in &mut reports {
+        levels.apply(&project.levels, &mut report.findings);
+    }
+    reports.retain(|report| !report.findings.is_empty());
     Ok(CheckedInput {
         project,
-        report,
+        reports,
         search,
+        is_translation: checked.is_translation,
     })
 }
 
-/// The files that have findings, and the searches for a win. A project's own faults come once, before its first mission.
-fn gather(inputs: &[Input], levels: &Levels) -> Fallible<(Vec<FileFindings>, Vec<WinSearch>)> {
+#[derive(Default)]
+struct Gathered {
+    /// The files that have findings. A project's own faults come once, before its first mission.
+    reports: Vec<FileFindings>,
+    searches: Vec<WinSearch>,
+    /// How many of the inputs turned out to be translations.
+    translations: usize,
+}
+
+fn gather(inputs: &[Input], levels: &Levels) -> Fallible<Gathered> {
     let loader = Loader::default();
     let check = |input| check_input(&loader, input, levels);
     let checked: Vec<Fallible<_>> = match inputs {
@@ -144,30 +164,31 @@ fn gather(inputs: &[Input], levels: &Levels) -> Fallible<(Vec<FileFindings>, Vec
         _ => inputs.par_iter().map(check).collect(),
     };
 
-    let mut reports = Vec::new();
-    let mut searches = Vec::new();
+    let mut gathered = Gathered::default();
     let mut projects: Vec<Arc<Project>> = Vec::new();
     for (input, result) in inputs.iter().zip(checked) {
         let CheckedInput {
             project,
-            report,
+            reports,
             search,
+            is_translation,
         } = result?;
         if !projects.iter().any(|known| Arc::ptr_eq(known, &project)) {
             faults::note_guesses(&project.files);
             for mut report in project.faults.iter().cloned() {
                 levels.apply(&project.levels, &mut report.findings);
-                reports.push(report);
+                gathered.reports.push(report);
             }
             projects.push(project);
         }
-        faults::note_guesses(input.clone().into_path().as_slice());
-        if let Some(report) = report {
-            reports.push(report);
+        if !input.is_package() {
+            faults::note_guesses(input.clone().into_path().as_slice());
         }
-        searches.extend(search);
+        gathered.reports.extend(reports);
+        gathered.searches.extend(search);
+        gathered.translations += usize::from(is_translation);
     }
-    Ok((reports, searches))
+    Ok(gathered)
 }
 
 fn winnable(searches: &[WinSearch]) -> usize {
@@ -185,7 +206,7 @@ fn reservations(searches: &[WinSearch]) -> String {
     lines
 }
 
-fn summary(inputs: &[Input], errors: usize, warnings: usize, searches: &[WinSearch]) -> String {
+fn summary(checked: &str, errors: usize, warnings: usize, searches: &[WinSearch]) -> String {
     let counts = [(errors, "error"), (warnings, "warning")]
         .into_iter()
         .filter(|&(count, _)| count > 0);
@@ -197,8 +218,7 @@ fn summary(inputs: &[Input], errors: usize, warnings: usize, searches: &[WinSear
         count => format!(" {} were shown to be winnable.", words::count(count, "mission")),
     };
     format!(
-        "Checked {}: {}.{shown}\n",
-        Input::counted(inputs),
+        "Checked {checked}: {}.{shown}\n",
         if found.is_empty() { "all is well" } else { &found }
     )
 }

@@ -53,7 +53,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
         (_, 0) => format!("{changed} {verb}"),
         _ => format!("{changed} {verb}, {broken} left alone for syntax errors"),
     };
-    console.print(&format!("{}: {summary}.\n", Input::counted(&inputs)))?;
+    console.print(&format!("{}: {summary}.\n", Input::counted(&inputs, 0)))?;
 
     if broken > 0 || (arguments.check && changed > 0) {
         return Err(Failure::Reported);

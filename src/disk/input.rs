@@ -1,12 +1,12 @@
 //! What a path on the command line stands for.
 
 use super::files::{self, files_with};
-use super::wildcards;
+use super::{commander, wildcards};
 use crate::diagnostics::FileFindings;
 use crate::failure::{Failure, Fallible};
 use crate::project::shipped::{self, CAMPAIGNS, Embedded, SHIPPED};
 use crate::project::{Project, armies, bundle, campaign, campaign_bundle, text};
-use crate::{ic2, limits, words};
+use crate::{limits, words};
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ const ANY_SHIPPED: &[Embedded] = &[SHIPPED, CAMPAIGNS];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Input {
-    /// A mission's source, a bundle or a campaign; for `check`, also an army list or a mission of Imperial Commander 2.
+    /// A mission's source, a bundle or a campaign; for `check`, also an army list or a file of Imperial Commander 2.
     File(PathBuf),
     Shipped {
         stem: &'static str,
@@ -39,14 +39,17 @@ impl Input {
         })
     }
 
-    /// Like [`Self::sources`], with each campaign's own missions, army lists, and the missions of Imperial Commander 2.
+    /// Like [`Self::sources`], with each campaign's own missions, army lists, and the files of Imperial Commander 2.
     pub(crate) fn checkable(paths: &[PathBuf]) -> Fallible<Vec<Self>> {
         let mut inputs = Self::gather(paths, |path| Self::standing_for(path, all_checkable, ANY_SHIPPED))?;
-        let parts: Vec<Self> = inputs
-            .iter()
-            .filter(|input| input.is_campaign())
-            .flat_map(Self::missions_beside)
-            .collect();
+        let mut parts = Vec::new();
+        for input in &inputs {
+            if input.is_campaign() {
+                parts.extend(input.missions_beside());
+            } else if let Self::File(path) = input {
+                parts.extend(commander::english_beside(path).map(Self::File));
+            }
+        }
         if !parts.is_empty() {
             inputs.extend(parts);
             drop_repeats(&mut inputs);
@@ -203,13 +206,27 @@ impl Input {
         matches!(self, Self::File(path) if files::has_extension(path, armies::EXTENSION))
     }
 
-    /// Counts the inputs in words, such as `3 missions and 1 campaign`.
-    pub(crate) fn counted(inputs: &[Self]) -> String {
+    pub(crate) fn is_package(&self) -> bool {
+        matches!(self, Self::File(path) if files::has_extension(path, commander::PACKAGE_EXTENSION))
+    }
+
+    /// Counts the inputs in words, such as `3 missions and 1 campaign`. It is told how many are translations, since
+    /// only their texts show that.
+    pub(crate) fn counted(inputs: &[Self], translations: usize) -> String {
         let campaigns = inputs.iter().filter(|input| input.is_campaign()).count();
         let armies = inputs.iter().filter(|input| input.is_army()).count();
-        let missions = inputs.len() - campaigns - armies;
+        let packages = inputs.iter().filter(|input| input.is_package()).count();
+        let missions = inputs
+            .len()
+            .saturating_sub(campaigns + armies + packages + translations);
 
-        let counts = [(missions, "mission"), (campaigns, "campaign"), (armies, "army list")];
+        let counts = [
+            (missions, "mission"),
+            (translations, "translation"),
+            (campaigns, "campaign"),
+            (packages, "campaign package"),
+            (armies, "army list"),
+        ];
         let present = counts.into_iter().filter(|&(count, _)| count > 0);
         words::list(present.map(|(count, noun)| words::count(count, noun)), "and")
     }
@@ -289,7 +306,7 @@ fn refuse_other_formats(path: &Path) -> Fallible {
             "name a skirmish, and give its two armies with `--armies`",
         ));
     }
-    if is_ic2_mission(&files::as_saved(path)) {
+    if commander::is_mission(&files::as_saved(path)) {
         Err(needs_import(path))
     } else {
         Ok(())
@@ -302,23 +319,30 @@ fn is_campaign_bundle(path: &Path) -> bool {
         && matches!(files::read_text(path, limits::JSON_BYTES), Ok(Ok(text)) if campaign_bundle::is_one(&text))
 }
 
-fn is_ic2_mission(path: &Path) -> bool {
-    files::has_extension(path, "json")
-        && path.is_file()
-        && matches!(files::read_text(path, limits::JSON_BYTES), Ok(Ok(text)) if ic2::resembles(&text))
-}
-
 fn all_checkable(folder: &Path) -> Fallible<Vec<PathBuf>> {
-    let found = files_with(folder, &["mission", campaign::EXTENSION, armies::EXTENSION, "json"])?;
+    let extensions = [
+        "mission",
+        campaign::EXTENSION,
+        armies::EXTENSION,
+        "json",
+        commander::PACKAGE_EXTENSION,
+    ];
+    let found = files_with(folder, &extensions)?;
     let is_json = |path: &PathBuf| files::has_extension(path, "json");
+    let is_zip = |path: &PathBuf| files::has_extension(path, commander::PACKAGE_EXTENSION);
     // Starting the threads would slow down the usual case.
-    if !found.iter().any(is_json) {
+    if !found.iter().any(|path| is_json(path) || is_zip(path)) {
         return Ok(found);
     }
-    Ok(found
-        .into_par_iter()
-        .filter(|path| !is_json(path) || is_ic2_mission(path))
-        .collect())
+
+    let is_checkable = |path: &PathBuf| {
+        if is_zip(path) {
+            commander::is_package(path)
+        } else {
+            !is_json(path) || commander::is_mission_or_translation(path)
+        }
+    };
+    Ok(found.into_par_iter().filter(is_checkable).collect())
 }
 
 fn needs_import(path: &Path) -> Failure {
@@ -335,7 +359,7 @@ fn needs_import(path: &Path) -> Failure {
 fn missing(path: &Path) -> Failure {
     if path.is_dir() {
         let others = all_checkable(path).unwrap_or_default();
-        if let Some(file) = others.iter().find(|file| is_ic2_mission(file)) {
+        if let Some(file) = others.iter().find(|file| commander::is_mission(file)) {
             return needs_import(file);
         }
         let message = format!("there are no missions in {}", path.display());

@@ -1,6 +1,6 @@
 //! From an input to a mission, a campaign or findings, each in the project that its folder belongs to.
 
-use super::{Input, files, find_settings, pictures, read_project};
+use super::{Input, commander, files, find_settings, pictures, read_project};
 use crate::diagnostics::FileFindings;
 use crate::evidence::Evidence;
 use crate::failure::Fallible;
@@ -23,7 +23,9 @@ pub(crate) fn open_mission(path: &Path) -> Fallible<LoadedMission> {
 /// One file as `holotable check` sees it, before any level is applied.
 pub(crate) struct CheckedFile {
     pub project: Arc<Project>,
-    pub report: FileFindings,
+    /// The file's own findings, or those of each file in a package.
+    pub reports: Vec<FileFindings>,
+    pub is_translation: bool,
     /// The result of the search for a win, if there was a search.
     pub evidence: Option<Evidence>,
 }
@@ -32,7 +34,8 @@ impl CheckedFile {
     fn unsearched(project: Arc<Project>, report: FileFindings) -> Self {
         Self {
             project,
-            report,
+            reports: vec![report],
+            is_translation: false,
             evidence: None,
         }
     }
@@ -114,7 +117,7 @@ impl Loader {
         }
     }
 
-    /// Checks any kind of input: a mission, a campaign, an army list or a mission of Imperial Commander 2.
+    /// Checks any kind of input: a mission, a campaign, an army list or a file of Imperial Commander 2.
     pub(crate) fn check(&self, input: &Input) -> Fallible<CheckedFile> {
         if input.is_campaign() {
             let mut loaded = self.campaign(input, None)?.checked();
@@ -133,6 +136,18 @@ impl Loader {
         }
 
         if let Input::File(path) = input
+            && input.is_package()
+        {
+            let project = self.project(path.parent())?;
+            return Ok(CheckedFile {
+                reports: commander::check_package(path, &project.library.catalog)?,
+                project,
+                is_translation: false,
+                evidence: None,
+            });
+        }
+
+        if let Input::File(path) = input
             && files::has_extension(path, "json")
             && let Some(checked) = self.check_ic2(path)?
         {
@@ -145,12 +160,13 @@ impl Loader {
         report.findings.extend(faults);
         Ok(CheckedFile {
             project: loaded.project,
-            report,
+            reports: vec![report],
+            is_translation: false,
             evidence,
         })
     }
 
-    /// Checks a mission of Imperial Commander 2. Returns `None` if the file is a bundle under another name.
+    /// Checks a mission or a translation of Imperial Commander 2. Returns `None` for a bundle under another name.
     fn check_ic2(&self, path: &Path) -> Fallible<Option<CheckedFile>> {
         let mut report = files::read_source(path, limits::JSON_BYTES)?;
         let text = &report.file.text;
@@ -159,10 +175,16 @@ impl Loader {
         }
 
         let project = self.project(path.parent())?;
-        if report.findings.is_empty() {
+        let is_translation = ic2::resembles_translation(text);
+        if is_translation {
+            commander::check_translation(path, &mut report);
+        } else if report.findings.is_empty() {
             report.findings = ic2::findings(text, &project.library.catalog);
         }
-        Ok(Some(CheckedFile::unsearched(project, report)))
+        Ok(Some(CheckedFile {
+            is_translation,
+            ..CheckedFile::unsearched(project, report)
+        }))
     }
 
     fn project(&self, folder: Option<&Path>) -> Fallible<Arc<Project>> {

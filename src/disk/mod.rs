@@ -1,6 +1,7 @@
 //! An author's files: finding them, reading them for `project`, and writing them safely.
 
 pub(crate) mod armies;
+mod commander;
 pub(crate) mod files;
 mod input;
 mod loader;

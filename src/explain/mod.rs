@@ -95,7 +95,7 @@ An error is a proof: no legal game contradicts it. A warning is probably a mista
 warning for the item below it, or for the whole file if it stands above `mission`.
 [commands.md](commands.md#warning-levels) describes `--allow`, `--deny` and the levels in `holotable.toml`.
 
-A finding whose example is JSON is only for missions of Imperial Commander 2.
+A finding whose example is JSON is only for the files of Imperial Commander 2.
 [imperial-commander.md](imperial-commander.md) says what the others mean there.
 One whose example begins with `campaign` is only for [campaigns](campaigns.md).
 "
@@ -159,12 +159,20 @@ mod tests {
         loaded.searched().0.findings.iter().map(|found| found.kind).collect()
     }
 
+    /// The findings of a mission of Imperial Commander 2, and of the translation that a comment may introduce.
+    fn found_in_json(source: &str) -> Vec<crate::finding::Finding> {
+        let (mission, rest) = source.split_once("// In ").unwrap_or((source, ""));
+        let mut findings = crate::ic2::findings(mission, &Library::stock().catalog);
+        if let Some((name, translation)) = rest.split_once(':') {
+            let original = crate::ic2::Original::read(mission);
+            findings.extend(crate::ic2::translation_findings(translation, name, original.as_ref()));
+        }
+        findings
+    }
+
     fn found_in(source: &str, is_ic2: bool) -> Vec<Kind> {
         if is_ic2 {
-            return crate::ic2::findings(source, &Library::stock().catalog)
-                .iter()
-                .map(|found| found.kind)
-                .collect();
+            return found_in_json(source).iter().map(|found| found.kind).collect();
         }
         if source.starts_with("campaign") {
             return found_in_campaign(source).iter().map(|found| found.kind).collect();

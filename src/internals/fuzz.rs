@@ -1,5 +1,6 @@
 //! What the fuzzer in `fuzz/` runs, where no command serves. A fault is a panic.
 
+use crate::archive::{self, Entry};
 use crate::bots::{Player, Strategy};
 use crate::compile::{self, Library};
 use crate::diagnostics::{self, FileFindings};
@@ -15,6 +16,21 @@ use std::sync::Arc;
 
 /// The most decisions that are played of one game, which is enough for a few rounds.
 const DECISIONS: usize = 400;
+
+/// The input as a zip. A checksum stops most changed zips at the door, so other input is zipped here, as names and
+/// contents parted by `\0`.
+pub fn zipped(data: &[u8]) -> Option<Vec<u8>> {
+    if data.starts_with(b"PK") {
+        return Some(data.to_vec());
+    }
+
+    let parts: Vec<&[u8]> = data.split(|&byte| byte == 0).collect();
+    let entries = parts.chunks_exact(2).map(|pair| Entry {
+        name: String::from_utf8_lossy(pair[0]).into_owned(),
+        bytes: pair[1].to_vec(),
+    });
+    archive::write(&entries.collect::<Vec<_>>()).ok()
+}
 
 /// Checks a mission, with a pack if one is given, and plays it if it compiles. Returns whether it was played.
 pub fn mission(source: &str, pack: Option<&str>) -> bool {

@@ -1,6 +1,5 @@
 //! The studio's readers, for the fuzzer in `fuzz/`. A fault is a panic. A refusal is none.
 
-use crate::archive::{self, Entry};
 use crate::studio::Studio;
 use base64::prelude::*;
 use serde_json::{Value, json};
@@ -19,19 +18,9 @@ fn studio_with(files: &Value) -> Option<Studio> {
     Some(studio)
 }
 
-/// Opens a zip. A checksum stops most changed zips at the door, so other input is zipped here, as files parted by `\0`.
+/// Opens a zip.
 pub fn zip(data: &[u8]) -> Option<()> {
-    let zip = if data.starts_with(b"PK") {
-        data.to_vec()
-    } else {
-        let parts: Vec<&[u8]> = data.split(|&byte| byte == 0).collect();
-        let entries = parts.chunks_exact(2).map(|pair| Entry {
-            name: String::from_utf8_lossy(pair[0]).into_owned(),
-            bytes: pair[1].to_vec(),
-        });
-        archive::write(&entries.collect::<Vec<_>>()).ok()?
-    };
-
+    let zip = super::fuzz::zipped(data)?;
     let upload = json!([{ "path": "a.zip", "base64": BASE64_STANDARD.encode(zip) }]);
     let opened = ask(&mut Studio::default(), "open", &upload)?;
     studio_with(&opened["files"]).map(drop)

@@ -1,8 +1,12 @@
 //! `check` on missions of Imperial Commander 2: the files that it takes, and how it reads them.
 
+mod clock;
 mod draft;
 mod events;
+mod loading;
 mod map;
+mod package;
+mod translation;
 
 use crate::common::{Holotable, Run, SMALL_MISSION};
 use draft::Draft;
@@ -18,14 +22,15 @@ fn with_a_warning() -> String {
 }
 
 #[test]
-fn a_folder_gives_its_missions_and_no_other_json() {
+fn a_folder_gives_its_missions_and_translations_and_no_other_json() {
     let holotable = Holotable::new()
         .file("a.json", Draft::new().text())
         .file("deep/b.JSON", Draft::new().text())
         .file("c.mission", SMALL_MISSION)
+        .file("other.json", r#"{ "events": [{ "mapSections": "mapSections" }] }"#)
         .file(
-            "a_DE.json",
-            r#"{ "languageID": "German", "events": [{ "mapSections": "mapSections" }] }"#,
+            "d_DE.json",
+            r#"{ "languageID": "German (DE)", "missionProperties": { "missionInfo": "" } }"#,
         )
         .file("broken.json", "{ nonsense")
         .file(".git/d.json", with_a_warning())
@@ -34,9 +39,9 @@ fn a_folder_gives_its_missions_and_no_other_json() {
     holotable
         .run("check .")
         .exits(0)
-        .says("Checked 3 missions: all is well.");
+        .says("Checked 3 missions and 1 translation: all is well.");
     holotable
-        .run("check a_DE.json")
+        .run("check other.json")
         .exits(1)
         .says("not an Imperial Commander 2 mission");
 
@@ -141,4 +146,29 @@ fn each_wrong_code_is_one_finding() {
             .event(2, "One", says("Test {I)} or {k}."), [])
             .event(3, "Two", says("{I)} (A} &Alarm levl& *two*"), []);
     assert_snapshot!(wrong.check());
+}
+
+#[test]
+fn a_tag_must_be_whole_and_closed() {
+    let saying =
+        |text: &str| Draft::new().event(2, "Talk", json!({ "eventText": text, "useStartOfEachRound": true }), []);
+    for right in [
+        "<b>A</b> <color=\"red\">B <i>C</i></color> <color=#ff8800>D</color> <color=orange>E</color>",
+        "<i>All of this is an aside.",
+        "If a < b and c > d, ask <the hero's name>.<br>",
+    ] {
+        saying(right).is_clean();
+    }
+
+    for (wrong, message) in [
+        ("You are <color=\"rot\">Stunned</color>.", "names no colour"),
+        ("You are <farbe=\"red\">Stunned</farbe>.", "is not a tag"),
+        ("You are <color=\"red\">Stunned</color.", "is mistyped"),
+        ("You are <color = red>Stunned</color>.", "is mistyped"),
+        ("You are <b>Stunned. Run.", "is never closed"),
+        ("You are Stunned</i>.", "closes nothing"),
+    ] {
+        saying(wrong).check().says(message).says("1 warning");
+    }
+    assert_snapshot!(saying("You are <color=\"rot\">Stunned</color>.").check().exits(0));
 }

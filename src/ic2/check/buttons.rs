@@ -28,7 +28,7 @@ impl Obstacle {
             Self::OpenDoor => "an open door cannot be selected",
             Self::Inactive => "an inactive entity does not show",
             Self::Point => "a deployment point cannot be selected",
-            Self::TooMany => "the app shows five buttons at most",
+            Self::TooMany => "a prompt takes five buttons at most, and with more the app shows none",
             Self::NoAnswer => "no answer from 0 to 100 gets this far",
             Self::NoLimit => "there is no round limit",
             Self::AfterEnd => "the mission has ended by then",
@@ -42,8 +42,19 @@ pub(super) fn prompt_obstacle(entity: &Entity, properties: &EntityProperties) ->
     match (&entity.kind, properties.is_active) {
         (EntityKind::DeploymentPoint(_), _) => Some(Obstacle::Point),
         (EntityKind::Door, true) => Some(Obstacle::OpenDoor),
-        (EntityKind::Door, false) | (_, true) => properties.text.is_blank().then_some(Obstacle::NoText),
+        (EntityKind::Door, false) | (_, true) => content_obstacle(&properties.text, &properties.buttons),
         (_, false) => Some(Obstacle::Inactive),
+    }
+}
+
+/// Why the app does not show a prompt with this text and these buttons.
+pub(super) fn content_obstacle(text: &Text, buttons: &[Button]) -> Option<Obstacle> {
+    if text.is_blank() {
+        Some(Obstacle::NoText)
+    } else if buttons.len() > Button::MOST {
+        Some(Obstacle::TooMany)
+    } else {
+        None
     }
 }
 
@@ -76,9 +87,8 @@ pub(super) fn check(reach: &Reachability, findings: &mut Vec<Finding>) {
         for action in event.actions.iter().take_while(|action| !action.ends_mission()) {
             match &action.kind {
                 ActionKind::Question { text, buttons, .. } => {
-                    if let Some((button, obstacle)) =
-                        first_blocked(buttons, text.is_blank().then_some(Obstacle::NoText))
-                    {
+                    let obstacle = content_obstacle(text, buttons);
+                    if let Some((button, obstacle)) = first_blocked(buttons, obstacle) {
                         findings.push(dead_button(&event.name, &owner(), button, obstacle, text));
                     }
                 }
@@ -92,15 +102,15 @@ pub(super) fn check(reach: &Reachability, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The first button that would do something and cannot be pressed. `obstacle` is what keeps the whole prompt from
-/// showing, if anything does.
+/// The button to report if `obstacle` keeps the whole prompt from showing: the one too many, or else the first that
+/// would do something.
 fn first_blocked(buttons: &[Button], obstacle: Option<Obstacle>) -> Option<(&Button, Obstacle)> {
-    let (shown, obstacle) = match obstacle {
-        Some(obstacle) => (0, obstacle),
-        None => (Button::MOST, Obstacle::TooMany),
+    let obstacle = obstacle?;
+    let button = match obstacle {
+        Obstacle::TooMany => buttons.get(Button::MOST),
+        _ => buttons.iter().find(|button| does_something(button)),
     };
-    let button = buttons.iter().skip(shown).find(|button| does_something(button))?;
-    Some((button, obstacle))
+    Some((button?, obstacle))
 }
 
 fn unpressable(entity: &Entity, states: &[&EntityState], is_ever_closed: bool) -> Option<Finding> {
@@ -120,7 +130,11 @@ fn unpressable(entity: &Entity, states: &[&EntityState], is_ever_closed: bool) -
 }
 
 fn dead_button(subject: &str, owner: &str, button: &Button, obstacle: Obstacle, text: &Text) -> Finding {
-    let message = format!("the button \"{}\" of {owner} can never be pressed", button.label.text);
+    let label = &button.label.text;
+    let message = match obstacle {
+        Obstacle::TooMany => format!("{owner} has a sixth button, \"{label}\", so none of its buttons can be pressed"),
+        _ => format!("the button \"{label}\" of {owner} can never be pressed"),
+    };
     let finding = warn(Kind::DeadButton, button.label.span, subject, message);
     match obstacle {
         Obstacle::NoText => finding
@@ -130,6 +144,7 @@ fn dead_button(subject: &str, owner: &str, button: &Button, obstacle: Obstacle, 
             .label(obstacle.reason())
             .help("a door that is active is open: make it inactive to close it"),
         Obstacle::TooMany => finding
+            .error()
             .label(obstacle.reason())
             .help("let the fifth button ask a further question"),
         _ => finding

@@ -1,61 +1,74 @@
-//! Codes in text that the app does not replace: `bad-glyph`.
+//! Codes in text that the app does not replace, and tags that it cannot use: `bad-glyph`.
 
+use super::codes::{self, is_glyph};
+use super::rich_text::{self, TagFault};
 use super::{MOST_REASONS, warn};
 use crate::finding::{Finding, Kind, Span};
-use crate::ic2::{ActionKind, Button, Deployment, EntityProperties, Mission, Target, Text};
+use crate::ic2::{Mission, Text};
 use crate::words;
 use foldhash::{HashMap, HashSet};
 
-/// Each character is a code that the app replaces when it stands in braces, such as `{A}`.
-const GLYPHS: &str = "AQHBCGFEKJIOPDWVRSUXhbgfecs-0123456";
-/// Anything longer between braces is prose.
-const LONGEST_CODE: usize = 12;
 /// Only this many findings get help, since a "did you mean" may search through every trigger.
 const MOST_HINTS: usize = 50;
+const VERBATIM: &str = "the players see it just as it is written";
 
-/// Reports each wrong code once, however often it was copied.
-pub(super) fn check(mission: &Mission, source: &str, findings: &mut Vec<Finding>) {
-    let triggers: HashSet<String> = mission
-        .triggers
-        .iter()
-        .map(|trigger| trigger.name.to_lowercase())
-        .collect();
+/// A wrong code, or a tag and what is wrong with it.
+type Mistake<'t> = (&'t str, Option<TagFault>);
+
+/// Reports each mistake once, however often it was copied. Each text comes with the name of its holder, and is written
+/// in `source`. Without the mission, any `&name&` passes.
+pub(super) fn check(texts: &[(&str, &Text)], source: &str, mission: Option<&Mission>) -> Vec<Finding> {
+    let triggers = mission.map(trigger_names);
     let mut found = Vec::<Finding>::new();
-    let mut index_of = HashMap::<&str, usize>::default();
+    let mut index_of = HashMap::<Mistake, usize>::default();
 
-    for (subject, text) in texts(mission) {
+    for &(subject, text) in texts {
+        let wrong_codes = codes::wrong(text, triggers.as_ref()).map(|code| (code, None));
+        let wrong_tags = rich_text::faults(text).into_iter();
+        let mistakes = wrong_codes.chain(wrong_tags.map(|(tag, fault)| (tag, Some(fault))));
+
         let mut seen = HashSet::default();
-        for code in wrong_codes(text, &triggers).filter(|&code| seen.insert(code)) {
-            let index = *index_of.entry(code).or_insert(found.len());
+        for mistake @ (code, fault) in mistakes.filter(|&mistake| seen.insert(mistake)) {
+            let index = *index_of.entry(mistake).or_insert(found.len());
             match found.get_mut(index) {
-                Some(first) if first.reasons.len() < 2 * MOST_REASONS => {
-                    first
-                        .reasons
-                        .push((locate(code, text, source), format!("and in \"{subject}\"")));
+                Some(first) if first.reasons.len() < 2 * MOST_REASONS && index < MOST_HINTS => {
+                    let reason = format!("and in \"{subject}\"");
+                    first.reasons.push((locate(code, text, source), reason));
                 }
                 Some(_) => {}
-                None if index < MOST_HINTS => found.push(finding(mission, subject, code, locate(code, text, source))),
-                None => {
+                None if index >= MOST_HINTS => {
                     let message = format!("the app does not replace `{code}`");
                     found.push(warn(Kind::BadGlyph, text.span, subject, message));
+                }
+                None => {
+                    let span = locate(code, text, source);
+                    found.push(match fault {
+                        Some(fault) => wrong_tag(subject, code, fault, span),
+                        None => wrong_code(mission, subject, code, span),
+                    });
                 }
             }
         }
     }
-    findings.extend(found);
+    found
 }
 
-/// Where the code is in the file. If JSON's escapes disguise it, the whole text stands for it.
+pub(super) fn trigger_names(mission: &Mission) -> HashSet<String> {
+    let triggers = mission.triggers.iter();
+    triggers.map(|trigger| trigger.name.to_lowercase()).collect()
+}
+
+/// Where the code is in the file. If JSON's escapes disguise more than its quotes, the whole text stands for it.
 fn locate(code: &str, text: &Text, source: &str) -> Span {
-    let Some(offset) = source.get(text.span.range()).and_then(|written| written.find(code)) else {
+    let escaped = code.replace('"', "\\\"");
+    let Some(offset) = source.get(text.span.range()).and_then(|written| written.find(&escaped)) else {
         return text.span;
     };
     let start = text.span.start as usize + offset;
-    Span::new(start, start + code.len())
+    Span::new(start, start + escaped.len())
 }
 
-fn finding(mission: &Mission, subject: &str, code: &str, span: Span) -> Finding {
-    const VERBATIM: &str = "the players see it just as it is written";
+fn wrong_code(mission: Option<&Mission>, subject: &str, code: &str, span: Span) -> Finding {
     let (what, label, help) = if code.starts_with('*') {
         (
             "a multiple of the threat level",
@@ -63,197 +76,61 @@ fn finding(mission: &Mission, subject: &str, code: &str, span: Span) -> Finding 
             "only a number may stand between asterisks".to_owned(),
         )
     } else if code.starts_with('&') {
-        let meant = words::nearest(
-            code.trim_matches('&'),
-            mission.triggers.iter().map(|trigger| &*trigger.name),
-        );
-        let help = meant.map_or("write a trigger's name between the ampersands".to_owned(), |name| {
-            format!("did you mean `&{name}&`?")
-        });
+        let triggers = mission.iter().flat_map(|mission| &mission.triggers);
+        let help = match words::nearest(code.trim_matches('&'), triggers.map(|trigger| &*trigger.name)) {
+            Some(name) => format!("did you mean `&{name}&`?"),
+            None => "write a trigger's name between the ampersands".to_owned(),
+        };
         ("the name of a trigger", VERBATIM, help)
     } else {
-        let inner = code.trim_matches(|c: char| !c.is_alphanumeric());
-        let meant = [inner.to_owned(), inner.to_uppercase()]
-            .into_iter()
-            .find(|inner| is_glyph(inner));
-        let help = meant.map_or("a glyph is one letter in braces, such as `{A}`".to_owned(), |inner| {
-            format!("did you mean `{{{inner}}}`?")
-        });
-        ("a glyph", VERBATIM, help)
+        ("a glyph", VERBATIM, glyph_help(code))
     };
 
-    warn(
-        Kind::BadGlyph,
-        span,
-        subject,
-        format!("`{code}` in \"{subject}\" is not {what}"),
-    )
-    .label(label)
-    .help(help)
+    let message = format!("`{code}` in \"{subject}\" is not {what}");
+    warn(Kind::BadGlyph, span, subject, message).label(label).help(help)
 }
 
-fn is_glyph(inner: &str) -> bool {
-    inner.len() == 1 && GLYPHS.contains(inner) || inner == "R1" || inner.eq_ignore_ascii_case("rebel")
-}
+fn glyph_help(code: &str) -> String {
+    let inner = code.trim_matches(|c: char| !c.is_alphanumeric());
+    let recased = [inner.to_owned(), inner.to_uppercase()];
+    let meant = recased.iter().map(String::as_str).find(|inner| is_glyph(inner));
 
-/// The codes of the forms `{A}`, `*2*` and `&Trigger&` that the app cannot replace.
-fn wrong_codes<'t>(text: &'t str, triggers: &HashSet<String>) -> impl Iterator<Item = &'t str> {
-    // Where the last code ended, so that its closing mark does not open another.
-    let mut done = 0;
-    text.match_indices(['{', '}', '&', '*']).filter_map(move |(at, mark)| {
-        if at < done {
-            return None;
-        }
-
-        let rest = &text[at + 1..];
-        let code = match mark {
-            "{" => glyph_code(rest),
-            "*" => threat_code(rest)?,
-            "&" => trigger_code(&text[..at], rest, triggers)?,
-            _ => {
-                // Such as `(A}`: the opening brace is mistyped or missing.
-                let start = text.floor_char_boundary(at.saturating_sub(2)).max(done);
-                let code = text[start..=at].trim_start();
-                return is_glyph(code.trim_start_matches(['(', '[']).trim_end_matches('}')).then_some(code);
-            }
-        };
-
-        done = at + 1 + code.length;
-        code.is_wrong.then(|| &text[at..done])
-    })
-}
-
-/// What follows an opening mark.
-struct Code {
-    /// The length in bytes, with the closing mark if there is one.
-    length: usize,
-    is_wrong: bool,
-}
-
-fn glyph_code(rest: &str) -> Code {
-    if let Some(end) = rest.find(['{', '}'])
-        && rest[end..].starts_with('}')
-    {
-        return Code {
-            length: end + 1,
-            is_wrong: end < LONGEST_CODE && !is_glyph(&rest[..end]),
-        };
-    }
-
-    // The closing brace is mistyped or missing.
-    let length = leading(rest, |c| c.is_alphanumeric() || ")]-".contains(c)).len();
-    Code {
-        length,
-        is_wrong: length > 0 && length < LONGEST_CODE,
+    match meant.or_else(|| words::nearest(inner, ["rebel"])) {
+        Some(inner) => format!("did you mean `{{{inner}}}`?"),
+        None if inner.chars().count() > 2 => "`{rebel}` is the only word in braces, in every language".to_owned(),
+        None => "a glyph is one letter in braces, such as `{A}`".to_owned(),
     }
 }
 
-fn threat_code(rest: &str) -> Option<Code> {
-    let inner = leading(rest, |c| c.is_alphanumeric() || c == '_');
-    let is_number = !inner.is_empty() && inner.bytes().all(|b| b.is_ascii_digit());
-    rest[inner.len()..].starts_with('*').then_some(Code {
-        length: inner.len() + 1,
-        is_wrong: !is_number,
-    })
-}
-
-fn trigger_code(before: &str, rest: &str, triggers: &HashSet<String>) -> Option<Code> {
-    let name = leading(rest, |c| c.is_alphanumeric() || c == '_' || c.is_whitespace());
-    // An ampersand with a space after it, or in the middle of a word, is only prose.
-    let is_prose = name.is_empty() || name.trim() != name || before.ends_with(char::is_alphanumeric);
-    let is_wrong = !is_prose && !triggers.contains(&name.to_lowercase());
-    rest[name.len()..].starts_with('&').then_some(Code {
-        length: name.len() + 1,
-        is_wrong,
-    })
-}
-
-fn leading(text: &str, fits: fn(char) -> bool) -> &str {
-    &text[..text.find(|c| !fits(c)).unwrap_or(text.len())]
-}
-
-/// Every text that the players may be shown, with the name of its holder.
-fn texts(mission: &Mission) -> Vec<(&str, &Text)> {
-    let properties = &mission.properties;
-    let mut own = vec![
-        &properties.description,
-        &properties.additional_info,
-        &properties.starting_objective,
-        &properties.info,
-    ];
-    if let Some(reposition) = &properties.reposition {
-        own.push(&reposition.text);
-    }
-    let mut texts: Vec<_> = own.into_iter().map(|text| (&*properties.name, text)).collect();
-
-    let mut of_event = Vec::new();
-    for event in &mission.events {
-        of_event.push(&event.text);
-        for action in &event.actions {
-            of_action(&action.kind, &mut of_event);
-        }
-        texts.extend(of_event.drain(..).map(|text| (&*event.name, text)));
-    }
-
-    for entity in &mission.entities {
-        texts.extend(of_entity(&entity.properties).map(|text| (&*entity.name, text)));
-    }
-    for group in &mission.initial_groups {
-        texts.push((&group.card.name, &group.instructions));
-    }
-    texts
-}
-
-fn labels(buttons: &[Button]) -> impl Iterator<Item = &Text> {
-    buttons.iter().map(|button| &button.label)
-}
-
-fn of_entity(properties: &EntityProperties) -> impl Iterator<Item = &Text> {
-    labels(&properties.buttons).chain([&properties.text])
-}
-
-fn of_action<'m>(action: &'m ActionKind, texts: &mut Vec<&'m Text>) {
-    let of_deployment = |deployment: &'m Deployment| [&deployment.group.instructions, &deployment.reposition];
-    match action {
-        ActionKind::MissionInfo(text)
-        | ActionKind::Say(text)
-        | ActionKind::Instructions { text, .. }
-        | ActionKind::PriorityTarget {
-            target: Target::Other(text),
-            ..
-        } => texts.push(text),
-        ActionKind::Objective { text, long_text } => texts.extend([text, long_text]),
-        ActionKind::Question { text, buttons, .. } => texts.extend(labels(buttons).chain([text])),
-        ActionKind::DeployEnemy(enemy) => texts.extend(
-            of_deployment(&enemy.deployment)
-                .into_iter()
-                .chain([&enemy.modification]),
+fn wrong_tag(subject: &str, tag: &str, fault: TagFault, span: Span) -> Finding {
+    let (what, label, help) = match fault {
+        TagFault::UnknownTag => (
+            "is not a tag",
+            VERBATIM,
+            "tags such as `<b>`, `<i>` and `<color=\"red\">` are the same in every language".to_owned(),
         ),
-        ActionKind::DeployCustom(custom) => {
-            texts.extend(of_deployment(&custom.deployment));
-            texts.extend([
-                &custom.card.surges,
-                &custom.card.keywords,
-                &custom.card.abilities,
-                &custom.card.bonuses,
-            ]);
-        }
-        ActionKind::ModifyEntities(changes) => {
-            texts.extend(changes.iter().flat_map(|change| of_entity(&change.properties)))
-        }
-        ActionKind::Reposition(reposition) => texts.push(&reposition.text),
-        ActionKind::NumberPrompt {
-            text,
-            ranges,
-            otherwise,
-        } => {
-            texts.extend(
-                ranges
-                    .iter()
-                    .map(|range| &range.reply.text)
-                    .chain([text, &otherwise.text]),
-            );
-        }
-        _ => {}
-    }
+        TagFault::UnknownColour => (
+            "names no colour that the app knows",
+            VERBATIM,
+            format!("write `<color=#ff8800>`, or one of {}", rich_text::COLOURS.join(", ")),
+        ),
+        TagFault::Mistyped => (
+            "is mistyped",
+            VERBATIM,
+            "a tag has both brackets and no spaces, as in `<color=\"red\">` and `</color>`".to_owned(),
+        ),
+        TagFault::NeverClosed => (
+            "is never closed",
+            "it lasts to the end of the text",
+            "close it, as `</i>` closes `<i>`".to_owned(),
+        ),
+        TagFault::NeverOpened => (
+            "closes nothing",
+            "no such tag is open here",
+            "put the opening tag back, or remove this one".to_owned(),
+        ),
+    };
+
+    let message = format!("`{tag}` in \"{subject}\" {what}");
+    warn(Kind::BadGlyph, span, subject, message).label(label).help(help)
 }

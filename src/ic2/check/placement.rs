@@ -3,18 +3,21 @@
 use super::analysis::floor::Floor;
 use super::analysis::links::LinkEffect;
 use super::analysis::reach::Reachability;
-use super::{titled, warn};
+use super::{flyers, titled, warn};
 use crate::board::{Edge, Terrain};
 use crate::finding::{Finding, Kind};
 use crate::ic2::{EntityId, EntityKind, Mission, Place, Position};
+use crate::model::Catalog;
 use foldhash::HashSet;
+use std::cell::LazyCell;
 
 /// Checks where the entities lie. Tokens and highlights are left alone: they mark things on blocking terrain, and keep
 /// score beside the map.
-pub(super) fn check(reach: &Reachability, floor: &Floor, findings: &mut Vec<Finding>) {
+pub(super) fn check(reach: &Reachability, floor: &Floor, catalog: &Catalog, findings: &mut Vec<Finding>) {
     let mission = reach.mission;
     let deployments = reach.followed().filter(|link| link.effect == LinkEffect::DeployAt);
     let named: HashSet<EntityId> = deployments.filter_map(|link| mission.entity(link.target)).collect();
+    let for_flyers = LazyCell::new(|| flyers::points(mission, catalog));
 
     for (id, entity) in mission.each_entity() {
         if entity.position.has_decimal_commas {
@@ -23,7 +26,12 @@ pub(super) fn check(reach: &Reachability, floor: &Floor, findings: &mut Vec<Find
         let place = floor.geometry.place(id);
         let fault = match &entity.kind {
             EntityKind::Door => door_fault(floor, place),
-            kind if reach.is_ever_active(id) || named.contains(&id) => space_fault(floor, place, kind),
+            kind if reach.is_ever_active(id) || named.contains(&id) => {
+                // Any group may come to an active point.
+                space_fault(floor, place, kind, || {
+                    !reach.is_ever_active(id) && for_flyers.contains(&id)
+                })
+            }
             _ => None,
         };
         let Some(fault) = fault else { continue };
@@ -53,10 +61,11 @@ fn door_fault(floor: &Floor, place: Place) -> Option<&'static str> {
     (!leads_somewhere).then_some("lies along a wall")
 }
 
-fn space_fault(floor: &Floor, place: Place, kind: &EntityKind) -> Option<&'static str> {
+fn space_fault(floor: &Floor, place: Place, kind: &EntityKind, only_flyers: impl Fn() -> bool) -> Option<&'static str> {
     let terrain = place.spaces().next().and_then(|space| floor.terrain(space));
     match (kind, terrain) {
         (EntityKind::DeploymentPoint(_) | EntityKind::Crate | EntityKind::Terminal, None) => Some("is off the map"),
+        (EntityKind::DeploymentPoint(_), Some(Terrain::Blocking | Terrain::Impassable)) if only_flyers() => None,
         (EntityKind::DeploymentPoint(_), Some(Terrain::Blocking)) => Some("is on blocking terrain"),
         (EntityKind::DeploymentPoint(_), Some(Terrain::Impassable)) => Some("is on impassable terrain"),
         _ => None,

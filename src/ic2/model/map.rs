@@ -126,7 +126,7 @@ pub(crate) struct Button {
 }
 
 impl Button {
-    /// The most buttons that the app shows in one prompt.
+    /// The most buttons that a prompt may have. With one more, the app fails to show any.
     pub(crate) const MOST: usize = 5;
 }
 

@@ -6,11 +6,15 @@ mod action;
 mod event;
 mod group;
 mod map;
+mod package;
+mod translation;
 
 pub(crate) use action::*;
 pub(crate) use event::*;
 pub(crate) use group::*;
 pub(crate) use map::*;
+pub(crate) use package::*;
+pub(crate) use translation::*;
 
 use super::{Guid, Ref};
 use crate::finding::Span;
@@ -34,6 +38,11 @@ pub(crate) struct Text {
 impl Text {
     pub(crate) fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
+    }
+
+    /// Enough of a name to know it by. Many findings may each hold a copy.
+    pub(crate) fn shortened(&self) -> String {
+        self.text.chars().take(80).collect()
     }
 }
 

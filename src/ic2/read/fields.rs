@@ -8,7 +8,8 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 
 /// The most faults that are reported. Further ones would tell nobody anything.
-const MOST_FAULTS: usize = 100;
+pub(super) const MOST_FAULTS: usize = 100;
+pub(super) const A_GUID: &str = "a GUID, such as \"00000000-0000-0000-0000-000000000000\" for none";
 
 /// What went wrong while reading, shared by the fields of every object.
 #[derive(Default)]
@@ -17,6 +18,14 @@ pub(super) struct Problems {
     pub omissions: RefCell<Vec<Omission>>,
     /// How many objects have been read from lists.
     listed: Cell<usize>,
+}
+
+impl Problems {
+    /// The faults, or what was read if there are none.
+    pub(super) fn or<T>(&self, read: T) -> Result<T, Vec<Finding>> {
+        let faults = self.faults.take();
+        if faults.is_empty() { Ok(read) } else { Err(faults) }
+    }
 }
 
 /// The fields of one object. A field of the wrong type is logged and read as its default, so that one run reports them
@@ -53,12 +62,7 @@ impl<'j> Fields<'j> {
     }
 
     fn mismatch(self, key: &str, json: &Json, wanted: &str) {
-        let wrong = Kind::TypeMismatch.at(json.opening(), format!("`{key}` must be {wanted}"));
-        self.fault(
-            wrong
-                .about(key)
-                .help("the app cannot load the mission until this is put right"),
-        );
+        self.fault(mismatch(key, json, wanted));
     }
 
     /// The value under a key. Keys match in any case, and the last one wins.
@@ -75,6 +79,17 @@ impl<'j> Fields<'j> {
 
     pub(super) fn has(self, key: &str) -> bool {
         self.present(key).is_some()
+    }
+
+    /// The place of a key's value, if that is null.
+    pub(super) fn null(self, key: &str) -> Option<Span> {
+        let null = self.get(key).filter(|json| matches!(json.value, Value::Null));
+        null.map(|json| json.span)
+    }
+
+    /// How many keys stand before this one.
+    pub(super) fn index_of(self, key: &str) -> Option<usize> {
+        self.members.iter().position(|(name, _)| name.eq_ignore_ascii_case(key))
     }
 
     pub(super) fn span_of(self, key: &str) -> Span {
@@ -204,11 +219,7 @@ impl<'j> Fields<'j> {
 
     fn reference(self, key: &str, json: &Json) -> Ref {
         let guid = spelling(json).and_then(Guid::parse).unwrap_or_else(|| {
-            self.mismatch(
-                key,
-                json,
-                "a GUID, such as \"00000000-0000-0000-0000-000000000000\" for none",
-            );
+            self.mismatch(key, json, A_GUID);
             Guid::NULL
         });
         Ref { guid, span: json.span }
@@ -266,6 +277,12 @@ impl<'j> Fields<'j> {
         }
     }
 
+    /// The place of the first null in a list.
+    pub(super) fn null_in(self, key: &str) -> Option<Span> {
+        let null = self.list(key).iter().find(|json| matches!(json.value, Value::Null));
+        null.map(|json| json.span)
+    }
+
     /// The objects of a list, without its nulls. Past the limit on objects, every list is read as empty.
     pub(super) fn objects(self, key: &'static str) -> impl Iterator<Item = Self> {
         let mut items = self.list(key);
@@ -273,7 +290,7 @@ impl<'j> Fields<'j> {
         if self.problems.listed.get() > limits::JSON_OBJECTS {
             items = &[];
             if before <= limits::JSON_OBJECTS {
-                let message = format!("a mission's lists hold at most {} objects in all", limits::JSON_OBJECTS);
+                let message = format!("a file's lists hold at most {} objects in all", limits::JSON_OBJECTS);
                 self.fault(Kind::Limit.at(self.span_of(key), message).about(key));
             }
         }
@@ -311,8 +328,15 @@ impl<'j> Fields<'j> {
     }
 }
 
+pub(super) fn mismatch(key: &str, json: &Json, wanted: &str) -> Finding {
+    let wrong = Kind::TypeMismatch.at(json.opening(), format!("`{key}` must be {wanted}"));
+    wrong
+        .about(key)
+        .help("the app cannot load the file until this is put right")
+}
+
 /// The text of a string, a number or a boolean, between which the app converts freely.
-fn spelling<'j>(json: &'j Json) -> Option<&'j str> {
+pub(super) fn spelling<'j>(json: &'j Json) -> Option<&'j str> {
     match &json.value {
         Value::String(text) => Some(text),
         Value::Number(digits) => Some(digits),
@@ -321,7 +345,7 @@ fn spelling<'j>(json: &'j Json) -> Option<&'j str> {
     }
 }
 
-fn real(text: &str) -> Option<f64> {
+pub(super) fn real(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
@@ -335,7 +359,7 @@ fn whole(text: &str) -> Option<i32> {
 }
 
 /// `true` or `false` in any case, or a number, of which only 0 is false.
-fn boolean(text: &str) -> Option<bool> {
+pub(super) fn boolean(text: &str) -> Option<bool> {
     if text.eq_ignore_ascii_case("true") {
         Some(true)
     } else if text.eq_ignore_ascii_case("false") {

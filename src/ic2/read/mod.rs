@@ -5,13 +5,20 @@ mod events;
 mod fields;
 mod groups;
 mod map;
+mod package;
+mod requirements;
+mod translation;
 
-use super::json;
+use super::json::{self, Json};
 use super::model::Index;
 use super::{BannedAllies, Mission, MissionType, Need, Properties, SectionId};
 use crate::finding::{Finding, Kind};
 use crate::limits;
 use fields::{Fields, Problems};
+pub(super) use package::{manifest, mission_guid};
+pub(super) use requirements::{Needed, Unmet};
+pub(crate) use translation::resembles_translation;
+pub(super) use translation::{original, translation};
 
 const LISTS: [&str; 8] = [
     "mapSections",
@@ -24,6 +31,16 @@ const LISTS: [&str; 8] = [
     "reservedDeploymentGroups",
 ];
 
+const YES_NO_ALL: &[&str] = &["Yes", "No", "All", "Multi"];
+const MISSION_TYPES: [(&str, MissionType); 6] = [
+    ("Story", MissionType::Story),
+    ("Side", MissionType::Side),
+    ("Forced", MissionType::Forced),
+    ("Introduction", MissionType::Introduction),
+    ("Interlude", MissionType::Interlude),
+    ("Finale", MissionType::Finale),
+];
+
 /// Tells a mission, even a damaged one, from a translation or other JSON without reading all of it.
 pub(crate) fn resembles(text: &str) -> bool {
     json::has_top_key(text, "mapSections")
@@ -31,23 +48,28 @@ pub(crate) fn resembles(text: &str) -> bool {
 
 /// Reads a mission's JSON. The errors are what would keep the app from loading the file.
 pub(crate) fn read(text: &str) -> Result<Mission, Vec<Finding>> {
+    from_json(&json::parse(text).map_err(|finding| vec![finding])?)
+}
+
+/// Like [`read`], with what the app requires and the file lacks.
+pub(super) fn read_strictly(text: &str, is_packaged: bool) -> Result<(Mission, Vec<Unmet>), Vec<Finding>> {
     let root = json::parse(text).map_err(|finding| vec![finding])?;
+    Ok((from_json(&root)?, requirements::unmet(&root, text, is_packaged)))
+}
+
+fn from_json(root: &Json) -> Result<Mission, Vec<Finding>> {
     let problems = Problems::default();
     let is_mission = |top: &Fields| top.has("mapSections") || top.has("globalEvents");
-    let Some(top) = Fields::of(&root, &problems).filter(is_mission) else {
+    let Some(top) = Fields::of(root, &problems).filter(is_mission) else {
         let other = Kind::Syntax.at(root.opening(), "this JSON is not an Imperial Commander 2 mission");
         return Err(vec![other.help(
-            "a mission has `mapSections`; a translation or a campaign's own file has none",
+            "a mission has `mapSections`; a campaign is checked as a whole, in its zip",
         )]);
     };
 
     let mut mission = mission(top);
-    let faults = problems.faults.take();
-    if !faults.is_empty() {
-        return Err(faults);
-    }
     mission.omissions = problems.omissions.take();
-    Ok(mission.indexed())
+    problems.or(mission).map(Mission::indexed)
 }
 
 fn mission(top: Fields) -> Mission {
@@ -110,28 +132,19 @@ fn limited<T>(top: Fields, what: &str, items: impl IntoIterator<Item = T>) -> Ve
 }
 
 fn properties(top: Fields) -> Properties {
-    const YES_NO_ALL: &[&str] = &["Yes", "No", "All", "Multi"];
     let fields = top.object("missionProperties");
     if top.has("missionProperties") {
         fields.require("missionInfo", None, Need::AtStart);
     }
 
     let card = |key| Some(fields.string(key)).filter(|id| !id.is_empty());
-    let kinds = [
-        ("Story", MissionType::Story),
-        ("Side", MissionType::Side),
-        ("Forced", MissionType::Forced),
-        ("Introduction", MissionType::Introduction),
-        ("Interlude", MissionType::Interlude),
-        ("Finale", MissionType::Finale),
-    ];
     Properties {
         name: fields.text("missionName"),
         description: fields.text("missionDescription"),
         additional_info: fields.text("additionalMissionInfo"),
         campaign: fields.text("campaignName"),
         id: fields.string("missionID"),
-        kind: fields.choice("missionType", kinds),
+        kind: fields.choice("missionType", MISSION_TYPES),
         starting_event: fields.guid("startingEvent"),
         starting_objective: fields.text("startingObjective"),
         info: fields.text("missionInfo"),

@@ -43,6 +43,31 @@ pub fn repeatable(conditions: Value) -> Value {
     merged(conditions, json!({ "isRepeatable": true }))
 }
 
+/// The findings of a path, each as `name: subject`, sorted, with a `!` after the name of an error.
+pub fn findings(holotable: &Holotable, path: &str) -> Vec<String> {
+    let json = holotable.run(&format!("check {path} --format json")).json();
+    let line = |found: &Value| {
+        let mark = if found["severity"] == "error" { "!" } else { "" };
+        let (name, subject) = (found["name"].as_str().unwrap(), found["subject"].as_str().unwrap());
+        format!("{name}{mark}: {subject}")
+    };
+
+    let mut lines: Vec<String> = items(&json["findings"]).iter().map(line).collect();
+    lines.sort();
+    lines
+}
+
+/// Puts a value at a JSON pointer, or with `None` takes the key away.
+pub fn edited(mut json: Value, pointer: &str, value: Option<Value>) -> Value {
+    let (holder, key) = pointer.rsplit_once('/').unwrap();
+    let holder = json.pointer_mut(holder).unwrap().as_object_mut().unwrap();
+    match value {
+        Some(value) => _ = holder.insert(key.to_owned(), value),
+        None => _ = holder.remove(key).unwrap(),
+    }
+    json
+}
+
 /// The JSON of a mission, built up piece by piece.
 #[derive(Clone)]
 pub struct Draft(pub Value);
@@ -59,6 +84,13 @@ impl Draft {
         Self(mission)
             .section(FIRST_SECTION, "Start", false)
             .event(1, "Time is up", json!({}), [end()])
+    }
+
+    /// It also has what the app requires of a mission that is no sketch. `number` stands for its own GUID.
+    pub fn saved(number: u32) -> Self {
+        let mut draft = Self::new().property("missionID", "Custom").property("useFixedAlly", 1);
+        draft.0["missionGUID"] = guid(number).into();
+        draft
     }
 
     pub fn push(mut self, list: &str, item: Value) -> Self {
@@ -122,24 +154,8 @@ impl Draft {
         Holotable::new().file("a.json", self.text()).run("check a.json")
     }
 
-    /// Each as `name: subject`, sorted, with a `!` after the name of an error.
     pub fn findings(&self) -> Vec<String> {
-        let json = Holotable::new()
-            .file("a.json", self.text())
-            .run("check a.json --format json")
-            .json();
-        let line = |found: &Value| {
-            let mark = if found["severity"] == "error" { "!" } else { "" };
-            format!(
-                "{}{mark}: {}",
-                found["name"].as_str().unwrap(),
-                found["subject"].as_str().unwrap()
-            )
-        };
-
-        let mut lines: Vec<String> = items(&json["findings"]).iter().map(line).collect();
-        lines.sort();
-        lines
+        findings(&Holotable::new().file("a.json", self.text()), "a.json")
     }
 
     #[track_caller]

@@ -139,6 +139,7 @@ fn a_button_needs_a_prompt_and_a_purpose() {
         .says("does nothing");
     terminal("A console.", vec![button("Give up", 1); 6].into())
         .check()
+        .exits(1)
         .says("five buttons at most");
 
     let ranges = json!([{ "fromValue": 0, "toValue": -1 }, { "fromValue": 3, "toValue": 3, "eventGUID": guid(1) }]);
@@ -147,6 +148,36 @@ fn a_button_needs_a_prompt_and_a_purpose() {
         Draft::new().event(2, "Test", in_round(1), [prompt]).findings(),
         ["dead-button: Test"]
     );
+}
+
+#[test]
+fn a_sixth_button_breaks_the_whole_prompt() {
+    let asking = |count: usize| {
+        let mut buttons = vec![button("Wait", 0); count];
+        buttons[0] = button("Run", 3);
+        let question = json!({ "eventActionType": 5, "theText": "What now?", "buttonList": buttons });
+        let draft = Draft::new().event(2, "Ask", in_round(1), [question]);
+        draft.event(3, "Flight", json!({}), [])
+    };
+
+    asking(5).is_clean();
+    assert_snapshot!(asking(6).check().exits(1));
+}
+
+#[test]
+fn a_countdown_cannot_start_while_it_runs() {
+    let timer = |rounds: i32| json!({ "eventActionType": 29, "countdownTimerName": "fuse", "countdownTimer": rounds, "eventGUID": guid(1) });
+    let each_round = || repeatable(json!({ "useStartOfEachRound": true }));
+
+    let twice = Draft::new().event(2, "Light", in_round(1), [timer(2), timer(3)]);
+    assert_eq!(twice.findings(), ["duplicate-name: Light"]);
+    let often = Draft::new().event(2, "Light", each_round(), [timer(2)]);
+    assert_eq!(often.findings(), ["duplicate-name: Light"]);
+
+    Draft::new().event(2, "Light", each_round(), [timer(0)]).is_clean();
+    Draft::new()
+        .event(2, "Light", each_round(), [timer(-1), timer(2)])
+        .is_clean();
 }
 
 #[test]

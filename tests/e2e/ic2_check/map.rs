@@ -1,6 +1,6 @@
 //! The map, and what shows on it.
 
-use super::draft::{Draft, button, change_entity, guid, in_round};
+use super::draft::{Draft, button, change_entity, guid, in_round, set, waits_for};
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
@@ -57,13 +57,13 @@ fn only_tiles_that_show_together_overlap() {
 }
 
 #[test]
-fn an_unknown_tile_is_a_warning_and_hides_its_symptoms() {
+fn an_unknown_tile_is_an_error_and_hides_its_symptoms() {
     assert_eq!(
         Draft::new()
             .tile("36A", "1000,1000", 0)
             .tile("99A", "0,0", 0)
             .findings(),
-        ["unknown-tile: core-99A"]
+        ["unknown-tile!: core-99A"]
     );
 }
 
@@ -118,5 +118,63 @@ fn an_inactive_entity_never_shows_unless_it_is_a_dummy() {
     assert_eq!(draft.findings(), ["never-shown: Spare"]);
     draft
         .push("entityGroups", json!({ "missionEntities": [guid(20), guid(21)] }))
+        .is_clean();
+}
+
+#[test]
+fn only_a_group_that_flies_may_start_on_blocking_terrain() {
+    let is_misplaced = |cards: &[&str], is_active: bool| {
+        let mut draft = Draft::new().tile("1A", "1000,1000", 0);
+        draft = draft.entity(20, "Perch", POINT, "1010,1010", json!({ "isActive": is_active }));
+        for card in cards {
+            let group = json!({ "cardID": card, "pointList": [{ "GUID": guid(20) }] });
+            draft = draft.push("initialDeploymentGroups", group);
+        }
+        draft.findings().contains(&"bad-placement: Perch".to_owned())
+    };
+
+    let (probe_droid, walker, stormtrooper) = ("DG011", "DG014", "DG001");
+    assert!(!is_misplaced(&[probe_droid, walker], false));
+    assert!(is_misplaced(&[probe_droid, stormtrooper], false));
+    assert!(is_misplaced(&[probe_droid], true));
+}
+
+/// A hatch with a hidden room behind it. "Open" shows the room and opens the hatch, and "Destroy" calls event 4.
+fn hatch() -> Draft {
+    let buttons = [button("Open", 3), button("Destroy", 4)];
+    let shut = json!({ "isActive": false, "theText": "A hatch.", "buttonActions": buttons });
+    Draft::new()
+        .tile("36A", "1020,1010", 180)
+        .section(&guid(30), "Closet", true)
+        .tile("36A", "1000,1010", 0)
+        .entity(20, "Hatch", DOOR, "1000,1000", shut)
+        .event(3, "Opened", json!({}), [show_closet(), open_hatch()])
+}
+
+fn show_closet() -> Value {
+    json!({ "eventActionType": 14, "mapSection": guid(30) })
+}
+
+fn open_hatch() -> Value {
+    change_entity(20, json!({ "isActive": true }))
+}
+
+#[test]
+fn a_button_that_shows_a_room_must_open_its_door() {
+    let destroyed = |actions: [Value; 1]| hatch().event(4, "Destroyed", json!({}), actions);
+    assert_snapshot!(destroyed([show_closet()]).check().exits(0));
+
+    let ask = |event| json!({ "eventActionType": 5, "theText": "Did it break?", "buttonList": [button("Yes", event)] });
+    destroyed([ask(3)]).is_clean();
+    let asked = destroyed([ask(5)]).event(5, "Broken", json!({}), [show_closet()]);
+    assert_eq!(asked.findings(), ["door-stays-shut: Hatch"]);
+}
+
+#[test]
+fn a_counter_may_open_the_door_that_a_button_left_shut() {
+    hatch()
+        .trigger(9, "Broken", json!({}))
+        .event(4, "Destroyed", json!({}), [show_closet(), set(9, 1)])
+        .event(5, "Falls open", waits_for(&[(9, 1)]), [open_hatch()])
         .is_clean();
 }

@@ -30,10 +30,10 @@ impl<'g> Floor<'g> {
 
         for (_, tile) in mission.each_tile().filter(|&(id, _)| geometry.tile(id).face.is_none()) {
             let message = format!("there is no tile {}", tile.face);
-            let unknown = warn(Kind::UnknownTile, tile.span, &tile.face, message);
+            let unknown = Kind::UnknownTile.at(tile.span, message).about(&tile.face);
             findings.push(
                 unknown
-                    .label("so the map is not checked")
+                    .label("the app cannot start the mission, and the map is not checked")
                     .help("`holotable tiles` lists the tiles of each box"),
             );
         }

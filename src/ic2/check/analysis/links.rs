@@ -227,8 +227,7 @@ impl<'m> Links<'m> {
     }
 
     fn buttons(&mut self, buttons: &'m [Button], obstacle: Option<Obstacle>) {
-        for (index, button) in buttons.iter().enumerate() {
-            let obstacle = obstacle.or((index >= Button::MOST).then_some(Obstacle::TooMany));
+        for button in buttons {
             self.hooks(button.trigger, button.event, Via::Button(&button.label), obstacle);
         }
     }
@@ -261,7 +260,7 @@ impl<'m> Links<'m> {
                 }
             }
             ActionKind::Question { text, buttons, .. } => {
-                self.buttons(buttons, text.is_blank().then_some(Obstacle::NoText))
+                self.buttons(buttons, buttons::content_obstacle(text, buttons))
             }
             ActionKind::DeployEnemy(enemy) => self.group(&enemy.deployment.group, &enemy.deployment.destination),
             ActionKind::DeployCustom(custom) => self.group(&custom.deployment.group, &custom.deployment.destination),
