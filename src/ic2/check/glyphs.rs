@@ -8,8 +8,8 @@ use crate::ic2::{Mission, Text};
 use crate::words;
 use foldhash::{HashMap, HashSet};
 
-/// Only this many findings get help, since a "did you mean" may search through every trigger.
-const MOST_HINTS: usize = 50;
+/// Further mistakes are only counted, since a "did you mean" may search through every trigger.
+const MOST_FINDINGS: usize = 50;
 const VERBATIM: &str = "the players see it just as it is written";
 
 /// A wrong code, or a tag and what is wrong with it.
@@ -29,17 +29,15 @@ pub(super) fn check(texts: &[(&str, &Text)], source: &str, mission: Option<&Miss
 
         let mut seen = HashSet::default();
         for mistake @ (code, fault) in mistakes.filter(|&mistake| seen.insert(mistake)) {
-            let index = *index_of.entry(mistake).or_insert(found.len());
+            let next = index_of.len();
+            let index = *index_of.entry(mistake).or_insert(next);
             match found.get_mut(index) {
-                Some(first) if first.reasons.len() < 2 * MOST_REASONS && index < MOST_HINTS => {
+                Some(first) if first.reasons.len() < 2 * MOST_REASONS => {
                     let reason = format!("and in \"{subject}\"");
                     first.reasons.push((locate(code, text, source), reason));
                 }
                 Some(_) => {}
-                None if index >= MOST_HINTS => {
-                    let message = format!("the app does not replace `{code}`");
-                    found.push(warn(Kind::BadGlyph, text.span, subject, message));
-                }
+                None if index >= MOST_FINDINGS => {}
                 None => {
                     let span = locate(code, text, source);
                     found.push(match fault {
@@ -49,6 +47,11 @@ pub(super) fn check(texts: &[(&str, &Text)], source: &str, mission: Option<&Miss
                 }
             }
         }
+    }
+
+    let unreported = index_of.len() - found.len();
+    if let Some(last) = found.last_mut().filter(|_| unreported > 0) {
+        last.notes.push(format!("and {unreported} more wrong codes and tags"));
     }
     found
 }

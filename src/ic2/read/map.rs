@@ -46,7 +46,7 @@ pub(super) fn tile(fields: Fields, section: SectionId) -> Tile {
         guid: fields.guid("GUID"),
         face: format!(
             "{set}-{:0>2}{}",
-            fields.text("tileID").trim(),
+            fields.text("tileID").trim().trim_start_matches('0'),
             fields.text("tileSide").to_uppercase()
         ),
         section,

@@ -138,3 +138,13 @@ fn a_translation_that_is_cut_short_is_an_error() {
     let holotable = Holotable::new().file("raid_DE.json", &text[..text.len() - 2]);
     holotable.run("check .").exits(1).says("the file ends here");
 }
+
+#[test]
+fn a_flood_of_wrong_codes_is_counted() {
+    let codes: String = (0..5000).map(|number| format!("{{w{number}}} ")).collect();
+    let holotable = beside("raid_DE.json", &edited(german(), BLAST, Some(codes.into())));
+    holotable
+        .run("check raid_DE.json")
+        .says("50 warnings")
+        .says("and 4950 more");
+}

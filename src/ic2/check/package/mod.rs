@@ -5,7 +5,7 @@ mod slots;
 mod story;
 
 use super::translation::{Original, translation_findings};
-use super::{mission_findings, warn};
+use super::{mission_findings, shorten, warn};
 use crate::finding::{Finding, Kind, Span};
 use crate::ic2::{Guid, Manifest, Mission, read};
 use crate::model::Catalog;
@@ -14,6 +14,8 @@ use foldhash::HashMap;
 pub(crate) const MANIFEST: &str = "campaign_package.json";
 /// The translations that are held against one mission. Any more are checked alone.
 const MOST_LANGUAGES: usize = 32;
+/// The findings of one sort that are shown for one file.
+const MOST_ALIKE: usize = 100;
 
 /// A file of a package, and what has been found in it.
 pub(crate) struct PackageFile {
@@ -93,6 +95,7 @@ pub(crate) fn check_package(files: &mut [PackageFile], catalog: &Catalog) -> Res
 
     for file in package.files {
         file.findings.sort_by_key(|finding| (finding.span, finding.kind));
+        file.findings = shorten(std::mem::take(&mut file.findings), MOST_ALIKE);
     }
     Ok(())
 }

@@ -173,9 +173,11 @@ impl Requirements {
         let mut mission = mission.clone();
         mission.name.span = properties.span;
 
-        let listing = mission.needed(Needed::Never("the app's list of missions reads it"));
-        self.require(&listing, properties, "missionName", "\"Its name\"");
-        self.require(&listing, properties, "missionID", "\"Custom\"");
+        if !self.is_sketch {
+            let listing = mission.needed(Needed::Never("the app's list of missions reads it"));
+            self.require(&listing, properties, "missionName", "\"Its name\"");
+            self.require(&listing, properties, "missionID", "\"Custom\"");
+        }
         self.refuse_null(&mission, properties, "bannedGroups", "[]");
 
         // 0 is yes, and so is a key that is left out.
