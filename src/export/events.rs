@@ -203,9 +203,10 @@ impl Writer<'_> {
         }
     }
 
+    /// The rest gets an event of its own even if it is one call, since what waits in the queue cannot be called.
     fn go_on_with(&mut self, rest: &mut VecDeque<Step>, actions: &mut Vec<Value>) {
         if !rest.is_empty() {
-            let event = self.event_for(std::mem::take(rest));
+            let event = self.new_part(std::mem::take(rest), json!({}));
             actions.push(self.draw(vec![event]));
         }
     }
@@ -285,11 +286,15 @@ impl Writer<'_> {
             .iter()
             .map(|&value| (value, vec![self.program.set(matched, 1)]))
             .collect();
-        let cases = Step::Switch(counter, values.into_iter().zip(blocks).collect(), Vec::new());
+        let mut outcomes = vec![(0, otherwise)];
+        if blocks.iter().any(|block| !block.is_empty()) {
+            let cases = values.into_iter().zip(blocks).collect();
+            outcomes.push((1, vec![Step::Switch(counter, cases, Vec::new())]));
+        }
         vec![
             self.program.set(matched, 0),
             Step::Switch(counter, marks, Vec::new()),
-            Step::Switch(matched, vec![(0, otherwise), (1, vec![cases])], Vec::new()),
+            Step::Switch(matched, outcomes, Vec::new()),
         ]
     }
 

@@ -80,6 +80,8 @@ pub(super) struct Scope<'m> {
     pub phase: Phase,
     pub is_interaction: bool,
     pub is_secret: bool,
+    /// Whether the block runs at most once in a game.
+    pub runs_once: bool,
     /// Whether `cancel` stops an interaction, which the app then has to know.
     pub precedes_interaction: bool,
 }
@@ -146,6 +148,7 @@ impl<'m> Exporter<'m> {
             phase,
             is_interaction: false,
             is_secret: false,
+            runs_once: phase == Phase::SetUp,
             precedes_interaction: false,
         }
     }

@@ -9,6 +9,7 @@ mod changes;
 mod choices;
 mod clock;
 mod conditions;
+mod copies;
 mod deeds;
 mod deployment;
 mod effects;

@@ -354,7 +354,7 @@ impl<'m> Exporter<'m> {
 
         let from = lowest.max(counter.initial.saturating_sub(WINDOW as i32));
         let to = highest.min(counter.initial.saturating_add(WINDOW as i32));
-        let name = counter.name.trim_start_matches("counter ");
+        let name = counter.name.replacen("counter ", "", 1);
         let note = format!("This is right only while “{name}” is between {from} and {to}.");
         self.summary.note(Heading::Differences, span, &note);
         from..=to

@@ -123,43 +123,62 @@ impl Test {
         matches!(self, Self::Fixed(fixed) if *fixed == holds)
     }
 
-    pub(super) fn counters(&self, found: &mut Vec<CounterId>) {
+    /// Visits the test, and all that it is made of.
+    fn each_part(&self, visit: &mut dyn FnMut(&Self)) {
+        visit(self);
         match self {
-            Self::Fixed(_) | Self::Ask(..) => {}
+            Self::Fixed(_) | Self::Among(..) | Self::Ask(..) => {}
+            Self::Not(inner) | Self::After(_, inner) => inner.each_part(visit),
+            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.each_part(visit)),
+        }
+    }
+
+    pub(super) fn counters(&self, found: &mut Vec<CounterId>) {
+        self.each_part(&mut |part| match part {
             Self::Among(counter, _) => found.push(*counter),
-            Self::Not(inner) => inner.counters(found),
-            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.counters(found)),
-            Self::After(steps, test) => {
-                references(steps, found, &mut Vec::new());
-                test.counters(found);
+            Self::After(steps, _) => references(steps, found, &mut Vec::new()),
+            _ => {}
+        });
+    }
+}
+
+/// Visits every step of a block, with those inside other steps and inside tests.
+pub(super) fn each_step(block: &[Step], visit: &mut dyn FnMut(&Step)) {
+    for step in block {
+        visit(step);
+        let mut inner: Vec<&Block> = Vec::new();
+        match step {
+            Step::Say(..) | Step::Change(..) | Step::Announce(_) | Step::Act(..) | Step::Call(_) => {}
+            Step::If(branches, otherwise) => {
+                for (test, then) in branches {
+                    test.each_part(&mut |part| {
+                        if let Test::After(steps, _) = part {
+                            each_step(steps, visit);
+                        }
+                    });
+                    inner.push(then);
+                }
+                inner.push(otherwise);
             }
+            Step::Switch(_, cases, otherwise) => inner.extend(cases.iter().map(|(_, then)| then).chain([otherwise])),
+            Step::Choose(_, options) => inner.extend(options.iter().map(|(_, then)| then)),
+            Step::Number(_, blocks) | Step::Draw(blocks) => inner.extend(blocks),
+        }
+        for block in inner {
+            each_step(block, visit);
         }
     }
 }
 
 /// Collects the counters that a block reads and the routines that it names.
 pub(super) fn references(block: &[Step], counters: &mut Vec<CounterId>, routines: &mut Vec<RoutineId>) {
-    for step in block {
-        let mut inner: Vec<&Block> = Vec::new();
-        match step {
-            Step::Say(..) | Step::Change(..) | Step::Announce(_) => {}
-            Step::Act(_, named) => routines.extend(named),
-            Step::Call(routine) => routines.push(*routine),
-            Step::If(branches, otherwise) => {
-                branches.iter().for_each(|(test, _)| test.counters(counters));
-                inner.extend(branches.iter().map(|(_, then)| then).chain([otherwise]));
-            }
-            Step::Switch(counter, cases, otherwise) => {
-                counters.push(*counter);
-                inner.extend(cases.iter().map(|(_, then)| then).chain([otherwise]));
-            }
-            Step::Choose(_, options) => inner.extend(options.iter().map(|(_, then)| then)),
-            Step::Number(_, blocks) | Step::Draw(blocks) => inner.extend(blocks),
-        }
-        for block in inner {
-            references(block, counters, routines);
-        }
-    }
+    each_step(block, &mut |step| match step {
+        Step::Act(_, named) => routines.extend(named),
+        Step::Call(routine) => routines.push(*routine),
+        Step::If(branches, _) => branches.iter().for_each(|(test, _)| test.counters(counters)),
+        Step::Switch(counter, ..) => counters.push(*counter),
+        _ => {}
+    });
 }
 
 /// Something that the app knows has happened.

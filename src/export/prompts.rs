@@ -202,7 +202,8 @@ impl Exporter<'_> {
             let is_untried = Test::is_set(tried).negated();
             let again = vec![self.program.set(tried, 1), Step::Call(draw)];
             steps.push(self.program.set(tried, 0));
-            outcomes.push(vec![Step::either(Test::all([is_untried.clone(), test]), block, again)]);
+            let attempt = vec![Step::either(test, block, again)];
+            outcomes.push(vec![Step::either(is_untried.clone(), attempt, vec![Step::Call(draw)])]);
             untried.push(is_untried);
         }
         self.program.routines[draw.0].steps = vec![Step::when(Test::any(untried), vec![Step::Draw(outcomes)])];

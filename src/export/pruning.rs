@@ -3,7 +3,7 @@
 //! The rest of the export can then record every fact that a rule might ask about. Those that none does cost nothing.
 
 use super::format;
-use super::program::{Block, CounterId, Hook, Program, RoutineId, Step, Test, references};
+use super::program::{Block, CounterId, Hook, Program, RoutineId, Step, Test, each_step, references};
 use crate::ic2::Change;
 
 /// Each pass can empty routines that the next then drops the calls to. What is left after these does no harm.
@@ -24,6 +24,22 @@ pub(super) fn prune(program: &mut Program) {
             let steps = pruner.block(program, steps);
             program.routines[index].steps = steps;
         }
+        forget_dropped_changes(program);
+    }
+}
+
+/// A counter whose every change has been dropped is a constant, which settles the tests that read it.
+fn forget_dropped_changes(program: &mut Program) {
+    let mut is_changed = vec![false; program.counters.len()];
+    for routine in &program.routines {
+        each_step(&routine.steps, &mut |step| {
+            if let Step::Change(id, change) = step {
+                is_changed[id.0] |= *change != Change::Set(program.counters[id.0].initial);
+            }
+        });
+    }
+    for (counter, is_changed) in program.counters.iter_mut().zip(is_changed) {
+        counter.is_changed = is_changed;
     }
 }
 

@@ -2,17 +2,19 @@
 
 use super::exporter::{Exporter, Phase, Scope};
 use super::pieces::Piece;
-use super::program::{ALWAYS, Block, Bounds, Hook, RoutineId, Step, Test, Turn};
+use super::program::{ALWAYS, Block, Bounds, CounterId, Hook, RoutineId, Step, Test, Turn};
 use super::text::{self, literal};
 use crate::ids::Bits;
 use crate::model::{
-    Cond, CondKind, EffectKind, Mission, Period, Role, RuleId, Side, Timing, TriggerKind, walk_effects,
+    Cond, CondKind, EffectKind, Mission, Period, Role, Rule, RuleId, Side, Timing, TriggerKind, walk_effects,
 };
 use crate::wording::{Wording, phrase};
 use std::collections::HashSet;
 
 /// A rule with no title is named by its first words.
 const LONGEST_NAME: usize = 60;
+/// How many times over one `next time` or `from now on` can be in force. Each costs a few events.
+const MOST_COPIES: i32 = 6;
 
 /// What the rule's events are called in the app's editor. Their ids come from this.
 pub(super) fn name_of(mission: &Mission, wording: &Wording, id: RuleId) -> String {
@@ -64,6 +66,13 @@ pub(super) fn counted(mission: &Mission) -> HashSet<RuleId> {
     counted
 }
 
+fn fires_once(rule: &Rule, outer: &Scope) -> bool {
+    let is_limited = rule
+        .quota()
+        .is_some_and(|(times, per)| times.constant() == Some(1) && per.is_empty());
+    (is_limited || matches!(rule.role, Role::NextTime)) && (!rule.nested || outer.runs_once)
+}
+
 /// A rule in one place: the top level, or one run of the block that puts it in force.
 pub(super) struct Instance<'m> {
     pub id: RuleId,
@@ -71,6 +80,8 @@ pub(super) struct Instance<'m> {
     pub in_force: Test,
     /// What firing does before the rule's own effects.
     pub first_steps: Block,
+    /// For a rule that an effect puts in force, how many times it now is.
+    pub copies: Option<CounterId>,
 }
 
 impl<'m> Exporter<'m> {
@@ -86,6 +97,7 @@ impl<'m> Exporter<'m> {
                 scope,
                 in_force: ALWAYS,
                 first_steps: Vec::new(),
+                copies: None,
             });
         }
     }
@@ -106,6 +118,7 @@ impl<'m> Exporter<'m> {
             phase: Phase::Play,
             is_interaction: matches!(rule.role, Role::Interaction { .. }),
             is_secret: rule.secret,
+            runs_once: fires_once(rule, outer),
             precedes_interaction: moments.any(|moment| moment.timing == Timing::Interacts),
             ..outer.clone()
         }
@@ -157,25 +170,26 @@ impl<'m> Exporter<'m> {
     }
 
     pub(super) fn enact(&mut self, ids: &[RuleId], scope: &Scope<'m>) -> Block {
-        let in_force = self.program.new_flag(&format!("{} in force", scope.name));
-        let mut steps = vec![self.program.set(in_force, 1)];
+        let most = if scope.runs_once { 1 } else { MOST_COPIES };
+        let name = format!("{} in force", scope.name);
+        let copies = self.program.new_counter(&name, 0, Bounds::between(0, most));
+        let has_room = Test::Among(copies, vec![most]).negated();
+        let mut steps = vec![Step::when(has_room, vec![self.program.add(copies, 1)])];
         for &id in ids {
             let mut first_steps = Vec::new();
             if matches!(self.mission.rule(id).role, Role::NextTime | Role::Until) {
-                first_steps = vec![
-                    self.program.set(in_force, 0),
-                    Step::Announce(vec![Hook::Redraw(in_force)]),
-                ];
+                first_steps = vec![self.program.add(copies, -1), Step::Announce(vec![Hook::Redraw(copies)])];
             }
             let scope = self.scope_inside(id, scope);
             self.install(&Instance {
                 id,
                 scope,
-                in_force: Test::is_set(in_force),
+                in_force: Test::Among(copies, vec![0]).negated(),
                 first_steps,
+                copies: Some(copies),
             });
         }
-        steps.push(Step::Announce(vec![Hook::Redraw(in_force)]));
+        steps.push(Step::Announce(vec![Hook::Redraw(copies)]));
         steps
     }
 
@@ -242,7 +256,7 @@ impl<'m> Exporter<'m> {
     }
 
     /// The counter of the rule's uses and its limit, if the app can keep that.
-    fn quota(&mut self, id: RuleId, scope: &Scope) -> Option<(super::program::CounterId, i32)> {
+    fn quota(&mut self, id: RuleId, scope: &Scope) -> Option<(CounterId, i32)> {
         let (times, per) = self.mission.rule(id).quota()?;
         if !per.without(Bits::of(&[Period::Round, Period::Target])).is_empty() {
             return None;
@@ -263,7 +277,7 @@ impl<'m> Exporter<'m> {
         Some((uses, times))
     }
 
-    pub(super) fn each_round_clear(&mut self, counter: super::program::CounterId) {
+    pub(super) fn each_round_clear(&mut self, counter: CounterId) {
         let steps = vec![self.program.set(counter, 0)];
         let routine = self
             .program
@@ -301,6 +315,10 @@ impl<'m> Exporter<'m> {
             steps.push(self.program.add(uses, 1));
         }
 
+        if !rule.is_ending() {
+            steps.extend(self.announce(&[fired], scope));
+        }
+
         let has_story = rule.body.iter().any(|effect| matches!(effect.kind, EffectKind::Say(_)));
         if matches!(rule.role, Role::Event) && has_story || rule.is_ending() {
             steps.push(Step::say(format!("<b>{}</b>", text::literal(&rule.title))));
@@ -311,7 +329,6 @@ impl<'m> Exporter<'m> {
 
         steps.extend(self.pay(&rule.costs, rule.head, scope));
         steps.extend(self.block(&rule.body, scope));
-        steps.extend(self.announce(&[fired], scope));
         steps
     }
 }

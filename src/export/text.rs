@@ -73,7 +73,11 @@ pub(super) fn unmarked(text: &str) -> String {
     for (icon, code) in GLYPHS {
         plain = plain.replace(code, &icon.to_string());
     }
-    crate::words::joined(plain.replace(BULLET, "").replace('&', "").split_whitespace(), " ")
+
+    // Every second part is the name of a counter, whose value the app fills in.
+    let parts = plain.split('&').step_by(2);
+    let plain = crate::words::joined(parts, "N").replace(BULLET, "");
+    crate::words::joined(plain.split_whitespace(), " ")
 }
 
 /// Whether the text has the name as whole words.

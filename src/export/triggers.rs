@@ -1,6 +1,7 @@
 //! What sets a rule off: something that the app knows, or else a button.
 
 use super::conditions::Notice;
+use super::copies::Attempt;
 use super::exporter::Exporter;
 use super::pieces::{Mobility, Piece};
 use super::program::{ALWAYS, Block, Bounds, CounterId, Halves, Hook, RoutineId, Step, Test, Turn};
@@ -51,12 +52,20 @@ impl<'m> Exporter<'m> {
         }
     }
 
-    /// When the rule may fire by this trigger, and what it then does.
-    fn attempt(&mut self, wire: &Wire<'_, 'm>, target: Option<Piece>) -> (Test, Block) {
-        let (may, mut steps) = self.fire(wire.instance, target);
-        let Some(used) = wire.used else { return (may, steps) };
-        steps.insert(0, self.program.set(used, 1));
-        (Test::all([Test::is_set(used).negated(), may]), steps)
+    fn attempt(&mut self, wire: &Wire<'_, 'm>, target: Option<Piece>) -> Attempt {
+        let (mut may, mut steps) = self.fire(wire.instance, target);
+        if let Some(used) = wire.used {
+            steps.insert(0, self.program.set(used, 1));
+            may = Test::all([Test::is_set(used).negated(), may]);
+        }
+        match wire.instance.copies {
+            Some(copies) => self.for_each_copy(copies, may, steps),
+            None => Attempt {
+                count: Vec::new(),
+                may,
+                steps,
+            },
+        }
     }
 
     fn turn(&self, wire: &Wire) -> Turn {
@@ -69,9 +78,15 @@ impl<'m> Exporter<'m> {
     }
 
     fn listen(&mut self, wire: &Wire<'_, 'm>, hook: Hook, when: Test, target: Option<Piece>) {
-        let (may, steps) = self.attempt(wire, target);
+        let name = format!("{}?", wire.instance.scope.name);
+        let Attempt { count, may, steps } = self.attempt(wire, target);
+        if !count.is_empty() {
+            let counting = self.program.routine(&name, count);
+            self.program.listen(hook, Turn::Map, counting);
+        }
+
         let steps = vec![Step::when(Test::all([when, may]), steps)];
-        let routine = self.program.routine(&format!("{}?", wire.instance.scope.name), steps);
+        let routine = self.program.routine(&name, steps);
         self.program.listen(hook, self.turn(wire), routine);
     }
 
@@ -200,7 +215,7 @@ impl<'m> Exporter<'m> {
     /// Fires the rule each time that the test turns true. If `is_primed`, being true from the start does not count.
     fn watch(&mut self, wire: &Wire<'_, 'm>, holds: Test, target: Option<Piece>, is_primed: bool) {
         let at_first = self.program.at_first(&holds);
-        let (may, steps) = self.attempt(wire, target);
+        let Attempt { count, may, steps } = self.attempt(wire, target);
         let name = format!("{}?", wire.instance.scope.name);
 
         let fire = self
@@ -211,11 +226,12 @@ impl<'m> Exporter<'m> {
             (is_primed && at_first == Some(true)).into(),
             Bounds::FLAG,
         );
-        let steps = vec![self.edge(held, &holds, (vec![Step::Call(fire)], Vec::new()))];
+        let begins = [count.clone(), vec![Step::Call(fire)]].concat();
+        let steps = vec![self.edge(held, &holds, (begins, Vec::new()))];
         let routine = self.program.routine(&name, steps);
 
         let is_met = self.program.new_flag(&format!("{name} met"));
-        let meets = vec![self.program.set(is_met, 1)];
+        let meets = [count, vec![self.program.set(is_met, 1)]].concat();
         let steps = vec![
             self.program.set(is_met, 0),
             self.edge(held, &holds, (meets, Vec::new())),
@@ -278,15 +294,11 @@ impl<'m> Exporter<'m> {
         if known.is_fixed(true) {
             return;
         }
-        let (may, steps) = self.attempt(wire, None);
+        let Attempt { count, may, steps } = self.attempt(wire, None);
         let is_so = self.ask(unknown, cond.span, &wire.instance.scope);
         let name = format!("{}?", wire.instance.scope.name);
-        let routine = self.on_change(
-            &name,
-            &known,
-            false,
-            (vec![Step::when(Test::all([may, is_so]), steps)], Vec::new()),
-        );
+        let begins = [count, vec![Step::when(Test::all([may, is_so]), steps)]].concat();
+        let routine = self.on_change(&name, &known, false, (begins, Vec::new()));
         self.program.watch(&known, self.turn(wire), routine);
     }
 
@@ -326,12 +338,13 @@ impl<'m> Exporter<'m> {
         };
         for &target in &targets {
             let (holder, label) = self.holder_and_label(target, &label, targets.len() > 1);
-            let (may, steps) = self.attempt(wire, target);
-            let steps = vec![Step::either(
-                Test::all([known.clone(), may]),
-                steps,
-                vec![Step::say("Nothing happens.")],
-            )];
+            let Attempt { count, may, steps } = self.attempt(wire, target);
+            let otherwise = vec![Step::say("Nothing happens.")];
+            let steps = [
+                count,
+                vec![Step::either(Test::all([known.clone(), may]), steps, otherwise)],
+            ]
+            .concat();
             self.add_offer(
                 holder,
                 wire.instance,

@@ -82,7 +82,11 @@ impl Author {
                     format!("trigger \"E{}\"", event + 1 + self.random.draw(EVENTS - event - 1))
                 }
                 6 | 7 => "for each crate unmarked seen as it-now { set seen of it-now\nincrease up by 1 }".to_owned(),
-                8 => format!("next time each round ends {{\n{}\n}}", self.effects(EVENTS, 0)),
+                8 => format!(
+                    "next time {} {{\n{}\n}}",
+                    self.one_of(&["each round ends", "each round starts", "hatch opens", "up >= 3", "lit"]),
+                    self.effects(EVENTS, 0)
+                ),
                 _ => format!(
                     "if {} {{\n{}\n}} else {{\n{}\n}}",
                     self.condition(1),

@@ -41,11 +41,11 @@ fn a_locked_door_stays_shut_until_it_is_unlocked() {
         rule when round 1 ends { unlock hatch }
         event \"Ajar\" once when hatch opens { say \"Creak.\" }";
     play(rules, |table| {
-        table.press("hatch door", "} Open");
+        table.press("hatch", "} Open");
         assert!(table.take().contains("cannot be done"));
         table.then(|game| game.end_round());
-        table.press("hatch door", "} Open");
-        assert!(table.take().contains("Creak.") && !table.press("hatch door", "Open"));
+        table.press("hatch", "} Open");
+        assert!(table.take().contains("Creak.") && !table.press("hatch", "Open"));
     });
 }
 
@@ -190,4 +190,29 @@ fn a_mission_that_would_grow_without_bound_is_refused() {
         panic!("it was exported")
     };
     assert!(reports[0].findings[0].message.contains("more than 10000 events"));
+}
+
+#[test]
+fn a_next_time_fires_once_for_each_time_that_it_was_put_in_force() {
+    let rules = "interaction \"Vent\" by hero with terminal { next time each round ends { increase threat by 2 } }";
+    play(rules, |table| {
+        for _ in 0..3 {
+            assert!(table.press("terminal 1", "Vent"));
+        }
+        for expected in [3, 0] {
+            table.then(|game| game.end_round());
+            assert_eq!(table.take().matches("[threat +2]").count(), expected);
+        }
+    });
+}
+
+#[test]
+fn a_draw_among_things_that_never_leave_has_no_dead_events() {
+    let rules = "secret flag rigged per terminal
+        event \"Rigged\" when mission starts { chance picks terminal as choice { set rigged of choice } }
+        interaction \"Try\" by hero with terminal { if rigged of target { say \"Bang.\" } }";
+    let loaded = load(&format!("{MAP}{rules}"));
+    let findings = ic2::findings(&json_of(&loaded), &loaded.mission.catalog);
+    let names: Vec<&str> = findings.iter().map(|it| it.kind.name()).collect();
+    assert_eq!(names, ["open-connector", "never-shown"]);
 }
