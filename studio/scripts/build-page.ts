@@ -34,9 +34,14 @@ function packedCore(): Buffer {
 }
 
 const worker = bundle("src/core/worker.ts");
-const define = { WORKER_SOURCE: JSON.stringify(worker), "process.env.NODE_ENV": '"production"' };
+const decoder = readFileSync(new URL(import.meta.resolve("brotli-dec-wasm/web/bg.wasm")), "base64");
+const define = {
+  WORKER_SOURCE: JSON.stringify(worker),
+  BROTLI_DECODER: JSON.stringify(decoder),
+  "process.env.NODE_ENV": '"production"',
+};
 // esbuild escapes `</script`. An HTML comment's opening would also change how the script is read.
-const script = bundle("src/main.tsx", { define, loader: { ".wasm": "base64" } }).replaceAll("<!--", "\\x3C!--");
+const script = bundle("src/main.tsx", { define }).replaceAll("<!--", "\\x3C!--");
 const core = packedCore();
 
 // Only this one script may run, so a stranger's text could run none even if it did become markup.

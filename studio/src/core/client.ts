@@ -1,13 +1,14 @@
 /** The page's end of a worker. The core never runs on the page itself, so it can neither freeze it nor take it down. */
 
 import startBrotli, { decompress } from "brotli-dec-wasm/web";
-import brotli from "brotli-dec-wasm/web/bg.wasm";
 import type { ProjectFile, Requests } from "holotable";
 import { fromBase64 } from "./bytes";
 import type { FromWorker, ToWorker } from "./messages";
 
 /** The build puts the text of `worker.ts` here. */
 declare const WORKER_SOURCE: string;
+/** And the WebAssembly that unpacks the core, in base 64. */
+declare const BROTLI_DECODER: string;
 
 /** The core has said no, in words for the author. */
 export class Refusal extends Error {}
@@ -25,7 +26,7 @@ let workerUrl: string | undefined;
 export function compiledCore(): Promise<WebAssembly.Module> {
   compiled ??= (async () => {
     // Not every browser unpacks Brotli by itself.
-    await startBrotli({ module_or_path: fromBase64(brotli as unknown as string) });
+    await startBrotli({ module_or_path: fromBase64(BROTLI_DECODER) });
     const core = decompress(fromBase64(document.getElementById("core")?.textContent ?? ""));
     return WebAssembly.compile(core as Uint8Array<ArrayBuffer>);
   })();
