@@ -21,7 +21,10 @@ async function downloadFromCore(request: DownloadRequest): Promise<void> {
   const { name, base64, notes } = await askOnce("download", request, filesOf(useStudio.getState()));
   download(name, fromBase64(base64));
   if (notes.length > 0) {
-    showLists(name, notes.map(([heading, lines]) => ({ heading, lines })));
+    showLists(
+      name,
+      notes.map(([heading, lines]) => ({ heading, lines })),
+    );
   }
 }
 

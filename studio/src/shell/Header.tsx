@@ -66,7 +66,11 @@ function ProjectControls(): ReactNode {
           },
           { label: "Download the project", hint: "Every file, in a zip", run: downloadProject },
           isWhole && { label: "Download a bundle", hint: "One file, with its packs and pictures", run: downloadBundle },
-          isWhole && { label: "Export to Imperial Commander 2", hint: "For the app that plays the Empire", run: downloadExport },
+          isWhole && {
+            label: "Export to Imperial Commander 2",
+            hint: "For the app that plays the Empire",
+            run: downloadExport,
+          },
           isWhole && { label: "Share a link", hint: "The link itself holds the text", run: () => attempt(showLink()) },
         ]}
       />
