@@ -17,8 +17,10 @@ pub struct Balance {
     /// How many games the Imperial player won, or in a skirmish the second army.
     pub imperial_wins: u64,
     /// Why these counts are not about the mission's balance: a paragraph for each side whose bot cannot win even with
-    /// the other side passing. Usually there is none.
+    /// the other side passing, or whose win runs through a `manual` rule. Usually there is none.
     pub doubts: Vec<String>,
+    /// It is false if the counts of wins only reflect a `manual` rule, which is not played.
+    pub can_judge: bool,
     /// The whole report, as `holotable simulate --format json` prints it.
     pub json: String,
 }
@@ -53,6 +55,7 @@ impl Mission {
             rebel_wins: summary.tally.rebel_wins,
             imperial_wins: summary.tally.imperial_wins,
             doubts: balance::warnings(std::slice::from_ref(&summary)),
+            can_judge: summary.can_judge(),
             json: balance::json(&summary).to_string(),
         })
     }

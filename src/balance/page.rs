@@ -29,10 +29,10 @@ pub(crate) fn page(summaries: &[Summary], replay: &str) -> String {
         p { (phrases::conditions(first)) }
         p.caveat { (CAVEAT) }
         @for warning in super::warnings(summaries) {
-            h2 { "This win rate is in doubt" }
+            h2 { (phrases::doubt_heading(summaries)) }
             p { (warning) }
         }
-        (wins(first, summaries))
+        @if summaries.iter().all(Summary::can_judge) { (wins(first, summaries)) } @else { p { (phrases::NO_RATE) } }
 
         h2 { "Timeline" }
         p.note { "The share of games in which each thing first happens in each round." (together) }

@@ -9,6 +9,17 @@ use crate::words;
 pub(crate) const CAVEAT: &str = "Bots are not people. Use these figures to compare versions of a mission and to find \
                                  content that never comes up, not to predict who wins at your table.";
 
+pub(crate) const NO_RATE: &str = "No win rate is given, since it would only reflect a missing rule.";
+
+/// What stands above each doubt.
+pub(super) fn doubt_heading(summaries: &[Summary]) -> &'static str {
+    if summaries.iter().all(Summary::can_judge) {
+        "This win rate is in doubt"
+    } else {
+        "There is no verdict"
+    }
+}
+
 /// Writes a share as a percentage that is never 0% or 100% unless that is exact.
 pub(super) fn share(part: u64, whole: u64) -> String {
     let percent = 100.0 * part as f64 / whole.max(1) as f64;
@@ -66,6 +77,10 @@ pub(crate) fn first_side_wins(summary: &Summary) -> String {
 
 /// The headline, such as `The Rebels win 41.0% of 200 games (95% interval 34.4% to 47.9%).`
 pub(super) fn verdict(summary: &Summary) -> String {
+    if !summary.can_judge() {
+        return NO_RATE.to_owned();
+    }
+
     let tally = &summary.tally;
     let wins = share(tally.rebel_wins, tally.games);
     let games = words::count(tally.games, "game");

@@ -116,6 +116,11 @@ impl<'t> Summary<'t> {
         }
     }
 
+    /// Whether the win rate is worth giving. It is not if a win runs through a `manual` rule.
+    pub(crate) fn can_judge(&self) -> bool {
+        !self.doubts.iter().any(Doubt::forbids_judging)
+    }
+
     pub(crate) fn win_rate(&self) -> WinRate {
         WinRate::new(self.tally.rebel_wins, self.tally.games)
     }

@@ -75,7 +75,10 @@ pub(super) fn all(summary: &Summary) -> Vec<Table> {
         tables.push(armies::victories(summary));
     }
 
-    tables.push(endings(summary));
+    // The shares of the endings would add up to the win rate that is being withheld.
+    if summary.can_judge() {
+        tables.push(endings(summary));
+    }
     tables.push(unfinished(summary));
     tables.push(counts(summary, SubjectKind::Event, "Event"));
     tables.push(counts(summary, SubjectKind::Interaction, "Interaction"));

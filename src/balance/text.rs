@@ -18,13 +18,13 @@ pub(crate) fn text(summaries: &[Summary], replay: &str) -> String {
 
     let mut blocks = vec![heading(&first.mission.title) + &paragraph(&phrases::conditions(first))];
     for warning in super::warnings(summaries) {
-        blocks.push(heading("This win rate is in doubt") + &paragraph(&warning));
+        blocks.push(heading(phrases::doubt_heading(summaries)) + &paragraph(&warning));
     }
     for summary in summaries {
         blocks.push(introduction(summary));
         blocks.extend(tables::all(summary).iter().map(aligned));
     }
-    if summaries.len() > 1 {
+    if summaries.len() > 1 && summaries.iter().all(Summary::can_judge) {
         blocks.push(aligned(&tables::levels(summaries)));
     }
 

@@ -66,7 +66,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     ))
 }
 
-fn convert(json: &str, catalog: &Catalog) -> Result<Imported, Vec<Finding>> {
+fn convert(json: &str, catalog: &Arc<Catalog>) -> Result<Imported, Vec<Finding>> {
     ic2::import(&ic2::read(json)?, catalog).map_err(|finding| vec![finding])
 }
 

@@ -268,7 +268,7 @@ fn expect_rebel_wins(Bounds { low, high, .. }: Bounds<f64>, summaries: &[Summary
         result = Err(Failure::Reported);
     }
 
-    for summary in summaries {
+    for summary in summaries.iter().filter(|summary| summary.can_judge()) {
         let wins = summary.tally.rebel_wins;
         let percent = 100.0 * wins as f64 / summary.tally.games as f64;
         if (low..=high).contains(&percent) {

@@ -13,7 +13,7 @@ use crate::narration::blocker::{Blocker, conclusion};
 use crate::narration::walkthrough::{Deed, Walkthrough};
 use crate::play::proof::Prover;
 use crate::upgrades::USUAL_SEED;
-use crate::{limits, words};
+use crate::{balance, limits, words};
 use anstyle::Style;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -80,7 +80,7 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Fallible {
     };
     let written = output.map(|output| write_playtest(&output, &prover, &solution));
     let win = Walkthrough::new(&rule_index, &lineup, &solution);
-    let printed = print_win(&win, arguments.format, console);
+    let printed = print_win(&win, &loaded.report.lines(), arguments.format, console);
     if let Some(notice) = written.transpose()? {
         console::print_to_stderr(&(one_line(&notice) + "\n"));
     }
@@ -98,18 +98,33 @@ fn write_playtest(output: &Output, prover: &Prover, solution: &Solution) -> Fall
     Ok(format!("Wrote {name}. Paste it at the end of the mission."))
 }
 
-fn print_win(win: &Walkthrough, format: Format, console: &mut Console) -> Fallible {
+fn print_win(win: &Walkthrough, lines: &Lines, format: Format, console: &mut Console) -> Fallible {
+    let trusted = balance::taken_on_trust(win.game.mission(), &win.manual_rules);
+    let on_trust: Vec<_> = trusted.iter().map(|span| lines.place(span.start).line).collect();
+
     match format {
-        Format::Json => console.json(&json(&win.deeds, &win.game, None)),
+        Format::Json => console.json(&json(&win.deeds, &win.game, None, &on_trust)),
         Format::Human => {
-            let blocks = [
+            let mut blocks = vec![
                 introduction(&win.game, "a way for the Rebels to win"),
                 steps(&win.deeds, 0),
                 heading(&conclusion(&win.game)),
             ];
+            if !on_trust.is_empty() {
+                blocks.push(paragraph(&trust_warning(&on_trust)));
+            }
             console.print(&blocks.join("\n"))
         }
     }
+}
+
+fn trust_warning(lines: &[usize]) -> String {
+    let (rules, verb) = match lines {
+        [_] => ("rule at line", "is"),
+        _ => ("rules at lines", "are"),
+    };
+    let lines = words::list(lines, "and");
+    format!("This win is taken on trust: it runs through the `manual` {rules} {lines}, which {verb} not played.")
 }
 
 fn print_attempt(
@@ -121,7 +136,7 @@ fn print_attempt(
 ) -> Fallible {
     let blocker = Blocker::new(obstacle, Side::Rebel, lines);
     match format {
-        Format::Json => console.json(&json(&attempt.deeds, &obstacle.end, Some(&blocker))),
+        Format::Json => console.json(&json(&attempt.deeds, &obstacle.end, Some(&blocker), &[])),
         Format::Human => {
             let left_out = attempt.deeds.len().saturating_sub(MOST_STEPS_OF_AN_ATTEMPT);
             let lead = match (attempt.deeds.len(), left_out) {
@@ -144,7 +159,7 @@ fn print_attempt(
 }
 
 /// `end` is the game once it was over.
-fn json(deeds: &[Deed], end: &Game, blocker: Option<&Blocker>) -> Value {
+fn json(deeds: &[Deed], end: &Game, blocker: Option<&Blocker>, on_trust: &[usize]) -> Value {
     let ending = match end.outcome() {
         Some(Outcome::Ending(id)) => Some(&end.mission().rule(id).title),
         _ => None,
@@ -157,6 +172,7 @@ fn json(deeds: &[Deed], end: &Game, blocker: Option<&Blocker>) -> Value {
         "ending": ending,
         "round": end.round(),
         "obstacle": blocker,
+        "on_trust": on_trust,
     })
 }
 

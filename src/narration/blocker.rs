@@ -14,6 +14,8 @@ pub(crate) enum BlockerKind {
     NoRoute,
     Stalled,
     OutOfTime,
+    /// The win runs through a rule that the engine does not play.
+    ManualRule,
 }
 
 /// The step at which a bot's attempt to win got stuck.

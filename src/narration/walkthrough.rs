@@ -3,7 +3,7 @@
 use super::{names, narrate};
 use crate::bots::Solution;
 use crate::engine::{Choice, FigureId, Game, Lineup, Question, Report, RuleIndex, Source, Thing, View};
-use crate::model::{Role, Side, Sort, Verb};
+use crate::model::{Role, Side, Sort, Text, Verb};
 use crate::words::capitalised;
 
 /// One step of a walkthrough.
@@ -21,6 +21,8 @@ pub(crate) struct Walkthrough<'t> {
     pub deeds: Vec<Deed>,
     /// The game after the last decision.
     pub game: Game<'t>,
+    /// The `manual` rules that came up.
+    pub manual_rules: Vec<&'t Text>,
 }
 
 impl<'t> Walkthrough<'t> {
@@ -45,14 +47,16 @@ impl<'t> Walkthrough<'t> {
         Self {
             deeds: writer.deeds,
             game,
+            manual_rules: writer.manual_rules,
         }
     }
 }
 
 /// Gathers the deeds as the game is played again.
 #[derive(Default)]
-struct Writer {
+struct Writer<'t> {
     deeds: Vec<Deed>,
+    manual_rules: Vec<&'t Text>,
     round: i32,
     /// A sentence such as "The round ends.", which becomes a deed only if something happens before a figure acts.
     scene: Option<String>,
@@ -62,7 +66,7 @@ struct Writer {
     is_in_mission_rule: bool,
 }
 
-impl Writer {
+impl<'t> Writer<'t> {
     fn change_scene(&mut self, scene: String) {
         self.scene = Some(scene);
         self.walker = None;
@@ -132,8 +136,13 @@ impl Writer {
         }
     }
 
-    fn note_reports(&mut self, game: &mut Game) {
+    fn note_reports(&mut self, game: &mut Game<'t>) {
         let reports = game.take_reports();
+        for report in &reports {
+            if let Report::Manual(text, _) = *report {
+                self.manual_rules.push(text);
+            }
+        }
         let view = game.full_view();
 
         let is_one_walk = |first: &Report, second: &Report| match (first, second) {

@@ -2,7 +2,7 @@
 
 use super::games::{Batch, Record, Runner, Variation};
 use super::parties::{Deal, Parties, Plan};
-use crate::balance::{self, Doubt};
+use crate::balance::{self, Doubt, Standing};
 use crate::engine::{CardIndex, RuleIndex};
 use crate::failure::Fallible;
 use crate::finding::Finding;
@@ -19,10 +19,20 @@ pub(crate) struct Draft {
 }
 
 /// The reasons not to trust a win rate.
-#[derive(Default)]
 pub(super) struct Doubts {
     pub warnings: Vec<String>,
     pub json: Vec<serde_json::Value>,
+    /// A win runs through a `manual` rule, so no rate should be given.
+    pub forbid_judging: bool,
+}
+
+fn standing<'r>(records: impl Iterator<Item = &'r Record>, side: Side) -> Standing {
+    let (mut wins, mut games) = (0, 0);
+    for record in records {
+        wins += u64::from(record.winner == Some(side));
+        games += 1;
+    }
+    Standing::new(wins, games)
 }
 
 impl Draft {
@@ -88,6 +98,16 @@ impl Draft {
         self.parties.lineup(&self.loaded, deal)
     }
 
+    /// Those of the doubts that are known before any game is played.
+    pub(super) fn early_doubts(&self) -> Doubts {
+        let found = Doubt::before_any_game(self.mission(), &self.loaded.report.lines());
+        Doubts {
+            warnings: found.iter().map(|doubt| doubt.warning("")).collect(),
+            json: found.iter().map(Doubt::json).collect(),
+            forbid_judging: !found.is_empty(),
+        }
+    }
+
     /// The doubts that `simulate` would have at each level. `records` are the games of the plan.
     pub(super) fn doubts(&self, plan: &Plan, records: &[Record]) -> Doubts {
         let rule_index = self.rule_index();
@@ -98,9 +118,8 @@ impl Draft {
             let lineup = self.parties.usual_lineup(&self.loaded, deal);
             let games = || records.iter().filter(|record| record.deal.level == deal.level);
             for side in Side::PLAYERS {
-                let wins = games().filter(|record| record.winner == Some(side)).count();
-                let mostly_wins = wins >= games().count().div_ceil(2);
-                if let Some(doubt) = Doubt::find(&rule_index, &lineup, side, mostly_wins, &lines) {
+                let standing = standing(games(), side).among(standing(records.iter(), side));
+                for doubt in Doubt::find(&rule_index, &lineup, side, standing, &lines) {
                     found.push((deal.level, doubt));
                 }
             }
@@ -114,6 +133,7 @@ impl Draft {
         let by_level = found.iter().map(|(level, doubt)| (*level, doubt));
         Doubts {
             warnings: balance::warnings_by_level(by_level, plan.levels.clone().count() > 1),
+            forbid_judging: found.iter().any(|(_, doubt)| doubt.forbids_judging()),
             json: found.iter().map(with_level).collect(),
         }
     }

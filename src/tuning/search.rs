@@ -85,7 +85,7 @@ pub(crate) struct Advice {
 
 impl Advice {
     pub(super) fn is_in_range_already(&self) -> bool {
-        self.target.contains(self.fairness.rate.percent)
+        !self.doubts.forbid_judging && self.target.contains(self.fairness.rate.percent)
     }
 
     /// The mission's text with the best edit, or as it is if it needs none. Returns `None` if the range is out of reach.
@@ -138,7 +138,7 @@ pub(crate) async fn search(draft: &Draft, plan: &Plan, target: Target, runner: &
         nearest: None,
         original: draft.source().to_owned(),
     };
-    if advice.is_in_range_already() {
+    if advice.is_in_range_already() || advice.doubts.forbid_judging {
         return advice;
     }
 

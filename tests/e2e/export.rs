@@ -30,7 +30,9 @@ fn with_a_mission() -> Holotable {
 fn the_summary_says_what_the_players_must_do_and_the_export_is_clean() {
     let holotable = with_a_mission();
     insta::assert_snapshot!(format!("{MISSION}\n{}", holotable.run("export a.mission").exits(0)));
-    holotable.run("check a.json --deny warnings --allow open-connector").exits(0);
+    holotable
+        .run("check a.json --deny warnings --allow open-connector")
+        .exits(0);
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! `import`, on small Imperial Commander 2 missions written for these tests.
 
+mod figures;
+mod prose;
+mod trust;
+
 use crate::common::{Holotable, merged};
 use serde_json::{Value, json};
 
@@ -138,6 +142,52 @@ fn heist_events() -> Vec<Value> {
         merged(event(57, "End - Rebels win", "", pay), waits_for(30, 2)),
         event(58, "Leftover", "Nothing calls this.", json!([])),
     ]
+}
+
+/// A Rebel mission token in the yard.
+fn token(id: u32, name: &str, at: (i32, i32), text: &str, buttons: &[(&str, u32)]) -> Value {
+    entity(id, name, 4, at, state(true, text, buttons))
+}
+
+fn highlight(id: u32, name: &str, at: (i32, i32), colour: &str) -> Value {
+    let state = merged(state(true, "", &[]), json!({"entityColor": colour}));
+    merged(entity(id, name, 5, at, state), json!({"Width": 1, "Height": 1}))
+}
+
+fn start(text: &str, actions: Value) -> Value {
+    event(50, "Start", text, actions)
+}
+
+/// Event 60, with which the Rebels win.
+fn victory() -> Value {
+    event(60, "Rebels win", "", json!([end()]))
+}
+
+/// A mission whose test is not about its ends. The Rebels win by holding out, and a bell counts up "Locks".
+fn sandbox(mut entities: Vec<Value>, mut events: Vec<Value>) -> Value {
+    entities.push(token(19, "Bell", (2, 0), "A bell.", &[("{A} Ring", 63)]));
+    events.push(event(63, "Rung", "", json!([count_up(30)])));
+    events.push(merged(victory(), json!({"useStartOfRound": true, "startOfRound": 5})));
+    mission(entities, events)
+}
+
+/// Event 61, which asks at the end of each round, and wins if the answer is yes.
+fn asks(question: &str) -> Value {
+    let buttons = labelled(&[("Yes", 60), ("No", 0)]);
+    let ask = json!([{"eventActionType": 5, "theText": question, "buttonList": buttons}]);
+    let each_round = json!({"useEndOfEachRound": true, "isRepeatable": true});
+    merged(event(61, "Asking", "", ask), each_round)
+}
+
+/// Deploys a group to the point 15. Its defeat calls the event `on_defeat`.
+fn deploy(card: &str, on_defeat: u32) -> Value {
+    json!({"eventActionType": 6, "deploymentGroup": card, "canBeDefeated": true, "canRedeploy": true,
+        "canReinforce": true, "deploymentPoint": 1,
+        "enemyGroupData": {"pointList": [{"GUID": guid(15)}], "defeatedEvent": guid(on_defeat)}})
+}
+
+fn point(at: (i32, i32)) -> Value {
+    entity(15, "DP Green", 3, at, state(true, "", &[]))
 }
 
 fn with_mission(mission: &Value) -> Holotable {

@@ -181,3 +181,47 @@ fn the_report_stands_alone_and_escapes_the_authors_text() {
         assert!(page.contains(text), "{text}");
     }
 }
+
+#[test]
+fn no_rate_is_given_for_a_win_through_a_manual_rule() {
+    let holotable = small_mission_with(
+        "action \"Sing\" by hero {\n  manual \"Only if you know the words.\"\n  trigger \"Sung\"\n}\n\
+         ending \"Sung\" { rebels win }\n",
+    );
+    insta::assert_snapshot!(holotable.run("simulate a.mission --games 2").exits(0));
+
+    holotable
+        .run("simulate a.mission --games 2 --expect-rebel-wins 0..100")
+        .exits(1)
+        .says("cannot judge");
+    holotable.run("simulate a.mission --games 2 --report a.html").exits(0);
+    assert!(holotable.read("a.html").contains("No win rate is given"));
+
+    let balance = "balance a.mission --games 4 --threat-level 2";
+    holotable
+        .run(balance)
+        .says("cannot judge")
+        .never_says("The Rebels win 100");
+    let json = holotable.run(&format!("{balance} --format json")).json();
+    assert_eq!(
+        (&json["can_judge"], &json["rebel_win_rate"]),
+        (&json!(false), &json!(null))
+    );
+}
+
+#[test]
+fn a_side_that_never_wins_may_lack_a_manual_rule() {
+    let can_judge = |more: &str, games: u32| {
+        let run = small_mission_with(more).run(&format!("simulate a.mission --games {games} --format json"));
+        run.exits(0).json()["can_judge"] == true
+    };
+
+    // The Empire wins as soon as the Rebels pass, and never while they play.
+    let race = "flag rung\naction \"Ring\" by hero { set rung }\nending \"Rung\" when rung { rebels win }\n\
+                ending \"Late\" when round 2 ends if not rung and threat > 0 { imperial wins }\n";
+    let manual = "event \"Fog\" when round 1 starts { manual \"Nobody may speak.\" }\n";
+    assert!(can_judge(race, 20));
+    assert!(can_judge(manual, 20));
+    assert!(can_judge(&format!("{race}{manual}"), 19));
+    assert!(!can_judge(&format!("{race}{manual}"), 20));
+}

@@ -1,9 +1,11 @@
 //! Which events can run, and what calls each.
 
+use super::text::prose;
 use crate::ic2::{
     Action, ActionKind, Button, Change, EntityId, EntityKind, EntityProperties, Event, EventGroupId, EventId,
 };
 use crate::ic2::{Group, Mission, Ref, TriggerId};
+use std::collections::BTreeSet;
 
 /// A counter to fire and an event to call, in that order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,6 +61,43 @@ pub(crate) struct Flow {
     pub is_drawn: Vec<bool>,
     /// By [`TriggerId`], whether anything fires the trigger.
     pub is_fired: Vec<bool>,
+    /// The events and triggers that lead to an end of the mission, by any number of calls and counters.
+    deciding: Leads,
+    /// The events and triggers that lead straight to a prompt for an attribute test.
+    testing: Leads,
+}
+
+/// The events and triggers that lead to something.
+#[derive(Default)]
+struct Leads {
+    events: BTreeSet<EventId>,
+    triggers: BTreeSet<TriggerId>,
+}
+
+impl Leads {
+    /// The events, with the triggers that call one or that one waits on.
+    fn to(source: &Mission, events: BTreeSet<EventId>) -> Self {
+        let waits = events.iter().flat_map(|&id| &source[id].waits);
+        let mut triggers: BTreeSet<TriggerId> = waits.filter_map(|wait| source.trigger(wait.trigger)).collect();
+        for (id, trigger) in source.each_trigger() {
+            if source.event(trigger.event).is_some_and(|event| events.contains(&event)) {
+                triggers.insert(id);
+            }
+        }
+        Self { events, triggers }
+    }
+
+    fn has(&self, call: Call) -> bool {
+        call.event.is_some_and(|id| self.events.contains(&id))
+            || call.trigger.is_some_and(|id| self.triggers.contains(&id))
+    }
+}
+
+fn prompts_for_test(action: &Action) -> bool {
+    match &action.kind {
+        ActionKind::Question { text, .. } | ActionKind::NumberPrompt { text, .. } => prose::speaks_of_test(text),
+        _ => false,
+    }
 }
 
 /// Whether an entity in this state is there to be selected.
@@ -86,6 +125,17 @@ pub(super) fn actions(event: &Event) -> &[Action] {
 
 pub(super) fn is_ending(event: &Event) -> bool {
     event.actions.iter().any(Action::ends_mission)
+}
+
+/// What the players read as the event runs. The rules summary is not part of it, since it repeats what is old.
+pub(super) fn shown_text(event: &Event) -> String {
+    let mut shown = vec![&*event.text];
+    for action in actions(event) {
+        if let ActionKind::Say(text) | ActionKind::Objective { long_text: text, .. } = &action.kind {
+            shown.push(text);
+        }
+    }
+    shown.join("\n")
 }
 
 pub(super) fn has_conditions(event: &Event) -> bool {
@@ -148,6 +198,8 @@ impl Flow {
             causes: vec![Vec::new(); count],
             is_drawn: vec![false; source.event_groups.len()],
             is_fired: vec![false; source.triggers.len()],
+            deciding: Leads::default(),
+            testing: Leads::default(),
         };
 
         let mut waiters = vec![Vec::new(); source.triggers.len()];
@@ -177,7 +229,43 @@ impl Flow {
                 }
             }
         }
-        walk.flow
+        walk.flow.with_leads(source)
+    }
+
+    fn with_leads(mut self, source: &Mission) -> Self {
+        let mut deciding = BTreeSet::new();
+        let mut waiting: Vec<EventId> = self
+            .events(source)
+            .filter(|(_, it)| is_ending(it))
+            .map(|(id, _)| id)
+            .collect();
+        while let Some(id) = waiting.pop() {
+            if deciding.insert(id) {
+                waiting.extend(&self.causes[id.index()]);
+            }
+        }
+
+        let mut testing = BTreeSet::new();
+        for (id, event) in self.events(source) {
+            if event.actions.iter().any(prompts_for_test) {
+                testing.insert(id);
+                testing.extend(&self.causes[id.index()]);
+            }
+        }
+
+        self.deciding = Leads::to(source, deciding);
+        self.testing = Leads::to(source, testing);
+        self
+    }
+
+    /// Whether the call may lead to an end of the mission.
+    pub(super) fn decides(&self, call: Call) -> bool {
+        self.deciding.has(call)
+    }
+
+    /// Whether the call leads to a prompt in which the app itself asks for a test.
+    pub(super) fn asks_for_test(&self, call: Call) -> bool {
+        self.testing.has(call)
     }
 
     /// The events that can run.

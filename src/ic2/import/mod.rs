@@ -1,12 +1,15 @@
 //! An Imperial Commander 2 mission, written out in our language. `docs/importing.md` gives the mapping.
 //!
 //! Every name is settled first, by the `plan` functions. The methods of [`Importer`] then write statements as text:
-//! `map`, `groups` and `events` each write their part of the file, and `text` has what they write with.
+//! `map`, `groups` and `events` each write their part of the file, `reading` finds the rules in the prose, and `text` has
+//! what they write with.
 
+mod by_hand;
 mod events;
 mod flow;
 mod groups;
 mod map;
+mod reading;
 mod setup;
 mod summary;
 mod text;
@@ -15,12 +18,14 @@ use super::{ActionKind, EntityId, EventId, Geometry, Mission};
 use crate::finding::{Finding, Kind};
 use crate::model::Catalog;
 use crate::syntax;
-use events::{clock, counters, draws, endings};
+use events::{clock, counters, draws, endings, threat};
 use flow::Flow;
 use groups::{cards, own_cards};
 use map::{pieces, tiles};
-use std::cell::RefCell;
+use reading::{cargo::Cargo, faults::FaultyLines, nouns::Vocabulary, passages::Passages, rules::ProseRules};
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use summary::Summary;
 use text::{names, script};
 
@@ -29,9 +34,27 @@ pub(crate) struct Imported {
     pub summary: Summary,
 }
 
+/// How often a mission is written again because the last draft did not compile.
+const MOST_REDRAFTS: usize = 3;
+
 /// Writes the app's mission in our language. Fails only if the mission has no map to put anything on.
-pub(crate) fn import(source: &Mission, catalog: &Catalog) -> Result<Imported, Finding> {
-    let Some(importer) = Importer::plan(source, catalog) else {
+pub(crate) fn import(source: &Mission, catalog: &Arc<Catalog>) -> Result<Imported, Finding> {
+    let mut faulty = FaultyLines::default();
+    let mut imported = draft(source, catalog, &faulty)?;
+    for _ in 0..MOST_REDRAFTS {
+        if !faulty.note(&imported.text, catalog) {
+            break;
+        }
+        imported = draft(source, catalog, &faulty)?;
+    }
+
+    // A draft that cannot be formatted is still the author's best start, and `check` will point at the line.
+    imported.text = syntax::format(&imported.text).unwrap_or(imported.text);
+    Ok(imported)
+}
+
+fn draft(source: &Mission, catalog: &Catalog, faulty: &FaultyLines) -> Result<Imported, Finding> {
+    let Some(importer) = Importer::plan(source, catalog, faulty) else {
         let properties = &source.properties;
         let finding = Kind::UnknownTile.at(properties.span, "this mission has no tile that the catalogue knows");
         return Err(finding
@@ -39,10 +62,8 @@ pub(crate) fn import(source: &Mission, catalog: &Catalog) -> Result<Imported, Fi
             .help("lay its map in the app's editor first"));
     };
 
-    let draft = importer.file();
-    // A draft that cannot be formatted is still the author's best start, and `check` will point at the line.
     Ok(Imported {
-        text: syntax::format(&draft).unwrap_or(draft),
+        text: importer.file(),
         summary: importer.summary.into_inner(),
     })
 }
@@ -63,9 +84,23 @@ struct Importer<'m> {
     counters: Vec<Option<counters::Counter>>,
     pools: Vec<Option<draws::DrawPool>>,
     clock: clock::Clock,
+    threat_pause: Option<threat::Pause>,
     endings: endings::Endings,
     /// The name for a hero who is picked to take a test.
     tester: String,
+    /// The name for any other figure that a statement picks.
+    somebody: String,
+    faulty: &'m FaultyLines,
+    vocabulary: Vocabulary,
+    cargo: Cargo,
+    passages: Passages,
+    prose_rules: ProseRules,
+    /// The flag that guards the steps which only the players can judge, and whether one has been written.
+    by_hand: String,
+    has_step_by_hand: Cell<bool>,
+    /// The flag that answers whether the mission is part of a campaign, and whether a question has asked.
+    in_campaign: String,
+    asks_about_campaign: Cell<bool>,
     /// The events that a `trigger` has named so far.
     triggered: RefCell<BTreeSet<EventId>>,
     summary: RefCell<Summary>,
@@ -74,7 +109,7 @@ struct Importer<'m> {
 impl<'m> Importer<'m> {
     /// Settles every name, or returns `None` if no tile can be laid. The order of the steps decides which of two
     /// like-named things keeps the name.
-    fn plan(source: &'m Mission, catalog: &'m Catalog) -> Option<Self> {
+    fn plan(source: &'m Mission, catalog: &'m Catalog, faulty: &'m FaultyLines) -> Option<Self> {
         let geometry = Geometry::of(source, catalog);
         let cards = cards::Cards::new(catalog);
         let flow = Flow::of(source);
@@ -96,13 +131,24 @@ impl<'m> Importer<'m> {
         }
 
         let (planned_groups, own_cards) = groups::plan(source, &flow, &cards, names);
-        Some(Self {
+        let mut importer = Self {
             pieces: pieces::plan(source, &flow, &geometry, &tiles, names),
             counters: counters::plan(source, &flow, names),
             pools: draws::plan(source, &flow, names),
             clock: clock::Clock::plan(source, &flow, names),
             endings: endings::Endings::plan(source, &flow, &titles, names),
             tester: names.name("tester", "hero"),
+            somebody: names.name("somebody", "figure"),
+            threat_pause: threat::Pause::plan(source, &flow, names),
+            faulty,
+            vocabulary: Vocabulary::default(),
+            cargo: Cargo::default(),
+            passages: Passages::default(),
+            prose_rules: ProseRules::default(),
+            by_hand: names.name("by hand", "flag"),
+            has_step_by_hand: Cell::default(),
+            in_campaign: names.name("mini campaign", "flag"),
+            asks_about_campaign: Cell::default(),
             triggered: RefCell::default(),
             summary: RefCell::default(),
             source,
@@ -114,7 +160,19 @@ impl<'m> Importer<'m> {
             tiles,
             planned_groups,
             own_cards,
-        })
+        };
+        importer.read_prose(names);
+        Some(importer)
+    }
+
+    /// Each step may name what the ones before it have found.
+    fn read_prose(&mut self, names: &mut names::Names) {
+        let prose = all_prose(self.source, &self.flow);
+        self.vocabulary = Vocabulary::of(self);
+        self.cargo = Cargo::plan(self, &prose, names);
+        self.passages = Passages::plan(self, &prose, names);
+        self.prose_rules = ProseRules::plan(self, &prose, names);
+        self.read_buttons();
     }
 
     fn file(&self) -> String {
@@ -122,14 +180,21 @@ impl<'m> Importer<'m> {
         items.extend(self.card_items());
         items.push(self.setup());
         items.extend(self.briefing());
-        items.push(self.declarations().join("\n"));
+        let declarations_at = items.len();
         items.extend(self.opening());
+        items.extend(self.massive_rules());
+        items.extend(self.defense_rules());
+        items.extend(self.prose_rule_items());
+        items.extend(self.threat_pause.as_ref().map(threat::Pause::rule));
 
         // The events come after all that may trigger them, so that they know whether anything does.
         items.extend(self.interactions());
         items.extend(self.survival_rules());
         items.extend(self.draw_events());
         items.extend(self.event_items());
+
+        // Some flags are declared only if one of those items has used them.
+        items.insert(declarations_at, self.declarations().join("\n"));
 
         let shared = self.shared_payments();
         if !shared.is_empty() {
@@ -142,6 +207,7 @@ impl<'m> Importer<'m> {
         items.retain(|item| !item.is_empty());
         let text = items.join("\n\n") + "\n";
         self.note_unused_events();
+        self.note_unused_characters();
         self.note_manual_rules(&text);
         text
     }
@@ -149,6 +215,7 @@ impl<'m> Importer<'m> {
     fn map(&self) -> String {
         let mut paragraphs = self.tile_lines();
         paragraphs.extend(self.piece_lines());
+        paragraphs.extend([self.cargo.aside_lines(), self.passage_lines()]);
         paragraphs.retain(|paragraph| !paragraph.is_empty());
         script::tall_block("map", &[paragraphs.join("\n\n")])
     }
@@ -157,6 +224,17 @@ impl<'m> Importer<'m> {
         for (id, _) in self.source.each_event() {
             if !self.flow.is_live[id.index()] {
                 self.left_out(&format!("The event {}, which nothing sets off.", self.title(id)));
+            }
+        }
+    }
+
+    fn note_unused_characters(&self) {
+        for character in &self.source.custom_characters {
+            if self.group(&character.id.id).is_none() {
+                let name = named(&character.id.name);
+                self.left_out(&format!(
+                    "The custom character {name}, which the mission never deploys."
+                ));
             }
         }
     }
@@ -185,10 +263,21 @@ impl<'m> Importer<'m> {
             .iter()
             .flatten()
             .flat_map(|pool| &pool.flags)
-            .chain(&self.endings.flag);
+            .chain(&self.endings.flag)
+            .chain(self.cargo.flags())
+            .chain(self.prose_rules.flags());
         let mut lines = [self.counter_declarations(), self.clock_declarations()].concat();
         lines.extend(stages.map(|name| format!("secret counter {name} = 0")));
         lines.extend(flags.map(|name| format!("secret flag {name}")));
+        lines.extend(self.threat_pause.as_ref().map(threat::Pause::declarations));
+        if self.asks_about_campaign.get() {
+            let flag = &self.in_campaign;
+            lines.push(self.guess(&format!(
+                "The mission is not part of the campaign that it asks about: `{flag}` is not set."
+            )));
+            lines.push(format!("campaign flag {flag}"));
+        }
+        lines.extend(self.by_hand_declaration());
         lines
     }
 
@@ -205,7 +294,8 @@ impl<'m> Importer<'m> {
 
     /// The author's lines, as `say` and `manual` statements.
     fn narration(&self, lines: &[String]) -> Vec<String> {
-        text::statements(lines, &|name| self.counter_called(name))
+        let is_played = |line: &str| self.prose_rules.cover(line);
+        text::statements(lines, &|name| self.counter_called(name), is_played)
     }
 
     fn prose(&self, prose: &str) -> Vec<String> {

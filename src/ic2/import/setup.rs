@@ -2,7 +2,6 @@
 
 use super::Importer;
 use super::groups::PlannedGroup;
-use super::map::pieces::Shift;
 use super::text::{self, script};
 use crate::board::Coord;
 use crate::ic2::{BannedAllies, Destination, Group, MissionType};
@@ -54,6 +53,7 @@ impl Importer<'_> {
         let mut lines = Vec::new();
         let mut special = Vec::new();
         let mut taken = BTreeSet::new();
+        let start = source.event(source.properties.starting_event);
         for planned in &self.planned_groups {
             let initial = source.initial_groups.iter().find(|group| group.card.id == planned.id);
             if let Some(group) = initial {
@@ -63,11 +63,7 @@ impl Importer<'_> {
                     continue;
                 }
                 // With no place of its own, it is reserved and then deployed by the set-up.
-                special.extend(self.with_destination(
-                    &format!("deploy {}", planned.name),
-                    &group.destination(),
-                    Side::Imperial,
-                ));
+                special.extend(self.deploy_group(planned, &group.destination(), Side::Imperial, start));
             }
             lines.push(format!("reserved {} as {}", planned.card, planned.name));
         }
@@ -79,6 +75,14 @@ impl Importer<'_> {
             lines.push("heroes start in tiles".to_owned());
         }
 
+        lines.extend(
+            self.required_heroes()
+                .iter()
+                .map(|hero| format!("requires hero {hero}")),
+        );
+        if self.prose_rules.incapacitates_heroes {
+            lines.push("withdrawn heroes are incapacitated".to_owned());
+        }
         lines.extend(self.bans());
         special.extend(self.first_states());
         if source.properties.kind == MissionType::Side {
@@ -100,14 +104,14 @@ impl Importer<'_> {
         let mut places = Vec::new();
         let mut is_moved = false;
         for point in points.iter().cycle().take(planned.figures) {
-            let point = self.piece(self.source.entity(*point)?);
-            let wanted = point.spaces[0];
+            let point = self.source.entity(*point)?;
+            let wanted = self.arrival_space(point, planned.flies);
             let base = if planned.size.is_large() {
-                terrain.base(wanted, planned.size, taken)?
+                terrain.base(wanted, planned.size, planned.flies, taken)?
             } else {
-                vec![terrain.nearest(wanted, |at| terrain.holds_figure(at) && !taken.contains(&at))?]
+                vec![terrain.nearest(wanted, |at| terrain.holds(at, planned.flies) && !taken.contains(&at))?]
             };
-            is_moved |= point.shift != Shift::None || !base.contains(&wanted);
+            is_moved |= Some(wanted) != self.true_space(point) || !base.contains(&wanted);
             places.push(match base[..] {
                 [first, .., last] => format!("{first}..{last}"),
                 _ => base.first()?.to_string(),
@@ -170,10 +174,12 @@ impl Importer<'_> {
         let properties = &self.source.properties;
         let mut body = Vec::new();
         if let Some(ally) = properties.fixed_ally.as_ref().and_then(|id| self.group(id)) {
-            body.extend(self.with_destination(&format!("deploy {}", ally.name), &Destination::Nowhere, Side::Rebel));
+            let start = self.source.event(properties.starting_event);
+            body.extend(self.deploy_group(ally, &Destination::Nowhere, Side::Rebel, start));
         }
         body.extend(self.objective(&properties.starting_objective));
         body.extend(self.rules_summary(&properties.info, None));
+        body.extend(self.lasting_rules_in(&properties.info));
         if let Some(reposition) = &properties.reposition {
             body.extend(self.reposition(reposition));
         }

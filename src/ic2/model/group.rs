@@ -1,6 +1,7 @@
 //! Groups of figures, and the ways that they enter play.
 
 use super::Text;
+use crate::board::Size;
 use crate::ic2::{Guid, Ref};
 
 /// A card by the app's id, such as `DG001`, `A001` or `H1`.
@@ -92,12 +93,18 @@ pub(crate) struct CustomDeployment {
 
 #[derive(Debug)]
 pub(crate) struct CustomCard {
+    /// How many figures the group has.
     pub size: i32,
+    pub base: Size,
+    pub is_elite: bool,
+    /// Such as `Heavy Weapon` or `HeavyWeapon`.
+    pub traits: Vec<String>,
     pub health: i32,
     /// Health is multiplied by the threat level.
     pub health_scales: bool,
     pub speed: i32,
     pub cost: i32,
+    pub reinforce_cost: i32,
     pub attack_type: AttackType,
     /// The attack dice, such as `1Blue 2Red`.
     pub attack: Text,

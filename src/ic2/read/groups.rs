@@ -2,6 +2,7 @@
 
 use super::fields::Fields;
 use super::map::MARKERS;
+use crate::board::Size;
 use crate::ic2::{AllyDeployment, AttackType, CardRef, CustomCard, CustomCharacter, CustomDeployment, Deployment};
 use crate::ic2::{CharacterType, Destination, EnemyDeployment, Group, Guid, Marker, Text};
 
@@ -24,6 +25,29 @@ const ATTACK_TYPES: [(&str, AttackType); 3] = [
     ("Ranged", AttackType::Ranged),
     ("Melee", AttackType::Melee),
     ("None", AttackType::None),
+];
+
+const BASES: [(&str, Size); 4] = [
+    ("Small1x1", Size::SMALL),
+    ("Medium1x2", Size { width: 1, height: 2 }),
+    ("Large2x2", Size { width: 2, height: 2 }),
+    ("Huge2x3", Size { width: 2, height: 3 }),
+];
+/// The app's numbers for the traits in a card's `groupTraits`.
+const NUMBERED_TRAITS: [&str; 13] = [
+    "Trooper",
+    "Leader",
+    "HeavyWeapon",
+    "Guardian",
+    "Brawler",
+    "Droid",
+    "Vehicle",
+    "Hunter",
+    "Creature",
+    "Smuggler",
+    "Spy",
+    "ForceUser",
+    "Wookiee",
 ];
 
 pub(super) fn card(fields: Fields) -> CardRef {
@@ -128,10 +152,14 @@ pub(super) fn custom(fields: Fields) -> CustomDeployment {
         pays_cost: fields.flag("useDeductCost"),
         card: CustomCard {
             size: fields.int("groupSize"),
+            base: Size::SMALL,
+            is_elite: false,
+            traits: Vec::new(),
             health: fields.int("groupHealth"),
             health_scales: fields.flag("useThreatMultiplier"),
             speed: fields.int("groupSpeed"),
             cost: fields.int("groupCost"),
+            reinforce_cost: fields.int("groupRedeployCost"),
             attack_type: fields.choice("attackType", ATTACK_TYPES),
             attack: fields.text("groupAttack"),
             defense: fields.text("groupDefense"),
@@ -141,6 +169,19 @@ pub(super) fn custom(fields: Fields) -> CustomDeployment {
             bonuses: fields.text("bonuses"),
         },
     }
+}
+
+/// A card's traits, which it may give by name or by number.
+fn card_traits(card: Fields) -> Vec<String> {
+    let mut traits = card.strings("traits");
+    for written in card.strings("groupTraits") {
+        let numbered = written
+            .parse()
+            .ok()
+            .and_then(|number: usize| NUMBERED_TRAITS.get(number));
+        traits.push(numbered.map_or(written, |&name| name.to_owned()));
+    }
+    traits
 }
 
 pub(super) fn custom_character(fields: Fields) -> CustomCharacter {
@@ -166,10 +207,14 @@ pub(super) fn custom_character(fields: Fields) -> CustomCharacter {
         character_type: card.choice("characterType", types),
         card: CustomCard {
             size: card.int("size"),
+            base: card.choice("miniSize", BASES),
+            is_elite: card.flag("isElite"),
+            traits: card_traits(card),
             health: card.int("health"),
             health_scales: fields.flag("useThreatMultiplier"),
             speed: card.int("speed"),
             cost: card.int("cost"),
+            reinforce_cost: card.int("rcost"),
             attack_type: card.choice("attackType", ATTACK_TYPES),
             attack: fields.text("groupAttack"),
             defense: fields.text("groupDefense"),

@@ -1,7 +1,7 @@
 //! What the page shows of an inquiry: an estimate that sharpens with each share of games, and then the answer.
 
 use super::BalanceQuestion;
-use crate::balance::{self, Summary, WinRate};
+use crate::balance::{self, Doubt, Summary, WinRate};
 use crate::board::Coord;
 use crate::failure::Fallible;
 use crate::model::Mission;
@@ -16,7 +16,8 @@ use std::rc::Rc;
 #[derive(serde::Serialize)]
 #[cfg_attr(feature = "studio", derive(tsify::Tsify))]
 pub(in crate::studio) struct Verdict {
-    rate: WinRate,
+    /// It is `None` if the bots cannot judge the mission. The paragraphs then say why.
+    rate: Option<WinRate>,
     /// The games that the rate is from, and how many it will be from.
     games: (usize, usize),
     paragraphs: Vec<String>,
@@ -133,7 +134,8 @@ impl Balancing {
             };
             (example.caption, game)
         });
-        let is_unfair = self.records.len() == self.plan.games() && !tuning::FAIR.contains(&report.rate.percent);
+        let is_whole = self.records.len() == self.plan.games();
+        let is_unfair = is_whole && report.rate.is_some_and(|rate| !tuning::FAIR.contains(&rate.percent));
         Verdict {
             rate: report.rate,
             games: (self.records.len(), self.plan.games()),
@@ -172,10 +174,11 @@ impl Simulating {
         let heat = tally
             .traces
             .map(|traces| heat_maps(&self.loaded.mission, &traces.heat, tally.games));
+        let doubts = Doubt::before_any_game(&self.loaded.mission, &self.loaded.report.lines());
         Verdict {
-            rate: WinRate::new(tally.rebel_wins, tally.games),
+            rate: doubts.is_empty().then(|| WinRate::new(tally.rebel_wins, tally.games)),
             games: (tally.games as usize, self.games),
-            paragraphs: Vec::new(),
+            paragraphs: doubts.iter().map(|doubt| doubt.warning("")).collect(),
             bars: Vec::new(),
             heat: heat.unwrap_or_default(),
             examples: Vec::new(),
@@ -200,6 +203,7 @@ impl Simulating {
                 json: balance::json(&summary).to_string(),
             };
             Verdict {
+                rate: summary.can_judge().then(|| summary.win_rate()),
                 paragraphs: balance::headlines(&summary),
                 conclusion: Some(conclusion),
                 ..self.estimate()

@@ -37,7 +37,7 @@ impl Report {
             "proposals": advice.proposals,
             "nearest": advice.nearest,
         });
-        report
+        report.withheld_for(&[&advice.doubts])
     }
 }
 

@@ -46,7 +46,7 @@ impl Report {
         json["tension"] = json!(outcomes.tension);
         json["choices"] = json!(found.choices);
         json["expert"] = json!(found.skill);
-        report
+        report.withheld_for(&[&found.doubts])
     }
 }
 

@@ -30,7 +30,7 @@ impl Report {
             "difference": comparison.difference,
             "differs": comparison.difference.is_clear(),
         });
-        report
+        report.withheld_for(&[&new.doubts, &old.doubts])
     }
 }
 

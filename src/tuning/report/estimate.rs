@@ -1,7 +1,7 @@
 //! What the games so far suggest, while the rest are still being played.
 
 use super::{Report, sections, sentences};
-use crate::tuning::draft::{Doubts, Draft};
+use crate::tuning::draft::Draft;
 use crate::tuning::fairness::Fairness;
 use crate::tuning::games::Record;
 use crate::tuning::parties::{Deal, Plan};
@@ -11,14 +11,15 @@ use std::collections::BTreeMap;
 impl Report {
     pub(crate) fn of_estimate(draft: &Draft, plan: &Plan, records: &[Record]) -> Self {
         let fairness = Fairness::new(draft.mission(), records);
-        let mut report = Self::new(draft, plan, &fairness, &Doubts::default());
+        let doubts = draft.early_doubts();
+        let mut report = Self::new(draft, plan, &fairness, &doubts);
         report.opening.push(format!(
             "Over {} so far, the Rebels win {}.",
             words::count(records.len(), "game"),
             sentences::rate(fairness.rate)
         ));
         report.add_sections([sections::parties("Who wins", &fairness)]);
-        report
+        report.withheld_for(&[&doubts])
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) use estimate::examples;
 use super::draft::{Doubts, Draft};
 use super::fairness::{Fairness, Slice};
 use super::parties::Plan;
-use crate::balance::{Table, WinRate};
+use crate::balance::{NO_RATE, Table, WinRate};
 use crate::words;
 use serde_json::{Value, json};
 
@@ -23,7 +23,8 @@ pub(crate) struct Report {
     title: String,
     /// The answer, in paragraphs of a sentence or two.
     pub opening: Vec<String>,
-    pub rate: WinRate,
+    /// It is `None` if the bots cannot judge the mission.
+    pub rate: Option<WinRate>,
     /// The changes that the report names, the best first.
     pub suggestions: Vec<Suggestion>,
     sections: Vec<Section>,
@@ -104,6 +105,7 @@ impl Report {
             "rebel_wins": fairness.score.wins,
             "rebel_win_rate": fairness.rate,
             "doubts": doubts.json,
+            "can_judge": !doubts.forbid_judging,
             "parties": fairness.parties,
             "by_heroes": slices_json(&fairness.sizes, "heroes"),
             "by_threat_level": slices_json(&fairness.levels, "threat_level"),
@@ -111,12 +113,26 @@ impl Report {
         Self {
             title: draft.mission().title.clone(),
             opening: doubts.warnings.clone(),
-            rate: fairness.rate,
+            rate: Some(fairness.rate),
             suggestions: Vec::new(),
             sections: Vec::new(),
             conditions: sentences::conditions(plan, fairness),
             json,
         }
+    }
+
+    /// Leaves nothing to read but the doubts, if one forbids judging. The JSON keeps the counts behind the rate.
+    fn withheld_for(mut self, doubts: &[&Doubts]) -> Self {
+        if doubts.iter().any(|it| it.forbid_judging) {
+            self.opening.truncate(doubts.iter().map(|it| it.warnings.len()).sum());
+            self.opening.push(format!("There is no verdict. {NO_RATE}"));
+            self.rate = None;
+            self.suggestions.clear();
+            self.sections.clear();
+            self.json["can_judge"] = false.into();
+            self.json["rebel_win_rate"] = Value::Null;
+        }
+        self
     }
 
     fn add_sections(&mut self, sections: impl IntoIterator<Item = Section>) {

@@ -118,6 +118,10 @@ function Controls(): ReactNode {
 function Headline({ verdict: { rate, games } }: { verdict: Verdict }): ReactNode {
   const earlier = useBalance((balance) => balance.earlier);
   const isSkirmish = useStudio((studio) => studio.analysis?.is_skirmish);
+  if (!rate) {
+    return null;
+  }
+
   return (
     <header>
       <h2>

@@ -65,7 +65,7 @@ export function ask(question: BalanceQuestion): void {
   function onVerdict(verdict: Verdict): void {
     const before = useBalance.getState();
     const wasWhole = before.verdict !== null && before.verdict.games[0] === before.verdict.games[1];
-    const earlier = before.file !== file && wasWhole ? before.verdict?.rate.percent : before.earlier;
+    const earlier = before.file !== file && wasWhole ? (before.verdict?.rate?.percent ?? null) : before.earlier;
     // A search plays the same games again first, which would only blur what is known.
     if (question !== "search" || verdict.conclusion || !wasWhole || before.file !== file) {
       update({ verdict, file, earlier });

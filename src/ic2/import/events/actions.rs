@@ -37,14 +37,16 @@ impl Importer<'_> {
             ActionKind::Query { .. } => Vec::from_iter(self.query(action)),
             ActionKind::Draw { group } => Vec::from_iter(self.draw(source.event_group(*group))),
 
-            ActionKind::DeployEnemy(_) | ActionKind::DeployAlly(_) | ActionKind::DeployCustom(_) => self.deploy(action),
+            ActionKind::DeployEnemy(_) | ActionKind::DeployAlly(_) | ActionKind::DeployCustom(_) => {
+                self.deploy(id, action)
+            }
             ActionKind::OptionalDeployment {
                 destination,
                 is_onslaught,
                 extra_cost,
-            } => self.optional_deployment(id, destination, !is_onslaught && *extra_cost != Some(0)),
+            } => self.optional_deployment(id, destination, *is_onslaught || *extra_cost != Some(0)),
             ActionKind::RandomDeployment { destination, budget } => self.random_deployment(id, destination, *budget),
-            ActionKind::AddToHand(cards) => self.manual(&format!("Add to the open groups: {}.", listed(cards))),
+            ActionKind::AddToHand(cards) => cards.iter().flat_map(|card| self.add_to_hand(card)).collect(),
             ActionKind::ReadyOrExhaust { ready, exhaust } => {
                 [self.each_of("ready", ready), self.each_of("exhaust", exhaust)].concat()
             }
@@ -95,9 +97,30 @@ impl Importer<'_> {
         };
 
         let card = enemy.as_ref().or(rebel.as_ref())?;
-        let figures = self.figures(&card.id)?;
-        let call = Call::new(self.source, *trigger, *event);
-        Some(script::block(&format!("if any {figures}"), &self.call(call)))
+        let mut body = self.call(Call::new(self.source, *trigger, *event));
+        if let Some(figures) = self.known_figures(&card.id) {
+            return Some(script::block(&format!("if any {figures}"), &body));
+        }
+
+        let who = listed(std::slice::from_ref(card));
+        let note = self.to_do(&format!(
+            "No card is known for {who}, so the players must say whether it is in play."
+        ));
+        body.insert(0, self.by_hand_rule(&format!("Only if {who} is in play.")));
+        Some(format!(
+            "{note}\n{}",
+            script::block(&format!("if {}", self.by_hand_flag()), &body)
+        ))
+    }
+
+    fn add_to_hand(&self, card: &CardRef) -> Vec<String> {
+        match self.cards.group(&card.id, &card.name) {
+            Some(known) => vec![format!("add {} to imperial hand", known.written)],
+            None => self.manual(&format!(
+                "Add to the open groups: {}.",
+                listed(std::slice::from_ref(card))
+            )),
+        }
     }
 
     fn change_map(&self, action: &ActionKind) -> Vec<String> {
@@ -188,14 +211,20 @@ impl Importer<'_> {
                 switches.unpause_deployment,
                 "The Imperial player deploys and reinforces as usual again.",
             ),
-            (switches.pause_threat, "From now on, threat does not increase."),
-            (switches.unpause_threat, "Threat increases as usual again."),
         ];
 
         let mut lines = Vec::new();
         for (is_on, rule) in rules {
             if is_on {
                 lines.extend(self.manual(rule));
+            }
+        }
+        if let Some(pause) = &self.threat_pause {
+            if switches.pause_threat {
+                lines.extend(pause.begin());
+            }
+            if switches.unpause_threat {
+                lines.push(pause.end());
             }
         }
         if switches.next_round {
@@ -222,10 +251,12 @@ impl Importer<'_> {
         let told = text::plain(&self.told_already(event));
         let (old, new): (Vec<_>, Vec<_>) = text::lines(summary)
             .into_iter()
-            .partition(|line| told.contains(&text::plain(line)));
+            .partition(|line| told.contains(&text::plain(line)) || self.prose_rules.cover(line));
 
         if !old.is_empty() {
-            self.left_out("The lines of each rules summary that the players have been told already.");
+            self.left_out(
+                "The lines of each rules summary that the players have been told already, or that are played.",
+            );
         }
         if new.is_empty() {
             return Vec::new();

@@ -1,6 +1,5 @@
 //! An event's body: its text and the statements of its actions, in an order that keeps the app's behaviour.
 
-use crate::ic2::import::map::buttons::ButtonMeaning;
 use crate::ic2::import::{Importer, flow, text};
 use crate::ic2::{Action, ActionKind, Change, CounterChange, EventId};
 
@@ -42,6 +41,9 @@ impl Importer<'_> {
             self.add_action(id, &action.kind, &mut body);
         }
         let mut statements = body.first;
+        statements.extend(self.described_arrivals(id));
+        statements.extend(self.handovers(id));
+        statements.extend(self.lasting_rules(id));
         statements.extend(body.last);
 
         let is_plain_crate = self.is_crate(id)
@@ -133,7 +135,7 @@ impl Importer<'_> {
     /// Whether the event is what claiming a crate calls.
     pub(super) fn is_crate(&self, id: EventId) -> bool {
         self.offers()
-            .any(|(_, offer)| offer.meaning == ButtonMeaning::Claiming && offer.call.event == Some(id))
+            .any(|(_, offer)| offer.claims() && offer.call.event == Some(id))
     }
 }
 

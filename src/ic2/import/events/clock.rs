@@ -1,7 +1,8 @@
 //! The round limit and countdowns.
 
 use super::Occasion;
-use crate::ic2::import::flow::{Call, Flow};
+use super::timing::ROUND_END;
+use crate::ic2::import::flow::{self, Call, Flow};
 use crate::ic2::import::text::names::Names;
 use crate::ic2::import::{Importer, text};
 use crate::ic2::{ActionKind, EventId, LimitChange, Mission, Ref};
@@ -94,11 +95,7 @@ impl Importer<'_> {
 
     pub(crate) fn clock_occasions(&self) -> Vec<Occasion> {
         let clock = &self.clock;
-        let at = |guard: String, call| Occasion {
-            trigger: "each round ends".to_owned(),
-            guard: Some(guard),
-            call,
-        };
+        let at = |guard: String, call| Occasion::new(ROUND_END.to_owned(), Some(guard), call);
         let mut occasions = Vec::new();
         for countdown in &clock.countdowns {
             occasions.push(at(format!("round == {}", countdown.counter), countdown.call));
@@ -119,10 +116,11 @@ impl Importer<'_> {
                 };
                 occasions.push(at(guard, call));
             } else if let Some(limit) = fixed_limit {
-                occasions.push(Occasion {
-                    trigger: format!("round {limit} ends"),
-                    guard: None,
-                    call,
+                // Nothing that the Empire deploys can change a limit that only ends the mission.
+                occasions.push(if flow::is_ending(&self.source[event]) {
+                    Occasion::new(format!("round {limit} ends"), None, call)
+                } else {
+                    at(format!("round == {limit}"), call)
                 });
             }
         }

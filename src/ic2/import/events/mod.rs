@@ -1,6 +1,7 @@
 //! Events and endings, each with whatever sets it off. The modules below write their parts.
 
 pub(super) mod actions;
+mod answers;
 pub(super) mod body;
 pub(super) mod clock;
 pub(super) mod counters;
@@ -8,6 +9,7 @@ pub(super) mod draws;
 pub(super) mod endings;
 pub(super) mod prompts;
 pub(super) mod rewards;
+pub(super) mod threat;
 pub(super) mod timing;
 
 use super::Importer;
@@ -16,13 +18,26 @@ use super::text::script;
 use crate::ic2::{EventId, TriggerId, When};
 use crate::limits;
 use std::collections::{BTreeMap, BTreeSet};
-use timing::Timing;
+use timing::{ROUND_END, Timing};
 
 /// Something that happens on the map or the clock and makes a call, as a trigger of ours with its guard.
 pub(crate) struct Occasion {
     pub trigger: String,
     pub guard: Option<String>,
+    /// The statements that come before the call.
+    pub first: Vec<String>,
     pub call: Call,
+}
+
+impl Occasion {
+    pub(crate) fn new(trigger: String, guard: Option<String>, call: Call) -> Self {
+        Self {
+            trigger,
+            guard,
+            first: Vec::new(),
+            call,
+        }
+    }
 }
 
 type Timings = BTreeMap<EventId, Timing>;
@@ -48,11 +63,17 @@ impl Importer<'_> {
         }
 
         let start = source.event(source.properties.starting_event);
-        let mut occasions = vec![Occasion {
-            trigger: "mission starts".to_owned(),
-            guard: None,
-            call: Call::to(start),
-        }];
+        let mut occasions = vec![Occasion::new("mission starts".to_owned(), None, Call::to(start))];
+        for (&id, timing) in &timings {
+            let at_end_of = |&round| {
+                Occasion::new(
+                    ROUND_END.to_owned(),
+                    Some(format!("round == {round}")),
+                    Call::to(Some(id)),
+                )
+            };
+            occasions.extend(timing.rounds.iter().map(at_end_of));
+        }
         occasions.extend(self.button_occasions());
         occasions.extend(self.defeat_occasions());
         occasions.extend(self.clock_occasions());
@@ -84,6 +105,7 @@ impl Importer<'_> {
     fn attach(&self, occasion: Occasion, timings: &mut Timings) -> Option<String> {
         // An event has one guard for all its triggers, so a guarded trigger cannot stand beside another.
         if occasion.call.trigger.is_none()
+            && occasion.first.is_empty()
             && let Some(timing) = occasion.call.event.and_then(|id| timings.get_mut(&id))
             && (timing.triggers.is_empty() || timing.guard.is_none() && occasion.guard.is_none())
             && timing.triggers.len() < limits::TRIGGERS
@@ -96,7 +118,7 @@ impl Importer<'_> {
         }
 
         let head = format!("secret rule when {}{}", occasion.trigger, script::guard(occasion.guard));
-        let body = self.call(occasion.call);
+        let body = [occasion.first, self.call(occasion.call)].concat();
         (!body.is_empty()).then(|| script::block(&head, &body))
     }
 
@@ -167,7 +189,7 @@ impl Importer<'_> {
         };
         head += &timing.clause();
         if timing.waits {
-            body = vec![script::tall_block("next time each round ends", &body)];
+            body = vec![script::tall_block(&format!("next time {ROUND_END}"), &body)];
         }
 
         let mut item = script::block(&head, &body);

@@ -1,11 +1,13 @@
 //! Questions and number prompts, as choices or as attribute tests.
 
+use super::answers::Answer;
 use crate::ic2::import::Importer;
 use crate::ic2::import::flow::{self, Call, Caller};
 use crate::ic2::import::map::buttons::ButtonMeaning;
 use crate::ic2::import::map::changes::LONGEST_CHAIN;
+use crate::ic2::import::reading::Reader;
 use crate::ic2::import::text::{self, prose, script};
-use crate::ic2::{Button, EventId, InputRange, Reply};
+use crate::ic2::{Button, EntityId, EventId, InputRange, Reply};
 
 /// The highest number that the app lets the players enter.
 const HIGHEST_ANSWER: i32 = 100;
@@ -13,6 +15,7 @@ const HIGHEST_ANSWER: i32 = 100;
 /// The answers from `from` up to the next band, which all lead to the same statements.
 struct AnswerBand {
     from: i32,
+    call: Call,
     body: Vec<String>,
 }
 
@@ -23,12 +26,6 @@ struct Test {
     successes: String,
     pass: Vec<String>,
     fail: Vec<String>,
-}
-
-/// One option of a choice.
-struct Answer {
-    label: String,
-    body: Vec<String>,
 }
 
 impl Importer<'_> {
@@ -68,17 +65,13 @@ impl Importer<'_> {
 
         let answer = |button: &Button| Answer {
             label: text::label(&button.label, "Continue"),
+            least: button.label.trim().parse().ok(),
+            call: Call::of_button(self.source, button),
             body: press(button),
         };
 
-        let mut answers: Vec<Answer> = buttons.iter().map(answer).collect();
-        if can_cancel {
-            answers.push(Answer {
-                label: "Cancel".to_owned(),
-                body: Vec::new(),
-            });
-        }
-        self.choice(question, answers)
+        let answers: Vec<Answer> = buttons.iter().map(answer).collect();
+        self.answers(question, answers, can_cancel)
     }
 
     pub(crate) fn number_prompt(
@@ -118,10 +111,12 @@ impl Importer<'_> {
             };
             answers.push(Answer {
                 label,
+                least: Some(band.from),
+                call: band.call,
                 body: band.body.clone(),
             });
         }
-        self.choice(prompt, answers)
+        self.number_answers(prompt, answers)
     }
 
     fn bands(&self, ranges: &[InputRange], otherwise: &Reply, is_test: bool) -> Vec<AnswerBand> {
@@ -136,10 +131,11 @@ impl Importer<'_> {
                 text::lines(&reply.text)
             };
             let mut body = self.narration(&lines);
-            body.extend(self.call(Call::new(self.source, reply.trigger, reply.event)));
+            let call = Call::new(self.source, reply.trigger, reply.event);
+            body.extend(self.call(call));
 
             if bands.last().is_none_or(|last| last.body != body) {
-                bands.push(AnswerBand { from, body });
+                bands.push(AnswerBand { from, call, body });
             }
         }
         bands
@@ -147,7 +143,7 @@ impl Importer<'_> {
 
     /// What a prompt about a test has the figure roll, from its own words or from the button that led to it.
     fn attributes(&self, id: EventId, prompt: &str) -> Option<String> {
-        if !prose::mentions(prompt, &["test", "success", "successes"]) {
+        if !prose::speaks_of_test(prompt) {
             return None;
         }
         let mut texts = [prompt, &self.source[id].text].into_iter().chain(self.prose_before(id));
@@ -169,7 +165,7 @@ impl Importer<'_> {
         }
         let taken_by = |who: &str| script::tall_block(&format!("{who} tests {what}"), &results);
 
-        let mut lines = self.narration(&prose::without_test_instructions(prompt));
+        let mut lines = self.before_test(id, prompt);
         if self.has_actor(id, LONGEST_CHAIN) {
             lines.push(taken_by("actor"));
         } else {
@@ -184,8 +180,26 @@ impl Importer<'_> {
         lines
     }
 
+    /// The prompt's text, and the changes that it makes to the test of an interaction.
+    fn before_test(&self, id: EventId, prompt: &str) -> Vec<String> {
+        let is_interaction = |entity: EntityId| {
+            let offers = self.piece(entity).controls.offers.iter();
+            let mut calling = offers.filter(|offer| offer.call.event == Some(id));
+            calling.all(|offer| matches!(offer.meaning, ButtonMeaning::Interaction(_)))
+        };
+
+        match &self.flow.callers[id.index()][..] {
+            [Caller::Button(entity)] if is_interaction(*entity) && self.has_actor(id, 0) => {
+                let modifiers = Reader::about(self, entity).test_modifiers(prompt);
+                let story = self.narration(&prose::without_test_instructions(&modifiers.rest));
+                [story, modifiers.statements].concat()
+            }
+            _ => self.narration(&prose::without_test_instructions(prompt)),
+        }
+    }
+
     /// Whether every call of the event comes from something that a figure does.
-    fn has_actor(&self, id: EventId, depth: u8) -> bool {
+    pub(crate) fn has_actor(&self, id: EventId, depth: u8) -> bool {
         let acts = |caller: &Caller| match *caller {
             Caller::Button(entity) => {
                 let mut offers = self
@@ -194,30 +208,12 @@ impl Importer<'_> {
                     .offers
                     .iter()
                     .filter(|offer| offer.call.event == Some(id));
-                offers.all(|offer| matches!(offer.meaning, ButtonMeaning::Interaction | ButtonMeaning::Notice))
+                offers.all(|offer| offer.has_actor())
             }
             Caller::Answer(asker) => depth > 0 && self.has_actor(asker, depth - 1),
             Caller::Draw(_) | Caller::Other => false,
         };
         let event = &self.source[id];
         !flow::has_conditions(event) && !event.is_deferred && self.flow.callers[id.index()].iter().all(acts)
-    }
-
-    fn choice(&self, question: &str, answers: Vec<Answer>) -> Vec<String> {
-        let mut lines = self.prose(question);
-        if answers.len() < 2 {
-            lines.extend(answers.into_iter().flat_map(|answer| answer.body));
-            return lines;
-        }
-
-        self.carried("choice", 1);
-        if question.contains('?') {
-            lines.push(self.to_do("The Rebels answer a question on trust. An `if` may do better."));
-        }
-        let option =
-            |answer: &Answer| script::block(&format!("option {}", script::quoted(&answer.label)), &answer.body);
-        let options: Vec<String> = answers.iter().map(option).collect();
-        lines.push(script::tall_block("rebels choose", &options));
-        lines
     }
 }

@@ -5,13 +5,16 @@ use crate::ic2::import::text::script;
 use crate::ic2::{Event, When};
 use crate::limits;
 
-const ROUND_END: &str = "each round ends";
+/// The app ends a round before it adds threat and deploys, and our `each round ends` comes after both.
+pub(super) const ROUND_END: &str = "status phase starts";
 
 #[derive(Default)]
 pub(crate) struct Timing {
     /// What sets the event off. Any one of these is enough.
     pub triggers: Vec<String>,
     pub guard: Option<String>,
+    /// The rounds whose ends also set the event off. Each needs a guard of its own.
+    pub rounds: Vec<i32>,
     /// The triggers are moments of the game, rather than conditions that turn true.
     pub is_moment: bool,
     /// The event's effects wait for the end of the round.
@@ -34,6 +37,8 @@ impl Timing {
 #[derive(Default)]
 struct Terms {
     moments: Vec<String>,
+    /// The rounds at whose ends the event comes.
+    rounds: Vec<i32>,
     states: Vec<String>,
     has_impossible: bool,
 }
@@ -51,6 +56,7 @@ impl Terms {
 
         Timing {
             triggers,
+            rounds: self.rounds,
             waits: event.is_deferred,
             ..Timing::default()
         }
@@ -63,6 +69,10 @@ impl Terms {
             waits,
             ..Timing::default()
         };
+        for round in self.rounds {
+            self.moments.push(ROUND_END.to_owned());
+            self.states.insert(0, format!("round == {round}"));
+        }
         if self.has_impossible || self.moments.len() > 1 {
             return untriggered;
         }
@@ -70,6 +80,7 @@ impl Terms {
         let at = |moment: String, guard, waits| Timing {
             triggers: vec![moment],
             guard,
+            rounds: Vec::new(),
             is_moment: true,
             waits,
         };
@@ -77,7 +88,7 @@ impl Terms {
         let state = (!self.states.is_empty()).then(|| self.states.join(" and "));
         match (self.moments.pop(), state) {
             (Some(moment), state) => {
-                let is_round_end = moment.contains("round") && moment.ends_with(" ends");
+                let is_round_end = moment == ROUND_END;
                 at(moment, state, waits && !is_round_end)
             }
             (None, Some(state)) if waits && !is_called => at(ROUND_END.to_owned(), Some(state), false),
@@ -95,6 +106,7 @@ impl Terms {
 /// One condition in our words: something that happens, or something that is true for a while.
 enum Term {
     Moment(String),
+    EndOfRound(i32),
     State(String),
     Never,
 }
@@ -108,6 +120,7 @@ impl Importer<'_> {
             }
             match self.term(&condition.when) {
                 Term::Moment(moment) => terms.moments.push(moment),
+                Term::EndOfRound(round) => terms.rounds.push(round),
                 Term::State(state) => terms.states.push(state),
                 Term::Never => terms.has_impossible = true,
             }
@@ -130,7 +143,7 @@ impl Importer<'_> {
         let of = |id: &str, rest: &str| self.figures(id).map(|figures| format!("{figures} {rest}"));
         match when {
             When::StartOfRound(round @ 1..=limits::ROUNDS) => Term::Moment(format!("round {round} starts")),
-            When::EndOfRound(round @ 1..=limits::ROUNDS) => Term::Moment(format!("round {round} ends")),
+            When::EndOfRound(round @ 1..=limits::ROUNDS) => Term::EndOfRound(*round),
             When::StartOfRound(_) | When::EndOfRound(_) => Term::Never,
             When::StartOfEachRound => Term::Moment("each round starts".to_owned()),
             When::EndOfEachRound => Term::Moment(ROUND_END.to_owned()),

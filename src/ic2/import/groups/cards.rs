@@ -38,6 +38,18 @@ impl<'c> Cards<'c> {
             .filter(|known| known.card.deck == Deck::Deployment)
     }
 
+    pub(crate) fn hero_names(&self) -> impl Iterator<Item = &'c str> {
+        let heroes = self.catalog.cards.iter().filter(|card| card.deck == Deck::Hero);
+        heroes.map(|card| card.name.as_str())
+    }
+
+    /// Our word for a trait that the app writes as `Heavy Weapon` or `HeavyWeapon`.
+    pub(crate) fn trait_called(&self, name: &str) -> Option<&'c str> {
+        let letters = |name: &str| name.to_lowercase().replace([' ', '-'], "");
+        let mut traits = self.catalog.traits.iter();
+        traits.find(|known| letters(known) == letters(name)).map(String::as_str)
+    }
+
     pub(crate) fn has_name(&self, name: &str) -> bool {
         self.catalog.cards.iter().any(|card| card.answers_to(name))
     }

@@ -5,13 +5,106 @@ use crate::ic2::import::Importer;
 use crate::ic2::import::groups::{self, Arrival, PlannedGroup};
 use crate::ic2::import::map::pieces::{self, PieceKind};
 use crate::ic2::import::text::{self, prose, script};
-use crate::ic2::{ActionKind, Deployment, Destination, Group};
+use crate::ic2::{ActionKind, Deployment, Destination, EntityId, EventId, Group};
 use crate::model::Side;
 
-/// The threat levels of a campaign.
-const LEVELS: std::ops::RangeInclusive<i32> = 1..=6;
-
 impl Importer<'_> {
+    /// The space where a point puts a figure. Points are kept off blocking terrain, but one that `flies` need not be.
+    pub(crate) fn arrival_space(&self, point: EntityId, flies: bool) -> Coord {
+        let exact = self.true_space(point).filter(|_| flies);
+        exact.unwrap_or(self.piece(point).spaces[0])
+    }
+
+    /// The statements that bring the group on. The text of `event` may say where, if the app shows no place.
+    pub(crate) fn deploy_group(
+        &self,
+        planned: &PlannedGroup,
+        destination: &Destination,
+        side: Side,
+        event: Option<EventId>,
+    ) -> Vec<String> {
+        let mut lines = self.arrival(planned, destination, side, event);
+        if planned.is_unique && planned.arrival_points.len() > 1 {
+            let deployment = lines.pop();
+            lines.extend(deployment.map(|it| self.returning(&planned.name, &it, side)));
+        }
+        lines
+    }
+
+    /// The deployment of a unique figure that may have been defeated before, and that only `place` then brings back.
+    fn returning(&self, name: &str, deployment: &str, side: Side) -> String {
+        let place = match deployment.split_once(" to ") {
+            Some((_, place)) => place.to_owned(),
+            None => script::union(&self.points_ever_active()),
+        };
+        let chooser = if side == Side::Rebel { "rebels" } else { "imperial" };
+        let comeback = vec![format!("{chooser} place {name} at {place}"), format!("ready {name}")];
+        script::branches([
+            (Some(format!("{name} is defeated")), comeback),
+            (None, vec![deployment.to_owned()]),
+        ])
+    }
+
+    /// A `deploy` statement, after any comments.
+    fn arrival(
+        &self,
+        planned: &PlannedGroup,
+        destination: &Destination,
+        side: Side,
+        event: Option<EventId>,
+    ) -> Vec<String> {
+        let statement = format!("deploy {}", planned.name);
+        if let (Destination::Nowhere, Some(event)) = (destination, event) {
+            let marked = self.spaces_in_text(planned, event);
+            if !marked.is_empty() {
+                let note = self.guess(&format!("`{statement}` goes to the spaces that are marked for it."));
+                return vec![note, format!("{statement} to {}", pieces::written(&marked))];
+            }
+        }
+
+        let points = groups::points(self.source, destination);
+        let spaces: Vec<Coord> = points.iter().map(|&id| self.arrival_space(id, planned.flies)).collect();
+
+        if points
+            .iter()
+            .zip(&spaces)
+            .any(|(&id, &at)| self.piece(id).spaces[0] != at)
+        {
+            return vec![format!("{statement} to {}", pieces::written(&spaces))];
+        }
+        self.with_destination(&statement, destination, side)
+    }
+
+    /// A rule for each Massive group that the mission may put indoors, where our rules would not let it arrive.
+    pub(crate) fn massive_rules(&self) -> Vec<String> {
+        let is_indoors = |id: EntityId| self.is_interior(self.arrival_space(id, true));
+        let mut points = self.source.each_entity().map(|(id, _)| id);
+        let is_place = |id: EntityId| matches!(self.piece(id).kind, PieceKind::Point | PieceKind::Token(_));
+        let has_indoor_point = points.any(|id| is_place(id) && is_indoors(id));
+        let is_all_indoors = self
+            .geometry
+            .tiles
+            .iter()
+            .filter_map(|tile| tile.face)
+            .all(|face| face.interior);
+
+        let mut rules = Vec::new();
+        for planned in self.planned_groups.iter().filter(|planned| planned.is_massive) {
+            let may_go_indoors = |points: &Vec<EntityId>| match points[..] {
+                [] => has_indoor_point || is_all_indoors,
+                _ => points.iter().copied().any(is_indoors),
+            };
+            if planned.arrival_points.iter().any(may_go_indoors) {
+                let name = &planned.name;
+                let note = self.guess(&format!(
+                    "`{name}` is Massive, but may be indoors, since the app puts it there."
+                ));
+                rules.push(format!("{note}\nrule {{ {name} ignores interior tiles }}"));
+            }
+        }
+        rules
+    }
+
     /// The statement with its `to`, after a comment if the place is a guess.
     pub(crate) fn with_destination(&self, statement: &str, destination: &Destination, side: Side) -> Vec<String> {
         let guessed = |place: &str, in_words: &str| {
@@ -31,19 +124,20 @@ impl Importer<'_> {
                 vec![format!("{statement} to {}", pieces::written(&spaces))]
             }
             [] if side == Side::Rebel => guessed("heroes", "next to the heroes"),
-            [] if matches!(destination, Destination::AnyActive) && self.has_active_point() => {
+            [] if matches!(destination, Destination::AnyActive) && !self.points_ever_active().is_empty() => {
                 vec![statement.to_owned()]
             }
             [] => guessed("tiles", "anywhere that the Imperial player likes"),
         }
     }
 
-    fn has_active_point(&self) -> bool {
-        let mut points = self.pieces.iter().filter(|piece| piece.kind == PieceKind::Point);
-        points.any(|point| point.states.iter().any(|state| state.properties.is_active))
+    fn points_ever_active(&self) -> Vec<String> {
+        let points = self.pieces.iter().filter(|piece| piece.kind == PieceKind::Point);
+        let active = points.filter(|point| point.states.iter().any(|state| state.properties.is_active));
+        active.map(|point| point.name.clone()).collect()
     }
 
-    pub(crate) fn deploy(&self, action: &ActionKind) -> Vec<String> {
+    pub(crate) fn deploy(&self, event: EventId, action: &ActionKind) -> Vec<String> {
         let Some(arrival) = Arrival::of(self.source, action) else {
             return Vec::new();
         };
@@ -54,28 +148,20 @@ impl Importer<'_> {
         let mut lines = Vec::new();
         match action {
             ActionKind::DeployEnemy(enemy) => {
-                lines.extend(self.deployment(planned, &enemy.deployment, Side::Imperial));
+                lines.extend(self.deployment(planned, &enemy.deployment, Side::Imperial, event));
                 lines.extend(threat_for(planned, "decrease", enemy.extra_cost));
                 lines.extend(self.modify(planned, &enemy.modification));
             }
             ActionKind::DeployCustom(custom) => {
                 let side = if custom.is_enemy { Side::Imperial } else { Side::Rebel };
-                lines.extend(self.deployment(planned, &custom.deployment, side));
+                lines.extend(self.deployment(planned, &custom.deployment, side, event));
                 lines.extend(threat_for(planned, "decrease", custom.pays_cost.then_some(0)));
             }
             ActionKind::DeployAlly(ally) => {
-                lines.extend(self.with_destination(
-                    &format!("deploy {}", planned.name),
-                    &ally.destination,
-                    Side::Rebel,
-                ));
+                lines.extend(self.deploy_group(planned, &ally.destination, Side::Rebel, Some(event)));
                 lines.extend(threat_for(planned, "increase", ally.extra_threat));
             }
             _ => {}
-        }
-
-        if planned.health_per_level > 0 {
-            lines.push(scaled_health(planned, planned.health_per_level, 1));
         }
 
         if let Some(counter) = &planned.counter
@@ -89,7 +175,7 @@ impl Importer<'_> {
         lines
     }
 
-    fn deployment(&self, planned: &PlannedGroup, deployment: &Deployment, side: Side) -> Vec<String> {
+    fn deployment(&self, planned: &PlannedGroup, deployment: &Deployment, side: Side, event: EventId) -> Vec<String> {
         let mut lines = self.tactics_of(planned, &deployment.group);
         lines.extend(self.tactics(&format!("`{}` repositions", planned.name), &deployment.reposition));
 
@@ -98,7 +184,7 @@ impl Importer<'_> {
             self.left_out("The bans on reinforcing or redeploying a group.");
         }
 
-        lines.extend(self.with_destination(&format!("deploy {}", planned.name), &deployment.destination, side));
+        lines.extend(self.deploy_group(planned, &deployment.destination, side, Some(event)));
         lines
     }
 
@@ -124,15 +210,21 @@ impl Importer<'_> {
     /// The group's printed modification as grants, or as one `manual` rule unless every part of it can be read.
     fn modify(&self, planned: &PlannedGroup, modification: &str) -> Vec<String> {
         let modification = text::untagged(modification);
-        let part = |part: &str| match (prose::bonus(part), prose::health_per_level(part)) {
-            (Some(bonus), _) => Some(format!("grant {} {bonus}", planned.name)),
-            (_, factor) => factor.map(|factor| scaled_health(planned, factor, 0)),
+        let part = |part: &str| {
+            let bonus = prose::bonus(part).or_else(|| prose::scaled_health(part))?;
+            Some(format!("grant {} {bonus}", planned.name))
         };
         let parts = modification.split([',', '\n']).filter(|part| !part.trim().is_empty());
-        parts
-            .map(part)
-            .collect::<Option<_>>()
-            .unwrap_or_else(|| self.manual(&format!("{} has: {modification}", planned.name)))
+        let Some(grants) = parts.map(part).collect::<Option<Vec<String>>>() else {
+            return self.manual(&format!("{} has: {modification}", planned.name));
+        };
+        if grants.is_empty() || planned.arrival_points.len() < 2 {
+            return grants;
+        }
+
+        // A grant would outlast the group's defeat, and add to those of its next deployment.
+        let head = format!("from now on until {} is defeated", planned.name);
+        vec![script::tall_block(&head, &[script::block("rule", &grants)])]
     }
 }
 
@@ -140,15 +232,4 @@ impl Importer<'_> {
 fn threat_for(planned: &PlannedGroup, verb: &str, extra: Option<i32>) -> Option<String> {
     let amount = planned.cost.saturating_add(extra?);
     (amount > 0).then(|| format!("{verb} threat by {amount}"))
-}
-
-/// Grants `factor` health for each threat level beyond the `included` ones that the card has already. A bonus is a
-/// plain number, so each level needs a line.
-fn scaled_health(planned: &PlannedGroup, factor: i32, included: i32) -> String {
-    let arm = |level: i32| {
-        let comparison = if level == *LEVELS.end() { ">=" } else { "==" };
-        let grant = format!("grant {} +{} health", planned.name, factor * (level - included));
-        (Some(format!("threat-level {comparison} {level}")), vec![grant])
-    };
-    script::branches(LEVELS.filter(|&level| level > included).map(arm))
 }

@@ -1,6 +1,7 @@
 //! The app's custom groups, as cards of the mission's own.
 
 use super::cards::Cards;
+use crate::ic2::import::reading::figures::DescribedFigure;
 use crate::ic2::import::text::names::Names;
 use crate::ic2::import::text::{self, prose, script};
 use crate::ic2::import::{Importer, named};
@@ -13,6 +14,8 @@ pub(crate) struct CardSource<'m> {
     /// `None` for an id that neither we nor the file can explain.
     pub card: Option<&'m CustomCard>,
     pub is_enemy: bool,
+    /// The Imperial player may pay for the group, once it is in hand.
+    pub can_be_bought: bool,
 }
 
 impl<'m> CardSource<'m> {
@@ -23,6 +26,7 @@ impl<'m> CardSource<'m> {
                 character.character_type,
                 CharacterType::Imperial | CharacterType::Villain
             ),
+            can_be_bought: true,
         }
     }
 }
@@ -42,13 +46,25 @@ pub(crate) struct OwnCards(Vec<(String, OwnCard)>);
 impl OwnCards {
     /// Adds a card, and returns its quoted title. Groups that are alike share a card.
     pub(crate) fn add(&mut self, name: &str, card_source: CardSource, cards: &Cards, names: &mut Names) -> String {
-        let card = read(name, card_source);
+        self.keep(read(name, card_source, cards), cards, names)
+    }
+
+    pub(super) fn add_described(&mut self, figure: &DescribedFigure, cards: &Cards, names: &mut Names) -> String {
+        let card = OwnCard {
+            name: crate::words::capitalised(&figure.noun),
+            lines: figure.card_lines.clone(),
+            unread: Vec::new(),
+        };
+        self.keep(card, cards, names)
+    }
+
+    fn keep(&mut self, card: OwnCard, cards: &Cards, names: &mut Names) -> String {
         if let Some((title, _)) = self.0.iter().find(|(_, known)| *known == card) {
             return title.clone();
         }
 
         // A card of the mission's own would hide the stock one of its name.
-        let name = name.replace(',', "");
+        let name = card.name.replace(',', "");
         let wanted = if cards.has_name(&name) {
             format!("{name} (custom)")
         } else {
@@ -60,7 +76,7 @@ impl OwnCards {
     }
 }
 
-fn read(name: &str, card_source: CardSource) -> OwnCard {
+fn read(name: &str, card_source: CardSource, cards: &Cards) -> OwnCard {
     let mut own = OwnCard {
         name: name.to_owned(),
         lines: Vec::new(),
@@ -71,6 +87,8 @@ fn read(name: &str, card_source: CardSource) -> OwnCard {
     }
 
     if let Some(card) = card_source.card {
+        own.read_price(card, card_source.can_be_bought);
+        own.read_kind(card, cards);
         own.read_stats(card);
         own.read_abilities(card);
     } else {
@@ -82,9 +100,47 @@ fn read(name: &str, card_source: CardSource) -> OwnCard {
 }
 
 impl OwnCard {
+    fn read_price(&mut self, card: &CustomCard, can_be_bought: bool) {
+        if card.cost > 0 && can_be_bought {
+            self.lines.push(format!("cost {}", card.cost.min(limits::STAT)));
+        } else if card.cost > 0 {
+            self.unread.push(format!(
+                "its cost of {}, with which it could be bought again",
+                card.cost
+            ));
+        }
+        if card.reinforce_cost > 0 && card.size > 1 {
+            self.lines
+                .push(format!("reinforce {}", card.reinforce_cost.min(limits::STAT)));
+        }
+    }
+
+    fn read_kind(&mut self, card: &CustomCard, cards: &Cards) {
+        if card.is_elite {
+            self.lines.push("elite".to_owned());
+        }
+        if card.base.is_large() {
+            self.lines
+                .push(format!("size {}x{}", card.base.width, card.base.height));
+        }
+
+        let mut traits = Vec::new();
+        for name in &card.traits {
+            match cards.trait_called(name) {
+                Some(known) if traits.contains(&known) => {}
+                Some(known) => traits.push(known),
+                None => self.unread.push(format!("the trait {}", named(name))),
+            }
+        }
+        if !traits.is_empty() {
+            self.lines.push(format!("traits {}", traits.join(", ")));
+        }
+    }
+
     fn read_stats(&mut self, card: &CustomCard) {
-        self.lines
-            .push(format!("health {}", card.health.clamp(1, limits::STAT)));
+        let health = card.health.clamp(1, limits::STAT);
+        let scale = if card.health_scales { " * threat-level" } else { "" };
+        self.lines.push(format!("health {health}{scale}"));
         self.lines.push(format!("speed {}", card.speed.clamp(0, limits::STAT)));
         if card.size > 1 {
             self.lines.push(format!("figures {}", card.size.min(16)));

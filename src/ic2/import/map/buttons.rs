@@ -1,29 +1,30 @@
-//! An entity's buttons, as interactions or as the thing that the players press them to report.
+//! An entity's buttons over the whole mission, and what each stands for.
 
-use super::pieces::{PieceKind, PieceState, Shift};
+use super::pieces::{PieceKind, PieceState};
 use crate::ic2::import::Importer;
-use crate::ic2::import::events::Occasion;
 use crate::ic2::import::flow::{self, Call, Flow};
+use crate::ic2::import::reading::buttons::{Report, Terms};
 use crate::ic2::import::text::names::Names;
-use crate::ic2::import::text::{self, prose, script};
-use crate::ic2::{Button, EntityId, EntityKind, EntityProperties, EventId, Mission};
+use crate::ic2::import::text::{self, prose};
+use crate::ic2::{Button, EntityId, EntityProperties, EventId, Mission};
 
 /// What it means, in the game, that the players press a button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) enum ButtonMeaning {
     Opening,
     Claiming,
     Destroying,
-    Entering,
-    AllWithdrawn,
-    Interaction,
-    /// The button reports something that happened elsewhere, so nobody need stand by the entity.
-    Notice,
+    Interaction(Terms),
+    Report(Report),
+    /// Only the players can judge when to press the button. It is also what one means until its text has been read.
+    ByHand,
 }
 
 /// A button that an entity offers in one or more of its stages.
 pub(crate) struct Offer<'m> {
-    button: &'m Button,
+    pub button: &'m Button,
+    /// How many other buttons are shown beside this one.
+    pub neighbours: usize,
     pub call: Call,
     pub meaning: ButtonMeaning,
     /// The entity's text while the button is on offer.
@@ -55,13 +56,15 @@ fn stage<'m>(source: &Mission, id: EntityId, state: &'m EntityProperties) -> Vec
         .collect()
 }
 
-fn takes_an_action(button: &Button) -> bool {
+pub(crate) fn takes_an_action(button: &Button) -> bool {
     button.label.contains("{A}") || prose::attributes(&button.label).is_some()
 }
 
 /// The health and defense of an entity that has a button to say that it has been destroyed.
-pub(crate) fn toughness(button: &Button, prose: &str) -> Option<String> {
-    prose::toughness(prose).filter(|_| prose::mentions(&button.label, &["destroy", "destroyed", "defeat", "defeated"]))
+pub(crate) fn toughness(button: &Button, prose: &str) -> Option<prose::Toughness> {
+    let says = |words: &[&str]| prose::mentions(&button.label, words);
+    let is_broken_open = says(&["open"]) && !takes_an_action(button) && !prose::mentions(prose, &["interact"]);
+    prose::toughness(prose).filter(|_| is_broken_open || says(&["destroy", "destroyed", "defeat", "defeated"]))
 }
 
 /// The entity that has a button, as far as that tells what the button means.
@@ -82,22 +85,39 @@ impl Owner<'_> {
         let alone_opens = self.removed_by.iter().all(|&remover| Some(remover) == event)
             && event.is_some_and(|event| is_once || flow.belongs_to(source, event, self.id));
 
-        let label = &offer.button.label;
-        let is_plain_open = text::label(label, "").eq_ignore_ascii_case("open");
-        let is_highlight = matches!(source[self.id].kind, EntityKind::Highlight { .. });
-        let says = |words: &[&str]| prose::mentions(label, words);
-
+        let is_plain_open = text::label(&offer.button.label, "").eq_ignore_ascii_case("open");
         match self.kind {
+            PieceKind::Crate if self.has_one_button && removes => ButtonMeaning::Claiming,
+            _ if toughness(offer.button, offer.prose).is_some() && (removes || is_once || event.is_none()) => {
+                ButtonMeaning::Destroying
+            }
             PieceKind::Door(_) if self.has_one_button && removes && alone_opens && is_plain_open => {
                 ButtonMeaning::Opening
             }
-            PieceKind::Crate if self.has_one_button && removes => ButtonMeaning::Claiming,
-            _ if toughness(offer.button, offer.prose).is_some() && (removes || is_once) => ButtonMeaning::Destroying,
-            _ if takes_an_action(offer.button) => ButtonMeaning::Interaction,
-            _ if says(&["heroes"]) && says(&["withdrawn"]) => ButtonMeaning::AllWithdrawn,
-            _ if is_highlight && says(&["enter", "reveal"]) && (removes || is_once) => ButtonMeaning::Entering,
-            _ if says(&["defeated", "wounded", "withdraws"]) => ButtonMeaning::Notice,
-            _ => ButtonMeaning::Interaction,
+            _ => ButtonMeaning::ByHand,
+        }
+    }
+}
+
+impl Offer<'_> {
+    pub(crate) fn opens(&self) -> bool {
+        matches!(self.meaning, ButtonMeaning::Opening)
+    }
+
+    pub(crate) fn claims(&self) -> bool {
+        matches!(self.meaning, ButtonMeaning::Claiming)
+    }
+
+    pub(crate) fn destroys(&self) -> bool {
+        matches!(self.meaning, ButtonMeaning::Destroying)
+    }
+
+    /// Whether the button stands for something that a figure does.
+    pub(crate) fn has_actor(&self) -> bool {
+        match &self.meaning {
+            ButtonMeaning::Interaction(_) | ButtonMeaning::ByHand => true,
+            ButtonMeaning::Report(report) => report.has_actor,
+            ButtonMeaning::Opening | ButtonMeaning::Claiming | ButtonMeaning::Destroying => false,
         }
     }
 }
@@ -129,9 +149,9 @@ impl<'m> Controls<'m> {
         for mut offer in offers {
             offer.meaning = owner.meaning_of(&offer, source, flow);
             // Such a button stands both for an action and for the report of an attack.
-            if offer.meaning == ButtonMeaning::Destroying && takes_an_action(offer.button) {
+            if offer.destroys() && takes_an_action(offer.button) {
                 controls.offers.push(Offer {
-                    meaning: ButtonMeaning::Interaction,
+                    meaning: ButtonMeaning::ByHand,
                     stages: offer.stages.clone(),
                     ..offer
                 });
@@ -162,8 +182,9 @@ impl<'m> Controls<'m> {
                     Some(offer) => offer.stages.push(index),
                     None => offers.push(Offer {
                         button,
+                        neighbours: properties.buttons.len() - 1,
                         call,
-                        meaning: ButtonMeaning::Interaction,
+                        meaning: ButtonMeaning::ByHand,
                         prose: &properties.text,
                         stages: vec![index],
                     }),
@@ -175,36 +196,40 @@ impl<'m> Controls<'m> {
 
     /// Whether the button needs a test of the stage. The only way to destroy a thing works at every stage.
     fn is_guarded(&self, offer: &Offer) -> bool {
-        let ways = self
-            .offers
-            .iter()
-            .filter(|offer| offer.meaning == ButtonMeaning::Destroying)
-            .count();
-        offer.stages.len() < self.stages.len() && (offer.meaning != ButtonMeaning::Destroying || ways > 1)
+        let ways = self.offers.iter().filter(|offer| offer.destroys()).count();
+        offer.stages.len() < self.stages.len() && (!offer.destroys() || ways > 1)
     }
 
-    fn guard(&self, offer: &Offer) -> Option<String> {
+    pub(super) fn guard(&self, offer: &Offer) -> Option<String> {
         let counter = self.counter.as_ref().filter(|_| self.is_guarded(offer))?;
         let tests: Vec<String> = offer
             .stages
             .iter()
             .map(|stage| format!("{counter} == {stage}"))
             .collect();
-        Some(tests.join(" or "))
+        Some(match &tests[..] {
+            [only] => only.clone(),
+            _ => format!("({})", tests.join(" or ")),
+        })
     }
 
     pub(crate) fn stage_of(&self, source: &Mission, id: EntityId, state: &EntityProperties) -> Option<usize> {
         self.stages.iter().position(|known| *known == stage(source, id, state))
     }
 
-    pub(crate) fn has(&self, meaning: ButtonMeaning) -> bool {
-        self.offers.iter().any(|offer| offer.meaning == meaning)
+    pub(crate) fn opens(&self) -> bool {
+        self.offers.iter().any(Offer::opens)
+    }
+
+    pub(crate) fn destroys(&self) -> bool {
+        self.offers.iter().any(Offer::destroys)
     }
 
     /// Whether some interaction carries this state's text.
     pub(crate) fn tells(&self, state: &EntityProperties) -> bool {
         self.offers.iter().any(|offer| {
-            matches!(offer.meaning, ButtonMeaning::Interaction | ButtonMeaning::Notice) && *offer.prose == *state.text
+            matches!(offer.meaning, ButtonMeaning::Interaction(_) | ButtonMeaning::ByHand)
+                && *offer.prose == *state.text
         })
     }
 }
@@ -222,115 +247,5 @@ impl<'m> Importer<'m> {
         leading
             .flat_map(|(_, offer)| [&*offer.button.label, offer.prose])
             .collect()
-    }
-
-    pub(crate) fn button_occasions(&self) -> Vec<Occasion> {
-        let occasion = |(id, offer): (EntityId, &Offer)| {
-            let piece = self.piece(id);
-            let name = &piece.name;
-            let trigger = match offer.meaning {
-                ButtonMeaning::Opening => format!("{name} opens"),
-                ButtonMeaning::Claiming => format!("{name} is claimed"),
-                ButtonMeaning::Destroying => format!("{name} is destroyed"),
-                ButtonMeaning::Entering
-                    if piece.shift == Shift::None && prose::mentions(offer.prose, &["adjacent"]) =>
-                {
-                    format!("any rebel is adjacent to {name}")
-                }
-                ButtonMeaning::Entering => format!("any rebel enters {name}"),
-                ButtonMeaning::AllWithdrawn => "all heroes are withdrawn".to_owned(),
-                ButtonMeaning::Interaction | ButtonMeaning::Notice => return None,
-            };
-            Some(Occasion {
-                trigger,
-                guard: piece.controls.guard(offer),
-                call: offer.call,
-            })
-        };
-        self.offers().filter_map(occasion).collect()
-    }
-
-    /// The event that is written inside this interaction, because nothing else has a use for it.
-    pub(crate) fn inlined(&self, id: EntityId, offer: &Offer) -> Option<EventId> {
-        let event = offer
-            .call
-            .event
-            .filter(|_| offer.meaning == ButtonMeaning::Interaction && offer.call.trigger.is_none())?;
-        let sharers = self
-            .piece(id)
-            .controls
-            .offers
-            .iter()
-            .filter(|other| other.call.event == Some(event))
-            .count();
-        (sharers == 1 && self.flow.belongs_to(self.source, event, id) && !flow::is_ending(&self.source[event]))
-            .then_some(event)
-    }
-
-    pub(crate) fn interactions(&self) -> Vec<String> {
-        let pressed = self
-            .offers()
-            .filter(|(_, offer)| matches!(offer.meaning, ButtonMeaning::Interaction | ButtonMeaning::Notice));
-        let items: Vec<String> = pressed.map(|(id, offer)| self.interaction(id, offer)).collect();
-        self.carried("interaction", items.len());
-        items
-    }
-
-    fn interaction(&self, id: EntityId, offer: &Offer) -> String {
-        let mut body = vec![script::passage("text", &self.paragraphs(&text::lines(offer.prose)))];
-        match self.inlined(id, offer) {
-            Some(event) => body.extend(self.body(event)),
-            None => body.extend(self.call(offer.call)),
-        }
-
-        let item = script::tall_block(&self.interaction_head(id, offer), &body);
-        if takes_an_action(offer.button) {
-            return item;
-        }
-        let note =
-            self.to_do("A button that costs no action is taken on trust. Add the condition that its text gives.");
-        format!("{note}\n{item}")
-    }
-
-    fn interaction_head(&self, id: EntityId, offer: &Offer) -> String {
-        let piece = self.piece(id);
-        let name = &piece.name;
-        let guard = piece.controls.guard(offer);
-        let label = script::quoted(&text::label(&offer.button.label, "Interact"));
-
-        let is_free = !takes_an_action(offer.button);
-        let is_once = offer.call.trigger.is_none()
-            && offer
-                .call
-                .event
-                .is_some_and(|event| !self.flow.is_repeatable[event.index()]);
-
-        let limit = if is_once {
-            " once"
-        } else if is_free {
-            " once per activation"
-        } else {
-            ""
-        };
-
-        if offer.meaning == ButtonMeaning::Notice {
-            let stage = guard.map(|guard| format!(" and ({guard})")).unwrap_or_default();
-            return format!("free action {label}{limit} by rebel if any {name}{stage}");
-        }
-
-        let says = |phrases: [&str; 2]| phrases.iter().any(|phrase| offer.prose.contains(phrase));
-        let is_for_heroes = piece.kind == PieceKind::Crate || says(["A hero can", "A healthy hero can"]);
-        let needs_health = says(["A healthy hero can", "A healthy Rebel figure can"]);
-
-        let free = if is_free { "free " } else { "" };
-        let healthy = if needs_health { "healthy " } else { "" };
-        let who = if is_for_heroes { "hero" } else { "rebel" };
-        let closed = if matches!(piece.kind, PieceKind::Door(_)) {
-            "closed "
-        } else {
-            ""
-        };
-        let guard = script::guard(guard);
-        format!("{free}interaction {label}{limit} by {healthy}{who} with {closed}{name}{guard}")
     }
 }

@@ -1,15 +1,18 @@
 //! The statements that put entities in their first state and move them to the next.
 
-use super::buttons::{self, ButtonMeaning};
+use super::buttons::{self, Offer};
 use super::pieces::{Piece, PieceKind, PieceState};
 use super::tiles::Visibility;
 use crate::board::Coord;
 use crate::ic2::import::flow::{self, Caller};
+use crate::ic2::import::reading::Reader;
+use crate::ic2::import::text::prose::Toughness;
 use crate::ic2::import::text::{self, script};
 use crate::ic2::import::{Importer, all_prose, named};
 use crate::ic2::{
     Action, ActionKind, EntityChange, EntityGroup, EntityId, EntityKind, EntityProperties, EventId, SectionId,
 };
+use std::collections::BTreeSet;
 
 /// The largest group that is shuffled. A shuffle takes as many lines as the square of its size.
 const MOST_SHUFFLED: usize = 24;
@@ -69,12 +72,12 @@ impl Importer<'_> {
             .any(|&member| self.source.entity(member) == Some(id))
     }
 
-    fn toughness(&self, id: EntityId, state: &EntityProperties) -> Option<String> {
+    fn toughness(&self, id: EntityId, state: &EntityProperties) -> Option<Toughness> {
         let buttons = flow::offered(&self.source[id].kind, state);
         let found = buttons
             .iter()
             .find_map(|button| buttons::toughness(button, &state.text));
-        found.filter(|_| self.piece(id).controls.has(ButtonMeaning::Destroying))
+        found.filter(|_| self.piece(id).controls.destroys())
     }
 
     pub(crate) fn change_entity(&self, event: EventId, change: &EntityChange) -> Vec<String> {
@@ -96,6 +99,13 @@ impl Importer<'_> {
 
     fn make_absent(&self, id: EntityId, event: EventId) -> Option<String> {
         let piece = self.piece(id);
+        // The app hides a token that figures may retrieve as soon as it has shown where the token goes.
+        if self.cargo.retrievers(id).is_some() {
+            return None;
+        }
+        if let Some(statement) = self.pick_up(id, event) {
+            return Some(statement);
+        }
 
         // If opening, claiming or destroying the piece is what set the event off, it has gone already.
         let callers = piece
@@ -103,17 +113,12 @@ impl Importer<'_> {
             .offers
             .iter()
             .filter(|offer| offer.call.event == Some(event));
-        let meanings: Vec<ButtonMeaning> = callers.map(|offer| offer.meaning).collect();
-        let is_gone = matches!(
-            meanings[..],
-            [ButtonMeaning::Opening | ButtonMeaning::Claiming | ButtonMeaning::Destroying]
-        );
+        let callers: Vec<&Offer> = callers.collect();
+        let is_gone = matches!(callers[..], [only] if only.opens() || only.claims() || only.destroys());
         if is_gone && self.flow.belongs_to(self.source, event, id) {
             return None;
         }
 
-        let comes_back =
-            |state: &PieceState| state.set_by.is_some() && flow::is_present(&self.source[id].kind, state.properties);
         let verb = match piece.kind {
             PieceKind::Token(_) if self.is_handed_over(id, event) => {
                 let name = &piece.name;
@@ -123,10 +128,57 @@ impl Importer<'_> {
             }
             PieceKind::Door(_) => "open",
             PieceKind::Point => "deactivate",
-            _ if piece.is_off_section || piece.states.iter().any(comes_back) => "conceal",
+            _ if self.may_come_back(id, event) => "conceal",
             _ => "discard",
         };
         Some(format!("{verb} {}", self.reference(id, event)))
+    }
+
+    /// Whether the piece may be shown again once this event has hidden it.
+    fn may_come_back(&self, id: EntityId, event: EventId) -> bool {
+        let piece = self.piece(id);
+        let shows = |state: &&PieceState| flow::is_present(&self.source[id].kind, state.properties);
+        let showing: BTreeSet<EventId> = piece
+            .states
+            .iter()
+            .filter(shows)
+            .filter_map(|state| state.set_by)
+            .collect();
+
+        // What is shown only once has been shown by the time that its own button is pressed.
+        let is_spent = |shown_by: EventId| {
+            let is_first_sight = !piece.starts_present && showing.len() == 1 && shown_by != event;
+            is_first_sight && !self.flow.is_repeatable[shown_by.index()] && self.follows_own_button(event, id)
+        };
+        piece.is_off_section || !showing.iter().copied().all(is_spent)
+    }
+
+    /// Whether only this entity's buttons call the event, at once or through one prompt.
+    fn follows_own_button(&self, event: EventId, id: EntityId) -> bool {
+        match self.flow.callers[event.index()][..] {
+            [Caller::Answer(asker)] if !flow::has_conditions(&self.source[event]) => {
+                self.flow.belongs_to(self.source, asker, id)
+            }
+            _ => self.flow.belongs_to(self.source, event, id),
+        }
+    }
+
+    /// Whether the app's hiding of the piece becomes a `discard`.
+    pub(crate) fn is_discarded_in_the_end(&self, id: EntityId) -> bool {
+        let piece = self.piece(id);
+        let hides = |state: &&PieceState| !flow::is_present(&self.source[id].kind, state.properties);
+        let mut hiding = piece.states.iter().filter(hides).filter_map(|state| state.set_by);
+        hiding.any(|event| !self.may_come_back(id, event))
+            && self.cargo.taken_flag(id).is_none()
+            && !piece.controls.destroys()
+    }
+
+    /// The group whose defeat shows a token that the app keeps off the map, where it can be pressed wherever that fell.
+    fn fallen_group(&self, id: EntityId, event: EventId) -> Option<&str> {
+        let is_off_map = self.true_space(id).is_none() && self.piece(id).spaces.len() == 1;
+        let mut groups = self.planned_groups.iter().filter(|planned| planned.figures == 1);
+        let fallen = groups.find(|planned| planned.defeats.iter().any(|it| it.call.event == Some(event)))?;
+        (is_off_map && matches!(self.source[id].kind, EntityKind::Token(_))).then_some(&fallen.name)
     }
 
     fn make_present(&self, id: EntityId, event: EventId, new: &EntityProperties) -> Vec<String> {
@@ -140,9 +192,17 @@ impl Importer<'_> {
             lines.push(match piece.kind {
                 PieceKind::Door(_) => format!("close {reference}"),
                 PieceKind::Point => format!("activate {reference}"),
-                _ => format!("reveal {name}"),
+                _ => match self.fallen_group(id, event) {
+                    Some(group) => format!("place {name} at defeated {group}"),
+                    None => format!("reveal {name}"),
+                },
             });
         }
+
+        if matches!(piece.kind, PieceKind::Door(_)) && piece.controls.destroys() && !lines.is_empty() {
+            lines.push(format!("close destroyed {name}"));
+        }
+        lines.extend(self.passages.revealed_with(id));
 
         if let Some(counter) = &piece.controls.counter
             && let Some(stage) = piece.controls.stage_of(self.source, id, new)
@@ -186,6 +246,9 @@ impl Importer<'_> {
         };
 
         let piece = self.piece(id);
+        if self.cargo.retrievers(id).is_some() {
+            return None;
+        }
         if rounds > 1 || piece.on_hidden_tile || !piece.controls.offers.is_empty() {
             self.left_out(
                 "The time limit on a highlight that has buttons, lasts several rounds or starts out of sight.",
@@ -235,11 +298,15 @@ impl Importer<'_> {
             if let Some(toughness) = self.toughness(id, &entity.properties) {
                 lines.push(attackable(&reference, &toughness));
             }
+            if let Some(figures) = self.cargo.retrievers(id) {
+                self.carried("carried token", 1);
+                lines.push(format!("make {reference} retrievable by {figures}"));
+            }
             if piece.starts_present {
                 lines.extend(self.expiry(id));
             }
 
-            if is_door && piece.controls.has(ButtonMeaning::Opening) {
+            if is_door && piece.controls.opens() {
                 plain_doors.push(reference);
             } else if is_door {
                 locked_doors.push(reference);
@@ -249,6 +316,25 @@ impl Importer<'_> {
         lines.extend(self.locks(&locked_doors, &plain_doors));
         lines.extend(self.source.entity_groups.iter().flat_map(|group| self.shuffle(group)));
         lines
+    }
+
+    /// A rule for each object whose defense is more than dice or a plain number.
+    pub(crate) fn defense_rules(&self) -> Vec<String> {
+        let mut rules = Vec::new();
+        for (id, _) in self.source.each_entity() {
+            let piece = self.piece(id);
+            let mut states = piece.states.iter();
+            if let Some(blocks) = states.find_map(|state| self.toughness(id, state.properties)?.extra_blocks) {
+                rules.push(format!(
+                    "rule while {} defends {{ apply +({blocks}) block }}",
+                    piece.name
+                ));
+            }
+            if let Some(offer) = piece.controls.offers.iter().find(|offer| offer.destroys()) {
+                rules.extend(Reader::about(self, &id).defense_modifiers(&piece.name, offer.prose));
+            }
+        }
+        rules
     }
 
     /// The statements that lock doors. A plain door is one whose button only opens it.
@@ -318,6 +404,6 @@ impl Importer<'_> {
     }
 }
 
-fn attackable(things: &str, toughness: &str) -> String {
-    format!("make {things} attackable by rebels with {toughness}")
+fn attackable(things: &str, Toughness { by, numbers, .. }: &Toughness) -> String {
+    format!("make {things} attackable by {by} with {numbers}")
 }

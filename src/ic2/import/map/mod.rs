@@ -2,6 +2,8 @@
 
 pub(super) mod buttons;
 pub(super) mod changes;
+mod doors;
+mod interactions;
 pub(super) mod pieces;
 pub(super) mod terrain;
 pub(super) mod tiles;

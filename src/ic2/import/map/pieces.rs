@@ -1,6 +1,6 @@
 //! Where the app's entities lie and what they become: doors, crates, terminals, tokens, points and the entrance.
 
-use super::buttons::{ButtonMeaning, Controls};
+use super::buttons::Controls;
 use super::terrain::distance;
 use super::tiles::Tiles;
 use crate::board::{Coord, Edge};
@@ -232,6 +232,12 @@ fn settle(place: Place, tiles: &Tiles, preferred: impl Fn(Coord) -> bool) -> (Ve
 }
 
 impl Piece<'_> {
+    /// Whether the piece ever has this colour, which is in lower case. The prose calls light blue "blue".
+    pub(crate) fn has_colour(&self, colour: &str) -> bool {
+        let mut colours = self.states.iter().map(|state| state.properties.colour.to_lowercase());
+        colours.any(|own| own.trim_start_matches("light") == colour)
+    }
+
     /// The piece's line in the `map` block, and the noun that the summary counts it under.
     fn declaration(&self) -> Option<(String, &'static str)> {
         let name = &self.name;
@@ -253,7 +259,10 @@ impl Piece<'_> {
                     Marker::Rebel => "rebel",
                     Marker::Imperial => "imperial",
                 };
-                (format!("{side} token {name} at {at}{concealed}"), "token")
+                // A large thing to destroy has one Health, and not one for each space.
+                let is_one = self.spaces.len() > 1 && self.controls.destroys();
+                let whole = if is_one { " as one" } else { "" };
+                (format!("{side} token {name} at {at}{whole}{concealed}"), "token")
             }
             PieceKind::Point => {
                 let state = if self.starts_present { "active" } else { "inactive" };
@@ -275,7 +284,31 @@ pub(crate) fn written(spaces: &[Coord]) -> String {
     script::list(&spaces.iter().map(Coord::to_string).collect::<Vec<_>>())
 }
 
+/// Writes spaces so that they can stand among other things in a set.
+pub(crate) fn bracketed(spaces: &[Coord]) -> String {
+    let written = written(spaces);
+    if written.contains(',') {
+        format!("({written})")
+    } else {
+        written
+    }
+}
+
 impl<'m> Importer<'m> {
+    /// Whether the piece has been moved to the spaces next to those that it marks.
+    pub(crate) fn is_beside_its_place(&self, id: EntityId) -> bool {
+        self.piece(id).shift != Shift::None
+    }
+
+    /// The space where the file puts the entity, if it is on the map. A figure that flies can stand there.
+    pub(crate) fn true_space(&self, id: EntityId) -> Option<Coord> {
+        self.geometry
+            .place(id)
+            .spaces()
+            .next()
+            .filter(|&at| self.tiles.terrain.has_space(at))
+    }
+
     pub(crate) fn piece(&self, id: EntityId) -> &Piece<'m> {
         &self.pieces[id.index()]
     }
@@ -336,8 +369,6 @@ impl<'m> Importer<'m> {
             kind,
             shift,
             spaces,
-            states,
-            controls,
             ..
         } = self.piece(id);
 
@@ -349,14 +380,9 @@ impl<'m> Importer<'m> {
                 "`{name}` was off the map or on blocking terrain, and is moved to {}.",
                 spaces[0]
             ))),
-            (EntityKind::Door, _)
-                if states.iter().all(|state| !state.properties.is_active)
-                    && !controls.has(ButtonMeaning::Destroying) =>
-            {
-                Some(self.to_do(&format!(
-                    "No action opens `{name}`. If the text says what does, write that rule."
-                )))
-            }
+            (EntityKind::Door, _) if self.is_never_opened(id) => Some(self.to_do(&format!(
+                "No action opens `{name}`. If the text says what does, write that rule."
+            ))),
             (EntityKind::DeploymentPoint(filter), _) if !filter.excluded.is_empty() => Some(self.to_do(&format!(
                 "The app keeps these away from `{name}`: {}.",
                 filter.excluded.join(", ")

@@ -37,6 +37,15 @@ impl TerrainMap {
         !self.terrain.keys().any(|&at| self.holds_figure(at))
     }
 
+    pub(crate) fn has_space(&self, at: Coord) -> bool {
+        self.terrain.contains_key(&at)
+    }
+
+    /// Whether a figure can stand there. One that `flies` is Mobile or Massive, and minds no terrain.
+    pub(crate) fn holds(&self, at: Coord, flies: bool) -> bool {
+        self.holds_figure(at) || flies && self.has_space(at)
+    }
+
     pub(crate) fn holds_object(&self, at: Coord) -> bool {
         self.terrain
             .get(&at)
@@ -64,7 +73,7 @@ impl TerrainMap {
     }
 
     /// The spaces under a base that covers `at`, with its top left corner there if it can be.
-    pub(crate) fn base(&self, at: Coord, size: Size, taken: &BTreeSet<Coord>) -> Option<Vec<Coord>> {
+    pub(crate) fn base(&self, at: Coord, size: Size, flies: bool, taken: &BTreeSet<Coord>) -> Option<Vec<Coord>> {
         let mut bases: Vec<Vec<Coord>> = Vec::new();
         for &turned in size.orientations() {
             let (width, height) = size.extent(turned);
@@ -74,7 +83,7 @@ impl TerrainMap {
 
         let fits = |base: &Vec<Coord>| {
             base.iter()
-                .all(|&space| self.holds_figure(space) && !taken.contains(&space))
+                .all(|&space| self.holds(space, flies) && !taken.contains(&space))
                 && !self
                     .barriers
                     .iter()

@@ -1,5 +1,6 @@
 //! Tiles, and the sections that show and hide them together.
 
+use super::pieces;
 use super::terrain::TerrainMap;
 use crate::board::Coord;
 use crate::ic2::import::flow::Flow;
@@ -163,6 +164,13 @@ impl Tiles {
         self.laid[id.index()].as_ref()?.name.clone()
     }
 
+    /// The tile's name, or else its spaces.
+    pub(crate) fn place_of(&self, id: TileId) -> Option<String> {
+        let laid = self.laid[id.index()].as_ref()?;
+        let spaces = || pieces::bracketed(&Vec::from_iter(laid.spaces.iter().copied()));
+        Some(laid.name.clone().unwrap_or_else(spaces))
+    }
+
     fn of_section(&self, source: &Mission, section: SectionId) -> Vec<TileId> {
         let members = source
             .each_tile()
@@ -244,6 +252,18 @@ impl Importer<'_> {
             .collect()
     }
 
+    pub(crate) fn section_place(&self, section: SectionId) -> Option<String> {
+        let tiles = self.tiles.of_section(self.source, section);
+        let places: Vec<String> = tiles.into_iter().filter_map(|id| self.tiles.place_of(id)).collect();
+        let each = (!places.is_empty()).then(|| script::union(&places));
+        self.tiles.areas[section.index()].clone().or(each)
+    }
+
+    pub(crate) fn is_interior(&self, at: Coord) -> bool {
+        let mut faces = self.tiles.over(at).filter_map(|id| self.geometry.tile(id).face);
+        faces.any(|face| face.interior)
+    }
+
     pub(crate) fn change_section(&self, section: SectionId, to: Visibility) -> Vec<String> {
         let mut lines = self.follow_section(section, to);
         let names = self.tile_names(section);
@@ -256,6 +276,9 @@ impl Importer<'_> {
         // The tiles are the first to come and the last to go.
         let position = if to == Visibility::Shown { 0 } else { lines.len() };
         lines.insert(position, format!("{} {tiles}", to.verb()));
+        if to == Visibility::Shown {
+            lines.extend(self.open_way_into(section));
+        }
         lines
     }
 

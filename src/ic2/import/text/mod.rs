@@ -171,7 +171,7 @@ pub(super) fn lines(text: &str) -> Vec<String> {
 
 /// Whether a line is a rule rather than story. The app's authors mark a rule with a bullet, and one without a bullet
 /// shows itself by its icons or its terms.
-fn is_rule(line: &str) -> bool {
+pub(super) fn is_rule(line: &str) -> bool {
     let has_icon = ICONS.iter().any(|(glyph, _)| line.contains(&format!("{{{glyph}}}")));
     let has_term = TERMS.iter().any(|term| line.contains(term));
     (line.starts_with(BULLET) || has_icon || has_term) && !plain(line).split_inclusive(". ").all(is_announcement)
@@ -183,8 +183,9 @@ fn is_announcement(sentence: &str) -> bool {
     is_payment || ANNOUNCEMENTS.iter().any(|opening| sentence.starts_with(opening))
 }
 
-/// `say` for each run of story, and `manual` for each run of rules.
-pub(super) fn statements(lines: &[String], counters: Counters) -> Vec<String> {
+/// `say` for each run of story, and `manual` for each run of rules. A rule that `is_played` is only said.
+pub(super) fn statements(lines: &[String], counters: Counters, is_played: impl Fn(&str) -> bool) -> Vec<String> {
+    let is_rule = |line: &str| is_rule(line) && !is_played(line);
     let statement = |run: &[String]| {
         let paragraphs: Vec<String> = run.iter().map(|line| paragraph(line, counters)).collect();
         script::passage(if is_rule(&run[0]) { "manual" } else { "say" }, &paragraphs)

@@ -13,8 +13,13 @@ pub(crate) struct ScaledAmount {
 }
 
 impl ScaledAmount {
-    /// Reads `4`, `*2*`, `*1*+1` and `10 plus *2*`.
+    /// Reads `4`, `*2*`, `*1*+1`, `10 plus *2*` and `twice the threat level`.
     fn read(text: &str) -> Option<Self> {
+        let text = text
+            .replace("equal to", "")
+            .replace("twice the threat level", "*2*")
+            .replace("the threat level", "*1*");
+
         let mut amount = Self::default();
         for term in text.replace("plus", "+").split('+').map(str::trim) {
             let number = i32::from(term.trim_matches('*').parse::<u8>().ok()?);
@@ -61,8 +66,19 @@ fn between<'t>(text: &'t str, open: &str, close: &str) -> Option<&'t str> {
     Some(inside)
 }
 
-/// What follows `with` in `make … attackable`, from "(Health: 4, Defense: 1 {G})".
-pub(crate) fn toughness(prose: &str) -> Option<String> {
+/// What it takes to destroy an object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Toughness {
+    /// The figures that can attack it.
+    pub by: &'static str,
+    /// What follows `with` in `make … attackable`.
+    pub numbers: String,
+    /// The blocks that it has besides, as a value in which `target` is the object.
+    pub extra_blocks: Option<String>,
+}
+
+/// Reads "A hero can attack it (Health: 4, Defense: 1 {G})".
+pub(crate) fn toughness(prose: &str) -> Option<Toughness> {
     let prose = text::untagged(prose);
     let inside = between(&prose, "(Health", ")")?.trim_start_matches(':');
     let health = ScaledAmount::read(inside.split([',', ';']).next()?)?;
@@ -70,16 +86,68 @@ pub(crate) fn toughness(prose: &str) -> Option<String> {
         .split_once("Defense")
         .map_or("none".into(), |(_, rest)| rest.replace(':', "").replace('{', " {"));
 
+    let mut extra_blocks = None;
     let defense = match defense.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
         ["none" | "0" | "-"] => "none".to_owned(),
+        [number, "{g}"] if number.starts_with('*') => {
+            extra_blocks = Some(ScaledAmount::read(number)?.value());
+            "none".to_owned()
+        }
         [number, "{g}"] => format!("{} block", number.parse::<u8>().ok()?),
+        [
+            "{g}",
+            "equal",
+            "to",
+            "the",
+            "number",
+            "of",
+            "adjacent",
+            side @ ("rebel" | "imperial"),
+            "figures",
+        ] => {
+            extra_blocks = Some(format!("count({side}s adjacent to target)"));
+            "none".to_owned()
+        }
         [number, colour @ ("black" | "white"), "die" | "dice"] => {
             let count = number.parse().ok().filter(|count| (1..=limits::DICE).contains(count))?;
             vec![colour; count].join(", ")
         }
         _ => return None,
     };
-    Some(format!("health {}, defense {defense}", health.value()))
+    Some(Toughness {
+        by: attackers(&prose),
+        numbers: format!("health {}, defense {defense}", health.value()),
+        extra_blocks,
+    })
+}
+
+/// Reads the Speed of "(Health: 8, Speed: 2, Defense: none)".
+pub(crate) fn speed(prose: &str) -> Option<u8> {
+    between(prose, "Speed:", ",")?.trim().parse().ok()
+}
+
+fn attackers(prose: &str) -> &'static str {
+    let words = words(prose.split_once(" can attack").map_or("", |(who, _)| who));
+    let last: Vec<&str> = words.iter().rev().take(2).map(String::as_str).collect();
+    match last[..] {
+        ["figure" | "figures", "imperial"] => "imperials",
+        ["figure", "a" | "any"] => "figures",
+        ["hero" | "heroes", ..] => "heroes",
+        _ => "rebels",
+    }
+}
+
+/// What follows `tests`, from "({K} or {I})" or "(2 {I})".
+pub(crate) fn test(prose: &str) -> Option<String> {
+    let attributes = attributes(prose)?;
+    let first = ATTRIBUTES.iter().filter_map(|(glyph, _)| prose.find(glyph)).min()?;
+    let needed = prose[..first]
+        .rsplit_once('(')
+        .and_then(|(_, number)| ScaledAmount::read(number));
+    Some(match needed {
+        Some(needed) => format!("{attributes} for {} successes", needed.value()),
+        None => attributes,
+    })
 }
 
 /// The attributes whose icons are in the prose, in the order written, such as `tech or insight`.
@@ -92,6 +160,10 @@ pub(crate) fn attributes(prose: &str) -> Option<String> {
 
     let words: Vec<&str> = found.into_iter().map(|(_, word)| word).collect();
     (!words.is_empty()).then(|| words.join(" or "))
+}
+
+pub(crate) fn speaks_of_test(prose: &str) -> bool {
+    mentions(prose, &["test", "success", "successes"])
 }
 
 /// Reads the number from a phrase such as "You need 3 successes".
@@ -125,7 +197,11 @@ pub(crate) fn without_test_instructions(prose: &str) -> Vec<String> {
 
 /// One bonus in our words, from "+1 {G}" or "Pierce 2".
 pub(crate) fn bonus(prose: &str) -> Option<String> {
-    let plain = text::plain(prose).to_lowercase();
+    let mut plain = text::plain(&prose.replace(" ACC", " Accuracy").replace("+ ", "+")).to_lowercase();
+    // Without its braces, the letter is short for Health and not the icon for damage.
+    if plain.ends_with(" h") {
+        plain += "ealth";
+    }
     let is_number = |word: &str| word.parse::<u8>().is_ok_and(|number| number > 0) && !word.starts_with('+');
     let is_signed = |word: &str| word.strip_prefix(['+', '-']).is_some_and(is_number);
 
@@ -143,10 +219,15 @@ pub(crate) fn bonus(prose: &str) -> Option<String> {
     }
 }
 
-/// The factor in "+*2* Health".
-pub(crate) fn health_per_level(prose: &str) -> Option<i32> {
-    let amount = ScaledAmount::read(prose.trim().strip_prefix('+')?.strip_suffix("Health")?)?;
-    (amount.fixed == 0 && (1..100).contains(&amount.per_level)).then_some(amount.per_level)
+/// A bonus that grows with the threat level, from "+*2* Health".
+pub(crate) fn scaled_health(prose: &str) -> Option<String> {
+    let rest = prose.trim().strip_prefix('+')?;
+    let amount = ScaledAmount::read(
+        ["Health", "health", " H"]
+            .iter()
+            .find_map(|word| rest.strip_suffix(word))?,
+    )?;
+    (amount.per_level > 0).then(|| format!("+({}) health", amount.value()))
 }
 
 /// Converts a surge ability: "{B}{B}: +1 {H}, Stun" gives `2: +1 damage, stun`.
@@ -173,6 +254,7 @@ mod tests {
 
     #[test]
     fn toughness_is_read_only_where_it_is_plain() {
+        let toughness = |prose| toughness(prose).map(|found| found.numbers);
         assert_eq!(
             toughness("It (Health: *1*+1; Defense: 2{G}).").as_deref(),
             Some("health 1 + threat-level, defense 2 block")

@@ -37,6 +37,12 @@ pub(crate) fn guard(condition: Option<String>) -> String {
         .unwrap_or_default()
 }
 
+/// The conditions that there are, joined by `and`.
+pub(crate) fn all_of(conditions: impl IntoIterator<Item = Option<String>>) -> Option<String> {
+    let conditions: Vec<String> = conditions.into_iter().flatten().collect();
+    (!conditions.is_empty()).then(|| conditions.join(" and "))
+}
+
 /// One name, or several in brackets.
 pub(crate) fn union(names: &[String]) -> String {
     match names {
