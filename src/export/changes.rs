@@ -54,7 +54,7 @@ impl Exporter<'_> {
         let mut alteration = Alteration::default();
         for (piece, belongs) in members {
             let mut earlier = std::mem::take(&mut alteration.steps);
-            self.alter_one(piece, set_effect, scope, &mut alteration);
+            self.alter_one(piece, set_effect, &mut alteration);
             earlier.push(Step::when(belongs, alteration.steps));
             alteration.steps = earlier;
         }
@@ -107,13 +107,7 @@ impl Exporter<'_> {
         alteration.counters.push(flag);
     }
 
-    pub(super) fn alter_one(
-        &mut self,
-        piece: Piece,
-        set_effect: &SetEffect,
-        scope: &Scope,
-        alteration: &mut Alteration,
-    ) {
+    pub(super) fn alter_one(&mut self, piece: Piece, set_effect: &SetEffect, alteration: &mut Alteration) {
         match (set_effect, piece) {
             (SetEffect::Verb(Verb::Reveal), _) => {
                 self.set_fact(piece, Fact::Concealed, false, alteration);
@@ -122,7 +116,7 @@ impl Exporter<'_> {
             (SetEffect::Verb(Verb::Conceal), _) => self.set_fact(piece, Fact::Concealed, true, alteration),
             (SetEffect::Swap(next), Piece::Tile(_)) => {
                 self.set_fact(piece, Fact::Concealed, true, alteration);
-                self.alter_one(Piece::Tile(*next), &SetEffect::Verb(Verb::Reveal), scope, alteration);
+                self.alter_one(Piece::Tile(*next), &SetEffect::Verb(Verb::Reveal), alteration);
             }
             (SetEffect::Lock(sides) | SetEffect::Unlock(sides), _) => {
                 for side in Side::PLAYERS.into_iter().filter(|&side| sides.has(side)) {

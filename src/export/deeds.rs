@@ -123,7 +123,7 @@ impl<'m> Exporter<'m> {
     pub(super) fn altered(&mut self, piece: Piece, set_effect: &SetEffect) -> Block {
         let scope = self.scope(self.name(piece), Phase::Play);
         let mut alteration = Alteration::default();
-        self.alter_one(piece, set_effect, &scope, &mut alteration);
+        self.alter_one(piece, set_effect, &mut alteration);
         self.finished(alteration, &scope)
     }
 

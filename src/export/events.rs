@@ -10,6 +10,7 @@ use super::summary::{Heading, Summary};
 use crate::ic2::Change;
 use crate::limits;
 use serde_json::{Value, json};
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 /// A counter with no more values than this gets an event for each, rather than one for all that are not listed.
@@ -112,8 +113,8 @@ pub(super) fn write(
 impl Writer<'_> {
     /// The id of the routine's first event, which will be written if it has not been.
     fn begin(&mut self, routine: RoutineId, conditions: Value) -> String {
-        if !self.parts.contains_key(&routine) {
-            self.parts.insert(routine, 1);
+        if let Entry::Vacant(parts) = self.parts.entry(routine) {
+            parts.insert(1);
             let steps = std::mem::take(&mut self.program.routines[routine.0].steps).into();
             self.pending.push_back(Pending {
                 routine,
