@@ -1,6 +1,7 @@
 //! `import`, on small Imperial Commander 2 missions written for these tests.
 
 mod figures;
+mod phrasings;
 mod prose;
 mod trust;
 

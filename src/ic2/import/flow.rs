@@ -1,5 +1,6 @@
 //! Which events can run, and what calls each.
 
+use super::reading::targets::Targets;
 use super::text::prose;
 use crate::ic2::{
     Action, ActionKind, Button, Change, EntityId, EntityKind, EntityProperties, Event, EventGroupId, EventId,
@@ -65,6 +66,8 @@ pub(crate) struct Flow {
     deciding: Leads,
     /// The events and triggers that lead straight to a prompt for an attribute test.
     testing: Leads,
+    /// What the texts of those events let the players attack.
+    pub targets: Targets,
 }
 
 /// The events and triggers that lead to something.
@@ -200,6 +203,7 @@ impl Flow {
             is_fired: vec![false; source.triggers.len()],
             deciding: Leads::default(),
             testing: Leads::default(),
+            targets: Targets::default(),
         };
 
         let mut waiters = vec![Vec::new(); source.triggers.len()];
@@ -229,6 +233,7 @@ impl Flow {
                 }
             }
         }
+        walk.flow.targets = Targets::of(&super::all_prose(source, &walk.flow));
         walk.flow.with_leads(source)
     }
 

@@ -6,7 +6,19 @@ use crate::ic2::import::flow::{self, Call, Flow};
 use crate::ic2::import::reading::buttons::{Report, Terms};
 use crate::ic2::import::text::names::Names;
 use crate::ic2::import::text::{self, prose};
-use crate::ic2::{Button, EntityId, EntityProperties, EventId, Mission};
+use crate::ic2::{Button, Entity, EntityId, EntityProperties, EventId, Mission};
+
+/// The words on a button which says that its entity has run out of Health.
+const DESTROYING: [&str; 8] = [
+    "destroy",
+    "destroyed",
+    "defeat",
+    "defeated",
+    "smash",
+    "smashed",
+    "break",
+    "broken",
+];
 
 /// What it means, in the game, that the players press a button.
 #[derive(Clone, Debug)]
@@ -61,10 +73,13 @@ pub(crate) fn takes_an_action(button: &Button) -> bool {
 }
 
 /// The health and defense of an entity that has a button to say that it has been destroyed.
-pub(crate) fn toughness(button: &Button, prose: &str) -> Option<prose::Toughness> {
+pub(crate) fn toughness(button: &Button, prose: &str, entity: &Entity, flow: &Flow) -> Option<prose::Toughness> {
     let says = |words: &[&str]| prose::mentions(&button.label, words);
     let is_broken_open = says(&["open"]) && !takes_an_action(button) && !prose::mentions(prose, &["interact"]);
-    prose::toughness(prose).filter(|_| is_broken_open || says(&["destroy", "destroyed", "defeat", "defeated"]))
+    let own = prose::toughness(prose).filter(|_| is_broken_open || says(&DESTROYING));
+
+    let is_stated_elsewhere = says(&DESTROYING) && !takes_an_action(button) && !prose.contains("Health");
+    own.or_else(|| is_stated_elsewhere.then(|| flow.targets.toughness(entity))?)
 }
 
 /// The entity that has a button, as far as that tells what the button means.
@@ -85,12 +100,11 @@ impl Owner<'_> {
         let alone_opens = self.removed_by.iter().all(|&remover| Some(remover) == event)
             && event.is_some_and(|event| is_once || flow.belongs_to(source, event, self.id));
 
+        let is_attackable = toughness(offer.button, offer.prose, &source[self.id], flow).is_some();
         let is_plain_open = text::label(&offer.button.label, "").eq_ignore_ascii_case("open");
         match self.kind {
             PieceKind::Crate if self.has_one_button && removes => ButtonMeaning::Claiming,
-            _ if toughness(offer.button, offer.prose).is_some() && (removes || is_once || event.is_none()) => {
-                ButtonMeaning::Destroying
-            }
+            _ if is_attackable && (removes || is_once || event.is_none()) => ButtonMeaning::Destroying,
             PieceKind::Door(_) if self.has_one_button && removes && alone_opens && is_plain_open => {
                 ButtonMeaning::Opening
             }

@@ -76,7 +76,7 @@ impl Importer<'_> {
         let buttons = flow::offered(&self.source[id].kind, state);
         let found = buttons
             .iter()
-            .find_map(|button| buttons::toughness(button, &state.text));
+            .find_map(|button| buttons::toughness(button, &state.text, &self.source[id], &self.flow));
         found.filter(|_| self.piece(id).controls.destroys())
     }
 

@@ -344,11 +344,12 @@ impl Reader<'_, '_> {
         }
         terms.condition = (!conditions.is_empty()).then(|| conditions.join(" and "));
 
-        if deed.starts_with("escape") {
-            terms.movement = Some(1);
-        } else if let Some(price) = deed.strip_prefix("spend ") {
+        let price = deed.split_once(" by spending ").map(|(_, price)| price);
+        if let Some(price) = deed.strip_prefix("spend ").or(price) {
             let (points, _) = leading_number(price).filter(|(_, unit)| unit.starts_with("movement point"))?;
             terms.movement = Some(points);
+        } else if deed.starts_with("escape") {
+            terms.movement = Some(1);
         } else if let Some(target) = deed.strip_prefix("interact with ") {
             let target = up_to(target, &[" to ", ","]);
             terms.with = self.group(target).filter(|_| self.pieces(target).is_empty());

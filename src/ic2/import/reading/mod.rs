@@ -3,6 +3,7 @@
 //! A phrase is either read whole or not at all: a rule that is half read would let a side win on terms that the mission
 //! never offered. What is not read is left to the players, as `by_hand` describes.
 
+mod bonuses;
 pub(super) mod buttons;
 pub(super) mod cargo;
 mod conditions;
@@ -17,6 +18,7 @@ pub(super) mod questions;
 mod rolls;
 pub(super) mod rules;
 pub(super) mod sentences;
+pub(super) mod targets;
 mod terrain;
 
 use super::Importer;

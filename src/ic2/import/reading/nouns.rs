@@ -140,11 +140,9 @@ impl Reader<'_, '_> {
             return Some(card.to_owned());
         }
 
-        // "The officer" is one figure, and there is no telling which if several answer to it.
-        match found[..] {
-            [only] => Some(planned[only].name.clone()),
-            _ => None,
-        }
+        // "The officer" is one figure. If several answer to it, only one that has just that name can be meant.
+        let mut names = found.iter().map(|&index| &planned[index].name);
+        names.find(|name| found.len() == 1 || simplified(name) == noun).cloned()
     }
 
     pub(super) fn hero(&self, noun: &str) -> Option<String> {

@@ -1,7 +1,7 @@
 //! What a question asks for: a decision of the players', or a fact that the app cannot see for itself.
 
 use super::sentences::sentences;
-use super::{Reader, after};
+use super::{Reader, after, around};
 
 /// The openings of a question about a fact.
 const FACTS: [&str; 13] = [
@@ -73,10 +73,25 @@ impl Reader<'_, '_> {
             return self.count(rest).map(Asked::Value);
         }
 
-        let statement = match after(words, &["is there ", "are there "]) {
-            Some(rest) => format!("there is {rest}"),
-            None => after(words, &["is ", "are ", "does "])?.to_owned(),
-        };
-        self.condition(&statement).map(Asked::Condition)
+        self.condition(&as_statement(words)?).map(Asked::Condition)
     }
+}
+
+/// What a question asks to be so. A statement of where something is needs no verb.
+fn as_statement(words: &str) -> Option<String> {
+    if let Some(rest) = after(words, &["is there ", "are there "]) {
+        return Some(format!("there is {rest}"));
+    }
+    if let Some(rest) = after(words, &["has ", "have "]) {
+        return match rest.split_once(" been ") {
+            Some((subject, fate)) => Some(format!("{subject} is {fate}")),
+            None => around(rest, &[" reached ", " entered "]).map(|(who, place)| format!("{who} is in {place}")),
+        };
+    }
+
+    let rest = after(words, &["is ", "are ", "does "])?;
+    Some(match rest.rsplit_once(' ') {
+        Some((subject, fate @ ("defeated" | "destroyed"))) => format!("{subject} is {fate}"),
+        _ => rest.to_owned(),
+    })
 }

@@ -1,29 +1,33 @@
 //! The rules in a mission's prose that belong to no button: extra Health, protection and the like.
 
 use super::nouns::shares_a_name;
-use super::sentences::{PER_LEVEL, Sentence, sentences};
-use super::{Reader, after, around, leading_number, up_to};
+use super::sentences::{Sentence, sentences};
+use super::{Reader, after, bonuses, up_to};
 use crate::ic2::import::Importer;
 use crate::ic2::import::groups::PlannedGroup;
 use crate::ic2::import::text::names::Names;
-use crate::ic2::import::text::prose::ScaledAmount;
 use crate::ic2::import::text::script;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The phrases of a rule that changes what it takes to defeat a figure.
-const PROTECTIONS: [&str; 7] = [
+const PROTECTIONS: [&str; 6] = [
     "cannot suffer",
     "cannot be defeated",
     "cannot be attacked",
     "cannot be targeted",
     "recovers all",
     "would be defeated",
-    "additional health",
 ];
 const INCAPACITATION: [&str; 2] = [
     "when a hero withdraws, he is incapacitated instead",
     "when activating, he receives only 1 action and can only use that action to perform a move",
 ];
+
+fn protects(sentence: &Sentence) -> bool {
+    let says = |phrase: &&str| sentence.words.contains(phrase);
+    let adds_health = sentence.words.split([' ', ',']).any(|word| word == "health") && bonuses::adds(sentence);
+    adds_health || PROTECTIONS.iter().any(says)
+}
 
 /// The rules that have been read from the prose.
 #[derive(Default)]
@@ -74,7 +78,6 @@ impl ProseRules {
             .retain(|things, _| items.contains_key(&format!("escort {things}")));
 
         let mut seen = rules.played.clone();
-        let protects = |it: &Sentence| PROTECTIONS.iter().any(|phrase| it.words.contains(phrase));
         rules.protections = all
             .into_iter()
             .filter(|it| protects(it) && seen.insert(it.words.clone()))
@@ -93,11 +96,11 @@ impl ProseRules {
             return;
         }
 
-        let reader = importer.reader();
-        let rule = reader
-            .rule(first)
-            .or_else(|| reader.moving_rule(sentences, &self.move_flags));
-        if let Some(rule) = rule.filter(|rule| !importer.faulty.blame(&rule.item)) {
+        let rules = importer.reader().rules(sentences, &self.move_flags);
+        if rules.iter().any(|rule| importer.faulty.blame(&rule.item)) {
+            return;
+        }
+        for rule in rules {
             self.items.entry(rule.key).or_insert(rule.item);
             let stated = sentences.iter().take(rule.length);
             self.played.extend(stated.map(|it| it.words.clone()));
@@ -148,106 +151,18 @@ impl Importer<'_> {
     }
 }
 
-/// Reads `3` or `2xlevel`.
-fn amount(word: &str) -> Option<ScaledAmount> {
-    let mut amount = ScaledAmount::default();
-    match word.strip_suffix(PER_LEVEL) {
-        Some(factor) => amount.per_level = factor.parse::<u8>().ok()?.into(),
-        None => amount.fixed = word.parse::<u8>().ok()?.into(),
-    }
-    Some(amount)
-}
-
-/// The amount and the figures in "Apply +*2* Health to X", "Apply +4 to X's Health" or "X gains additional Health
-/// equal to twice the threat level".
-fn extra_health(words: &str) -> Option<(ScaledAmount, String)> {
-    let words = words.replace("additional ", "");
-    let mut spelt = [
-        (" equal to the threat level", 1),
-        (" equal to twice the threat level", 2),
-    ]
-    .into_iter();
-    let words = match spelt.find(|(phrase, _)| words.contains(phrase)) {
-        Some((phrase, factor)) => words
-            .replace(phrase, "")
-            .replace(" health", &format!(" {factor}{PER_LEVEL} health")),
-        None => words,
-    };
-
-    let (number, who) = match words.strip_prefix("apply ") {
-        Some(rest) => {
-            around(rest.trim_end_matches(" s health"), &[" health to ", " to "]).filter(|_| rest.contains(" health"))?
-        }
-        None => {
-            let (who, number) = around(words.strip_suffix(" health")?, &[" gains ", " gain "])?;
-            (number, who)
-        }
-    };
-    Some((amount(number)?, who.to_owned()))
-}
-
 impl Reader<'_, '_> {
-    fn rule(&self, sentence: &Sentence) -> Option<ProseRule> {
-        self.extra_health(sentence)
-            .or_else(|| self.fixed_health(&sentence.words))
-            .or_else(|| self.extra_defense(sentence))
-            .or_else(|| self.shelter(&sentence.words))
-            .or_else(|| self.terrain_rule(&sentence.words))
-    }
-
-    fn extra_health(&self, sentence: &Sentence) -> Option<ProseRule> {
-        // The words have lost their signs.
-        let (bonus, who) = extra_health(&sentence.words).filter(|_| !sentence.written.contains(" -"))?;
-        self.grant(&who, &format!("+({})", bonus.value()), "health")
-    }
-
-    /// "X gains +1 block".
-    fn extra_defense(&self, sentence: &Sentence) -> Option<ProseRule> {
-        let (who, rest) = around(&sentence.words, &[" gains ", " gain "])?;
-        let (number, symbol) = leading_number(rest).filter(|_| sentence.written.contains('+'))?;
-        let symbol = ["block", "evade"].into_iter().find(|&known| known == symbol)?;
-        self.grant(who, &format!("+{number}"), symbol)
-    }
-
-    fn grant(&self, who: &str, size: &str, number: &str) -> Option<ProseRule> {
-        let group = self.group(who)?;
-        let mut planned = self.importer.groups_called(&group).into_iter();
-        let item = if planned.any(|planned| planned.is_modified(number)) {
-            script::comment(&format!(
-                "The extra {number} of `{group}` is granted as it is deployed."
-            ))
-        } else {
-            format!("rule {{ grant {group} {size} {number} }}")
+    /// The rules that the first of the sentences begins.
+    fn rules(&self, sentences: &[Sentence], move_flags: &BTreeMap<String, String>) -> Vec<ProseRule> {
+        let Some(first) = sentences.first() else {
+            return Vec::new();
         };
-        Some(ProseRule::new(format!("{number} {group}"), item))
-    }
-
-    /// "When X has suffered *2* damage, he is defeated", or "X has *2* Health instead of its listed Health".
-    fn fixed_health(&self, words: &str) -> Option<ProseRule> {
-        let (who, number) = match words.strip_prefix("when ") {
-            Some(rest) => {
-                let (who, rest) = rest.split_once(" has suffered ")?;
-                let (number, fate) = rest.split_once(" damage, ")?;
-                after(fate, &["he ", "she ", "it "]).filter(|&it| it == "is defeated")?;
-                (who, number.trim_end_matches(" or more"))
-            }
-            None => words.split_once(" health instead of ")?.0.split_once(" has ")?,
-        };
-        let (group, limit) = (self.group(who)?, amount(number)?.value());
-
-        // Bots go by Health, so a limit on damage is put in those terms too.
-        let mut grants = Vec::new();
-        for planned in self.importer.groups_called(&group) {
-            grants.push(format!(
-                "grant {} +({limit} - {}) health",
-                planned.name,
-                planned.printed_health()?
-            ));
-        }
-        Some(ProseRule::new(
-            format!("health {group}"),
-            script::block("rule", &grants),
-        ))
+        let rule = self
+            .fixed_health(&first.words)
+            .or_else(|| self.shelter(&first.words))
+            .or_else(|| self.terrain_rule(&first.words))
+            .or_else(|| self.moving_rule(sentences, move_flags));
+        rule.map_or_else(|| self.bonuses(first), |rule| vec![rule])
     }
 
     /// "While X is adjacent to a healthy hero, she cannot suffer damage".

@@ -7,6 +7,18 @@ const MOST_WORDS: usize = 60;
 /// Follows the factor of an amount that grows with the threat level: `*2*` becomes `2xlevel`.
 pub(super) const PER_LEVEL: &str = "xlevel";
 
+/// Other ways to say what the set phrases do.
+const SYNONYMS: [(&str, &str); 8] = [
+    ("hero holding ", "hero carrying "),
+    ("figure holding ", "figure carrying "),
+    (" who is carrying ", " carrying "),
+    (" that is carrying ", " carrying "),
+    (" who carries ", " carrying "),
+    (" next to ", " adjacent to "),
+    (" can pick up ", " can retrieve "),
+    (" can depart", " can escape"),
+];
+
 pub(crate) struct Sentence {
     /// The sentence as the author wrote it.
     pub written: String,
@@ -55,7 +67,12 @@ pub(crate) fn simplified(written: &str) -> String {
     if words.len() > MOST_WORDS {
         return "...".to_owned();
     }
-    words.join(" ").replace(" ,", ",")
+
+    let mut words = words.join(" ").replace(" ,", ",");
+    for (rare, usual) in SYNONYMS {
+        words = words.replace(rare, usual);
+    }
+    words
 }
 
 fn place_mark(inside: &str) -> Option<String> {

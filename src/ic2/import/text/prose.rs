@@ -18,6 +18,7 @@ impl ScaledAmount {
         let text = text
             .replace("equal to", "")
             .replace("twice the threat level", "*2*")
+            .replace("three times the threat level", "*3*")
             .replace("the threat level", "*1*");
 
         let mut amount = Self::default();
@@ -77,14 +78,41 @@ pub(crate) struct Toughness {
     pub extra_blocks: Option<String>,
 }
 
-/// Reads "A hero can attack it (Health: 4, Defense: 1 {G})".
+/// The first clause of a text.
+fn clause(text: &str) -> &str {
+    let head = text.split([',', ';', '.', ')', '\n']).next().unwrap_or_default();
+    head.split(" and ").next().unwrap_or_default()
+}
+
+/// The Health in "Health: 4" or "4 Health", and the text that follows that word.
+fn health(prose: &str) -> Option<(ScaledAmount, &str)> {
+    let (head, tail) = prose.split_once("(Health").or_else(|| prose.split_once("Health"))?;
+    let before = || ScaledAmount::read(head.split_whitespace().next_back()?);
+    let amount = ScaledAmount::read(clause(tail.trim_start_matches(':'))).or_else(before)?;
+    Some((amount, tail))
+}
+
+/// The words for the defense in "Defense: 1 black die" or "1 black defense die", up to the end of the statement.
+fn defense_words(stats: &str) -> Option<String> {
+    let stats = stats.split([')', '\n']).next().unwrap_or_default();
+    if let Some((_, rest)) = stats.split_once("Defense") {
+        return Some(rest.split('.').next()?.replace(':', "").replace('{', " {"));
+    }
+    match stats.split_once(" defense di") {
+        Some((head, _)) => {
+            let mut words = head.split_whitespace();
+            let (colour, number) = (words.next_back()?, words.next_back()?);
+            Some(format!("{number} {colour} die"))
+        }
+        None => (!stats.contains("defense")).then(|| "none".to_owned()),
+    }
+}
+
+/// Reads "A hero can attack it (Health: 4, Defense: 1 {G})", or "It has 4 Health and 1 black defense die".
 pub(crate) fn toughness(prose: &str) -> Option<Toughness> {
     let prose = text::untagged(prose);
-    let inside = between(&prose, "(Health", ")")?.trim_start_matches(':');
-    let health = ScaledAmount::read(inside.split([',', ';']).next()?)?;
-    let defense = inside
-        .split_once("Defense")
-        .map_or("none".into(), |(_, rest)| rest.replace(':', "").replace('{', " {"));
+    let (health, rest) = health(&prose)?;
+    let defense = defense_words(rest)?;
 
     let mut extra_blocks = None;
     let defense = match defense.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
