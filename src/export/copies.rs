@@ -1,7 +1,7 @@
 //! A `next time` or a `from now on` that is in force several times over fires once for each.
 
 use super::exporter::Exporter;
-use super::program::{Block, CounterId, Step, Test};
+use super::program::{Block, Bounds, CounterId, Step, Test};
 
 /// A rule's answer to one of its triggers.
 pub(super) struct Attempt {
@@ -11,21 +11,53 @@ pub(super) struct Attempt {
     pub steps: Block,
 }
 
+fn is_above_zero(counter: CounterId) -> Test {
+    Test::Among(counter, vec![0]).negated()
+}
+
 impl Exporter<'_> {
-    pub(super) fn for_each_copy(&mut self, copies: CounterId, may: Test, mut steps: Block) -> Attempt {
+    pub(super) fn for_each_copy(&mut self, copies: CounterId, may: Test, steps: Block) -> Attempt {
         let counter = &self.program.counters[copies.0];
         let (name, bounds) = (format!("{} heard", counter.name), counter.bounds);
-        let most = bounds.highest.unwrap_or(1);
-
         let heard = self.program.new_counter(&name, 0, bounds);
-        let cases = (0..=most).map(|count| (count, vec![self.program.set(heard, count)]));
-        let count = vec![Step::Switch(copies, cases.collect(), Vec::new())];
+        let first_may = Test::all([is_above_zero(heard), may.clone()]);
 
-        let again = self.program.shared(&name, vec![Step::when(may.clone(), steps.clone())]);
-        let cases = (2..=most).map(|count| (count, (1..count).flat_map(|_| again.clone()).collect()));
-        steps.push(Step::Switch(heard, cases.collect(), Vec::new()));
+        if bounds == Bounds::FLAG {
+            let cases = (0..=1).map(|count| (count, vec![self.program.set(heard, count)]));
+            return Attempt {
+                count: vec![Step::Switch(copies, cases.collect(), Vec::new())],
+                may: first_may,
+                steps,
+            };
+        }
 
-        let may = Test::all([Test::Among(heard, vec![0]).negated(), may]);
-        Attempt { count, may, steps }
+        let others = self.count_down(heard, vec![Step::when(may, steps.clone())]);
+        Attempt {
+            count: self.copy(copies, heard),
+            may: first_may,
+            steps: [vec![self.program.add(heard, -1)], steps, vec![others]].concat(),
+        }
+    }
+
+    /// The app cannot set one counter to another. So the first is counted down, and then up again from a spare.
+    fn copy(&mut self, from: CounterId, to: CounterId) -> Block {
+        let name = format!("{} spare", self.program.counters[to.0].name);
+        let spare = self.program.new_counter(&name, 0, Bounds::from(0));
+        let note = vec![self.program.add(to, 1), self.program.add(spare, 1)];
+        let restore = vec![self.program.add(from, 1)];
+        vec![
+            self.program.set(to, 0),
+            self.count_down(from, note),
+            self.count_down(spare, restore),
+        ]
+    }
+
+    /// Runs the block as many times as the counter says, and leaves that at 0.
+    fn count_down(&mut self, counter: CounterId, block: Block) -> Step {
+        let name = format!("{}, one by one", self.program.counters[counter.0].name);
+        let routine = self.program.routine(&name, Vec::new());
+        let turn = [vec![self.program.add(counter, -1)], block, vec![Step::Call(routine)]].concat();
+        self.program.routines[routine.0].steps = vec![Step::when(is_above_zero(counter), turn)];
+        Step::Call(routine)
     }
 }

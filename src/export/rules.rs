@@ -13,8 +13,6 @@ use std::collections::HashSet;
 
 /// A rule with no title is named by its first words.
 const LONGEST_NAME: usize = 60;
-/// How many times over one `next time` or `from now on` can be in force. Each costs a few events.
-const MOST_COPIES: i32 = 6;
 
 /// What the rule's events are called in the app's editor. Their ids come from this.
 pub(super) fn name_of(mission: &Mission, wording: &Wording, id: RuleId) -> String {
@@ -170,12 +168,18 @@ impl<'m> Exporter<'m> {
     }
 
     pub(super) fn enact(&mut self, ids: &[RuleId], scope: &Scope<'m>) -> Block {
-        let most = if scope.runs_once { 1 } else { MOST_COPIES };
+        let bounds = if scope.runs_once { Bounds::FLAG } else { Bounds::from(0) };
         let name = format!("{} in force", scope.name);
-        let copies = self.program.new_counter(&name, 0, Bounds::between(0, most));
-        let has_room = Test::Among(copies, vec![most]).negated();
-        let mut steps = vec![Step::when(has_room, vec![self.program.add(copies, 1)])];
+        let copies = self.program.new_counter(&name, 0, bounds);
+        let mut steps = vec![self.program.add(copies, 1)];
         for &id in ids {
+            let rule = self.mission.rule(id);
+            if !scope.runs_once && rule.quota().is_some() && !matches!(rule.role, Role::NextTime | Role::Until) {
+                self.note_difference(
+                    rule.head,
+                    "However often this is put in force, it has only the one limit.",
+                );
+            }
             let mut first_steps = Vec::new();
             if matches!(self.mission.rule(id).role, Role::NextTime | Role::Until) {
                 first_steps = vec![self.program.add(copies, -1), Step::Announce(vec![Hook::Redraw(copies)])];

@@ -196,10 +196,10 @@ fn a_mission_that_would_grow_without_bound_is_refused() {
 fn a_next_time_fires_once_for_each_time_that_it_was_put_in_force() {
     let rules = "interaction \"Vent\" by hero with terminal { next time each round ends { increase threat by 2 } }";
     play(rules, |table| {
-        for _ in 0..3 {
+        for _ in 0..12 {
             assert!(table.press("terminal 1", "Vent"));
         }
-        for expected in [3, 0] {
+        for expected in [12, 0] {
             table.then(|game| game.end_round());
             assert_eq!(table.take().matches("[threat +2]").count(), expected);
         }
@@ -215,4 +215,24 @@ fn a_draw_among_things_that_never_leave_has_no_dead_events() {
     let findings = ic2::findings(&json_of(&loaded), &loaded.mission.catalog);
     let names: Vec<&str> = findings.iter().map(|it| it.kind.name()).collect();
     assert_eq!(names, ["open-connector", "never-shown"]);
+}
+
+#[test]
+fn a_lasting_rule_stacks_and_a_limit_that_cannot_is_in_the_summary() {
+    let rules = "interaction \"Ring\" by hero with terminal { from now on {
+            rule when each round ends { increase threat by 2 }
+            rule once when each round starts { increase threat by 1 } } }";
+    play(rules, |table| {
+        for expected in [7, 14] {
+            for _ in 0..7 {
+                assert!(table.press("terminal 1", "Ring"));
+            }
+            table.then(|game| game.end_round());
+            assert_eq!(table.take().matches("[threat +2]").count(), expected);
+        }
+    });
+
+    let summary = crate::export::mission(&load(&format!("{MAP}{rules}"))).unwrap().summary;
+    let notes = summary.iter().flat_map(|(_, notes)| notes);
+    assert_eq!(notes.filter(|it| it.contains("only the one limit")).count(), 1);
 }
